@@ -1,0 +1,62 @@
+import type { Semantic } from "../model/result.js";
+import type { Snapshot } from "../workspace/snapshot.js";
+import type { Engine } from "./engine.js";
+
+export interface Progress {
+  message: string;
+  done?: number;
+  total?: number;
+}
+
+/** What a host can say about one call. */
+export interface CallOptions {
+  /** Cancels the call, which then rejects. */
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+  /** The process ends after this call, so nothing is warmed for a later one. */
+  oneShot?: boolean;
+  /** The name under which the host serves a tool, or undefined where it is off. */
+  toolName?: (name: string) => string | undefined;
+}
+
+/** Everything that one tool call works with. */
+export interface Call {
+  engine: Engine;
+  snapshot: Snapshot;
+  /** Aborts when the caller cancels, or when the time is up. Out of time, a tool answers `partial`. */
+  signal: AbortSignal;
+  oneShot: boolean;
+  /** For a call that names none. */
+  semantic: Semantic;
+  progress(progress: Progress): void;
+  /** Hints go through this, so that they never name a tool that is off. */
+  toolName(name: string): string | undefined;
+}
+
+/** Runs `work` on a fresh snapshot, within the time limit of a call. */
+export async function withCall<T>(engine: Engine, options: CallOptions, work: (call: Call) => Promise<T>): Promise<T> {
+  const { signal, oneShot = false, onProgress = () => {}, toolName = (name) => name } = options;
+  signal?.throwIfAborted();
+  const stop = new AbortController();
+  const cancel = () => stop.abort(signal?.reason);
+  const timer = setTimeout(() => stop.abort(outOfTime()), engine.workspace.settings.limits.callMs);
+  signal?.addEventListener("abort", cancel);
+  try {
+    const answer = await work({
+      engine,
+      snapshot: engine.workspace.snapshot(),
+      signal: stop.signal,
+      oneShot,
+      semantic: oneShot ? "off" : "if-ready",
+      progress: onProgress,
+      toolName,
+    });
+    signal?.throwIfAborted();
+    return answer;
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", cancel);
+  }
+}
+
+const outOfTime = () => new DOMException("the call ran out of time (limits.callMs)", "TimeoutError");

@@ -1,0 +1,38 @@
+/** The value under `key`, made and stored first if there is none. */
+export function remember<K, V>(
+  map: { get(key: K): V | undefined; set(key: K, value: V): unknown },
+  key: K,
+  make: () => V,
+): V {
+  let value = map.get(key);
+  if (value === undefined) {
+    value = make();
+    map.set(key, value);
+  }
+  return value;
+}
+
+export function append<K, V>(map: Map<K, V[]>, key: K, value: V): void {
+  const list = map.get(key);
+  if (list) list.push(value);
+  else map.set(key, [value]);
+}
+
+/** Groups in the order in which their keys first appear. */
+export function groupBy<K, V>(values: Iterable<V>, keyOf: (value: V) => K): Map<K, V[]> {
+  const groups = new Map<K, V[]>();
+  for (const value of values) append(groups, keyOf(value), value);
+  return groups;
+}
+
+/** The first value of each key. */
+export function uniqueBy<V>(values: Iterable<V>, keyOf: (value: V) => unknown): V[] {
+  return [...groupBy(values, keyOf).values()].map((group) => itemAt(group, 0));
+}
+
+/** For an index that is known to be in range, such as an id within one table of facts. */
+export function itemAt<V>(list: readonly V[], index: number): V {
+  const item = list[index];
+  if (item === undefined) throw new RangeError(`no item ${index} among ${list.length}`);
+  return item;
+}

@@ -1,0 +1,70 @@
+export type Source = "tree-sitter" | "lsp" | "ast-grep";
+
+export const ROLES = [
+  "function",
+  "method",
+  "type",
+  "value",
+  "event_handler",
+  "callback",
+  "task",
+  "deferred_cleanup",
+  "unsafe_boundary",
+  "region",
+] as const;
+export type Role = (typeof ROLES)[number];
+
+/** Arguments for a host's own read tool. `offset` is the first line. */
+export interface ReadArguments {
+  path: string;
+  offset: number;
+  limit: number;
+}
+
+export interface Provenance {
+  range: Source;
+  name: Source[];
+  server?: string;
+}
+
+/** A symbol, callback or region of a file. */
+export interface Entry {
+  handle: string;
+  /** The best name known; a language server may improve it. */
+  name: string;
+  kind: string;
+  role: Role;
+  /** The grammar's own node type. */
+  nodeKind?: string;
+  language: string;
+  embeddedLanguage?: string;
+  path: string;
+  /** With decorators, attributes and `export`. */
+  startLine: number;
+  endLine: number;
+  /** Names, outermost first. A method's owner type counts as a parent. */
+  parentChain: string[];
+  signature?: string;
+  /** The first sentence of its doc comment. */
+  doc?: string;
+  exported?: boolean;
+  flags: string[];
+  captures?: string[];
+  /** Takes in the doc comment too. */
+  read: ReadArguments;
+  provenance: Provenance;
+}
+
+export type Confidence = "confirmed" | "exact" | "likely" | "name-only";
+
+/** One line of a file, with the calls that read more. */
+export interface Hit {
+  path: string;
+  line: number;
+  context: string;
+  /** The handle of the entry around it. */
+  enclosing?: string;
+  readSlice: ReadArguments;
+  readEnclosing: { path: string; line: number };
+  confidence?: Confidence;
+}

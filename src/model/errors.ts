@@ -1,0 +1,33 @@
+export type ErrorCode =
+  | "bad-argument"
+  | "bad-settings"
+  | "no-root"
+  | "outside-root"
+  | "not-found"
+  | "not-a-file"
+  | "unreadable"
+  | "binary"
+  | "too-large"
+  | "unavailable";
+
+/** A failure that the caller can act on. Its message is the cause, then the mend. */
+export class SightlineError extends Error {
+  override readonly name = "SightlineError";
+
+  constructor(
+    readonly code: ErrorCode,
+    readonly problem: string,
+    readonly mend: string,
+  ) {
+    super(`${problem}. ${mend}`);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` of a system error, such as `ENOENT`. */
+export function systemCodeOf(error: unknown): string | undefined {
+  return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
+}

@@ -1,0 +1,18 @@
+export type Status = "complete" | "partial" | "unavailable";
+
+/** What every tool returns. Unless it is `complete`, a note gives the reason and the next step. */
+export interface Result {
+  status: Status;
+  notes: string[];
+}
+
+/** An answer, or the reason that there is none. It keeps "not ready" from being read as "none". */
+export type Outcome<T> = { ok: true; value: T } | { ok: false; reason: string };
+
+/** How far a call may lean on a language server. */
+export type Semantic = "off" | "if-ready" | "wait";
+
+/** A result that is complete unless something is missing from it. `remarks` are notes that leave it complete. */
+export function resultWith(gaps: readonly string[], remarks: readonly string[] = []): Result {
+  return { status: gaps.length > 0 ? "partial" : "complete", notes: [...new Set([...gaps, ...remarks])] };
+}

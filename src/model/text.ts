@@ -1,0 +1,19 @@
+/** The text on one line, with runs of white space folded. */
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, " ").trim();
+}
+
+/** At most `limit` UTF-16 units, ending in an ellipsis where cut. Never splits a surrogate pair. */
+export function clip(text: string, limit: number): string {
+  return text.length <= limit ? text : `${text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, "")}…`;
+}
+
+export function count(amount: number, singular: string, plural = `${singular}s`): string {
+  return `${amount} ${amount === 1 ? singular : plural}`;
+}
+
+/** The lower-case words of prose or identifiers: `resetLSPService` gives reset, lsp, service. */
+export function wordsOf(text: string): string[] {
+  const words = text.match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{M}]+|[\p{L}\p{M}]+|\p{N}+/gu) ?? [];
+  return words.map((word) => word.toLowerCase());
+}

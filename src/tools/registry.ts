@@ -1,0 +1,46 @@
+import { type CallOptions, withCall } from "../engine/call.js";
+import type { Engine } from "../engine/engine.js";
+import { SightlineError } from "../model/errors.js";
+import type { Result } from "../model/result.js";
+import { likelyMeant, schemaProblem } from "../model/schema.js";
+import type { Tool } from "./tool.js";
+
+export const TOOLS: readonly Tool[] = [];
+
+/** What a host passes on. */
+export interface Reply {
+  result: Result;
+  text(): string;
+}
+
+export function findTool(name: string): Tool {
+  const tool = TOOLS.find((each) => each.name === name || each.aliases?.includes(name));
+  if (tool) return tool;
+  const names = TOOLS.map((each) => each.name);
+  const meant = likelyMeant(name, names);
+  const mend = meant ? `Did you mean ${meant}?` : `The tools are ${names.join(", ")}.`;
+  throw new SightlineError("bad-argument", `There is no tool named ${name}`, mend);
+}
+
+/** The one way in for every host. A bad call rejects with a `SightlineError`. */
+export async function callTool(engine: Engine, name: string, args: unknown, options: CallOptions = {}): Promise<Reply> {
+  const tool = findTool(name);
+  const checked = checkedArguments(tool, args);
+  const { result, render } = await withCall(engine, options, (call) => tool.run(checked, call));
+  const label = result.status === "complete" ? "note" : result.status;
+  const notes = result.notes.map((note, index) => `${index === 0 ? label : "note"}: ${note}`);
+  return { result, text: () => [render(), ...notes].filter(Boolean).join("\n") };
+}
+
+function checkedArguments(tool: Tool, args: unknown): never {
+  // Some providers fill every parameter that the model left out with null.
+  const given =
+    typeof args === "object" && args !== null && !Array.isArray(args)
+      ? Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null && value !== undefined))
+      : (args ?? {});
+  const problem = schemaProblem(tool.parameters, given);
+  if (!problem) return given as never;
+  const { properties, required = [] } = tool.parameters;
+  const usage = Object.keys(properties).map((key) => (required.includes(key) ? key : `${key}?`));
+  throw new SightlineError("bad-argument", `${tool.name}: ${problem}`, `It takes ${usage.join(", ")}.`);
+}

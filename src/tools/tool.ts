@@ -1,0 +1,31 @@
+import type { FromSchema, JSONSchema } from "json-schema-to-ts";
+import type { Call } from "../engine/call.js";
+import type { Result } from "../model/result.js";
+
+/** Plain JSON Schema that every provider takes: no `$ref`, `const`, formats or top-level unions. */
+export type Parameters = JSONSchema & {
+  type: "object";
+  properties: Readonly<Record<string, object>>;
+  required?: readonly string[];
+  additionalProperties: false;
+};
+
+export type ArgumentsOf<P extends Parameters> = FromSchema<P, { keepDefaultedPropertiesOptional: true }>;
+
+/** One answer in its two forms. */
+export interface Answer<R extends Result = Result> {
+  /** For programs. Never cut to a size. */
+  result: R;
+  /** For models: compact, within the size limit, and without the notes, which the registry adds. */
+  render(): string;
+}
+
+export interface Tool<Arguments = never, R extends Result = Result> {
+  name: string;
+  /** Further names that a call may use. They are not listed. */
+  aliases?: readonly string[];
+  description: string;
+  parameters: Parameters;
+  /** Gets arguments that fit `parameters`. A bad call throws a `SightlineError`. */
+  run(args: Arguments, call: Call): Promise<Answer<R>>;
+}

@@ -1,0 +1,73 @@
+import { type BigIntStats, closeSync, constants, fstatSync, openSync, readFileSync, statSync } from "node:fs";
+import { LRUCache } from "lru-cache";
+import { SightlineError, systemCodeOf } from "../model/errors.js";
+import type { Fence, Location } from "./fence.js";
+import { decodeText, SourceFile } from "./source-file.js";
+
+const CACHED_CHARACTERS = 16_000_000;
+const SNIFFED_CHARACTERS = 8_000;
+/** File times are coarse: a file changed this recently can change again and keep its stamp. */
+const SETTLING_MS = 2_000;
+
+const stampOf = (stats: BigIntStats) => `${stats.dev}:${stats.ino}:${stats.size}:${stats.mtimeNs}:${stats.ctimeNs}`;
+
+/** Reads source files inside a fence, and keeps recent ones for as long as they are unchanged on disk. */
+export class FileReader {
+  private readonly recent = new LRUCache<string, { stamp: string; file: SourceFile }>({
+    maxSize: CACHED_CHARACTERS,
+    sizeCalculation: ({ file }) => file.text.length + 1,
+  });
+
+  constructor(
+    private readonly fence: Fence,
+    private readonly maxBytes: number,
+  ) {}
+
+  read(location: Location): SourceFile {
+    try {
+      const known = this.recent.get(location.absolute);
+      if (known && known.stamp === stampOf(statSync(location.absolute, { bigint: true }))) return known.file;
+      return this.readFromDisk(location);
+    } catch (error) {
+      const code = error instanceof SightlineError ? undefined : systemCodeOf(error);
+      if (!code) throw error;
+      throw new SightlineError("unreadable", `${location.path} cannot be read (${code})`, "Check its permissions.");
+    }
+  }
+
+  private readFromDisk({ path, absolute }: Location): SourceFile {
+    // Without O_NONBLOCK, opening a named pipe would wait for a writer.
+    const descriptor = openSync(absolute, constants.O_RDONLY | constants.O_NONBLOCK);
+    try {
+      const stats = fstatSync(descriptor, { bigint: true });
+      this.checkOpened({ path, absolute }, stats);
+      const file = new SourceFile(path, absolute, decodeText(readFileSync(descriptor)));
+      if (isBinary(file.text)) throw new SightlineError("binary", `${path} is binary`, "Name a text file.");
+      if (Date.now() - Number(stats.ctimeMs) > SETTLING_MS) this.recent.set(absolute, { stamp: stampOf(stats), file });
+      return file;
+    } finally {
+      closeSync(descriptor);
+    }
+  }
+
+  private checkOpened({ path, absolute }: Location, opened: BigIntStats): void {
+    // A link may have been swapped in since the path was checked, so check again what is now open.
+    const current = statSync(this.fence.locate(absolute).absolute, { bigint: true });
+    if (current.dev !== opened.dev || current.ino !== opened.ino) {
+      throw new SightlineError("unreadable", `${path} was replaced while it was being read`, "Try again.");
+    }
+    if (!opened.isFile()) {
+      const what = opened.isDirectory() ? "a folder" : "not a regular file";
+      throw new SightlineError("not-a-file", `${path} is ${what}`, "Name a source file.");
+    }
+    if (opened.size > this.maxBytes) {
+      const problem = `${path} has ${opened.size} bytes, over the limit of ${this.maxBytes}`;
+      throw new SightlineError("too-large", problem, "Read a part of it directly, or raise limits.fileBytes.");
+    }
+  }
+}
+
+function isBinary(text: string): boolean {
+  const head = text.slice(0, SNIFFED_CHARACTERS);
+  return head.split("\0").length - 1 > head.length / 100;
+}

@@ -1,0 +1,57 @@
+import type { FromSchema } from "json-schema-to-ts";
+
+const limit = (value: number, description: string) =>
+  ({ type: "integer", minimum: 1, default: value, description }) as const;
+
+const strings = (description: string) => ({ type: "array", items: { type: "string" }, description }) as const;
+
+const LIMITS = {
+  fileBytes: limit(4 * 1024 * 1024, "The largest source file that is read."),
+  parseMs: limit(5_000, "Time to parse and query one file."),
+  callMs: limit(55_000, "Time for one call, after which its answer is partial."),
+  parserWorkers: limit(4, "Parser threads; never more than one a core."),
+  serverWaitMs: limit(45_000, "Time to wait for a language server, which then goes on warming."),
+  servers: limit(4, "Language servers alive at once."),
+  serverIdleMs: limit(600_000, "Idle time after which a language server is stopped."),
+  resultBytes: limit(16 * 1024, "The text of one result."),
+} as const;
+
+export type Limits = Record<keyof typeof LIMITS, number>;
+
+export const DEFAULT_LIMITS = Object.fromEntries(
+  Object.entries(LIMITS).map(([name, schema]) => [name, schema.default]),
+) as Limits;
+
+/** What a project may set. None of it runs a program or widens the fence. */
+const PROJECT_KEYS = {
+  $schema: { type: "string" },
+  ignore: strings("Globs to leave out of listings and searches, beside .gitignore."),
+  include: strings("Files and folders to list and search although .gitignore leaves them out."),
+  limits: { type: "object", additionalProperties: false, properties: LIMITS },
+} as const;
+
+const USER_KEYS = {
+  ...PROJECT_KEYS,
+  roots: strings("Further folders that may be read, as absolute paths."),
+  trust: strings("Projects whose own programs and build scripts may run, as absolute paths."),
+  tools: {
+    type: ["string", "array"],
+    items: { type: "string" },
+    description: 'The tools to serve: their names, or "core".',
+  },
+} as const;
+
+const settingsSchema = <Keys>(title: string, properties: Keys) =>
+  ({
+    $schema: "http://json-schema.org/draft-07/schema#",
+    title,
+    type: "object",
+    additionalProperties: false,
+    properties,
+  }) as const;
+
+export const PROJECT_SETTINGS_SCHEMA = settingsSchema("Sightline project settings", PROJECT_KEYS);
+export const USER_SETTINGS_SCHEMA = settingsSchema("Sightline user settings", USER_KEYS);
+
+export type ProjectSettings = FromSchema<typeof PROJECT_SETTINGS_SCHEMA, { keepDefaultedPropertiesOptional: true }>;
+export type UserSettings = FromSchema<typeof USER_SETTINGS_SCHEMA, { keepDefaultedPropertiesOptional: true }>;

@@ -1,0 +1,36 @@
+import { existsSync } from "node:fs";
+import { itemAt } from "../model/collections.js";
+import { Fence, isWithin } from "./fence.js";
+import { FileReader } from "./file-reader.js";
+import { realRoot } from "./root.js";
+import { loadSettings, type Settings } from "./settings.js";
+import { Snapshot } from "./snapshot.js";
+
+/** The folders that may be read, and the settings that hold there. */
+export class Workspace {
+  /** The real path that relative paths start from. */
+  readonly root: string;
+  readonly settings: Settings;
+  readonly fence: Fence;
+  /** Whether the user's own settings let this project run its programs. */
+  readonly trusted: boolean;
+  private readonly reader: FileReader;
+
+  constructor(roots: readonly string[]) {
+    const named = roots.map(realRoot);
+    this.root = itemAt(named, 0);
+    this.settings = loadSettings(this.root);
+    this.fence = new Fence([...new Set([...named, ...existingFolders(this.settings.roots)])]);
+    this.trusted = existingFolders(this.settings.trust).some((folder) => isWithin(folder, this.root));
+    this.reader = new FileReader(this.fence, this.settings.limits.fileBytes);
+  }
+
+  snapshot(): Snapshot {
+    return new Snapshot(this.fence, this.reader);
+  }
+}
+
+/** User settings outlive the checkouts that they name. */
+function existingFolders(folders: readonly string[] = []): string[] {
+  return folders.filter((folder) => existsSync(folder)).map(realRoot);
+}

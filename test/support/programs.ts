@@ -1,0 +1,12 @@
+import { existsSync } from "node:fs";
+import path from "node:path";
+import { test } from "vitest";
+
+export function isOnPath(program) {
+  return (process.env.PATH ?? "").split(path.delimiter).some((folder) => existsSync(path.join(folder, program)));
+}
+
+/** `test` for one that needs an outside program: skipped by name where that is absent, but never in CI. */
+export function testWith(program, present = isOnPath(program)) {
+  return (name, body) => test.skipIf(!present && !process.env.CI)(`${name} (needs ${program})`, body);
+}

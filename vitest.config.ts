@@ -1,0 +1,12 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["test/**/*.test.ts"],
+    globalSetup: "test/support/build.ts",
+    setupFiles: "test/support/isolate.ts",
+    // Only a hang should reach these: real servers start slowly on a busy machine.
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+  },
+});

@@ -1,6 +1,7 @@
-import { type BigIntStats, closeSync, constants, fstatSync, openSync, readFileSync, statSync } from "node:fs";
+import { type BigIntStats, closeSync, constants, fstatSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { LRUCache } from "lru-cache";
 import { SightlineError, systemCodeOf } from "../model/errors.js";
+import type { Outcome } from "../model/result.js";
 import type { Fence, Location } from "./fence.js";
 import { decodeText, SourceFile } from "./source-file.js";
 
@@ -64,6 +65,22 @@ export class FileReader {
       const problem = `${path} has ${opened.size} bytes, over the limit of ${this.maxBytes}`;
       throw new SightlineError("too-large", problem, "Read a part of it directly, or raise limits.fileBytes.");
     }
+  }
+}
+
+/** Judges a file that a listing found, of any size, by its first bytes. */
+export function isBinaryFile(absolute: string): Outcome<boolean> {
+  let descriptor: number | undefined;
+  try {
+    descriptor = openSync(absolute, constants.O_RDONLY | constants.O_NONBLOCK);
+    const head = Buffer.allocUnsafe(SNIFFED_CHARACTERS * 3);
+    return { ok: true, value: isBinary(decodeText(head.subarray(0, readSync(descriptor, head)))) };
+  } catch (error) {
+    const code = systemCodeOf(error);
+    if (!code) throw error;
+    return { ok: false, reason: code };
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
   }
 }
 

@@ -1,0 +1,87 @@
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import path from "node:path";
+import { remember } from "../model/collections.js";
+import { SightlineError, systemCodeOf } from "../model/errors.js";
+import { type Fence, isWithin } from "../workspace/fence.js";
+import type { Workspace } from "../workspace/workspace.js";
+
+/** Which files a listing or a search takes in. */
+export interface Scope {
+  /** Files and folders; every root unless given. A file named here is taken in even if it is ignored. */
+  paths?: readonly string[];
+  /** Narrows the files further, by the path that results show. */
+  accept?: (path: string) => boolean;
+  signal?: AbortSignal;
+}
+
+export interface Folder {
+  absolute: string;
+  /** False under the `include` setting. */
+  obeysIgnoreFiles: boolean;
+}
+
+/** The real files to take as they are, and the real folders to walk. Throws for a path that the fence refuses. */
+export function targetsOf({ fence, settings }: Workspace, paths: readonly string[] = []) {
+  const named = paths.length > 0 ? paths.map((given) => fence.locate(given).absolute) : fence.roots;
+  const included = settings.include.flatMap((given) => realPathInside(fence, given) ?? []);
+  const reached = included.filter((each) => named.some((target) => isWithin(target, each)));
+  const files: string[] = [];
+  const folders: Folder[] = [];
+  for (const absolute of new Set([...named, ...reached])) {
+    if (!statSync(absolute).isDirectory()) files.push(absolute);
+    else folders.push({ absolute, obeysIgnoreFiles: !included.some((each) => isWithin(each, absolute)) });
+  }
+  return { files, folders };
+}
+
+/** Where a path leads, or undefined if that is nowhere or outside the workspace. */
+export function realPathInside(fence: Fence, given: string): string | undefined {
+  try {
+    return fence.locate(given).absolute;
+  } catch (error) {
+    if (error instanceof SightlineError) return undefined;
+    throw error;
+  }
+}
+
+export function isInCheckout(folder: string): boolean {
+  const parent = path.dirname(folder);
+  return existsSync(path.join(folder, ".git")) || (parent !== folder && isInCheckout(parent));
+}
+
+/** Tells whether a path lies in a git worktree below `top`: a second copy of the project, and a root of its own. */
+export function nestedWorktreeTest(top: string): (absolute: string) => boolean {
+  const known = new Map<string, boolean>();
+  const isNested = (folder: string): boolean =>
+    folder.length > top.length && remember(known, folder, () => isNested(path.dirname(folder)) || isWorktree(folder));
+  return (absolute) => isNested(path.dirname(absolute));
+}
+
+/** The links below a folder, of which ripgrep says nothing. */
+export function* linksUnder(folder: string, passedOver: (absolute: string) => boolean): Generator<string> {
+  for (const entry of passedOver(folder) ? [] : entriesOf(folder)) {
+    if (entry.isFile()) continue;
+    const absolute = path.join(folder, entry.name);
+    if (passedOver(absolute)) continue;
+    if (entry.isSymbolicLink()) yield absolute;
+    else if (entry.isDirectory() && !isWorktree(absolute)) yield* linksUnder(absolute, passedOver);
+  }
+}
+
+function entriesOf(folder: string) {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch (error) {
+    // A build running alongside removes folders at any moment.
+    if (systemCodeOf(error) === "ENOENT") return [];
+    throw error;
+  }
+}
+
+function isWorktree(folder: string): boolean {
+  const marker = path.join(folder, ".git");
+  if (!existsSync(marker) || !statSync(marker).isFile()) return false;
+  // A submodule has a .git file too, and is part of the project.
+  const pointer = readFileSync(marker, "utf8").trim();
+  return /[\\/]worktrees[\\/][^\\/]+$/.test(pointer) || !/[\\/]modules[\\/]/.test(pointer);
+}

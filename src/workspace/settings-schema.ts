@@ -1,4 +1,5 @@
 import type { FromSchema } from "json-schema-to-ts";
+import { SERVER_SCHEMA } from "./server-schema.js";
 
 const limit = (value: number, description: string) =>
   ({ type: "integer", minimum: 1, default: value, description }) as const;
@@ -13,6 +14,8 @@ const LIMITS = {
   serverWaitMs: limit(45_000, "Time to wait for a language server, which then goes on warming."),
   servers: limit(4, "Language servers alive at once."),
   serverIdleMs: limit(600_000, "Idle time after which a language server is stopped."),
+  serverDocuments: limit(100, "Files kept open in one language server."),
+  serverRequests: limit(8, "Requests in flight to one language server."),
   resultBytes: limit(16 * 1024, "The text of one result."),
 } as const;
 
@@ -34,6 +37,11 @@ const USER_KEYS = {
   ...PROJECT_KEYS,
   roots: strings("Further folders that may be read, as absolute paths."),
   trust: strings("Projects whose own programs and build scripts may run, as absolute paths."),
+  servers: {
+    type: "object",
+    additionalProperties: SERVER_SCHEMA,
+    description: "Language servers by id: your own, or keys that replace those of a built-in one.",
+  },
   tools: {
     type: ["string", "array"],
     items: { type: "string" },

@@ -1,0 +1,56 @@
+import { readdirSync } from "node:fs";
+import path from "node:path";
+import { SightlineError } from "../model/errors.js";
+import { packageJson, packagePath } from "../workspace/package.js";
+import type { ServerSettings } from "../workspace/server-schema.js";
+import { userSettingsFile } from "../workspace/settings.js";
+import type { Snapshot } from "../workspace/snapshot.js";
+import type { Workspace } from "../workspace/workspace.js";
+
+export interface ServerDescription extends ServerSettings {
+  id: string;
+  files: Record<string, string>;
+}
+
+/** The servers under servers/ with the user's settings laid over them, as they hold for this project. */
+export function loadCatalog({ settings, trusted }: Workspace): ServerDescription[] {
+  const builtIn = new Map<string, ServerSettings>();
+  for (const name of readdirSync(packagePath("servers")).sort()) {
+    builtIn.set(path.basename(name, ".json"), packageJson("servers", name));
+  }
+  const own = new Map(Object.entries(settings.servers ?? {}));
+  const withTrust = (server: ServerSettings = {}) =>
+    trusted ? { ...server, ...server.trusted, needsTrust: undefined, untrustedLimit: undefined } : server;
+  return [...new Set([...own.keys(), ...builtIn.keys()])].flatMap((id) => {
+    const { files, ...server } = { ...withTrust(builtIn.get(id)), ...withTrust(own.get(id)) };
+    if (server.enabled === false) return [];
+    if (!files || !(server.command?.length || server.socket)) {
+      const problem = `${userSettingsFile()}: servers.${id} is not a built-in server`;
+      throw new SightlineError("bad-settings", problem, 'Give it "files", and a "command" or a "socket".');
+    }
+    return [{ ...server, id, files, enabled: server.enabled || !builtIn.has(id) }];
+  });
+}
+
+/** The protocol's language id for a file, if the server takes it. */
+export function languageIdOf({ files }: ServerDescription, file: string): string | undefined {
+  const name = path.basename(file);
+  return [name, path.extname(name), path.extname(name).toLowerCase()]
+    .filter((key) => Object.hasOwn(files, key))
+    .map((key) => files[key])[0];
+}
+
+/** The servers for a file, best first: those that the user asks for, then those that the project does. */
+export function serversFor(
+  catalog: readonly ServerDescription[],
+  file: string,
+  snapshot: Snapshot,
+): ServerDescription[] {
+  const isCalledFor = ({ onlyWhere }: ServerDescription) => {
+    const manifest = onlyWhere && snapshot.tryRead(onlyWhere.file);
+    return Boolean(onlyWhere && manifest?.ok && new RegExp(onlyWhere.matches).test(manifest.value.text));
+  };
+  const able = catalog.filter((server) => languageIdOf(server, file));
+  const ranks = [able.filter((each) => each.enabled), able.filter(isCalledFor), able.filter((each) => !each.onlyWhere)];
+  return [...new Set(ranks.flat())];
+}

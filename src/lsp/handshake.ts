@@ -1,0 +1,83 @@
+// What we tell a server about ourselves, and how we answer what it asks.
+import path from "node:path";
+import * as lsp from "vscode-languageserver-protocol";
+import { packageVersion } from "../workspace/package.js";
+import { uriOf } from "./convert.js";
+import type { Launch } from "./launch.js";
+
+const foldersOf = ({ root }: Launch) => [{ uri: uriOf(root), name: path.basename(root) }];
+
+export function initializeParameters(launch: Launch): lsp.InitializeParams {
+  const formats = [lsp.MarkupKind.PlainText, lsp.MarkupKind.Markdown];
+  const symbolKind = { valueSet: Object.values(lsp.SymbolKind) };
+  return {
+    // A server ends with the process named here, which one that someone else runs must not.
+    processId: launch.server.socket ? null : process.pid,
+    clientInfo: { name: "sightline", version: packageVersion() },
+    rootPath: launch.root,
+    rootUri: uriOf(launch.root),
+    workspaceFolders: foldersOf(launch),
+    initializationOptions: launch.initializationOptions,
+    capabilities: {
+      general: { positionEncodings: [lsp.PositionEncodingKind.UTF16] },
+      window: { workDoneProgress: true },
+      workspace: {
+        configuration: true,
+        workspaceFolders: true,
+        symbol: { symbolKind },
+        didChangeWatchedFiles: { dynamicRegistration: true, relativePatternSupport: true },
+        workspaceEdit: { documentChanges: true, resourceOperations: ["create", "rename", "delete"] },
+      },
+      textDocument: {
+        synchronization: {},
+        hover: { contentFormat: formats },
+        definition: { linkSupport: true },
+        declaration: { linkSupport: true },
+        typeDefinition: { linkSupport: true },
+        implementation: { linkSupport: true },
+        references: {},
+        callHierarchy: {},
+        rename: {},
+        completion: { completionItem: { documentationFormat: formats } },
+        signatureHelp: {
+          signatureInformation: { documentationFormat: formats, parameterInformation: { labelOffsetSupport: true } },
+        },
+        documentSymbol: { hierarchicalDocumentSymbolSupport: true, symbolKind },
+        codeAction: {
+          codeActionLiteralSupport: { codeActionKind: { valueSet: ["quickfix", "refactor", "source"] } },
+          dataSupport: true,
+          resolveSupport: { properties: ["edit"] },
+        },
+        publishDiagnostics: { versionSupport: true },
+        diagnostic: { dynamicRegistration: true },
+      },
+      experimental: { serverStatusNotification: true },
+    },
+  };
+}
+
+/** Servers hang or crash on a request that is left open or refused. `onRegister` hears of late capabilities. */
+export function answerRequests(
+  connection: lsp.MessageConnection,
+  launch: Launch,
+  onRegister: (method: string) => void,
+): void {
+  const section = (name = "") =>
+    name
+      .split(".")
+      .filter(Boolean)
+      .reduce<unknown>((node, key) => (node instanceof Object ? Reflect.get(node, key) : undefined), launch.settings);
+  connection.onRequest(lsp.ConfigurationRequest.type, ({ items }) =>
+    items.map((item) => section(item.section) ?? null),
+  );
+  connection.onRequest(lsp.WorkspaceFoldersRequest.type, () => foldersOf(launch));
+  connection.onRequest(lsp.ApplyWorkspaceEditRequest.type, () => ({
+    applied: false,
+    failureReason: "Sightline never edits",
+  }));
+  connection.onRequest(lsp.RegistrationRequest.type, ({ registrations }) => {
+    for (const { method } of registrations) onRegister(method);
+  });
+  // To a question with choices, null is the only answer that consents to nothing.
+  connection.onRequest(() => null);
+}

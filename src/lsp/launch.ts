@@ -1,0 +1,83 @@
+import { createHash } from "node:crypto";
+import { existsSync, realpathSync } from "node:fs";
+import { createRequire } from "node:module";
+import path from "node:path";
+import type { Outcome } from "../model/result.js";
+import { isWithin } from "../workspace/fence.js";
+import { cacheFolder } from "../workspace/settings.js";
+import type { Workspace } from "../workspace/workspace.js";
+import type { ServerDescription } from "./catalog.js";
+
+/** All that is needed to start one server, with its paths filled in. */
+export interface Launch {
+  server: ServerDescription;
+  root: string;
+  /** The program's full path comes first. Empty for a socket. */
+  command: string[];
+  env: NodeJS.ProcessEnv;
+  initializationOptions?: object;
+  settings: object;
+}
+
+/** The outermost marked folder around a file, so that the members of one build share a server. */
+export function rootFor({ rootMarkers = [] }: ServerDescription, absolute: string, { fence }: Workspace): string {
+  const top = fence.roots.find((root) => isWithin(root, absolute)) ?? fence.root;
+  let folder = top;
+  for (const name of path.relative(top, absolute).split(path.sep)) {
+    if (rootMarkers.some((marker) => existsSync(path.join(folder, marker)))) return folder;
+    folder = path.join(folder, name);
+  }
+  return top;
+}
+
+/** Fails, with the mend, for a server that is not installed or may not run here. */
+export function planLaunch(described: ServerDescription, root: string, workspace: Workspace): Outcome<Launch> {
+  const { id, install, needsTrust, socket } = described;
+  const cache = path.join(
+    cacheFolder(),
+    "servers",
+    `${id}-${createHash("sha1").update(root).digest("hex").slice(0, 12)}`,
+  );
+  const {
+    command = [],
+    env,
+    initializationOptions,
+    settings = {},
+  } = withPaths(described, { root, cache, node: process.execPath });
+  const launch = { server: described, root, command: [], env: {}, initializationOptions, settings };
+  if (socket) return { ok: true, value: launch };
+
+  const folders = searchPath(workspace);
+  const [name = "", ...args] = command;
+  const program = findProgram(name, folders);
+  if (!program) return { ok: false, reason: `${id} is not installed${install ? ` (${install})` : ""}` };
+  if (needsTrust) return { ok: false, reason: `${id} ${needsTrust}, so it needs ${TRUST}` };
+  const environment = { ...process.env, PATH: folders.join(path.delimiter), ...env };
+  return { ok: true, value: { ...launch, command: [program, ...args], env: environment } };
+}
+
+export const TRUST = 'this project in the user\'s "trust" setting';
+
+/** PATH, less the folders through which a project that is not trusted could supply a program. */
+function searchPath({ trusted, fence }: Workspace): string[] {
+  const folders = (process.env.PATH ?? "").split(path.delimiter).filter((folder) => path.isAbsolute(folder));
+  return folders.filter((folder) => existsSync(folder) && (trusted || !fence.contains(realpathSync.native(folder))));
+}
+
+function findProgram(name: string, folders: readonly string[]): string | undefined {
+  if (path.isAbsolute(name)) return existsSync(name) ? name : undefined;
+  const endings = process.env.PATHEXT?.split(path.delimiter) ?? [""];
+  return folders
+    .flatMap((folder) => endings.map((ending) => path.join(folder, name + ending)))
+    .find((file) => existsSync(file));
+}
+
+function withPaths(server: ServerDescription, paths: Record<string, string>): ServerDescription {
+  const fill = (text: string) =>
+    text
+      .replace(/\{package:([^}]+)\}/g, (_, name) =>
+        path.dirname(createRequire(import.meta.url).resolve(`${name}/package.json`)),
+      )
+      .replace(/\{(root|cache|node)\}/g, (whole, name) => paths[name] ?? whole);
+  return JSON.parse(JSON.stringify(server), (_, value) => (typeof value === "string" ? fill(value) : value));
+}

@@ -1,0 +1,161 @@
+import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { remember } from "../model/collections.js";
+import type { Outcome } from "../model/result.js";
+import type { Snapshot } from "../workspace/snapshot.js";
+import type { SourceFile } from "../workspace/source-file.js";
+import type { Watcher } from "../workspace/watcher.js";
+import type { Workspace } from "../workspace/workspace.js";
+import { loadCatalog, type ServerDescription, serversFor } from "./catalog.js";
+import type { Client } from "./client.js";
+import { type Launch, planLaunch, rootFor } from "./launch.js";
+import type { ServerSession } from "./session.js";
+import type { Slot } from "./slot.js";
+import { within } from "./waiting.js";
+
+export interface SessionOptions {
+  /** `if-ready` takes only a warm server. `wait` starts one, and waits within `limits.serverWaitMs`. */
+  semantic: "if-ready" | "wait";
+  /** Whether `if-ready` starts a cold server in the background. */
+  start?: boolean;
+  snapshot: Snapshot;
+  signal?: AbortSignal;
+}
+
+export interface RunningServer {
+  id: string;
+  root: string;
+  state: "warming" | "ready";
+  pid?: number;
+}
+
+/** A warm server that takes longer than this is loading another project, which `if-ready` does not wait for. */
+const WARM_ANSWER_MS = 3_000;
+const POLL_MS = 50;
+const WAIT_ADVICE = "; it goes on, so ask again or raise limits.serverWaitMs";
+
+/** The language servers of one workspace. Nothing is loaded or started before the first session. */
+export class ServerPool {
+  private readonly slots = new Map<string, Slot>();
+  private described?: ServerDescription[];
+  private watching?: Promise<unknown>;
+  private disposed = false;
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly watcher: Watcher,
+  ) {}
+
+  get catalog(): readonly ServerDescription[] {
+    this.described ??= loadCatalog(this.workspace);
+    return this.described;
+  }
+
+  running(): RunningServer[] {
+    return [...this.slots.values()].flatMap(({ client, launch: { root } }) =>
+      client ? [{ id: client.id, root, state: client.isWarm ? "ready" : "warming", pid: client.pid } as const] : [],
+    );
+  }
+
+  /** How the best server that can run here would be started for a file. It starts nothing. */
+  launchFor(absolute: string, snapshot: Snapshot): Outcome<Launch> {
+    let refusal: Outcome<Launch> | undefined;
+    for (const server of serversFor(this.catalog, absolute, snapshot)) {
+      const root = rootFor(server, absolute, this.workspace);
+      const known = this.slots.get(keyOf({ server, root }));
+      const launch = known ? ({ ok: true, value: known.launch } as const) : planLaunch(server, root, this.workspace);
+      if (launch.ok) return launch;
+      refusal ??= launch;
+    }
+    return (
+      refusal ?? {
+        ok: false,
+        reason: `no language server is set up for ${path.extname(absolute) || path.basename(absolute)} files`,
+      }
+    );
+  }
+
+  /** The server for a file, which knows of every change made on disk before this call. */
+  async session(file: SourceFile, options: SessionOptions): Promise<Outcome<ServerSession>> {
+    const { semantic, start = false, snapshot, signal } = options;
+    const launch = this.launchFor(file.absolute, snapshot);
+    if (!launch.ok) return launch;
+    const { id } = launch.value.server;
+    const { serverWaitMs } = this.workspace.settings.limits;
+
+    if (semantic === "if-ready") {
+      const slot = this.slots.get(keyOf(launch.value));
+      if (slot?.client) await this.watcher.drain();
+      if (slot?.client?.isWarm && !slot.outdated) {
+        return { ok: true, value: slot.session(slot.client, { snapshot, signal, ms: WARM_ANSWER_MS, advice: "" }) };
+      }
+      if (start) void this.startUnawaited(launch.value, file, snapshot);
+      return { ok: false, reason: slot?.backOff ?? `${id} is ${start || slot?.client ? "warming" : "not running"}` };
+    }
+
+    return within(serverWaitMs, signal, async (limit) => {
+      const started = await this.acquire(launch.value, file, snapshot, limit);
+      if (!started.ok) return started;
+      const { slot, client } = started.value;
+      const session = slot.session(client, { snapshot, signal, ms: serverWaitMs, advice: WAIT_ADVICE });
+      await slot.hold(() => client.changes.until(() => Boolean(client.capabilities ?? client.failure), limit));
+      if (client.failure) return { ok: false, reason: client.failure };
+      return client.capabilities
+        ? { ok: true, value: session }
+        : { ok: false, reason: `${id} is still starting${WAIT_ADVICE}` };
+    });
+  }
+
+  async dispose(): Promise<void> {
+    this.disposed = true;
+    await Promise.all([...this.slots.values()].map((slot) => slot.stop()));
+  }
+
+  /** Nobody is there to hear of a failure. The next call that waits meets it again, and reports it. */
+  private startUnawaited(launch: Launch, file: SourceFile, snapshot: Snapshot): Promise<unknown> {
+    return Promise.allSettled([this.acquire(launch, file, snapshot, AbortSignal.abort())]);
+  }
+
+  /** The running server, or a new one once there is room for it. */
+  private async acquire(
+    launch: Launch,
+    file: SourceFile,
+    snapshot: Snapshot,
+    signal: AbortSignal,
+  ): Promise<Outcome<{ slot: Slot; client: Client }>> {
+    const { limits } = this.workspace.settings;
+    this.watching ??= this.watcher.subscribe((changes) => {
+      for (const slot of this.slots.values()) slot.changedOnDisk(changes);
+    });
+    const [{ Slot }] = await Promise.all([import("./slot.js"), this.watching]);
+    await this.watcher.drain();
+    const slot = remember(this.slots, keyOf(launch), () => new Slot(launch, limits));
+    // Nothing is awaited between the checks and the start, so calls that arrive together start one server.
+    for (; !this.disposed; await sleep(POLL_MS)) {
+      if (slot.outdated && !slot.isWorking) void slot.stop();
+      if (slot.client && !slot.outdated) return { ok: true, value: { slot, client: slot.client } };
+      const { backOff } = slot;
+      if (backOff) return { ok: false, reason: backOff };
+      if (!slot.client && this.makeRoom()) return { ok: true, value: { slot, client: slot.start(file, snapshot) } };
+      if (signal.aborted) {
+        return {
+          ok: false,
+          reason: slot.client
+            ? `${launch.server.id} is still busy`
+            : `all ${limits.servers} language servers are in use (limits.servers)`,
+        };
+      }
+    }
+    return { ok: false, reason: "Sightline is shutting down" };
+  }
+
+  private makeRoom(): boolean {
+    const alive = [...this.slots.values()].filter((slot) => slot.client);
+    if (alive.length < this.workspace.settings.limits.servers) return true;
+    const [stalest] = alive.filter((slot) => !slot.isInUse).sort((a, b) => a.lastUsed - b.lastUsed);
+    void stalest?.stop();
+    return stalest !== undefined;
+  }
+}
+
+const keyOf = ({ server, root }: Pick<Launch, "server" | "root">) => `${server.id}\0${root}`;

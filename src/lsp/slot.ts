@@ -1,0 +1,136 @@
+import type { Limits } from "../workspace/settings-schema.js";
+import type { Snapshot } from "../workspace/snapshot.js";
+import type { SourceFile } from "../workspace/source-file.js";
+import type { FileChange } from "../workspace/watcher.js";
+import { languageIdOf } from "./catalog.js";
+import { Client } from "./client.js";
+import type { Launch } from "./launch.js";
+import { ServerSession } from "./session.js";
+import { within } from "./waiting.js";
+
+export interface Patience {
+  snapshot: Snapshot;
+  signal?: AbortSignal;
+  /** Time for each operation. */
+  ms: number;
+  /** Added to the reason when that time runs out. */
+  advice: string;
+}
+
+const FIRST_BACK_OFF_MS = 1_000;
+const LONGEST_BACK_OFF_MS = 60_000;
+/** A call leaves gaps between its requests, in which its server must not be taken from it. */
+const IN_USE_MS = 1_000;
+
+/** The life of the one server for an id and a root: its start, use, idling and crashes. */
+export class Slot {
+  client?: Client;
+  lastUsed = 0;
+  /** Set when files changed that the server takes no notice of. */
+  outdated = false;
+  private crashes = { count: 0, at: 0, reason: "" };
+  private operations = 0;
+  private idleTimer?: NodeJS.Timeout;
+  private readonly ending = new Set<Promise<void>>();
+
+  constructor(
+    readonly launch: Launch,
+    private readonly limits: Limits,
+  ) {}
+
+  get isWorking(): boolean {
+    return this.operations > 0;
+  }
+
+  get isInUse(): boolean {
+    return this.isWorking || Date.now() - this.lastUsed < IN_USE_MS;
+  }
+
+  /** After a first crash the next call restarts the server. Each further crash doubles the pause. */
+  get backOff(): string | undefined {
+    const { count, at, reason } = this.crashes;
+    const left = at + Math.min(FIRST_BACK_OFF_MS * 2 ** (count - 2), LONGEST_BACK_OFF_MS) - Date.now();
+    return count > 1 && left > 0
+      ? `${reason}, ${count} times in a row; the next try is in ${Math.ceil(left / 1000)} s`
+      : undefined;
+  }
+
+  start(file: SourceFile, snapshot: Snapshot): Client {
+    const client = new Client(this.launch, this.limits);
+    const startedAt = Date.now();
+    this.client = client;
+    this.outdated = false;
+    this.touch();
+    const forever = new AbortController().signal;
+    void client.changes.until(() => {
+      if (client.failure && this.client === client) this.crashed(client.failure, Date.now() - startedAt);
+      return Boolean(client.failure);
+    }, forever);
+    // A first question makes the server load the file's project, whether or not anyone waits for that.
+    void new ServerSession(client, snapshot, (work) => work(forever)).hover(file, { line: 1, column: 1 });
+    return client;
+  }
+
+  session(client: Client, { snapshot, signal, ms, advice }: Patience): ServerSession {
+    let timedOut: string | undefined;
+    this.lastUsed = Date.now();
+    return new ServerSession(client, snapshot, (work) =>
+      this.hold(() =>
+        within(ms, signal, async (limit) => {
+          // One wait in vain is enough for a call.
+          if (timedOut) return { ok: false, reason: timedOut };
+          const outcome = await work(limit);
+          if (outcome.ok || !limit.aborted) return outcome;
+          timedOut = outcome.reason + advice;
+          return { ok: false, reason: timedOut };
+        }),
+      ),
+    );
+  }
+
+  /** Keeps the server from being stopped for idleness or room while `work` runs. */
+  async hold<T>(work: () => Promise<T>): Promise<T> {
+    this.operations++;
+    try {
+      return await work();
+    } finally {
+      this.operations--;
+      // Waiting on a server that never starts is no use of it, so that one is stopped in the end.
+      if (this.client?.capabilities) this.touch();
+    }
+  }
+
+  changedOnDisk(changes: readonly FileChange[]): void {
+    const { server } = this.launch;
+    this.client?.documents.changedOnDisk(changes);
+    if (server.onChange === "restart" && !server.socket) {
+      const matters = ({ absolute }: FileChange) =>
+        languageIdOf(server, absolute) || server.rootMarkers?.some((name) => absolute.endsWith(name));
+      this.outdated ||= changes.some(matters);
+    }
+  }
+
+  /** Frees the slot at once, and resolves when no process of it is left. */
+  async stop(): Promise<void> {
+    const { client } = this;
+    this.client = undefined;
+    clearTimeout(this.idleTimer);
+    if (client) {
+      const ending = client.stop().finally(() => this.ending.delete(ending));
+      this.ending.add(ending);
+    }
+    await Promise.all(this.ending);
+  }
+
+  private crashed(reason: string, livedMs: number): void {
+    const count = livedMs > LONGEST_BACK_OFF_MS ? 1 : this.crashes.count + 1;
+    this.crashes = { count, at: Date.now(), reason };
+    void this.stop();
+  }
+
+  private touch(): void {
+    this.lastUsed = Date.now();
+    clearTimeout(this.idleTimer);
+    this.idleTimer = setTimeout(() => (this.isWorking ? this.touch() : this.stop()), this.limits.serverIdleMs).unref();
+  }
+}

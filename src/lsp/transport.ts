@@ -1,0 +1,103 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { mkdtempSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import net from "node:net";
+import os from "node:os";
+import path from "node:path";
+import type { Readable, Writable } from "node:stream";
+import spawnProgram from "cross-spawn";
+import { clip, oneLine } from "../model/text.js";
+import type { Launch } from "./launch.js";
+
+/** The byte streams of one server. They never keep the host alive. */
+export interface Transport {
+  input: Readable;
+  output: Writable;
+  /** Absent for a server that someone else runs, which must be left running. */
+  pid?: number;
+  /** Resolves, with the cause, once nothing of it is left. */
+  ended: Promise<string>;
+  end(): void;
+}
+
+const KEPT_ERROR_CHARACTERS = 200;
+const LAST_WORDS_MS = 200;
+
+export function openTransport(launch: Launch): Transport {
+  return launch.server.socket ? connectTo(launch.server.socket) : startProcess(launch);
+}
+
+function connectTo(address: string | number): Transport {
+  const socket = typeof address === "number" ? net.connect(address, "127.0.0.1") : net.connect(address);
+  const ended = new Promise<string>((resolve) => {
+    socket.on("error", (error) => resolve(error.message)).on("close", () => resolve("it closed the socket"));
+  });
+  return { input: socket.unref(), output: socket, ended, end: () => socket.destroy() };
+}
+
+function startProcess({ command: [program = "", ...args], env, root }: Launch): Transport {
+  const scratch = mkdtempSync(path.join(os.tmpdir(), "sightline-server-"));
+  const hasGroups = process.platform !== "win32";
+  const child = spawnProgram.spawn(program, args, {
+    cwd: root,
+    env: { ...env, TMPDIR: scratch },
+    detached: hasGroups,
+    windowsHide: true,
+  });
+  const guard = child.pid && hasGroups ? startGuard(child.pid, scratch) : undefined;
+  const end = () => {
+    if (guard) guard.stdin?.end();
+    else if (child.pid && child.exitCode === null)
+      spawn("taskkill", ["/pid", `${child.pid}`, "/t", "/f"], { windowsHide: true });
+  };
+  let lastWords = "";
+  child.stderr.setEncoding("utf8").on("data", (text: string) => {
+    lastWords = (lastWords + text).slice(-KEPT_ERROR_CHARACTERS);
+  });
+  // A write to a dead server fails; its exit tells why.
+  child.stdin.on("error", end);
+  const guardEnded = guard && endOf(guard);
+  const closed = new Promise((resolve) => child.on("close", resolve));
+  const ended = endOf(child).then(async (cause) => {
+    end();
+    await Promise.all([
+      guardEnded,
+      Promise.race([closed, new Promise((resolve) => setTimeout(resolve, LAST_WORDS_MS))]),
+    ]);
+    await rm(scratch, { recursive: true, force: true });
+    return [cause, child.signalCode ? "" : clip(oneLine(lastWords), KEPT_ERROR_CHARACTERS)].filter(Boolean).join(": ");
+  });
+  for (const part of [child, ...child.stdio, guard, guard?.stdin])
+    if (part && "unref" in part && typeof part.unref === "function") part.unref();
+  return {
+    input: child.stdout,
+    output: child.stdin,
+    pid: child.pid,
+    ended,
+    end() {
+      child.ref();
+      guard?.ref();
+      end();
+    },
+  };
+}
+
+/**
+ * A shell that ends the server's whole process group when its own input closes. That happens when the host asks,
+ * and also when the host is killed and can do nothing. Windows ends a process's children by itself.
+ */
+function startGuard(group: number, scratch: string): ChildProcess {
+  const script = 'read line; kill -s KILL -- "-$1"; rm -rf -- "$2"';
+  const guard = spawn("/bin/sh", ["-c", script, "sightline-guard", `${group}`, scratch], {
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"],
+  });
+  return guard;
+}
+
+function endOf(child: ChildProcess): Promise<string> {
+  return new Promise((resolve) => {
+    child.on("error", (error) => resolve(error.message));
+    child.on("exit", (code, signal) => resolve(signal ? `killed by ${signal}` : `exit code ${code}`));
+  });
+}

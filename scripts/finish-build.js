@@ -1,5 +1,15 @@
 // The steps of the build that follow the compiler.
-import { chmodSync, existsSync, readFileSync } from "node:fs";
+import { chmodSync, readFileSync, writeFileSync } from "node:fs";
+import { CATALOGUE_FILE } from "../dist/tools/catalogue.js";
+import { TOOLS } from "../dist/tools/registry.js";
 
 const { bin } = JSON.parse(readFileSync("package.json", "utf8"));
-if (existsSync(bin.sightline)) chmodSync(bin.sightline, 0o755);
+chmodSync(bin.sightline, 0o755);
+
+const listings = TOOLS.map(({ name, aliases, description, parameters }) => ({
+  name,
+  aliases,
+  description,
+  parameters,
+}));
+writeFileSync(CATALOGUE_FILE, JSON.stringify(listings));

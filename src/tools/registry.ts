@@ -2,7 +2,8 @@ import { type CallOptions, withCall } from "../engine/call.js";
 import type { Engine } from "../engine/engine.js";
 import { SightlineError } from "../model/errors.js";
 import type { Result } from "../model/result.js";
-import { likelyMeant, schemaProblem } from "../model/schema.js";
+import { schemaProblem } from "../model/schema.js";
+import { findTool } from "./catalogue.js";
 import type { Tool } from "./tool.js";
 
 export const TOOLS: readonly Tool[] = [];
@@ -13,18 +14,9 @@ export interface Reply {
   text(): string;
 }
 
-export function findTool(name: string): Tool {
-  const tool = TOOLS.find((each) => each.name === name || each.aliases?.includes(name));
-  if (tool) return tool;
-  const names = TOOLS.map((each) => each.name);
-  const meant = likelyMeant(name, names);
-  const mend = meant ? `Did you mean ${meant}?` : `The tools are ${names.join(", ")}.`;
-  throw new SightlineError("bad-argument", `There is no tool named ${name}`, mend);
-}
-
 /** The one way in for every host. A bad call rejects with a `SightlineError`. */
 export async function callTool(engine: Engine, name: string, args: unknown, options: CallOptions = {}): Promise<Reply> {
-  const tool = findTool(name);
+  const tool = findTool(TOOLS, name);
   const checked = checkedArguments(tool, args);
   const { result, render } = await withCall(engine, options, (call) => tool.run(checked, call));
   const label = result.status === "complete" ? "note" : result.status;

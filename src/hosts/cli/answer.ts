@@ -1,0 +1,32 @@
+import type { Command } from "commander";
+import type { Reply } from "../../tools/registry.js";
+import type { OneShot } from "./one-shot.js";
+import { formatOf } from "./options.js";
+import { printReply } from "./output.js";
+
+/** A tool's arguments as a command gathered them. Those that are undefined are left out. */
+export interface TypedArguments {
+  path?: string;
+  paths?: string[];
+  [name: string]: unknown;
+}
+
+/** Loads the engine and runs `work` with it. For a command that is more than one tool call. */
+export async function withOneShot<T>(command: Command, args: unknown, work: (shot: OneShot) => Promise<T>): Promise<T> {
+  const { runOneShot } = await import("./one-shot.js");
+  return runOneShot(command, args, work);
+}
+
+/** Makes one tool call, with its paths taken as a person types them. */
+export function ask(command: Command, tool: string, args: TypedArguments): Promise<Reply> {
+  return withOneShot(command, args, ({ call, typedPath }) => {
+    const paths = args.paths?.length ? args.paths.map(typedPath) : undefined;
+    return call(tool, { ...args, path: args.path && typedPath(args.path), paths });
+  });
+}
+
+/** Makes one tool call and prints its answer. */
+export async function answer(command: Command, tool: string, args: TypedArguments): Promise<void> {
+  const format = formatOf(command);
+  printReply(await ask(command, tool, args), format);
+}

@@ -1,0 +1,31 @@
+import type { Command } from "commander";
+import { answer } from "../answer.js";
+import { examples, integer, words } from "../options.js";
+
+interface Options {
+  kind?: string;
+  context?: number;
+  maxLines?: number;
+}
+
+/** As in a stack trace, where a column may follow. A handle such as `a:b@12` is none. */
+const PLACE = /^(.+?):(\d+)(?::\d+)?:?$/;
+
+export function readCommand(program: Command): void {
+  program
+    .command("read")
+    .description("print one function, class or callback, by a line in it or by name")
+    .usage("[options] <path>:<line> | [path] <symbol>")
+    .argument("<target>", "path:line, a name or handle, or the path that holds the symbol")
+    .argument("[symbol]", "a name or handle")
+    .option("--kind <kind>", "only this kind; with a line, widen to the nearest of these kinds, as function,class")
+    .option("--context <n>", "lines to add before and after", integer)
+    .option("--max-lines <n>", "show a window of a longer unit", integer)
+    .addHelpText("after", examples("read index.ts:20", `read index.ts 'pi.on("turn_end")'`))
+    .action((target: string, symbol: string | undefined, { kind, ...options }: Options, command: Command) => {
+      if (symbol !== undefined) return answer(command, "read_symbol", { path: target, symbol, kind, ...options });
+      const [, path, line] = PLACE.exec(target) ?? [];
+      if (path === undefined) return answer(command, "read_symbol", { symbol: target, kind, ...options });
+      return answer(command, "read_enclosing", { path, line: Number(line), kinds: kind && words(kind), ...options });
+    });
+}

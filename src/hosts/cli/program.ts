@@ -1,0 +1,60 @@
+import { Command, CommanderError } from "commander";
+import { SightlineError, systemCodeOf } from "../../model/errors.js";
+import { packageVersion } from "../../workspace/package.js";
+import { printable } from "../terminal.js";
+import { callCommand } from "./commands/call.js";
+import { grepCommand } from "./commands/grep.js";
+import { mcpCommand } from "./commands/mcp.js";
+import { readCommand } from "./commands/read.js";
+import { reportCommand } from "./commands/report.js";
+import { examples } from "./options.js";
+
+/** In the order of the help. Each loads the engine only when it runs. */
+const COMMANDS: ((program: Command) => void)[] = [
+  reportCommand,
+  readCommand,
+  grepCommand,
+  callCommand,
+  // Commands that a host runs.
+  mcpCommand,
+];
+
+const USAGE_ERROR = 2;
+
+export async function runCli(argv: readonly string[]): Promise<void> {
+  process.stdout.on("error", (error) => {
+    // The reader has seen enough, as with `| head`.
+    if (systemCodeOf(error) !== "EPIPE") throw error;
+  });
+  try {
+    await buildProgram().parseAsync(argv, { from: "user" });
+  } catch (error) {
+    process.exitCode = reportFailure(error);
+  }
+}
+
+export function buildProgram(): Command {
+  const program = new Command("sightline")
+    .description("Go from a question to the few lines that answer it, also where those lines have no name.")
+    .version(packageVersion())
+    .option("--root <dir>", "the project's folder; repeat it for several", (dir, dirs: string[] = []) => [...dirs, dir])
+    .option("--format <format>", "text or json", "text")
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: (message, write) => write(printable(message)) })
+    .showHelpAfterError("Add --help for usage and examples.")
+    .exitOverride()
+    .addHelpText(
+      "after",
+      examples("grep resetService", "read index.ts:20", 'report index.ts --focus "stale ctx timer"'),
+    );
+  for (const addCommand of COMMANDS) addCommand(program);
+  return program;
+}
+
+/** Says what went wrong, unless that is done, and gives the exit code. */
+function reportFailure(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : USAGE_ERROR;
+  if (!(error instanceof SightlineError)) throw error;
+  process.stderr.write(`error: ${printable(error.message)}\n`);
+  return error.code === "bad-argument" || error.code === "no-root" ? USAGE_ERROR : 1;
+}

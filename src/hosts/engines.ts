@@ -1,0 +1,47 @@
+import { isDeepStrictEqual } from "node:util";
+import type { CallOptions } from "../engine/call.js";
+import { Engine } from "../engine/engine.js";
+import { itemAt } from "../model/collections.js";
+import { callTool, type Reply } from "../tools/registry.js";
+import { realRoot } from "../workspace/root.js";
+import { loadSettings } from "../workspace/settings.js";
+
+/** The engines of one process: one for each set of roots, shared by every client and session. */
+export class Engines {
+  private readonly open = new Map<string, Engine>();
+  private readonly pending = new Set<Promise<unknown>>();
+  private readonly closing = new AbortController();
+
+  /** An engine is replaced once its settings change, so that a raised limit holds from the next call on. */
+  engineFor(roots: readonly string[]): Engine {
+    this.closing.signal.throwIfAborted();
+    const real = roots.map(realRoot);
+    const key = real.join("\0");
+    const known = this.open.get(key);
+    if (known && isDeepStrictEqual(known.workspace.settings, loadSettings(itemAt(real, 0)))) return known;
+    const engine = new Engine({ roots: real });
+    this.open.set(key, engine);
+    if (known) this.track(known.dispose());
+    return engine;
+  }
+
+  async call(roots: readonly string[], tool: string, args: unknown, options: CallOptions = {}): Promise<Reply> {
+    const signal = AbortSignal.any([this.closing.signal, ...(options.signal ? [options.signal] : [])]);
+    return this.track(callTool(this.engineFor(roots), tool, args, { ...options, signal }));
+  }
+
+  /** Cancels the calls that are under way, and ends every thread and process. */
+  async dispose(): Promise<void> {
+    this.closing.abort(new Error("Sightline is shutting down"));
+    const engines = [...this.open.values()];
+    this.open.clear();
+    await Promise.all([Promise.allSettled(this.pending), ...engines.map((engine) => engine.dispose())]);
+  }
+
+  private track<T>(work: Promise<T>): Promise<T> {
+    const forget = () => this.pending.delete(work);
+    this.pending.add(work);
+    work.then(forget, forget);
+    return work;
+  }
+}

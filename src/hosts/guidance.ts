@@ -1,0 +1,23 @@
+/** When to reach for a tool, in the order of the workflow: search, outline, read. `$` stands for its name. */
+const GUIDANCE: Readonly<Record<string, string>> = {
+  symbol_search: "To find code by a name, a few words or an error report, start with $.",
+  text_search: "Use $ instead of grep: each hit names the function or callback around it.",
+  module_report: "Before reading a long file, outline it with $; pass the problem as `focus`.",
+  read_symbol:
+    "Read one function or callback with $, by any name or handle that was printed, instead of the whole file.",
+  read_enclosing: "For a line from a stack trace or a search hit, $ reads just the unit around it.",
+  trace: "Use $ for callers, callees and where a callback ends up, and before changing a signature.",
+};
+
+/** The line of usage for a tool, under the name that the host serves it by. */
+export function guidanceFor(tool: string, servedAs = tool): string[] {
+  const line = GUIDANCE[tool];
+  return line ? [line.replace("$", servedAs)] : [];
+}
+
+export function guidanceForAll(tools: readonly string[]): string[] {
+  return Object.keys(GUIDANCE).flatMap((tool) => (tools.includes(tool) ? guidanceFor(tool) : []));
+}
+
+/** No tool changes the project or uses the network. */
+export const READ_ONLY = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false };

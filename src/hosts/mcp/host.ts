@@ -1,0 +1,104 @@
+import {
+  type CallToolRequestParams,
+  type CallToolResult,
+  type McpRequestContext,
+  type Tool as McpTool,
+  Server,
+  type ServerContext,
+} from "@modelcontextprotocol/server";
+import type { Progress } from "../../engine/call.js";
+import { messageOf, SightlineError } from "../../model/errors.js";
+import { chooseTools, findTool, type ToolListing } from "../../tools/catalogue.js";
+import { TOOLS } from "../../tools/registry.js";
+import { packageVersion } from "../../workspace/package.js";
+import { loadUserSettings } from "../../workspace/settings.js";
+import { Engines } from "../engines.js";
+import { guidanceForAll, READ_ONLY } from "../guidance.js";
+import { progressText } from "../terminal.js";
+import { clientRootsOf, McpRoots } from "./roots.js";
+
+export interface McpOptions {
+  /** Overrides the `tools` setting. */
+  tools?: readonly string[];
+  roots: readonly string[];
+  format: "text" | "json";
+}
+
+const PURPOSE =
+  "Sightline finds and reads code in few tokens, anonymous callbacks included. " +
+  "An answer marked partial or unavailable is not proof of absence: follow its note.";
+
+/** What all connections share: the tools, the roots and the warm engines. */
+export class McpHost {
+  private readonly engines = new Engines();
+  private readonly tools: ToolListing[];
+  private readonly roots: McpRoots;
+
+  constructor(private readonly options: McpOptions) {
+    this.tools = chooseTools(TOOLS, options.tools ?? loadUserSettings().tools);
+    this.roots = new McpRoots(options.roots);
+  }
+
+  /** The protocol's end of one connection, or over HTTP of one request. */
+  createServer({ era, requestInfo }: McpRequestContext): Server {
+    const instructions = [PURPOSE, ...guidanceForAll(this.tools.map((tool) => tool.name)), ...this.roots.guidance()];
+    const server = new Server(
+      { name: "sightline", title: "Sightline", version: packageVersion() },
+      { capabilities: { tools: {} }, instructions: instructions.join("\n") },
+    );
+    // Over HTTP many clients share the one workspace that the server was started for.
+    const clientRoots = requestInfo || this.roots.areNamed ? undefined : clientRootsOf(server, era);
+    server.setRequestHandler("tools/list", () => ({ tools: this.tools.map(listed) }));
+    server.setRequestHandler("tools/call", async ({ params }, context) => {
+      const offered = (await clientRoots?.(context)) ?? [];
+      return Array.isArray(offered) ? this.call(params, offered, context) : offered;
+    });
+    return server;
+  }
+
+  dispose(): Promise<void> {
+    return this.engines.dispose();
+  }
+
+  private async call(
+    params: CallToolRequestParams,
+    offered: string[],
+    context: ServerContext,
+  ): Promise<CallToolResult> {
+    try {
+      const { name } = findTool(this.tools, params.name);
+      const reply = await this.engines.call(this.roots.choose(offered, params.arguments), name, params.arguments, {
+        signal: context.mcpReq.signal,
+        onProgress: progressSender(context),
+        toolName: (tool) => this.tools.find((each) => each.name === tool)?.name,
+      });
+      // Text only: some hosts drop the text when structured content is present.
+      const text = this.options.format === "json" ? JSON.stringify(reply.result) : reply.text();
+      return { content: [{ type: "text", text }] };
+    } catch (error) {
+      context.mcpReq.signal.throwIfAborted();
+      if (!(error instanceof SightlineError)) logFailure(error);
+      return { content: [{ type: "text", text: messageOf(error) }], isError: true };
+    }
+  }
+}
+
+/** Hosts keep a server's standard error as its log. */
+export function logFailure(error: unknown): void {
+  process.stderr.write(`sightline: ${error instanceof Error ? error.stack : error}\n`);
+}
+
+function listed({ name, description, parameters }: ToolListing): McpTool {
+  return { name, description, inputSchema: parameters as McpTool["inputSchema"], annotations: READ_ONLY };
+}
+
+function progressSender({ mcpReq }: ServerContext): ((progress: Progress) => void) | undefined {
+  const progressToken = mcpReq._meta?.progressToken;
+  if (progressToken === undefined) return undefined;
+  // The protocol wants a number that only rises, and a call may have several phases that each count from nought.
+  let sent = 0;
+  return (progress) => {
+    const params = { progressToken, progress: ++sent, message: progressText(progress) };
+    if (!mcpReq.signal.aborted) mcpReq.notify({ method: "notifications/progress", params }).catch(logFailure);
+  };
+}

@@ -1,0 +1,64 @@
+import type { CallOptions } from "../../engine/call.js";
+import type { Engine } from "../../engine/engine.js";
+import type { Reply } from "../../tools/registry.js";
+import type { Engines } from "../engines.js";
+
+/** What the sessions of one pi process share. */
+interface Shared {
+  sessions: Set<Session>;
+  engines?: Promise<Engines>;
+}
+
+/** pi gives its sessions no common object, so that one hangs on the process, apart for each installed copy. */
+function sharedInProcess(): Shared {
+  const key = Symbol.for(import.meta.url);
+  if (!Reflect.has(globalThis, key)) Reflect.set(globalThis, key, { sessions: new Set() } satisfies Shared);
+  return Reflect.get(globalThis, key);
+}
+
+/** One conversation's way to the engine, which loads on first use. It holds no `pi` and no `ctx`. */
+export class Session {
+  /** Our names for the tools that are on, and the names that pi knows them by. */
+  readonly served = new Map<string, string>();
+  private readonly shared = sharedInProcess();
+  private readonly ended = new AbortController();
+
+  open(): void {
+    this.shared.sessions.add(this);
+  }
+
+  get hasEnded(): boolean {
+    return this.ended.signal.aborted;
+  }
+
+  /** Whether any session has needed the engine yet. */
+  get isLoaded(): boolean {
+    return this.shared.engines !== undefined;
+  }
+
+  async engine(cwd: string): Promise<Engine> {
+    return (await this.engines()).engineFor([cwd]);
+  }
+
+  async call(cwd: string, tool: string, args: unknown, options: CallOptions = {}): Promise<Reply> {
+    const signal = AbortSignal.any([this.ended.signal, ...(options.signal ? [options.signal] : [])]);
+    const toolName = (name: string) => this.served.get(name);
+    return (await this.engines()).call([cwd], tool, args, { ...options, signal, toolName });
+  }
+
+  /** Cancels its calls. The last session to go ends the engine, unless another is about to take its place. */
+  async end({ replaced }: { replaced: boolean }): Promise<void> {
+    this.ended.abort(new Error("The session has ended"));
+    this.shared.sessions.delete(this);
+    if (replaced || this.shared.sessions.size > 0) return;
+    const { engines } = this.shared;
+    this.shared.engines = undefined;
+    await (await engines)?.dispose();
+  }
+
+  private engines(): Promise<Engines> {
+    this.ended.signal.throwIfAborted();
+    this.shared.engines ??= import("../engines.js").then(({ Engines }) => new Engines());
+    return this.shared.engines;
+  }
+}

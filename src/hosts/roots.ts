@@ -1,0 +1,35 @@
+import { existsSync, realpathSync } from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { SightlineError } from "../model/errors.js";
+import { findRoot } from "../workspace/root.js";
+import { loadUserSettings } from "../workspace/settings.js";
+
+/** The roots that `--root` names, else the one that the host put in the environment. */
+export function namedRoots(flags: readonly string[] = []): string[] | undefined {
+  const roots = flags.length > 0 ? flags : [process.env.CLAUDE_PROJECT_DIR || []].flat();
+  return roots.length > 0 ? roots.map((root) => path.resolve(root)) : undefined;
+}
+
+/** The marked project around a file or folder. A marker in the home folder or in `/` makes no project. */
+export function projectAround(start: string): string | undefined {
+  const root = findRoot(start);
+  if (root === undefined || root === path.dirname(root)) return undefined;
+  const home = os.homedir();
+  return existsSync(home) && realpathSync.native(root) === realpathSync.native(home) ? undefined : root;
+}
+
+/** The first absolute path among a call's arguments. */
+export function absolutePathIn(args: unknown): string | undefined {
+  if (typeof args !== "object" || args === null) return undefined;
+  const paths: unknown[] = ["path", "paths"].flatMap((key) => Reflect.get(args, key));
+  return paths.find((each): each is string => typeof each === "string" && path.isAbsolute(each));
+}
+
+/** The last resort: the user's `roots` setting, or else the refusal. */
+export function rootsFromSettings(folder: string): string[] {
+  const roots = loadUserSettings().roots?.filter((root) => existsSync(root)) ?? [];
+  if (roots.length > 0) return roots;
+  const mend = "Give an absolute path inside a project, or name the folder with --root.";
+  throw new SightlineError("no-root", `${folder} is in no project: it has no .git or manifest above it`, mend);
+}

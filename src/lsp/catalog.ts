@@ -10,6 +10,7 @@ import type { Workspace } from "../workspace/workspace.js";
 export interface ServerDescription extends ServerSettings {
   id: string;
   files: Record<string, string>;
+  programFolders?: string[];
 }
 
 /** The servers under servers/ with the user's settings laid over them, as they hold for this project. */
@@ -20,7 +21,9 @@ export function loadCatalog({ settings, trusted }: Workspace): ServerDescription
   }
   const own = new Map(Object.entries(settings.servers ?? {}));
   const withTrust = (server: ServerSettings = {}) =>
-    trusted ? { ...server, ...server.trusted, needsTrust: undefined, untrustedLimit: undefined } : server;
+    trusted
+      ? { ...server, ...server.trusted, needsTrust: undefined, needsTrustWhere: [], untrustedLimit: undefined }
+      : server;
   return [...new Set([...own.keys(), ...builtIn.keys()])].flatMap((id) => {
     const { files, ...server } = { ...withTrust(builtIn.get(id)), ...withTrust(own.get(id)) };
     if (server.enabled === false) return [];
@@ -40,6 +43,11 @@ export function languageIdOf({ files }: ServerDescription, file: string): string
     .map((key) => files[key])[0];
 }
 
+/** Whether a change to the file can change the server's answers. */
+export function concerns(server: ServerDescription, file: string): boolean {
+  return Boolean(languageIdOf(server, file) || server.rootMarkers?.includes(path.basename(file)));
+}
+
 /** The servers for a file, best first: those that the user asks for, then those that the project does. */
 export function serversFor(
   catalog: readonly ServerDescription[],
@@ -48,7 +56,7 @@ export function serversFor(
 ): ServerDescription[] {
   const isCalledFor = ({ onlyWhere }: ServerDescription) => {
     const manifest = onlyWhere && snapshot.tryRead(onlyWhere.file);
-    return Boolean(onlyWhere && manifest?.ok && new RegExp(onlyWhere.matches).test(manifest.value.text));
+    return onlyWhere && manifest?.ok && new RegExp(onlyWhere.matches).test(manifest.value.text);
   };
   const able = catalog.filter((server) => languageIdOf(server, file));
   const ranks = [able.filter((each) => each.enabled), able.filter(isCalledFor), able.filter((each) => !each.onlyWhere)];

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import * as lsp from "vscode-languageserver-protocol/node";
 import { messageOf } from "../model/errors.js";
 import type { Outcome } from "../model/result.js";
@@ -7,7 +8,7 @@ import type { Snapshot } from "../workspace/snapshot.js";
 import type { SourceFile } from "../workspace/source-file.js";
 import { pathOf } from "./convert.js";
 import { Documents } from "./documents.js";
-import { answerRequests, initializeParameters } from "./handshake.js";
+import { answerRequests, capabilityFor, initializeParameters } from "./handshake.js";
 import type { Launch } from "./launch.js";
 import { Readiness } from "./readiness.js";
 import { openTransport, type Transport } from "./transport.js";
@@ -36,7 +37,7 @@ export class Client {
   /** Set once the server has answered `initialize`. */
   capabilities?: lsp.ServerCapabilities;
   /** Methods that the server took on after that. */
-  readonly registered = new Set<string>();
+  private readonly registered = new Set<string>();
   /** Why it can answer no more. */
   failure?: string;
   /** Resolves once nothing of the server is left. */
@@ -46,6 +47,7 @@ export class Client {
   private readonly readiness: Readiness;
   private inFlight = 0;
   private answered = false;
+  private lastNotice?: Promise<void>;
 
   constructor(
     readonly launch: Launch,
@@ -85,22 +87,35 @@ export class Client {
 
   /** Syncs the scope's text and asks. A request that outlasts the scope's signal is cancelled. */
   async request<P, R>(type: lsp.RequestType<P, R, unknown>, parameters: P, scope: Scope): Promise<Outcome<R>> {
+    const unsupported = { ok: false, reason: `${this.id} does not support ${type.method}` } as const;
     for (;;) {
       const refusal = await this.takeTurn(scope);
       if (refusal) return { ok: false, reason: refusal };
       try {
+        if (!this.supports(type.method)) return unsupported;
         return await this.exchange<R>(type.method, parameters, scope.signal);
       } catch (error) {
         const code = error instanceof lsp.ResponseError ? error.code : undefined;
-        if (code === lsp.ErrorCodes.MethodNotFound)
-          return { ok: false, reason: `${this.id} does not support ${type.method}` };
+        if (code === lsp.ErrorCodes.MethodNotFound) return unsupported;
         if (!code || !ASK_AGAIN.includes(code)) return { ok: false, reason: `${this.id} answered: ${briefly(error)}` };
       } finally {
-        this.inFlight--;
-        this.changes.changed();
+        this.endTurn();
       }
       await this.pause(RETRY_MS, scope.signal);
     }
+  }
+
+  /** Syncs the scope's text and waits as a request would, without asking anything. Else gives the reason. */
+  async prepare(scope: Scope): Promise<string | undefined> {
+    const refusal = await this.takeTurn(scope);
+    if (!refusal) this.endTurn();
+    return refusal;
+  }
+
+  /** Whether the server has said that it takes a method. */
+  supports(method: string): boolean {
+    const capability = capabilityFor(method);
+    return !capability || Boolean(this.capabilities?.[capability]) || this.registered.has(method);
   }
 
   async pause(ms: number, signal: AbortSignal): Promise<void> {
@@ -108,17 +123,20 @@ export class Client {
   }
 
   async stop(): Promise<void> {
-    const wasUp = this.capabilities && !this.failure;
-    if (wasUp && !this.pid) this.documents.closeAll();
+    const farewell =
+      this.capabilities && !this.failure && this.transport.input.readable ? this.sayFarewell() : undefined;
     this.fail(`${this.id} was stopped`);
     // Whatever it answers, and however late, it is ended next.
-    if (wasUp && this.pid && this.transport.input.readable) {
-      const ignore = () => {};
-      const shutDown = this.connection.sendRequest(lsp.ShutdownRequest.type).then(ignore, ignore);
-      await within(SHUTDOWN_MS, undefined, (late) => Promise.race([shutDown, this.changes.until(() => false, late)]));
-    }
+    await within(SHUTDOWN_MS, undefined, (late) => Promise.race([Promise.allSettled([farewell]), once(late, "abort")]));
     this.transport.end();
     await this.ended;
+  }
+
+  private async sayFarewell(): Promise<unknown> {
+    if (this.pid) return this.connection.sendRequest(lsp.ShutdownRequest.type);
+    // Someone else's server goes on, so it only gets its files back.
+    this.documents.closeAll();
+    return this.lastNotice;
   }
 
   /** Waits for a place among the requests in flight, with the scope's text synced. Else gives the reason. */
@@ -143,6 +161,11 @@ export class Client {
     }
     this.inFlight++;
     return undefined;
+  }
+
+  private endTurn(): void {
+    this.inFlight--;
+    this.changes.changed();
   }
 
   private async exchange<R>(method: string, parameters: unknown, signal: AbortSignal): Promise<Outcome<R>> {
@@ -170,7 +193,10 @@ export class Client {
 
   private listen(): void {
     const { connection } = this;
-    answerRequests(connection, this.launch, (method) => this.registered.add(method));
+    answerRequests(connection, this.launch, (method) => {
+      this.registered.add(method);
+      this.changes.changed();
+    });
     connection.onNotification(lsp.PublishDiagnosticsNotification.type, (published) => {
       this.documents.published(pathOf(published.uri), published);
       this.changes.changed();
@@ -187,6 +213,7 @@ export class Client {
       initializeParameters(this.launch),
     );
     this.notify(lsp.InitializedNotification.method, {});
+    for (const method of this.launch.server.notifications ?? []) this.notify(method, {});
     this.notify(lsp.DidChangeConfigurationNotification.method, { settings: this.launch.settings });
     this.capabilities = capabilities;
     this.readiness.begin();
@@ -194,7 +221,8 @@ export class Client {
   }
 
   private notify(method: string, parameters: object): void {
-    if (!this.failure && this.transport.input.readable) void this.connection.sendNotification(method, parameters);
+    if (!this.failure && this.transport.input.readable)
+      this.lastNotice = this.connection.sendNotification(method, parameters);
   }
 
   private fail(reason: string): void {

@@ -5,6 +5,7 @@ import * as lsp from "vscode-languageserver-protocol";
 import type { Position } from "../model/lines.js";
 import { wordsOf } from "../model/text.js";
 import type {
+  Completion,
   NamedLocation,
   ProposedChange,
   Range,
@@ -43,7 +44,7 @@ export function locationsOf(answer: lsp.Location | (lsp.Location | lsp.LocationL
     );
 }
 
-export function kindName(kinds: object, kind: number | undefined): string | undefined {
+function kindName(kinds: object, kind: number | undefined): string | undefined {
   const name = Object.entries(kinds).find(([, value]) => value === kind)?.[0];
   return name && wordsOf(name).join("_");
 }
@@ -98,6 +99,19 @@ export function textOf(content: lsp.Hover["contents"] | null | undefined): strin
     .replace(/^(```.*|---+)$/gm, "")
     .replace(/\s*\n\s*\n/g, "\n")
     .trim();
+}
+
+/** In the server's order of preference. */
+export function completionsOf(answer: lsp.CompletionList | lsp.CompletionItem[] | null): Completion[] {
+  const items = Array.isArray(answer) ? answer : (answer?.items ?? []);
+  const rank = ({ sortText, label }: lsp.CompletionItem) => sortText ?? label;
+  return items
+    .toSorted((a, b) => Number(rank(a) > rank(b)) - Number(rank(a) < rank(b)))
+    .map(({ label, kind, detail }) => ({
+      label: label.trim(),
+      kind: kindName(lsp.CompletionItemKind, kind),
+      detail: detail || undefined,
+    }));
 }
 
 export function signaturesOf(help: lsp.SignatureHelp | null): Signature[] {

@@ -2,7 +2,7 @@ import * as lsp from "vscode-languageserver-protocol";
 import type { Snapshot } from "../workspace/snapshot.js";
 import type { SourceFile } from "../workspace/source-file.js";
 import type { FileChange } from "../workspace/watcher.js";
-import { languageIdOf, type ServerDescription } from "./catalog.js";
+import { concerns, languageIdOf, type ServerDescription } from "./catalog.js";
 import { uriOf } from "./convert.js";
 
 /** These end a line for some servers and none for us. As spaces, they leave every position where it was. */
@@ -16,17 +16,20 @@ const CHANGE_TYPES = {
 
 interface OpenDocument {
   file: SourceFile;
+  /** Versions count all changes that the server is told of, so they order this text against any other change. */
   version: number;
-  /** What the server last published about this version. */
-  published?: { diagnostics: lsp.Diagnostic[]; at: number };
+  /** When the server last published diagnostics about this version. */
+  publishedAt?: number;
 }
 
 /** Keeps what a server knows of the files in line with a snapshot. */
 export class Documents {
   /** The least recently used comes first. */
   private readonly open = new Map<string, OpenDocument>();
+  private readonly findings = new Map<string, lsp.Diagnostic[]>();
   private onDisk: FileChange[] = [];
   private lastVersion = 0;
+  private lastChange = 0;
 
   constructor(
     private readonly server: ServerDescription,
@@ -50,27 +53,35 @@ export class Documents {
   sync(snapshot: Snapshot, wanted: readonly SourceFile[]): void {
     for (const document of this.open.values()) {
       const file = current(document.file, snapshot);
-      if (!file) this.close(document.file.absolute);
-      else if (file.text !== document.file.text) this.change(file);
+      if (file?.text === document.file.text) continue;
+      this.lastChange = ++this.lastVersion;
+      if (file) this.change(file);
+      else this.close(document.file.absolute);
     }
-    if (this.onDisk.length > 0) {
-      const changes = this.onDisk
-        .splice(0)
-        .map(({ absolute, type }) => ({ uri: uriOf(absolute), type: CHANGE_TYPES[type] }));
-      this.notify(lsp.DidChangeWatchedFilesNotification.method, { changes });
-    }
-    for (const file of wanted) this.use(file);
-    const surplus = this.open.size - Math.max(this.limit, wanted.length);
-    for (const absolute of [...this.open.keys()].slice(0, Math.max(0, surplus))) this.close(absolute);
+    if (this.onDisk.length > 0) this.announce(this.onDisk.splice(0), snapshot);
+    for (const file of wanted) this.use(file, Math.max(this.limit, wanted.length));
+  }
+
+  /** Sends a file again if another has changed since, so that the server has to publish its diagnostics anew. */
+  renew(file: SourceFile): void {
+    const document = this.open.get(file.absolute);
+    if (document && document.version < this.lastChange) this.change(file);
   }
 
   published(absolute: string, { diagnostics, version }: lsp.PublishDiagnosticsParams): void {
     const document = this.open.get(absolute);
-    if (document && (version ?? document.version) === document.version)
-      document.published = { diagnostics, at: Date.now() };
+    const isCurrent = document && (version ?? document.version) === document.version;
+    if (isCurrent) document.publishedAt = Date.now();
+    else if (document?.publishedAt) return;
+    if (diagnostics.length > 0) this.findings.set(absolute, diagnostics);
+    else this.findings.delete(absolute);
   }
 
-  close(absolute: string): void {
+  lastPublished(absolute: string): lsp.Diagnostic[] {
+    return this.findings.get(absolute) ?? [];
+  }
+
+  private close(absolute: string): void {
     if (!this.open.delete(absolute)) return;
     this.notify(lsp.DidCloseTextDocumentNotification.method, { textDocument: { uri: uriOf(absolute) } });
   }
@@ -79,10 +90,25 @@ export class Documents {
     for (const absolute of this.open.keys()) this.close(absolute);
   }
 
-  private use(file: SourceFile): void {
+  private announce(changes: readonly FileChange[], snapshot: Snapshot): void {
+    this.notify(lsp.DidChangeWatchedFilesNotification.method, {
+      changes: changes.map(({ absolute, type }) => ({ uri: uriOf(absolute), type: CHANGE_TYPES[type] })),
+    });
+    const served = changes.filter(({ absolute }) => concerns(this.server, absolute));
+    if (served.length > 0) this.lastChange = ++this.lastVersion;
+    if ((this.server.onChange ?? "open") !== "open") return;
+    // Many servers read a changed file in their own time, but take in an opened one before the next request.
+    for (const { absolute } of served.slice(-this.limit)) {
+      const file = languageIdOf(this.server, absolute) && current({ absolute }, snapshot);
+      if (file) this.use(file);
+    }
+  }
+
+  private use(file: SourceFile, room = this.limit): void {
     const known = this.open.get(file.absolute);
     const document = known ?? { file, version: ++this.lastVersion };
     this.open.delete(file.absolute);
+    for (const absolute of this.open.keys()) if (this.open.size >= room) this.close(absolute);
     this.open.set(file.absolute, document);
     if (known) return;
     const languageId = languageIdOf(this.server, file.absolute);
@@ -102,7 +128,7 @@ export class Documents {
 
 const sentText = (file: SourceFile) => file.text.replace(OTHER_LINE_BREAKS, " ");
 
-function current({ absolute }: SourceFile, snapshot: Snapshot): SourceFile | undefined {
+function current({ absolute }: { absolute: string }, snapshot: Snapshot): SourceFile | undefined {
   const read = snapshot.tryRead(absolute);
   return read.ok && read.value.absolute === absolute ? read.value : undefined;
 }

@@ -5,6 +5,26 @@ import { packageVersion } from "../workspace/package.js";
 import { uriOf } from "./convert.js";
 import type { Launch } from "./launch.js";
 
+const CAPABILITIES: Record<string, keyof lsp.ServerCapabilities> = {
+  "textDocument/hover": "hoverProvider",
+  "textDocument/definition": "definitionProvider",
+  "textDocument/declaration": "declarationProvider",
+  "textDocument/typeDefinition": "typeDefinitionProvider",
+  "textDocument/implementation": "implementationProvider",
+  "textDocument/references": "referencesProvider",
+  "textDocument/prepareCallHierarchy": "callHierarchyProvider",
+  "textDocument/completion": "completionProvider",
+  "textDocument/signatureHelp": "signatureHelpProvider",
+  "textDocument/codeAction": "codeActionProvider",
+  "textDocument/rename": "renameProvider",
+  "textDocument/documentSymbol": "documentSymbolProvider",
+  "textDocument/diagnostic": "diagnosticProvider",
+  "workspace/symbol": "workspaceSymbolProvider",
+};
+
+/** The capability by which a server offers a method. */
+export const capabilityFor = (method: string): keyof lsp.ServerCapabilities | undefined => CAPABILITIES[method];
+
 const foldersOf = ({ root }: Launch) => [{ uri: uriOf(root), name: path.basename(root) }];
 
 export function initializeParameters(launch: Launch): lsp.InitializeParams {

@@ -47,16 +47,33 @@ export function planLaunch(described: ServerDescription, root: string, workspace
   const launch = { server: described, root, command: [], env: {}, initializationOptions, settings };
   if (socket) return { ok: true, value: launch };
 
-  const folders = searchPath(workspace);
+  const folders = [
+    ...(described.programFolders ?? []).map((folder) => path.join(root, folder)),
+    ...searchPath(workspace),
+  ];
   const [name = "", ...args] = command;
   const program = findProgram(name, folders);
   if (!program) return { ok: false, reason: `${id} is not installed${install ? ` (${install})` : ""}` };
   if (needsTrust) return { ok: false, reason: `${id} ${needsTrust}, so it needs ${TRUST}` };
+  const hazard = hazardIn(root, described, workspace);
+  if (hazard) return { ok: false, reason: `${hazard} can make ${id} run a program, so it needs ${TRUST}` };
   const environment = { ...process.env, PATH: folders.join(path.delimiter), ...env };
   return { ok: true, value: { ...launch, command: [program, ...args], env: environment } };
 }
 
 export const TRUST = 'this project in the user\'s "trust" setting';
+
+/** A file, from the server's root up, through which the project could have a program run. */
+function hazardIn(folder: string, server: ServerDescription, workspace: Workspace): string | undefined {
+  if (!workspace.fence.contains(folder)) return undefined;
+  const found = server.needsTrustWhere?.find(({ file, matches }) => {
+    if (!existsSync(path.join(folder, file))) return false;
+    const read = workspace.snapshot().tryRead(path.join(folder, file));
+    return !read.ok || new RegExp(matches).test(read.value.text);
+  });
+  if (found) return workspace.fence.display(path.join(folder, found.file));
+  return folder === path.dirname(folder) ? undefined : hazardIn(path.dirname(folder), server, workspace);
+}
 
 /** PATH, less the folders through which a project that is not trusted could supply a program. */
 function searchPath({ trusted, fence }: Workspace): string[] {

@@ -61,9 +61,7 @@ export class ServerPool {
   launchFor(absolute: string, snapshot: Snapshot): Outcome<Launch> {
     let refusal: Outcome<Launch> | undefined;
     for (const server of serversFor(this.catalog, absolute, snapshot)) {
-      const root = rootFor(server, absolute, this.workspace);
-      const known = this.slots.get(keyOf({ server, root }));
-      const launch = known ? ({ ok: true, value: known.launch } as const) : planLaunch(server, root, this.workspace);
+      const launch = planLaunch(server, rootFor(server, absolute, this.workspace), this.workspace);
       if (launch.ok) return launch;
       refusal ??= launch;
     }
@@ -158,4 +156,4 @@ export class ServerPool {
   }
 }
 
-const keyOf = ({ server, root }: Pick<Launch, "server" | "root">) => `${server.id}\0${root}`;
+const keyOf = ({ server, root }: Launch) => `${server.id}\0${root}`;

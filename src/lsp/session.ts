@@ -1,14 +1,44 @@
 import * as lsp from "vscode-languageserver-protocol";
 import { uniqueBy } from "../model/collections.js";
 import type { Position } from "../model/lines.js";
-import type { Outcome } from "../model/result.js";
+import { mapped, type Outcome } from "../model/result.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 import type { SourceFile } from "../workspace/source-file.js";
-import { languageIdOf } from "./catalog.js";
-import type { Client, Scope } from "./client.js";
-import { locationsOf, symbolsOf, textOf, toPosition, uriOf } from "./convert.js";
+import { languageIdOf, type ServerDescription } from "./catalog.js";
+import type { Client } from "./client.js";
+import {
+  callItemOf,
+  changeOf,
+  completionsOf,
+  diagnosticOf,
+  locationOf,
+  locationsOf,
+  signaturesOf,
+  symbolsOf,
+  textOf,
+  toPosition,
+  toRange,
+  uriOf,
+  workspaceSymbolOf,
+} from "./convert.js";
+import { diagnose } from "./diagnose.js";
 import { OTHER_LINE_BREAKS } from "./documents.js";
-import type { ServerLocation, ServerSymbol } from "./types.js";
+import { TRUST } from "./launch.js";
+import {
+  type CodeAction,
+  type Completion,
+  type NamedLocation,
+  OPERATIONS,
+  type ProposedChange,
+  type Range,
+  type ServerCall,
+  type ServerDiagnostic,
+  type ServerLocation,
+  type ServerSymbol,
+  type Signature,
+} from "./types.js";
+
+type Files = readonly SourceFile[];
 
 /** Runs one operation within the time that the call may spend on it. */
 export type Bounded = <T>(work: (signal: AbortSignal) => Promise<Outcome<T>>) => Promise<Outcome<T>>;
@@ -16,6 +46,7 @@ export type Bounded = <T>(work: (signal: AbortSignal) => Promise<Outcome<T>>) =>
 /** One call's use of one server. Every answer is about the text of the call's snapshot. */
 export class ServerSession {
   readonly id: string;
+  readonly server: ServerDescription;
 
   constructor(
     private readonly client: Client,
@@ -23,11 +54,23 @@ export class ServerSession {
     private readonly bounded: Bounded,
   ) {
     this.id = client.id;
+    this.server = client.launch.server;
   }
 
   /** The protocol's language id, if this server takes the file. */
   languageOf(file: string): string | undefined {
-    return languageIdOf(this.client.launch.server, file);
+    return languageIdOf(this.server, file);
+  }
+
+  /** The operations that the server offers. */
+  operations(): string[] {
+    return Object.entries(OPERATIONS).flatMap(([name, method]) => (this.client.supports(method) ? [name] : []));
+  }
+
+  /** What a result must say when distrust limits this server. */
+  trustNotes(): string[] {
+    const { untrustedLimit } = this.server;
+    return untrustedLimit ? [`${this.id} ${untrustedLimit}; for more it needs ${TRUST}`] : [];
   }
 
   async documentSymbols(file: SourceFile): Promise<Outcome<ServerSymbol[]>> {
@@ -38,12 +81,20 @@ export class ServerSession {
     return this.locate(lsp.DefinitionRequest.type, at(file, position), [file]);
   }
 
+  declaration(file: SourceFile, position: Position): Promise<Outcome<ServerLocation[]>> {
+    return this.locate(lsp.DeclarationRequest.type, at(file, position), [file]);
+  }
+
+  typeDefinition(file: SourceFile, position: Position): Promise<Outcome<ServerLocation[]>> {
+    return this.locate(lsp.TypeDefinitionRequest.type, at(file, position), [file]);
+  }
+
+  implementation(file: SourceFile, position: Position, alsoOpen: Files = []): Promise<Outcome<ServerLocation[]>> {
+    return this.locate(lsp.ImplementationRequest.type, at(file, position), [...alsoOpen, file]);
+  }
+
   /** With the declaration. Files in `alsoOpen` make the server load the projects that they belong to. */
-  references(
-    file: SourceFile,
-    position: Position,
-    alsoOpen: readonly SourceFile[] = [],
-  ): Promise<Outcome<ServerLocation[]>> {
+  references(file: SourceFile, position: Position, alsoOpen: Files = []): Promise<Outcome<ServerLocation[]>> {
     const parameters = { ...at(file, position), context: { includeDeclaration: true } };
     return this.locate(lsp.ReferencesRequest.type, parameters, [...alsoOpen, file]);
   }
@@ -55,10 +106,96 @@ export class ServerSession {
     );
   }
 
+  /** Undefined where nothing callable stands at the position. */
+  async calls(
+    direction: "incoming" | "outgoing",
+    file: SourceFile,
+    position: Position,
+    alsoOpen: Files = [],
+  ): Promise<Outcome<ServerCall[] | undefined>> {
+    const files = [...alsoOpen, file];
+    const prepared = await this.ask(lsp.CallHierarchyPrepareRequest.type, at(file, position), files);
+    const item = prepared.ok ? prepared.value?.[0] : undefined;
+    if (!item) return mapped(prepared, () => undefined);
+    const callOf = (other: lsp.CallHierarchyItem, { uri }: lsp.CallHierarchyItem, sites: lsp.Range[]) => ({
+      other: callItemOf(other),
+      sites: sites.map((site) => locationOf(uri, site)),
+    });
+    if (direction === "incoming") {
+      const calls = await this.ask(lsp.CallHierarchyIncomingCallsRequest.type, { item }, files);
+      return mapped(calls, (list) => (list ?? []).map(({ from, fromRanges }) => callOf(from, from, fromRanges)));
+    }
+    const calls = await this.ask(lsp.CallHierarchyOutgoingCallsRequest.type, { item }, files);
+    return mapped(calls, (list) => (list ?? []).map(({ to, fromRanges }) => callOf(to, item, fromRanges)));
+  }
+
+  async completions(file: SourceFile, position: Position): Promise<Outcome<Completion[]>> {
+    return mapped(await this.ask(lsp.CompletionRequest.type, at(file, position), [file]), completionsOf);
+  }
+
+  async signatures(file: SourceFile, position: Position): Promise<Outcome<Signature[]>> {
+    return mapped(await this.ask(lsp.SignatureHelpRequest.type, at(file, position), [file]), signaturesOf);
+  }
+
+  async rename(
+    file: SourceFile,
+    position: Position,
+    newName: string,
+    alsoOpen: Files = [],
+  ): Promise<Outcome<ProposedChange>> {
+    return mapped(
+      await this.ask(lsp.RenameRequest.type, { ...at(file, position), newName }, [...alsoOpen, file]),
+      changeOf,
+    );
+  }
+
+  /** The fixes for the diagnostics on the range's lines, and the refactorings there. No command is ever run. */
+  async codeActions(file: SourceFile, range: Range): Promise<Outcome<{ actions: CodeAction[]; gap?: string }>> {
+    const found = await this.protocolDiagnostics(file);
+    const diagnostics = (found.ok ? found.value : []).filter(
+      (each) => each.range.start.line < range.end.line && range.start.line <= each.range.end.line + 1,
+    );
+    const parameters = { ...about(file), range: toRange(range), context: { diagnostics } };
+    const offered = await this.ask(lsp.CodeActionRequest.type, parameters, [file]);
+    if (!offered.ok) return offered;
+    const provider = this.client.capabilities?.codeActionProvider;
+    const resolves = typeof provider === "object" && provider.resolveProvider;
+    const actions = (offered.value ?? []).map(async (action): Promise<CodeAction[]> => {
+      if (lsp.Command.is(action)) return [{ title: action.title }];
+      if (action.disabled) return [];
+      const resolved =
+        resolves && !action.edit ? await this.ask(lsp.CodeActionResolveRequest.type, action, [file]) : undefined;
+      const edit = resolved?.ok ? resolved.value.edit : action.edit;
+      return [{ title: action.title, kind: action.kind, change: edit && changeOf(edit) }];
+    });
+    return {
+      ok: true,
+      value: { actions: (await Promise.all(actions)).flat(), gap: found.ok ? undefined : found.reason },
+    };
+  }
+
+  /** Some servers search only the project of the file that was used last, which `within` is. */
+  async workspaceSymbols(query: string, within: SourceFile): Promise<Outcome<NamedLocation[]>> {
+    // A question about the file is what makes it the one used last.
+    await this.hover(within, { line: 1, column: 1 });
+    const found = await this.ask(lsp.WorkspaceSymbolRequest.type, { query }, [within]);
+    return mapped(found, (symbols) => (symbols ?? []).map(workspaceSymbolOf));
+  }
+
+  /** Fails as "pending" where the server has said nothing about this text yet. */
+  async diagnostics(file: SourceFile): Promise<Outcome<ServerDiagnostic[]>> {
+    return mapped(await this.protocolDiagnostics(file), (list) => list.map(diagnosticOf));
+  }
+
+  private protocolDiagnostics(file: SourceFile): Promise<Outcome<lsp.Diagnostic[]>> {
+    const scope = { snapshot: this.snapshot, files: [file], crossFile: true };
+    return this.bounded((signal) => diagnose(this.client, file, { ...scope, signal }));
+  }
+
   private async locate<P, R extends Parameters<typeof locationsOf>[0]>(
     type: lsp.RequestType<P, R, unknown>,
     parameters: P,
-    files: readonly SourceFile[],
+    files: Files,
   ): Promise<Outcome<ServerLocation[]>> {
     const first = mapped(await this.ask(type, parameters, files), locationsOf);
     const doubtful = first.ok ? this.countedOtherwise(first.value) : [];
@@ -82,7 +219,7 @@ export class ServerSession {
   private ask<P, R>(
     type: lsp.RequestType<P, R, unknown>,
     parameters: P,
-    files: Scope["files"],
+    files: Files,
     crossFile = true,
   ): Promise<Outcome<R>> {
     return this.bounded((signal) =>
@@ -93,7 +230,3 @@ export class ServerSession {
 
 const about = (file: SourceFile) => ({ textDocument: { uri: uriOf(file.absolute) } });
 const at = (file: SourceFile, position: Position) => ({ ...about(file), position: toPosition(position) });
-
-function mapped<A, B>(outcome: Outcome<A>, convert: (value: A) => B): Outcome<B> {
-  return outcome.ok ? { ok: true, value: convert(outcome.value) } : outcome;
-}

@@ -2,7 +2,7 @@ import type { Limits } from "../workspace/settings-schema.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 import type { SourceFile } from "../workspace/source-file.js";
 import type { FileChange } from "../workspace/watcher.js";
-import { languageIdOf } from "./catalog.js";
+import { concerns } from "./catalog.js";
 import { Client } from "./client.js";
 import type { Launch } from "./launch.js";
 import { ServerSession } from "./session.js";
@@ -103,11 +103,8 @@ export class Slot {
   changedOnDisk(changes: readonly FileChange[]): void {
     const { server } = this.launch;
     this.client?.documents.changedOnDisk(changes);
-    if (server.onChange === "restart" && !server.socket) {
-      const matters = ({ absolute }: FileChange) =>
-        languageIdOf(server, absolute) || server.rootMarkers?.some((name) => absolute.endsWith(name));
-      this.outdated ||= changes.some(matters);
-    }
+    const mustRestart = server.onChange === "restart" && !server.socket;
+    this.outdated ||= mustRestart && changes.some(({ absolute }) => concerns(server, absolute));
   }
 
   /** Frees the slot at once, and resolves when no process of it is left. */

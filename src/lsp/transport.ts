@@ -32,7 +32,7 @@ function connectTo(address: string | number): Transport {
   const ended = new Promise<string>((resolve) => {
     socket.on("error", (error) => resolve(error.message)).on("close", () => resolve("it closed the socket"));
   });
-  return { input: socket.unref(), output: socket, ended, end: () => socket.destroy() };
+  return { input: socket.unref(), output: socket, ended, end: () => socket.ref().destroy() };
 }
 
 function startProcess({ command: [program = "", ...args], env, root }: Launch): Transport {

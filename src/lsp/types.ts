@@ -2,6 +2,24 @@
 import type { Severity } from "../model/finding.js";
 import type { Position } from "../model/lines.js";
 
+/** What a session can be asked, each with the protocol method that a server must offer for it. */
+export const OPERATIONS = {
+  hover: "textDocument/hover",
+  definition: "textDocument/definition",
+  declaration: "textDocument/declaration",
+  typeDefinition: "textDocument/typeDefinition",
+  implementation: "textDocument/implementation",
+  references: "textDocument/references",
+  incomingCalls: "textDocument/prepareCallHierarchy",
+  outgoingCalls: "textDocument/prepareCallHierarchy",
+  completion: "textDocument/completion",
+  signatureHelp: "textDocument/signatureHelp",
+  codeActions: "textDocument/codeAction",
+  renamePreview: "textDocument/rename",
+  documentSymbols: "textDocument/documentSymbol",
+  workspaceSymbols: "workspace/symbol",
+} as const;
+
 /** `end` is exclusive. */
 export interface Range {
   start: Position;

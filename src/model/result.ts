@@ -9,6 +9,10 @@ export interface Result {
 /** An answer, or the reason that there is none. It keeps "not ready" from being read as "none". */
 export type Outcome<T> = { ok: true; value: T } | { ok: false; reason: string };
 
+export function mapped<A, B>(outcome: Outcome<A>, convert: (value: A) => B): Outcome<B> {
+  return outcome.ok ? { ok: true, value: convert(outcome.value) } : outcome;
+}
+
 /** How far a call may lean on a language server. */
 export type Semantic = "off" | "if-ready" | "wait";
 

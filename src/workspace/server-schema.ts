@@ -5,12 +5,32 @@ const texts = (description: string) => ({ type: "array", items: { type: "string"
 const table = (description: string) =>
   ({ type: "object", additionalProperties: { type: "string" }, description }) as const;
 
-/** In these, `{root}`, `{cache}`, `{node}` and `{package:NAME}` stand for paths. */
+const FILE_TEST = {
+  type: "object",
+  additionalProperties: false,
+  required: ["file", "matches"],
+  properties: { file: { type: "string" }, matches: text("A regular expression for its text.") },
+} as const;
+
+/** What trust can change. In these, `{root}`, `{cache}`, `{node}` and `{package:NAME}` stand for paths. */
 const LAUNCH = {
   command: texts("The program and its arguments. It must speak the protocol on stdio."),
   env: table("Environment variables to set."),
   initializationOptions: { type: "object", description: "Sent with `initialize`." },
   settings: { type: "object", description: "The answers to `workspace/configuration`, nested by section." },
+  notifications: texts("Methods to send, without parameters, once the server is initialised."),
+  ready: {
+    type: "object",
+    description: "How the server shows that its answers across files are whole. Without it, they always are.",
+    additionalProperties: false,
+    required: ["when"],
+    properties: {
+      when: { enum: ["logged", "notified", "progress-ends"] },
+      matches: text("`logged`, `notified`: a regular expression for the message, or for the parameters as JSON."),
+      method: text("`notified`: the notification that carries the server's state."),
+      graceMs: { type: "integer", minimum: 0, description: "`progress-ends`: how late progress may begin." },
+    },
+  },
 } as const;
 
 /** One language server: a file under servers/, or an entry of the user's `servers` setting. */
@@ -26,41 +46,42 @@ export const SERVER_SCHEMA = {
     enabled: { type: "boolean", description: "False turns the server off. True prefers it to the others." },
     files: table("File endings (`.ts`) and names (`Dockerfile`), each with the protocol's language id."),
     rootMarkers: texts("The server's root is the outermost folder around a file with one of these."),
-    onlyWhere: {
-      type: "object",
-      description: "Use the server only where a file in the root matches a regular expression, and prefer it there.",
-      additionalProperties: false,
-      required: ["file", "matches"],
-      properties: { file: { type: "string" }, matches: { type: "string" } },
-    },
-    ready: {
-      type: "object",
-      description: "How the server shows that its answers across files are whole. Without it, they always are.",
-      additionalProperties: false,
-      required: ["when"],
-      properties: {
-        when: { enum: ["logged", "notified", "progress-ends"] },
-        matches: text("`logged`, `notified`: a regular expression for the message, or for the parameters as JSON."),
-        method: text("`notified`: the notification that carries the server's state."),
-        graceMs: { type: "integer", minimum: 0, description: "`progress-ends`: how late progress may begin." },
-      },
-    },
+    onlyWhere: { ...FILE_TEST, description: "Use the server only in a project with such a file, and prefer it there." },
     onChange: {
-      enum: ["notify", "restart"],
-      description: "`restart` is for a server that ignores notice of changed files. The default is `notify`.",
+      enum: ["notify", "open", "restart"],
+      description: "What makes the server see a changed file at once. The default, `open`, notifies it as well.",
     },
     diagnostics: {
       enum: ["protocol", "tsserver"],
       description: "`tsserver` asks through the server's command of that name. The default is `protocol`.",
     },
-    libraries: table("Labels, each with a regular expression for the folder of a library that may be excerpted."),
+    declarationFiles: texts("Endings of files that restate what is defined elsewhere, such as `.d.ts`."),
+    libraries: {
+      type: "array",
+      description: "Folders outside the workspace from which a definition may be excerpted.",
+      items: {
+        type: "object",
+        additionalProperties: false,
+        required: ["label", "folder"],
+        properties: {
+          label: text("Shown in place of the folder."),
+          folder: text("A regular expression for the end of its real path."),
+          has: text("A file that it must hold."),
+        },
+      },
+    },
     needsTrust: text("What the server does that cannot be turned off. It then starts only in a trusted project."),
+    needsTrustWhere: {
+      type: "array",
+      items: FILE_TEST,
+      description: "Files by which a project can make it run a program.",
+    },
     untrustedLimit: text("What answers lack in a project that is not trusted."),
     trusted: {
       type: "object",
       description: "Replaces these keys in a trusted project.",
       additionalProperties: false,
-      properties: LAUNCH,
+      properties: { ...LAUNCH, programFolders: texts("Folders under the root that come first on PATH.") },
     },
     install: text("The command that installs the server."),
     tested: { type: "boolean", description: "Whether Sightline's own tests run this server." },

@@ -1,0 +1,72 @@
+// The ways to get a file's diagnostics from a server.
+import * as lsp from "vscode-languageserver-protocol";
+import { mapped, type Outcome } from "../model/result.js";
+import type { SourceFile } from "../workspace/source-file.js";
+import type { Client, Scope } from "./client.js";
+import { uriOf } from "./convert.js";
+import { within } from "./waiting.js";
+
+type Diagnosis = Promise<Outcome<lsp.Diagnostic[]>>;
+
+/** Some servers never publish for a file without findings, so waiting longer would be in vain. */
+const PUBLISH_MS = 10_000;
+/** A server may publish in steps, such as syntax first and types next. */
+const QUIET_MS = 250;
+
+export async function diagnose(client: Client, file: SourceFile, scope: Scope): Diagnosis {
+  if (client.launch.server.diagnostics === "tsserver") return askTsserver(client, file, scope);
+  const refusal = await client.prepare(scope);
+  if (refusal) return { ok: false, reason: refusal };
+
+  const canPull = () => client.supports(lsp.DocumentDiagnosticRequest.method);
+  const publishedAt = () => {
+    const document = client.documents.get(file.absolute);
+    return document?.file.text === file.text ? document.publishedAt : undefined;
+  };
+  if (!canPull()) client.documents.renew(file);
+  const hasNews = () => canPull() || Boolean(publishedAt() ?? client.failure);
+  await within(PUBLISH_MS, scope.signal, (late) => client.changes.until(hasNews, late));
+  if (canPull()) return pull(client, file, scope);
+
+  const quietIn = () => (publishedAt() ?? 0) + QUIET_MS - Date.now();
+  while (quietIn() > 0 && !scope.signal.aborted && !client.failure) await client.pause(quietIn(), scope.signal);
+  if (publishedAt()) return { ok: true, value: client.documents.lastPublished(file.absolute) };
+  return { ok: false, reason: client.failure ?? `pending: ${client.id} has published no diagnostics yet` };
+}
+
+async function pull(client: Client, file: SourceFile, scope: Scope): Diagnosis {
+  const textDocument = { uri: uriOf(file.absolute) };
+  const report = await client.request(lsp.DocumentDiagnosticRequest.type, { textDocument }, scope);
+  // We name no earlier report, so "unchanged" means that the server has just published whatever is new.
+  return mapped(report, (answer) =>
+    answer && "items" in answer ? (answer.items ?? []) : client.documents.lastPublished(file.absolute),
+  );
+}
+
+interface TsserverDiagnostic {
+  start: { line: number; offset: number };
+  end: { line: number; offset: number };
+  text: string;
+  code: number;
+  category: string;
+}
+
+/** This server publishes in parts, with no version and no sign of the last part, so only asking gives a sure answer. */
+async function askTsserver(client: Client, file: SourceFile, scope: Scope): Diagnosis {
+  const found: TsserverDiagnostic[] = [];
+  for (const kind of ["syntacticDiagnosticsSync", "semanticDiagnosticsSync"]) {
+    const parameters = { command: "typescript.tsserverRequest", arguments: [kind, { file: uriOf(file.absolute) }] };
+    const answer = await client.request(lsp.ExecuteCommandRequest.type, parameters, scope);
+    if (!answer.ok) return answer;
+    if (!Array.isArray(answer.value?.body)) return { ok: false, reason: `${client.id} gave no diagnostics` };
+    found.push(...answer.value.body);
+  }
+  const { Error: error, Warning: warning, Information: information } = lsp.DiagnosticSeverity;
+  const value = found.map(({ start, end, text, code, category }) => ({
+    range: lsp.Range.create(start.line - 1, start.offset - 1, end.line - 1, end.offset - 1),
+    severity: category === "error" ? error : category === "warning" ? warning : information,
+    code,
+    message: text,
+  }));
+  return { ok: true, value };
+}

@@ -1,0 +1,23 @@
+import { execFileSync } from "node:child_process";
+import { packagePath } from "../../src/workspace/package.js";
+import { useUserSettings } from "./project.js";
+
+export const NATIVE_COMMAND = [
+  process.execPath,
+  packagePath("node_modules/typescript-native/bin/tsc"),
+  "--lsp",
+  "--stdio",
+];
+
+/** The bundled server that starts in a moment, for tests in which any real one will do. */
+export function useQuickServer(settings = {}, server = {}) {
+  useUserSettings({ ...settings, servers: { "typescript-native": { enabled: true, ...server }, ...settings.servers } });
+}
+
+/** How many processes of a server's group live, its children's children included. */
+export function livingInGroup(pid) {
+  const rows = execFileSync("ps", ["-A", "-o", "pgid=", "-o", "stat="], { encoding: "utf8" }).split("\n");
+  return rows
+    .map((row) => row.trim().split(/\s+/))
+    .filter(([group, state]) => group === `${pid}` && !state.startsWith("Z")).length;
+}

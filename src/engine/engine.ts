@@ -1,4 +1,6 @@
+import { Languages } from "../languages/languages.js";
 import { ServerPool } from "../lsp/pool.js";
+import { Syntax } from "../syntax/syntax.js";
 import { Watcher } from "../workspace/watcher.js";
 import { Workspace } from "../workspace/workspace.js";
 
@@ -10,17 +12,22 @@ export interface EngineOptions {
 /** Owns all state of one workspace. Making one starts nothing; each part starts on first use. */
 export class Engine {
   readonly workspace: Workspace;
+  readonly languages: Languages;
+  readonly syntax: Syntax;
   readonly watcher: Watcher;
   readonly servers: ServerPool;
 
   constructor({ roots }: EngineOptions) {
     this.workspace = new Workspace(roots);
+    const { models, limits } = this.workspace.settings;
+    this.languages = new Languages(models);
+    this.syntax = new Syntax(this.languages, limits);
     this.watcher = new Watcher(this.workspace.fence.roots);
     this.servers = new ServerPool(this.workspace, this.watcher);
   }
 
   /** Ends every thread and process that the engine started. */
   async dispose(): Promise<void> {
-    await Promise.all([this.servers.dispose(), this.watcher.dispose()]);
+    await Promise.all([this.syntax.dispose(), this.servers.dispose(), this.watcher.dispose()]);
   }
 }

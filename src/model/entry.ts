@@ -1,4 +1,5 @@
-export type Source = "tree-sitter" | "lsp" | "ast-grep";
+/** `text` stamps a plain window of lines, in a file that nothing can outline. */
+export type Source = "tree-sitter" | "lsp" | "ast-grep" | "text";
 
 export const ROLES = [
   "function",

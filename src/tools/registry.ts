@@ -4,9 +4,11 @@ import { SightlineError } from "../model/errors.js";
 import type { Result } from "../model/result.js";
 import { schemaProblem } from "../model/schema.js";
 import { findTool } from "./catalogue.js";
+import { readEnclosing } from "./read-enclosing.js";
+import { readSymbol } from "./read-symbol.js";
 import type { Tool } from "./tool.js";
 
-export const TOOLS: readonly Tool[] = [];
+export const TOOLS: readonly Tool[] = [readSymbol, readEnclosing];
 
 /** What a host passes on. */
 export interface Reply {

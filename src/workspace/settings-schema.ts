@@ -1,4 +1,5 @@
 import type { FromSchema } from "json-schema-to-ts";
+import { MODEL_SCHEMA } from "./model-schema.js";
 import { SERVER_SCHEMA } from "./server-schema.js";
 
 const limit = (value: number, description: string) =>
@@ -30,6 +31,7 @@ const PROJECT_KEYS = {
   $schema: { type: "string" },
   ignore: strings("Globs to leave out of listings and searches, beside .gitignore."),
   include: strings("Files and folders to list and search although .gitignore leaves them out."),
+  models: { type: "array", items: MODEL_SCHEMA, description: "Library models: schedulers and short-lived values." },
   limits: { type: "object", additionalProperties: false, properties: LIMITS },
 } as const;
 

@@ -44,6 +44,7 @@ export function loadSettings(root: string): Settings {
     ...user,
     ignore: [...(user.ignore ?? []), ...(project.ignore ?? [])],
     include: [...(user.include ?? []), ...(project.include ?? [])],
+    models: [...(user.models ?? []), ...(project.models ?? [])],
     limits: { ...DEFAULT_LIMITS, ...user.limits, ...project.limits },
   };
 }

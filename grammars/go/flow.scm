@@ -1,0 +1,60 @@
+[(identifier) (package_identifier)] @reference
+((type_identifier) @reference (#set! type))
+
+; Scopes and declarations
+[(block) (if_statement) (for_statement) (expression_switch_statement) (type_switch_statement)
+ (expression_case) (type_case) (default_case) (communication_case) (function_type) (method_spec)] @scope
+[(short_var_declaration left: (_) @declare.target.each right: (_) @declare.value.each)
+ (var_spec name: (identifier) @declare.target type: (_)? @declare.type value: (_)? @declare.value.each)
+ (const_spec name: (identifier) @declare.target value: (_)? @declare.value.each)
+ (range_clause left: (_) @declare.target.each ":=" right: (_) @declare.elements)
+ (receive_statement left: (_) @declare.target.each ":=" right: (_) @declare.value)
+ (type_switch_statement alias: (_) @declare.target.each value: (_) @declare.value)
+ (parameter_declaration name: (identifier)? @declare.target type: (_) @declare.type)
+ (field_declaration name: (field_identifier) @declare.target type: (_) @declare.type)
+ (type_alias name: (_) @declare.target type: (_) @declare.type)] @declare
+(variadic_parameter_declaration name: (_)? @declare.target (#set! rest)) @declare
+(assignment_statement left: (_) @assign.target.each right: (_) @assign.value.each) @assign
+[(inc_statement (_) @assign.target) (dec_statement (_) @assign.target)] @assign
+
+; Functions and types
+[(function_declaration name: (_) @function.name parameters: (_) @function.parameter.each body: (_)? @function.body)
+ (func_literal parameters: (_) @function.parameter.each body: (_) @function.body)] @function
+(method_declaration
+  receiver: (parameter_list (parameter_declaration type: (_) @function.owner) @function.receiver)
+  name: (_) @function.name parameters: (_) @function.parameter.each body: (_)? @function.body) @function
+[(function_declaration result: [(type_identifier) (pointer_type) (qualified_type)] @function.type)
+ (method_declaration result: [(type_identifier) (pointer_type) (qualified_type)] @function.type)] @function
+(return_statement (_) @return.value.each) @return
+(type_spec name: (_) @class.name) @class
+(type_spec type: (struct_type (_ (field_declaration !name type: (_) @class.base)))) @class
+
+; Literals and members
+(composite_literal type: (_) @object.type) @object
+(composite_literal type: [(slice_type) (array_type)] body: (_) @list.item.each) @list
+(keyed_element . (literal_element [(identifier) (interpreted_string_literal)] @property.name) (literal_element) @property.value) @property
+(selector_expression operand: (_) @member.object field: (_) @member.name) @member
+(qualified_type package: (_) @member.object name: (_) @member.name) @member
+(index_expression operand: (_) @member.object index: (_) @member.index) @member
+(unary_expression operator: "<-" operand: (_) @member.object) @member
+
+; Calls. `go f(x)` and `defer f(x)` hand `f` and `x` to a keyword that a library model describes.
+(call_expression function: (_) @call.callee arguments: (_) @call.argument.each) @call
+(go_statement (call_expression function: (_) @call.argument arguments: (_) @call.argument.each) @call (#set! keyword go))
+(defer_statement (call_expression function: (_) @call.argument arguments: (_) @call.argument.each) @call (#set! keyword defer))
+(send_statement channel: (_) @call.receiver value: (_) @call.argument (#set! keyword "<-")) @call
+(variadic_argument (_) @spread.value) @spread
+
+; Expressions that hand a value on
+[(parenthesized_expression (_) @pass.value) (pointer_type (_) @pass.value) (generic_type type: (_) @pass.value)
+ (unary_expression operator: ["&" "*"] operand: (_) @pass.value) (type_assertion_expression operand: (_) @pass.value)
+ (slice_expression operand: (_) @pass.value)] @pass
+
+; What protects or repeats code
+(if_statement condition: (_) @guard.condition) @guard
+(block (if_statement consequence: (block [(return_statement) (continue_statement) (break_statement)])) @guard) @guard.block
+(for_statement body: (_) @loop.body) @loop
+
+(import_spec !name path: (_) @import.module (#set! local tail)) @import
+(import_spec name: [(package_identifier) (blank_identifier)] @import.local path: (_) @import.module) @import
+(import_spec name: (dot) path: (_) @import.module (#set! wildcard)) @import

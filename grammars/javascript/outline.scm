@@ -1,0 +1,1 @@
+(field_definition property: (_) @symbol.name value: (_) @symbol.value (#set! kind field) (#set! only function)) @symbol

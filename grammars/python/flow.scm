@@ -1,0 +1,65 @@
+(identifier) @reference
+
+; Assignment declares, in the whole function.
+(assignment left: (_) @declare.target type: (_)? @declare.type right: (_)? @declare.value) @declare
+(augmented_assignment left: (_) @declare.target right: (_) @declare.value) @declare
+(named_expression name: (_) @declare.target value: (_) @declare.value (#set! scope function)) @declare
+(as_pattern . (_) @declare.value alias: (_) @declare.target) @declare
+[(for_statement left: (_) @declare.target right: (_) @declare.elements)
+ (for_in_clause left: (_) @declare.target right: (_) @declare.elements)] @declare
+[(global_statement) (nonlocal_statement)] @outer @outer.name.each
+[(list_comprehension) (set_comprehension) (dictionary_comprehension) (generator_expression)] @scope @loop
+
+; Functions
+(function_definition name: (_) @function.name parameters: (_) @function.parameter.each return_type: (_)? @function.type body: (_) @function.body) @function
+(function_definition "async" (#set! async)) @function
+(lambda parameters: (_)? @function.parameter.each body: (_) @function.body @function.result) @function
+(typed_parameter . (_) @declare.target type: (_) @declare.type) @declare
+([(default_parameter name: (_) @declare.target value: (_) @declare.value)
+  (typed_default_parameter name: (_) @declare.target type: (_) @declare.type value: (_) @declare.value)] @declare
+ (#set! evaluated outside))
+(decorated_definition (decorator (_) @function.decorator) definition: (function_definition) @function)
+(return_statement (_) @return.value) @return
+
+; Classes
+(class_definition name: (_) @class.name superclasses: (_)? @class.base.each) @class
+(function_definition parameters: (parameters . (identifier) @function.receiver) (#any-of? @function.receiver "self" "cls")) @function
+(function_definition name: (_) @_name (#eq? @_name "__init__") (#set! constructor)) @function
+(decorated_definition (decorator (identifier) @_name) definition: (function_definition) @function
+  (#any-of? @_name "property" "cached_property") (#set! getter))
+
+; Collections and their patterns
+[(list) (tuple) (set) (expression_list) (pattern_list) (tuple_pattern) (list_pattern)] @list @list.item.each
+[(list_comprehension body: (_) @list.item) (set_comprehension body: (_) @list.item) (generator_expression body: (_) @list.item)] @list
+(dictionary) @object
+(pair key: (string) @property.name value: (_) @property.value) @property
+(pair key: [(identifier) (attribute) (integer) (call)] value: (_) @property.value) @property
+[(list_splat (_) @spread.value) (dictionary_splat (_) @spread.value)
+ (list_splat_pattern (_) @spread.value) (dictionary_splat_pattern (_) @spread.value)] @spread
+(attribute object: (_) @member.object attribute: (_) @member.name) @member
+(subscript value: (_) @member.object subscript: (_) @member.index) @member
+
+; Calls
+(call function: (_) @call.callee arguments: [(argument_list) @call.argument.each (generator_expression) @call.argument]) @call
+(keyword_argument name: (_) @argument.name value: (_) @argument.value) @argument
+(await (_) @await.value) @await
+(expression_statement . (call) @discard.value .) @discard
+
+; Expressions that hand a value on
+(parenthesized_expression (_) @pass.value) @pass
+(conditional_expression . (_) @pass.value (_) (_) @pass.value .) @pass
+(boolean_operator left: (_) @pass.value right: (_) @pass.value) @pass
+
+; What protects or repeats code
+(try_statement body: (_) @try.body (except_clause (block) @try.handler)) @try
+(if_statement condition: (_) @guard.condition) @guard
+(block (if_statement
+  consequence: (block [(return_statement) (raise_statement) (continue_statement) (break_statement)])) @guard) @guard.block
+[(for_statement body: (_) @loop.body) (while_statement body: (_) @loop.body)] @loop
+
+; Imports
+(import_statement name: (dotted_name) @import @import.module (#set! local head))
+(import_statement name: (aliased_import name: (_) @import.module alias: (_) @import.local) @import)
+(import_from_statement module_name: (_) @import.module
+  name: [(dotted_name) @import.name @import.local (aliased_import name: (_) @import.name alias: (_) @import.local)] @import)
+(import_from_statement module_name: (_) @import.module (wildcard_import) @import (#set! wildcard))

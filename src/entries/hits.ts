@@ -1,0 +1,69 @@
+import type { Call } from "../engine/call.js";
+import { groupBy } from "../model/collections.js";
+import type { Hit } from "../model/entry.js";
+import { clip } from "../model/text.js";
+import { type Outline, syntaxOutline } from "./outline.js";
+
+const SLICE_MARGIN = 3;
+const LONGEST_CONTEXT = 160;
+
+export interface Site {
+  path: string;
+  line: number;
+  /** Picks the right entry where several share the line, and the right part of a long line. */
+  column?: number;
+}
+
+export function hitAt(outline: Outline, line: number, column?: number): Hit {
+  const { path, lines } = outline.file;
+  const offset = Math.max(1, line - SLICE_MARGIN);
+  return {
+    path,
+    line,
+    context: contextOf(lines.slice(line), column),
+    enclosing: outline.enclosing(line, column)?.handle,
+    readSlice: { path, offset, limit: Math.min(lines.count, line + SLICE_MARGIN) - offset + 1 },
+    readEnclosing: { path, line },
+  };
+}
+
+function contextOf(line: string, column = 1): string {
+  const isVisible = column - line.search(/\S|$/) < LONGEST_CONTEXT * 0.75;
+  const text = isVisible
+    ? line.trim()
+    : `…${line
+        .slice(column - LONGEST_CONTEXT / 4)
+        .replace(/^[\udc00-\udfff]/, "")
+        .trim()}`;
+  return clip(text, LONGEST_CONTEXT);
+}
+
+/** Each site as a hit, beside whatever else the site holds. A file that cannot be read becomes a gap. */
+export async function hitsAt<S extends Site>(call: Call, sites: readonly S[]) {
+  const gaps: string[] = [];
+  const outlines = new Map<string, Outline>();
+  await Promise.all(
+    [...new Set(sites.map(({ path }) => path))].map(async (path) => {
+      const file = call.snapshot.tryRead(path);
+      if (file.ok) outlines.set(path, await syntaxOutline(call, file.value));
+      else gaps.push(file.reason);
+    }),
+  );
+  const hits = sites.flatMap(({ path, line, column, ...rest }) => {
+    const outline = outlines.get(path);
+    return outline ? [{ ...hitAt(outline, line, column), ...rest }] : [];
+  });
+  return { hits, gaps };
+}
+
+/** The lines of a listing by file, then by enclosing entry. `describe` gives what follows a hit's line number. */
+export function renderHits<H extends Hit>(hits: readonly H[], describe = (hit: H) => hit.context): string[] {
+  return [...groupBy(hits, ({ path }) => path)].flatMap(([path, inFile]) => [
+    path,
+    ...inFile.flatMap((hit, index) => {
+      if (!hit.enclosing) return [` ${hit.line}: ${describe(hit)}`];
+      const heading = hit.enclosing === inFile[index - 1]?.enclosing ? [] : [` ${hit.enclosing}`];
+      return [...heading, `  ${hit.line}: ${describe(hit)}`];
+    }),
+  ]);
+}

@@ -1,0 +1,119 @@
+// From what an agent typed to the units that it can mean. Each step is looser, and the first that matches decides.
+import { distance } from "fastest-levenshtein";
+import { SightlineError } from "../model/errors.js";
+import type { Unit } from "../syntax/facts.js";
+import { splitHandle, twinHash } from "../syntax/handles.js";
+import type { Outline, OutlineUnit } from "./outline.js";
+
+const SUGGESTIONS = 5;
+
+export interface Matches {
+  units: OutlineUnit[];
+  /** Something that the caller should know about how they matched. */
+  caveat?: string;
+}
+
+/** The steps of a name in any language's spelling: `(*Store).Close`, `Pool<T>::get`, `Cart#total`, `then() callback`. */
+export function stepsOf(name: string): string[] {
+  const tokens = name.replace(/ callback$/, "").match(/\((["'`]).*?\1\)|<[^<>]*>|[^\s./:#()<>*&\\]+/g) ?? [];
+  return tokens.flatMap((token) => {
+    if (token.startsWith("<")) return [];
+    return token.startsWith("(") ? [`"${token.slice(2, -2)}"`] : [token];
+  });
+}
+
+const isLabel = (step: string) => step.startsWith('"');
+
+function endsWith(steps: readonly string[], tail: readonly string[]): boolean {
+  return tail.length > 0 && tail.every((step, index) => steps[steps.length - tail.length + index] === step);
+}
+
+/** The last steps agree, and the earlier ones appear in order. */
+function isAbridged(steps: readonly string[], wanted: readonly string[]): boolean {
+  let next = 0;
+  for (const step of steps.slice(0, -1)) if (step === wanted[next] && next < wanted.length - 1) next++;
+  return next === wanted.length - 1 && steps.at(-1) === wanted.at(-1);
+}
+
+/** `callee.parameter.key` names a callback by the parameter that receives it, which only the callee's file shows. */
+function isByParameter({ site }: Unit, steps: readonly string[], wanted: readonly string[]): boolean {
+  const parameterAt = wanted.length - (site?.keys.length ?? 0) - 1;
+  const unlabelled = steps.filter((step) => !isLabel(step));
+  return site !== undefined && parameterAt > 0 && endsWith(unlabelled, wanted.toSpliced(parameterAt, 1));
+}
+
+function matchesOf(outline: Outline, units: readonly OutlineUnit[], query: string): OutlineUnit[] {
+  const exact = units.filter(({ handle }) => handle === query);
+  if (exact.length > 0) return exact;
+  const { path, hash } = splitHandle(query);
+  const wanted = stepsOf(path);
+  const suffix = query.slice(path.length);
+  const candidates = units
+    .filter((unit) => !hash || unit.handle.endsWith(suffix) || isFormerTwin(outline, unit, hash))
+    .map((unit) => ({ unit, own: splitHandle(unit.handle).path }))
+    .map((candidate) => ({ ...candidate, steps: stepsOf(candidate.own) }));
+  const attempts: ((candidate: (typeof candidates)[number]) => boolean)[] = [
+    ({ own }) => own === path,
+    ({ unit, own }) => unit.name === path || (own.endsWith(path) && /[./]$/.test(own.slice(0, -path.length))),
+    ({ steps }) => endsWith(steps, wanted),
+    ({ unit }) => endsWith(qualifiedSteps(outline, unit), wanted),
+    ({ steps }) =>
+      isAbridged(steps, wanted) ||
+      isAbridged(
+        steps.filter((step) => !isLabel(step)),
+        wanted,
+      ),
+    ({ unit, steps }) => isByParameter(unit, steps, wanted),
+  ];
+  for (const attempt of attempts) {
+    const found = candidates.filter(attempt);
+    if (found.length > 0) return found.map(({ unit }) => unit);
+  }
+  return [];
+}
+
+/** A handle printed while the unit had a twin still holds once the twin is gone. */
+function isFormerTwin(outline: Outline, unit: Unit, hash: string): boolean {
+  return !splitHandle(unit.handle).hash && twinHash(outline.file.text, unit) === hash;
+}
+
+/** By its parent chain, which may hold steps that the handle leaves out. */
+function qualifiedSteps(outline: Outline, unit: OutlineUnit): string[] {
+  const parents = outline.ancestorsOf(unit).slice(0, 8).reverse();
+  return [...parents, unit].flatMap(({ owner = "", name }) => [...stepsOf(owner), ...stepsOf(name)]);
+}
+
+export function hasKind({ kind, role }: Unit, wanted: string): boolean {
+  return kind === wanted || role === wanted;
+}
+
+/** The units that a handle, a tail of one or a name can mean. A trailing `@line` chooses among them. */
+export function lookUp(outline: Outline, query: string, kind?: string): Matches {
+  const units = kind === undefined ? outline.units : outline.units.filter((unit) => hasKind(unit, kind));
+  const [, name, line] = /^(.+)@(\d+)$/s.exec(query) ?? [];
+  if (name === undefined || units.some(({ handle }) => handle === query)) {
+    return { units: matchesOf(outline, units, query.trim()) };
+  }
+  const here = units.filter(({ readLine, endLine }) => readLine <= Number(line) && Number(line) <= endLine);
+  const chosen = matchesOf(outline, here, name);
+  const innermost = chosen.filter((unit) => !chosen.some((other) => outline.ancestorsOf(other).includes(unit)));
+  if (innermost.length > 0) return { units: innermost };
+  return { units: matchesOf(outline, units, name), caveat: `no match of ${name} holds line ${line}` };
+}
+
+/** The error for a name that matches nothing, with the nearest handles. */
+export function unknownSymbol(outline: Outline, query: string, kind?: string): SightlineError {
+  const problem = `${outline.file.path} has no ${kind ?? "entry"} named ${query}`;
+  const ofOtherKind = kind === undefined ? undefined : lookUp(outline, query).units[0];
+  if (ofOtherKind) return new SightlineError("not-found", problem, `Its kind is ${ofOtherKind.kind}.`);
+  const wanted = splitHandle(query.slice(0, 200)).path.toLowerCase();
+  const remoteness = ({ handle, name }: Unit) =>
+    Math.min(...[splitHandle(handle).path, name].map((known) => distance(wanted, known.toLowerCase())));
+  const nearest = outline.units
+    .map((unit) => ({ handle: unit.handle, remoteness: remoteness(unit) }))
+    .sort((a, b) => a.remoteness - b.remoteness)
+    .slice(0, SUGGESTIONS)
+    .filter((each, index) => index === 0 || each.remoteness <= wanted.length / 2);
+  const advice = nearest.length > 0 ? [`Nearest: ${nearest.map(({ handle }) => handle).join(", ")}`] : outline.gaps;
+  return new SightlineError("not-found", problem, advice.join("; ") || "It has no entries.");
+}

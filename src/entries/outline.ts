@@ -1,0 +1,124 @@
+import type { Call } from "../engine/call.js";
+import { itemAt } from "../model/collections.js";
+import type { Entry, Provenance } from "../model/entry.js";
+import { holds } from "../model/lines.js";
+import type { FileFacts, Unit } from "../syntax/facts.js";
+import type { FunctionId } from "../syntax/flow-facts.js";
+import type { SourceFile } from "../workspace/source-file.js";
+
+/** A unit with its provenance, where that is not tree-sitter alone. */
+export interface OutlineUnit extends Unit {
+  provenance?: Provenance;
+}
+
+const LISTED_GAPS = 5;
+
+/** The units of one file, whichever source gave them. */
+export class Outline {
+  #byFunction?: Map<FunctionId | undefined, OutlineUnit>;
+
+  constructor(
+    readonly file: SourceFile,
+    readonly language: string,
+    /** In source order, each after the unit around it. */
+    readonly units: readonly OutlineUnit[],
+    /** Why it may lack something. */
+    readonly gaps: readonly string[],
+    /** Absent where no grammar parsed the file. */
+    readonly facts?: FileFacts,
+  ) {}
+
+  parentOf(unit: Unit): OutlineUnit | undefined {
+    return unit.parent === undefined ? undefined : itemAt(this.units, unit.parent);
+  }
+
+  /** Innermost first. */
+  ancestorsOf(unit: Unit): OutlineUnit[] {
+    const ancestors: OutlineUnit[] = [];
+    for (let parent = this.parentOf(unit); parent; parent = this.parentOf(parent)) ancestors.push(parent);
+    return ancestors;
+  }
+
+  unitOfFunction(fn: FunctionId): OutlineUnit | undefined {
+    this.#byFunction ??= new Map(this.units.map((unit) => [unit.fn, unit]));
+    return this.#byFunction.get(fn);
+  }
+
+  /** The units around a line or, more exactly, around a column of it. Innermost first. */
+  around(line: number, column?: number): OutlineUnit[] {
+    const onLine = this.units.filter(({ readLine, endLine }) => readLine <= line && line <= endLine);
+    const offset = column && this.file.lines.offsetAt({ line, column });
+    // A function in a declaration's header, such as a default value, is not what the line is about.
+    const isInHeader = (unit: Unit) => {
+      const parent = this.parentOf(unit);
+      return unit.startLine === unit.endLine && parent?.startLine === line && parent.endLine > line;
+    };
+    const inner = onLine.filter((unit) =>
+      offset === undefined || unit.category === "symbol" ? !isInHeader(unit) : holds(unit, offset),
+    );
+    const innermost = inner.findLast((unit) => offset !== undefined && holds(unit, offset)) ?? smallestOf(inner);
+    return innermost ? [innermost, ...this.ancestorsOf(innermost)] : [];
+  }
+
+  /** The smallest unit around a line that is worth naming. */
+  enclosing(line: number, column?: number): OutlineUnit | undefined {
+    return this.around(line, column).find(({ minor }) => !minor);
+  }
+
+  entry(unit: OutlineUnit): Entry {
+    const { handle, name, kind, role, nodeKind, startLine, endLine, readLine, signature, doc, captures } = unit;
+    const { path } = this.file;
+    const lineage = [unit, ...this.ancestorsOf(unit)].reverse();
+    return {
+      handle,
+      name,
+      kind,
+      role,
+      nodeKind: nodeKind || undefined,
+      language: this.language,
+      path,
+      startLine,
+      endLine,
+      parentChain: lineage.flatMap(({ owner, name }) => (owner ? [owner, name] : [name])).slice(0, -1),
+      signature: signature || undefined,
+      doc,
+      exported: unit.exported || undefined,
+      flags: [...unit.flags],
+      captures: unit.category === "callback" || captures.length > 0 ? [...captures] : undefined,
+      read: { path, offset: readLine, limit: endLine - readLine + 1 },
+      provenance: unit.provenance ?? { range: "tree-sitter", name: ["tree-sitter"] },
+    };
+  }
+}
+
+function smallestOf<T extends Unit>(units: readonly T[]): T | undefined {
+  const lineCount = ({ startLine, endLine }: Unit) => endLine - startLine;
+  return units.reduce<T | undefined>((best, unit) => {
+    if (!best) return unit;
+    const isInsideBest = unit.start < best.end;
+    return isInsideBest || lineCount(unit) < lineCount(best) ? unit : best;
+  }, undefined);
+}
+
+/** What the grammar gives, with no wait for a language server. */
+export async function syntaxOutline({ engine }: Call, file: SourceFile): Promise<Outline> {
+  const facts = await engine.syntax.factsOf(file);
+  if (!facts.ok) return new Outline(file, engine.languages.of(file)?.name ?? "text", [], [facts.reason]);
+  return new Outline(file, facts.value.language, facts.value.units, lostRegions(file, facts.value), facts.value);
+}
+
+/** The best outline of a file that the caller named. */
+export function outlineOf(call: Call, file: SourceFile): Promise<Outline> {
+  return syntaxOutline(call, file);
+}
+
+function lostRegions({ path, lines }: SourceFile, { errors }: FileFacts): string[] {
+  const ranges = errors.map(({ start, end }) => {
+    const [first, last] = [lines.lineAt(start), lines.lineAt(Math.max(start, end - 1))];
+    return first === last ? `${first}` : `${first}-${last}`;
+  });
+  const distinct = [...new Set(ranges)];
+  if (distinct.length === 0) return [];
+  const listed = distinct.slice(0, LISTED_GAPS).join(", ") + (distinct.length > LISTED_GAPS ? ", …" : "");
+  return [`${path} does not parse at ${listed}; entries there may be missing or cut short`];
+}

@@ -1,0 +1,53 @@
+import type { LibraryModel } from "./library-model.js";
+
+/** The few scope rules that queries cannot express. */
+export interface ScopeRules {
+  /** Whether a local is visible in its whole scope, or only below its declaration. */
+  locals: "hoisted" | "sequential";
+  /** Whether a bare name inside a class can mean one of its members. */
+  implicitSelf: boolean;
+  /** Whether every top-level name can be imported, or only those that a query marks. */
+  exports: "all" | "declared";
+  /** A regular expression for the names that count as public where `exports` is `all`. */
+  publicNames?: string;
+  /** Names whose members are the globals themselves. */
+  globalObjects: string[];
+}
+
+/** How imports lead to files. `strategy` picks the code; the other keys are its options. */
+export interface ModuleRules {
+  strategy: string;
+  extensions?: string[];
+  /** Endings that an import may name in place of the source file's own. */
+  compiledExtensions?: Record<string, string[]>;
+  /** The files that stand for their folder. */
+  folderFiles?: string[];
+  /** The file that names a module and marks its top folder. */
+  manifest?: string;
+}
+
+export interface WasmSource {
+  package: string;
+  path: string;
+  sha256: string;
+}
+
+/** A `language.json`. A folder without `wasm` only holds what others inherit. */
+export interface LanguageFile {
+  /** Folders whose queries, models and rules come before this one's. */
+  inherits?: string[];
+  extensions?: string[];
+  wasm?: WasmSource;
+  scopes?: Partial<ScopeRules>;
+  modules?: ModuleRules;
+}
+
+/** A language with all that it inherits. Plain data, so that it can be sent to a worker. */
+export interface Language {
+  name: string;
+  wasm: WasmSource;
+  scopes: ScopeRules;
+  modules?: ModuleRules;
+  query: string;
+  models: LibraryModel[];
+}

@@ -1,0 +1,70 @@
+import { append, remember } from "../model/collections.js";
+import type { LibraryModel, SymbolModel } from "./library-model.js";
+
+/** A function, type or namespace that a model describes, or that lies on the way to one. */
+export interface LibrarySymbol {
+  name: string;
+  model: SymbolModel;
+  members: Map<string, LibrarySymbol>;
+  /** Where the names in its model are looked up first. */
+  home?: LibrarySymbol;
+}
+
+const ANY_RECEIVER = "*.";
+const segmentsOf = (name: string) => name.split(/::|[.\\]/);
+const emptySymbol = (name: string): LibrarySymbol => ({ name, model: {}, members: new Map() });
+
+/**
+ * The library models of one language as one tree of names. Modules and globals share its root,
+ * because many languages let a module's path be written without an import.
+ */
+export class Library {
+  private readonly root = emptySymbol("");
+  private readonly methods = new Map<string, LibrarySymbol[]>();
+
+  constructor(models: readonly LibraryModel[]) {
+    for (const { modules = [], global = modules.length === 0, symbols } of models) {
+      const homes = [...modules.map((module) => this.define(this.root, module)), ...(global ? [this.root] : [])];
+      for (const [name, model] of Object.entries(symbols)) {
+        if (name.startsWith(ANY_RECEIVER)) {
+          const method = name.slice(ANY_RECEIVER.length);
+          append(this.methods, method, { ...emptySymbol(method), model, home: homes[0] });
+        } else {
+          for (const home of homes) Object.assign(this.define(home, name), { model, home });
+        }
+      }
+    }
+  }
+
+  /** A module by its specifier, or a global by its name. */
+  named(name: string): LibrarySymbol | undefined {
+    return descend(this.root, name);
+  }
+
+  member(owner: LibrarySymbol, name: string): LibrarySymbol | undefined {
+    const member = owner.members.get(name);
+    return member?.model.type ? this.referredTo(member, member.model.type) : member;
+  }
+
+  /** The symbol that a name in the model of `from` stands for. */
+  referredTo(from: LibrarySymbol, name: string): LibrarySymbol | undefined {
+    return (from.home && descend(from.home, name)) ?? this.named(name);
+  }
+
+  /** The model of a method whose receiver is not known. One that asks for this first argument wins. */
+  method(name: string, firstString: string | undefined): LibrarySymbol | undefined {
+    const candidates = this.methods.get(name) ?? [];
+    return (
+      candidates.findLast(({ model }) => firstString !== undefined && model.when?.includes(firstString)) ??
+      candidates.findLast(({ model }) => !model.when)
+    );
+  }
+
+  private define(from: LibrarySymbol, name: string): LibrarySymbol {
+    return segmentsOf(name).reduce((owner, key) => remember(owner.members, key, () => emptySymbol(key)), from);
+  }
+}
+
+function descend(from: LibrarySymbol, name: string): LibrarySymbol | undefined {
+  return segmentsOf(name).reduce<LibrarySymbol | undefined>((owner, key) => owner?.members.get(key), from);
+}

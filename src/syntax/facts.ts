@@ -1,0 +1,48 @@
+import type { Role } from "../model/entry.js";
+import type { Span } from "../model/lines.js";
+import type { FlowFacts, FunctionId } from "./flow-facts.js";
+
+/** A symbol, callback or region, as syntax alone sees it. */
+export interface Unit extends Span {
+  category: "symbol" | "callback" | "region";
+  handle: string;
+  name: string;
+  kind: string;
+  role: Role;
+  nodeKind: string;
+  /** The unit around it, as a position in `units`. */
+  parent?: number;
+  /** The type that a method belongs to, where it is declared outside of that type. */
+  owner?: string;
+  nameAt: number;
+  startLine: number;
+  endLine: number;
+  /** The first line of its doc comment, else `startLine`. */
+  readLine: number;
+  signature?: string;
+  doc?: string;
+  exported: boolean;
+  flags: string[];
+  captures: string[];
+  /** The function that it is. */
+  fn?: FunctionId;
+  /** For a callback in a call's arguments: the call, the argument and the properties down to the callback. */
+  site?: { call: number; argument: number; keys: string[] };
+  /** A small callback that runs at once, which an outline need not list. */
+  minor: boolean;
+}
+
+export interface ParseError extends Span {
+  /** The token that the parser had to supply. */
+  missing?: string;
+}
+
+/** All that is known of a file without looking at another. */
+export interface FileFacts {
+  language: string;
+  /** In source order, each after the unit around it. */
+  units: Unit[];
+  statements: Span[];
+  errors: ParseError[];
+  flow: FlowFacts;
+}

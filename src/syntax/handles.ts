@@ -1,0 +1,29 @@
+import { createHash } from "node:crypto";
+import { groupBy } from "../model/collections.js";
+import type { Unit } from "./facts.js";
+
+const TWIN_SUFFIX = /~([0-9a-f]{4})(?:-\d+)?$/;
+/** Deeper than this, the outer steps of a path add length but no meaning. */
+export const LONGEST_PATH = 8;
+
+/** Ignores white space, so that indenting or reformatting a twin keeps its handle. */
+export function twinHash(text: string, { start, end }: Unit): string {
+  return createHash("sha1").update(text.slice(start, end).replace(/\s+/g, "")).digest("hex").slice(0, 4);
+}
+
+export function splitHandle(handle: string): { path: string; hash?: string } {
+  const suffix = TWIN_SUFFIX.exec(handle);
+  return suffix ? { path: handle.slice(0, suffix.index), hash: suffix[1] } : { path: handle };
+}
+
+/** Gives units with the same path a hash of their text, and an ordinal where that is equal too. */
+export function separateTwins(units: readonly Unit[], text: string): void {
+  for (const twins of groupBy(units, ({ handle }) => handle).values()) {
+    if (twins.length === 1) continue;
+    for (const [hash, alike] of groupBy(twins, (unit) => twinHash(text, unit))) {
+      alike.forEach((unit, index) => {
+        unit.handle += index === 0 ? `~${hash}` : `~${hash}-${index + 1}`;
+      });
+    }
+  }
+}

@@ -1,0 +1,23 @@
+import type { Language } from "../languages/language.js";
+import { extract } from "./extract.js";
+import type { Grammar } from "./grammar.js";
+
+/** What a parser worker can do. Inputs and outputs are plain data. */
+export const JOBS = {
+  extract,
+} satisfies Record<string, (grammar: Grammar, input: never) => unknown>;
+
+export type JobName = keyof typeof JOBS;
+export type JobInput<Name extends JobName> = Parameters<(typeof JOBS)[Name]>[1];
+export type JobOutput<Name extends JobName> = ReturnType<(typeof JOBS)[Name]>;
+
+export interface JobRequest {
+  job: JobName;
+  input: unknown;
+  language: string;
+  /** Sent with the first job of a language. */
+  load?: { language: Language; wasm: WebAssembly.Module };
+}
+
+/** `started` follows the loading of a language, which does not count against a job's time. */
+export type JobMessage = { started: true } | { output: unknown };

@@ -1,0 +1,127 @@
+// Functions and classes, and what modules take in and give out.
+import { itemAt } from "../../model/collections.js";
+import type { Span } from "../../model/lines.js";
+import { CONSTRUCTOR, DEFAULT_EXPORT, EXPORTS, type FunctionId, type Parameter, type PlaceId } from "../flow-facts.js";
+import { unquoted } from "../literals.js";
+import { namesBoundBy, tagAt } from "../tag-tree.js";
+import type { Tag } from "../tags.js";
+import { addCall, consume } from "./expressions.js";
+import type { Lower, Lowering } from "./lowering.js";
+import { bindTarget } from "./patterns.js";
+
+export const lowerFunction: Lower = (tag, lowering) => {
+  const { builder, scopes } = lowering;
+  const { fn, self } = scopes.opened.get(tag) ?? scopes.of(tag);
+  const fact = itemAt(builder.facts.functions, fn);
+  const receiver = tag.part("receiver");
+  if (receiver) bindTarget(tag, receiver, [{ place: self, kind: "pass" }], lowering);
+  fact.parameters = tag
+    .parts("parameter")
+    .filter(({ start }) => start !== receiver?.start)
+    .flatMap((span) => parametersAt(tag, span, fn, lowering));
+  returnFrom(fn, tag, tag.parts("result"), lowering);
+  const type = lowering.type(tag, tag.part("type"));
+  if (type !== undefined) builder.move("type", type, builder.result(fact.results, 0, fn, tag.start), fn, tag.start);
+
+  const name = tag.part("name");
+  if (name) {
+    const value = tag.has("getter") ? builder.result(fact.results, 0, fn, tag.start) : fact.value;
+    lowering.move("assign", value, homeOf(tag, name, lowering), tag, name.start);
+  }
+  for (const decorator of tag.parts("decorator")) {
+    const callee = lowering.value(tag, decorator);
+    const given = [{ start: tag.start, end: tag.end, place: fact.value }];
+    if (callee !== undefined) addCall(tag, callee, decorator.start, given, lowering);
+  }
+  return fact.value;
+};
+
+/** The variable or member that a named function is stored in. */
+function homeOf(tag: Tag, name: Span, lowering: Lowering): PlaceId | undefined {
+  const spelled = lowering.name(tag, name);
+  if (!tag.part("owner")) return lowering.scopes.declared.get(name.start);
+  const owner = lowering.type(tag, tag.part("owner"));
+  if (owner === undefined) return undefined;
+  return lowering.builder.field(owner, tag.has("constructor") ? CONSTRUCTOR : spelled, name.start);
+}
+
+function parametersAt(owner: Tag, span: Span, fn: FunctionId, lowering: Lowering): Parameter[] {
+  const { builder, scopes } = lowering;
+  const tag = tagAt(owner, span);
+  const targets = tag?.kind === "declare" ? tag.parts("target") : [span];
+  const named = (target: Span, rest: boolean): Parameter | undefined => {
+    const inner = tagAt(tag?.kind === "declare" ? tag : owner, target);
+    const spread = inner?.kind === "spread" ? inner.part("value") : undefined;
+    const place = scopes.declared.get((spread ?? target).start);
+    if (place === undefined) return undefined;
+    return { place, name: itemAt(builder.facts.places, place).name, rest: rest || spread !== undefined };
+  };
+  const plain = targets.map((target) => named(target, tag?.has("rest") ?? false));
+  if (plain.length > 0 && plain.every((parameter) => parameter !== undefined)) {
+    bindTarget(owner, span, [], lowering);
+    return plain;
+  }
+  const place = builder.slot("parameter", "", fn, span.start);
+  bindTarget(owner, span, [{ place, kind: "assign" }], lowering);
+  return [{ place, name: "", rest: false }];
+}
+
+function returnFrom(fn: FunctionId, tag: Tag, values: readonly Span[], lowering: Lowering): void {
+  const { builder } = lowering;
+  const { results, start } = itemAt(builder.facts.functions, fn);
+  values.forEach((value, index) => {
+    const place = consume(tag, value, "returned", lowering);
+    if (place !== undefined) builder.move("return", place, builder.result(results, index, fn, start), fn, value.start);
+  });
+}
+
+export const lowerReturn: Lower = (tag, lowering) => {
+  returnFrom(lowering.fnOf(tag), tag, tag.parts("value"), lowering);
+  return undefined;
+};
+
+export const lowerClass: Lower = (tag, lowering) => {
+  const { scopes } = lowering;
+  const reopened = tag.part("reopens");
+  const type = reopened ? lowering.type(tag, reopened) : scopes.allocation(tag, scopes.of(tag));
+  lowering.move("pass", type, scopes.opened.get(tag)?.self, tag);
+  const name = tag.part("name");
+  if (name) {
+    lowering.name(tag, name);
+    lowering.move("assign", type, scopes.declared.get(name.start), tag, name.start);
+  }
+  for (const base of tag.parts("base")) lowering.move("inherit", lowering.value(tag, base), type, tag, base.start);
+  return type;
+};
+
+export const lowerImport: Lower = (tag, lowering) => {
+  const { builder, scopes } = lowering;
+  const [modulePart, namePart] = [tag.part("module"), tag.part("name")];
+  if (!modulePart) return undefined;
+  for (const child of tag.children) lowering.settle(child);
+  const place = scopes.declared.get(tag.start) ?? builder.slot("import", "", lowering.fnOf(tag), tag.start);
+  builder.facts.imports.push({
+    module: unquoted(builder.textOf(modulePart)),
+    name: namePart ? unquoted(builder.textOf(namePart)) : tag.setting("name"),
+    head: tag.setting("local") === "head" ? itemAt(builder.facts.places, place).name : undefined,
+    wildcard: tag.has("wildcard"),
+    place,
+    at: tag.start,
+  });
+  return place;
+};
+
+export const lowerExport: Lower = (tag, lowering) => {
+  const { builder, scopes } = lowering;
+  const publish = (name: string, place: PlaceId | undefined, at: number) =>
+    lowering.move("export", place, builder.field(EXPORTS, name, at), tag, at);
+  for (const name of tag.parts("declared").flatMap((part) => namesBoundBy(tag, part))) {
+    publish(builder.textOf(name), scopes.declared.get(name.start), name.start);
+  }
+  const value = lowering.value(tag, tag.part("value"));
+  const name = tag.part("name");
+  if (name) publish(unquoted(lowering.name(tag, name)), value, name.start);
+  if (tag.has("default")) publish(DEFAULT_EXPORT, value, tag.start);
+  if (tag.has("all")) lowering.move("inherit", value, EXPORTS, tag);
+  return value;
+};

@@ -1,0 +1,141 @@
+import { itemAt } from "../../model/collections.js";
+import type { Span } from "../../model/lines.js";
+import { type Argument, type CallFact, ELEMENT, type PlaceId } from "../flow-facts.js";
+import { stringIn, unquoted } from "../literals.js";
+import { bareTagAt, sameSpan, tagAt } from "../tag-tree.js";
+import type { Tag } from "../tags.js";
+import type { Lower, Lowering } from "./lowering.js";
+
+/** The field that a property or member names: a name, a literal index, or else any element. */
+export function keyOf(tag: Tag, lowering: Lowering): string {
+  const name = tag.part("name");
+  const index = tag.part("index");
+  if (!name) return (index && stringIn(lowering.builder.textOf(index))) ?? ELEMENT;
+  // In a shorthand the name is the value too, and must stay a use.
+  const isShorthand = name.start === tag.part("value")?.start;
+  return unquoted(isShorthand ? lowering.builder.textOf(name) : lowering.name(tag, name));
+}
+
+export const lowerReference: Lower = (tag, lowering) => {
+  const name = lowering.builder.textOf(tag);
+  return lowering.scopes.lookUp(name, lowering.scopes.of(tag), tag.start) ?? lowering.builder.global(name, tag.start);
+};
+
+export const lowerSelf: Lower = (tag, lowering) => {
+  const { self, type } = lowering.scopes.of(tag);
+  return tag.has("base") ? type && lowering.place(tagAt(type, type.part("base"))) : self;
+};
+
+export const lowerMember: Lower = (tag, lowering) => {
+  const { builder, rules } = lowering;
+  const key = keyOf(tag, lowering);
+  const base = lowering.place(tagAt(tag, tag.part("object"))) ?? builder.temporary(lowering.fnOf(tag), tag.start);
+  const { kind, name } = itemAt(builder.facts.places, base);
+  const at = tag.part("name")?.start ?? tag.start;
+  return kind === "global" && rules.globalObjects.includes(name)
+    ? builder.global(key, at)
+    : builder.field(base, key, at);
+};
+
+export const lowerPass: Lower = (tag, lowering) => {
+  const values = tag.parts("value");
+  if (values.length === 1) return lowering.place(tagAt(tag, values[0]));
+  const merged = lowering.builder.temporary(lowering.fnOf(tag), tag.start);
+  for (const value of values) lowering.move("pass", lowering.value(tag, value), merged, tag);
+  return merged;
+};
+
+export const lowerObject: Lower = (tag, lowering) => {
+  const object = lowering.scopes.allocation(tag, lowering.scopes.of(tag));
+  lowering.move("inherit", lowering.type(tag, tag.part("type")), object, tag);
+  for (const child of tag.children) {
+    if (child.kind === "spread") lowering.move("inherit", lowering.place(child), object, child);
+    if (child.kind !== "property") continue;
+    const key = keyOf(child, lowering);
+    const value = lowering.place(child);
+    if (value !== undefined) lowering.move("property", value, lowering.builder.field(object, key, child.start), child);
+  }
+  return object;
+};
+
+export const lowerList: Lower = (tag, lowering) => {
+  const list = lowering.scopes.allocation(tag, lowering.scopes.of(tag));
+  for (const item of tag.parts("item")) {
+    const value = lowering.value(tag, item);
+    if (value === undefined) continue;
+    if (tagAt(tag, item)?.kind === "spread") lowering.move("inherit", value, list, tag, item.start);
+    else lowering.move("property", value, lowering.builder.field(list, ELEMENT, item.start), tag, item.start);
+  }
+  return list;
+};
+
+/** For a tag that only wraps a value: a property, a keyword argument, a spread. */
+export const lowerWrapped: Lower = (tag, lowering) => lowering.value(tag, tag.part("value"));
+
+export const lowerCall: Lower = (tag, lowering) => {
+  const callee = calleeOf(tag, lowering);
+  const given = tag.parts("argument").map((span) => argumentAt(tag, span, lowering));
+  const nameAt = (tag.part("name") ?? lastNameOf(tag) ?? tag).start;
+  return itemAt(addCall(tag, callee, nameAt, given, lowering).results, 0);
+};
+
+export function addCall(tag: Tag, callee: PlaceId, nameAt: number, given: Argument[], lowering: Lowering): CallFact {
+  const fn = lowering.fnOf(tag);
+  const { start, end } = tag;
+  const results = [lowering.builder.temporary(fn, start)];
+  const call: CallFact = { start, end, fn, callee, nameAt, arguments: given, results, usage: "used" };
+  lowering.builder.facts.calls.push(call);
+  lowering.calls.set(tag, call);
+  return call;
+}
+
+function calleeOf(tag: Tag, lowering: Lowering): PlaceId {
+  const { builder } = lowering;
+  const unknown = () => builder.temporary(lowering.fnOf(tag), tag.start);
+  // Syntax such as `go` is a call of a global that only a library model defines.
+  const keyword = tag.setting("keyword");
+  const name = tag.part("name");
+  const receiver = tag.part("receiver");
+  if (!receiver) {
+    if (keyword) return builder.global(keyword, tag.start);
+    return lowering.use(tagAt(tag, tag.part("callee")), "call") ?? unknown();
+  }
+  const base = lowering.place(tagAt(tag, receiver)) ?? unknown();
+  const method = builder.field(base, keyword ?? (name ? lowering.name(tag, name) : ELEMENT), (name ?? receiver).start);
+  lowering.addUse("call", method, tag, { start: receiver.start, end: (name ?? receiver).end });
+  return method;
+}
+
+function lastNameOf(call: Tag): Span | undefined {
+  const callee = bareTagAt(call, call.part("callee"));
+  return callee?.kind === "member" ? (callee.part("name") ?? callee) : callee;
+}
+
+function argumentAt(call: Tag, span: Span, lowering: Lowering): Argument {
+  const tag = tagAt(call, span);
+  const keyword = tag?.kind === "argument" ? tag.part("name") : undefined;
+  const name = tag && keyword && !sameSpan(tag.part("value"), keyword) ? lowering.name(tag, keyword) : undefined;
+  const { start, end } = (keyword && tag?.part("value")) ?? span;
+  const value = lowering.value(call, span);
+  const place = value !== undefined && tag?.kind === "spread" ? lowering.builder.field(value, ELEMENT, start) : value;
+  return { start, end, place, name };
+}
+
+/** Reads a part, and notes what becomes of its result if it is a call. */
+export function consume(tag: Tag, part: Span | undefined, usage: CallFact["usage"], lowering: Lowering) {
+  const place = lowering.value(tag, part);
+  const inner = bareTagAt(tag, part);
+  const call = inner && lowering.calls.get(inner);
+  if (call) call.usage = usage;
+  return place;
+}
+
+export const lowerAwait: Lower = (tag, lowering) => {
+  lowering.builder.facts.awaits.push({ start: tag.start, end: tag.end, fn: lowering.fnOf(tag) });
+  return consume(tag, tag.part("value"), "awaited", lowering);
+};
+
+export const lowerDiscard: Lower = (tag, lowering) => {
+  consume(tag, tag.part("value"), "discarded", lowering);
+  return undefined;
+};

@@ -1,0 +1,79 @@
+import type { ScopeRules } from "../../languages/language.js";
+import type { Span } from "../../model/lines.js";
+import type { FlowKind, Tag } from "../tags.js";
+import { lowerClass, lowerExport, lowerFunction, lowerImport, lowerReturn } from "./definitions.js";
+import {
+  lowerAwait,
+  lowerCall,
+  lowerDiscard,
+  lowerList,
+  lowerMember,
+  lowerObject,
+  lowerPass,
+  lowerReference,
+  lowerSelf,
+  lowerWrapped,
+} from "./expressions.js";
+import { type Lower, Lowering } from "./lowering.js";
+import { lowerAssignment, lowerDeclaration } from "./patterns.js";
+
+const lowerTry: Lower = (tag, lowering) => {
+  const [body, handler] = [tag.part("body"), tag.part("handler")];
+  if (body && handler) lowering.builder.facts.tries.push({ ...body, handler, fn: lowering.fnOf(tag) });
+  return undefined;
+};
+
+/** A condition guards its branches, and where a branch leaves, the rest of the block as well. */
+const lowerGuard: Lower = (tag, lowering) => {
+  const condition = tag.part("condition");
+  const guarded: Span = { start: condition?.end ?? tag.end, end: (tag.part("block") ?? tag).end };
+  if (condition) lowering.builder.facts.guards.push({ ...guarded, condition, fn: lowering.fnOf(tag) });
+  return undefined;
+};
+
+const lowerLoop: Lower = (tag, lowering) => {
+  const { start, end } = tag;
+  lowering.builder.facts.loops.push({ start, end, body: tag.part("body") ?? { start, end }, fn: lowering.fnOf(tag) });
+  return undefined;
+};
+
+/** A tag that only marks its node has the value of whatever else the node is. */
+const marking =
+  (lower?: Lower): Lower =>
+  (tag, lowering) => {
+    lower?.(tag, lowering);
+    const [inner] = tag.children;
+    return inner?.start === tag.start && inner.end === tag.end ? lowering.use(inner, "read") : undefined;
+  };
+
+const LOWERERS: Record<FlowKind, Lower> = {
+  loop: marking(lowerLoop),
+  guard: marking(lowerGuard),
+  try: marking(lowerTry),
+  scope: marking(),
+  outer: (tag, lowering) => void tag.parts("name").map((name) => lowering.name(tag, name)),
+  discard: lowerDiscard,
+  return: lowerReturn,
+  export: lowerExport,
+  declare: lowerDeclaration,
+  assign: lowerAssignment,
+  argument: lowerWrapped,
+  property: lowerWrapped,
+  spread: lowerWrapped,
+  await: lowerAwait,
+  pass: lowerPass,
+  call: lowerCall,
+  member: lowerMember,
+  class: lowerClass,
+  function: lowerFunction,
+  object: lowerObject,
+  list: lowerList,
+  import: lowerImport,
+  self: lowerSelf,
+  reference: lowerReference,
+};
+
+/** Lowers the nested flow tags of a file to its flow facts. */
+export function lower(text: string, rules: ScopeRules, root: Tag): Lowering {
+  return new Lowering(text, rules, root, LOWERERS);
+}

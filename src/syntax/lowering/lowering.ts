@@ -1,0 +1,102 @@
+import type { ScopeRules } from "../../languages/language.js";
+import { itemAt } from "../../model/collections.js";
+import type { Span } from "../../model/lines.js";
+import type { CallFact, FunctionId, MoveKind, PlaceId, Use } from "../flow-facts.js";
+import { tagAt } from "../tag-tree.js";
+import type { Tag, TagKind } from "../tags.js";
+import { FactBuilder } from "./fact-builder.js";
+import { Scopes } from "./scopes.js";
+
+/** Emits the facts of one tag, and gives the place of its value if it has one. */
+export type Lower = (tag: Tag, lowering: Lowering) => PlaceId | undefined;
+
+/** The second pass over the tags. The facts ignore order, so a tag is lowered once, whenever it is first needed. */
+export class Lowering {
+  readonly builder: FactBuilder;
+  readonly scopes: Scopes;
+  readonly calls = new Map<Tag, CallFact>();
+  private readonly lowered = new Map<Tag, PlaceId | undefined>();
+  private readonly used = new Set<Tag>();
+  private inType = false;
+
+  constructor(
+    text: string,
+    readonly rules: ScopeRules,
+    root: Tag,
+    private readonly lowerers: Partial<Record<TagKind, Lower>>,
+  ) {
+    this.builder = new FactBuilder(text);
+    this.scopes = new Scopes(this.builder, rules, root);
+    this.place(root);
+  }
+
+  fnOf(tag: Tag): FunctionId {
+    return this.scopes.of(tag).fn;
+  }
+
+  /** The place that a tag stands for, without counting that as a use: the caller extends the chain. */
+  place(tag: Tag | undefined): PlaceId | undefined {
+    if (!tag) return undefined;
+    this.used.add(tag);
+    if (this.lowered.has(tag)) return this.lowered.get(tag);
+    this.lowered.set(tag, undefined);
+    const place = this.lowerers[tag.kind]?.(tag, this);
+    this.lowered.set(tag, place);
+    this.finish(tag);
+    return place;
+  }
+
+  use(tag: Tag | undefined, kind: Use["kind"]): PlaceId | undefined {
+    const isFirst = tag && !this.used.has(tag);
+    const place = this.place(tag);
+    if (isFirst && place !== undefined && CHAINS.has(tag.kind)) this.addUse(kind, place, tag, tag);
+    return place;
+  }
+
+  addUse(kind: Use["kind"], place: PlaceId, tag: Tag, { start, end }: Span): void {
+    if (itemAt(this.builder.facts.places, place).kind === "temporary") return;
+    this.builder.facts.uses.push({
+      kind: this.inType || tag.has("type") ? "type" : kind,
+      place,
+      fn: this.fnOf(tag),
+      start,
+      end,
+    });
+  }
+
+  /** Reads a part of a tag. */
+  value(tag: Tag, part: Span | undefined): PlaceId | undefined {
+    return this.use(tagAt(tag, part), "read");
+  }
+
+  type(tag: Tag, part: Span | undefined): PlaceId | undefined {
+    const wasInType = this.inType;
+    this.inType = true;
+    const place = this.value(tag, part);
+    this.inType = wasInType;
+    return place;
+  }
+
+  /** The text of a part that is a name, and so no use of a variable that happens to share it. */
+  name(tag: Tag, part: Span): string {
+    const named = tagAt(tag, part);
+    if (named?.kind === "reference" && !this.lowered.has(named)) this.lowered.set(named, undefined);
+    return this.builder.textOf(part);
+  }
+
+  /** Keeps a tag that was lowered as a pattern from being lowered as an expression too. */
+  settle(tag: Tag): void {
+    this.lowered.set(tag, undefined);
+  }
+
+  /** Lowers whatever in the tag no part has named, such as the operands of an operator. */
+  finish(tag: Tag): void {
+    for (const child of tag.children) if (!this.lowered.has(child)) this.use(child, "read");
+  }
+
+  move(kind: MoveKind, from: PlaceId | undefined, to: PlaceId | undefined, tag: Tag, at = tag.start): void {
+    this.builder.move(kind, from, to, this.fnOf(tag), at);
+  }
+}
+
+const CHAINS = new Set<TagKind>(["reference", "member", "self", "pass"]);

@@ -1,0 +1,189 @@
+import type { ScopeRules } from "../../languages/language.js";
+import { append } from "../../model/collections.js";
+import { covers, type Span } from "../../model/lines.js";
+import { CONSTRUCTOR, EXPORTS, type FunctionId, type PlaceId, type SlotKind, TOP_LEVEL } from "../flow-facts.js";
+import { unquoted } from "../literals.js";
+import { namesBoundBy } from "../tag-tree.js";
+import type { Tag } from "../tags.js";
+import type { FactBuilder } from "./fact-builder.js";
+
+export interface Scope {
+  kind: "module" | "class" | "function" | "block";
+  parent?: Scope;
+  fn: FunctionId;
+  /** What the language's word for the receiver means here. */
+  self?: PlaceId;
+  /** The class around this code. */
+  type?: Tag;
+  names: Map<string, { place: PlaceId; visibleFrom: number }[]>;
+  /** Names that this function assigns without declaring them. */
+  outerNames?: Set<string>;
+}
+
+/** The first pass over the tags: it opens the scopes and declares every name, so that a use may come first. */
+export class Scopes {
+  /** The place that the name at an offset declares. */
+  readonly declared = new Map<number, PlaceId>();
+  /** The scope that a function or class opens. */
+  readonly opened = new Map<Tag, Scope>();
+  /** The places of objects and classes, which their methods need before they are lowered. */
+  readonly allocated = new Map<Tag, PlaceId>();
+  private readonly around = new Map<Tag, Scope>();
+  private readonly top: Scope = { kind: "module", fn: TOP_LEVEL, names: new Map() };
+
+  constructor(
+    private readonly builder: FactBuilder,
+    private readonly rules: ScopeRules,
+    root: Tag,
+  ) {
+    for (const tag of root.children) this.visit(tag, this.top);
+    if (rules.exports === "all") this.exportTopLevel();
+  }
+
+  of(tag: Tag): Scope {
+    return this.around.get(tag) ?? this.top;
+  }
+
+  lookUp(name: string, from: Scope, at: number): PlaceId | undefined {
+    for (let scope: Scope | undefined = from; scope; scope = scope.parent) {
+      if (scope.kind === "class" && scope !== from && !this.rules.implicitSelf) continue;
+      const found = scope.names.get(name)?.findLast(({ visibleFrom }) => visibleFrom <= at);
+      if (found) return found.place;
+    }
+    return undefined;
+  }
+
+  allocation(tag: Tag, scope: Scope): PlaceId {
+    const place =
+      this.allocated.get(tag) ?? this.builder.allocate(tag.kind === "class" ? "class" : "object", scope.fn, tag.start);
+    this.allocated.set(tag, place);
+    return place;
+  }
+
+  private visit(tag: Tag, scope: Scope): void {
+    this.around.set(tag, scope);
+    const inner = this.enter(tag, scope);
+    const evaluatedOutside = tag.setting("evaluated") === "outside" ? tag.part("value") : undefined;
+    for (const child of tag.children) {
+      this.visit(child, evaluatedOutside && covers(evaluatedOutside, child) ? (scope.parent ?? scope) : inner);
+    }
+  }
+
+  /** Declares what the tag introduces, and gives the scope of its children. */
+  private enter(tag: Tag, scope: Scope): Scope {
+    switch (tag.kind) {
+      case "scope":
+        return { ...inherited(scope), kind: "block" };
+      case "function":
+        return this.enterFunction(tag, scope);
+      case "class":
+        return this.enterClass(tag, scope);
+      case "declare":
+        for (const target of tag.parts("target")) {
+          for (const name of namesBoundBy(tag, target)) this.declareVariable(tag, name, scope);
+        }
+        return scope;
+      case "import": {
+        const local = this.localNameOf(tag);
+        if (local) this.declared.set(tag.start, this.bind(local, "import", scope, tag.start, 0));
+        return scope;
+      }
+      case "outer": {
+        const home = functionScopeOf(scope);
+        home.outerNames ??= new Set();
+        for (const name of tag.parts("name")) home.outerNames.add(this.builder.textOf(name));
+        return scope;
+      }
+      default:
+        return scope;
+    }
+  }
+
+  private enterFunction(tag: Tag, scope: Scope): Scope {
+    const fn = this.builder.addFunction(tag, scope.fn, tag.has("async"));
+    const inner: Scope = { ...inherited(scope), kind: "function", fn };
+    const literal = tag.parent?.kind === "property" ? tag.parent.parent : undefined;
+    if (tag.has("method") && literal?.kind === "object") inner.self = this.allocation(literal, scope);
+    this.opened.set(tag, inner);
+
+    const name = tag.part("name");
+    if (name && !tag.part("owner")) {
+      const home = tag.setting("scope") === "own" ? inner : scope;
+      const spelled = tag.has("constructor") ? CONSTRUCTOR : unquoted(this.builder.textOf(name));
+      this.declared.set(name.start, this.bind(spelled, "local", home, name.start, 0));
+    }
+    for (const parameter of [...tag.parts("receiver"), ...tag.parts("parameter")]) {
+      for (const bound of namesBoundBy(tag, parameter)) this.declare(bound, "parameter", inner, 0);
+    }
+    return inner;
+  }
+
+  private enterClass(tag: Tag, scope: Scope): Scope {
+    const name = tag.part("name");
+    if (name) this.declare(name, "local", scope, 0);
+    const self = this.builder.slot("self", tag.setting("self") ?? "this", scope.fn, tag.start);
+    const inner: Scope = { ...inherited(scope), kind: "class", self, type: tag };
+    this.opened.set(tag, inner);
+    return inner;
+  }
+
+  private declareVariable(tag: Tag, name: Span, scope: Scope): void {
+    const spelled = this.builder.textOf(name);
+    const reach = tag.setting("scope");
+    const home = reach === "function" ? functionScopeOf(scope) : scope;
+    if (functionScopeOf(scope).outerNames?.has(spelled)) return;
+    if (reach === "nearest" && this.lookUp(spelled, scope, name.start) !== undefined) return;
+    const isSequential = this.rules.locals === "sequential" && (home.kind === "block" || home.kind === "function");
+    this.declare(
+      name,
+      "local",
+      home,
+      isSequential ? (tag.parts("value").at(-1) ?? tag.part("elements") ?? name).end : 0,
+    );
+  }
+
+  private declare(name: Span, kind: SlotKind, scope: Scope, visibleFrom: number): void {
+    if (this.declared.has(name.start)) return;
+    this.declared.set(name.start, this.bind(this.builder.textOf(name), kind, scope, name.start, visibleFrom));
+  }
+
+  private bind(name: string, kind: SlotKind, scope: Scope, at: number, visibleFrom: number): PlaceId {
+    const earlier = scope.names.get(name)?.at(-1);
+    if (earlier && visibleFrom === 0) return earlier.place;
+    const place =
+      scope.kind === "class" && scope.self !== undefined
+        ? this.builder.field(scope.self, name, at)
+        : this.builder.slot(kind === "local" && scope.kind === "module" ? "module" : kind, name, scope.fn, at);
+    append(scope.names, name, { place, visibleFrom });
+    return place;
+  }
+
+  private localNameOf(tag: Tag): string | undefined {
+    const local = tag.part("local");
+    if (local) return this.builder.textOf(local);
+    const module = tag.part("module");
+    const segments = module ? unquoted(this.builder.textOf(module)).split(/[./:\\]+/) : [];
+    if (tag.setting("local") === "head") return segments[0];
+    // A trailing major version is no part of a package's name.
+    return tag.setting("local") === "tail" ? segments.findLast((segment) => !/^v\d+$/.test(segment)) : undefined;
+  }
+
+  private exportTopLevel(): void {
+    for (const [name, bindings] of this.top.names) {
+      for (const { place } of bindings) {
+        const at = this.builder.facts.places[place]?.at ?? 0;
+        this.builder.move("export", place, this.builder.field(EXPORTS, name, at), TOP_LEVEL, at);
+      }
+    }
+  }
+}
+
+function inherited(parent: Scope): Omit<Scope, "kind"> {
+  return { parent, fn: parent.fn, self: parent.self, type: parent.type, names: new Map() };
+}
+
+function functionScopeOf(scope: Scope): Scope {
+  let home = scope;
+  while (home.kind === "block" && home.parent) home = home.parent;
+  return home;
+}

@@ -1,0 +1,70 @@
+// Every function that no query names is a callback, named and classed by where it stands.
+import type { LibrarySymbol } from "../../languages/library.js";
+import { callbackArguments, type Effect } from "../../languages/library-model.js";
+import type { CallFact } from "../flow-facts.js";
+import type { Tag } from "../tags.js";
+import { flagsSetBy, roleSetBy } from "./declared-units.js";
+import { type Draft, roleOfKind, signatureOf } from "./draft.js";
+import { type Standing, standingOf } from "./labels.js";
+
+const EFFECT_KINDS: Partial<Record<Effect, string>> = {
+  schedules: "timer",
+  spawns: "task",
+  continues: "promise_callback",
+  registers: "event_handler",
+  defers: "deferred_cleanup",
+};
+
+const STANDING_KINDS: Record<Standing["how"], string> = {
+  argument: "callback",
+  invoked: "iife",
+  assigned: "assigned_closure",
+  returned: "returned_closure",
+  other: "closure",
+};
+
+export interface KnownCall {
+  id: number;
+  fact: CallFact;
+  symbol?: LibrarySymbol;
+}
+
+export function callbackUnit(fnTag: Tag, text: string, callAt: (tag: Tag) => KnownCall | undefined): Draft {
+  const { how, holder, holderTag, keys, argument, span } = standingOf(fnTag, text);
+  const call = holderTag && callAt(holderTag);
+  const site = call && argument !== undefined ? { call: call.id, argument, keys } : undefined;
+  const model = call && site && modelFor(call, site.argument, keys);
+  const kind =
+    fnTag.setting("kind") ??
+    (keys.length > 0 ? "object_property_callback" : undefined) ??
+    model?.kind ??
+    (model?.effect && EFFECT_KINDS[model.effect]) ??
+    STANDING_KINDS[how];
+  const modelRole = model?.role ?? (model?.effect === "registers" ? "event_handler" : undefined);
+  const segment = [holder, ...keys].filter(Boolean).join(".") || "closure";
+  return {
+    start: span.start,
+    end: span.end,
+    category: "callback",
+    name: keys.at(-1) ?? segment,
+    segment,
+    nameAt: span.start,
+    kind,
+    role: roleSetBy(fnTag) ?? modelRole ?? roleOfKind(kind, "callback"),
+    nodeKind: fnTag.node.type,
+    signature: signatureOf(text, fnTag.start, fnTag.part("body")?.start ?? fnTag.start),
+    fnTag,
+    site,
+    heldBy: how === "assigned" && holderTag && keys.length > 0 ? { at: holderTag.start, keys } : undefined,
+    flags: flagsSetBy(fnTag),
+    documentable: span.start !== fnTag.start || keys.length > 0,
+    immediate: model?.effect === "calls" && !model.kind,
+  };
+}
+
+/** The call's model, if this argument is one of its callbacks. */
+function modelFor({ fact, symbol }: KnownCall, position: number, keys: readonly string[]) {
+  const isThisOne = ({ argument, path }: { argument: unknown; path: string[] }) =>
+    argument === fact.arguments[position] && path.join(".") === keys.join(".");
+  return symbol && callbackArguments(symbol.model, fact.arguments).some(isThisOne) ? symbol.model : undefined;
+}

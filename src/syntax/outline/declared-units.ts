@@ -1,0 +1,83 @@
+// The units that a query names outright, with `@symbol`, `@callback` or `@region`.
+import { ROLES, type Role } from "../../model/entry.js";
+import { covers, type Span } from "../../model/lines.js";
+import { clip, oneLine } from "../../model/text.js";
+import type { Unit } from "../facts.js";
+import { unquoted } from "../literals.js";
+import { bareTagAt, namesBoundBy, sameSpan, tagAt } from "../tag-tree.js";
+import type { Tag } from "../tags.js";
+import { type Draft, roleOfKind, signatureOf } from "./draft.js";
+import { chainLabel } from "./labels.js";
+import type { Margins } from "./margins.js";
+
+const LONGEST_NAME = 120;
+
+export function roleSetBy(tag: Tag): Role | undefined {
+  return ROLES.find((role) => role === tag.setting("role"));
+}
+
+export function flagsSetBy(tag: Tag): string[] {
+  return tag.setting("flags")?.split(", ") ?? [];
+}
+
+export function declaredUnits(
+  tag: Tag,
+  category: Unit["category"],
+  root: Tag,
+  text: string,
+  margins: Margins,
+): Draft[] {
+  const value = bareTagAt(root, tag.part("value"));
+  const fnTag = value?.kind === "function" ? value : functionAt(root, tag);
+  if (value?.kind === "import" || (tag.setting("only") === "function" && !fnTag)) return [];
+
+  const kind = kindOf(tag, category, value);
+  const owner = tag.part("owner");
+  const headerEnd = fnTag?.part("body") ?? tag.part("body") ?? tag.part("value");
+  const span = margins.widen(tag);
+  const headerStart = category === "symbol" ? margins.afterDecorators(span.start) : fnTag?.start;
+  const draft = {
+    ...span,
+    exported: tag.has("exported") || span.exported,
+    category,
+    kind,
+    role: roleSetBy(tag) ?? roleOfKind(kind, category),
+    nodeKind: tag.node.type,
+    owner: owner && oneLine(text.slice(owner.start, owner.end)),
+    signature: headerStart === undefined ? undefined : signatureOf(text, headerStart, headerEnd?.start ?? tag.end),
+    fnTag,
+    docSpan: tag.part("doc"),
+    flags: flagsSetBy(tag),
+    transparent: tag.has("transparent"),
+    documentable: category === "symbol",
+  };
+  return namesOf(tag, category, root, text).map(({ name, nameAt }) => ({ ...draft, name, segment: name, nameAt }));
+}
+
+/** A variable that holds a function or a class is listed as one. */
+function kindOf(tag: Tag, category: string, value: Tag | undefined): string {
+  const kind = tag.setting("kind") ?? category;
+  const isVariable = category === "symbol" && roleOfKind(kind, category) === "value";
+  return isVariable && (value?.kind === "function" || value?.kind === "class") ? value.kind : kind;
+}
+
+function functionAt(root: Tag, span: Span): Tag | undefined {
+  let tag = tagAt(root, span);
+  while (tag && tag.kind !== "function") tag = tag.children.find((child) => sameSpan(child, span));
+  return tag;
+}
+
+function namesOf(tag: Tag, category: string, root: Tag, text: string): { name: string; nameAt: number }[] {
+  const prefix = tag.setting("prefix") ?? "";
+  const plain = (span: Span) => clip(oneLine(unquoted(text.slice(span.start, span.end))), LONGEST_NAME);
+  const names = tag.parts("name").flatMap((span) => {
+    const pattern = bareTagAt(root, span)?.kind;
+    return category === "symbol" && (pattern === "object" || pattern === "list") ? namesBoundBy(root, span) : [span];
+  });
+  if (names.length > 0) {
+    return names.map((span) => ({ name: prefix + plain(span), nameAt: covers(tag, span) ? span.start : tag.start }));
+  }
+  if (tag.part("name")) return [];
+  const label = chainLabel(root, tag.part("label"), text) || (tag.setting("name") ?? "");
+  return [{ name: (prefix + label).trim() || (tag.setting("kind") ?? category), nameAt: tag.start }];
+}

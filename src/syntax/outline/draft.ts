@@ -1,0 +1,53 @@
+import type { Role } from "../../model/entry.js";
+import type { Span } from "../../model/lines.js";
+import { clip, oneLine } from "../../model/text.js";
+import type { Unit } from "../facts.js";
+import type { Tag } from "../tags.js";
+
+/** A unit before it knows its neighbours. */
+export interface Draft extends Span, Pick<Unit, "category" | "name" | "kind" | "role" | "nodeKind" | "nameAt"> {
+  /** Its own step of the handle. */
+  segment: string;
+  owner?: string;
+  signature?: string;
+  /** The function that it is. */
+  fnTag?: Tag;
+  site?: Unit["site"];
+  /** A doc string inside it. */
+  docSpan?: Span;
+  /** The variable that holds the object that it is a property of. */
+  heldBy?: { at: number; keys: string[] };
+  flags: string[];
+  exported?: boolean;
+  /** Its name says nothing, so the handles inside it leave it out. */
+  transparent?: boolean;
+  /** A doc comment above it belongs to it. */
+  documentable?: boolean;
+  /** It is called at once, so it is not worth listing when it is small. */
+  immediate?: boolean;
+}
+
+const ROLE_KINDS: Partial<Record<Role, string[]>> = {
+  function: ["function", "macro"],
+  method: ["method", "constructor", "getter", "setter"],
+  type: ["class", "interface", "type", "enum", "struct", "trait", "union", "namespace", "module"],
+  value: ["constant", "variable", "field"],
+  event_handler: ["event_handler"],
+  task: ["task", "fire_and_forget"],
+  deferred_cleanup: ["deferred_cleanup"],
+  unsafe_boundary: ["unsafe_boundary"],
+};
+
+export function roleOfKind(kind: string, category: Unit["category"]): Role {
+  const usual = Object.entries(ROLE_KINDS).find(([, kinds]) => kinds.includes(kind));
+  return (usual?.[0] as Role | undefined) ?? (category === "symbol" ? "value" : category);
+}
+
+const LONGEST_SIGNATURE = 240;
+
+/** The text of a header on one line, without the punctuation that opens its body. */
+export function signatureOf(text: string, start: number, end: number): string {
+  const header = oneLine(text.slice(start, Math.min(end, start + LONGEST_SIGNATURE * 8)));
+  const tidy = header.replace(/([([]) /g, "$1").replace(/,? ([)\]])/g, "$1");
+  return clip(tidy.replace(/ ?(=>|->|[:={;])$/, ""), LONGEST_SIGNATURE);
+}

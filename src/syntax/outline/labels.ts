@@ -1,0 +1,89 @@
+// Short, line-free names for anonymous code, from what stands around it.
+import { covers, type Span } from "../../model/lines.js";
+import { clip, oneLine } from "../../model/text.js";
+import { stringIn, unquoted } from "../literals.js";
+import { bareTagAt, tagAt } from "../tag-tree.js";
+import type { Tag } from "../tags.js";
+
+const LONGEST_CHAIN = 3;
+const LONGEST_STRING = 60;
+
+const textOf = (text: string, { start, end }: Span) => text.slice(start, end);
+
+/** A name or member chain. Of a chain of calls, only the first and the last name are kept. */
+export function chainLabel(from: Tag, span: Span | undefined, text: string): string {
+  const names: string[] = [];
+  let afterCall: number | undefined;
+  let at = span;
+  let tag = bareTagAt(from, at);
+  if (!tag && at) return clip(oneLine(textOf(text, at)), LONGEST_STRING);
+  while (tag) {
+    if (tag.kind === "call") {
+      afterCall ??= names.length;
+      names.length = afterCall;
+    }
+    const name = tag.kind === "reference" || tag.kind === "self" ? tag : tag.part("name");
+    if (name && tag.kind !== "function" && tag.kind !== "class") names.push(textOf(text, name));
+    at = tag.part("object") ?? tag.part("receiver") ?? tag.part("callee") ?? tag.part("value");
+    tag = bareTagAt(tag, at);
+  }
+  return names.slice(0, LONGEST_CHAIN).reverse().join(".");
+}
+
+/** The callee, and the string that tells this call from its siblings: `pi.on("turn_end")`. */
+export function callLabel(call: Tag, text: string, label = call.part("argument")): string {
+  const name = call.part("name");
+  const receiver = call.part("receiver");
+  const callee = receiver
+    ? [chainLabel(call, receiver, text), name ? textOf(text, name) : call.setting("keyword")].filter(Boolean).join(".")
+    : (call.setting("keyword") ?? chainLabel(call, call.part("callee"), text));
+  const quoted = label && stringIn(textOf(text, label));
+  const argument = quoted ? `("${clip(oneLine(quoted), LONGEST_STRING)}")` : "";
+  return `${call.setting("prefix") ?? ""}${callee || "call"}${argument}`;
+}
+
+/** Where a function literal stands. */
+export interface Standing {
+  how: "argument" | "invoked" | "assigned" | "returned" | "other";
+  /** What holds it, or the object that it is a property of: a call, a variable or `return`. */
+  holder: string;
+  holderTag?: Tag;
+  /** The properties from that object down to the function. */
+  keys: string[];
+  /** The position among the call's arguments. */
+  argument?: number;
+  /** From its key or variable, where it has one, to its end. */
+  span: Span;
+}
+
+export function standingOf(fn: Tag, text: string): Standing {
+  const keys: string[] = [];
+  let span: Span = fn;
+  let label: Span | undefined;
+  for (let inner = fn, tag = fn.parent; tag; inner = tag, tag = tag.parent) {
+    const holds = (part: string) => tag.parts(part).findIndex((each) => covers(each, inner));
+    const name = tag.part("name");
+    if (tag.kind === "property" || (tag.kind === "argument" && keys.length > 0)) {
+      if (name && keys.length === 0 && tagAt(tag, tag.part("value")) === inner) span = tag;
+      if (name) keys.unshift(clip(oneLine(unquoted(textOf(text, name))), LONGEST_STRING));
+    } else if (tag.kind === "object") {
+      label ??= tag.part("label");
+    } else if (tag.kind === "call") {
+      const argument = holds("argument");
+      if (argument === -1) return { how: "invoked", holder: "iife", holderTag: tag, keys, span };
+      const holder = callLabel(tag, text, argument === 0 ? (label ?? fn) : undefined);
+      return { how: "argument", holder, holderTag: tag, keys, argument, span };
+    } else if (tag.kind === "declare" || tag.kind === "assign") {
+      const holder = chainLabel(tag, tag.parts("target")[Math.max(holds("value"), 0)], text);
+      if (keys.length === 0 && tag.parts("target").length === 1) span = { start: tag.start, end: fn.end };
+      return { how: "assigned", holder, holderTag: tag, keys, span };
+    } else if (tag.kind === "return" || (tag.kind === "function" && holds("result") !== -1)) {
+      return { how: "returned", holder: "return", keys, span };
+    } else if (!TRANSPARENT.has(tag.kind)) {
+      break;
+    }
+  }
+  return { how: "other", holder: "", keys, span };
+}
+
+const TRANSPARENT = new Set<Tag["kind"]>(["pass", "argument", "list", "spread", "await", "guard"]);

@@ -1,0 +1,98 @@
+import type { Lines, Span } from "../../model/lines.js";
+import { clip, oneLine } from "../../model/text.js";
+import type { Tag } from "../tags.js";
+
+const LONGEST_SUMMARY = 160;
+
+/** What belongs to a declaration though it lies outside its node: keywords, decorators and doc comments. */
+export class Margins {
+  private readonly wrappers = new Map<string, Tag>();
+  private readonly byEnd = new Map<number, Tag>();
+  private readonly byStart = new Map<number, Tag>();
+
+  constructor(
+    tags: readonly Tag[],
+    private readonly text: string,
+    private readonly lines: Lines,
+  ) {
+    for (const tag of tags) {
+      if (tag.kind === "wrapper") for (const inner of tag.parts("inner")) this.wrappers.set(keyOf(inner), tag);
+      if (tag.kind !== "decorator" && tag.kind !== "comment") continue;
+      // Some grammars count the newline as part of a comment or decorator.
+      this.byEnd.set(this.skipSpaceBefore(tag.end), tag);
+      this.byStart.set(tag.start, tag);
+    }
+  }
+
+  /** The span with its wrappers and decorators. Of several declarations in a wrapper, each keeps its own lines. */
+  widen(declaration: Span): Span & { exported?: boolean } {
+    let { start, end } = declaration;
+    let exported: boolean | undefined;
+    let [isFirst, isLast] = [true, true];
+    let inner = declaration;
+    for (let wrapper = this.wrappers.get(keyOf(inner)); wrapper; wrapper = this.wrappers.get(keyOf(inner))) {
+      isFirst &&= wrapper.part("inner")?.start === inner.start;
+      isLast &&= wrapper.parts("inner").at(-1)?.start === inner.start;
+      if (isFirst) start = wrapper.start;
+      if (isLast) end = wrapper.end;
+      if (wrapper.has("exported")) exported = true;
+      if (keyOf(wrapper) === keyOf(inner)) break;
+      inner = wrapper;
+    }
+    for (const before of this.runBefore(start)) if (before.kind === "decorator") start = before.start;
+    return { start, end: Math.max(this.skipSpaceBefore(end), start), exported };
+  }
+
+  afterDecorators(start: number): number {
+    let at = start;
+    for (let tag = this.byStart.get(at); tag; tag = this.byStart.get(at)) {
+      at = tag.end;
+      while (/\s/.test(this.text.charAt(at))) at++;
+    }
+    return at;
+  }
+
+  /** The doc comment that ends right above a line, or at its start. */
+  docAbove(line: number, start: number): Span | undefined {
+    const indent = this.lines.startOf(line) + this.lines.slice(line).search(/\S|$/);
+    const inline = this.byStart.get(indent);
+    if (inline?.has("doc") && inline.end <= start) return inline;
+    let doc: Span | undefined;
+    let below = line;
+    for (const comment of this.runBefore(indent)) {
+      const first = this.lines.lineAt(comment.start);
+      const standsAlone = !this.text.slice(this.lines.startOf(first), comment.start).trim();
+      const touches = this.lines.lineAt(this.skipSpaceBefore(comment.end) - 1) >= below - 1;
+      if (!standsAlone || !touches || (doc && !comment.has("doc"))) break;
+      if (comment.has("doc")) doc = { start: comment.start, end: doc?.end ?? comment.end };
+      if (comment.setting("doc") === "block") break;
+      below = first;
+    }
+    return doc;
+  }
+
+  /** The comments and decorators that lead up to an offset, nearest first. */
+  private *runBefore(offset: number): Generator<Tag> {
+    let tag = this.byEnd.get(this.skipSpaceBefore(offset));
+    for (; tag; tag = this.byEnd.get(this.skipSpaceBefore(tag.start))) yield tag;
+  }
+
+  private skipSpaceBefore(offset: number): number {
+    let at = offset;
+    while (/\s/.test(this.text.charAt(at - 1))) at--;
+    return at;
+  }
+}
+
+const keyOf = ({ start, end }: Span) => `${start}:${end}`;
+
+/** The first sentence of a doc comment or doc string. */
+export function summaryOf(doc: string): string | undefined {
+  const prose = doc
+    .replace(/^[a-zA-Z]?["']+|(["']+|\*+\/)\s*$/g, "")
+    .replace(/^[ \t]*[/*#;!|-]+ ?/gm, "")
+    .trim();
+  const [paragraph = ""] = prose.split(/\n\s*\n|(?:^|\n)\s*@\w/);
+  const [sentence = ""] = oneLine(paragraph).split(/(?<=[.!?]) (?=\p{Lu})/u);
+  return clip(sentence, LONGEST_SUMMARY) || undefined;
+}

@@ -1,0 +1,146 @@
+import type { Language } from "../../languages/language.js";
+import type { Library } from "../../languages/library.js";
+import { itemAt } from "../../model/collections.js";
+import { covers, Lines } from "../../model/lines.js";
+import type { Unit } from "../facts.js";
+import { type FlowFacts, pathOf } from "../flow-facts.js";
+import { LONGEST_PATH, separateTwins } from "../handles.js";
+import type { Lowering } from "../lowering/lowering.js";
+import type { Tag } from "../tags.js";
+import { callbackUnit } from "./callback-units.js";
+import { capturesByFunction } from "./captures.js";
+import { declaredUnits } from "./declared-units.js";
+import type { Draft } from "./draft.js";
+import { LocalModels } from "./local-models.js";
+import { Margins, summaryOf } from "./margins.js";
+
+const LONGEST_MINOR_LINES = 8;
+
+export interface OutlineInput {
+  text: string;
+  language: Language;
+  library: Library;
+  root: Tag;
+  tags: readonly Tag[];
+  lowering: Lowering;
+}
+
+interface Open {
+  index: number;
+  draft: Draft;
+  unit: Unit;
+  /** The steps that the handles inside it start with, each with the separator before it. */
+  path: string[];
+}
+
+/** The symbols, callbacks and regions of a file, nested and given handles. */
+export function outline(input: OutlineInput): Unit[] {
+  const { text, language, lowering } = input;
+  const { facts } = lowering.builder;
+  const lines = new Lines(text);
+  const margins = new Margins(input.tags, text, lines);
+  const captures = capturesByFunction(facts);
+  const isPublic = publicTest(language, facts);
+  const units: Unit[] = [];
+  const open: Open[] = [];
+
+  for (const draft of draftsOf(input, margins)) {
+    while (open.length > 0 && !encloses(itemAt(open, open.length - 1).draft, draft)) open.pop();
+    const parent = open.at(-1);
+    const { start, end, category, name, nameAt, nodeKind, owner, signature, site, fnTag } = draft;
+    const [startLine, endLine] = [lines.lineAt(start), lines.lineAt(Math.max(start, end - 1))];
+    const isFirstOnLine = units.at(-1)?.startLine !== startLine;
+    const comment = draft.documentable && isFirstOnLine ? margins.docAbove(startLine, start) : undefined;
+    const doc = draft.docSpan ?? comment;
+    const fn = fnTag && lowering.scopes.opened.get(fnTag)?.fn;
+    const isMethod = draft.kind === "function" && (owner !== undefined || holdsMethods(parent?.unit));
+    const isClosure = category === "callback" || (parent !== undefined && !isMethod && draft.role === "function");
+    const captured = isClosure && fn !== undefined ? [...(captures.get(fn)?.values() ?? [])] : [];
+    const isAsync = fnTag?.has("async") ?? false;
+    const path = [...(parent?.path ?? []), stepOf(draft, parent)].slice(-LONGEST_PATH);
+    const unit: Unit = {
+      start,
+      end,
+      category,
+      handle: path.join("").slice(1),
+      name,
+      kind: isMethod ? "method" : draft.kind,
+      role: isMethod && draft.role === "function" ? "method" : draft.role,
+      nodeKind,
+      parent: parent?.index,
+      owner,
+      nameAt,
+      startLine,
+      endLine,
+      readLine: comment ? lines.lineAt(comment.start) : startLine,
+      signature,
+      doc: doc && summaryOf(text.slice(doc.start, doc.end)),
+      exported: draft.exported ?? (category === "symbol" && !parent && isPublic(draft)),
+      flags: [
+        ...(isAsync ? ["async"] : []),
+        ...draft.flags,
+        ...captured.filter(({ isFunction }) => !isFunction).map((capture) => `captures ${capture.name}`),
+      ],
+      captures: captured.map((capture) => capture.name),
+      fn,
+      site,
+      minor: draft.immediate === true && !isAsync && endLine - startLine < LONGEST_MINOR_LINES,
+    };
+    open.push({
+      index: units.length,
+      draft,
+      unit,
+      path: draft.transparent && (category === "symbol" || !fnTag) ? (parent?.path ?? []) : path,
+    });
+    units.push(unit);
+  }
+  separateTwins(units, text);
+  return units;
+}
+
+function draftsOf({ text, library, root, tags, lowering }: OutlineInput, margins: Margins): Draft[] {
+  const { facts } = lowering.builder;
+  const models = new LocalModels(library, facts, text);
+  const callIds = new Map(facts.calls.map((call, id) => [call, id]));
+  const callAt = (tag: Tag) => {
+    const fact = lowering.calls.get(tag);
+    return fact && { id: callIds.get(fact) ?? 0, fact, symbol: models.of(fact) };
+  };
+  const declared = tags.flatMap((tag) =>
+    tag.kind === "symbol" || tag.kind === "callback" || tag.kind === "region"
+      ? declaredUnits(tag, tag.kind, root, text, margins)
+      : [],
+  );
+  const named = new Set(declared.map(({ fnTag }) => fnTag));
+  const anonymous = tags.filter((tag) => tag.kind === "function" && !named.has(tag) && !tag.has("unlisted"));
+  return [...declared, ...anonymous.map((tag) => callbackUnit(tag, text, callAt))].sort(
+    (a, b) => a.start - b.start || b.end - a.end,
+  );
+}
+
+/** Names declared together share a span, and are siblings. */
+function encloses(outer: Draft, inner: Draft): boolean {
+  return covers(outer, inner) && !(outer.start === inner.start && outer.end === inner.end && outer.kind === inner.kind);
+}
+
+function holdsMethods(unit: Unit | undefined): boolean {
+  return unit?.role === "type" && unit.kind !== "namespace" && unit.kind !== "module";
+}
+
+/** Symbols are joined by a dot, and anything anonymous by a slash. */
+function stepOf({ category, segment, owner, heldBy }: Draft, parent: Open | undefined): string {
+  const isInSymbol = parent?.unit.category === "symbol";
+  if (isInSymbol && heldBy?.at === parent.draft.nameAt) return `.${heldBy.keys.join(".")}`;
+  return `${isInSymbol && category === "symbol" ? "." : "/"}${owner ? `${owner}.` : ""}${segment}`;
+}
+
+function publicTest({ scopes }: Language, facts: FlowFacts): (draft: Draft) => boolean {
+  if (scopes.publicNames) {
+    const pattern = new RegExp(scopes.publicNames, "u");
+    return ({ name }) => pattern.test(name);
+  }
+  if (scopes.exports === "all") return () => false;
+  const exports = facts.moves.filter(({ kind }) => kind === "export");
+  const names = new Set(exports.map(({ from }) => itemAt(facts.places, pathOf(facts, from).slot).name));
+  return ({ name }) => names.has(name);
+}

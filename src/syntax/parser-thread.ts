@@ -1,0 +1,68 @@
+import { Worker } from "node:worker_threads";
+import type { Language } from "../languages/language.js";
+import { messageOf } from "../model/errors.js";
+import type { Outcome } from "../model/result.js";
+import { packagePath } from "../workspace/package.js";
+import type { JobMessage, JobName, JobRequest } from "./jobs.js";
+
+/** Lowering recurses with the source's nesting, which generated code takes into the thousands. */
+const STACK_MB = 128;
+
+/** One worker, running one job at a time. A job that fails or overruns ends it. */
+export class ParserThread {
+  alive = true;
+  private readonly loaded = new Set<string>();
+  private readonly worker = new Worker(packagePath("dist", "syntax", "worker.js"), {
+    resourceLimits: { stackSizeMb: STACK_MB },
+    // The host's own flags, such as its loaders, are not for this thread.
+    execArgv: [],
+  });
+  private settle?: (outcome: Outcome<unknown>) => void;
+  private timer?: NodeJS.Timeout;
+
+  constructor(private readonly limitMs: number) {
+    this.worker.on("message", (message: JobMessage) => {
+      if ("output" in message) this.finish({ ok: true, value: message.output });
+      else this.startClock();
+    });
+    this.worker.on("error", (error) => this.fail(`the parser failed (${messageOf(error)})`));
+    this.worker.on("exit", () => this.fail("the parser thread ended"));
+    this.worker.unref();
+  }
+
+  has(language: Language): boolean {
+    return this.loaded.has(language.name);
+  }
+
+  run(job: JobName, input: unknown, language: Language, wasm: WebAssembly.Module): Promise<Outcome<unknown>> {
+    const load = this.has(language) ? undefined : { language, wasm };
+    this.loaded.add(language.name);
+    this.worker.ref();
+    this.worker.postMessage({ job, input, language: language.name, load } satisfies JobRequest);
+    if (!load) this.startClock();
+    return new Promise((resolve) => {
+      this.settle = resolve;
+    });
+  }
+
+  async end(): Promise<void> {
+    this.alive = false;
+    await this.worker.terminate();
+  }
+
+  private startClock(): void {
+    this.timer = setTimeout(() => this.fail(`parsing took over ${this.limitMs} ms (limits.parseMs)`), this.limitMs);
+  }
+
+  private fail(reason: string): void {
+    void this.end();
+    this.finish({ ok: false, reason });
+  }
+
+  private finish(outcome: Outcome<unknown>): void {
+    clearTimeout(this.timer);
+    if (this.alive) this.worker.unref();
+    this.settle?.(outcome);
+    this.settle = undefined;
+  }
+}

@@ -1,0 +1,61 @@
+import { covers, type Span } from "../model/lines.js";
+import { FLOW_KINDS, type Tag } from "./tags.js";
+
+export const sameSpan = (a: Span | undefined, b: Span): boolean => a?.start === b.start && a.end === b.end;
+
+/** Nests the flow tags of a file under `root` by their spans. */
+export function nestFlowTags(root: Tag, tags: readonly Tag[]): void {
+  let open = root;
+  for (const tag of tags) {
+    if (tag.rank >= FLOW_KINDS.length) continue;
+    while (open.parent && !covers(open, tag)) open = open.parent;
+    tag.parent = open;
+    open.children.push(tag);
+    open = tag;
+  }
+}
+
+/** The outermost tag of exactly this span, other than `from` and the tags around it. */
+export function tagAt(from: Tag, span: Span | undefined): Tag | undefined {
+  if (!span) return undefined;
+  let around = from;
+  while (around.parent && !covers(around, span)) around = around.parent;
+  let inner = childOver(around, span);
+  while (inner && !sameSpan(inner, span)) inner = childOver(inner, span);
+  return inner;
+}
+
+function childOver({ children }: Tag, span: Span): Tag | undefined {
+  let [low, high] = [0, children.length - 1];
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if ((children[middle]?.start ?? 0) <= span.start) low = middle;
+    else high = middle - 1;
+  }
+  const child = children[low];
+  return child && covers(child, span) ? child : undefined;
+}
+
+/** The tag at a span, seen through parentheses, casts and the like. */
+export function bareTagAt(from: Tag, span: Span | undefined): Tag | undefined {
+  let tag = tagAt(from, span);
+  while (tag?.kind === "pass" && tag.parts("value").length === 1) tag = tagAt(tag, tag.part("value"));
+  return tag;
+}
+
+/** The names that a binding pattern introduces. A bare name need not be tagged. */
+export function namesBoundBy(from: Tag, span: Span): Span[] {
+  const tag = tagAt(from, span);
+  if (!tag || tag.kind === "reference") return [span];
+  const inner = PATTERN_PARTS[tag.kind];
+  if (inner) return tag.parts(inner).flatMap((part) => namesBoundBy(tag, part));
+  return tag.kind === "object" ? tag.children.flatMap((child) => namesBoundBy(tag, child)) : [];
+}
+
+const PATTERN_PARTS: Partial<Record<Tag["kind"], string>> = {
+  declare: "target",
+  property: "value",
+  spread: "value",
+  pass: "value",
+  list: "item",
+};

@@ -1,0 +1,129 @@
+// Queries speak one vocabulary: `@kind` tags a node, and `@kind.part` names a part of it. See docs/queries.md.
+import type { Node, Query } from "web-tree-sitter";
+import { remember } from "../model/collections.js";
+import type { Span } from "../model/lines.js";
+
+/** From the outside in: the order in which tags of the same text nest. */
+export const FLOW_KINDS = [
+  "loop",
+  "guard",
+  "try",
+  "scope",
+  "discard",
+  "return",
+  "export",
+  "declare",
+  "assign",
+  "argument",
+  "property",
+  "spread",
+  "await",
+  "pass",
+  "call",
+  "member",
+  "class",
+  "function",
+  "object",
+  "list",
+  "import",
+  "outer",
+  "self",
+  "reference",
+] as const;
+const OUTLINE_KINDS = ["symbol", "callback", "region", "wrapper", "decorator", "comment"] as const;
+const KINDS = [...FLOW_KINDS, ...OUTLINE_KINDS];
+
+export type FlowKind = (typeof FLOW_KINDS)[number];
+export type TagKind = (typeof KINDS)[number];
+
+/** What the patterns that matched one node said of it. A later pattern's setting wins. */
+export class Tag implements Span {
+  parent?: Tag;
+  children: Tag[] = [];
+  private named?: Map<string, Span[]>;
+  private settings?: Map<string, { pattern: number; value: string }>;
+
+  constructor(
+    readonly kind: TagKind,
+    readonly rank: number,
+    readonly node: Node,
+    readonly start: number,
+    readonly end: number,
+  ) {}
+
+  parts(name: string): readonly Span[] {
+    return this.named?.get(name) ?? [];
+  }
+
+  part(name: string): Span | undefined {
+    return this.named?.get(name)?.[0];
+  }
+
+  /** What `#set!` gave. A key without a value gives the empty string. */
+  setting(key: string): string | undefined {
+    return this.settings?.get(key)?.value;
+  }
+
+  has(key: string): boolean {
+    return this.setting(key) !== undefined;
+  }
+
+  addPart(name: string, span: Span): void {
+    this.named ??= new Map();
+    const spans = remember(this.named, name, () => []);
+    const before = spans.findLastIndex(({ start }) => start <= span.start);
+    if (spans[before]?.start !== span.start) spans.splice(before + 1, 0, span);
+  }
+
+  set(key: string, value: string, pattern: number): void {
+    this.settings ??= new Map();
+    if (pattern >= (this.settings.get(key)?.pattern ?? 0)) this.settings.set(key, { pattern, value });
+  }
+}
+
+interface Meaning {
+  kind: TagKind;
+  rank: number;
+  part?: string;
+  /** The part is each named child of the node. */
+  each: boolean;
+}
+
+/** Runs a language's query and gives its tags in source order, outer ones first. */
+export class Tagger {
+  private readonly meanings = new Map<string, Meaning>();
+
+  constructor(private readonly query: Query) {
+    for (const name of query.captureNames) {
+      if (name.startsWith("_")) continue;
+      const [head, part, each] = name.split(".");
+      const kind = KINDS.find((known) => known === head);
+      if (!kind) throw new Error(`the query captures @${name}, but the known tags are ${KINDS.join(", ")}`);
+      this.meanings.set(name, { kind, rank: KINDS.indexOf(kind), part, each: each === "each" });
+    }
+  }
+
+  tag(root: Node): Tag[] {
+    const tags = new Map<number, Tag>();
+    for (const { captures, setProperties, patternIndex } of this.query.matches(root)) {
+      for (const { name, node } of captures) {
+        const meaning = this.meanings.get(name);
+        if (!meaning || meaning.part) continue;
+        const { kind, rank } = meaning;
+        const make = () => new Tag(kind, rank, node, node.startIndex, node.endIndex);
+        const tag = remember(tags, node.id * KINDS.length + rank, make);
+        for (const key in setProperties) tag.set(key, setProperties[key] ?? "", patternIndex);
+        for (const capture of captures) this.addParts(tag, capture.name, capture.node);
+      }
+    }
+    return [...tags.values()].sort((a, b) => a.start - b.start || b.end - a.end || a.rank - b.rank);
+  }
+
+  private addParts(tag: Tag, capture: string, node: Node): void {
+    const { kind, part, each } = this.meanings.get(capture) ?? {};
+    if (kind !== tag.kind || !part) return;
+    for (const found of each ? node.namedChildren.filter((child) => !child.isExtra) : [node]) {
+      tag.addPart(part, { start: found.startIndex, end: found.endIndex });
+    }
+  }
+}

@@ -1,0 +1,102 @@
+// What `read_symbol` and `read_enclosing` have in common: a unit's lines, whole or in part.
+import type { Call } from "../engine/call.js";
+import { describeEntry, lineRange } from "../entries/describe.js";
+import type { Outline, OutlineUnit } from "../entries/outline.js";
+import type { Entry } from "../model/entry.js";
+import { covers } from "../model/lines.js";
+import { type Result, resultWith } from "../model/result.js";
+import { clip } from "../model/text.js";
+import { countFitting, textBudget } from "./budget.js";
+import type { Answer } from "./tool.js";
+
+const LISTED_INSIDE = 12;
+
+export interface LineRange {
+  startLine: number;
+  endLine: number;
+}
+
+export interface Excerpt extends Result, Entry {
+  body: string;
+  /** The lines in `body`. */
+  shown: LineRange;
+  /** Where only a part of the unit is shown: the entries directly inside it. */
+  inside?: Entry[];
+}
+
+export interface ExcerptRequest {
+  /** The line that must be shown if not all can be. */
+  anchor: number;
+  context?: number;
+  /** Over this many lines, only `windowLines` of them are shown. */
+  maxLines?: number;
+  windowLines?: number;
+  remarks?: readonly string[];
+}
+
+/** `size` lines of a range, as nearly centred on the anchor as the range allows. */
+function windowIn({ startLine, endLine }: LineRange, anchor: number, size: number): LineRange {
+  const first = Math.max(startLine, Math.min(anchor - Math.floor((size - 1) / 2), endLine - size + 1));
+  return { startLine: first, endLine: Math.min(endLine, first + size - 1) };
+}
+
+const lengthOf = ({ startLine, endLine }: LineRange) => endLine - startLine + 1;
+
+export function excerptOf(call: Call, outline: Outline, unit: OutlineUnit, request: ExcerptRequest): Answer<Excerpt> {
+  const { anchor, context = 0, maxLines = Number.POSITIVE_INFINITY, windowLines = maxLines, remarks } = request;
+  const { lines } = outline.file;
+  const own = { startLine: unit.readLine, endLine: unit.endLine };
+  const isCut = lengthOf(own) > maxLines;
+  const core = isCut ? windowIn(own, anchor, windowLines) : own;
+  const shown = {
+    startLine: Math.max(1, core.startLine - context),
+    endLine: Math.min(lines.count, core.endLine + context),
+  };
+  const children = isCut ? unitsInside(outline, unit) : undefined;
+  const cut = isCut ? [`${lengthOf(core)} of its ${lengthOf(own)} lines; maxLines=${lengthOf(own)} gives all`] : [];
+  const result: Excerpt = {
+    ...resultWith([...cut, ...gapsTouching(outline, unit)], remarks),
+    ...outline.entry(unit),
+    body: lines.slice(shown.startLine, shown.endLine),
+    shown,
+    inside: children?.map((child) => outline.entry(child)),
+  };
+  return { result, render: () => render(result, anchor, textBudget(call)) };
+}
+
+/** By span, since a bare statement is no unit's parent. */
+function unitsInside(outline: Outline, outer: OutlineUnit): OutlineUnit[] {
+  const isInside = (unit: OutlineUnit | undefined) => unit !== undefined && unit !== outer && covers(outer, unit);
+  return outline.units.filter((unit) => !unit.minor && isInside(unit) && !isInside(outline.parentOf(unit)));
+}
+
+/** A parse error elsewhere in the file takes nothing from this unit. */
+function gapsTouching({ facts, gaps }: Outline, unit: OutlineUnit): readonly string[] {
+  return !facts || facts.errors.some(({ start, end }) => start <= unit.end && unit.start <= end) ? gaps : [];
+}
+
+function render(excerpt: Excerpt, anchor: number, budget: number): string {
+  const { path, handle, kind, shown, inside = [] } = excerpt;
+  const nearest = inside.toSorted((a, b) => Math.abs(a.startLine - anchor) - Math.abs(b.startLine - anchor));
+  const listed = nearest.slice(0, LISTED_INSIDE).sort((a, b) => a.startLine - b.startLine);
+  const more = inside.length > listed.length ? ` (${listed.length} nearest of ${inside.length})` : "";
+  const footer = listed.length > 0 ? [`inside${more}:`, ...listed.map(describeEntry)] : [];
+
+  const lines = excerpt.body.split("\n");
+  const room = budget - Buffer.byteLength(footer.join("\n"));
+  const reachesAnchor = shown.startLine + countFitting(lines, room) > anchor;
+  const skipped = reachesAnchor ? 0 : anchor - shown.startLine;
+  const fitting = lines.slice(skipped, skipped + countFitting(lines.slice(skipped), room));
+  if (fitting.length === 0) {
+    const start = clip(lines[skipped] ?? "", Math.floor(budget / 3));
+    return `${path} line ${anchor} is too long to show whole (limits.resultBytes). It starts:\n${start}`;
+  }
+  const startLine = shown.startLine + skipped;
+  const endLine = startLine + fitting.length - 1;
+  const isWhole = startLine <= excerpt.startLine && excerpt.endLine <= endLine;
+  const title = handle || kind;
+  const header = `${path}:${lineRange({ startLine, endLine })} ${isWhole ? title : `in ${title} ${lineRange(excerpt)}`}`;
+  const rest = shown.endLine - endLine;
+  const next = rest > 0 ? [`cut by limits.resultBytes; read on with offset=${endLine + 1} limit=${rest}`] : [];
+  return [header, ...fitting, ...next, ...footer].join("\n");
+}

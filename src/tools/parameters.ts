@@ -10,3 +10,5 @@ export const SEMANTIC = {
 
 export const CONTEXT = { type: "integer", minimum: 0, description: "Extra lines on each side" } as const;
 export const MAX_LINES = { type: "integer", minimum: 1 } as const;
+
+export const PATHS = { type: "array", items: PATH, description: "Files or folders" } as const;

@@ -1,14 +1,21 @@
-import { type CallOptions, withCall } from "../engine/call.js";
+import { type Call, type CallOptions, withCall } from "../engine/call.js";
 import type { Engine } from "../engine/engine.js";
-import { SightlineError } from "../model/errors.js";
-import type { Result } from "../model/result.js";
+import { messageOf, SightlineError } from "../model/errors.js";
+import { type Result, resultWith } from "../model/result.js";
 import { schemaProblem } from "../model/schema.js";
 import { findTool } from "./catalogue.js";
 import { readEnclosing } from "./read-enclosing.js";
 import { readSymbol } from "./read-symbol.js";
-import type { Tool } from "./tool.js";
+import { textSearch } from "./text-search.js";
+import type { Answer, Tool } from "./tool.js";
 
-export const TOOLS: readonly Tool[] = [readSymbol, readEnclosing];
+/** In the order in which hosts list them. */
+export const TOOLS: readonly Tool[] = [
+  // The core: outline, read, search.
+  readSymbol,
+  readEnclosing,
+  textSearch,
+];
 
 /** What a host passes on. */
 export interface Reply {
@@ -20,10 +27,20 @@ export interface Reply {
 export async function callTool(engine: Engine, name: string, args: unknown, options: CallOptions = {}): Promise<Reply> {
   const tool = findTool(TOOLS, name);
   const checked = checkedArguments(tool, args);
-  const { result, render } = await withCall(engine, options, (call) => tool.run(checked, call));
+  const { result, render } = await withCall(engine, options, (call) => runInTime(tool, checked, call));
   const label = result.status === "complete" ? "note" : result.status;
   const notes = result.notes.map((note, index) => `${index === 0 ? label : "note"}: ${note}`);
   return { result, text: () => [render(), ...notes].filter(Boolean).join("\n") };
+}
+
+/** A tool that runs out of time with nothing in hand still answers `partial`. A cancelled call rejects all the same. */
+async function runInTime(tool: Tool, args: never, call: Call): Promise<Answer> {
+  try {
+    return await tool.run(args, call);
+  } catch (error) {
+    if (!call.signal.aborted || error !== call.signal.reason) throw error;
+    return { result: resultWith([`${messageOf(error)}; ask about less, or raise that limit`]), render: () => "" };
+  }
 }
 
 function checkedArguments(tool: Tool, args: unknown): never {

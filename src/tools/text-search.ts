@@ -1,0 +1,70 @@
+import type { Call } from "../engine/call.js";
+import { hitsAt, renderHits } from "../entries/hits.js";
+import type { Hit } from "../model/entry.js";
+import { type Result, resultWith } from "../model/result.js";
+import { count } from "../model/text.js";
+import { findFiles, findText, type MatchingFile, type TextQuery } from "../search/ripgrep.js";
+import { LIMIT, OFFSET, renderPage } from "./paging.js";
+import { PATHS } from "./parameters.js";
+import type { ArgumentsOf, Tool } from "./tool.js";
+
+const DEFAULT_LIMIT = 50;
+const BUSIEST_FILES = 5;
+const REGEX_SYNTAX = /\\[bdsw.(]|\.[*+]|\w\|\w|^\^|\$$|\(\?|\[\^|\[\w-\w/;
+
+const parameters = {
+  type: "object",
+  properties: {
+    pattern: { type: "string", minLength: 1, description: "Plain text, case-sensitive" },
+    paths: PATHS,
+    regex: { type: "boolean", description: "The pattern is a regular expression; (?i) ignores case" },
+    limit: LIMIT,
+    offset: OFFSET,
+  },
+  required: ["pattern"],
+  additionalProperties: false,
+} as const;
+
+export interface TextSearchResult extends Result {
+  hits: Hit[];
+  /** All matching lines. */
+  total: number;
+}
+
+export const textSearch: Tool<ArgumentsOf<typeof parameters>, TextSearchResult> = {
+  name: "text_search",
+  description: "Find text in the project. Matching lines are grouped under the handle of the code around them.",
+  parameters,
+  async run({ pattern, paths, regex, limit = DEFAULT_LIMIT, offset = 0 }, call) {
+    const query = { pattern, paths, regex, signal: call.signal };
+    const { matches, total, files, gaps, remarks } = await findText(call.engine.workspace, query, { offset, limit });
+    const sites = matches.map(({ path, line, column }) => ({ path, line, column }));
+    const { hits, gaps: unread } = await hitsAt(call, sites);
+    const hints = total === 0 ? await hintsOnNoMatch(call, query) : [];
+    return {
+      result: { ...resultWith([...gaps, ...unread], [...hints, ...remarks]), hits, total },
+      render: () =>
+        [
+          total === 0 ? "no matches" : `${count(total, "match", "matches")} in ${count(files.length, "file")}`,
+          ...renderPage(call, { items: hits, offset, total }, renderHits),
+          ...(offset === 0 && total > limit && files.length > 1 ? [busiest(files)] : []),
+        ].join("\n"),
+    };
+  },
+};
+
+/** Narrowing with `paths` is mostly cheaper than paging. */
+function busiest(files: readonly MatchingFile[]): string {
+  const top = files.toSorted((a, b) => b.lines - a.lines).slice(0, BUSIEST_FILES);
+  return `most in: ${top.map(({ path, lines }) => `${path} (${lines})`).join(", ")}`;
+}
+
+/** The two usual reasons for finding nothing. */
+async function hintsOnNoMatch(call: Call, query: TextQuery & { pattern: string }): Promise<string[]> {
+  const { pattern, regex } = query;
+  if (!regex && REGEX_SYNTAX.test(pattern)) return ["searched as plain text; a regular expression needs regex=true"];
+  const { files } = await findFiles(call.engine.workspace, { ...query, ignoreCase: true });
+  if (files.length === 0) return [];
+  const anyCase = `(?i)${regex ? pattern : pattern.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}`;
+  return [`it occurs in another case in ${count(files.length, "file")}: regex=true pattern=${JSON.stringify(anyCase)}`];
+}

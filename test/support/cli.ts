@@ -27,6 +27,14 @@ export async function sightline(args, { input, ...options } = {}) {
   return { code, stdout, stderr };
 }
 
+/** Starts `sightline mcp --http` on a free port of loopback, and gives what it announces. */
+export async function httpServer(root, env) {
+  const child = startSightline(["mcp", "--root", root, "--http", "0"], { env: { SIGHTLINE_TOKEN: "", ...env } });
+  const [announced] = await once(child.stderr, "data");
+  const [, url, authorization] = /^Serving (.+)\nAuthorization: (.+)\n/.exec(announced);
+  return { child, url: new URL(url), authorization };
+}
+
 /** A real MCP client. `roots` gives the folders that it offers, as file URLs. */
 export function newMcpClient({ roots, protocol } = {}) {
   const client = new Client(

@@ -30,8 +30,7 @@
 (generic_type name: (_) @_name type_arguments: (_ . (_) @pass.value)
   (#any-of? @_name "Pick" "Omit" "Partial" "Required" "Readonly" "NonNullable" "Promise")) @pass
 
-[(as_expression . (_) @pass.value) (satisfies_expression . (_) @pass.value) (non_null_expression (_) @pass.value)
- (type_assertion (_) @pass.value .)] @pass
+[(as_expression . (_) @pass.value) (satisfies_expression . (_) @pass.value) (non_null_expression (_) @pass.value)] @pass
 
 (import_require_clause (identifier) @import.local source: (_) @import.module) @import
 (export_statement "=" (_) @export.value (#set! all) (#set! default)) @export

@@ -66,8 +66,10 @@ function matchesOf(outline: Outline, units: readonly OutlineUnit[], query: strin
     ({ unit, steps }) => isByParameter(unit, steps, wanted),
   ];
   for (const attempt of attempts) {
-    const found = candidates.filter(attempt);
-    if (found.length > 0) return found.map(({ unit }) => unit);
+    const found = candidates.filter(attempt).map(({ unit }) => unit);
+    // `defer s.flush()` is named after what it calls, and must not stand in the way of that.
+    const definitions = found.filter(({ category, fn }) => category === "symbol" || fn !== undefined);
+    if (found.length > 0) return definitions.length > 0 ? definitions : found;
   }
   return [];
 }

@@ -32,11 +32,25 @@ export interface WasmSource {
   sha256: string;
 }
 
+/** How a language's files are known. Endings and names match in any letter case. */
+export interface FileRules {
+  /** The longest one that fits wins, so `.d.ts` can differ from `.ts`. */
+  extensions?: string[];
+  /** Whole names, in which `*` stands for any text. */
+  fileNames?: string[];
+  /** The programs that a shebang may name, without their version. */
+  interpreters?: string[];
+  /** Another language's endings, each with a regular expression for the text that makes a file this one's. */
+  sharedExtensions?: Record<string, string>;
+}
+
+export const CAPABILITIES = ["symbols", "imports", "callbacks", "captures", "retention", "presets"] as const;
+export type Capabilities = Record<(typeof CAPABILITIES)[number], boolean>;
+
 /** A `language.json`. A folder without `wasm` only holds what others inherit. */
-export interface LanguageFile {
+export interface LanguageFile extends FileRules {
   /** Folders whose queries, models and rules come before this one's. */
   inherits?: string[];
-  extensions?: string[];
   wasm?: WasmSource;
   scopes?: Partial<ScopeRules>;
   modules?: ModuleRules;

@@ -1,19 +1,20 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import path from "node:path";
 import { remember } from "../model/collections.js";
 import { packageJson, packagePath } from "../workspace/package.js";
 import type { SourceFile } from "../workspace/source-file.js";
-import type { Language, LanguageFile, ScopeRules } from "./language.js";
+import { CAPABILITIES, type Capabilities, type Language, type LanguageFile, type ScopeRules } from "./language.js";
 import { Library } from "./library.js";
 import type { LibraryModel } from "./library-model.js";
+import { Recognizer } from "./recognizer.js";
 
 const QUERY_FILES = ["outline.scm", "flow.scm"];
+const UNINHERITED_QUERY_FILE = "own.scm";
 const DEFAULT_SCOPES: ScopeRules = { locals: "sequential", implicitSelf: false, exports: "all", globalObjects: [] };
 
 /** The languages under `grammars/`. Each one's queries and models are read on first use. */
 export class Languages {
   private readonly folders = new Map<string, LanguageFile>();
-  private readonly byExtension = new Map<string, string>();
+  private readonly recognizer = new Recognizer();
   private readonly loaded = new Map<string, Language>();
   private readonly libraries = new Map<Language, Library>();
 
@@ -22,7 +23,7 @@ export class Languages {
       if (!existsSync(packagePath("grammars", name, "language.json"))) continue;
       const file = packageJson<LanguageFile>("grammars", name, "language.json");
       this.folders.set(name, file);
-      for (const extension of file.extensions ?? []) this.byExtension.set(extension, name);
+      this.recognizer.add(name, file);
     }
   }
 
@@ -35,14 +36,22 @@ export class Languages {
     return wasm && remember(this.loaded, name, () => ({ name, wasm, ...this.inheritedBy(name) }));
   }
 
-  /** By the path alone, for a file that has not been read. */
+  /** By the path alone, for a file that has not been read. Its text may still show a shebang, or another language. */
   forPath(file: string): Language | undefined {
-    const name = this.byExtension.get(path.extname(file).toLowerCase());
+    const name = this.recognizer.byPath(file);
     return name === undefined ? undefined : this.named(name);
   }
 
   of(file: SourceFile): Language | undefined {
-    return this.forPath(file.path);
+    const name = this.recognizer.byText(file.path, file.text);
+    return name === undefined ? undefined : this.named(name);
+  }
+
+  /** What the language's scenario tests prove. Nothing is claimed for one that has none. */
+  capabilities(name: string): Capabilities {
+    const proven = ["grammars", name, "capabilities.json"];
+    if (this.folders.has(name) && existsSync(packagePath(...proven))) return packageJson(...proven);
+    return Object.fromEntries(CAPABILITIES.map((capability) => [capability, false])) as Capabilities;
   }
 
   libraryOf(language: Language): Library {
@@ -63,7 +72,7 @@ export class Languages {
     return {
       scopes: Object.assign({}, DEFAULT_SCOPES, ...files.map((file) => file?.scopes)),
       modules: files.findLast((file) => file?.modules)?.modules,
-      query: queries
+      query: [...queries, packagePath("grammars", name, UNINHERITED_QUERY_FILE)]
         .filter((file) => existsSync(file))
         .map((file) => readFileSync(file, "utf8"))
         .join("\n"),

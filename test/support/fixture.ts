@@ -13,8 +13,11 @@ export function sectionsOf(text) {
   return { comment, sections };
 }
 
-/** A section titled `$ tool {arguments}` holds the text that the call must give. Any other is a file. */
+/** A section titled `$ tool {arguments}` holds the text that the call must give. */
 export const isCall = ({ title }) => title.startsWith("$ ");
+
+/** One titled `= view path` holds a view of that file's facts. Any other section is a file. */
+export const isView = ({ title }) => title.startsWith("= ");
 
 /** Takes the `«name»` markers out of the files, and notes where each stood. */
 export function withoutMarkers(marked) {
@@ -38,7 +41,7 @@ export function withoutMarkers(marked) {
 
 /** The files of a fixture's text, markers still in. */
 export function filesOf(text) {
-  const files = sectionsOf(text).sections.filter((section) => !isCall(section));
+  const files = sectionsOf(text).sections.filter((section) => !isCall(section) && !isView(section));
   return Object.fromEntries(files.map(({ title, body }) => [title, body]));
 }
 

@@ -1,0 +1,50 @@
+import path from "node:path";
+import type { FileRules } from "./language.js";
+
+/** Tells a file's language from its name or its text. Of two languages that claim the same, the later one has it. */
+export class Recognizer {
+  private readonly byExtension = new Map<string, string>();
+  private readonly byInterpreter = new Map<string, string>();
+  private readonly byName = new Map<string, string>();
+  private readonly namePatterns: { pattern: RegExp; language: string }[] = [];
+  private readonly shared: { extension: string; pattern: RegExp; language: string }[] = [];
+
+  add(language: string, rules: FileRules): void {
+    for (const extension of rules.extensions ?? []) this.byExtension.set(extension.toLowerCase(), language);
+    for (const interpreter of rules.interpreters ?? []) this.byInterpreter.set(interpreter, language);
+    for (const name of rules.fileNames ?? []) {
+      if (name.includes("*")) this.namePatterns.unshift({ pattern: wildcardPattern(name), language });
+      else this.byName.set(name.toLowerCase(), language);
+    }
+    for (const [extension, pattern] of Object.entries(rules.sharedExtensions ?? {})) {
+      this.shared.unshift({ extension: extension.toLowerCase(), pattern: new RegExp(pattern, "m"), language });
+    }
+  }
+
+  byPath(file: string): string | undefined {
+    const name = path.basename(file).toLowerCase();
+    let language = this.byName.get(name);
+    for (let dot = name.indexOf("."); dot !== -1; dot = name.indexOf(".", dot + 1)) {
+      language ??= this.byExtension.get(name.slice(dot));
+    }
+    return language ?? this.namePatterns.find(({ pattern }) => pattern.test(name))?.language;
+  }
+
+  byText(file: string, text: string): string | undefined {
+    const ending = path.extname(file).toLowerCase();
+    const claim = this.shared.find(({ extension, pattern }) => extension === ending && pattern.test(text));
+    return claim?.language ?? this.byPath(file) ?? this.byShebang(text);
+  }
+
+  /** Any word may be the interpreter, because launchers such as `env -S` and `npx` come before it. */
+  private byShebang(text: string): string | undefined {
+    const words = /^#!(.*)/.exec(text)?.[1]?.split(/\s+/) ?? [];
+    const programs = words.map((word) => path.posix.basename(word).replace(/-?[\d.]+$/, ""));
+    return programs.map((program) => this.byInterpreter.get(program)).find(Boolean);
+  }
+}
+
+function wildcardPattern(name: string): RegExp {
+  const literals = name.split("*").map((literal) => literal.replace(/[^\w]/g, "\\$&"));
+  return new RegExp(`^${literals.join(".*")}$`, "i");
+}

@@ -76,12 +76,12 @@ function hazardIn(folder: string, server: ServerDescription, workspace: Workspac
 }
 
 /** PATH, less the folders through which a project that is not trusted could supply a program. */
-function searchPath({ trusted, fence }: Workspace): string[] {
+export function searchPath({ trusted, fence }: Workspace): string[] {
   const folders = (process.env.PATH ?? "").split(path.delimiter).filter((folder) => path.isAbsolute(folder));
   return folders.filter((folder) => existsSync(folder) && (trusted || !fence.contains(realpathSync.native(folder))));
 }
 
-function findProgram(name: string, folders: readonly string[]): string | undefined {
+export function findProgram(name: string, folders: readonly string[]): string | undefined {
   if (path.isAbsolute(name)) return existsSync(name) ? name : undefined;
   const endings = process.env.PATHEXT?.split(path.delimiter) ?? [""];
   return folders

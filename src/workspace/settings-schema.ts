@@ -17,6 +17,7 @@ const LIMITS = {
   serverIdleMs: limit(600_000, "Idle time after which a language server is stopped."),
   serverDocuments: limit(100, "Files kept open in one language server."),
   serverRequests: limit(8, "Requests in flight to one language server."),
+  gateMs: limit(8_000, "Time for the gates to judge one edit, after which it goes through."),
   resultBytes: limit(16 * 1024, "The text of one result."),
 } as const;
 
@@ -26,12 +27,22 @@ export const DEFAULT_LIMITS = Object.fromEntries(
   Object.entries(LIMITS).map(([name, schema]) => [name, schema.default]),
 ) as Limits;
 
+const gate = (description: string) => ({ enum: ["block", "warn", "off"], default: "block", description }) as const;
+
+const GATES = {
+  syntax: gate("For an edit that introduces a syntax error."),
+  edit: gate("For an edit of unread lines, or of a definition whose callers are unread."),
+  strict: { type: "boolean", default: false, description: "Pause also for an edit inside a body." },
+  lifecycle: { enum: ["warn", "off"], default: "warn", description: "For a lifecycle hazard that an edit introduces." },
+} as const;
+
 /** What a project may set. None of it runs a program or widens the fence. */
 const PROJECT_KEYS = {
   $schema: { type: "string" },
   ignore: strings("Globs to leave out of listings and searches, beside .gitignore."),
   include: strings("Files and folders to list and search although .gitignore leaves them out."),
   models: { type: "array", items: MODEL_SCHEMA, description: "Library models: schedulers and short-lived values." },
+  gates: { type: "object", additionalProperties: false, properties: GATES },
   limits: { type: "object", additionalProperties: false, properties: LIMITS },
 } as const;
 

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
-import envPaths from "env-paths";
 import { messageOf, SightlineError } from "../model/errors.js";
 import { schemaProblem } from "../model/schema.js";
 import { Fence } from "./fence.js";
+import { configFolder } from "./folders.js";
 import {
   DEFAULT_LIMITS,
   type Limits,
@@ -23,14 +23,10 @@ export interface Settings extends Omit<UserSettings, "limits"> {
   limits: Limits;
 }
 
-const platformFolders = () => envPaths("sightline", { suffix: "" });
+export { cacheFolder } from "./folders.js";
 
 export function userSettingsFile(): string {
-  return path.resolve(process.env.SIGHTLINE_CONFIG_DIR || platformFolders().config, "settings.json");
-}
-
-export function cacheFolder(): string {
-  return path.resolve(process.env.SIGHTLINE_CACHE_DIR || platformFolders().cache);
+  return path.join(configFolder(), "settings.json");
 }
 
 export function loadUserSettings(): UserSettings {
@@ -45,6 +41,7 @@ export function loadSettings(root: string): Settings {
     ignore: [...(user.ignore ?? []), ...(project.ignore ?? [])],
     include: [...(user.include ?? []), ...(project.include ?? [])],
     models: [...(user.models ?? []), ...(project.models ?? [])],
+    gates: { ...user.gates, ...project.gates },
     limits: { ...DEFAULT_LIMITS, ...user.limits, ...project.limits },
   };
 }

@@ -13,9 +13,9 @@ export interface Matches {
   caveat?: string;
 }
 
-/** The steps of a name in any language's spelling: `(*Store).Close`, `Pool<T>::get`, `Cart#total`, `then() callback`. */
+/** The steps of a name in any language's spelling: `(*Store).Close`, `Pool<T>::get`, `Cart#total`, `total/2`, `then() callback`. */
 export function stepsOf(name: string): string[] {
-  const tokens = name.replace(/ callback$/, "").match(/\((["'`]).*?\1\)|<[^<>]*>|[^\s./:#()<>*&\\]+/g) ?? [];
+  const tokens = name.replace(/ callback$|\/\d+$/, "").match(/\((["'`]).*?\1\)|<[^<>]*>|[^\s./:#()<>*&\\]+/g) ?? [];
   return tokens.flatMap((token) => {
     if (token.startsWith("<")) return [];
     return token.startsWith("(") ? [`"${token.slice(2, -2)}"`] : [token];

@@ -10,7 +10,7 @@ import { Tag } from "./tags.js";
 export function extract(grammar: Grammar, text: string): FileFacts {
   const { language, library } = grammar;
   return grammar.withTree(text, (tree) => {
-    const tags = grammar.tagger.tag(tree);
+    const tags = grammar.tagger.tag(tree, text);
     const root = new Tag("scope", 0, tree, 0, text.length + 1);
     nestFlowTags(root, tags);
     const lowering = lower(text, language.scopes, root);

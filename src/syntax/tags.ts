@@ -2,6 +2,7 @@
 import type { Node, Query } from "web-tree-sitter";
 import { remember } from "../model/collections.js";
 import type { Span } from "../model/lines.js";
+import { adjustSpans } from "./tag-spans.js";
 
 /** From the outside in: the order in which tags of the same text nest. */
 export const FLOW_KINDS = [
@@ -47,8 +48,8 @@ export class Tag implements Span {
     readonly kind: TagKind,
     readonly rank: number,
     readonly node: Node,
-    readonly start: number,
-    readonly end: number,
+    public start: number,
+    public end: number,
   ) {}
 
   parts(name: string): readonly Span[] {
@@ -75,6 +76,12 @@ export class Tag implements Span {
     if (spans[before]?.start !== span.start) spans.splice(before + 1, 0, span);
   }
 
+  mapParts(change: (span: Span, name: string) => Span): void {
+    const parts = [...(this.named ?? [])];
+    this.named = undefined;
+    for (const [name, spans] of parts) for (const span of spans) this.addPart(name, change(span, name));
+  }
+
   set(key: string, value: string, pattern: number): void {
     this.settings ??= new Map();
     if (pattern >= (this.settings.get(key)?.pattern ?? 0)) this.settings.set(key, { pattern, value });
@@ -88,6 +95,8 @@ interface Meaning {
   /** The part is each named child of the node. */
   each: boolean;
 }
+
+const outerFirst = (a: Tag, b: Tag) => a.start - b.start || b.end - a.end || a.rank - b.rank;
 
 /** Runs a language's query and gives its tags in source order, outer ones first. */
 export class Tagger {
@@ -103,7 +112,7 @@ export class Tagger {
     }
   }
 
-  tag(root: Node): Tag[] {
+  tag(root: Node, text: string): Tag[] {
     const tags = new Map<number, Tag>();
     for (const { captures, setProperties, patternIndex } of this.query.matches(root)) {
       for (const { name, node } of captures) {
@@ -116,7 +125,7 @@ export class Tagger {
         for (const capture of captures) this.addParts(tag, capture.name, capture.node);
       }
     }
-    return [...tags.values()].sort((a, b) => a.start - b.start || b.end - a.end || a.rank - b.rank);
+    return adjustSpans([...tags.values()].sort(outerFirst), text).sort(outerFirst);
   }
 
   private addParts(tag: Tag, capture: string, node: Node): void {

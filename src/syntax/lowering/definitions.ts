@@ -19,6 +19,9 @@ export const lowerFunction: Lower = (tag, lowering) => {
     .parts("parameter")
     .filter(({ start }) => start !== receiver?.start)
     .flatMap((span) => parametersAt(tag, span, fn, lowering));
+  const implicit = scopes.implicit.get(tag) ?? [];
+  if (tag.has("receives")) lowering.move("type", lowering.type(tag, tag.part("owner")), implicit[0]?.place, tag);
+  else fact.parameters.push(...implicit);
   returnFrom(fn, tag, tag.parts("result"), lowering);
   const type = lowering.type(tag, tag.part("type"));
   if (type !== undefined) builder.move("type", type, builder.result(fact.results, 0, fn, tag.start), fn, tag.start);
@@ -96,12 +99,12 @@ export const lowerClass: Lower = (tag, lowering) => {
 
 export const lowerImport: Lower = (tag, lowering) => {
   const { builder, scopes } = lowering;
-  const [modulePart, namePart] = [tag.part("module"), tag.part("name")];
-  if (!modulePart) return undefined;
+  const namePart = tag.part("name");
+  if (!tag.part("module")) return undefined;
   for (const child of tag.children) lowering.settle(child);
   const place = scopes.declared.get(tag.start) ?? builder.slot("import", "", lowering.fnOf(tag), tag.start);
   builder.facts.imports.push({
-    module: unquoted(builder.textOf(modulePart)),
+    module: scopes.moduleOf(tag),
     name: namePart ? unquoted(builder.textOf(namePart)) : tag.setting("name"),
     head: tag.setting("local") === "head" ? itemAt(builder.facts.places, place).name : undefined,
     wildcard: tag.has("wildcard"),

@@ -17,8 +17,12 @@ export function keyOf(tag: Tag, lowering: Lowering): string {
 }
 
 export const lowerReference: Lower = (tag, lowering) => {
-  const name = lowering.builder.textOf(tag);
-  return lowering.scopes.lookUp(name, lowering.scopes.of(tag), tag.start) ?? lowering.builder.global(name, tag.start);
+  const { builder, scopes } = lowering;
+  const name = tag.setting("name") ?? builder.textOf(tag);
+  const place = scopes.lookUp(name, scopes.of(tag), tag.start) ?? builder.global(name, tag.start);
+  if (tag.setting("bare") !== "call" || scopes.variables.has(place)) return place;
+  lowering.addUse("call", place, tag, tag);
+  return itemAt(addCall(tag, place, tag.start, [], lowering).results, 0);
 };
 
 export const lowerSelf: Lower = (tag, lowering) => {
@@ -29,7 +33,9 @@ export const lowerSelf: Lower = (tag, lowering) => {
 export const lowerMember: Lower = (tag, lowering) => {
   const { builder, rules } = lowering;
   const key = keyOf(tag, lowering);
-  const base = lowering.place(tagAt(tag, tag.part("object"))) ?? builder.temporary(lowering.fnOf(tag), tag.start);
+  const object = tag.setting("object") === "self" ? lowering.scopes.of(tag).self : undefined;
+  const base =
+    object ?? lowering.place(tagAt(tag, tag.part("object"))) ?? builder.temporary(lowering.fnOf(tag), tag.start);
   const { kind, name } = itemAt(builder.facts.places, base);
   const at = tag.part("name")?.start ?? tag.start;
   return kind === "global" && rules.globalObjects.includes(name)
@@ -118,7 +124,7 @@ function argumentAt(call: Tag, span: Span, lowering: Lowering): Argument {
   const { start, end } = (keyword && tag?.part("value")) ?? span;
   const value = lowering.value(call, span);
   const place = value !== undefined && tag?.kind === "spread" ? lowering.builder.field(value, ELEMENT, start) : value;
-  return { start, end, place, name };
+  return { start, end, place, name: name ?? (tag?.kind === "argument" ? tag.setting("name") : undefined) };
 }
 
 /** Reads a part, and notes what becomes of its result if it is a call. */

@@ -96,8 +96,10 @@ function bindDeclaration(tag: Tag, given: readonly Source[], lowering: Lowering)
     const initial = tag.parts("value")[index];
     if (initial) place.initial ??= initial;
     const { self } = scopes.of(tag);
-    if (tag.has("member") && self !== undefined) {
-      lowering.move("assign", declared, builder.field(self, place.name, target.start), tag, target.start);
+    const member = tag.part("member");
+    if ((member || tag.has("member")) && self !== undefined) {
+      const field = builder.field(self, member ? builder.textOf(member) : place.name, target.start);
+      lowering.move("assign", declared, field, tag, target.start);
     }
   });
 }

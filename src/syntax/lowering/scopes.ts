@@ -1,7 +1,15 @@
 import type { ScopeRules } from "../../languages/language.js";
 import { append } from "../../model/collections.js";
 import { covers, type Span } from "../../model/lines.js";
-import { CONSTRUCTOR, EXPORTS, type FunctionId, type PlaceId, type SlotKind, TOP_LEVEL } from "../flow-facts.js";
+import {
+  CONSTRUCTOR,
+  EXPORTS,
+  type FunctionId,
+  type Parameter,
+  type PlaceId,
+  type SlotKind,
+  TOP_LEVEL,
+} from "../flow-facts.js";
 import { unquoted } from "../literals.js";
 import { namesBoundBy } from "../tag-tree.js";
 import type { Tag } from "../tags.js";
@@ -18,6 +26,8 @@ export interface Scope {
   names: Map<string, { place: PlaceId; visibleFrom: number }[]>;
   /** Names that this function assigns without declaring them. */
   outerNames?: Set<string>;
+  /** An assignment in here never reaches a variable outside. */
+  sealed?: boolean;
 }
 
 /** The first pass over the tags: it opens the scopes and declares every name, so that a use may come first. */
@@ -28,6 +38,10 @@ export class Scopes {
   readonly opened = new Map<Tag, Scope>();
   /** The places of objects and classes, which their methods need before they are lowered. */
   readonly allocated = new Map<Tag, PlaceId>();
+  /** The parameters that a function has without writing them. */
+  readonly implicit = new Map<Tag, Parameter[]>();
+  /** What is declared as a variable or a parameter, as against a function, a class or an import. */
+  readonly variables = new Set<PlaceId>();
   private readonly around = new Map<Tag, Scope>();
   private readonly top: Scope = { kind: "module", fn: TOP_LEVEL, names: new Map() };
 
@@ -51,6 +65,12 @@ export class Scopes {
       if (found) return found.place;
     }
     return undefined;
+  }
+
+  /** The module of an import. A path that is written in several nodes is joined. */
+  moduleOf(tag: Tag): string {
+    const steps = tag.parts("module").map((step) => unquoted(this.builder.textOf(step)));
+    return steps.join(tag.setting("separator") ?? ".");
   }
 
   allocation(tag: Tag, scope: Scope): PlaceId {
@@ -101,7 +121,7 @@ export class Scopes {
 
   private enterFunction(tag: Tag, scope: Scope): Scope {
     const fn = this.builder.addFunction(tag, scope.fn, tag.has("async"));
-    const inner: Scope = { ...inherited(scope), kind: "function", fn };
+    const inner: Scope = { ...inherited(scope), kind: "function", fn, sealed: tag.has("sealed") };
     const literal = tag.parent?.kind === "property" ? tag.parent.parent : undefined;
     if (tag.has("method") && literal?.kind === "object") inner.self = this.allocation(literal, scope);
     this.opened.set(tag, inner);
@@ -115,14 +135,20 @@ export class Scopes {
     for (const parameter of [...tag.parts("receiver"), ...tag.parts("parameter")]) {
       for (const bound of namesBoundBy(tag, parameter)) this.declare(bound, "parameter", inner, 0);
     }
+    for (const unwritten of tag.setting("implicit")?.split(" ") ?? []) {
+      const place = this.bind(unwritten, "parameter", inner, tag.start, 0);
+      append(this.implicit, tag, { place, name: unwritten, rest: false });
+      this.variables.add(place);
+    }
     return inner;
   }
 
   private enterClass(tag: Tag, scope: Scope): Scope {
     const name = tag.part("name");
-    if (name) this.declare(name, "local", scope, 0);
-    const self = this.builder.slot("self", tag.setting("self") ?? "this", scope.fn, tag.start);
-    const inner: Scope = { ...inherited(scope), kind: "class", self, type: tag };
+    if (name) this.declared.set(name.start, this.bind(this.builder.textOf(name), "local", scope, name.start, 0));
+    const kind = tag.has("static") ? "module" : "self";
+    const self = this.builder.slot(kind, tag.setting("self") ?? "this", scope.fn, tag.start);
+    const inner: Scope = { ...inherited(scope), kind: "class", self, type: tag, sealed: true };
     this.opened.set(tag, inner);
     return inner;
   }
@@ -132,7 +158,7 @@ export class Scopes {
     const reach = tag.setting("scope");
     const home = reach === "function" ? functionScopeOf(scope) : scope;
     if (functionScopeOf(scope).outerNames?.has(spelled)) return;
-    if (reach === "nearest" && this.lookUp(spelled, scope, name.start) !== undefined) return;
+    if (reach === "nearest" && canAssign(spelled, scope, name.start)) return;
     const isSequential = this.rules.locals === "sequential" && (home.kind === "block" || home.kind === "function");
     this.declare(
       name,
@@ -144,7 +170,9 @@ export class Scopes {
 
   private declare(name: Span, kind: SlotKind, scope: Scope, visibleFrom: number): void {
     if (this.declared.has(name.start)) return;
-    this.declared.set(name.start, this.bind(this.builder.textOf(name), kind, scope, name.start, visibleFrom));
+    const place = this.bind(this.builder.textOf(name), kind, scope, name.start, visibleFrom);
+    this.declared.set(name.start, place);
+    this.variables.add(place);
   }
 
   private bind(name: string, kind: SlotKind, scope: Scope, at: number, visibleFrom: number): PlaceId {
@@ -161,8 +189,7 @@ export class Scopes {
   private localNameOf(tag: Tag): string | undefined {
     const local = tag.part("local");
     if (local) return this.builder.textOf(local);
-    const module = tag.part("module");
-    const segments = module ? unquoted(this.builder.textOf(module)).split(/[./:\\]+/) : [];
+    const segments = this.moduleOf(tag).split(/[./:\\]+/);
     if (tag.setting("local") === "head") return segments[0];
     // A trailing major version is no part of a package's name.
     return tag.setting("local") === "tail" ? segments.findLast((segment) => !/^v\d+$/.test(segment)) : undefined;
@@ -180,6 +207,13 @@ export class Scopes {
 
 function inherited(parent: Scope): Omit<Scope, "kind"> {
   return { parent, fn: parent.fn, self: parent.self, type: parent.type, names: new Map() };
+}
+
+function canAssign(name: string, from: Scope, at: number): boolean {
+  for (let scope: Scope | undefined = from; scope; scope = scope.sealed ? undefined : scope.parent) {
+    if (scope.names.get(name)?.some(({ visibleFrom }) => visibleFrom <= at)) return true;
+  }
+  return false;
 }
 
 function functionScopeOf(scope: Scope): Scope {

@@ -37,7 +37,8 @@ export function callLabel(call: Tag, text: string, label = call.part("argument")
   const callee = receiver
     ? [chainLabel(call, receiver, text), name ? textOf(text, name) : call.setting("keyword")].filter(Boolean).join(".")
     : (call.setting("keyword") ?? chainLabel(call, call.part("callee"), text));
-  const quoted = label && stringIn(textOf(text, label));
+  const marked = call.part("label");
+  const quoted = marked ? unquoted(textOf(text, marked)) : label && stringIn(textOf(text, label));
   const argument = quoted ? `("${clip(oneLine(quoted), LONGEST_STRING)}")` : "";
   return `${call.setting("prefix") ?? ""}${callee || "call"}${argument}`;
 }

@@ -1,5 +1,6 @@
 import type { Lines, Span } from "../../model/lines.js";
 import { clip, oneLine } from "../../model/text.js";
+import { spanKey } from "../tag-spans.js";
 import type { Tag } from "../tags.js";
 
 const LONGEST_SUMMARY = 160;
@@ -16,7 +17,7 @@ export class Margins {
     private readonly lines: Lines,
   ) {
     for (const tag of tags) {
-      if (tag.kind === "wrapper") for (const inner of tag.parts("inner")) this.wrappers.set(keyOf(inner), tag);
+      if (tag.kind === "wrapper") for (const inner of tag.parts("inner")) this.wrappers.set(spanKey(inner), tag);
       if (tag.kind !== "decorator" && tag.kind !== "comment") continue;
       // Some grammars count the newline as part of a comment or decorator.
       this.byEnd.set(this.skipSpaceBefore(tag.end), tag);
@@ -30,13 +31,13 @@ export class Margins {
     let exported: boolean | undefined;
     let [isFirst, isLast] = [true, true];
     let inner = declaration;
-    for (let wrapper = this.wrappers.get(keyOf(inner)); wrapper; wrapper = this.wrappers.get(keyOf(inner))) {
+    for (let wrapper = this.wrappers.get(spanKey(inner)); wrapper; wrapper = this.wrappers.get(spanKey(inner))) {
       isFirst &&= wrapper.part("inner")?.start === inner.start;
       isLast &&= wrapper.parts("inner").at(-1)?.start === inner.start;
       if (isFirst) start = wrapper.start;
       if (isLast) end = wrapper.end;
       if (wrapper.has("exported")) exported = true;
-      if (keyOf(wrapper) === keyOf(inner)) break;
+      if (spanKey(wrapper) === spanKey(inner)) break;
       inner = wrapper;
     }
     for (const before of this.runBefore(start)) if (before.kind === "decorator") start = before.start;
@@ -64,7 +65,8 @@ export class Margins {
       const standsAlone = !this.text.slice(this.lines.startOf(first), comment.start).trim();
       const touches = this.lines.lineAt(this.skipSpaceBefore(comment.end) - 1) >= below - 1;
       if (!standsAlone || !touches || (doc && !comment.has("doc"))) break;
-      if (comment.has("doc")) doc = { start: comment.start, end: doc?.end ?? comment.end };
+      const prose = comment.part("text") ?? comment;
+      if (comment.has("doc")) doc = { start: prose.start, end: doc?.end ?? prose.end };
       if (comment.setting("doc") === "block") break;
       below = first;
     }
@@ -84,14 +86,13 @@ export class Margins {
   }
 }
 
-const keyOf = ({ start, end }: Span) => `${start}:${end}`;
-
 /** The first sentence of a doc comment or doc string. */
 export function summaryOf(doc: string): string | undefined {
   const prose = doc
     .replace(/^[a-zA-Z]?["']+|(["']+|\*+\/)\s*$/g, "")
     .replace(/^[ \t]*[/*#;!|-]+ ?/gm, "")
-    .trim();
+    .trim()
+    .replace(/^[@\\](brief|notice|title|dev)\b/, "");
   const [paragraph = ""] = prose.split(/\n\s*\n|(?:^|\n)\s*@\w/);
   const [sentence = ""] = oneLine(paragraph).split(/(?<=[.!?]) (?=\p{Lu})/u);
   return clip(sentence, LONGEST_SUMMARY) || undefined;

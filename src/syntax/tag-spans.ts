@@ -1,0 +1,69 @@
+// For constructs that a grammar spreads over sibling nodes: the tags get the spans that one node would have had.
+import type { Span } from "../model/lines.js";
+import type { Tag } from "./tags.js";
+
+const TRIMMED_PARTS = ["name", "label", "module", "text"];
+
+export const spanKey = ({ start, end }: Span): string => `${start}:${end}`;
+
+/** Takes the tags in source order, and gives those that remain. */
+export function adjustSpans(tags: readonly Tag[], text: string): Tag[] {
+  const kept = tags.filter((tag) => !tag.has("skip"));
+  joinChains(kept);
+  for (const tag of kept) {
+    tag.start = Math.min(tag.start, tag.part("from")?.start ?? tag.start);
+    tag.end = Math.max(tag.end, tag.parts("to").at(-1)?.end ?? tag.end);
+    const characters = tag.setting("trim");
+    if (characters) tag.mapParts((span, part) => (TRIMMED_PARTS.includes(part) ? trim(span, characters, text) : span));
+  }
+  return mergeClauses(kept, text);
+}
+
+/** In a flat chain such as `a` `.b` `(c)`, each link takes in those before it, and a part that names one means all. */
+function joinChains(tags: readonly Tag[]): void {
+  const chains = new Map<string, Span>();
+  const links: { tag: Tag; part: string; before: Span }[] = [];
+  for (const tag of tags) {
+    const part = tag.setting("continues");
+    if (!part) continue;
+    let previous = tag.node.previousNamedSibling;
+    while (previous?.isExtra) previous = previous.previousNamedSibling;
+    if (!previous) continue;
+    const before = { start: previous.startIndex, end: previous.endIndex };
+    const chain = chains.get(spanKey(before)) ?? { ...before };
+    chain.end = tag.end;
+    chains.set(spanKey(before), chain).set(spanKey(tag), chain);
+    tag.start = chain.start;
+    links.push({ tag, part, before: { start: chain.start, end: before.end } });
+  }
+  if (links.length === 0) return;
+  for (const tag of tags) tag.mapParts((span) => chains.get(spanKey(span)) ?? span);
+  for (const { tag, part, before } of links) tag.addPart(part, before);
+}
+
+function trim({ start, end }: Span, characters: string, text: string): Span {
+  let [first, last] = [start, end];
+  while (last - first > 1 && characters.includes(text.charAt(first))) first++;
+  while (last - first > 1 && characters.includes(text.charAt(last - 1))) last--;
+  return { start: first, end: last };
+}
+
+/** Siblings of one name, such as a signature and its equations, become the first of them. The rest are its body. */
+function mergeClauses(tags: readonly Tag[], text: string): Tag[] {
+  const open = new Map<string, { name: string; first: Tag }>();
+  return tags.filter((tag) => {
+    const named = tag.has("clause") && tag.part("name");
+    if (!named) return true;
+    const name = text.slice(named.start, named.end);
+    const siblings = `${tag.kind}:${tag.node.parent?.id}`;
+    const last = open.get(siblings);
+    if (last?.name !== name) {
+      open.set(siblings, { name, first: tag });
+      return true;
+    }
+    last.first.end = tag.end;
+    last.first.addPart("body", { start: tag.start, end: tag.end });
+    for (const parameter of tag.parts("parameter")) last.first.addPart("parameter", parameter);
+    return false;
+  });
+}

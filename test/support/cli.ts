@@ -10,7 +10,12 @@ import { packageJson, packagePath } from "../../src/workspace/package.js";
 export const BINARY = packagePath(packageJson("package.json").bin.sightline);
 
 /** The test's environment, less what a coding agent around the test run may have set. */
-export const hostEnvironment = (env = {}) => ({ ...process.env, CLAUDE_PROJECT_DIR: "", FORCE_COLOR: "", ...env });
+export const hostEnvironment = (env = {}) => ({
+  ...process.env,
+  CLAUDE_PROJECT_DIR: "",
+  FORCE_COLOR: undefined,
+  ...env,
+});
 
 /** Starts `sightline`, and ends it with the test. */
 export function startSightline(args, { cwd, env } = {}) {

@@ -28,5 +28,7 @@ export function ask(command: Command, tool: string, args: TypedArguments): Promi
 /** Makes one tool call and prints its answer. */
 export async function answer(command: Command, tool: string, args: TypedArguments): Promise<void> {
   const format = formatOf(command);
-  printReply(await ask(command, tool, args), format);
+  const reply = await ask(command, tool, args);
+  // As from grep, each hit keeps its path in a pipe, where a filter or an editor takes it line by line.
+  printReply(reply, format, { wholePlaces: tool === "text_search" });
 }

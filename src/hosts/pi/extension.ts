@@ -4,6 +4,7 @@ import { chooseTools, readCatalogue, type ToolListing } from "../../tools/catalo
 import { loadUserSettings } from "../../workspace/settings.js";
 import type { PiModules } from "./modules.js";
 import { Session } from "./session.js";
+import { showStatus } from "./status.js";
 import { piTool } from "./tools.js";
 
 const PREFIX = "sightline_";
@@ -27,6 +28,7 @@ export function extend(pi: ExtensionAPI, modules: PiModules): void {
   pi.on("session_start", start);
   // A program that embeds pi may prompt without ever announcing the session.
   pi.on("before_agent_start", start);
+  showStatus(pi, session);
   pi.on("session_shutdown", ({ reason }) => session.end({ replaced: reason !== "quit" && reason !== "reload" }));
 }
 

@@ -5,9 +5,10 @@ import { CORE_TOOLS, type ToolListing } from "../../tools/catalogue.js";
 import { guidanceFor, READ_ONLY } from "../guidance.js";
 import { progressText } from "../terminal.js";
 import type { PiModules } from "./modules.js";
+import { renderers } from "./render.js";
 import type { Session } from "./session.js";
 
-export function piTool(tool: ToolListing, session: Session, _modules: PiModules): ToolDefinition {
+export function piTool(tool: ToolListing, session: Session, modules: PiModules): ToolDefinition {
   const name = session.served.get(tool.name) ?? tool.name;
   return {
     name,
@@ -17,6 +18,7 @@ export function piTool(tool: ToolListing, session: Session, _modules: PiModules)
     annotations: READ_ONLY,
     promptSnippet: CORE_TOOLS.includes(tool.name) ? tool.description.split(/[.:;] /)[0] : undefined,
     promptGuidelines: guidanceFor(tool.name, name),
+    ...renderers(tool, name, modules),
     async execute(_id, args, signal, onUpdate, { cwd }) {
       const reply = await session.call(cwd, tool.name, withoutMentionSigns(args, cwd), {
         signal,

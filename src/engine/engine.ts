@@ -1,6 +1,8 @@
 import { Languages } from "../languages/languages.js";
 import { ServerPool } from "../lsp/pool.js";
+import { ModuleResolver } from "../resolve/modules/modules.js";
 import { Syntax } from "../syntax/syntax.js";
+import type { Snapshot } from "../workspace/snapshot.js";
 import { Watcher } from "../workspace/watcher.js";
 import { Workspace } from "../workspace/workspace.js";
 
@@ -24,6 +26,10 @@ export class Engine {
     this.syntax = new Syntax(this.languages, limits);
     this.watcher = new Watcher(this.workspace.fence.roots);
     this.servers = new ServerPool(this.workspace, this.watcher);
+  }
+
+  modules(snapshot: Snapshot): ModuleResolver {
+    return new ModuleResolver(this.workspace.fence, snapshot);
   }
 
   /** Ends every thread and process that the engine started. */

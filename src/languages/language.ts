@@ -24,6 +24,10 @@ export interface ModuleRules {
   folderFiles?: string[];
   /** The file that names a module and marks its top folder. */
   manifest?: string;
+  /** Where a package usually keeps its sources. */
+  sourceFolders?: string[];
+  /** Endings of the files that no other module can import, such as tests. */
+  privateEndings?: string[];
 }
 
 export interface WasmSource {

@@ -1,0 +1,71 @@
+import { existsSync, realpathSync } from "node:fs";
+import path from "node:path";
+import type { Language } from "../../languages/language.js";
+import { remember } from "../../model/collections.js";
+import type { ImportFact } from "../../syntax/flow-facts.js";
+import type { Fence } from "../../workspace/fence.js";
+import type { Snapshot } from "../../workspace/snapshot.js";
+import { dottedStrategy } from "./dotted.js";
+import { folderStrategy } from "./folder.js";
+import { nodeStrategy } from "./node.js";
+import type { Strategy, StrategyContext } from "./strategy.js";
+
+const STRATEGIES: Record<string, (context: StrategyContext) => Strategy> = {
+  node: nodeStrategy,
+  dotted: dottedStrategy,
+  folder: folderStrategy,
+};
+
+/** Where an import leads. */
+export interface ImportTarget {
+  /** The project's files that make up the module; none for an outside package. */
+  files: string[];
+  /** The name to take from them. Absent for the module as a whole. */
+  name?: string;
+}
+
+/**
+ * From imports to the project's files, by the strategy that the language names. Paths are as results show them.
+ * It remembers what it saw on disk, so make one for each snapshot.
+ */
+export class ModuleResolver {
+  private readonly strategies = new Map<string, Strategy>();
+  private readonly resolved = new Map<string, string[]>();
+
+  constructor(
+    private readonly fence: Fence,
+    private readonly snapshot: Snapshot,
+  ) {}
+
+  resolve(language: Language, from: string, specifier: string): string[] {
+    return remember(this.resolved, `${language.name}\0${from}\0${specifier}`, () =>
+      this.fenced(this.strategyOf(language)?.resolve(path.resolve(this.fence.root, from), specifier)),
+    );
+  }
+
+  /** Like `resolve`, but an imported name may itself be a module. */
+  target(language: Language, from: string, { module, name }: Pick<ImportFact, "module" | "name">): ImportTarget {
+    const submodule = name === undefined ? undefined : this.strategyOf(language)?.submodule?.(module, name);
+    const files = submodule === undefined ? [] : this.resolve(language, from, submodule);
+    return files.length > 0 ? { files } : { files: this.resolve(language, from, module), name };
+  }
+
+  /** The files whose top-level names `from` sees without an import. */
+  neighbours(language: Language, from: string): string[] {
+    return this.fenced(this.strategyOf(language)?.neighbours?.(path.resolve(this.fence.root, from)));
+  }
+
+  private strategyOf({ name, modules: rules }: Language): Strategy | undefined {
+    const make = rules && STRATEGIES[rules.strategy];
+    const { fence, snapshot } = this;
+    return make && remember(this.strategies, name, () => make({ rules, root: fence.root, snapshot }));
+  }
+
+  private fenced(files: readonly string[] = []): string[] {
+    return files
+      .filter((file) => existsSync(file))
+      .map((file) => realpathSync.native(file))
+      .filter((file) => this.fence.contains(file))
+      .map((file) => this.fence.display(file));
+  }
+}

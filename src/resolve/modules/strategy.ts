@@ -1,0 +1,43 @@
+import { existsSync, statSync } from "node:fs";
+import path from "node:path";
+import type { ModuleRules } from "../../languages/language.js";
+import { isWithin } from "../../workspace/fence.js";
+import type { Snapshot } from "../../workspace/snapshot.js";
+
+export interface StrategyContext {
+  rules: ModuleRules;
+  root: string;
+  /** For manifests. */
+  snapshot: Snapshot;
+}
+
+/** One way in which imports lead to files. Paths are absolute, and the caller fences them. */
+export interface Strategy {
+  /** The files that make up the module. None for a package from outside the project. */
+  resolve(from: string, specifier: string): string[];
+  /** The specifier of the module that a name inside another one may be. */
+  submodule?(specifier: string, name: string): string;
+  /** The files whose top-level names `from` sees without an import. */
+  neighbours?(from: string): string[];
+}
+
+export function isFile(absolute: string): boolean {
+  return statOf(absolute)?.isFile() ?? false;
+}
+
+export function isFolder(absolute: string): boolean {
+  return statOf(absolute)?.isDirectory() ?? false;
+}
+
+function statOf(absolute: string) {
+  // `statSync` throws, even when asked not to, for a path below a file or one that is too long.
+  return existsSync(absolute) ? statSync(absolute, { throwIfNoEntry: false }) : undefined;
+}
+
+/** The folder of a file and those above it, up to the root. */
+export function foldersAbove(file: string, root: string): string[] {
+  const folders = [path.dirname(file)];
+  for (let at = path.dirname(file); at !== root && isWithin(root, at); at = path.dirname(at))
+    folders.push(path.dirname(at));
+  return folders;
+}

@@ -68,7 +68,10 @@ export class Outline {
   entry(unit: OutlineUnit): Entry {
     const { handle, name, kind, role, nodeKind, startLine, endLine, readLine, signature, doc, captures } = unit;
     const { path } = this.file;
-    const lineage = [unit, ...this.ancestorsOf(unit)].reverse();
+    // A block that only adds methods to a type is no parent of its own: their owner stands for it.
+    const lineage = [unit, ...this.ancestorsOf(unit)]
+      .filter(({ category }, index, chain) => category !== "region" || !chain[index - 1]?.owner)
+      .reverse();
     return {
       handle,
       name,

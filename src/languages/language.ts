@@ -6,6 +6,8 @@ export interface ScopeRules {
   locals: "hoisted" | "sequential";
   /** Whether a bare name inside a class can mean one of its members. */
   implicitSelf: boolean;
+  /** A regular expression for the names that are members, though declared in another file. */
+  memberNames?: string;
   /** Whether every top-level name can be imported, or only those that a query marks. */
   exports: "all" | "declared";
   /** A regular expression for the names that count as public where `exports` is `all`. */

@@ -1,4 +1,5 @@
 import type { Node } from "web-tree-sitter";
+import { resolveDeclarators } from "./declarators.js";
 import type { FileFacts, ParseError } from "./facts.js";
 import type { Grammar } from "./grammar.js";
 import { lower } from "./lowering/lower.js";
@@ -13,6 +14,7 @@ export function extract(grammar: Grammar, text: string): FileFacts {
     const tags = grammar.tagger.tag(tree, text);
     const root = new Tag("scope", 0, tree, 0, text.length + 1);
     nestFlowTags(root, tags);
+    resolveDeclarators(root, tags);
     const lowering = lower(text, language.scopes, root);
     return {
       language: language.name,

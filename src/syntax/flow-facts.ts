@@ -41,6 +41,15 @@ export interface Parameter {
   rest: boolean;
 }
 
+/** The ways in which a closure can hold what it captures. Where two cover the same text, the earlier one counts. */
+export const HOLDS = ["weak", "unowned", "copy", "move", "reference"] as const;
+export type Hold = (typeof HOLDS)[number];
+
+/** The variables used in this span are held in this way. */
+export interface Holding extends Span {
+  by: Hold;
+}
+
 export interface FunctionFact extends Span {
   /** The top level is its own parent. */
   parent: FunctionId;
@@ -50,6 +59,8 @@ export interface FunctionFact extends Span {
   /** One place for each value that it returns. */
   results: PlaceId[];
   async: boolean;
+  /** Where the language says how a closure holds its captures. The narrowest span comes first. */
+  holdings?: Holding[];
 }
 
 /** An object, list or class that the code makes. A class stands for its instances too. */

@@ -1,17 +1,27 @@
 // Functions and classes, and what modules take in and give out.
 import { itemAt } from "../../model/collections.js";
 import type { Span } from "../../model/lines.js";
-import { CONSTRUCTOR, DEFAULT_EXPORT, EXPORTS, type FunctionId, type Parameter, type PlaceId } from "../flow-facts.js";
+import {
+  CONSTRUCTOR,
+  DEFAULT_EXPORT,
+  EXPORTS,
+  type FunctionId,
+  HOLDS,
+  type Parameter,
+  type PlaceId,
+} from "../flow-facts.js";
 import { unquoted } from "../literals.js";
-import { namesBoundBy, tagAt } from "../tag-tree.js";
+import { bareTagAt, namesBoundBy, tagAt } from "../tag-tree.js";
 import type { Tag } from "../tags.js";
 import { addCall, consume } from "./expressions.js";
 import type { Lower, Lowering } from "./lowering.js";
 import { bindTarget } from "./patterns.js";
+import type { Scope } from "./scopes.js";
 
 export const lowerFunction: Lower = (tag, lowering) => {
   const { builder, scopes } = lowering;
-  const { fn, self } = scopes.opened.get(tag) ?? scopes.of(tag);
+  const scope = scopes.opened.get(tag) ?? scopes.of(tag);
+  const { fn, self } = scope;
   const fact = itemAt(builder.facts.functions, fn);
   const receiver = tag.part("receiver");
   if (receiver) bindTarget(tag, receiver, [{ place: self, kind: "pass" }], lowering);
@@ -22,6 +32,12 @@ export const lowerFunction: Lower = (tag, lowering) => {
   const implicit = scopes.implicit.get(tag) ?? [];
   if (tag.has("receives")) lowering.move("type", lowering.type(tag, tag.part("owner")), implicit[0]?.place, tag);
   else fact.parameters.push(...implicit);
+  const holdings = HOLDS.flatMap((by) => tag.parts(by).map((span) => ({ ...span, by })));
+  if (holdings.length > 0) fact.holdings = holdings.sort((a, b) => a.end - a.start - (b.end - b.start));
+  const declarator = bareTagAt(tag, tag.part("declarator"));
+  if (declarator) lowering.settle(declarator);
+  if (tag.part("owner") && scope.parent?.block)
+    belongTo(lowering.type(tag, tag.part("owner")), scope.parent, tag, lowering);
   returnFrom(fn, tag, tag.parts("result"), lowering);
   const type = lowering.type(tag, tag.part("type"));
   if (type !== undefined) builder.move("type", type, builder.result(fact.results, 0, fn, tag.start), fn, tag.start);
@@ -31,6 +47,8 @@ export const lowerFunction: Lower = (tag, lowering) => {
     const value = tag.has("getter") ? builder.result(fact.results, 0, fn, tag.start) : fact.value;
     lowering.move("assign", value, homeOf(tag, name, lowering), tag, name.start);
   }
+  const written = tag.part("sets");
+  if (written) lowering.move("assign", scopes.declared.get(written.start), fact.parameters[0]?.place, tag);
   for (const decorator of tag.parts("decorator")) {
     const callee = lowering.value(tag, decorator);
     const given = [{ start: tag.start, end: tag.end, place: fact.value }];
@@ -38,6 +56,11 @@ export const lowerFunction: Lower = (tag, lowering) => {
   }
   return fact.value;
 };
+
+function belongTo(type: PlaceId | undefined, scope: Scope | undefined, tag: Tag, lowering: Lowering): void {
+  lowering.move("pass", type, scope?.self, tag);
+  lowering.move("pass", type, scope?.block?.statics, tag);
+}
 
 /** The variable or member that a named function is stored in. */
 function homeOf(tag: Tag, name: Span, lowering: Lowering): PlaceId | undefined {
@@ -53,11 +76,13 @@ function parametersAt(owner: Tag, span: Span, fn: FunctionId, lowering: Lowering
   const tag = tagAt(owner, span);
   const targets = tag?.kind === "declare" ? tag.parts("target") : [span];
   const named = (target: Span, rest: boolean): Parameter | undefined => {
-    const inner = tagAt(tag?.kind === "declare" ? tag : owner, target);
+    const inner = bareTagAt(tag?.kind === "declare" ? tag : owner, target);
     const spread = inner?.kind === "spread" ? inner.part("value") : undefined;
-    const place = scopes.declared.get((spread ?? target).start);
+    const place = scopes.declared.get((spread ?? (inner?.kind === "reference" ? inner : target)).start);
     if (place === undefined) return undefined;
-    return { place, name: itemAt(builder.facts.places, place).name, rest: rest || spread !== undefined };
+    const label = tag?.part("label");
+    const name = tag && label ? lowering.name(tag, label) : itemAt(builder.facts.places, place).name;
+    return { place, name, rest: rest || spread !== undefined };
   };
   const plain = targets.map((target) => named(target, tag?.has("rest") ?? false));
   if (plain.length > 0 && plain.every((parameter) => parameter !== undefined)) {
@@ -87,7 +112,7 @@ export const lowerClass: Lower = (tag, lowering) => {
   const { scopes } = lowering;
   const reopened = tag.part("reopens");
   const type = reopened ? lowering.type(tag, reopened) : scopes.allocation(tag, scopes.of(tag));
-  lowering.move("pass", type, scopes.opened.get(tag)?.self, tag);
+  belongTo(type, scopes.opened.get(tag), tag, lowering);
   const name = tag.part("name");
   if (name) {
     lowering.name(tag, name);

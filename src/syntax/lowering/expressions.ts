@@ -18,12 +18,23 @@ export function keyOf(tag: Tag, lowering: Lowering): string {
 
 export const lowerReference: Lower = (tag, lowering) => {
   const { builder, scopes } = lowering;
+  const within = tag.setting("within");
+  if (within) return void readNamesIn(tag, new RegExp(within, "gu"), lowering);
   const name = tag.setting("name") ?? builder.textOf(tag);
   const place = scopes.lookUp(name, scopes.of(tag), tag.start) ?? builder.global(name, tag.start);
   if (tag.setting("bare") !== "call" || scopes.variables.has(place)) return place;
   lowering.addUse("call", place, tag, tag);
   return itemAt(addCall(tag, place, tag.start, [], lowering).results, 0);
 };
+
+/** For variables that the grammar does not see, such as those in a format string. */
+function readNamesIn(tag: Tag, pattern: RegExp, lowering: Lowering): void {
+  for (const { 0: name, index } of lowering.builder.textOf(tag).matchAll(pattern)) {
+    const start = tag.start + index;
+    const place = lowering.scopes.lookUp(name, lowering.scopes.of(tag), start);
+    if (place !== undefined) lowering.addUse("read", place, tag, { start, end: start + name.length });
+  }
+}
 
 export const lowerSelf: Lower = (tag, lowering) => {
   const { self, type } = lowering.scopes.of(tag);

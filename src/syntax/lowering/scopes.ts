@@ -14,6 +14,7 @@ import { unquoted } from "../literals.js";
 import { namesBoundBy } from "../tag-tree.js";
 import type { Tag } from "../tags.js";
 import type { FactBuilder } from "./fact-builder.js";
+import { Members, type TypeBlock } from "./members.js";
 
 export interface Scope {
   kind: "module" | "class" | "function" | "block";
@@ -23,6 +24,8 @@ export interface Scope {
   self?: PlaceId;
   /** The class around this code. */
   type?: Tag;
+  /** For a class scope, where a bare name can mean a member. */
+  block?: TypeBlock;
   names: Map<string, { place: PlaceId; visibleFrom: number }[]>;
   /** Names that this function assigns without declaring them. */
   outerNames?: Set<string>;
@@ -43,6 +46,7 @@ export class Scopes {
   /** What is declared as a variable or a parameter, as against a function, a class or an import. */
   readonly variables = new Set<PlaceId>();
   private readonly around = new Map<Tag, Scope>();
+  private readonly members: Members;
   private readonly top: Scope = { kind: "module", fn: TOP_LEVEL, names: new Map() };
 
   constructor(
@@ -50,6 +54,7 @@ export class Scopes {
     private readonly rules: ScopeRules,
     root: Tag,
   ) {
+    this.members = new Members(rules.memberNames);
     for (const tag of root.children) this.visit(tag, this.top);
     if (rules.exports === "all") this.exportTopLevel();
   }
@@ -63,8 +68,11 @@ export class Scopes {
       if (scope.kind === "class" && scope !== from && !this.rules.implicitSelf) continue;
       const found = scope.names.get(name)?.findLast(({ visibleFrom }) => visibleFrom <= at);
       if (found) return found.place;
+      const holder = scope.block && this.members.holderOf(scope.block, name);
+      if (holder !== undefined) return this.builder.field(holder, name, at);
     }
-    return undefined;
+    const { self } = from;
+    return self !== undefined && this.members.looksLikeOne(name) ? this.builder.field(self, name, at) : undefined;
   }
 
   /** The module of an import. A path that is written in several nodes is joined. */
@@ -121,16 +129,19 @@ export class Scopes {
 
   private enterFunction(tag: Tag, scope: Scope): Scope {
     const fn = this.builder.addFunction(tag, scope.fn, tag.has("async"));
-    const inner: Scope = { ...inherited(scope), kind: "function", fn, sealed: tag.has("sealed") };
+    const owner = this.rules.implicitSelf ? tag.part("owner") : undefined;
+    const outer = owner ? this.classScope(tag, owner, scope) : scope;
+    const inner: Scope = { ...inherited(outer), kind: "function", fn, sealed: tag.has("sealed") };
     const literal = tag.parent?.kind === "property" ? tag.parent.parent : undefined;
     if (tag.has("method") && literal?.kind === "object") inner.self = this.allocation(literal, scope);
     this.opened.set(tag, inner);
 
     const name = tag.part("name");
+    if (name && owner && outer.block) this.members.add(outer.block, this.builder.textOf(name), false);
     if (name && !tag.part("owner")) {
       const home = tag.setting("scope") === "own" ? inner : scope;
       const spelled = tag.has("constructor") ? CONSTRUCTOR : unquoted(this.builder.textOf(name));
-      this.declared.set(name.start, this.bind(spelled, "local", home, name.start, 0));
+      this.declared.set(name.start, this.bind(spelled, "local", home, name.start, 0, tag.has("static")));
     }
     for (const parameter of [...tag.parts("receiver"), ...tag.parts("parameter")]) {
       for (const bound of namesBoundBy(tag, parameter)) this.declare(bound, "parameter", inner, 0);
@@ -145,12 +156,19 @@ export class Scopes {
 
   private enterClass(tag: Tag, scope: Scope): Scope {
     const name = tag.part("name");
-    if (name) this.declared.set(name.start, this.bind(this.builder.textOf(name), "local", scope, name.start, 0));
-    const kind = tag.has("static") ? "module" : "self";
-    const self = this.builder.slot(kind, tag.setting("self") ?? "this", scope.fn, tag.start);
-    const inner: Scope = { ...inherited(scope), kind: "class", self, type: tag, sealed: true };
+    if (name) this.declared.set(name.start, this.bind(this.builder.textOf(name), "local", scope, name.start, 0, true));
+    const inner = { ...this.classScope(tag, name ?? tag.part("reopens"), scope), type: tag, sealed: true };
     this.opened.set(tag, inner);
     return inner;
+  }
+
+  private classScope(tag: Tag, name: Span | undefined, scope: Scope): Scope {
+    const kind = tag.kind === "class" && tag.has("static") ? "module" : "self";
+    const self = this.builder.slot(kind, tag.setting("self") ?? "this", scope.fn, tag.start);
+    if (!this.rules.implicitSelf) return { ...inherited(scope), kind: "class", self };
+    const typeName = name ? this.builder.textOf(name) : `${tag.start}`;
+    const block = { typeName, self, statics: this.builder.temporary(scope.fn, tag.start) };
+    return { ...inherited(scope), kind: "class", self, block };
   }
 
   private declareVariable(tag: Tag, name: Span, scope: Scope): void {
@@ -165,22 +183,23 @@ export class Scopes {
       "local",
       home,
       isSequential ? (tag.parts("value").at(-1) ?? tag.part("elements") ?? name).end : 0,
+      tag.has("static"),
     );
   }
 
-  private declare(name: Span, kind: SlotKind, scope: Scope, visibleFrom: number): void {
+  private declare(name: Span, kind: SlotKind, scope: Scope, visibleFrom: number, isStatic = false): void {
     if (this.declared.has(name.start)) return;
-    const place = this.bind(this.builder.textOf(name), kind, scope, name.start, visibleFrom);
+    const place = this.bind(this.builder.textOf(name), kind, scope, name.start, visibleFrom, isStatic);
     this.declared.set(name.start, place);
     this.variables.add(place);
   }
 
-  private bind(name: string, kind: SlotKind, scope: Scope, at: number, visibleFrom: number): PlaceId {
+  private bind(name: string, kind: SlotKind, scope: Scope, at: number, visibleFrom: number, isStatic = false): PlaceId {
     const earlier = scope.names.get(name)?.at(-1);
     if (earlier && visibleFrom === 0) return earlier.place;
     const place =
       scope.kind === "class" && scope.self !== undefined
-        ? this.builder.field(scope.self, name, at)
+        ? this.builder.field(scope.block ? this.members.add(scope.block, name, isStatic) : scope.self, name, at)
         : this.builder.slot(kind === "local" && scope.kind === "module" ? "module" : kind, name, scope.fn, at);
     append(scope.names, name, { place, visibleFrom });
     return place;

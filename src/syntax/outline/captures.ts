@@ -1,5 +1,6 @@
-import { itemAt, remember } from "../../model/collections.js";
-import { ELEMENT, type FlowFacts, type FunctionId, type PlaceId, pathOf, type Use } from "../flow-facts.js";
+import { groupBy, itemAt, remember } from "../../model/collections.js";
+import { covers } from "../../model/lines.js";
+import { ELEMENT, type FlowFacts, type FunctionId, type Hold, type PlaceId, pathOf, type Use } from "../flow-facts.js";
 
 /** A capture is named by its variable and one member: `ctx.ui`. A method call captures its receiver. */
 export function captureName(facts: FlowFacts, { place, kind }: Pick<Use, "place" | "kind">): string {
@@ -13,6 +14,10 @@ export interface Capture {
   name: string;
   /** It is a local function, which says little about what the closure keeps alive. */
   isFunction: boolean;
+  /** Its first use in the closure. */
+  use: Use;
+  /** Where the language says how the closure holds it. */
+  by?: Hold;
 }
 
 /** For each function, the variables of the functions around it that it or its own closures use, in source order. */
@@ -27,13 +32,35 @@ export function capturesByFunction(facts: FlowFacts): Map<FunctionId, Map<string
     const { kind, owner } = itemAt(facts.places, slot);
     if (use.kind === "type" || use.fn === owner || !(kind === "local" || kind === "parameter" || kind === "self"))
       continue;
-    const capture = { name: captureName(facts, use), isFunction: functionSlots.has(slot) };
+    const capture = { name: captureName(facts, use), isFunction: functionSlots.has(slot), use };
     // Ids grow inwards, so this also ends for a use that the queries placed outside its variable's function.
     for (let fn = use.fn; fn > owner; fn = itemAt(facts.functions, fn).parent) {
       const known = remember(captures, fn, () => new Map<string, Capture>());
       if (known.has(capture.name)) break;
-      known.set(capture.name, capture);
+      // A capture list comes before the body, so an entry for the whole variable is known by now.
+      const listed = known.get(itemAt(facts.places, slot).name);
+      const by = listed?.by ?? itemAt(facts.functions, fn).holdings?.find((holding) => covers(holding, use))?.by;
+      known.set(capture.name, { ...capture, by });
     }
   }
   return captures;
+}
+
+const HOLD_FLAGS: Record<Hold, (variables: string) => string> = {
+  weak: (variables) => `weak ${variables}`,
+  unowned: (variables) => `unowned ${variables}`,
+  copy: (variables) => `${variables} by value`,
+  move: (variables) => `${variables} by move`,
+  reference: (variables) => `${variables} by reference`,
+};
+
+/** What a closure captures, and how. Where it takes everything in one way, that way needs no names. */
+export function captureFlags(captures: readonly Capture[]): string[] {
+  const held = captures.filter(({ isFunction }) => !isFunction);
+  const ways = [...groupBy(held, ({ by }) => by)].flatMap(([by, alike]) => {
+    const variables = new Set(alike.map(({ name }) => name.split(".")[0]));
+    const needsNames = alike.length < held.length || by === "weak" || by === "unowned";
+    return by ? [HOLD_FLAGS[by](needsNames ? [...variables].join(" ") : "").trim()] : [];
+  });
+  return [...held.map(({ name }) => `captures ${name}`), ...ways];
 }

@@ -49,6 +49,7 @@ export function declaredUnits(
     docSpan: tag.part("doc"),
     flags: flagsSetBy(tag),
     transparent: tag.has("transparent"),
+    forward: tag.has("forward"),
     documentable: category === "symbol",
   };
   return namesOf(tag, category, root, text).map(({ name, nameAt }) => ({ ...draft, name, segment: name, nameAt }));

@@ -21,6 +21,8 @@ export interface Draft extends Span, Pick<Unit, "category" | "name" | "kind" | "
   exported?: boolean;
   /** Its name says nothing, so the handles inside it leave it out. */
   transparent?: boolean;
+  /** It only announces a function, as a prototype does. */
+  forward?: boolean;
   /** A doc comment above it belongs to it. */
   documentable?: boolean;
   /** It is called at once, so it is not worth listing when it is small. */

@@ -8,9 +8,10 @@ import { LONGEST_PATH, separateTwins } from "../handles.js";
 import type { Lowering } from "../lowering/lowering.js";
 import type { Tag } from "../tags.js";
 import { callbackUnit } from "./callback-units.js";
-import { capturesByFunction } from "./captures.js";
+import { captureFlags, capturesByFunction } from "./captures.js";
 import { declaredUnits } from "./declared-units.js";
 import type { Draft } from "./draft.js";
+import { withoutDefinedForwards } from "./forward-declarations.js";
 import { LocalModels } from "./local-models.js";
 import { Margins, summaryOf } from "./margins.js";
 
@@ -76,11 +77,7 @@ export function outline(input: OutlineInput): Unit[] {
       signature,
       doc: doc && summaryOf(text.slice(doc.start, doc.end)),
       exported: draft.exported ?? (category === "symbol" && !parent && isPublic(draft)),
-      flags: [
-        ...(isAsync ? ["async"] : []),
-        ...draft.flags,
-        ...captured.filter(({ isFunction }) => !isFunction).map((capture) => `captures ${capture.name}`),
-      ],
+      flags: [...(isAsync ? ["async"] : []), ...draft.flags, ...captureFlags(captured)],
       captures: captured.map((capture) => capture.name),
       fn,
       site,
@@ -113,7 +110,7 @@ function draftsOf({ text, library, root, tags, lowering }: OutlineInput, margins
   );
   const named = new Set(declared.map(({ fnTag }) => fnTag));
   const anonymous = tags.filter((tag) => tag.kind === "function" && !named.has(tag) && !tag.has("unlisted"));
-  return [...declared, ...anonymous.map((tag) => callbackUnit(tag, text, callAt))].sort(
+  return [...withoutDefinedForwards(declared), ...anonymous.map((tag) => callbackUnit(tag, text, callAt))].sort(
     (a, b) => a.start - b.start || b.end - a.end,
   );
 }
@@ -131,7 +128,7 @@ function holdsMethods(unit: Unit | undefined): boolean {
 function stepOf({ category, segment, owner, heldBy }: Draft, parent: Open | undefined): string {
   const isInSymbol = parent?.unit.category === "symbol";
   if (isInSymbol && heldBy?.at === parent.draft.nameAt) return `.${heldBy.keys.join(".")}`;
-  return `${isInSymbol && category === "symbol" ? "." : "/"}${owner ? `${owner}.` : ""}${segment}`;
+  return `${(isInSymbol || owner) && category === "symbol" ? "." : "/"}${owner ? `${owner}.` : ""}${segment}`;
 }
 
 function publicTest({ scopes }: Language, facts: FlowFacts): (draft: Draft) => boolean {

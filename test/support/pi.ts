@@ -10,14 +10,20 @@ export const NEW_NODE =
   Number.parseInt(process.versions.node, 10) >= 22 ? process.execPath : process.env.SIGHTLINE_TEST_NODE;
 export const testWithPi = testWith("Node 22 for pi", NEW_NODE !== undefined);
 
-const PI = packagePath("node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
+export const PI = packagePath("node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
 const MODEL = ["-e", packagePath("test/support/scripted-model.ts"), "--provider", "scripted", "--model", "model"];
 
-/** The real pi, offline in a scratch home, with this package and the scripted model. `args` come before ours. */
-export function startPi(cwd, args = []) {
+/**
+ * The real pi, offline in a scratch home, with this package and the scripted model. `args` come before ours.
+ * Given a `home`, it loads what is installed there instead of this package.
+ */
+export function startPi(cwd, args = [], { home } = {}) {
   const { PATH, SIGHTLINE_CONFIG_DIR, SIGHTLINE_CACHE_DIR } = process.env;
-  const env = { PATH, SIGHTLINE_CONFIG_DIR, SIGHTLINE_CACHE_DIR, HOME: scratchFolder(), PI_OFFLINE: "1" };
-  const child = spawn(NEW_NODE, [PI, "--mode", "rpc", ...args, "-e", packagePath(), ...MODEL], { cwd, env });
+  const env = { PATH, SIGHTLINE_CONFIG_DIR, SIGHTLINE_CACHE_DIR, HOME: home ?? scratchFolder(), PI_OFFLINE: "1" };
+  const child = spawn(NEW_NODE, [PI, "--mode", "rpc", ...args, ...(home ? [] : ["-e", packagePath()]), ...MODEL], {
+    cwd,
+    env,
+  });
   const closed = once(child, "close");
   /** Every record that pi has printed. A line that is not JSON, such as console output, fails the test. */
   const records = [];

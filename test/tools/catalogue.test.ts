@@ -1,0 +1,76 @@
+import { expect, test } from "vitest";
+import { CORE_TOOLS, chooseTools, readCatalogue } from "../../src/tools/catalogue.js";
+import { TOOLS } from "../../src/tools/registry.js";
+
+const PORTABLE_KEYWORDS = ["type", "description", "enum", "default", "items", "properties", "required"].concat([
+  "additionalProperties",
+  "minimum",
+  "maximum",
+  "minLength",
+  "maxLength",
+  "minItems",
+  "maxItems",
+]);
+
+function* schemasIn(schema) {
+  yield schema;
+  for (const inner of [...Object.values(schema.properties ?? {}), schema.items]) if (inner) yield* schemasIn(inner);
+}
+
+test.each(TOOLS)("$name has a schema that every provider takes", ({ name, description, parameters }) => {
+  expect(name).toMatch(/^[a-z_]{1,24}$/);
+  // Claude Code cuts a longer one.
+  expect(Buffer.byteLength(description)).toBeLessThan(2048);
+  expect(Object.keys(parameters.properties)).toEqual(expect.arrayContaining([...(parameters.required ?? [])]));
+  for (const schema of schemasIn(parameters)) {
+    expect(PORTABLE_KEYWORDS).toEqual(expect.arrayContaining(Object.keys(schema)));
+    expect(schema.type).toBeTypeOf("string");
+    expect("items" in schema).toBe(schema.type === "array");
+  }
+});
+
+test("the build's catalogue is the registry", () => {
+  expect(readCatalogue()).toEqual(TOOLS.map(({ run: _, ...listing }) => listing));
+});
+
+test("tools are chosen by name, by alias and as the core", () => {
+  const tools = [{ name: "trace" }, { name: "dump", aliases: ["old_dump"] }, { name: "other" }];
+  const chosen = (choice) => chooseTools(tools, choice).map(({ name }) => name);
+  expect(chosen(undefined)).toEqual(["trace", "dump", "other"]);
+  expect(chosen("core")).toEqual(["trace"]);
+  expect(chosen(["old_dump, core"])).toEqual(["trace", "dump"]);
+  expect(() => chosen(["trase"])).toThrow("Did you mean trace?");
+});
+
+function typeOf(schema) {
+  if (schema.enum) return schema.enum.map((value) => `\`${value}\``).join(", ");
+  if (schema.items) return `list of ${schema.items.enum ? typeOf(schema.items) : `${schema.items.type}s`}`;
+  if (schema.maximum !== undefined) return `${schema.type}, ${schema.minimum ?? 0} to ${schema.maximum}`;
+  return schema.minimum === undefined ? schema.type : `${schema.type}, from ${schema.minimum}`;
+}
+
+function sectionOf({ name, aliases = [], description, parameters: { properties, required = [] } }) {
+  const rows = Object.entries(properties).map(([key, schema]) => {
+    const cells = [`\`${key}${required.includes(key) ? "" : "?"}\``, typeOf(schema), schema.description ?? ""];
+    return `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
+  });
+  const alsoCalled = aliases.map((alias) => ` Also answers to \`${alias}\`.`).join("");
+  const heading = `## ${name}\n\n${description}${alsoCalled}${CORE_TOOLS.includes(name) ? " In `core`." : ""}`;
+  return [heading, "", "| Parameter | Type | |", "|---|---|---|", ...rows].join("\n");
+}
+
+const INTRODUCTION = `# Tools
+
+<!-- Generated from the tools' schemas: npm test -- catalogue -u -->
+
+pi, MCP and \`sightline call\` serve the same tools. \`?\` marks an optional parameter.
+
+- Paths start from the workspace root; absolute ones inside it work too. Lines and columns count from 1.
+- A list shows \`limit\` items from \`offset\` on, and ends with the offset of the rest.
+- Every result has a \`status\`. Unless it is \`complete\`, \`notes\` gives the reason and the next step.
+- A bad call is an error that names the cause and the mend.`;
+
+test("the tool reference is current", async () => {
+  const page = `${[INTRODUCTION, ...TOOLS.map(sectionOf)].join("\n\n")}\n`;
+  await expect(page).toMatchFileSnapshot("../../docs/tools.md");
+});

@@ -21,8 +21,8 @@ export class Engine {
 
   constructor({ roots }: EngineOptions) {
     this.workspace = new Workspace(roots);
-    const { models, limits } = this.workspace.settings;
-    this.languages = new Languages(models);
+    const { models, grammars, limits } = this.workspace.settings;
+    this.languages = new Languages(models, grammars);
     this.syntax = new Syntax(this.languages, limits);
     this.watcher = new Watcher(this.workspace.fence.roots);
     this.servers = new ServerPool(this.workspace, this.watcher);

@@ -33,9 +33,19 @@ export interface ModuleRules {
 }
 
 export interface WasmSource {
-  package: string;
+  /** Without it, `path` is absolute. */
+  package?: string;
   path: string;
   sha256: string;
+}
+
+/** Respells, for the parser alone, valid code that the grammar does not know. */
+export interface Mask {
+  /** A regular expression. If it has a group named `masked`, only that is replaced. */
+  pattern: string;
+  with?: string;
+  /** The character that pads `with` to the same length. By default, spaces that keep the lines. */
+  fill?: string;
 }
 
 /** How a language's files are known. Endings and names match in any letter case. */
@@ -58,6 +68,11 @@ export interface LanguageFile extends FileRules {
   /** Folders whose queries, models and rules come before this one's. */
   inherits?: string[];
   wasm?: WasmSource;
+  /** The languages of the scripts inside its files. The first one lends its models and rules. */
+  embeds?: string[];
+  masks?: Mask[];
+  /** A regular expression, in any letter case, for the keys whose values are secrets. */
+  sensitiveKeys?: string;
   scopes?: Partial<ScopeRules>;
   modules?: ModuleRules;
 }
@@ -66,6 +81,9 @@ export interface LanguageFile extends FileRules {
 export interface Language {
   name: string;
   wasm: WasmSource;
+  guests: Language[];
+  masks: Mask[];
+  sensitiveKeys?: string;
   scopes: ScopeRules;
   modules?: ModuleRules;
   query: string;

@@ -1,7 +1,11 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
+import path from "node:path";
 import { remember } from "../model/collections.js";
+import { SightlineError } from "../model/errors.js";
 import { packageJson, packagePath } from "../workspace/package.js";
-import type { SourceFile } from "../workspace/source-file.js";
+import { userSettingsFile } from "../workspace/settings.js";
+import type { UserSettings } from "../workspace/settings-schema.js";
+import { decodeText, type SourceFile } from "../workspace/source-file.js";
 import { CAPABILITIES, type Capabilities, type Language, type LanguageFile, type ScopeRules } from "./language.js";
 import { Library } from "./library.js";
 import type { LibraryModel } from "./library-model.js";
@@ -11,20 +15,31 @@ const QUERY_FILES = ["outline.scm", "flow.scm"];
 const UNINHERITED_QUERY_FILE = "own.scm";
 const DEFAULT_SCOPES: ScopeRules = { locals: "sequential", implicitSelf: false, exports: "all", globalObjects: [] };
 
-/** The languages under `grammars/`. Each one's queries and models are read on first use. */
+interface Folder extends LanguageFile {
+  path: string;
+}
+
+/** The languages under `grammars/`, and the user's own. Each one's queries and models are read on first use. */
 export class Languages {
-  private readonly folders = new Map<string, LanguageFile>();
+  private readonly folders = new Map<string, Folder>();
   private readonly recognizer = new Recognizer();
   private readonly loaded = new Map<string, Language>();
   private readonly libraries = new Map<Language, Library>();
 
-  constructor(private readonly projectModels: readonly LibraryModel[] = []) {
+  constructor(
+    private readonly projectModels: readonly LibraryModel[] = [],
+    userGrammars: UserSettings["grammars"] = {},
+  ) {
     for (const name of readdirSync(packagePath("grammars"))) {
       if (!existsSync(packagePath("grammars", name, "language.json"))) continue;
       const file = packageJson<LanguageFile>("grammars", name, "language.json");
-      this.folders.set(name, file);
-      this.recognizer.add(name, file);
+      this.folders.set(name, { ...file, path: packagePath("grammars", name) });
     }
+    for (const [name, { wasm, sha256, queries, ...rules }] of Object.entries(userGrammars)) {
+      const source = { path: fromUserSettings(wasm), sha256: sha256.toLowerCase() };
+      this.addUserFolder(name, { ...rules, wasm: source, path: fromUserSettings(queries) });
+    }
+    for (const [name, folder] of this.folders) this.recognizer.add(name, folder);
   }
 
   get names(): string[] {
@@ -58,31 +73,50 @@ export class Languages {
     return remember(this.libraries, language, () => new Library(language.models));
   }
 
+  private addUserFolder(name: string, folder: Folder): void {
+    const refuse = (problem: string, mend: string) =>
+      new SightlineError("bad-settings", `${userSettingsFile()}: grammars.${name} ${problem}`, mend);
+    const unknown = folder.inherits?.find((parent) => !this.folders.has(parent));
+    if (this.folders.has(name)) throw refuse("is built in", "Give yours another name; it may claim the same endings.");
+    if (unknown) throw refuse(`inherits ${unknown}, which is no language`, `Name one of ${this.names.join(", ")}.`);
+    if (!QUERY_FILES.some((file) => existsSync(path.join(folder.path, file)))) {
+      throw refuse(`has no ${QUERY_FILES.join(" or ")} in ${folder.path}`, "Name the folder that holds its queries.");
+    }
+    this.folders.set(name, folder);
+  }
+
   /** The folders that make up a language, its own last. */
-  private lineage(name: string): string[] {
-    const inherited = this.folders.get(name)?.inherits ?? [];
-    return [...new Set([...inherited.flatMap((parent) => this.lineage(parent)), name])];
+  private lineage(name: string): Folder[] {
+    const folder = this.folders.get(name);
+    return folder ? [...new Set([...(folder.inherits ?? []).flatMap((parent) => this.lineage(parent)), folder])] : [];
   }
 
   private inheritedBy(name: string): Omit<Language, "name" | "wasm"> {
     const lineage = this.lineage(name);
-    const files = lineage.map((folder) => this.folders.get(folder));
-    const queries = lineage.flatMap((folder) => QUERY_FILES.map((file) => packagePath("grammars", folder, file)));
+    const guests = (this.folders.get(name)?.embeds ?? []).flatMap((guest) => this.named(guest) ?? []);
+    const [script] = guests;
+    const queries = lineage.flatMap((folder) => {
+      const files = folder === lineage.at(-1) ? [...QUERY_FILES, UNINHERITED_QUERY_FILE] : QUERY_FILES;
+      return files.map((file) => path.join(folder.path, file)).filter((file) => existsSync(file));
+    });
     const ownModels = this.projectModels.filter(({ languages }) => !languages || languages.includes(name));
     return {
-      scopes: Object.assign({}, DEFAULT_SCOPES, ...files.map((file) => file?.scopes)),
-      modules: files.findLast((file) => file?.modules)?.modules,
-      query: [...queries, packagePath("grammars", name, UNINHERITED_QUERY_FILE)]
-        .filter((file) => existsSync(file))
-        .map((file) => readFileSync(file, "utf8"))
-        .join("\n"),
-      models: [...lineage.flatMap(modelsIn), ...ownModels],
+      guests,
+      masks: lineage.flatMap(({ masks = [] }) => masks),
+      sensitiveKeys: lineage.findLast(({ sensitiveKeys }) => sensitiveKeys)?.sensitiveKeys,
+      scopes: Object.assign({}, script?.scopes ?? DEFAULT_SCOPES, ...lineage.map(({ scopes }) => scopes)),
+      modules: lineage.findLast(({ modules }) => modules)?.modules ?? script?.modules,
+      query: queries.map((file) => decodeText(readFileSync(file))).join("\n"),
+      models: [...new Set([...(script?.models ?? []), ...lineage.flatMap(modelsIn), ...ownModels])],
     };
   }
 }
 
-function modelsIn(folder: string): LibraryModel[] {
-  const models = packagePath("grammars", folder, "models");
-  if (!existsSync(models)) return [];
-  return readdirSync(models).map((file) => packageJson<LibraryModel>("grammars", folder, "models", file));
+const fromUserSettings = (file: string) => path.resolve(path.dirname(userSettingsFile()), file);
+
+/** Only built-in folders hold models. A user's go through the settings, which checks them. */
+function modelsIn(folder: Folder): LibraryModel[] {
+  const models = path.join(folder.path, "models");
+  if (path.dirname(folder.path) !== packagePath("grammars") || !existsSync(models)) return [];
+  return readdirSync(models).map((file) => JSON.parse(readFileSync(path.join(models, file), "utf8")));
 }

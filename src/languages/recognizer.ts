@@ -23,11 +23,11 @@ export class Recognizer {
 
   byPath(file: string): string | undefined {
     const name = path.basename(file).toLowerCase();
-    let language = this.byName.get(name);
+    let language = this.byName.get(name) ?? this.namePatterns.find(({ pattern }) => pattern.test(name))?.language;
     for (let dot = name.indexOf("."); dot !== -1; dot = name.indexOf(".", dot + 1)) {
       language ??= this.byExtension.get(name.slice(dot));
     }
-    return language ?? this.namePatterns.find(({ pattern }) => pattern.test(name))?.language;
+    return language;
   }
 
   byText(file: string, text: string): string | undefined {

@@ -46,6 +46,8 @@ export interface Entry {
   /** Names, outermost first. A method's owner type counts as a parent. */
   parentChain: string[];
   signature?: string;
+  /** Its decorators, attributes or annotations, each on one line. */
+  decorators?: string[];
   /** The first sentence of its doc comment. */
   doc?: string;
   exported?: boolean;

@@ -1,17 +1,25 @@
 import type { Node } from "web-tree-sitter";
+import type { Span } from "../model/lines.js";
 import { resolveDeclarators } from "./declarators.js";
 import type { FileFacts, ParseError } from "./facts.js";
 import type { Grammar } from "./grammar.js";
 import { lower } from "./lowering/lower.js";
 import { outline } from "./outline/outline.js";
+import { errorsIn } from "./parse-errors.js";
 import { nestFlowTags } from "./tag-tree.js";
-import { Tag } from "./tags.js";
+import { outerFirst, Tag } from "./tags.js";
+
+interface Reading {
+  tags: Tag[];
+  statements: Span[];
+  errors: ParseError[];
+}
 
 /** Text in, plain facts out. */
 export function extract(grammar: Grammar, text: string): FileFacts {
   const { language, library } = grammar;
   return grammar.withTree(text, (tree) => {
-    const tags = grammar.tagger.tag(tree, text);
+    const { tags, statements, errors } = withScripts(grammar, text, tree);
     const root = new Tag("scope", 0, tree, 0, text.length + 1);
     nestFlowTags(root, tags);
     resolveDeclarators(root, tags);
@@ -19,16 +27,35 @@ export function extract(grammar: Grammar, text: string): FileFacts {
     return {
       language: language.name,
       units: outline({ text, language, library, root, tags, lowering }),
-      statements: tree.namedChildren.map((node) => ({ start: node.startIndex, end: node.endIndex })),
-      errors: errorsIn(tree),
+      statements,
+      errors,
       flow: lowering.builder.facts,
     };
   });
 }
 
-export function errorsIn(node: Node): ParseError[] {
-  if (!node.hasError) return [];
-  const span = { start: node.startIndex, end: node.endIndex };
-  if (node.isMissing) return [{ ...span, missing: node.type }];
-  return node.isError ? [span] : node.children.flatMap(errorsIn);
+function read({ tagger }: Grammar, text: string, tree: Node): Reading {
+  return {
+    tags: tagger.tag(tree, text),
+    statements: tree.namedChildren.map((node) => ({ start: node.startIndex, end: node.endIndex })),
+    errors: errorsIn(tree),
+  };
+}
+
+/** Scripts are parsed in place, so their tags join the host's, and they share one top-level scope as they do in a page. */
+function withScripts(host: Grammar, text: string, tree: Node): Reading {
+  const own = read(host, text, tree);
+  const scripts = own.tags.flatMap((tag) => {
+    const span = tag.part("script");
+    const guest = span && host.guests.find(({ language }) => language.name === tag.setting("embedded"));
+    const node = guest && tree.descendantForIndex(span.start, span.end);
+    return guest && node ? [guest.withTree(text, (script) => read(guest, text, script), node)] : [];
+  });
+  if (scripts.length === 0) return own;
+  const readings = [...scripts, own];
+  return {
+    tags: readings.flatMap(({ tags }) => tags).sort(outerFirst),
+    statements: readings.flatMap(({ statements }) => statements),
+    errors: readings.flatMap(({ errors }) => errors).sort((a, b) => a.start - b.start),
+  };
 }

@@ -10,6 +10,8 @@ export interface Unit extends Span {
   kind: string;
   role: Role;
   nodeKind: string;
+  /** Where its text is in another language than the file. */
+  embeddedLanguage?: string;
   /** The unit around it, as a position in `units`. */
   parent?: number;
   /** The type that a method belongs to, where it is declared outside of that type. */
@@ -20,6 +22,7 @@ export interface Unit extends Span {
   /** The first line of its doc comment, else `startLine`. */
   readLine: number;
   signature?: string;
+  decorators?: string[];
   doc?: string;
   exported: boolean;
   flags: string[];
@@ -28,7 +31,7 @@ export interface Unit extends Span {
   fn?: FunctionId;
   /** For a callback in a call's arguments: the call, the argument and the properties down to the callback. */
   site?: { call: number; argument: number; keys: string[] };
-  /** A small callback that runs at once, which an outline need not list. */
+  /** Too slight for an outline to list, as a small callback that runs at once or a `finally` block is. */
   minor: boolean;
 }
 

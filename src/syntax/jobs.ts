@@ -11,12 +11,17 @@ export type JobName = keyof typeof JOBS;
 export type JobInput<Name extends JobName> = Parameters<(typeof JOBS)[Name]>[1];
 export type JobOutput<Name extends JobName> = ReturnType<(typeof JOBS)[Name]>;
 
+export interface CompiledLanguage {
+  language: Language;
+  wasm: WebAssembly.Module;
+}
+
 export interface JobRequest {
   job: JobName;
   input: unknown;
   language: string;
-  /** Sent with the first job of a language. */
-  load?: { language: Language; wasm: WebAssembly.Module };
+  /** The grammars that the job needs and the worker lacks, guests before their host. */
+  load: CompiledLanguage[];
 }
 
 /** `started` follows the loading of a language, which does not count against a job's time. */

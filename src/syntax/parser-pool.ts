@@ -3,7 +3,7 @@ import type { Language } from "../languages/language.js";
 import { remember } from "../model/collections.js";
 import type { Outcome } from "../model/result.js";
 import type { Limits } from "../workspace/settings-schema.js";
-import type { JobInput, JobName, JobOutput } from "./jobs.js";
+import type { CompiledLanguage, JobInput, JobName, JobOutput } from "./jobs.js";
 import { ParserThread } from "./parser-thread.js";
 import { compileGrammar } from "./wasm.js";
 
@@ -50,10 +50,14 @@ export class ParserPool {
     if (this.disposed) return { ok: false, reason: "Sightline is shutting down" };
     // A new thread boots while the grammar compiles.
     const thread = this.idleThread(language);
-    const wasm = remember(this.modules, language.name, () => compileGrammar(language));
-    if (!wasm.ok) return wasm;
+    const needed: CompiledLanguage[] = [];
+    for (const each of [...language.guests, language]) {
+      const wasm = remember(this.modules, each.name, () => compileGrammar(each));
+      if (!wasm.ok) return wasm;
+      needed.push({ language: each, wasm: wasm.value });
+    }
     this.busy.add(thread);
-    const outcome = await thread.run(job, input, language, wasm.value);
+    const outcome = await thread.run(job, input, language, needed);
     this.busy.delete(thread);
     return outcome;
   }

@@ -3,7 +3,7 @@ import type { Language } from "../languages/language.js";
 import { messageOf } from "../model/errors.js";
 import type { Outcome } from "../model/result.js";
 import { packagePath } from "../workspace/package.js";
-import type { JobMessage, JobName, JobRequest } from "./jobs.js";
+import type { CompiledLanguage, JobMessage, JobName, JobRequest } from "./jobs.js";
 
 /** Lowering recurses with the source's nesting, which generated code takes into the thousands. */
 const STACK_MB = 128;
@@ -34,12 +34,12 @@ export class ParserThread {
     return this.loaded.has(language.name);
   }
 
-  run(job: JobName, input: unknown, language: Language, wasm: WebAssembly.Module): Promise<Outcome<unknown>> {
-    const load = this.has(language) ? undefined : { language, wasm };
-    this.loaded.add(language.name);
+  run(job: JobName, input: unknown, language: Language, needed: CompiledLanguage[]): Promise<Outcome<unknown>> {
+    const load = needed.filter((each) => !this.has(each.language));
+    for (const each of load) this.loaded.add(each.language.name);
     this.worker.ref();
     this.worker.postMessage({ job, input, language: language.name, load } satisfies JobRequest);
-    if (!load) this.startClock();
+    if (load.length === 0) this.startClock();
     return new Promise((resolve) => {
       this.settle = resolve;
     });

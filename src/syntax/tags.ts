@@ -33,6 +33,7 @@ export const FLOW_KINDS = [
 ] as const;
 const OUTLINE_KINDS = ["symbol", "callback", "region", "wrapper", "decorator", "comment"] as const;
 const KINDS = [...FLOW_KINDS, ...OUTLINE_KINDS];
+const LISTED_KINDS = new Set<TagKind>(["symbol", "callback", "region", "function"]);
 
 export type FlowKind = (typeof FLOW_KINDS)[number];
 export type TagKind = (typeof KINDS)[number];
@@ -41,16 +42,21 @@ export type TagKind = (typeof KINDS)[number];
 export class Tag implements Span {
   parent?: Tag;
   children: Tag[] = [];
+  /** The node's type, for the tags that become entries. */
+  readonly nodeKind: string;
   private named?: Map<string, Span[]>;
   private settings?: Map<string, { pattern: number; value: string }>;
 
   constructor(
     readonly kind: TagKind,
     readonly rank: number,
+    /** Only for use while its tree is being tagged. */
     readonly node: Node,
     public start: number,
     public end: number,
-  ) {}
+  ) {
+    this.nodeKind = LISTED_KINDS.has(kind) ? node.type : "";
+  }
 
   parts(name: string): readonly Span[] {
     return this.named?.get(name) ?? [];
@@ -96,7 +102,7 @@ interface Meaning {
   each: boolean;
 }
 
-const outerFirst = (a: Tag, b: Tag) => a.start - b.start || b.end - a.end || a.rank - b.rank;
+export const outerFirst = (a: Tag, b: Tag): number => a.start - b.start || b.end - a.end || a.rank - b.rank;
 
 /** Runs a language's query and gives its tags in source order, outer ones first. */
 export class Tagger {

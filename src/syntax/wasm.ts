@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { setFlagsFromString } from "node:v8";
 import type { Language, WasmSource } from "../languages/language.js";
+import { messageOf } from "../model/errors.js";
 import type { Outcome } from "../model/result.js";
 
 const TIERING_FLAGS = ["wasm-dynamic-tiering", "wasm-tier-up", "wasm-lazy-compilation"];
@@ -11,17 +12,24 @@ const TIERING_FLAGS = ["wasm-dynamic-tiering", "wasm-tier-up", "wasm-lazy-compil
 /** Compiles a grammar, if its bytes are the ones that its `language.json` pins. */
 export function compileGrammar({ name, wasm }: Pick<Language, "name" | "wasm">): Outcome<WebAssembly.Module> {
   const file = locate(wasm);
-  if (!file) return { ok: false, reason: `the ${name} grammar is not installed; install ${wasm.package}` };
+  const mend = wasm.package ? `install ${wasm.package}` : `correct grammars.${name} in your settings`;
+  if (!file) return { ok: false, reason: `the ${name} grammar ${wasm.path} is not installed; ${mend}` };
   const bytes = readFileSync(file);
   const actual = createHash("sha256").update(bytes).digest("hex");
-  if (actual === wasm.sha256) return { ok: true, value: compileUnoptimised(bytes) };
-  return { ok: false, reason: `the ${name} grammar was refused: its SHA-256 is ${actual}, not ${wasm.sha256}` };
+  const refused = (why: string) => ({ ok: false, reason: `the ${name} grammar was refused: ${why}; ${mend}` }) as const;
+  if (actual !== wasm.sha256) return refused(`its SHA-256 is ${actual}, not ${wasm.sha256}`);
+  try {
+    return { ok: true, value: compileUnoptimised(bytes) };
+  } catch (error) {
+    return refused(messageOf(error));
+  }
 }
 
-function locate(wasm: WasmSource): string | undefined {
+function locate({ package: name, path: file }: WasmSource): string | undefined {
   // A package's `exports` may hide its WASM from `resolve`.
-  const folders = createRequire(import.meta.url).resolve.paths(wasm.package) ?? [];
-  return folders.map((folder) => path.join(folder, wasm.package, wasm.path)).find((file) => existsSync(file));
+  const folders = name === undefined ? undefined : createRequire(import.meta.url).resolve.paths(name);
+  const candidates = folders?.map((folder) => path.join(folder, name ?? "", file)) ?? [file];
+  return candidates.find((candidate) => statSync(candidate, { throwIfNoEntry: false })?.isFile());
 }
 
 /** V8's optimiser needs gigabytes for some grammars. The flags are process-wide, so they are back in the same tick. */

@@ -9,10 +9,11 @@ const grammars = new Map<string, Grammar>();
 const send = (message: JobMessage) => parentPort?.postMessage(message);
 
 parentPort?.on("message", ({ job, input, language, load }: JobRequest) => {
-  if (load) {
-    grammars.set(language, new Grammar(load.language, load.wasm));
-    send({ started: true });
+  for (const each of load) {
+    const guests = each.language.guests.flatMap(({ name }) => grammars.get(name) ?? []);
+    grammars.set(each.language.name, new Grammar(each.language, each.wasm, guests));
   }
+  if (load.length > 0) send({ started: true });
   const grammar = grammars.get(language);
   if (!grammar) throw new Error(`${language} was never loaded`);
   send({ output: JOBS[job](grammar, input as never) });

@@ -1,4 +1,5 @@
 import type { FromSchema } from "json-schema-to-ts";
+import { GRAMMAR_SCHEMA } from "./grammar-schema.js";
 import { MODEL_SCHEMA } from "./model-schema.js";
 import { SERVER_SCHEMA } from "./server-schema.js";
 
@@ -55,6 +56,7 @@ const USER_KEYS = {
     additionalProperties: SERVER_SCHEMA,
     description: "Language servers by id: your own, or keys that replace those of a built-in one.",
   },
+  grammars: { type: "object", additionalProperties: GRAMMAR_SCHEMA, description: "Your own languages, by name." },
   tools: {
     type: ["string", "array"],
     items: { type: "string" },

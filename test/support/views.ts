@@ -9,7 +9,17 @@ export function outlineAt({ engine }, path) {
 }
 
 function describeUnit(outline, unit) {
-  const { handle, kind, role, embeddedLanguage, exported, signature, doc, flags } = outline.entry(unit);
+  const {
+    handle,
+    kind,
+    role,
+    embeddedLanguage,
+    exported,
+    signature,
+    decorators = [],
+    doc,
+    flags,
+  } = outline.entry(unit);
   const traits = [
     kind === role ? kind : `${kind}/${role}`,
     embeddedLanguage,
@@ -18,6 +28,7 @@ function describeUnit(outline, unit) {
   ];
   return [
     `${lineRange(unit)} ${handle} [${traits.filter(Boolean).join(" ")}]`,
+    ...decorators,
     signature && `\`${signature}\``,
     flags.length > 0 && `{${flags.join(", ")}}`,
     doc && `// ${doc}`,

@@ -51,14 +51,14 @@ export function callbackUnit(fnTag: Tag, text: string, callAt: (tag: Tag) => Kno
     nameAt: span.start,
     kind,
     role: roleSetBy(fnTag) ?? modelRole ?? roleOfKind(kind, "callback"),
-    nodeKind: fnTag.node.type,
+    nodeKind: fnTag.nodeKind,
     signature: signatureOf(text, fnTag.start, fnTag.part("body")?.start ?? fnTag.start),
     fnTag,
     site,
     heldBy: how === "assigned" && holderTag && keys.length > 0 ? { at: holderTag.start, keys } : undefined,
     flags: flagsSetBy(fnTag),
     documentable: span.start !== fnTag.start || keys.length > 0,
-    immediate: model?.effect === "calls" && !model.kind,
+    minor: model?.effect === "calls" && !model.kind && !fnTag.has("async") ? "small" : undefined,
   };
 }
 

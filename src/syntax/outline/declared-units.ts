@@ -42,17 +42,28 @@ export function declaredUnits(
     category,
     kind,
     role: roleSetBy(tag) ?? roleOfKind(kind, category),
-    nodeKind: tag.node.type,
+    nodeKind: tag.nodeKind,
     owner: owner && oneLine(text.slice(owner.start, owner.end)),
     signature: headerStart === undefined ? undefined : signatureOf(text, headerStart, headerEnd?.start ?? tag.end),
     fnTag,
     docSpan: tag.part("doc"),
     flags: flagsSetBy(tag),
+    embeddedLanguage: tag.setting("embedded"),
+    decorators: margins.decoratorsFrom(span.start),
+    keys: tag.parts("key"),
+    minor: minorSetBy(tag, fnTag),
     transparent: tag.has("transparent"),
     forward: tag.has("forward"),
     documentable: category === "symbol",
   };
   return namesOf(tag, category, root, text).map(({ name, nameAt }) => ({ ...draft, name, segment: name, nameAt }));
+}
+
+/** A function is worth listing even where the statement that holds it, such as a `defer`, is not. */
+function minorSetBy(tag: Tag, fnTag: Tag | undefined): Draft["minor"] {
+  const minor = tag.setting("minor");
+  if (minor === undefined || minor === "never" || fnTag) return undefined;
+  return minor === "small" ? "small" : "always";
 }
 
 /** A variable that holds a function or a class is listed as one. */

@@ -25,8 +25,12 @@ export interface Draft extends Span, Pick<Unit, "category" | "name" | "kind" | "
   forward?: boolean;
   /** A doc comment above it belongs to it. */
   documentable?: boolean;
-  /** It is called at once, so it is not worth listing when it is small. */
-  immediate?: boolean;
+  /** When it is too slight to list, or to read in place of the unit around it. */
+  minor?: "always" | "small";
+  embeddedLanguage?: string;
+  decorators?: Span[];
+  /** The keys of a block of settings. */
+  keys?: readonly Span[];
 }
 
 const ROLE_KINDS: Partial<Record<Role, string[]>> = {

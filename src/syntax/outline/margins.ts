@@ -45,12 +45,12 @@ export class Margins {
   }
 
   afterDecorators(start: number): number {
-    let at = start;
-    for (let tag = this.byStart.get(at); tag; tag = this.byStart.get(at)) {
-      at = tag.end;
-      while (/\s/.test(this.text.charAt(at))) at++;
-    }
-    return at;
+    const last = this.runFrom(start).at(-1);
+    return last ? this.skipSpaceAfter(last.end) : start;
+  }
+
+  decoratorsFrom(start: number): Span[] {
+    return this.runFrom(start).filter(({ kind }) => kind === "decorator");
   }
 
   /** The doc comment that ends right above a line, or at its start. */
@@ -77,6 +77,18 @@ export class Margins {
   private *runBefore(offset: number): Generator<Tag> {
     let tag = this.byEnd.get(this.skipSpaceBefore(offset));
     for (; tag; tag = this.byEnd.get(this.skipSpaceBefore(tag.start))) yield tag;
+  }
+
+  private runFrom(offset: number): Tag[] {
+    const run: Tag[] = [];
+    for (let tag = this.byStart.get(offset); tag; tag = this.byStart.get(this.skipSpaceAfter(tag.end))) run.push(tag);
+    return run;
+  }
+
+  private skipSpaceAfter(offset: number): number {
+    let at = offset;
+    while (/\s/.test(this.text.charAt(at))) at++;
+    return at;
   }
 
   private skipSpaceBefore(offset: number): number {

@@ -2,20 +2,24 @@ import type { Language } from "../../languages/language.js";
 import type { Library } from "../../languages/library.js";
 import { itemAt } from "../../model/collections.js";
 import { covers, Lines } from "../../model/lines.js";
+import { clip, oneLine } from "../../model/text.js";
 import type { Unit } from "../facts.js";
 import { type FlowFacts, pathOf } from "../flow-facts.js";
 import { LONGEST_PATH, separateTwins } from "../handles.js";
+import { unquoted } from "../literals.js";
 import type { Lowering } from "../lowering/lowering.js";
 import type { Tag } from "../tags.js";
 import { callbackUnit } from "./callback-units.js";
 import { captureFlags, capturesByFunction } from "./captures.js";
 import { declaredUnits } from "./declared-units.js";
-import type { Draft } from "./draft.js";
+import { type Draft, signatureOf } from "./draft.js";
 import { withoutDefinedForwards } from "./forward-declarations.js";
 import { LocalModels } from "./local-models.js";
 import { Margins, summaryOf } from "./margins.js";
 
 const LONGEST_MINOR_LINES = 8;
+const LISTED_KEYS = 5;
+const LONGEST_KEY = 60;
 
 export interface OutlineInput {
   text: string;
@@ -32,6 +36,8 @@ interface Open {
   unit: Unit;
   /** The steps that the handles inside it start with, each with the separator before it. */
   path: string[];
+  /** The unit around it that is more than a mark on some lines, as a `finally` block or a script element is. */
+  home?: Open;
 }
 
 /** The symbols, callbacks and regions of a file, nested and given handles. */
@@ -42,12 +48,14 @@ export function outline(input: OutlineInput): Unit[] {
   const margins = new Margins(input.tags, text, lines);
   const captures = capturesByFunction(facts);
   const isPublic = publicTest(language, facts);
+  const sensitiveFlags = sensitiveTest(language, text);
   const units: Unit[] = [];
   const open: Open[] = [];
 
   for (const draft of draftsOf(input, margins)) {
     while (open.length > 0 && !encloses(itemAt(open, open.length - 1).draft, draft)) open.pop();
-    const parent = open.at(-1);
+    const around = open.at(-1);
+    const parent = around && isMark(around.draft) ? around.home : around;
     const { start, end, category, name, nameAt, nodeKind, owner, signature, site, fnTag } = draft;
     const [startLine, endLine] = [lines.lineAt(start), lines.lineAt(Math.max(start, end - 1))];
     const isFirstOnLine = units.at(-1)?.startLine !== startLine;
@@ -68,25 +76,30 @@ export function outline(input: OutlineInput): Unit[] {
       kind: isMethod ? "method" : draft.kind,
       role: isMethod && draft.role === "function" ? "method" : draft.role,
       nodeKind,
-      parent: parent?.index,
+      embeddedLanguage: draft.embeddedLanguage ?? around?.unit.embeddedLanguage,
+      parent: around?.index,
       owner,
       nameAt,
       startLine,
       endLine,
       readLine: comment ? lines.lineAt(comment.start) : startLine,
       signature,
+      decorators: draft.decorators?.length
+        ? draft.decorators.map((span) => signatureOf(text, span.start, span.end))
+        : undefined,
       doc: doc && summaryOf(text.slice(doc.start, doc.end)),
       exported: draft.exported ?? (category === "symbol" && !parent && isPublic(draft)),
-      flags: [...(isAsync ? ["async"] : []), ...draft.flags, ...captureFlags(captured)],
+      flags: [...(isAsync ? ["async"] : []), ...draft.flags, ...sensitiveFlags(draft), ...captureFlags(captured)],
       captures: captured.map((capture) => capture.name),
       fn,
       site,
-      minor: draft.immediate === true && !isAsync && endLine - startLine < LONGEST_MINOR_LINES,
+      minor: draft.minor === "always" || (draft.minor === "small" && endLine - startLine < LONGEST_MINOR_LINES),
     };
     open.push({
       index: units.length,
       draft,
       unit,
+      home: parent,
       path: draft.transparent && (category === "symbol" || !fnTag) ? (parent?.path ?? []) : path,
     });
     units.push(unit);
@@ -120,6 +133,10 @@ function encloses(outer: Draft, inner: Draft): boolean {
   return covers(outer, inner) && !(outer.start === inner.start && outer.end === inner.end && outer.kind === inner.kind);
 }
 
+function isMark({ category, transparent, minor, fnTag }: Draft): boolean {
+  return category !== "symbol" && !fnTag && (transparent === true || (minor === "always" && category === "callback"));
+}
+
 function holdsMethods(unit: Unit | undefined): boolean {
   return unit?.role === "type" && unit.kind !== "namespace" && unit.kind !== "module";
 }
@@ -140,4 +157,14 @@ function publicTest({ scopes }: Language, facts: FlowFacts): (draft: Draft) => b
   const exports = facts.moves.filter(({ kind }) => kind === "export");
   const names = new Set(exports.map(({ from }) => itemAt(facts.places, pathOf(facts, from).slot).name));
   return ({ name }) => names.has(name);
+}
+
+/** Names the keys that hold secrets, and never their values. */
+function sensitiveTest({ sensitiveKeys }: Language, text: string): (draft: Draft) => string[] {
+  if (!sensitiveKeys) return () => [];
+  const pattern = new RegExp(sensitiveKeys, "i");
+  return ({ keys = [] }) => {
+    const names = keys.map(({ start, end }) => unquoted(text.slice(start, end))).filter((key) => pattern.test(key));
+    return [...new Set(names)].slice(0, LISTED_KEYS).map((key) => `sensitive ${clip(oneLine(key), LONGEST_KEY)}`);
+  };
 }

@@ -1,5 +1,3 @@
-import { SightlineError } from "../model/errors.js";
-import { likelyMeant } from "../model/schema.js";
 import { packageJson } from "../workspace/package.js";
 import type { Tool } from "./tool.js";
 
@@ -22,21 +20,4 @@ export const CORE_TOOLS: readonly string[] = [
 /** The registry's tools as the build wrote them down, so that a host can list them without loading the engine. */
 export function readCatalogue(): ToolListing[] {
   return packageJson<ToolListing[]>(CATALOGUE_FILE);
-}
-
-export function findTool<T extends ToolListing>(tools: readonly T[], name: string): T {
-  const tool = tools.find((each) => each.name === name || each.aliases?.includes(name));
-  if (tool) return tool;
-  const names = tools.map((each) => each.name);
-  const meant = likelyMeant(name, names);
-  const mend = meant ? `Did you mean ${meant}?` : `The tools are ${names.join(", ")}.`;
-  throw new SightlineError("bad-argument", `There is no tool named ${name}`, mend);
-}
-
-/** The tools that the `tools` setting or `--tools` names; all where neither is given. */
-export function chooseTools<T extends ToolListing>(tools: readonly T[], choice?: string | readonly string[]): T[] {
-  if (choice === undefined) return [...tools];
-  const words = [choice].flat().flatMap((each) => each.match(/[^\s,]+/g) ?? []);
-  const names = words.flatMap((word) => (word === "core" ? CORE_TOOLS : findTool(tools, word).name));
-  return tools.filter((tool) => names.includes(tool.name));
 }

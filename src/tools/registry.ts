@@ -3,7 +3,7 @@ import type { Engine } from "../engine/engine.js";
 import { messageOf, SightlineError } from "../model/errors.js";
 import { type Result, resultWith } from "../model/result.js";
 import { schemaProblem } from "../model/schema.js";
-import { findTool } from "./catalogue.js";
+import { findTool } from "./choice.js";
 import { readEnclosing } from "./read-enclosing.js";
 import { readSymbol } from "./read-symbol.js";
 import { textSearch } from "./text-search.js";

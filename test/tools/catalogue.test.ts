@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { CORE_TOOLS, chooseTools, readCatalogue } from "../../src/tools/catalogue.js";
+import { CORE_TOOLS, readCatalogue } from "../../src/tools/catalogue.js";
+import { chooseTools } from "../../src/tools/choice.js";
 import { TOOLS } from "../../src/tools/registry.js";
 
 const PORTABLE_KEYWORDS = ["type", "description", "enum", "default", "items", "properties", "required"].concat([

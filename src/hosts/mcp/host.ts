@@ -8,7 +8,8 @@ import {
 } from "@modelcontextprotocol/server";
 import type { Progress } from "../../engine/call.js";
 import { messageOf, SightlineError } from "../../model/errors.js";
-import { chooseTools, findTool, type ToolListing } from "../../tools/catalogue.js";
+import type { ToolListing } from "../../tools/catalogue.js";
+import { chooseTools, findTool } from "../../tools/choice.js";
 import { TOOLS } from "../../tools/registry.js";
 import { packageVersion } from "../../workspace/package.js";
 import { loadUserSettings } from "../../workspace/settings.js";

@@ -1,7 +1,8 @@
+import { existsSync } from "node:fs";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { SightlineError } from "../../model/errors.js";
-import { chooseTools, readCatalogue, type ToolListing } from "../../tools/catalogue.js";
-import { loadUserSettings } from "../../workspace/settings.js";
+import { readCatalogue, type ToolListing } from "../../tools/catalogue.js";
+import { configFolder } from "../../workspace/folders.js";
 import type { PiModules } from "./modules.js";
 import { Session } from "./session.js";
 import { showStatus } from "./status.js";
@@ -15,12 +16,13 @@ export function extend(pi: ExtensionAPI, modules: PiModules): void {
   let started = false;
 
   // Not at load: only now are other extensions' tools known, and a clash at load keeps pi from starting.
-  const start = (_event: unknown, ctx: ExtensionContext) => {
+  const start = async (_event: unknown, ctx: ExtensionContext) => {
     if (started) return;
     started = true;
     session.open();
+    const tools = await toolsToServe(ctx);
     const taken = new Set(pi.getAllTools().map((tool) => tool.name));
-    for (const tool of toolsToServe(ctx)) {
+    for (const tool of tools) {
       session.served.set(tool.name, taken.has(tool.name) ? PREFIX + tool.name : tool.name);
       pi.registerTool(piTool(tool, session, modules));
     }
@@ -32,13 +34,17 @@ export function extend(pi: ExtensionAPI, modules: PiModules): void {
   pi.on("session_shutdown", ({ reason }) => session.end({ replaced: reason !== "quit" && reason !== "reload" }));
 }
 
-function toolsToServe(ctx: ExtensionContext): ToolListing[] {
+async function toolsToServe({ ui }: ExtensionContext): Promise<ToolListing[]> {
   const tools = readCatalogue();
+  // The code that checks settings would be half of what the extension adds to pi's start.
+  if (!existsSync(configFolder())) return tools;
+  const { loadUserSettings } = await import("../../workspace/settings.js");
+  const { chooseTools } = await import("../../tools/choice.js");
   try {
     return chooseTools(tools, loadUserSettings().tools);
   } catch (error) {
     if (!(error instanceof SightlineError)) throw error;
-    ctx.ui.notify(`Sightline's settings: ${error.message}`, "warning");
+    ui.notify(`Sightline's settings: ${error.message}`, "warning");
     return tools;
   }
 }

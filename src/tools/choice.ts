@@ -1,0 +1,20 @@
+import { SightlineError } from "../model/errors.js";
+import { likelyMeant } from "../model/schema.js";
+import { CORE_TOOLS, type ToolListing } from "./catalogue.js";
+
+export function findTool<T extends ToolListing>(tools: readonly T[], name: string): T {
+  const tool = tools.find((each) => each.name === name || each.aliases?.includes(name));
+  if (tool) return tool;
+  const names = tools.map((each) => each.name);
+  const meant = likelyMeant(name, names);
+  const mend = meant ? `Did you mean ${meant}?` : `The tools are ${names.join(", ")}.`;
+  throw new SightlineError("bad-argument", `There is no tool named ${name}`, mend);
+}
+
+/** The tools that the `tools` setting or `--tools` names; all where neither is given. */
+export function chooseTools<T extends ToolListing>(tools: readonly T[], choice?: string | readonly string[]): T[] {
+  if (choice === undefined) return [...tools];
+  const words = [choice].flat().flatMap((each) => each.match(/[^\s,]+/g) ?? []);
+  const names = words.flatMap((word) => (word === "core" ? CORE_TOOLS : findTool(tools, word).name));
+  return tools.filter((tool) => names.includes(tool.name));
+}

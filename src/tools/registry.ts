@@ -39,7 +39,8 @@ async function runInTime(tool: Tool, args: never, call: Call): Promise<Answer> {
     return await tool.run(args, call);
   } catch (error) {
     if (!call.signal.aborted || error !== call.signal.reason) throw error;
-    return { result: resultWith([`${messageOf(error)}; ask about less, or raise that limit`]), render: () => "" };
+    const gap = `${messageOf(error)}; ask about less, or raise that limit`;
+    return { result: { ...resultWith([gap]), ...tool.empty }, render: () => "" };
   }
 }
 

@@ -3,7 +3,7 @@ import { hitsAt, renderHits } from "../entries/hits.js";
 import type { Hit } from "../model/entry.js";
 import { type Result, resultWith } from "../model/result.js";
 import { count } from "../model/text.js";
-import { findFiles, findText, type MatchingFile, type TextQuery } from "../search/ripgrep.js";
+import { findFiles, findText, listFiles, type MatchingFile, type TextQuery } from "../search/ripgrep.js";
 import { LIMIT, OFFSET, renderPage } from "./paging.js";
 import { PATHS } from "./parameters.js";
 import type { ArgumentsOf, Tool } from "./tool.js";
@@ -35,6 +35,7 @@ export const textSearch: Tool<ArgumentsOf<typeof parameters>, TextSearchResult> 
   name: "text_search",
   description: "Find text in the project. Matching lines are grouped under the handle of the code around them.",
   parameters,
+  empty: { hits: [], total: 0 },
   async run({ pattern, paths, regex, limit = DEFAULT_LIMIT, offset = 0 }, call) {
     const query = { pattern, paths, regex, signal: call.signal };
     const { matches, total, files, gaps, remarks } = await findText(call.engine.workspace, query, { offset, limit });
@@ -59,10 +60,13 @@ function busiest(files: readonly MatchingFile[]): string {
   return `most in: ${top.map(({ path, lines }) => `${path} (${lines})`).join(", ")}`;
 }
 
-/** The two usual reasons for finding nothing. */
+/** The usual reasons for finding nothing. */
 async function hintsOnNoMatch(call: Call, query: TextQuery & { pattern: string }): Promise<string[]> {
   const { pattern, regex } = query;
   if (!regex && REGEX_SYNTAX.test(pattern)) return ["searched as plain text; a regular expression needs regex=true"];
+  if (query.paths && (await listFiles(call.engine.workspace, query)).files.length === 0) {
+    return ['no file there was searched; name an ignored file outright, or add its folder to the "include" setting'];
+  }
   const { files } = await findFiles(call.engine.workspace, { ...query, ignoreCase: true });
   if (files.length === 0) return [];
   const anyCase = `(?i)${regex ? pattern : pattern.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}`;

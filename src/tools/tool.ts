@@ -26,6 +26,8 @@ export interface Tool<Arguments = never, R extends Result = Result> {
   aliases?: readonly string[];
   description: string;
   parameters: Parameters;
+  /** The fields of its result where the time ran out before it had found anything. */
+  empty?: Omit<R, keyof Result>;
   /** Gets arguments that fit `parameters`. A bad call throws a `SightlineError`. */
   run(args: Arguments, call: Call): Promise<Answer<R>>;
 }

@@ -31,7 +31,7 @@ test.each(TOOLS)("$name has a schema that every provider takes", ({ name, descri
 });
 
 test("the build's catalogue is the registry", () => {
-  expect(readCatalogue()).toEqual(TOOLS.map(({ run: _, ...listing }) => listing));
+  expect(TOOLS).toMatchObject(readCatalogue());
 });
 
 test("tools are chosen by name, by alias and as the core", () => {

@@ -38,7 +38,12 @@ test("a hit far into a long line shows the match", async () => {
 
 test("a call that runs out of time is partial, and a cancelled one rejects", async () => {
   const hurried = project({ "a.txt": "needle", ".sightline.json": '{ "limits": { "callMs": 1 } }' });
-  expect(await hurried.text("text_search", { pattern: "needle" })).toMatch(/^partial: .*limits\.callMs/);
+  expect(await hurried.json("text_search", { pattern: "needle" })).toEqual({
+    status: "partial",
+    notes: [expect.stringContaining("limits.callMs")],
+    hits: [],
+    total: 0,
+  });
   const stop = new AbortController();
   const pending = project({ "a.txt": "needle" }).json("text_search", { pattern: "needle" }, { signal: stop.signal });
   stop.abort(new Error("never mind"));

@@ -4,6 +4,7 @@ import { resolveDeclarators } from "./declarators.js";
 import type { FileFacts, ParseError } from "./facts.js";
 import type { Grammar } from "./grammar.js";
 import { lower } from "./lowering/lower.js";
+import { embeddedLanguageOf } from "./outline/declared-units.js";
 import { outline } from "./outline/outline.js";
 import { errorsIn } from "./parse-errors.js";
 import { nestFlowTags } from "./tag-tree.js";
@@ -47,9 +48,11 @@ function withScripts(host: Grammar, text: string, tree: Node): Reading {
   const own = read(host, text, tree);
   const scripts = own.tags.flatMap((tag) => {
     const span = tag.part("script");
-    const guest = span && host.guests.find(({ language }) => language.name === tag.setting("embedded"));
+    const guest = span && host.guests.find(({ language }) => language.name === embeddedLanguageOf(tag, text));
     const node = guest && tree.descendantForIndex(span.start, span.end);
-    return guest && node ? [guest.withTree(text, (script) => read(guest, text, script), node)] : [];
+    if (!guest || !node) return [];
+    const script = guest.withTree(text, (root) => read(guest, text, root), node);
+    return [tag.has("lenient") ? { ...script, errors: [] } : script];
   });
   if (scripts.length === 0) return own;
   const readings = [...scripts, own];

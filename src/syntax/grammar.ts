@@ -9,7 +9,7 @@ import { Tagger } from "./tags.js";
 export class Grammar {
   readonly treeSitter: TreeSitterLanguage;
   readonly library: Library;
-  readonly tagger: Tagger;
+  #tagger?: Tagger;
   private readonly parser = new Parser();
 
   constructor(
@@ -17,11 +17,17 @@ export class Grammar {
     wasm: WebAssembly.Module,
     /** The grammars of the scripts inside its files. */
     readonly guests: readonly Grammar[] = [],
+    private readonly offTheClock = <T>(load: () => T): T => load(),
   ) {
     this.treeSitter = TreeSitterLanguage.loadSync(wasm);
     this.parser.setLanguage(this.treeSitter);
     this.library = new Library(language.models);
-    this.tagger = new Tagger(new Query(this.treeSitter, language.query));
+  }
+
+  /** Compiling the query costs more than parsing most files, and some jobs never need it. */
+  get tagger(): Tagger {
+    this.#tagger ??= this.offTheClock(() => new Tagger(new Query(this.treeSitter, this.language.query)));
+    return this.#tagger;
   }
 
   /**

@@ -24,5 +24,5 @@ export interface JobRequest {
   load: CompiledLanguage[];
 }
 
-/** `started` follows the loading of a language, which does not count against a job's time. */
-export type JobMessage = { started: true } | { output: unknown };
+/** Loading a language does not count against a job's time. */
+export type JobMessage = { clock: "start" | "stop" } | { output: unknown };

@@ -16,7 +16,19 @@ export function adjustSpans(tags: readonly Tag[], text: string): Tag[] {
     const characters = tag.setting("trim");
     if (characters) tag.mapParts((span, part) => (TRIMMED_PARTS.includes(part) ? trim(span, characters, text) : span));
   }
+  extendSections(kept, text);
   return mergeClauses(kept, text);
+}
+
+/** A heading runs to the next one of its own level or a higher one. */
+function extendSections(tags: readonly Tag[], text: string): void {
+  const open: Tag[] = [];
+  for (const heading of tags.filter((tag) => tag.has("level"))) {
+    const closed = open.findIndex((outer) => Number(outer.setting("level")) >= Number(heading.setting("level")));
+    if (closed !== -1) for (const section of open.splice(closed)) section.end = heading.start;
+    heading.end = text.length;
+    open.push(heading);
+  }
 }
 
 /** In a flat chain such as `a` `.b` `(c)`, each link takes in those before it, and a part that names one means all. */

@@ -8,12 +8,19 @@ await Parser.init();
 const grammars = new Map<string, Grammar>();
 const send = (message: JobMessage) => parentPort?.postMessage(message);
 
+function offTheClock<T>(load: () => T): T {
+  send({ clock: "stop" });
+  const loaded = load();
+  send({ clock: "start" });
+  return loaded;
+}
+
 parentPort?.on("message", ({ job, input, language, load }: JobRequest) => {
   for (const each of load) {
     const guests = each.language.guests.flatMap(({ name }) => grammars.get(name) ?? []);
-    grammars.set(each.language.name, new Grammar(each.language, each.wasm, guests));
+    grammars.set(each.language.name, new Grammar(each.language, each.wasm, guests, offTheClock));
   }
-  if (load.length > 0) send({ started: true });
+  if (load.length > 0) send({ clock: "start" });
   const grammar = grammars.get(language);
   if (!grammar) throw new Error(`${language} was never loaded`);
   send({ output: JOBS[job](grammar, input as never) });

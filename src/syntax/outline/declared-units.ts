@@ -48,7 +48,7 @@ export function declaredUnits(
     fnTag,
     docSpan: tag.part("doc"),
     flags: flagsSetBy(tag),
-    embeddedLanguage: tag.setting("embedded"),
+    embeddedLanguage: embeddedLanguageOf(tag, text),
     decorators: margins.decoratorsFrom(span.start),
     keys: tag.parts("key"),
     minor: minorSetBy(tag, fnTag),
@@ -56,7 +56,27 @@ export function declaredUnits(
     forward: tag.has("forward"),
     documentable: category === "symbol",
   };
-  return namesOf(tag, category, root, text).map(({ name, nameAt }) => ({ ...draft, name, segment: name, nameAt }));
+  return namesOf(tag, category, root, text).map(({ name, nameAt }) => ({
+    ...draft,
+    name,
+    segment: segmentOf(tag, name, text),
+    nameAt,
+  }));
+}
+
+/** Its name, with what tells it from its namesakes: `button.onclick`, `bin("tool")`. */
+function segmentOf(tag: Tag, name: string, text: string): string {
+  const [qualifier, label] = [tag.part("qualifier"), tag.part("name") && tag.has("labelled") && tag.part("label")];
+  return `${qualifier ? `${plainText(qualifier, text)}.` : ""}${name}${label ? `("${plainText(label, text)}")` : ""}`;
+}
+
+function plainText({ start, end }: Span, text: string): string {
+  return clip(oneLine(unquoted(text.slice(start, end))), LONGEST_NAME);
+}
+
+export function embeddedLanguageOf(tag: Tag, text: string): string | undefined {
+  const named = tag.part("embedded");
+  return named ? plainText(named, text).toLowerCase() : tag.setting("embedded");
 }
 
 /** A function is worth listing even where the statement that holds it, such as a `defer`, is not. */
@@ -81,15 +101,19 @@ function functionAt(root: Tag, span: Span): Tag | undefined {
 
 function namesOf(tag: Tag, category: string, root: Tag, text: string): { name: string; nameAt: number }[] {
   const prefix = tag.setting("prefix") ?? "";
-  const plain = (span: Span) => clip(oneLine(unquoted(text.slice(span.start, span.end))), LONGEST_NAME);
   const names = tag.parts("name").flatMap((span) => {
     const pattern = bareTagAt(root, span)?.kind;
     return category === "symbol" && (pattern === "object" || pattern === "list") ? namesBoundBy(root, span) : [span];
   });
   if (names.length > 0) {
-    return names.map((span) => ({ name: prefix + plain(span), nameAt: covers(tag, span) ? span.start : tag.start }));
+    return names.map((span) => ({
+      name: prefix + plainText(span, text),
+      nameAt: covers(tag, span) ? span.start : tag.start,
+    }));
   }
   if (tag.part("name")) return [];
-  const label = chainLabel(root, tag.part("label"), text) || (tag.setting("name") ?? "");
+  const body = category === "region" ? tag.part("body") : undefined;
+  const header = body && plainText({ start: tag.start, end: body.start }, text);
+  const label = unquoted(chainLabel(root, tag.part("label"), text)) || (tag.setting("name") ?? header ?? "");
   return [{ name: (prefix + label).trim() || (tag.setting("kind") ?? category), nameAt: tag.start }];
 }

@@ -41,6 +41,9 @@ export class Margins {
       inner = wrapper;
     }
     for (const before of this.runBefore(start)) if (before.kind === "decorator") start = before.start;
+    // A block that has no closing token takes in the comments below it, which are about what follows.
+    for (const last of this.runBefore(end))
+      if (last.kind === "comment" && last.start > declaration.start) end = last.start;
     return { start, end: Math.max(this.skipSpaceBefore(end), start), exported };
   }
 

@@ -2,7 +2,7 @@ import type { Language } from "../../languages/language.js";
 import type { Library } from "../../languages/library.js";
 import { itemAt } from "../../model/collections.js";
 import { covers, Lines } from "../../model/lines.js";
-import { clip, oneLine } from "../../model/text.js";
+import { clip } from "../../model/text.js";
 import type { Unit } from "../facts.js";
 import { type FlowFacts, pathOf } from "../flow-facts.js";
 import { LONGEST_PATH, separateTwins } from "../handles.js";
@@ -164,7 +164,9 @@ function sensitiveTest({ sensitiveKeys }: Language, text: string): (draft: Draft
   if (!sensitiveKeys) return () => [];
   const pattern = new RegExp(sensitiveKeys, "i");
   return ({ keys = [] }) => {
-    const names = keys.map(({ start, end }) => unquoted(text.slice(start, end))).filter((key) => pattern.test(key));
-    return [...new Set(names)].slice(0, LISTED_KEYS).map((key) => `sensitive ${clip(oneLine(key), LONGEST_KEY)}`);
+    const names = keys
+      .map(({ start, end }) => unquoted(text.slice(start, end)).replace(/=.*/s, ""))
+      .filter((key) => !/\s/.test(key) && pattern.test(key));
+    return [...new Set(names)].slice(0, LISTED_KEYS).map((key) => `sensitive ${clip(key, LONGEST_KEY)}`);
   };
 }

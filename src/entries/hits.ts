@@ -57,7 +57,10 @@ export async function hitsAt<S extends Site>(call: Call, sites: readonly S[]) {
 }
 
 /** The lines of a listing by file, then by enclosing entry. `describe` gives what follows a hit's line number. */
-export function renderHits<H extends Hit>(hits: readonly H[], describe = (hit: H) => hit.context): string[] {
+export function renderHits<H extends Pick<Hit, "path" | "line" | "context" | "enclosing">>(
+  hits: readonly H[],
+  describe = (hit: H) => hit.context,
+): string[] {
   return [...groupBy(hits, ({ path }) => path)].flatMap(([path, inFile]) => [
     path,
     ...inFile.flatMap((hit, index) => {

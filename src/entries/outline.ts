@@ -5,6 +5,7 @@ import { holds } from "../model/lines.js";
 import type { FileFacts, Unit } from "../syntax/facts.js";
 import type { FunctionId } from "../syntax/flow-facts.js";
 import type { SourceFile } from "../workspace/source-file.js";
+import { type FallbackOptions, withFallback } from "./fallback.js";
 
 /** A unit with its provenance, where that is not tree-sitter alone. */
 export interface OutlineUnit extends Unit {
@@ -113,8 +114,10 @@ export async function syntaxOutline({ engine }: Call, file: SourceFile): Promise
 }
 
 /** The best outline of a file that the caller named. */
-export function outlineOf(call: Call, file: SourceFile): Promise<Outline> {
-  return syntaxOutline(call, file);
+export async function outlineOf(call: Call, file: SourceFile, options: FallbackOptions = {}): Promise<Outline> {
+  const own = await syntaxOutline(call, file);
+  const { language, units, gaps } = await withFallback(call, own, options);
+  return new Outline(file, language, units, gaps, own.facts);
 }
 
 function lostRegions({ path, lines }: SourceFile, { errors }: FileFacts): string[] {

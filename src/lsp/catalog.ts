@@ -48,6 +48,23 @@ export function concerns(server: ServerDescription, file: string): boolean {
   return Boolean(languageIdOf(server, file) || server.rootMarkers?.includes(path.basename(file)));
 }
 
+/** Whether the code of `user` could refer to a symbol of `file`. */
+export function canUse(catalog: readonly ServerDescription[], user: string, file: string): boolean {
+  const takesUser = (server: ServerDescription) =>
+    languageIdOf(server, user) || server.usedFrom?.includes(path.extname(user));
+  return (
+    path.extname(user) === path.extname(file) ||
+    catalog.some((server) => languageIdOf(server, file) && takesUser(server))
+  );
+}
+
+/** A file ending for a language, which is named by its id or by an ending. */
+export function endingFor(catalog: readonly ServerDescription[], language: string): string | undefined {
+  const wanted = language.toLowerCase().replace(/^\./, "");
+  const endings = catalog.flatMap(({ files }) => Object.entries(files)).filter(([key]) => key.startsWith("."));
+  return (endings.find(([key]) => key === `.${wanted}`) ?? endings.find(([, id]) => id === wanted))?.[0];
+}
+
 /** The servers for a file, best first: those that the user asks for, then those that the project does. */
 export function serversFor(
   catalog: readonly ServerDescription[],

@@ -27,6 +27,7 @@ export class Documents {
   /** The least recently used comes first. */
   private readonly open = new Map<string, OpenDocument>();
   private readonly findings = new Map<string, lsp.Diagnostic[]>();
+  private readonly deleted = new Set<string>();
   private onDisk: FileChange[] = [];
   private lastVersion = 0;
   private lastChange = 0;
@@ -39,6 +40,11 @@ export class Documents {
 
   get(absolute: string): OpenDocument | undefined {
     return this.open.get(absolute);
+  }
+
+  /** Some servers go on naming a file for a while after they are told that it is gone. */
+  isDeleted(absolute: string): boolean {
+    return this.deleted.has(absolute) && !this.open.has(absolute);
   }
 
   changedOnDisk(changes: readonly FileChange[]): void {
@@ -95,6 +101,10 @@ export class Documents {
       changes: changes.map(({ absolute, type }) => ({ uri: uriOf(absolute), type: CHANGE_TYPES[type] })),
     });
     const served = changes.filter(({ absolute }) => concerns(this.server, absolute));
+    for (const { absolute, type } of served) {
+      if (type === "deleted") this.deleted.add(absolute);
+      else this.deleted.delete(absolute);
+    }
     if (served.length > 0) this.lastChange = ++this.lastVersion;
     if ((this.server.onChange ?? "open") !== "open") return;
     // Many servers read a changed file in their own time, but take in an opened one before the next request.

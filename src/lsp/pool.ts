@@ -6,7 +6,7 @@ import type { Snapshot } from "../workspace/snapshot.js";
 import type { SourceFile } from "../workspace/source-file.js";
 import type { Watcher } from "../workspace/watcher.js";
 import type { Workspace } from "../workspace/workspace.js";
-import { loadCatalog, type ServerDescription, serversFor } from "./catalog.js";
+import { languageIdOf, loadCatalog, type ServerDescription, serversFor } from "./catalog.js";
 import type { Client } from "./client.js";
 import { type Launch, planLaunch, rootFor } from "./launch.js";
 import type { ServerSession } from "./session.js";
@@ -49,6 +49,11 @@ export class ServerPool {
   get catalog(): readonly ServerDescription[] {
     this.described ??= loadCatalog(this.workspace);
     return this.described;
+  }
+
+  /** Whether any server is described for a file, installed or not. */
+  takes(file: string): boolean {
+    return this.catalog.some((server) => languageIdOf(server, file));
   }
 
   running(): RunningServer[] {

@@ -143,10 +143,11 @@ export class ServerSession {
     newName: string,
     alsoOpen: Files = [],
   ): Promise<Outcome<ProposedChange>> {
-    return mapped(
+    const change = mapped(
       await this.ask(lsp.RenameRequest.type, { ...at(file, position), newName }, [...alsoOpen, file]),
       changeOf,
     );
+    return mapped(change, (each) => ({ ...each, edits: this.existing(each.edits) }));
   }
 
   /** The fixes for the diagnostics on the range's lines, and the refactorings there. No command is ever run. */
@@ -179,7 +180,7 @@ export class ServerSession {
     // A question about the file is what makes it the one used last.
     await this.hover(within, { line: 1, column: 1 });
     const found = await this.ask(lsp.WorkspaceSymbolRequest.type, { query }, [within]);
-    return mapped(found, (symbols) => (symbols ?? []).map(workspaceSymbolOf));
+    return mapped(found, (symbols) => this.existing((symbols ?? []).map(workspaceSymbolOf)));
   }
 
   /** Fails as "pending" where the server has said nothing about this text yet. */
@@ -202,8 +203,12 @@ export class ServerSession {
     const answer =
       doubtful.length > 0 ? mapped(await this.ask(type, parameters, [...doubtful, ...files]), locationsOf) : first;
     return mapped(answer, (found) =>
-      uniqueBy(found, ({ absolute, start }) => `${absolute}:${start.line}:${start.column}`),
+      uniqueBy(this.existing(found), ({ absolute, start }) => `${absolute}:${start.line}:${start.column}`),
     );
+  }
+
+  private existing<L extends ServerLocation>(locations: readonly L[]): L[] {
+    return locations.filter(({ absolute }) => !this.client.documents.isDeleted(absolute));
   }
 
   /** Files that the server read from disk, where a BOM or an odd line break may have shifted its positions. */

@@ -1,6 +1,7 @@
 import { hasKind } from "../entries/lookup.js";
 import { type Outline, type OutlineUnit, outlineOf } from "../entries/outline.js";
 import { SightlineError } from "../model/errors.js";
+import type { Span } from "../model/lines.js";
 import { count } from "../model/text.js";
 import { type Excerpt, excerptOf } from "./excerpt.js";
 import { CONTEXT, MAX_LINES, PATH } from "./parameters.js";
@@ -34,7 +35,8 @@ export const readEnclosing: Tool<ArgumentsOf<typeof parameters>, Excerpt> = {
       const problem = `Line ${line} is past the end of ${file.path}, which has ${count(file.lines.count, "line")}`;
       throw new SightlineError("bad-argument", problem, `Give a line from 1 to ${file.lines.count}.`);
     }
-    const outline = await outlineOf(call, file);
+    const touchesLine = ({ start, end }: Span) => start <= file.lines.endOf(line) && file.lines.startOf(line) < end;
+    const outline = await outlineOf(call, file, { suffices: ({ facts }) => facts?.errors.some(touchesLine) === false });
     const widened = outline.around(line).find((unit) => kinds.some((kind) => hasKind(unit, kind)));
     const unit = widened ?? outline.enclosing(line) ?? statementAt(outline, line) ?? windowAt(outline, line);
     const remarks =

@@ -39,7 +39,9 @@ export const readSymbol: Tool<ArgumentsOf<typeof parameters>, Excerpt | Candidat
   parameters,
   async run({ symbol, path, kind, context, maxLines }, call) {
     if (path === undefined) throw new SightlineError("bad-argument", "No path was given", "Name the file.");
-    const outline = await outlineOf(call, call.snapshot.read(path));
+    const outline = await outlineOf(call, call.snapshot.read(path), {
+      suffices: (own) => lookUp(own, symbol, kind).units.length > 0,
+    });
     const { units, caveat } = lookUp(outline, symbol, kind);
     const [unit, ...others] = units;
     const remarks = caveat ? [caveat] : [];
@@ -56,7 +58,12 @@ export const readSymbol: Tool<ArgumentsOf<typeof parameters>, Excerpt | Candidat
   },
 };
 
-function candidatesAnswer(call: Call, symbol: string, candidates: Entry[], remarks: string[]): Answer<Candidates> {
+export function candidatesAnswer(
+  call: Call,
+  symbol: string,
+  candidates: Entry[],
+  remarks: string[],
+): Answer<Candidates> {
   const render = () => {
     const lines = candidates.slice(0, LISTED_CANDIDATES).map((entry) => `${entry.path}:${describeEntry(entry)}`);
     const listed = lines.slice(0, countFitting(lines, textBudget(call)));

@@ -4,6 +4,8 @@ import { messageOf, SightlineError } from "../model/errors.js";
 import { type Result, resultWith } from "../model/result.js";
 import { schemaProblem } from "../model/schema.js";
 import { findTool } from "./choice.js";
+import { diagnostics } from "./diagnostics/index.js";
+import { lspNavigation } from "./lsp-navigation/index.js";
 import { readEnclosing } from "./read-enclosing.js";
 import { readSymbol } from "./read-symbol.js";
 import { textSearch } from "./text-search.js";
@@ -15,6 +17,8 @@ export const TOOLS: readonly Tool[] = [
   readSymbol,
   readEnclosing,
   textSearch,
+  lspNavigation,
+  diagnostics,
 ];
 
 /** What a host passes on. */

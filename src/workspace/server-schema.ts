@@ -55,6 +55,12 @@ export const SERVER_SCHEMA = {
       enum: ["protocol", "tsserver"],
       description: "`tsserver` asks through the server's command of that name. The default is `protocol`.",
     },
+    symbolsEnd: {
+      enum: ["with-line", "before-next"],
+      description: "For a server whose ranges stop short: a symbol ends with its last line, or before the next symbol.",
+    },
+    lineComment: text("How a comment line starts. Those above one of the server's symbols are read with it."),
+    usedFrom: texts("Endings of files that the server does not take, but whose code can use its symbols."),
     declarationFiles: texts("Endings of files that restate what is defined elsewhere, such as `.d.ts`."),
     libraries: {
       type: "array",
@@ -77,6 +83,7 @@ export const SERVER_SCHEMA = {
       description: "Files by which a project can make it run a program.",
     },
     untrustedLimit: text("What answers lack in a project that is not trusted."),
+    untrustedLimitHides: { type: "boolean", description: "That limit can hide uses, so whole answers name it too." },
     trusted: {
       type: "object",
       description: "Replaces these keys in a trusted project.",

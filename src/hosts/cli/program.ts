@@ -3,8 +3,10 @@ import { SightlineError, systemCodeOf } from "../../model/errors.js";
 import { packageVersion } from "../../workspace/package.js";
 import { printable } from "../terminal.js";
 import { callCommand } from "./commands/call.js";
+import { doctorCommand } from "./commands/doctor.js";
 import { grepCommand } from "./commands/grep.js";
 import { mcpCommand } from "./commands/mcp.js";
+import { navCommand } from "./commands/nav.js";
 import { readCommand } from "./commands/read.js";
 import { reportCommand } from "./commands/report.js";
 import { examples } from "./options.js";
@@ -14,6 +16,8 @@ const COMMANDS: ((program: Command) => void)[] = [
   reportCommand,
   readCommand,
   grepCommand,
+  navCommand,
+  doctorCommand,
   callCommand,
   // Commands that a host runs.
   mcpCommand,

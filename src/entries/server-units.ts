@@ -1,0 +1,131 @@
+// A language server's symbols as units, where syntax gave none or lost some.
+
+import type { ServerDescription } from "../lsp/catalog.js";
+import type { ServerSymbol } from "../lsp/types.js";
+import type { Role } from "../model/entry.js";
+import { covers, type Span } from "../model/lines.js";
+import { columnsOf, nameAt } from "../model/names.js";
+import { clip, oneLine } from "../model/text.js";
+import type { Unit } from "../syntax/facts.js";
+import { separateTwins, splitHandle } from "../syntax/handles.js";
+import type { SourceFile } from "../workspace/source-file.js";
+import type { OutlineUnit } from "./outline.js";
+
+const LONGEST_SIGNATURE = 160;
+
+const TYPE_KINDS = ["class", "interface", "struct", "enum", "module", "namespace", "package"];
+
+export function roleOf({ kind }: ServerSymbol): Role {
+  if (kind === "function" || kind === "operator") return "function";
+  if (kind === "method" || kind === "constructor") return "method";
+  return TYPE_KINDS.includes(kind) ? "type" : "value";
+}
+
+export const isCallable = (symbol: ServerSymbol): boolean => ["function", "method"].includes(roleOf(symbol));
+
+export interface ServerOutline extends Pick<ServerDescription, "id" | "symbolsEnd" | "lineComment"> {
+  symbols: readonly ServerSymbol[];
+}
+
+/** The server's symbols as units, less a function's own variables and the copies of an alias. */
+export function serverUnits(file: SourceFile, server: ServerOutline): OutlineUnit[] {
+  const { symbols } = server;
+  const hasAround = (symbol: ServerSymbol, test: (inner: ServerSymbol, outer: ServerSymbol) => boolean): boolean => {
+    const parent = symbols[symbol.parent ?? -1];
+    return parent !== undefined && (test(symbol, parent) || hasAround(parent, test));
+  };
+  return symbols.flatMap((symbol, index) => {
+    const isLocal = roleOf(symbol) === "value" && hasAround(symbol, (_, outer) => isCallable(outer));
+    const isCopy = hasAround(symbol, (inner, outer) => inner.range.end.line < outer.range.start.line);
+    return isLocal || isCopy ? [] : [unitOf(file, symbol, symbols[index + 1], server)];
+  });
+}
+
+/** The unit among `units` that is the same thing as a server's. */
+export function counterpart<U extends Unit>(units: readonly U[], unit: Unit): U | undefined {
+  const isAnonymous = nameAt(unit.name, 1)?.name !== unit.name;
+  const hasSameLines = (other: Unit) => other.startLine === unit.startLine && other.endLine === unit.endLine;
+  return (
+    units.find((other) => other.nameAt === unit.nameAt) ??
+    units.find((other) => hasSameLines(other) && (isAnonymous || other.name === unit.name))
+  );
+}
+
+/** Adds the symbols that lie in the `lost` spans. The units of syntax keep their handles, ranges and order. */
+export function withServerUnits(
+  file: SourceFile,
+  own: readonly Unit[],
+  lost: readonly Span[],
+  server: ServerOutline,
+): OutlineUnit[] {
+  const isLost = (unit: Unit) => lost.some(({ start, end }) => start < unit.end && unit.start <= end);
+  const added = serverUnits(file, server).filter((unit) => isLost(unit) && !counterpart(own, unit));
+  const merged = [...own, ...added].sort((a, b) => a.start - b.start || b.end - a.end);
+  const positions = new Map(merged.map((unit, index) => [unit, index]));
+  const around: Unit[] = [];
+  const units = merged.map((unit: OutlineUnit) => {
+    while (around.length > 0 && !around.slice(-1).some((outer) => covers(outer, unit) && !covers(unit, outer)))
+      around.pop();
+    const parent = unit.provenance ? around.at(-1) : own[unit.parent ?? -1];
+    if (unit.provenance && parent) unit.handle = `${splitHandle(parent.handle).path}.${unit.name}`;
+    around.push(unit);
+    return { ...unit, parent: parent && positions.get(parent) };
+  });
+  // The copies stand in for the units of syntax, which push a namesake aside and stay as they are.
+  const rivals = own.map((unit) => ({ ...unit, handle: splitHandle(unit.handle).path }));
+  separateTwins([...rivals, ...units.filter((unit) => unit.provenance)], file.text);
+  return units;
+}
+
+function unitOf(
+  { text, lines }: SourceFile,
+  symbol: ServerSymbol,
+  next: ServerSymbol | undefined,
+  server: ServerOutline,
+): OutlineUnit {
+  const { id, symbolsEnd, lineComment } = server;
+  const commentsAbove = (line: number): number => {
+    let first = line;
+    while (
+      lineComment &&
+      first > 1 &&
+      lines
+        .slice(first - 1)
+        .trimStart()
+        .startsWith(lineComment)
+    )
+      first--;
+    return first;
+  };
+  const name = oneLine(symbol.name) || symbol.kind;
+  const start = lines.offsetAt(symbol.range.start);
+  const ends = {
+    exact: lines.offsetAt(symbol.range.end),
+    "with-line": lines.endOf(symbol.range.end.line),
+    "before-next": next ? lines.startOf(commentsAbove(next.range.start.line)) : text.length,
+  };
+  const body = text.slice(start, ends[symbolsEnd ?? "exact"]).trimEnd();
+  const selected = lines.offsetAt(symbol.selection.start);
+  const [startLine, nameLine] = [lines.lineAt(start), lines.lineAt(selected)];
+  const header = text.slice(selected, lines.endOf(nameLine));
+  return {
+    category: "symbol",
+    handle: name,
+    name,
+    kind: symbol.kind,
+    role: roleOf(symbol),
+    nodeKind: "",
+    start,
+    end: start + body.length,
+    nameAt: selected + (columnsOf(name, header)[0] ?? 1) - 1,
+    startLine,
+    endLine: lines.lineAt(start + body.length),
+    readLine: commentsAbove(startLine),
+    signature: clip(oneLine(lines.slice(nameLine)), LONGEST_SIGNATURE),
+    exported: false,
+    flags: [],
+    captures: [],
+    minor: false,
+    provenance: { range: "lsp", name: ["lsp"], server: id },
+  };
+}

@@ -1,0 +1,91 @@
+import { statSync } from "node:fs";
+import { renderHits } from "../../entries/hits.js";
+import { groupBy } from "../../model/collections.js";
+import { type Finding, SEVERITIES } from "../../model/finding.js";
+import { type Result, resultWith } from "../../model/result.js";
+import { clip, count, oneLine } from "../../model/text.js";
+import { listFiles } from "../../search/ripgrep.js";
+import { pageOf, renderListing } from "../listing.js";
+import { LIMIT, OFFSET } from "../paging.js";
+import { PATHS } from "../parameters.js";
+import type { ArgumentsOf, Tool } from "../tool.js";
+import { lspFindings } from "./lsp.js";
+import type { DiagnosticsSource } from "./source.js";
+import { syntaxFindings } from "./syntax.js";
+
+/** Quick ones first, so that a slow one cannot use up their time. */
+const SOURCES = {
+  syntax: syntaxFindings,
+  lsp: lspFindings,
+} satisfies Partial<Record<Finding["source"], DiagnosticsSource>>;
+
+const SOURCE_NAMES = Object.keys(SOURCES) as (keyof typeof SOURCES)[];
+const LONGEST_MESSAGE = 400;
+
+const parameters = {
+  type: "object",
+  properties: {
+    paths: { ...PATHS, minItems: 1 },
+    sources: { type: "array", items: { type: "string", enum: SOURCE_NAMES }, minItems: 1 },
+    limit: LIMIT,
+    offset: OFFSET,
+  },
+  required: ["paths"],
+  additionalProperties: false,
+} as const;
+
+export interface Findings extends Result {
+  findings: Finding[];
+  total: number;
+}
+
+export const diagnostics: Tool<ArgumentsOf<typeof parameters>, Findings> = {
+  name: "diagnostics",
+  description: "Errors and warnings in files or folders, most severe first, each with its enclosing function.",
+  parameters,
+  async run(args, call) {
+    const { workspace } = call.engine;
+    const located = args.paths.map((given) => workspace.fence.locate(given));
+    const named = new Set(
+      located
+        .filter(({ absolute }) => !statSync(absolute).isDirectory())
+        .map(({ path }) => call.snapshot.read(path).path),
+    );
+    const listing = await listFiles(workspace, { paths: args.paths, signal: call.signal });
+    const reports = [];
+    for (const source of SOURCE_NAMES.filter((name) => args.sources?.includes(name) ?? true)) {
+      const request = { files: listing.files, named, asked: args.sources !== undefined };
+      reports.push({ source, ...(await SOURCES[source](call, request)) });
+    }
+    const all = reports.flatMap(({ findings }) => findings).sort(bySeverity);
+    const gaps = [...reports.flatMap((report) => report.gaps), ...listing.gaps];
+    const ran = reports.filter(({ checked }) => checked > 0);
+    if (ran.length === 0 && gaps.length === 0) gaps.push("no file there has a grammar or a language server");
+    const result: Findings = {
+      ...resultWith(gaps, [...reports.flatMap(({ remarks }) => remarks), ...listing.remarks]),
+      ...(ran.length === 0 && { status: "unavailable" }),
+      findings: pageOf(all, args),
+      total: all.length,
+    };
+    const tally = [...groupBy(all, ({ severity }) => severity)].map(([severity, { length }]) =>
+      count(length, severity),
+    );
+    const basis = ran.map(({ source, checked }) => `${source}: ${count(checked, "file")}`).join(", ");
+    const heading = ran.length > 0 ? `${tally.join(", ") || "no findings"} (${basis})` : undefined;
+    return {
+      result,
+      render: () => renderListing(call, args, { items: result.findings, total: result.total, heading }, renderFindings),
+    };
+  },
+};
+
+function bySeverity(a: Finding, b: Finding): number {
+  const byPath = Number(a.path > b.path) - Number(a.path < b.path);
+  return SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || byPath || a.line - b.line;
+}
+
+function renderFindings(findings: readonly Finding[]): string[] {
+  const describe = ({ severity, source, rule, message, context }: Finding) =>
+    `${severity} ${clip(oneLine(message), LONGEST_MESSAGE)} [${source} ${rule}]\n    ${context}`;
+  return [...groupBy(findings, ({ severity }) => severity).values()].flatMap((group) => renderHits(group, describe));
+}

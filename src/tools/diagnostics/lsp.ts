@@ -1,0 +1,58 @@
+import type { Call } from "../../engine/call.js";
+import { hitAt } from "../../entries/hits.js";
+import { outlineOf } from "../../entries/outline.js";
+import type { ServerDiagnostic } from "../../lsp/types.js";
+import { append } from "../../model/collections.js";
+import type { Finding } from "../../model/finding.js";
+import type { SourceFile } from "../../workspace/source-file.js";
+import { type DiagnosticsSource, notesOf } from "./source.js";
+
+/** What the language servers report. For a folder it waits for a cold server only when the call names this source. */
+export const lspFindings: DiagnosticsSource = async (call, { files, named, asked }) => {
+  const { engine, snapshot, signal } = call;
+  const wanted = files.filter((path) => engine.servers.takes(path) || (asked && named.has(path)));
+  const findings: Finding[] = [];
+  const [failed, passedOver] = [new Map<string, string[]>(), new Map<string, string[]>()];
+  const remarks = new Set<string>();
+  let checked = 0;
+
+  const check = async (path: string) => {
+    if (signal.aborted) return append(failed, "out of time (limits.callMs)", path);
+    const waits = asked || named.has(path);
+    if (!waits && call.semantic === "off") return append(passedOver, COLD, path);
+    const file = snapshot.tryRead(path);
+    if (!file.ok) return append(failed, file.reason, path);
+    const session = await engine.servers.session(file.value, {
+      semantic: waits ? "wait" : "if-ready",
+      snapshot,
+      signal,
+    });
+    if (!session.ok) return waits ? append(failed, session.reason, path) : append(passedOver, COLD, path);
+    const answer = await session.value.diagnostics(file.value);
+    if (!answer.ok) return append(failed, answer.reason, path);
+    checked++;
+    if (answer.value.length === 0) return;
+    findings.push(...(await findingsOf(call, file.value, answer.value)));
+    for (const note of session.value.trustNotes()) remarks.add(note);
+  };
+  // A file must stay open until its diagnostics are published.
+  const size = Math.ceil(engine.workspace.settings.limits.serverDocuments / 2);
+  for (let at = 0; at < wanted.length; at += size) {
+    call.progress({ message: "asking language servers", done: at, total: wanted.length });
+    await Promise.all(wanted.slice(at, at + size).map(check));
+  }
+  return { findings, checked, gaps: notesOf(failed), remarks: [...notesOf(passedOver), ...remarks] };
+};
+
+const COLD = 'a folder waits for a language server only with sources=["lsp"]';
+
+async function findingsOf(call: Call, file: SourceFile, diagnostics: readonly ServerDiagnostic[]): Promise<Finding[]> {
+  const outline = await outlineOf(call, file, { suffices: () => true });
+  return diagnostics.map(({ start, severity, rule, message }) => ({
+    ...hitAt(outline, Math.min(start.line, file.lines.count), start.column),
+    source: "lsp",
+    severity,
+    rule,
+    message,
+  }));
+}

@@ -1,0 +1,114 @@
+// What works on this machine and in this project, and what to do about the rest.
+import path from "node:path";
+import type { Call } from "../engine/call.js";
+import type { ServerDescription } from "../lsp/catalog.js";
+import { planLaunch, TRUST } from "../lsp/launch.js";
+import { groupBy, itemAt } from "../model/collections.js";
+import { count } from "../model/text.js";
+import { listFiles } from "../search/ripgrep.js";
+import { compileGrammar } from "../syntax/wasm.js";
+import { packageJson } from "../workspace/package.js";
+import { userSettingsFile } from "../workspace/settings.js";
+import { byServer } from "./lsp-navigation/workspace.js";
+
+export interface ServerHealth {
+  id: string;
+  /** `found` is a server that the project has no files for, and that was not started. */
+  state: "works" | "fails" | "found" | "missing" | "needs-trust";
+  /** How many of the project's files it is for. */
+  files: number;
+  problem?: string;
+}
+
+export interface Checkup {
+  /** False when a part that comes with Sightline is broken. A missing outside server leaves it true. */
+  healthy: boolean;
+  node: { version: string; required: string; supported: boolean };
+  /** Absent outside any project. */
+  root?: string;
+  trusted: boolean;
+  settings: string;
+  grammars: { name: string; problem?: string }[];
+  servers: ServerHealth[];
+  next: string[];
+}
+
+/** Loads every grammar, and starts each server that the project has files for. */
+export async function checkUp(call: Call, hasProject: boolean): Promise<Checkup> {
+  const { workspace, languages, servers: pool } = call.engine;
+  const required = packageJson<{ engines: { node: string } }>("package.json").engines.node;
+  const { default: satisfies } = await import("semver/functions/satisfies.js");
+  const node = { version: process.versions.node, required, supported: satisfies(process.versions.node, required) };
+  const grammars = languages.names.flatMap((name) => {
+    const language = languages.named(name);
+    const compiled = language && compileGrammar(language);
+    return compiled ? [{ name, problem: compiled.ok ? undefined : compiled.reason }] : [];
+  });
+  const used = new Map(byServer(call, hasProject ? (await listFiles(workspace, { signal: call.signal })).files : []));
+  const servers: ServerHealth[] = [];
+  for (const server of pool.catalog) servers.push(await healthOf(call, server, used.get(server.id) ?? []));
+  servers.sort((a, b) => b.files - a.files);
+
+  const broken = [
+    ...(node.supported ? [] : [`use Node ${required}`]),
+    ...grammars.flatMap(({ problem }) => problem ?? []),
+    ...servers.flatMap(
+      ({ id, problem }) => (pool.catalog.some((each) => each.id === id && !each.install) && problem) || [],
+    ),
+  ];
+  const wanting = servers.flatMap(({ files, problem }) =>
+    files > 0 && problem && !broken.includes(problem) ? `for ${count(files, "file")}: ${problem}` : [],
+  );
+  return {
+    healthy: broken.length === 0,
+    node,
+    root: hasProject ? workspace.root : undefined,
+    trusted: hasProject && workspace.trusted,
+    settings: userSettingsFile(),
+    grammars,
+    servers,
+    next: [...broken, ...(hasProject ? [] : ["run this in a project, or name one with --root"]), ...wanting],
+  };
+}
+
+async function healthOf(call: Call, server: ServerDescription, paths: readonly string[]): Promise<ServerHealth> {
+  const { engine, snapshot } = call;
+  const { id } = server;
+  const files = paths.length;
+  const launch =
+    files > 0
+      ? engine.servers.launchFor(path.resolve(engine.workspace.root, itemAt(paths, 0)), snapshot)
+      : planLaunch(server, engine.workspace.root, engine.workspace);
+  if (!launch.ok)
+    return { id, files, state: launch.reason.includes(TRUST) ? "needs-trust" : "missing", problem: launch.reason };
+  if (files === 0) return { id, files, state: "found" };
+  call.progress({ message: `starting ${id}` });
+  const file = snapshot.tryRead(itemAt(paths, 0));
+  const session = file.ok ? await engine.servers.session(file.value, { semantic: "wait", snapshot }) : file;
+  if (session.ok) return { id, files, state: "works" };
+  return {
+    id,
+    files,
+    state: "fails",
+    problem: server.install ? `${session.reason}; to reinstall: ${server.install}` : session.reason,
+  };
+}
+
+export function renderCheckup({ node, root, trusted, settings, grammars, servers, next }: Checkup): string {
+  const working = grammars.filter(({ problem }) => !problem).map(({ name }) => name);
+  const states = [...groupBy(servers, ({ state }) => state)].map(
+    ([state, group]) =>
+      `  ${state}: ${group.map(({ id, files }) => (files > 0 ? `${id} (${count(files, "file")})` : id)).join(", ")}`,
+  );
+  return [
+    `node: ${node.version}${node.supported ? "" : ", not supported"}`,
+    `root: ${root ? `${root} (${trusted ? "trusted" : "not trusted: no server runs its code"})` : "none here"}`,
+    `user settings: ${settings}`,
+    `grammars, ${working.length} of ${grammars.length}: ${working.join(", ")}`,
+    "language servers:",
+    ...states,
+    ...(next.length > 0
+      ? ["next:", ...next.map((step) => `  ${step}`)]
+      : ["next: nothing to mend; try `sightline report <file>`"]),
+  ].join("\n");
+}

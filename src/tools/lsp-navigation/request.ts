@@ -1,0 +1,67 @@
+import type { Call } from "../../engine/call.js";
+import type { NameUse } from "../../entries/cross-check.js";
+import type { ServerSession } from "../../lsp/session.js";
+import { OPERATIONS } from "../../lsp/types.js";
+import type { Outcome } from "../../model/result.js";
+import type { SourceFile } from "../../workspace/source-file.js";
+import { LIMIT, OFFSET } from "../paging.js";
+import { PATH } from "../parameters.js";
+import type { Answer, ArgumentsOf } from "../tool.js";
+
+export type Operation = keyof typeof OPERATIONS | "capabilities";
+
+export const parameters = {
+  type: "object",
+  properties: {
+    operation: { type: "string", enum: [...Object.keys(OPERATIONS), "capabilities"] as Operation[] },
+    path: PATH,
+    symbol: { type: "string", minLength: 1, description: "A name or handle; with line, a name on that line" },
+    line: { type: "integer", minimum: 1 },
+    column: { type: "integer", minimum: 1 },
+    query: { type: "string", description: "For workspaceSymbols; filters completion and codeActions" },
+    newName: { type: "string", minLength: 1 },
+    source: { type: "string", description: "Inline code, or the unsaved text of path" },
+    language: { type: "string", minLength: 1, description: "Of source" },
+    limit: LIMIT,
+    offset: OFFSET,
+  },
+  required: ["operation"],
+  additionalProperties: false,
+} as const;
+
+export type Arguments = ArgumentsOf<typeof parameters> & { operation: Operation };
+
+/** An operation's question about one file. */
+export interface FileRequest {
+  call: Call;
+  args: Arguments;
+  file: SourceFile;
+  session: Outcome<ServerSession>;
+}
+
+/** The same, about a place in it. `name` is empty where no name stands there. */
+export interface Request extends FileRequest {
+  target: NameUse;
+}
+
+/** Asks the request's server, or passes on why there is none. */
+export function ask<T>(
+  { session }: FileRequest,
+  question: (session: ServerSession) => Promise<Outcome<T>>,
+): Promise<Outcome<T>> {
+  return session.ok ? question(session.value) : Promise.resolve(session);
+}
+
+export function unavailable(...notes: string[]): Answer {
+  return { result: { status: "unavailable", notes }, render: () => "" };
+}
+
+/** An empty answer may mean a failure that the server keeps to itself, so it is never given as a fact. */
+export function nothingAt({ session, target: { file, line, column, name } }: Request, what: string): string {
+  const id = session.ok ? session.value.id : "the server";
+  return `${id} knows no ${what} for ${name || `column ${column}`} at ${file.path}:${line}`;
+}
+
+export function matchesQuery({ query = "" }: Arguments, text: string): boolean {
+  return text.toLowerCase().includes(query.toLowerCase());
+}

@@ -1,0 +1,137 @@
+// The operations that need no file from the caller.
+import { existsSync } from "node:fs";
+import path from "node:path";
+import type { Call } from "../../engine/call.js";
+import { canUse, serversFor } from "../../lsp/catalog.js";
+import { groupBy, itemAt, remember, uniqueBy } from "../../model/collections.js";
+import { SightlineError } from "../../model/errors.js";
+import { resultWith } from "../../model/result.js";
+import { count } from "../../model/text.js";
+import { findFiles, listFiles } from "../../search/ripgrep.js";
+import { packageJson } from "../../workspace/package.js";
+import type { SourceFile } from "../../workspace/source-file.js";
+import type { Answer } from "../tool.js";
+import { listPlaces } from "./locations.js";
+import { confirmed, type Found, inOrder } from "./places.js";
+import { type Arguments, unavailable } from "./request.js";
+import { endingOf, namesakesOf } from "./target.js";
+
+/** Each project that is asked must first be loaded. */
+const ASKED_PROJECTS = 12;
+
+/** The paths that a server is described for, by that server's id, the most numerous first. */
+export function byServer({ engine, snapshot }: Call, paths: readonly string[]): [string, string[]][] {
+  const kinds = groupBy(paths, (each) => path.extname(each) || path.basename(each));
+  const served = [...kinds.values()].flatMap((alike) => {
+    const first = snapshot.tryRead(itemAt(alike, 0));
+    const launch = first.ok ? engine.servers.launchFor(first.value.absolute, snapshot) : first;
+    const id = launch.ok
+      ? launch.value.server.id
+      : serversFor(engine.servers.catalog, itemAt(alike, 0), snapshot)[0]?.id;
+    return id ? [{ id, alike }] : [];
+  });
+  return [...groupBy(served, ({ id }) => id)]
+    .map(([id, groups]): [string, string[]] => [id, groups.flatMap(({ alike }) => alike).sort()])
+    .sort(([, a], [, b]) => b.length - a.length);
+}
+
+/** One file of each project, since a server searches only the projects that it has loaded. */
+function onePerProject({ engine }: Call, paths: readonly string[]): string[] {
+  const { root, fence } = engine.workspace;
+  const markers = packageJson<string[]>("grammars", "project-markers.json");
+  const projectOf = (folder: string): string => {
+    const isTop = folder === path.dirname(folder) || !fence.contains(path.dirname(folder));
+    return isTop || markers.some((marker) => existsSync(path.join(folder, marker)))
+      ? folder
+      : projectOf(path.dirname(folder));
+  };
+  const folders = new Map<string, string>();
+  return uniqueBy(paths, (each) => {
+    const folder = path.dirname(path.resolve(root, each));
+    return remember(folders, folder, () => projectOf(folder));
+  });
+}
+
+/** What the servers of these files list. `refusals` are from servers that are missing, or have no such search. */
+async function askServers(call: Call, query: string, groups: [string, string[]][], declaring: readonly string[]) {
+  const { engine, snapshot, signal } = call;
+  const found: Found[] = [];
+  const [gaps, refusals]: [string[], string[]] = [[], []];
+  let wasAnswered = false;
+  for (const [id, paths] of groups) {
+    const projects = onePerProject(call, paths);
+    if (projects.length > ASKED_PROJECTS)
+      gaps.push(`${id} was asked about ${ASKED_PROJECTS} of ${projects.length} projects; path picks one`);
+    // A file may lie outside the project around it, and shows that by a declaration that no answer holds.
+    const strays = paths.filter((each) => declaring.includes(each)).slice(0, ASKED_PROJECTS);
+    for (const each of new Set([...projects.slice(0, ASKED_PROJECTS), ...strays])) {
+      const seed = snapshot.tryRead(each);
+      if (!seed.ok || (!projects.includes(each) && found.some(({ absolute }) => absolute === seed.value.absolute)))
+        continue;
+      const session = await engine.servers.session(seed.value, { semantic: "wait", snapshot, signal });
+      const answer = session.ok ? await session.value.workspaceSymbols(query, seed.value) : session;
+      if (!answer.ok) {
+        const isAble = session.ok
+          ? session.value.operations().includes("workspaceSymbols")
+          : engine.servers.launchFor(seed.value.absolute, snapshot).ok;
+        (isAble ? gaps : refusals).push(answer.reason);
+        break;
+      }
+      wasAnswered = true;
+      const own = answer.value.filter(({ absolute }) => engine.workspace.fence.contains(absolute));
+      found.push(...own.map((symbol) => confirmed(symbol, symbol.kind)));
+    }
+  }
+  return { found, gaps, refusals, wasAnswered };
+}
+
+export async function workspaceSymbols(call: Call, args: Arguments, file: SourceFile | undefined): Promise<Answer> {
+  const { engine, signal } = call;
+  const { workspace, servers, languages } = engine;
+  const query = (args.query ?? args.symbol)?.trim();
+  if (!query)
+    throw new SightlineError("bad-argument", "workspaceSymbols needs a query", "Give query: a name, or a part of one.");
+  const like = file?.path ?? (args.language && `any${endingOf(servers.catalog, args.language)}`);
+  const accept = (each: string) => !like || canUse(servers.catalog, each, like);
+  const search = await findFiles(workspace, { pattern: query, ignoreCase: true, accept, signal });
+  const holding = byServer(call, [...(file ? [file.path] : []), ...search.files.map((each) => each.path)]);
+  // A server also matches loosely, so a query that no file holds is still put to the main one.
+  const groups =
+    holding.length > 0 ? holding : byServer(call, (await listFiles(workspace, { accept, signal })).files).slice(0, 1);
+  const declared = await namesakesOf(call, query, (each) => accept(each) && languages.forPath(each) !== undefined);
+  const declaring = declared.map(({ absolute }) => workspace.fence.display(absolute));
+  const { found, gaps, refusals, wasAnswered } = await askServers(call, query, groups, declaring);
+  if (groups.length === 0) refusals.push("no file here has a language server");
+
+  const missed = declared.filter(({ absolute }) => !found.some((each) => each.absolute === absolute));
+  if (!wasAnswered && missed.length === 0) return unavailable(...gaps, ...refusals);
+  const remoteness = ({ name = "" }: Found) => {
+    const at = name.toLowerCase().indexOf(query.toLowerCase());
+    return name === query ? 0 : at === -1 ? 3 : Math.min(at, 1) + 1;
+  };
+  const distinct = uniqueBy(inOrder(found), ({ absolute, start, name }) => `${absolute}:${start.line}:${name}`);
+  const unlisted = refusals.length > 0 ? refusals : ["no server listed the unconfirmed ones"];
+  return listPlaces(call, args, undefined, {
+    heading: `${count(distinct.length + missed.length, "symbol")} like ${query}`,
+    found: [...distinct.sort((a, b) => remoteness(a) - remoteness(b)), ...missed],
+    gaps: [...gaps, ...(missed.length > 0 ? unlisted : []), ...search.gaps],
+    remarks: refusals,
+  });
+}
+
+/** Which server each language of the workspace would get. It starts none. */
+export async function workspaceCapabilities(call: Call): Promise<Answer> {
+  const { engine, snapshot, signal } = call;
+  const running = engine.servers.running();
+  const servers = byServer(call, (await listFiles(engine.workspace, { signal })).files).map(([id, paths]) => {
+    const launch = engine.servers.launchFor(path.resolve(engine.workspace.root, itemAt(paths, 0)), snapshot);
+    const state =
+      running.filter((each) => each.id === id).map((each) => `is ${each.state}`)[0] ?? "starts on first use";
+    return { id, files: paths.length, state: launch.ok ? `${id} ${state}` : launch.reason };
+  });
+  const result = { ...resultWith([], ["with path, this lists the operations of that file's server"]), servers };
+  return {
+    result,
+    render: () => servers.map(({ files, state }) => `${count(files, "file")}: ${state}`).join("\n"),
+  };
+}

@@ -15,7 +15,11 @@ export interface Matches {
 
 /** The steps of a name in any language's spelling: `(*Store).Close`, `Pool<T>::get`, `Cart#total`, `total/2`, `then() callback`. */
 export function stepsOf(name: string): string[] {
-  const tokens = name.replace(/ callback$|\/\d+$/, "").match(/\((["'`]).*?\1\)|<[^<>]*>|[^\s./:#()<>*&\\]+/g) ?? [];
+  const tokens =
+    name
+      .replace(/ callback$|\/\d+$/, "")
+      .replace(/(?<=\w)->/g, ".")
+      .match(/\((["'`]).*?\1\)|<[^<>]*>|[^\s./:#()<>*&\\]+/g) ?? [];
   return tokens.flatMap((token) => {
     if (token.startsWith("<")) return [];
     return token.startsWith("(") ? [`"${token.slice(2, -2)}"`] : [token];
@@ -82,7 +86,15 @@ function isFormerTwin(outline: Outline, unit: Unit, hash: string): boolean {
 /** By its parent chain, which may hold steps that the handle leaves out. */
 function qualifiedSteps(outline: Outline, unit: OutlineUnit): string[] {
   const parents = outline.ancestorsOf(unit).slice(0, 8).reverse();
-  return [...parents, unit].flatMap(({ owner = "", name }) => [...stepsOf(owner), ...stepsOf(name)]);
+  // A file may declare its namespace in one line, above what is in it.
+  const namespace = outline.units.findLast(
+    ({ kind, parent, end }, index) =>
+      kind === "namespace" && parent === undefined && end <= unit.start && outline.units[index + 1]?.parent !== index,
+  );
+  return [...(namespace ? [namespace] : []), ...parents, unit].flatMap(({ owner = "", name }) => [
+    ...stepsOf(owner),
+    ...stepsOf(name),
+  ]);
 }
 
 export function hasKind({ kind, role }: Unit, wanted: string): boolean {

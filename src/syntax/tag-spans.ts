@@ -2,13 +2,18 @@
 import type { Span } from "../model/lines.js";
 import type { Tag } from "./tags.js";
 
-const TRIMMED_PARTS = ["name", "label", "module", "text"];
+const TRIMMED_PARTS = ["name", "label", "module", "text", "target"];
 
 export const spanKey = ({ start, end }: Span): string => `${start}:${end}`;
 
 /** Takes the tags in source order, and gives those that remain. */
 export function adjustSpans(tags: readonly Tag[], text: string): Tag[] {
-  const kept = tags.filter((tag) => !tag.has("skip"));
+  let opaqueUntil = 0;
+  const kept = tags.filter((tag) => {
+    if (tag.start < opaqueUntil && tag.isFlow) return false;
+    if (tag.has("opaque")) opaqueUntil = tag.end;
+    return !tag.has("skip");
+  });
   joinChains(kept);
   for (const tag of kept) {
     tag.start = Math.min(tag.start, tag.part("from")?.start ?? tag.start);

@@ -1,5 +1,5 @@
 import { covers, type Span } from "../model/lines.js";
-import { FLOW_KINDS, type Tag } from "./tags.js";
+import type { Tag } from "./tags.js";
 
 export const sameSpan = (a: Span | undefined, b: Span): boolean => a?.start === b.start && a.end === b.end;
 
@@ -7,7 +7,7 @@ export const sameSpan = (a: Span | undefined, b: Span): boolean => a?.start === 
 export function nestFlowTags(root: Tag, tags: readonly Tag[]): void {
   let open = root;
   for (const tag of tags) {
-    if (tag.rank >= FLOW_KINDS.length) continue;
+    if (!tag.isFlow) continue;
     while (open.parent && !covers(open, tag)) open = open.parent;
     tag.parent = open;
     open.children.push(tag);

@@ -58,6 +58,10 @@ export class Tag implements Span {
     this.nodeKind = LISTED_KINDS.has(kind) ? node.type : "";
   }
 
+  get isFlow(): boolean {
+    return this.rank < FLOW_KINDS.length;
+  }
+
   parts(name: string): readonly Span[] {
     return this.named?.get(name) ?? [];
   }

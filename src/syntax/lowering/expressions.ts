@@ -44,9 +44,7 @@ export const lowerSelf: Lower = (tag, lowering) => {
 export const lowerMember: Lower = (tag, lowering) => {
   const { builder, rules } = lowering;
   const key = keyOf(tag, lowering);
-  const object = tag.setting("object") === "self" ? lowering.scopes.of(tag).self : undefined;
-  const base =
-    object ?? lowering.place(tagAt(tag, tag.part("object"))) ?? builder.temporary(lowering.fnOf(tag), tag.start);
+  const base = lowering.place(tagAt(tag, tag.part("object"))) ?? builder.temporary(lowering.fnOf(tag), tag.start);
   const { kind, name } = itemAt(builder.facts.places, base);
   const at = tag.part("name")?.start ?? tag.start;
   return kind === "global" && rules.globalObjects.includes(name)
@@ -92,7 +90,7 @@ export const lowerWrapped: Lower = (tag, lowering) => lowering.value(tag, tag.pa
 export const lowerCall: Lower = (tag, lowering) => {
   const callee = calleeOf(tag, lowering);
   const given = tag.parts("argument").map((span) => argumentAt(tag, span, lowering));
-  const nameAt = (tag.part("name") ?? lastNameOf(tag) ?? tag).start;
+  const nameAt = (lastNameOf(tag) ?? tag.part("name") ?? tag).start;
   return itemAt(addCall(tag, callee, nameAt, given, lowering).results, 0);
 };
 
@@ -113,7 +111,8 @@ function calleeOf(tag: Tag, lowering: Lowering): PlaceId {
   const keyword = tag.setting("keyword");
   const name = tag.part("name");
   const receiver = tag.part("receiver");
-  if (!receiver) {
+  if (!receiver || tag.part("callee")) {
+    if (name) lowering.name(tag, name);
     if (keyword) return builder.global(keyword, tag.start);
     return lowering.use(tagAt(tag, tag.part("callee")), "call") ?? unknown();
   }

@@ -18,8 +18,9 @@ import { type Lower, Lowering } from "./lowering.js";
 import { lowerAssignment, lowerDeclaration } from "./patterns.js";
 
 const lowerTry: Lower = (tag, lowering) => {
-  const [body, handler] = [tag.part("body"), tag.part("handler")];
-  if (body && handler) lowering.builder.facts.tries.push({ ...body, handler, fn: lowering.fnOf(tag) });
+  const handlers = tag.parts("handler");
+  const body = tag.part("body") ?? { start: tag.start, end: (handlers[0] ?? tag).start };
+  for (const handler of handlers) lowering.builder.facts.tries.push({ ...body, handler, fn: lowering.fnOf(tag) });
   return undefined;
 };
 

@@ -198,7 +198,7 @@ export class Scopes {
     const earlier = scope.names.get(name)?.at(-1);
     if (earlier && visibleFrom === 0) return earlier.place;
     const place =
-      scope.kind === "class" && scope.self !== undefined
+      scope.kind === "class" && scope.self !== undefined && kind !== "import"
         ? this.builder.field(scope.block ? this.members.add(scope.block, name, isStatic) : scope.self, name, at)
         : this.builder.slot(kind === "local" && scope.kind === "module" ? "module" : kind, name, scope.fn, at);
     append(scope.names, name, { place, visibleFrom });

@@ -4,8 +4,9 @@ import { callbackArguments, type Effect } from "../../languages/library-model.js
 import type { CallFact } from "../flow-facts.js";
 import type { Tag } from "../tags.js";
 import { flagsSetBy, roleSetBy } from "./declared-units.js";
-import { type Draft, roleOfKind, signatureOf } from "./draft.js";
+import { type Draft, roleOfKind } from "./draft.js";
 import { type Standing, standingOf } from "./labels.js";
+import type { Margins } from "./margins.js";
 
 const EFFECT_KINDS: Partial<Record<Effect, string>> = {
   schedules: "timer",
@@ -29,7 +30,12 @@ export interface KnownCall {
   symbol?: LibrarySymbol;
 }
 
-export function callbackUnit(fnTag: Tag, text: string, callAt: (tag: Tag) => KnownCall | undefined): Draft {
+export function callbackUnit(
+  fnTag: Tag,
+  text: string,
+  margins: Margins,
+  callAt: (tag: Tag) => KnownCall | undefined,
+): Draft {
   const { how, holder, holderTag, keys, argument, span } = standingOf(fnTag, text);
   const call = holderTag && callAt(holderTag);
   const site = call && argument !== undefined ? { call: call.id, argument, keys } : undefined;
@@ -52,7 +58,7 @@ export function callbackUnit(fnTag: Tag, text: string, callAt: (tag: Tag) => Kno
     kind,
     role: roleSetBy(fnTag) ?? modelRole ?? roleOfKind(kind, "callback"),
     nodeKind: fnTag.nodeKind,
-    signature: signatureOf(text, fnTag.start, fnTag.part("body")?.start ?? fnTag.start),
+    signature: margins.signature(fnTag.start, fnTag.part("body")?.start ?? fnTag.start),
     fnTag,
     site,
     heldBy: how === "assigned" && holderTag && keys.length > 0 ? { at: holderTag.start, keys } : undefined,

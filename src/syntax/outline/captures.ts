@@ -7,6 +7,8 @@ export function captureName(facts: FlowFacts, { place, kind }: Pick<Use, "place"
   const { slot, fields } = pathOf(facts, place);
   const [member] = kind === "call" ? fields.slice(0, -1) : fields;
   const { name } = itemAt(facts.places, slot);
+  // A sigil says by itself whose member it is: `@owner`.
+  if (member?.startsWith("@")) return member;
   return member === undefined || member === ELEMENT || !name ? name || (member ?? "") : `${name}.${member}`;
 }
 

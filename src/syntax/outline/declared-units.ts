@@ -6,7 +6,7 @@ import type { Unit } from "../facts.js";
 import { unquoted } from "../literals.js";
 import { bareTagAt, namesBoundBy, sameSpan, tagAt } from "../tag-tree.js";
 import type { Tag } from "../tags.js";
-import { type Draft, roleOfKind, signatureOf } from "./draft.js";
+import { type Draft, roleOfKind } from "./draft.js";
 import { chainLabel } from "./labels.js";
 import type { Margins } from "./margins.js";
 
@@ -44,7 +44,7 @@ export function declaredUnits(
     role: roleSetBy(tag) ?? roleOfKind(kind, category),
     nodeKind: tag.nodeKind,
     owner: owner && oneLine(text.slice(owner.start, owner.end)),
-    signature: headerStart === undefined ? undefined : signatureOf(text, headerStart, headerEnd?.start ?? tag.end),
+    signature: headerStart === undefined ? undefined : margins.signature(headerStart, headerEnd?.start ?? tag.end),
     fnTag,
     docSpan: tag.part("doc"),
     flags: flagsSetBy(tag),

@@ -2,6 +2,7 @@ import type { Lines, Span } from "../../model/lines.js";
 import { clip, oneLine } from "../../model/text.js";
 import { spanKey } from "../tag-spans.js";
 import type { Tag } from "../tags.js";
+import { signatureOf } from "./draft.js";
 
 const LONGEST_SUMMARY = 160;
 
@@ -50,6 +51,13 @@ export class Margins {
   afterDecorators(start: number): number {
     const last = this.runFrom(start).at(-1);
     return last ? this.skipSpaceAfter(last.end) : start;
+  }
+
+  /** The header that runs up to a body, without the comments that open that body. */
+  signature(start: number, body: number): string {
+    let end = body;
+    for (const { kind, start: above } of this.runBefore(body)) if (kind === "comment" && above > start) end = above;
+    return signatureOf(this.text, start, end);
   }
 
   decoratorsFrom(start: number): Span[] {

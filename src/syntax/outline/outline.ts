@@ -123,9 +123,10 @@ function draftsOf({ text, library, root, tags, lowering }: OutlineInput, margins
   );
   const named = new Set(declared.map(({ fnTag }) => fnTag));
   const anonymous = tags.filter((tag) => tag.kind === "function" && !named.has(tag) && !tag.has("unlisted"));
-  return [...withoutDefinedForwards(declared), ...anonymous.map((tag) => callbackUnit(tag, text, callAt))].sort(
-    (a, b) => a.start - b.start || b.end - a.end,
-  );
+  return [
+    ...withoutDefinedForwards(declared),
+    ...anonymous.map((tag) => callbackUnit(tag, text, margins, callAt)),
+  ].sort((a, b) => a.start - b.start || b.end - a.end);
 }
 
 /** Names declared together share a span, and are siblings. */
@@ -144,7 +145,7 @@ function holdsMethods(unit: Unit | undefined): boolean {
 /** Symbols are joined by a dot, and anything anonymous by a slash. */
 function stepOf({ category, segment, owner, heldBy }: Draft, parent: Open | undefined): string {
   const isInSymbol = parent?.unit.category === "symbol";
-  if (isInSymbol && heldBy?.at === parent.draft.nameAt) return `.${heldBy.keys.join(".")}`;
+  if (isInSymbol && heldBy && heldBy.at <= parent.draft.nameAt) return `.${heldBy.keys.join(".")}`;
   return `${(isInSymbol || owner) && category === "symbol" ? "." : "/"}${owner ? `${owner}.` : ""}${segment}`;
 }
 

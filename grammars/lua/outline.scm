@@ -1,0 +1,22 @@
+((comment) @comment (#set! doc))
+((comment content: (_) @comment.text) @comment (#match? @comment "^--\\[=*\\[") (#set! doc block))
+
+; `function Cart:total()` and `M.total = function()` belong to their table.
+(function_declaration name: (identifier) @symbol.name (#set! kind function)) @symbol
+(function_declaration name: (dot_index_expression table: (_) @symbol.owner field: (_) @symbol.name) (#set! kind function) (#set! exported)) @symbol
+(function_declaration name: (method_index_expression table: (_) @symbol.owner method: (_) @symbol.name) (#set! kind method) (#set! exported)) @symbol
+((function_declaration name: (identifier)) @symbol (#not-match? @symbol "^local") (#set! exported))
+(function_declaration name: (_ [field: (_) @_name method: (_) @_name]) (#any-of? @_name "__gc" "__close") (#set! role deferred_cleanup)) @symbol
+(chunk (assignment_statement (variable_list . (dot_index_expression table: (_) @symbol.owner field: (_) @symbol.name) .) (expression_list . (_) @symbol.value)) @symbol
+  (#not-eq? @symbol.name "__index") (#set! kind variable) (#set! exported))
+
+(chunk (assignment_statement (variable_list name: (identifier) @symbol.name) (expression_list . (_) @symbol.value)) @symbol (#set! kind variable) (#set! exported))
+(chunk (variable_declaration [(variable_list name: (identifier) @symbol.name)
+                              (assignment_statement (variable_list name: (identifier) @symbol.name) (expression_list . (_) @symbol.value))]) @symbol
+  (#set! kind variable))
+(chunk (variable_declaration (assignment_statement (expression_list (dot_index_expression table: (function_call name: (_) @_require))))) @symbol
+  (#eq? @_require "require") (#set! skip))
+
+(function_call name: (_) @region.name
+  (#any-of? @region.name "load" "loadstring" "dofile" "loadfile" "os.execute" "io.popen" "ffi.cast" "ffi.C.free")
+  (#set! kind unsafe_boundary) (#set! minor) (#set! transparent)) @region

@@ -63,6 +63,7 @@
 
 ; What protects or repeats code
 (try_statement body: (_) @try.body handler: (catch_clause body: (_) @try.handler)) @try
+(try_statement handler: (catch_clause body: (_ (return_statement))) (#set! leaves)) @try
 (if_statement condition: (_) @guard.condition) @guard
 (statement_block (if_statement
   consequence: [(return_statement) (throw_statement) (continue_statement) (break_statement)

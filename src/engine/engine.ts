@@ -1,3 +1,4 @@
+import { Analyses } from "../flow/analyses.js";
 import { Languages } from "../languages/languages.js";
 import { ServerPool } from "../lsp/pool.js";
 import { ModuleResolver } from "../resolve/modules/modules.js";
@@ -16,6 +17,7 @@ export class Engine {
   readonly workspace: Workspace;
   readonly languages: Languages;
   readonly syntax: Syntax;
+  readonly analyses = new Analyses();
   readonly watcher: Watcher;
   readonly servers: ServerPool;
 

@@ -1,6 +1,8 @@
 // Entries as single lines of text.
 import type { Entry } from "../model/entry.js";
+import type { Hop } from "../model/finding.js";
 import { clip } from "../model/text.js";
+import { stateOf } from "./confirm.js";
 
 const LONGEST_DETAIL = 90;
 
@@ -8,17 +10,29 @@ export function lineRange({ startLine, endLine }: Pick<Entry, "startLine" | "end
   return startLine === endLine ? `${startLine}` : `${startLine}-${endLine}`;
 }
 
+/** Kinds that the handle already tells. */
+const PLAIN_KINDS = /^(\w*callback|\w*closure|iife|fire_and_forget)$/;
+
 /** What tells an entry from its namesakes: the parameters of a function, or else its kind. */
-export function detailOf({ name, kind, role, signature = "" }: Entry): string {
+function detailOf({ name, kind, role, signature = "" }: Entry): string {
+  if (PLAIN_KINDS.test(kind)) return "";
   const isCallable = role === "function" || role === "method";
   const afterName = signature.slice(signature.indexOf(name) + name.length);
   const parameters = isCallable ? afterName.slice(afterName.search(/[(<]|$/)) : "";
   const accessor = kind === "getter" || kind === "setter" ? ` ${kind}` : "";
-  return parameters ? clip(parameters, LONGEST_DETAIL) + accessor : ` ${kind}`;
+  return parameters ? clip(parameters, LONGEST_DETAIL) + accessor : kind;
 }
 
 export function describeEntry(entry: Entry): string {
-  const detail = detailOf(entry);
   // A handle must stand apart from what follows it, so that it can be copied as printed.
-  return `${lineRange(entry)} ${entry.handle} ${detail.trimStart()}`;
+  return `${lineRange(entry)} ${entry.handle} ${detailOf(entry)}`.trimEnd();
+}
+
+/** A chain on one line. A file is named where the chain enters it, and at the end. */
+export function describeChain(hops: readonly Hop[], startsIn?: string): string {
+  const steps = hops.map(({ path, line, step }, index) => {
+    const isNewFile = path !== (hops[index - 1]?.path ?? startsIn);
+    return `${step} ${isNewFile || index === hops.length - 1 ? path : ""}:${line}`;
+  });
+  return `${steps.join(" > ")} (${stateOf(hops)})`;
 }

@@ -28,7 +28,7 @@ export function stepsOf(name: string): string[] {
 
 const isLabel = (step: string) => step.startsWith('"');
 
-function endsWith(steps: readonly string[], tail: readonly string[]): boolean {
+export function endsWith(steps: readonly string[], tail: readonly string[]): boolean {
   return tail.length > 0 && tail.every((step, index) => steps[steps.length - tail.length + index] === step);
 }
 

@@ -120,6 +120,8 @@ export interface ImportFact {
 export interface Try extends Span {
   fn: FunctionId;
   handler: Span;
+  /** The handler returns, so the code below runs only if nothing was thrown. */
+  leaves: boolean;
 }
 
 /** Code that runs only after a condition was tested. */

@@ -6,6 +6,7 @@ import { schemaProblem } from "../model/schema.js";
 import { findTool } from "./choice.js";
 import { diagnostics } from "./diagnostics/index.js";
 import { lspNavigation } from "./lsp-navigation/index.js";
+import { moduleReport } from "./module-report/module-report.js";
 import { readEnclosing } from "./read-enclosing.js";
 import { readSymbol } from "./read-symbol.js";
 import { textSearch } from "./text-search.js";
@@ -14,6 +15,7 @@ import type { Answer, Tool } from "./tool.js";
 /** In the order in which hosts list them. */
 export const TOOLS: readonly Tool[] = [
   // The core: outline, read, search.
+  moduleReport,
   readSymbol,
   readEnclosing,
   textSearch,

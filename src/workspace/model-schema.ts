@@ -39,7 +39,7 @@ const SYMBOL = {
   additionalProperties: false,
   properties: {
     effect: { enum: EFFECTS, description: "What a call does with its callback." },
-    callback: selectors("The arguments that the effect applies to; the first by default."),
+    callback: selectors("What the effect applies to: the first argument by default, or `$receiver`."),
     delay: selectors("The argument that holds the delay."),
     delayUnit: { enum: ["ms", "s"], description: "Milliseconds by default." },
     forwards: { type: "integer", description: "Arguments from this position on are passed to the callback." },
@@ -59,6 +59,9 @@ const SYMBOL = {
     catches: flag("Handles the errors of its receiver, as `catch` does for a promise."),
     contained: flag("The library catches what the callback throws."),
     withinLifetime: flag("The library calls back only while its own short-lived values are valid."),
+    awaitable: flag("Waiting for the result is waiting for all that the callback starts, as with a new promise."),
+    ends: strings("First arguments for which the callback runs as the library's short-lived values end."),
+    flags: strings("Flags for the entry of a callback given here."),
     kind: text("The kind of entry that a callback given here is."),
     role: { enum: ROLES, description: "Its role." },
     lifetime: LIFETIME,

@@ -3,7 +3,7 @@ import { createRequire, isBuiltin } from "node:module";
 import path from "node:path";
 import { isFolder, type Strategy, type StrategyContext } from "./strategy.js";
 
-const isInstalled = (file: string) => file.split(path.sep).includes("node_modules");
+export const isInstalled = (file: string) => file.split(/[\\/]/).includes("node_modules");
 
 /** Node's own resolution, with the `paths` of a tsconfig and the packages of a workspace. */
 export function nodeStrategy(context: StrategyContext): Strategy {

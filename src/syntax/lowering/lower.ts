@@ -20,7 +20,8 @@ import { lowerAssignment, lowerDeclaration } from "./patterns.js";
 const lowerTry: Lower = (tag, lowering) => {
   const handlers = tag.parts("handler");
   const body = tag.part("body") ?? { start: tag.start, end: (handlers[0] ?? tag).start };
-  for (const handler of handlers) lowering.builder.facts.tries.push({ ...body, handler, fn: lowering.fnOf(tag) });
+  const [fn, leaves] = [lowering.fnOf(tag), tag.has("leaves")];
+  for (const handler of handlers) lowering.builder.facts.tries.push({ ...body, handler, leaves, fn });
   return undefined;
 };
 

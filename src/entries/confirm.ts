@@ -1,0 +1,158 @@
+// A language server judges each link of a chain by itself. Only a positive, different answer refutes one.
+import type { Call } from "../engine/call.js";
+import type { Claim, Link, Spot } from "../flow/chain.js";
+import type { FunctionValue } from "../flow/graph.js";
+import type { ServerSession } from "../lsp/session.js";
+import type { ServerLocation, ServerSymbol } from "../lsp/types.js";
+import { remember } from "../model/collections.js";
+import type { Hop } from "../model/finding.js";
+import type { Outcome, Semantic } from "../model/result.js";
+import { isInstalled } from "../resolve/modules/node.js";
+import type { Unit } from "../syntax/facts.js";
+import type { SourceFile } from "../workspace/source-file.js";
+import { stepsOf } from "./lookup.js";
+import { type Outline, syntaxOutline } from "./outline.js";
+
+type Verdict = Pick<Hop, "state" | "reason">;
+
+const CONFIRMED: Verdict = { state: "confirmed" };
+const UNTYPED_GLOBAL: Verdict = {
+  ...CONFIRMED,
+  reason: "by its name for the callback; the global has no installed types",
+};
+const unchecked = (reason: string): Verdict => ({ state: "unchecked", reason });
+
+export interface Definition {
+  /** Absent where it lies outside the project's own sources. */
+  outline?: Outline;
+  offset: number;
+  /** The unit whose name it is. */
+  unit?: Unit;
+}
+
+/** One call's questions to the language servers, each asked once. */
+export class Confirmer {
+  /** The servers that answered. */
+  readonly servers = new Set<string>();
+  /** Why a server could not be asked. */
+  readonly obstacles = new Set<string>();
+  private readonly sessions = new Map<string, Promise<Outcome<ServerSession>>>();
+  private readonly verdicts = new Map<string, Promise<Verdict>>();
+
+  constructor(
+    private readonly call: Call,
+    readonly semantic: Semantic,
+  ) {}
+
+  /** `start` lets a cold server warm up for a later call. */
+  session(file: SourceFile, start: boolean): Promise<Outcome<ServerSession>> {
+    const { semantic, call } = this;
+    if (semantic === "off") return Promise.resolve({ ok: false, reason: "no language server was asked" });
+    return remember(this.sessions, `${start}${file.path}`, async () => {
+      const { engine, snapshot, signal, oneShot } = call;
+      const session = await engine.servers.session(file, { semantic, start: start && !oneShot, snapshot, signal });
+      if (session.ok) this.servers.add(session.value.id);
+      else if (start || semantic === "wait") this.obstacles.add(session.reason);
+      return session;
+    });
+  }
+
+  hops(links: readonly Link[]): Promise<Hop[]> {
+    // A callback that is handed straight to its scheduler is plain to see, and not worth starting a server for.
+    const start = links.length > 1;
+    return Promise.all(
+      links.map(async (link) => {
+        const { file, at, step, claim } = link;
+        const target = claim?.kind === "calls" ? `${claim.target.file.path}:${claim.target.id}` : "";
+        const verdict = await remember(this.verdicts, `${file.path}:${at}:${step}:${target}`, () =>
+          this.judge(link, start),
+        );
+        return { path: file.path, line: file.lineAt(at), step, ...verdict };
+      }),
+    );
+  }
+
+  async definitions(session: ServerSession, file: SourceFile, at: number): Promise<Outcome<Definition[]>> {
+    const answer = await session.definition(file, file.lines.positionAt(at));
+    return answer.ok ? { ok: true, value: await Promise.all(answer.value.map((each) => this.place(each))) } : answer;
+  }
+
+  private async place({ absolute, start }: ServerLocation): Promise<Definition> {
+    const file = this.call.snapshot.tryRead(absolute);
+    if (!file.ok || isInstalled(file.value.path)) return { offset: 0 };
+    const outline = await syntaxOutline(this.call, file.value);
+    const offset = file.value.lines.offsetAt(start);
+    return {
+      outline,
+      offset,
+      unit: outline.units.findLast(({ start, nameAt }) => offset === nameAt || offset === start),
+    };
+  }
+
+  private async judge(link: Link, start: boolean): Promise<Verdict> {
+    const session = await this.session(link.file.source, start);
+    if (!session.ok) return unchecked(session.reason);
+    const { claim } = link;
+    if (!claim) return unchecked("a language server cannot be asked about this step");
+    if (claim.kind === "same") return isAmongReferences(session.value, link, claim.as);
+    const found = await this.definitions(session.value, link.file.source, link.at);
+    if (!found.ok) return unchecked(found.reason);
+    if (found.value.length > 0) return judgeCallee(claim, found.value);
+    const isNamed = claim.kind === "library" && (await isCallbackOfGlobal(session.value, link, claim.callback));
+    return isNamed ? UNTYPED_GLOBAL : unchecked("the server finds no definition");
+  }
+}
+
+/** Without the platform's types a global has no definition, but the server still tells whose callback a function is. */
+async function isCallbackOfGlobal(session: ServerSession, { file, at }: Spot, callback?: FunctionValue) {
+  const call = file.flow.calls.find(({ nameAt }) => nameAt === at);
+  const callee = call && file.place(call.callee);
+  if (callee?.kind !== "global" || callback?.file !== file) return false;
+  const symbols = await session.documentSymbols(file.source);
+  const isIt = ({ name, range }: ServerSymbol) =>
+    stepsOf(name).includes(callee.name) && file.source.lines.offsetAt(range.end) === callback.fact.end;
+  return symbols.ok && symbols.value.some(isIt);
+}
+
+async function isAmongReferences(session: ServerSession, link: Spot, other: Spot): Promise<Verdict> {
+  const { source } = link.file;
+  const { line, column } = source.lines.positionAt(link.at);
+  const found = await session.references(other.file.source, other.file.source.lines.positionAt(other.at), [source]);
+  if (!found.ok) return unchecked(found.reason);
+  const isLink = ({ absolute, start, end }: ServerLocation) =>
+    absolute === source.absolute && start.line === line && start.column <= column && column <= end.column;
+  return found.value.some(isLink)
+    ? CONFIRMED
+    : unchecked("the server does not connect the two names; a type may be missing");
+}
+
+function judgeCallee(claim: Exclude<Claim, { kind: "same" }>, found: readonly Definition[]): Verdict {
+  const isExpected = (definition: Definition) =>
+    claim.kind === "calls" ? defines(definition, claim.target) : definition.outline === undefined;
+  if (found.some(isExpected)) return CONFIRMED;
+  const [first] = found;
+  const allHaveBodies = found.every(({ unit }) => unit?.fn !== undefined);
+  if (!first?.unit || !first.outline || !allHaveBodies || !claim.isRefutable) {
+    return unchecked("the server leads to a declaration, not to the function");
+  }
+  return {
+    state: "refuted",
+    reason: `it is ${first.unit.handle} at ${first.outline.file.path}:${first.unit.startLine}`,
+  };
+}
+
+/** An overload's signature defines its implementation too. */
+function defines({ outline, unit }: Definition, { file, id }: FunctionValue): boolean {
+  const own = file.unitOf(id);
+  return outline?.file.path === file.path && own !== undefined && unit?.name === own.name && unit.parent === own.parent;
+}
+
+/** How a chain stands as a whole. */
+export function stateOf(hops: readonly Hop[]): string {
+  const confirmed = hops.filter(({ state }) => state === "confirmed").length;
+  if (hops.some(({ state }) => state === "refuted")) return "refuted";
+  if (confirmed === 0) return "unchecked";
+  return confirmed === hops.length ? "confirmed" : `${confirmed} of ${hops.length} confirmed`;
+}
+
+export const isRefuted = (hops: readonly Hop[]): boolean => stateOf(hops) === "refuted";

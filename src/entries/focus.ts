@@ -1,0 +1,78 @@
+// How well each unit of a file matches some words.
+import { append } from "../model/collections.js";
+import { wordsOf } from "../model/text.js";
+import type { Unit } from "../syntax/facts.js";
+import { pathOf } from "../syntax/flow-facts.js";
+import type { Outline } from "./outline.js";
+
+const FILLER = new Set("a an and are for from how in is it of on or that the to what when where why with".split(" "));
+const COMMENT_LINE = /^\s*(\/\/|\/\*|\*|#|--|;)/;
+const WEIGHTS = { name: 6, flags: 4, signature: 2.5, imports: 2, text: 2 };
+
+/** Enough of each word to match its other forms. */
+export function stemsOf(focus: string): string[] {
+  const words = wordsOf(focus).filter((word) => word.length > 1 && !FILLER.has(word));
+  return [...new Set(words.map((word) => word.replace(/(?<=\w{4})(ing|ed|es|s|e)$/, "")))];
+}
+
+export const mentions = (text: string, stem: string): boolean =>
+  text.toLowerCase().includes(stem) && wordsOf(text).some((word) => word.startsWith(stem));
+
+/** A rare word counts for more than a common one, and a word in a name for more than one in the body. */
+export function focusScores(
+  outline: Outline,
+  focus: string,
+  flagsOf: (unit: Unit) => readonly string[],
+): Map<Unit, number> {
+  const scores = new Map<Unit, number>();
+  const owners = ownersByLine(outline);
+  const lowered = outline.file.text.toLowerCase();
+  const imported = importedByUnit(outline, owners);
+  for (const stem of stemsOf(focus)) {
+    const inText = new Set<Unit | undefined>();
+    for (let at = lowered.indexOf(stem); at !== -1; at = lowered.indexOf(stem, at + stem.length)) {
+      const [before, first] = [outline.file.text.charAt(at - 1), outline.file.text.charAt(at)];
+      if (!/\p{L}/u.test(before) || /\p{Lu}/u.test(first)) inText.add(owners[outline.file.lines.lineAt(at)]);
+    }
+    const matches = outline.units.flatMap((unit): [Unit, number][] => {
+      const weight =
+        Number(mentions(unit.name, stem)) * WEIGHTS.name +
+        Number(mentions(flagsOf(unit).join(" "), stem)) * WEIGHTS.flags +
+        Number(mentions(`${unit.signature ?? ""} ${unit.doc ?? ""}`, stem)) * WEIGHTS.signature +
+        Number(imported.get(unit)?.some((module) => mentions(module, stem)) ?? false) * WEIGHTS.imports +
+        // A long body mentions everything.
+        (Number(inText.has(unit)) * WEIGHTS.text) / Math.max(1, Math.log10(unit.endLine - unit.startLine + 1));
+      return weight > 0 ? [[unit, weight]] : [];
+    });
+    const rarity = 1 + Math.log10(1 + outline.units.length / Math.max(1, matches.length));
+    for (const [unit, weight] of matches) scores.set(unit, (scores.get(unit) ?? 0) + weight * rarity);
+  }
+  return scores;
+}
+
+/** The innermost listed unit of each line. A comment right above a unit is about that unit. */
+export function ownersByLine({ units, file: { lines } }: Outline): (Unit | undefined)[] {
+  const owners = new Array<Unit | undefined>(lines.count + 1);
+  for (const unit of units) {
+    if (unit.minor) continue;
+    let first = unit.readLine;
+    while (first > 1 && owners[first - 1] === owners[unit.readLine] && COMMENT_LINE.test(lines.slice(first - 1)))
+      first--;
+    owners.fill(unit, first, unit.endLine + 1);
+  }
+  return owners;
+}
+
+function importedByUnit(
+  { facts, file }: Outline,
+  owners: readonly (Unit | undefined)[],
+): Map<Unit | undefined, string[]> {
+  const imported = new Map<Unit | undefined, string[]>();
+  if (!facts) return imported;
+  const modules = new Map(facts.flow.imports.map(({ place, module }) => [place, module]));
+  for (const { place, start } of facts.flow.uses) {
+    const module = modules.get(pathOf(facts.flow, place).slot);
+    if (module) append(imported, owners[file.lines.lineAt(start)], module);
+  }
+  return imported;
+}

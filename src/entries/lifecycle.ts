@@ -1,0 +1,95 @@
+// The analysis in the shapes that tools give: findings, retention and flags, with their hops judged.
+import type { Call } from "../engine/call.js";
+import type { Analysis } from "../flow/analysis.js";
+import { calleeName, chainOf, delayOf } from "../flow/chain.js";
+import { DETACHED_AS } from "../flow/flags.js";
+import type { FlowFile } from "../flow/flow-file.js";
+import type { FunctionValue } from "../flow/graph.js";
+import type { Frame } from "../flow/late-runs.js";
+import type { Question } from "../flow/program.js";
+import type { Hazard } from "../flow/rules/rule.js";
+import { type Finding, type Retention, SEVERITIES } from "../model/finding.js";
+import type { Semantic } from "../model/result.js";
+import type { SourceFile } from "../workspace/source-file.js";
+import { Confirmer, isRefuted } from "./confirm.js";
+import { hitAt } from "./hits.js";
+import { Outline } from "./outline.js";
+
+export function analyse(call: Call, question: Question): Promise<Analysis> {
+  const { engine, snapshot, signal } = call;
+  const onRead = (done: number, total: number) => call.progress({ message: "following callbacks", done, total });
+  return engine.analyses.of(question, {
+    syntax: engine.syntax,
+    snapshot,
+    resolver: engine.modules(snapshot),
+    signal,
+    onRead,
+  });
+}
+
+/** The findings that lie in some files, as the call's snapshot has them. */
+export async function lifecycleFindings(call: Call, files: readonly SourceFile[], semantic: Semantic = "off") {
+  const paths = files.map(({ path }) => path);
+  const analysis = await analyse(call, { paths, follow: "none" });
+  const findings = await findingsIn(analysis, new Set(paths), new Confirmer(call, semantic));
+  return { findings, gaps: analysis.program.gaps };
+}
+
+/** Those whose use, subject or any hop lies in one of the files, most severe first. A refuted hop supports none. */
+export async function findingsIn(
+  analysis: Analysis,
+  paths: ReadonlySet<string>,
+  confirmer: Confirmer,
+): Promise<Finding[]> {
+  const hazards = analysis.hazards.filter(({ file, subject, links = [] }) =>
+    [file, subject?.file, ...links.map((link) => link.file)].some((each) => each && paths.has(each.path)),
+  );
+  const findings = await Promise.all(hazards.map((hazard) => findingOf(hazard, confirmer)));
+  return findings
+    .filter(({ hops = [] }) => !isRefuted(hops))
+    .sort(
+      (a, b) =>
+        SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
+        a.path.localeCompare(b.path) ||
+        a.line - b.line,
+    );
+}
+
+const outlineOf = ({ source, facts }: FlowFile) => new Outline(source, facts.language, facts.units, [], facts);
+
+async function findingOf(hazard: Hazard, confirmer: Confirmer): Promise<Finding> {
+  const { file, at, rule, severity, problem, advice, subject, links } = hazard;
+  const { line, column } = file.source.lines.positionAt(at);
+  const unit = subject?.file.unitOf(subject.id);
+  const sentence = `${problem.charAt(0).toUpperCase()}${problem.slice(1)}.`;
+  return {
+    ...hitAt(outlineOf(file), line, column),
+    source: "lifecycle",
+    rule,
+    severity,
+    message: advice ? `${sentence} ${advice}` : sentence,
+    subject: subject &&
+      unit && { handle: unit.handle, path: subject.file.path, startLine: unit.startLine, endLine: unit.endLine },
+    hops: links && (await confirmer.hops(links)),
+  };
+}
+
+export function handleOf({ file, id }: FunctionValue): string {
+  return file.unitOf(id)?.handle ?? "";
+}
+
+export async function retentionOf(analysis: Analysis, frame: Frame, confirmer: Confirmer): Promise<Retention> {
+  const { start, effect, fn, context } = frame;
+  const hops = await confirmer.hops(chainOf(frame));
+  const delay = delayOf(start, context);
+  const exposure = analysis.exposures.find(
+    ({ subject, protection }) => subject.fn === fn && subject.start === start && !protection,
+  );
+  return {
+    from: handleOf(fn),
+    to: `${calleeName(start)} at ${start.file.path}:${start.file.lineAt(start.call.nameAt)}`,
+    reason: `runs in a ${DETACHED_AS[effect]}${delay ? ` after ${delay}` : ""}`,
+    risk: exposure && !isRefuted(hops) ? `may outlive ${exposure.lifetime.scope}` : undefined,
+    hops,
+  };
+}

@@ -1,0 +1,47 @@
+import { groupBy, uniqueBy } from "../model/collections.js";
+import { type Exposure, findExposures } from "./exposures.js";
+import type { FunctionValue } from "./graph.js";
+import { type Frame, isRetained, lateRuns } from "./late-runs.js";
+import type { Program } from "./program.js";
+import type { Hazard } from "./rules/rule.js";
+import { RULES } from "./rules/rules.js";
+import { Teardown } from "./teardown.js";
+
+/** What follows from a solved program. Each part is worked out on first use. */
+export class Analysis {
+  #teardown?: Teardown;
+  #exposures?: Exposure[];
+  #hazards?: Hazard[];
+  #retained?: Map<FunctionValue, Frame[]>;
+
+  constructor(readonly program: Program) {}
+
+  get teardown(): Teardown {
+    this.#teardown ??= new Teardown(this.program);
+    return this.#teardown;
+  }
+
+  /** Late uses of short-lived values, protected or not. */
+  get exposures(): readonly Exposure[] {
+    this.#exposures ??= findExposures(this.program, this.teardown);
+    return this.#exposures;
+  }
+
+  get hazards(): readonly Hazard[] {
+    this.#hazards ??= RULES.flatMap((rule) => [...rule(this)]);
+    return this.#hazards;
+  }
+
+  /** For a function of the files in question: one frame for each detached call that it is kept for. */
+  retentionOf(fn: FunctionValue): readonly Frame[] {
+    this.#retained ??= this.findRetained();
+    return this.#retained.get(fn) ?? [];
+  }
+
+  private findRetained(): Map<FunctionValue, Frame[]> {
+    const functions = new Set(this.program.subjects.flatMap((file) => file.functions));
+    const frames = [...lateRuns(this.program, functions, () => true)].filter(isRetained);
+    const byFunction = groupBy(frames, ({ fn }) => fn);
+    return new Map([...byFunction].map(([fn, runs]) => [fn, uniqueBy(runs, ({ start }) => start.call)]));
+  }
+}

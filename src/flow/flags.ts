@@ -1,0 +1,68 @@
+// What the analysis adds to a function's entry. Flags describe; they stay when a finding goes quiet.
+import type { LateEffect } from "../languages/library-model.js";
+import { covers } from "../model/lines.js";
+import type { Analysis } from "./analysis.js";
+import type { FunctionValue } from "./graph.js";
+import type { Frame } from "./late-runs.js";
+import type { Program } from "./program.js";
+import {
+  conditionText,
+  type Guarding,
+  guardsOver,
+  hasChainedCatch,
+  isCaught,
+  readsOutsideState,
+} from "./protection.js";
+
+export const DETACHED_AS: Record<LateEffect, string> = {
+  schedules: "detached timer",
+  spawns: "detached task",
+  continues: "dropped promise",
+  registers: "listener",
+};
+
+/** The calls of a frame's function whose errors nothing catches. */
+export function uncaughtCalls(program: Program, frame: Frame) {
+  const { file, id } = frame.fn;
+  return file
+    .within(id, "calls")
+    .filter((call) => !isCaught(program, frame, call.start) && !hasChainedCatch(program, { file, call }))
+    .filter((call) => !program.libraryCalls.of({ file, call }).some(({ symbol }) => symbol.model.catches))
+    .filter((call) => !file.within(id, "tries").some(({ handler }) => covers(handler, call)));
+}
+
+export function flagsOf(analysis: Analysis, fn: FunctionValue, runs: readonly Frame[]): string[] {
+  const { program, exposures } = analysis;
+  const detached = runs.filter(({ effect }) => effect === "schedules" || effect === "spawns");
+  const exposed = exposures.filter(
+    ({ subject }) => subject.fn === fn && runs.some(({ start }) => start.call === subject.start.call),
+  );
+  const isUnprotected = exposed.some(({ protection }) => protection === undefined);
+  const hasNoBoundary =
+    exposed.some(({ protection, lifetime }) => lifetime.throws && protection === undefined) ||
+    detached.some((frame) => frame.effect === "schedules" && uncaughtCalls(program, frame).length > 0);
+  const guards =
+    exposed.length > 0 ? exposed.map(({ protection }) => protection) : detached.map((run) => guardOf(program, run));
+  const isGuarded = !isUnprotected && guards.every((guard) => guard !== undefined);
+  return [
+    ...new Set([
+      ...fn.incoming.flatMap(({ symbol }) => symbol?.model.flags ?? []),
+      ...(exposed.length > 0 ? ["lifecycle"] : []),
+      ...detached.map(({ effect }) => DETACHED_AS[effect]),
+      ...exposed.map(({ lifetime }) => `may outlive ${lifetime.scope}`),
+      ...(hasNoBoundary ? ["no error boundary"] : []),
+      ...(isGuarded ? guards.map((guard) => `guarded by ${guard}`) : []),
+    ]),
+  ];
+}
+
+/** A condition on outside state that stands before all of its other calls; else a catch around them all. */
+function guardOf(program: Program, frame: Frame): string | undefined {
+  const calls = frame.fn.file.within(frame.fn.id, "calls");
+  const last = calls.at(-1);
+  const isOverAll = ({ fn, guard }: Guarding) =>
+    fn !== frame.fn || calls.every((call) => covers(guard, call) || covers(guard.condition, call));
+  const guarding = last && guardsOver(frame, last.start).find((each) => readsOutsideState(each) && isOverAll(each));
+  if (guarding) return conditionText(guarding);
+  return last && uncaughtCalls(program, frame).length === 0 ? "try/catch" : undefined;
+}

@@ -1,0 +1,154 @@
+// Which values each place may hold. The graph ignores order and call sites; `witness.ts` restores the call sites.
+import type { Library, LibrarySymbol } from "../languages/library.js";
+import type { CallFact, FunctionFact, FunctionId, Move } from "../syntax/flow-facts.js";
+import type { FlowFile } from "./flow-file.js";
+
+export interface FunctionValue {
+  kind: "function";
+  file: FlowFile;
+  id: FunctionId;
+  fact: FunctionFact;
+  /** What it calls or hands to a library. */
+  outgoing: Invocation[];
+  /** What runs it. */
+  incoming: Invocation[];
+}
+
+/** Everything made at one spot of the code. A class stands for all of its instances. */
+export interface ObjectValue {
+  kind: "object" | "class";
+  fields: Map<string, Cell>;
+  /** Holds the values whose fields it inherits. */
+  parents?: Cell;
+}
+
+export interface LibraryValue {
+  kind: "library";
+  symbol: LibrarySymbol;
+  library: Library;
+}
+
+/** Anything that comes from a project file which has not been read. */
+export interface UnreadValue {
+  kind: "unread";
+  path: string;
+}
+
+export type Value = FunctionValue | ObjectValue | LibraryValue | UnreadValue;
+
+export interface CallSite {
+  file: FlowFile;
+  call: CallFact;
+}
+
+/** A call that runs a function: itself, or through the library that `symbol` describes. */
+export interface Invocation extends CallSite {
+  target: FunctionValue;
+  /** Where the target was found. */
+  through: Cell;
+  symbol?: LibrarySymbol;
+}
+
+export type Step =
+  | { kind: "move"; file: FlowFile; move: Move }
+  | { kind: "argument"; invocation: Invocation }
+  | { kind: "result"; invocation: Invocation }
+  /** A read of a field of `object`, which `base` holds. */
+  | { kind: "load"; base: Cell; object: ObjectValue }
+  | { kind: "stored"; site: CallSite }
+  | { kind: "link" };
+
+export const LINK: Step = { kind: "link" };
+
+export interface Edge {
+  from: Cell;
+  to: Cell;
+  step: Step;
+}
+
+/** A place, or a field of one object. Most never hold anything, so their parts are made on demand. */
+export class Cell {
+  held?: Set<Value>;
+
+  order?: Value[];
+  /** How many of the held values the edges and watchers have seen. */
+  seen = 0;
+  outgoing?: Edge[];
+  incoming?: Edge[];
+  watchers?: ((value: Value) => void)[];
+  /** The values that start here. */
+  own?: Value[];
+
+  get values(): readonly Value[] {
+    return this.order ?? [];
+  }
+
+  holds(value: Value): boolean {
+    return this.held?.has(value) ?? false;
+  }
+}
+
+/** A place that gathers more than this is a general helper, and following it says nothing. */
+const MOST_VALUES: Partial<Record<Value["kind"], number>> = { object: 48, unread: 48, class: 128, function: 512 };
+
+export class Graph {
+  steps = 0;
+  private readonly pending: Cell[] = [];
+
+  /** A cell in which a value starts. */
+  source(value: Value, cell = new Cell()): Cell {
+    cell.own ??= [];
+    cell.own.push(value);
+    this.add(cell, value);
+    return cell;
+  }
+
+  connect(from: Cell, to: Cell, step: Step): void {
+    if (from === to) return;
+    const edge = { from, to, step };
+    from.outgoing ??= [];
+    from.outgoing.push(edge);
+    to.incoming ??= [];
+    to.incoming.push(edge);
+    this.replay(from, (value) => this.add(to, value));
+  }
+
+  /** Calls back once for each value that the cell holds, now or later. */
+  watch(cell: Cell, watcher: (value: Value) => void): void {
+    cell.watchers ??= [];
+    cell.watchers.push(watcher);
+    this.replay(cell, watcher);
+  }
+
+  /** Spreads values until nothing changes. False if the steps ran out first. */
+  settle(mostSteps: number): boolean {
+    for (let cell = this.pending.pop(); cell; cell = this.pending.pop()) {
+      for (let value = cell.values[cell.seen]; value; value = cell.values[cell.seen]) {
+        // Edges and watchers that are added meanwhile get this value from `replay`.
+        cell.seen++;
+        const watchers = cell.watchers?.length ?? 0;
+        for (const { to } of cell.outgoing ?? []) this.add(to, value);
+        for (let index = 0; index < watchers; index++) cell.watchers?.[index]?.(value);
+      }
+      if (this.steps > mostSteps) return false;
+    }
+    return true;
+  }
+
+  private replay({ order, seen }: Cell, deliver: (value: Value) => void): void {
+    if (order) for (const value of order.slice(0, seen)) deliver(value);
+  }
+
+  private add(cell: Cell, value: Value): void {
+    this.steps++;
+    cell.held ??= new Set();
+    cell.order ??= [];
+    if (cell.held.has(value) || cell.held.size >= (MOST_VALUES[value.kind] ?? Number.POSITIVE_INFINITY)) return;
+    cell.held.add(value);
+    if (cell.order.push(value) === cell.seen + 1) this.pending.push(cell);
+  }
+}
+
+export function isObject(value: Value): value is ObjectValue {
+  return value.kind === "object" || value.kind === "class";
+}

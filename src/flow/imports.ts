@@ -1,0 +1,84 @@
+// Joins files by their imports. A file that is not read yet is stood in for, so that it is read only if it matters.
+import { append, remember } from "../model/collections.js";
+import type { ImportTarget, ModuleResolver } from "../resolve/modules/modules.js";
+import { EXPORTS, type ImportFact } from "../syntax/flow-facts.js";
+import { importedSymbol } from "../syntax/outline/local-models.js";
+import type { FlowFile } from "./flow-file.js";
+import { Cell, LINK, type UnreadValue } from "./graph.js";
+import type { Solver } from "./solver.js";
+
+export interface Links {
+  imports: ImportTarget[];
+  neighbours: string[];
+}
+
+export function linksOf({ language, path, flow }: FlowFile, resolver: ModuleResolver): Links {
+  return {
+    imports: flow.imports.map((fact) => resolver.target(language, path, fact)),
+    neighbours: resolver.neighbours(language, path),
+  };
+}
+
+export class ImportLinker {
+  private readonly waiting = new Map<string, Cell[]>();
+  private readonly standIns = new Map<string, UnreadValue>();
+
+  constructor(
+    private readonly solver: Solver,
+    private readonly files: ReadonlyMap<string, FlowFile>,
+  ) {}
+
+  link(file: FlowFile, { imports, neighbours }: Links): void {
+    for (const module of this.waiting.get(file.path) ?? []) this.solver.graph.connect(file.cell(EXPORTS), module, LINK);
+    file.flow.imports.forEach((fact, index) => {
+      this.linkImport(file, fact, imports[index] ?? { files: [] });
+    });
+    if (neighbours.length > 0) this.openToGlobals(file, this.moduleOf(neighbours));
+  }
+
+  private linkImport(file: FlowFile, fact: ImportFact, { files, name }: ImportTarget): void {
+    const { solver } = this;
+    const into = file.cell(fact.place);
+    // A project's model may name one of its own files.
+    for (const module of [fact.module, ...files]) {
+      const symbol = importedSymbol(file.library, { ...fact, module });
+      if (symbol) solver.graph.source(solver.libraryValue(file.library, symbol), into);
+    }
+    if (files.length > 0 && name !== undefined) solver.load(this.moduleOf(files), name, into);
+    else if (files.length > 0) solver.graph.connect(this.belowHead(fact, this.moduleOf(files)), into, LINK);
+    if (fact.wildcard) this.openToGlobals(file, into);
+  }
+
+  /** `import a.b` binds `a`, whose field `b` is the module. */
+  private belowHead({ module, head }: ImportFact, exports: Cell): Cell {
+    const steps = head === undefined ? [] : module.split(".").slice(1);
+    return steps.reduceRight((inner, step) => {
+      const outer = this.solver.newObject();
+      this.solver.store(outer, step, inner, LINK);
+      return outer;
+    }, exports);
+  }
+
+  private openToGlobals(file: FlowFile, module: Cell): void {
+    file.flow.places.forEach(({ kind, name }, id) => {
+      if (kind === "global") this.solver.load(module, name, file.cell(id));
+    });
+  }
+
+  private moduleOf(paths: readonly string[]): Cell {
+    const module = new Cell();
+    for (const path of paths) {
+      const file = this.files.get(path);
+      if (file) {
+        this.solver.graph.connect(file.cell(EXPORTS), module, LINK);
+      } else {
+        append(this.waiting, path, module);
+        this.solver.graph.source(
+          remember(this.standIns, path, () => ({ kind: "unread", path })),
+          module,
+        );
+      }
+    }
+    return module;
+  }
+}

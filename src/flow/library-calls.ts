@@ -1,0 +1,131 @@
+// What a call does according to its library model.
+import type { LibrarySymbol } from "../languages/library.js";
+import { callbackArguments, isLate } from "../languages/library-model.js";
+import { append } from "../model/collections.js";
+import { type CallFact, ELEMENT } from "../syntax/flow-facts.js";
+import { firstStringOf } from "../syntax/outline/local-models.js";
+import type { FlowFile } from "./flow-file.js";
+import { type CallSite, Cell, type Invocation, LINK, type Value } from "./graph.js";
+import { givenBy, type Solver } from "./solver.js";
+
+export interface LibraryCall extends CallSite {
+  symbol: LibrarySymbol;
+  /** It was matched by the method's name alone. */
+  guessed: boolean;
+  /** The callbacks, or for `stores` and `cancels` whatever is stored or cancelled. */
+  subjects: Cell[];
+  /** For a late effect: the handle that the call gives, by which it can be cancelled. */
+  handle?: Value;
+}
+
+export class LibraryCalls {
+  readonly all: LibraryCall[] = [];
+  private readonly byCall = new Map<CallFact, LibraryCall[]>();
+
+  constructor(private readonly solver: Solver) {}
+
+  /** The models that hold for a call. A guess lapses once the callee turns out to be the project's own. */
+  of({ file, call }: CallSite): LibraryCall[] {
+    const known = this.byCall.get(call) ?? [];
+    return known.filter(({ guessed }) => !guessed || !isResolved(file, call));
+  }
+
+  /** The model of an unknown receiver's method of this name. */
+  guessFor({ file, call }: CallSite): LibrarySymbol | undefined {
+    const { base, name } = file.place(call.callee);
+    return base === undefined ? undefined : file.library.method(name, firstStringOf(call, file.source.text));
+  }
+
+  /** Applies `*.method` models to the calls that nothing else explains. */
+  guess(file: FlowFile): void {
+    for (const call of file.flow.calls) {
+      const symbol = isResolved(file, call) ? undefined : this.guessFor({ file, call });
+      if (symbol && !this.byCall.has(call)) this.apply({ file, call }, symbol, true);
+    }
+  }
+
+  apply(site: CallSite, symbol: LibrarySymbol, guessed = false): void {
+    const { file, call } = site;
+    const { graph } = this.solver;
+    const { model } = symbol;
+    if (this.byCall.get(call)?.some((known) => known.symbol === symbol)) return;
+    const subjects = this.subjectsOf(site, symbol);
+    const libraryCall: LibraryCall = { file, call, symbol, guessed, subjects };
+    this.all.push(libraryCall);
+    append(this.byCall, call, libraryCall);
+
+    const receiver = receiverOf(site);
+    const receiverType = model.receiver && this.cellFor(model.receiver, site, symbol);
+    if (receiver && receiverType) graph.connect(receiverType, receiver, LINK);
+    if (model.effect === "stores") {
+      for (const subject of subjects)
+        if (receiver) this.solver.store(receiver, ELEMENT, subject, { kind: "stored", site });
+    } else if (model.effect !== "cancels") {
+      for (const through of subjects) this.callBack(site, symbol, through);
+    }
+    this.giveResults(libraryCall);
+  }
+
+  private subjectsOf(site: CallSite, { model }: LibrarySymbol): Cell[] {
+    if (model.callback === "$receiver") return [receiverOf(site) ?? new Cell()];
+    return callbackArguments(model, site.call.arguments).flatMap(({ argument: { place }, path }) =>
+      place === undefined ? [] : [path.reduce((cell, key) => this.solver.load(cell, key), site.file.cell(place))],
+    );
+  }
+
+  private callBack(site: CallSite, symbol: LibrarySymbol, through: Cell): void {
+    const { effect, passes = [], forwards, returns } = symbol.model;
+    const given =
+      forwards === undefined
+        ? passes.map((name) => ({ cell: name === null ? undefined : this.cellFor(name, site, symbol) }))
+        : givenBy(site.file, site.call.arguments.slice(forwards));
+    this.solver.graph.watch(through, (target) => {
+      if (target.kind === "unread" && isLate(effect))
+        this.solver.unreadCalls.push({ ...site, callee: target, calledBack: true });
+      if (target.kind !== "function") return;
+      const invocation: Invocation = { ...site, target, through, symbol };
+      this.solver.invoke(invocation, given);
+      if (returns === "$result") this.solver.deliverResults(invocation);
+    });
+  }
+
+  private giveResults(libraryCall: LibraryCall): void {
+    const { file, call, symbol, guessed } = libraryCall;
+    const { graph } = this.solver;
+    const results = call.results.map((place) => file.cell(place));
+    const [first = new Cell()] = results;
+    if (isLate(symbol.model.effect)) {
+      libraryCall.handle = { kind: "object", fields: new Map() };
+      graph.source(libraryCall.handle, first);
+    }
+    // Calling a type makes one of it.
+    const isType = !guessed && (symbol.members.size > 0 || symbol.model.lifetime !== undefined);
+    if (symbol.model.returns === undefined && isType)
+      graph.source(this.solver.libraryValue(file.library, symbol), first);
+    [symbol.model.returns ?? []].flat().forEach((name, index) => {
+      const [from, into] = [name === null ? undefined : this.cellFor(name, libraryCall, symbol), results[index]];
+      if (from && into) graph.connect(from, into, LINK);
+    });
+  }
+
+  /** A value as a model names it. */
+  private cellFor(name: string, site: CallSite, from: LibrarySymbol): Cell | undefined {
+    const { file, call } = site;
+    const receiver = receiverOf(site);
+    if (name === "$receiver") return receiver;
+    if (name === "$element") return receiver && this.solver.load(receiver, ELEMENT);
+    if (name === "$new") return this.solver.newObject();
+    if (/^\$\d+$/.test(name)) return givenBy(file, call.arguments)[Number(name.slice(1))]?.cell;
+    const symbol = file.library.referredTo(from, name);
+    return symbol && this.solver.graph.source(this.solver.libraryValue(file.library, symbol));
+  }
+}
+
+export function receiverOf({ file, call }: CallSite): Cell | undefined {
+  const { base } = file.place(call.callee);
+  return base === undefined ? undefined : file.cell(base);
+}
+
+function isResolved(file: FlowFile, call: CallFact): boolean {
+  return file.cell(call.callee).values.some(({ kind }) => kind === "function" || kind === "class");
+}

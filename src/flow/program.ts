@@ -1,0 +1,153 @@
+import { isDeepStrictEqual } from "node:util";
+import type { ImportTarget, ModuleResolver } from "../resolve/modules/modules.js";
+import type { Syntax } from "../syntax/syntax.js";
+import type { Snapshot } from "../workspace/snapshot.js";
+import { FlowFile } from "./flow-file.js";
+import type { FunctionValue } from "./graph.js";
+import { ImportLinker, type Links, linksOf } from "./imports.js";
+import { Interest } from "./interest.js";
+import { LibraryCalls } from "./library-calls.js";
+import { givenBy, Solver, type UnreadCall } from "./solver.js";
+
+const MOST_FURTHER_FILES = 400;
+const STEPS_PER_CHARACTER = 4;
+const LEAST_STEPS = 1_000_000;
+
+export interface Sources {
+  syntax: Syntax;
+  snapshot: Snapshot;
+  resolver: ModuleResolver;
+  signal: AbortSignal;
+  onRead?: (done: number, total: number) => void;
+}
+
+export interface Question {
+  /** The files that it is about. Others are read as far as values from these reach. */
+  paths: readonly string[];
+  /** Which of their functions to follow into other files, beside those that hold a short-lived value. */
+  follow: "none" | "callbacks" | "all";
+}
+
+/** The solved graph of some files and of all that their values reach. */
+export class Program {
+  readonly files = new Map<string, FlowFile>();
+  /** Why the graph may lack something. */
+  readonly gaps: string[] = [];
+  private readonly solver: Solver = new Solver((site, { symbol }) => this.libraryCalls.apply(site, symbol));
+  readonly libraryCalls: LibraryCalls = new LibraryCalls(this.solver);
+  private readonly linker = new ImportLinker(this.solver, this.files);
+  private readonly links = new Map<FlowFile, Links>();
+  private readonly tried = new Set<string>();
+  private readonly asked: ReadonlySet<string>;
+  characters = 0;
+
+  private constructor(private readonly question: Question) {
+    this.asked = new Set(question.paths);
+  }
+
+  static async solve(question: Question, sources: Sources): Promise<Program> {
+    const program = new Program(question);
+    await program.grow(sources);
+    return program;
+  }
+
+  /** The files that the question was about. */
+  get subjects(): FlowFile[] {
+    return this.question.paths.flatMap((path) => this.files.get(path) ?? []);
+  }
+
+  /** Where each of a file's imports leads. */
+  importsOf(file: FlowFile): readonly ImportTarget[] {
+    return this.links.get(file)?.imports ?? [];
+  }
+
+  /** Whether solving it again would give the same. */
+  isCurrent({ snapshot, resolver }: Sources): boolean {
+    return [...this.links].every(([file, links]) => {
+      const now = snapshot.tryRead(file.path);
+      return now.ok && now.value.hash === file.source.hash && isDeepStrictEqual(linksOf(file, resolver), links);
+    });
+  }
+
+  private async grow(sources: Sources): Promise<void> {
+    for (let wanted = this.question.paths; wanted.length > 0; wanted = this.wanted()) {
+      if (this.tried.size > 0 && this.tried.size + wanted.length > this.asked.size + MOST_FURTHER_FILES) {
+        this.gaps.push(`callbacks were followed through ${this.files.size} files and no further`);
+        return;
+      }
+      const added = await this.read(wanted, sources);
+      if (sources.signal.aborted) this.gaps.push("the time for following callbacks ran out (limits.callMs)");
+      for (const file of added) this.add(file, sources.resolver);
+      if (!this.settle(added)) this.gaps.push("following callbacks used up its step budget");
+      else if (!sources.signal.aborted) continue;
+      return;
+    }
+  }
+
+  private settle(added: readonly FlowFile[]): boolean {
+    const mostSteps = LEAST_STEPS + this.characters * STEPS_PER_CHARACTER;
+    if (!this.solver.graph.settle(mostSteps)) return false;
+    for (const file of added) this.libraryCalls.guess(file);
+    return this.solver.graph.settle(mostSteps);
+  }
+
+  private async read(paths: readonly string[], { syntax, snapshot, signal, onRead }: Sources): Promise<FlowFile[]> {
+    const queue = paths.values();
+    const total = this.tried.size + paths.length;
+    const read = new Map<string, FlowFile>();
+    const work = async () => {
+      for (const path of queue) {
+        if (signal.aborted) return;
+        this.tried.add(path);
+        const source = snapshot.tryRead(path);
+        const language = source.ok ? syntax.languages.of(source.value) : undefined;
+        const facts = source.ok && language ? await syntax.factsOf(source.value) : undefined;
+        if (!source.ok) this.gaps.push(source.reason);
+        else if (facts && !facts.ok) this.gaps.push(facts.reason);
+        else if (facts && language)
+          read.set(path, new FlowFile(source.value, facts.value, language, syntax.languages.libraryOf(language)));
+        onRead?.(this.tried.size, total);
+      }
+    };
+    // One more than the parsers, so that none idles while a result is taken in.
+    await Promise.all(Array.from({ length: syntax.pool.size + 1 }, work));
+    const files = paths.flatMap((path) => read.get(path) ?? []);
+    for (const file of files) this.files.set(file.path, file);
+    return files;
+  }
+
+  private add(file: FlowFile, resolver: ModuleResolver): void {
+    const links = linksOf(file, resolver);
+    this.links.set(file, links);
+    this.characters += file.source.text.length;
+    this.solver.add(file);
+    this.linker.link(file, links);
+  }
+
+  /** The unread files that something of interest is handed to, or that a library calls back into. */
+  private wanted(): string[] {
+    const interest = new Interest((fn) => this.isFollowed(fn));
+    const wanted = new Set([...this.links.values()].flatMap(({ neighbours }) => neighbours));
+    for (const site of this.solver.unreadCalls) {
+      const { path } = site.callee;
+      if (!wanted.has(path) && !this.tried.has(path) && this.needsCallee(site, interest)) wanted.add(path);
+    }
+    return [...wanted].filter((path) => !this.tried.has(path)).sort();
+  }
+
+  private needsCallee(site: UnreadCall, interest: Interest): boolean {
+    if (site.calledBack) return this.asked.has(site.file.path);
+    // `map` or `then` on a result from elsewhere is hardly ever that file's own method.
+    const effect = this.libraryCalls.guessFor(site)?.model.effect;
+    if (effect === "calls" || effect === "continues") return false;
+    return givenBy(site.file, site.call.arguments).some(({ cell }) => cell && interest.isIn(cell));
+  }
+
+  private isFollowed({ file, id }: FunctionValue): boolean {
+    const { follow } = this.question;
+    return (
+      this.asked.has(file.path) &&
+      (follow === "all" || (follow === "callbacks" && file.unitOf(id)?.category === "callback"))
+    );
+  }
+}

@@ -1,0 +1,89 @@
+// What keeps a late use from failing: a catch on the way, or a guard before it.
+import { covers, holds, type Span } from "../model/lines.js";
+import { clip, oneLine } from "../model/text.js";
+import { type Guard, pathOf, type Use } from "../syntax/flow-facts.js";
+import type { FlowFile } from "./flow-file.js";
+import type { CallSite, FunctionValue, Value } from "./graph.js";
+import { type Frame, stackOf } from "./late-runs.js";
+import type { Program } from "./program.js";
+import { awaitBefore, chainFrom } from "./timing.js";
+
+const LONGEST_GUARD = 60;
+
+export function isInTry({ file, id }: FunctionValue, offset: number): boolean {
+  return file.within(id, "tries").some((body) => holds(body, offset));
+}
+
+/** Whether a handler is chained onto what the call gives. */
+export function hasChainedCatch(program: Program, { file, call }: CallSite): boolean {
+  return chainFrom(file, call)
+    .slice(1)
+    .some((link) =>
+      program.libraryCalls
+        .of({ file, call: link })
+        .some(
+          ({ symbol: { model }, subjects }) => model.catches || (model.effect === "continues" && subjects.length > 1),
+        ),
+    );
+}
+
+/** Whether an error at an offset of the frame's function is caught before it leaves the detached callback. */
+export function isCaught(program: Program, frame: Frame, offset: number): boolean {
+  if (isInTry(frame.fn, offset)) return true;
+  let isRejection = false;
+  for (const { fn, invocation, caller } of stackOf(frame)) {
+    isRejection ||= fn.fact.async || invocation.symbol?.model.effect === "continues";
+    if (isRejection && hasChainedCatch(program, invocation)) return true;
+    if (!caller) return invocation.symbol?.model.contained ?? false;
+    const { usage } = chainFrom(invocation.file, invocation.call).at(-1) ?? invocation.call;
+    // A rejection passes a `try` that does not await it, and leaves for good where it is dropped.
+    if (isRejection && usage === "discarded") return false;
+    if (usage === "awaited") isRejection = false;
+    if (!isRejection && isInTry(caller.fn, invocation.call.start)) return true;
+  }
+  return false;
+}
+
+export interface Guarding {
+  fn: FunctionValue;
+  guard: Guard;
+}
+
+/** The conditions on outside state that hold at an offset of the frame's function. An `await` ends them. */
+export function guardsOver(frame: Frame, offset: number): Guarding[] {
+  const found: Guarding[] = [];
+  let at = offset;
+  for (const { fn, invocation } of stackOf(frame)) {
+    const since = awaitBefore(fn, at)?.end;
+    for (const guard of fn.file.within(fn.id, "guards")) {
+      if (holds(guard, at) && guard.condition.start >= (since ?? 0)) found.push({ fn, guard });
+    }
+    if (since !== undefined) break;
+    at = invocation.call.start;
+  }
+  return found;
+}
+
+export function usesIn({ file, id }: FunctionValue, span: Span): Use[] {
+  return file.within(id, "uses").filter((use) => use.kind !== "type" && covers(span, use));
+}
+
+/** Whether any step of the use's chain holds the value. */
+export function touches(file: FlowFile, { place }: Use, value: Value): boolean {
+  for (let at: number | undefined = place; at !== undefined; at = file.place(at).base) {
+    if (file.cell(at).holds(value)) return true;
+  }
+  return false;
+}
+
+/** Whether a condition reads something that can change while the callback waits. */
+export function readsOutsideState({ fn, guard }: Guarding): boolean {
+  return usesIn(fn, guard.condition).some(({ place }) => {
+    const { kind, owner } = fn.file.place(pathOf(fn.file.flow, place).slot);
+    return owner !== fn.id && kind !== "global";
+  });
+}
+
+export function conditionText({ fn, guard }: Guarding): string {
+  return clip(oneLine(fn.file.textOf(guard.condition)).replace(/^\((.*)\)$/, "$1"), LONGEST_GUARD);
+}

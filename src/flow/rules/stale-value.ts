@@ -1,0 +1,42 @@
+import { spell } from "../../syntax/flow-facts.js";
+import { captureName } from "../../syntax/outline/captures.js";
+import { chainOf } from "../chain.js";
+import type { Exposure } from "../exposures.js";
+import { DETACHED_AS } from "../flags.js";
+import type { Hazard, Rule } from "./rule.js";
+
+/** A detached callback uses a value that may have ended by then. */
+export const staleValue: Rule = function* ({ exposures, teardown }) {
+  const unprotected = exposures
+    .filter(({ protection }) => protection === undefined)
+    .map((exposure) => ({ exposure, isCancelled: teardown.cancels(exposure.frame.start) }))
+    .sort((a, b) => Number(a.isCancelled) - Number(b.isCancelled) || a.exposure.frame.depth - b.exposure.frame.depth);
+  // The mend belongs in the kept callback or at the use, so each of either is named once.
+  const named = new Set<unknown>();
+  for (const { exposure, isCancelled } of unprotected) {
+    const parties = [exposure.subject.fn, exposure.frame.fn];
+    if (parties.every((fn) => named.has(fn))) continue;
+    for (const fn of parties) named.add(fn);
+    yield hazardOf(exposure, isCancelled);
+  }
+};
+
+function hazardOf({ frame, subject, use, holder, lifetime }: Exposure, isCancelled: boolean): Hazard {
+  const { file } = frame.fn;
+  const captured = captureName(file.flow, use);
+  const isCaptured = frame === subject && file.unitOf(frame.fn.id)?.captures.includes(captured);
+  const what = isCaptured ? `captures ${captured}` : `uses ${spell(file.flow, use.place)}`;
+  const name = spell(file.flow, holder) || "it";
+  const fate = lifetime.throws ? `, with no error boundary; ${name} throws by then` : `; ${name} ends with it`;
+  const cancelled = isCancelled ? ", though it is cancelled at shutdown" : "";
+  return {
+    rule: "stale-value",
+    severity: isCancelled ? "info" : "warning",
+    file,
+    at: use.start,
+    problem: `${what} in a ${DETACHED_AS[frame.effect]} that may outlive the ${lifetime.scope}${fate}${cancelled}`,
+    advice: lifetime.advice,
+    subject: subject.fn,
+    links: chainOf(subject),
+  };
+}

@@ -1,0 +1,186 @@
+// Turns a file's facts into edges of the graph.
+import type { Library, LibrarySymbol } from "../languages/library.js";
+import { remember } from "../model/collections.js";
+import { type Argument, CONSTRUCTOR, DEFAULT_EXPORT, ELEMENT, type Move } from "../syntax/flow-facts.js";
+import { callerOf, type FlowFile } from "./flow-file.js";
+import {
+  type CallSite,
+  Cell,
+  Graph,
+  type Invocation,
+  isObject,
+  LINK,
+  type LibraryValue,
+  type ObjectValue,
+  type Step,
+  type UnreadValue,
+  type Value,
+} from "./graph.js";
+
+/** A value on its way to a parameter. */
+export interface Given {
+  cell?: Cell;
+  name?: string;
+}
+
+export interface UnreadCall extends CallSite {
+  callee: UnreadValue;
+  /** The call hands it to a library that runs it later. */
+  calledBack?: boolean;
+}
+
+export class Solver {
+  readonly graph = new Graph();
+  /** Calls of something from a file that has not been read. */
+  readonly unreadCalls: UnreadCall[] = [];
+  private readonly libraryValues = new Map<LibrarySymbol, LibraryValue>();
+
+  constructor(private readonly onLibraryCall: (site: CallSite, callee: LibraryValue) => void) {}
+
+  add(file: FlowFile): void {
+    const { graph } = this;
+    const { places, allocations, moves, calls } = file.flow;
+    for (const fn of file.functions.slice(1)) graph.source(fn, file.cell(fn.fact.value));
+    for (const { place, kind } of allocations) graph.source({ kind, fields: new Map() }, file.cell(place));
+    places.forEach(({ kind, name, base }, id) => {
+      const symbol = kind === "global" ? file.library.named(name) : undefined;
+      if (symbol) graph.source(this.libraryValue(file.library, symbol), file.cell(id));
+      if (base !== undefined) this.load(file.cell(base), name, file.cell(id));
+    });
+    for (const move of moves) this.move(file, move);
+    for (const call of calls) this.call({ file, call }, file.cell(call.callee), true);
+  }
+
+  libraryValue(library: Library, symbol: LibrarySymbol): LibraryValue {
+    return remember(this.libraryValues, symbol, () => ({ kind: "library", library, symbol }));
+  }
+
+  /** Makes `into` hold a field of whatever `base` holds. */
+  load(base: Cell, name: string, into = new Cell()): Cell {
+    this.graph.watch(base, (value) => {
+      if (isObject(value)) this.graph.connect(this.field(value, name), into, { kind: "load", base, object: value });
+      else this.loadFromOutside(value, name, into);
+    });
+    return into;
+  }
+
+  store(base: Cell, name: string, from: Cell, step: Step): void {
+    this.graph.watch(base, (value) => {
+      if (isObject(value)) this.graph.connect(from, this.field(value, name), step);
+    });
+  }
+
+  /** Notes that a call runs a function, and hands it the arguments. */
+  invoke(invocation: Invocation, given: readonly Given[]): void {
+    const { target } = invocation;
+    callerOf(invocation).outgoing.push(invocation);
+    target.incoming.push(invocation);
+    const { parameters } = target.fact;
+    const rest = parameters.findIndex((parameter) => parameter.rest);
+    let position = 0;
+    for (const { cell, name } of given) {
+      const index = name === undefined ? Math.min(position++, rest === -1 ? parameters.length : rest) : -1;
+      const parameter = name === undefined ? parameters[index] : parameters.find((each) => each.name === name);
+      if (!cell || !parameter) continue;
+      const from = parameter.rest ? this.collectionOf(cell) : cell;
+      this.graph.connect(from, target.file.cell(parameter.place), { kind: "argument", invocation });
+    }
+  }
+
+  /** Hands what a function returns to the call that ran it. */
+  deliverResults(invocation: Invocation): void {
+    const { file, call, target } = invocation;
+    target.fact.results.forEach((result, index) => {
+      const into = call.results[index];
+      if (into !== undefined)
+        this.graph.connect(target.file.cell(result), file.cell(into), { kind: "result", invocation });
+    });
+  }
+
+  newObject(): Cell {
+    return this.graph.source({ kind: "object", fields: new Map() });
+  }
+
+  private collectionOf(element: Cell): Cell {
+    const collection = this.newObject();
+    this.store(collection, ELEMENT, element, LINK);
+    return collection;
+  }
+
+  private loadFromOutside(value: Value, name: string, into: Cell): void {
+    if (value.kind === "unread") this.graph.source(value, into);
+    if (value.kind !== "library") return;
+    const member = value.library.member(value.symbol, name);
+    if (member) this.graph.source(this.libraryValue(value.library, member), into);
+  }
+
+  private field(object: ObjectValue, name: string): Cell {
+    const known = object.fields.get(name);
+    if (known) return known;
+    const cell = new Cell();
+    object.fields.set(name, cell);
+    if (object.parents) this.inheritField(object.parents, name, cell);
+    return cell;
+  }
+
+  private inheritField(parents: Cell, name: string, cell: Cell): void {
+    this.graph.watch(parents, (parent) => {
+      if (isObject(parent)) this.graph.connect(this.field(parent, name), cell, LINK);
+      else this.loadFromOutside(parent, name, cell);
+    });
+  }
+
+  private parentsOf(object: ObjectValue): Cell {
+    if (object.parents) return object.parents;
+    const parents = new Cell();
+    object.parents = parents;
+    for (const [name, cell] of [...object.fields]) this.inheritField(parents, name, cell);
+    return parents;
+  }
+
+  private move(file: FlowFile, move: Move): void {
+    const [from, to] = [file.cell(move.from), file.cell(move.to)];
+    const step: Step = { kind: "move", file, move };
+    if (move.kind === "inherit") {
+      this.graph.watch(to, (heir) => isObject(heir) && this.graph.connect(from, this.parentsOf(heir), step));
+      return;
+    }
+    // The direct edge serves where the object is not known.
+    this.graph.connect(from, to, step);
+    const { base, name } = file.place(move.to);
+    if (base !== undefined) this.store(file.cell(base), name, from, step);
+  }
+
+  private call(site: CallSite, through: Cell, returns: boolean, met = new Set<ObjectValue>()): void {
+    const { file, call } = site;
+    const result = call.results[0] === undefined ? new Cell() : file.cell(call.results[0]);
+    this.graph.watch(through, (callee) => {
+      if (callee.kind === "function") {
+        this.callFunction({ file, call, target: callee, through }, returns);
+      } else if (callee.kind === "library") {
+        this.onLibraryCall(site, callee);
+      } else if (callee.kind === "unread") {
+        this.unreadCalls.push({ file, call, callee });
+        this.graph.source(callee, result);
+      } else if (!met.has(callee)) {
+        met.add(callee);
+        if (callee.kind === "class") this.graph.source(callee, result);
+        this.call(
+          site,
+          this.field(callee, callee.kind === "class" ? CONSTRUCTOR : DEFAULT_EXPORT),
+          callee.kind !== "class",
+          met,
+        );
+      }
+    });
+  }
+
+  private callFunction(invocation: Invocation, returns: boolean): void {
+    this.invoke(invocation, givenBy(invocation.file, invocation.call.arguments));
+    if (returns) this.deliverResults(invocation);
+  }
+}
+
+export function givenBy(file: FlowFile, given: readonly Argument[]): Given[] {
+  return given.map(({ place, name }) => ({ cell: place === undefined ? undefined : file.cell(place), name }));
+}

@@ -1,0 +1,69 @@
+// What a program does when its short-lived values end: the flags that it sets and the timers that it cancels.
+import type { Use } from "../syntax/flow-facts.js";
+import { firstStringOf } from "../syntax/outline/local-models.js";
+import { callerOf, type FlowFile } from "./flow-file.js";
+import type { FunctionValue, Invocation } from "./graph.js";
+import type { Program } from "./program.js";
+import { awaitBefore, detachment } from "./timing.js";
+
+const DEEPEST_CALL = 6;
+
+/** Some functions and all that they call. */
+export function withCallees(functions: Iterable<FunctionValue>): Set<FunctionValue> {
+  const reached = new Set(functions);
+  for (const fn of reached)
+    for (const invocation of fn.outgoing) if (!detachment(invocation)) reached.add(invocation.target);
+  return reached;
+}
+
+/** A variable by its identity; a field by its name, since the code may reach its object in many ways. */
+function keyOf(file: FlowFile, { place }: Use): string {
+  const { kind, name } = file.place(place);
+  return kind === "field" ? name : `${file.path}\0${place}`;
+}
+
+export class Teardown {
+  private readonly functions: Set<FunctionValue>;
+  private readonly written = new Set<string>();
+
+  constructor(private readonly program: Program) {
+    const handlers = program.libraryCalls.all
+      .filter(({ file, call, symbol }) => symbol.model.ends?.includes(firstStringOf(call, file.source.text) ?? ""))
+      .flatMap(({ subjects }) => subjects.flatMap(({ values }) => values.filter((value) => value.kind === "function")));
+    this.functions = withCallees(handlers);
+    for (const { file, id } of this.functions) {
+      for (const use of file.within(id, "uses")) if (use.kind === "write") this.written.add(keyOf(file, use));
+    }
+  }
+
+  writes(file: FlowFile, use: Use): boolean {
+    return this.written.has(keyOf(file, use));
+  }
+
+  /** Whether that very timer is cancelled in time. One that is armed after an `await` can miss the cancellation. */
+  cancels(start: Invocation): boolean {
+    const { libraryCalls } = this.program;
+    const handles = libraryCalls.of(start).flatMap(({ handle }) => handle ?? []);
+    const isCancelled = libraryCalls.all.some(
+      (each) =>
+        each.symbol.model.effect === "cancels" &&
+        this.functions.has(callerOf(each)) &&
+        each.subjects.some((cell) => handles.some((handle) => cell.holds(handle))),
+    );
+    return isCancelled && isReachedAtOnce(start, start, new Set());
+  }
+}
+
+function isReachedAtOnce(site: Invocation, start: Invocation, path: ReadonlySet<Invocation>): boolean {
+  const caller = callerOf(site);
+  if (awaitBefore(caller, site.call.start)) return false;
+  if (path.has(site) || path.size === DEEPEST_CALL) return true;
+  return caller.incoming.every((invocation) => {
+    const { effect, withinLifetime } = invocation.symbol?.model ?? {};
+    // A timer that arms itself again is stopped by the same cancellation.
+    if (withinLifetime || invocation.call === start.call) return true;
+    return (
+      effect !== "continues" && !detachment(invocation) && isReachedAtOnce(invocation, start, new Set(path).add(site))
+    );
+  });
+}

@@ -1,0 +1,134 @@
+import type { Call } from "../../engine/call.js";
+import { Confirmer } from "../../entries/confirm.js";
+import { type Outline, outlineOf } from "../../entries/outline.js";
+import { isRiskFlag, rank } from "../../entries/ranking.js";
+import { serverNames } from "../../entries/server-names.js";
+import type { Capabilities } from "../../languages/language.js";
+import { groupBy, itemAt, remember } from "../../model/collections.js";
+import type { Entry } from "../../model/entry.js";
+import type { Finding, Retention } from "../../model/finding.js";
+import { covers } from "../../model/lines.js";
+import { type Result, resultWith } from "../../model/result.js";
+import type { ImportTarget } from "../../resolve/modules/modules.js";
+import type { Unit } from "../../syntax/facts.js";
+import type { SourceFile } from "../../workspace/source-file.js";
+import { textBudget } from "../budget.js";
+import type { Answer } from "../tool.js";
+import { lifecyclePart } from "./lifecycle-part.js";
+import type { ReportArguments } from "./module-report.js";
+import { renderReport } from "./render.js";
+
+const RECOMMENDED = 4;
+
+export interface Import {
+  module: string;
+  /** Empty where the module is taken as a whole. */
+  names: string[];
+  line: number;
+  /** The project's files that it leads to. */
+  files: string[];
+}
+
+export interface FileReport extends Result {
+  path: string;
+  language: string;
+  lines: number;
+  symbols: Entry[];
+  callbacks: Entry[];
+  imports: Import[];
+  risks: Finding[];
+  retention: Retention[];
+  recommendedReads: string[];
+  recommendedCallbacks: string[];
+  capabilities: Capabilities;
+}
+
+export async function fileReport(file: SourceFile, args: ReportArguments, call: Call): Promise<Answer<FileReport>> {
+  const { focus, nearLines, view = "default", semantic = call.semantic } = args;
+  const outline = await outlineOf(call, file);
+  const confirmer = new Confirmer(call, semantic);
+  const lifecycle = await lifecyclePart(call, outline, confirmer);
+  const flagsOf = (unit: Unit) => [...new Set([...unit.flags, ...(lifecycle.flags.get(unit) ?? [])])];
+  const ranking = rank(outline, { focus, nearLines, flagsOf, findings: lifecycle.risks });
+  const entryOf = await entryMaker(outline, confirmer, flagsOf);
+
+  const subjects = new Set(lifecycle.risks.map(({ subject }) => subject?.handle));
+  const isWorthListing = (unit: Unit) => !unit.minor || subjects.has(unit.handle) || flagsOf(unit).some(isRiskFlag);
+  const readable = ranking.reads.filter(isWorthListing);
+  const reads = apart(readable);
+  const callbackReads = apart(readable.filter(({ category }) => category === "callback"));
+  const isShown = (unit: Unit) =>
+    view === "full" ||
+    (view === "default" ? isWorthListing(unit) : reads.includes(unit) || callbackReads.includes(unit));
+  const shown = outline.units.filter(isShown);
+
+  const obstacles = [...confirmer.obstacles];
+  const gaps = [...outline.gaps, ...lifecycle.gaps, ...(semantic === "wait" ? obstacles : [])];
+  const result: FileReport = {
+    ...resultWith(gaps, obstacles),
+    ...(!outline.facts && outline.units.length === 0 && gaps.length > 0 && { status: "unavailable" }),
+    path: file.path,
+    language: outline.language,
+    lines: file.lines.count,
+    symbols: shown.filter(({ category }) => category !== "callback").map(entryOf),
+    callbacks: shown.filter(({ category }) => category === "callback").map(entryOf),
+    imports: importsOf(outline, lifecycle.imports),
+    risks: lifecycle.risks,
+    retention: lifecycle.retention,
+    recommendedReads: reads.map(({ handle }) => handle),
+    recommendedCallbacks: callbackReads.map(({ handle }) => handle),
+    capabilities: call.engine.languages.capabilities(outline.language),
+  };
+  const ranked = ranking.listed.filter(isShown);
+  const servers = [...confirmer.servers];
+  return {
+    result,
+    render: () =>
+      renderReport(result, { outline, ranked, reads, entryOf, servers, view, focus, budget: textBudget(call) }),
+  };
+}
+
+/** The first few, leaving out any that lies inside a better one, since reading that covers it. */
+function apart(units: readonly Unit[]): Unit[] {
+  const chosen: Unit[] = [];
+  for (const unit of units) {
+    if (chosen.length === RECOMMENDED) break;
+    if (!chosen.some((better) => covers(better, unit) && better.role !== "type")) chosen.push(unit);
+  }
+  return chosen;
+}
+
+/** Merges what the analysis and a warm server know into the entries. */
+async function entryMaker(outline: Outline, confirmer: Confirmer, flagsOf: (unit: Unit) => string[]) {
+  const hasCallbacks = outline.facts && outline.units.some(({ category }) => category === "callback");
+  const session = hasCallbacks ? await confirmer.session(outline.file, false) : undefined;
+  const server = session?.ok ? session.value : undefined;
+  const names = server && (await serverNames(outline, server, confirmer));
+  const entries = new Map<Unit, Entry>();
+  return (unit: Unit): Entry =>
+    remember(entries, unit, () => {
+      const entry = { ...outline.entry(unit), flags: flagsOf(unit) };
+      const name = names?.get(unit);
+      if (name === undefined) return entry;
+      return {
+        ...entry,
+        name,
+        provenance: { ...entry.provenance, name: [...entry.provenance.name, "lsp"], server: server?.id },
+      };
+    });
+}
+
+function importsOf({ facts, file }: Outline, targets: readonly ImportTarget[]): Import[] {
+  const imports = (facts?.flow.imports ?? []).map((fact, index) => ({ ...fact, files: targets[index]?.files ?? [] }));
+  return [
+    ...groupBy(
+      imports.sort((a, b) => a.at - b.at),
+      ({ module }) => module,
+    ),
+  ].map(([module, group]) => ({
+    module,
+    names: [...new Set(group.flatMap(({ name }) => name ?? []))],
+    line: file.lines.lineAt(itemAt(group, 0).at),
+    files: [...new Set(group.flatMap(({ files }) => files))],
+  }));
+}

@@ -1,0 +1,51 @@
+import type { Call } from "../../engine/call.js";
+import { type Confirmer, isRefuted } from "../../entries/confirm.js";
+import { analyse, findingsIn, retentionOf } from "../../entries/lifecycle.js";
+import type { Outline } from "../../entries/outline.js";
+import type { Analysis } from "../../flow/analysis.js";
+import { flagsOf } from "../../flow/flags.js";
+import type { Frame } from "../../flow/late-runs.js";
+import type { Finding, Retention } from "../../model/finding.js";
+import type { ImportTarget } from "../../resolve/modules/modules.js";
+import type { Unit } from "../../syntax/facts.js";
+
+/** What following a file's callbacks adds to its report. */
+export interface LifecyclePart {
+  risks: Finding[];
+  retention: Retention[];
+  flags: Map<Unit, string[]>;
+  /** Where each of the file's imports leads. */
+  imports: readonly ImportTarget[];
+  gaps: readonly string[];
+}
+
+export async function lifecyclePart(call: Call, outline: Outline, confirmer: Confirmer): Promise<LifecyclePart> {
+  const { path } = outline.file;
+  const analysis = outline.facts && (await analyse(call, { paths: [path], follow: "callbacks" }));
+  const file = analysis?.program.files.get(path);
+  const gaps = analysis?.program.gaps ?? [];
+  if (!analysis || !file) return { risks: [], retention: [], flags: new Map(), imports: [], gaps };
+
+  const described = outline.units.map(async (unit) => {
+    if (unit.fn === undefined) return { unit, retention: [], flags: [] };
+    const fn = file.function(unit.fn);
+    const runs = analysis.retentionOf(fn).filter((frame) => isTelling(analysis, unit, frame));
+    const retention = await Promise.all(runs.map((frame) => retentionOf(analysis, frame, confirmer)));
+    const standing = runs.filter((_, index) => !isRefuted(retention[index]?.hops ?? []));
+    return { unit, retention, flags: flagsOf(analysis, fn, standing) };
+  });
+  const [risks, units] = await Promise.all([findingsIn(analysis, new Set([path]), confirmer), Promise.all(described)]);
+  return {
+    risks,
+    retention: units.flatMap(({ retention }) => retention),
+    flags: new Map(units.map(({ unit, flags }) => [unit, flags])),
+    imports: analysis.program.importsOf(file),
+    gaps,
+  };
+}
+
+/** That a host keeps its handlers goes without saying, and a logger that is handed everywhere ends up everywhere. */
+function isTelling({ exposures }: Analysis, { category }: Unit, { fn, caller, start }: Frame): boolean {
+  if (!caller) return !start.symbol?.model.withinLifetime;
+  return category === "callback" || exposures.some(({ subject }) => subject.fn === fn);
+}

@@ -1,0 +1,144 @@
+import { describeChain, describeEntry, lineRange } from "../../entries/describe.js";
+import { mentions, stemsOf } from "../../entries/focus.js";
+import type { Outline } from "../../entries/outline.js";
+import { isRiskFlag } from "../../entries/ranking.js";
+import type { Entry } from "../../model/entry.js";
+import type { Finding } from "../../model/finding.js";
+import { clip, count } from "../../model/text.js";
+import type { Unit } from "../../syntax/facts.js";
+import { countFitting } from "../budget.js";
+import type { FileReport } from "./file-report.js";
+
+/** The outline of the default view takes this share of the file's own size, within bounds. */
+const OUTLINE_BYTES = { share: 0.045, least: 500, most: 1_900 };
+const GLANCED_LINES = 24;
+const LISTED = { risks: 4, imports: 6, captures: 3 };
+
+export interface Layout {
+  outline: Outline;
+  /** The units of this view, best first. */
+  ranked: readonly Unit[];
+  reads: readonly Unit[];
+  entryOf(unit: Unit): Entry;
+  servers: readonly string[];
+  view: "summary" | "default" | "full";
+  focus?: string;
+  budget: number;
+}
+
+export function renderReport(report: FileReport, layout: Layout): string {
+  const { view, outline, budget } = layout;
+  const isFull = view === "full";
+  const sources = [
+    ...new Set([
+      ...outline.units.map((unit) => unit.provenance?.server ?? unit.provenance?.range ?? "tree-sitter"),
+      ...layout.servers,
+    ]),
+  ];
+  const title = `${report.path} ${report.language}, ${count(report.lines, "line")}${sources.length > 0 ? `; ${sources.join(" + ")}` : ""}`;
+  const top = [title, ...riskLines(report, isFull, budget / 3), ...readLines(layout)];
+  if (view === "summary") return top.join("\n");
+  const bottom = [...chainLines(report, isFull, budget / 6), ...importLines(report, layout)];
+  const room = budget - Buffer.byteLength([...top, ...bottom].join("\n"));
+  const { share, least, most } = OUTLINE_BYTES;
+  const allowed = isFull ? room : Math.min(room, most, Math.max(least, outline.file.text.length * share));
+  return [...top, ...outlineLines(layout, allowed), ...bottom].join("\n");
+}
+
+/** As many as the view allows, then a line that says how to get the rest. */
+function capped(items: readonly string[], most: number, bytes: number, rest: (left: number) => string): string[] {
+  const shown = items.slice(0, Math.min(most, countFitting(items, bytes)));
+  return shown.length < items.length ? [...shown, rest(items.length - shown.length)] : shown;
+}
+
+const onlyInFull = (isFull: boolean) => (isFull ? " left out by limits.resultBytes" : ": view=full");
+
+function riskLines({ risks, path }: FileReport, isFull: boolean, bytes: number): string[] {
+  const most = isFull
+    ? risks.length
+    : Math.min(LISTED.risks, risks.filter(({ severity }) => severity !== "info").length);
+  const lines = risks.map((finding) => riskLine(finding, path));
+  return capped(
+    lines,
+    most,
+    bytes,
+    (left) => `${count(left, most > 0 ? "more risk" : "minor risk")}${onlyInFull(isFull)}`,
+  );
+}
+
+function riskLine({ severity, subject, path, line, enclosing, message, hops = [] }: Finding, reported: string): string {
+  const inFile = (other: string) => (other === reported ? "" : `${other}:`);
+  const isAtUse = !subject || (subject.path === path && subject.startLine <= line && line <= subject.endLine);
+  const where = subject
+    ? `${inFile(subject.path)}${lineRange(subject)} ${subject.handle}`
+    : `${inFile(path)}${line} ${enclosing ?? ""}`;
+  const use = isAtUse ? "" : ` at ${path}:${line}`;
+  const chain = hops.length > 0 ? `\n    ${describeChain(hops, subject?.path)}` : "";
+  return `${severity === "info" ? "?" : "!"} ${where.trim()}${use}: ${message.charAt(0).toLowerCase()}${message.slice(1)}${chain}`;
+}
+
+function readLines({ reads, view, focus, ranked, entryOf }: Layout): string[] {
+  // An outline that is short enough to take in at a glance needs no guide.
+  if (reads.length === 0 || (view !== "summary" && !focus && ranked.length <= GLANCED_LINES)) return [];
+  if (view === "summary") return ["read first:", ...reads.map((unit) => describeEntry(entryOf(unit)))];
+  return [`read first: ${reads.map(({ handle }) => handle).join(" | ")}`];
+}
+
+function outlineLines({ outline, ranked, reads, entryOf, view }: Layout, allowed: number): string[] {
+  const chosen = new Map<Unit, string>();
+  let used = 0;
+  for (const unit of [...reads, ...ranked]) {
+    // A unit is listed under those around it.
+    const lines = [unit, ...outline.ancestorsOf(unit)]
+      .filter((each) => !chosen.has(each))
+      .map((each): [Unit, string] => [each, outlineLine(entryOf(each), view === "full")]);
+    used += lines.reduce((bytes, [, line]) => bytes + Buffer.byteLength(line) + 1, 0);
+    if (used > allowed) break;
+    for (const [each, line] of lines) chosen.set(each, line);
+  }
+  const left = ranked.filter((unit) => !chosen.has(unit));
+  const callbacks = left.filter(({ category }) => category === "callback").length;
+  const kinds = [count(left.length - callbacks, "more symbol"), count(callbacks, "more callback")].filter(
+    (text) => !text.startsWith("0 "),
+  );
+  const firstLeft = left.reduce((first, { startLine }) => Math.min(first, startLine), Number.POSITIVE_INFINITY);
+  const how = view === "full" ? `nearLines=[${firstLeft}] or a focus brings others` : "view=full";
+  return [
+    ...outline.units.flatMap((unit) => chosen.get(unit) ?? []),
+    ...(left.length > 0 ? [`${kinds.join(", ")}: ${how}`] : []),
+  ];
+}
+
+function outlineLine(entry: Entry, isFull: boolean): string {
+  const captured = entry.flags.flatMap((flag) => /^captures (.*)/.exec(flag)?.[1] ?? []);
+  const others = entry.flags.filter((flag) => !flag.startsWith("captures "));
+  // What a handler or a named function captures matters only once it is known to run late.
+  const isCaptureTelling = isFull || others.some(isRiskFlag) || entry.role === "callback" || entry.role === "task";
+  const most = isFull ? captured.length : LISTED.captures;
+  const captures = `captures ${captured.slice(0, most).join(", ")}${captured.length > most ? ` +${captured.length - most}` : ""}`;
+  const flags = [...(isCaptureTelling && captured.length > 0 ? [captures] : []), ...others];
+  const doc = isFull && entry.doc ? ` // ${clip(entry.doc, 80)}` : "";
+  return `${describeEntry(entry)}${flags.length > 0 ? ` [${flags.join("; ")}]` : ""}${doc}`;
+}
+
+/** The chains that no risk has shown, and that the outline does not make plain. */
+function chainLines({ retention, risks, path }: FileReport, isFull: boolean, bytes: number): string[] {
+  const warned = new Set(
+    risks.filter(({ severity }) => isFull || severity !== "info").map(({ subject }) => subject?.handle),
+  );
+  const chains = retention.filter(({ from, hops }) => hops.length > 1 && !warned.has(from));
+  const lines = chains.map(({ from, hops }) => `kept: ${from} > ${describeChain(hops, path)}`);
+  const most = isFull ? lines.length : 0;
+  return capped(lines, most, bytes, (left) => `${count(left, "retention chain")}${onlyInFull(isFull)}`);
+}
+
+function importLines({ imports }: FileReport, { view, focus = "", budget }: Layout): string[] {
+  const modules = imports.map(({ module }) => module);
+  const stems = stemsOf(focus);
+  const wanted = modules.filter((module) => stems.some((stem) => mentions(module, stem)));
+  const candidates = view === "full" || modules.length <= LISTED.imports ? modules : wanted.slice(0, LISTED.imports);
+  const shown = candidates.slice(0, countFitting(candidates, budget / 6));
+  const left = modules.length - shown.length;
+  const rest = left > 0 ? [shown.length > 0 ? `${left} more` : count(left, "module")] : [];
+  return modules.length > 0 ? [`imports: ${[...shown, ...rest].join(", ")}`] : [];
+}

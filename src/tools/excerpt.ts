@@ -2,6 +2,7 @@
 import type { Call } from "../engine/call.js";
 import { describeEntry, lineRange } from "../entries/describe.js";
 import type { Outline, OutlineUnit } from "../entries/outline.js";
+import { receiptFor } from "../guard/ledger/receipt.js";
 import type { Entry } from "../model/entry.js";
 import { covers } from "../model/lines.js";
 import { type Result, resultWith } from "../model/result.js";
@@ -98,5 +99,5 @@ function render(excerpt: Excerpt, anchor: number, budget: number): string {
   const header = `${path}:${lineRange({ startLine, endLine })} ${isWhole ? title : `in ${title} ${lineRange(excerpt)}`}`;
   const rest = shown.endLine - endLine;
   const next = rest > 0 ? [`cut by limits.resultBytes; read on with offset=${endLine + 1} limit=${rest}`] : [];
-  return [header, ...fitting, ...next, ...footer].join("\n");
+  return [receiptFor(header, fitting), ...fitting, ...next, ...footer].join("\n");
 }

@@ -1,8 +1,9 @@
-// Apart from the settings, so that a hook finds its ledger without loading them.
-import path from "node:path";
-import envPaths from "env-paths";
+// Apart from the settings and free of packages, since a hook needs these and must start as fast as Node does.
+import { path } from "./builtins.js";
 
-const platformFolders = () => envPaths("sightline", { suffix: "" });
+const NAME = "sightline";
+
+export const homeFolder = (): string => process.getBuiltinModule("node:os").homedir();
 
 export function configFolder(): string {
   return path.resolve(process.env.SIGHTLINE_CONFIG_DIR || platformFolders().config);
@@ -10,4 +11,17 @@ export function configFolder(): string {
 
 export function cacheFolder(): string {
   return path.resolve(process.env.SIGHTLINE_CACHE_DIR || platformFolders().cache);
+}
+
+function platformFolders(): { config: string; cache: string } {
+  const { env, platform } = process;
+  const under = (base: string | undefined, inHome: string) => path.join(base || path.join(homeFolder(), inHome), NAME);
+  if (platform === "darwin") return { config: under("", "Library/Preferences"), cache: under("", "Library/Caches") };
+  if (platform !== "win32") {
+    return { config: under(env.XDG_CONFIG_HOME, ".config"), cache: under(env.XDG_CACHE_HOME, ".cache") };
+  }
+  return {
+    config: path.join(under(env.APPDATA, "AppData/Roaming"), "Config"),
+    cache: path.join(under(env.LOCALAPPDATA, "AppData/Local"), "Cache"),
+  };
 }

@@ -5,6 +5,7 @@ import { printable } from "../terminal.js";
 import { callCommand } from "./commands/call.js";
 import { doctorCommand } from "./commands/doctor.js";
 import { grepCommand } from "./commands/grep.js";
+import { hookCommand } from "./commands/hook.js";
 import { mcpCommand } from "./commands/mcp.js";
 import { navCommand } from "./commands/nav.js";
 import { readCommand } from "./commands/read.js";
@@ -21,6 +22,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   callCommand,
   // Commands that a host runs.
   mcpCommand,
+  hookCommand,
 ];
 
 const USAGE_ERROR = 2;

@@ -3,6 +3,7 @@ import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-a
 import { SightlineError } from "../../model/errors.js";
 import { readCatalogue, type ToolListing } from "../../tools/catalogue.js";
 import { configFolder } from "../../workspace/folders.js";
+import { addGates } from "./gates.js";
 import type { PiModules } from "./modules.js";
 import { Session } from "./session.js";
 import { showStatus } from "./status.js";
@@ -31,6 +32,7 @@ export function extend(pi: ExtensionAPI, modules: PiModules): void {
   // A program that embeds pi may prompt without ever announcing the session.
   pi.on("before_agent_start", start);
   showStatus(pi, session);
+  addGates(pi, session, modules);
   pi.on("session_shutdown", ({ reason }) => session.end({ replaced: reason !== "quit" && reason !== "reload" }));
 }
 

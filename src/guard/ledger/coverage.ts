@@ -1,0 +1,111 @@
+// Finds the passages that a conversation saw in a file as it is now. Both are compared without their layout,
+// so a passage is found after lines shift or a formatter runs, and is not found where its text was changed.
+import { itemAt } from "../../model/collections.js";
+import type { SourceFile } from "../../workspace/source-file.js";
+import type { Passage } from "./ledger.js";
+
+/** What formatters add, drop or exchange. */
+const LAYOUT = /[\s,;()'"`\\]+/g;
+/** A run of lines this long is believed wherever it is found. */
+const DISTINCT_CHARACTERS = 40;
+/** Just after the part of a passage that was found last, less is enough. */
+const NEARBY = { characters: 16, lines: 10, reach: 600 };
+
+export const withoutLayout = (text: string): string => text.replace(LAYOUT, "");
+
+/** Lines `first` to before `next` of a passage, found from `start` to before `end` in the file. */
+interface Run {
+  first: number;
+  next: number;
+  start: number;
+  end: number;
+}
+
+const lengthOf = ({ start, end }: Run) => end - start;
+
+/** Which lines of a file were seen. */
+export class Coverage {
+  private readonly text: string;
+  /** Where each line starts in `text`, and where the last one ends. */
+  private readonly starts = [0];
+  private readonly seen: Uint8Array;
+
+  constructor(file: SourceFile, passages: readonly Passage[]) {
+    const lines = file.text.split("\n").map(withoutLayout);
+    for (const [index, line] of lines.entries()) this.starts.push(itemAt(this.starts, index) + line.length);
+    this.text = lines.join("");
+    this.seen = new Uint8Array(this.text.length);
+    for (const passage of passages) this.place(passage);
+  }
+
+  has(line: number): boolean {
+    const [start, end] = [this.startOf(line), this.startOf(line + 1)];
+    if (start < end) return !this.seen.subarray(start, end).includes(0);
+    // A line of layout alone goes with the text beside it.
+    return this.text === "" || this.seen[start - 1] === 1 || this.seen[start] === 1;
+  }
+
+  private startOf(line: number): number {
+    return this.starts[line - 1] ?? this.text.length;
+  }
+
+  private place({ text, line }: Passage): void {
+    const lines = text.split("\n").map(withoutLayout).filter(Boolean);
+    const expected = line === undefined ? undefined : this.startOf(line);
+    let last: Run | undefined;
+    for (let first = 0; first < lines.length; first++) {
+      // Going on nearby comes first. Else a changed line would lead to a copy elsewhere that still has it.
+      const resumed = last?.next === first ? this.nearby(lines, last) : undefined;
+      const run = resumed ?? this.anywhere(lines, first, last?.end ?? expected);
+      if (!run) continue;
+      this.seen.fill(1, run.start, run.end);
+      this.placeSkipped(lines.slice(last?.next ?? 0, run.first), run.start, last?.end ?? 0);
+      last = run;
+      first = run.next - 1;
+    }
+  }
+
+  private runAt(lines: readonly string[], first: number, start: number): Run {
+    let [next, end] = [first, start];
+    while (next < lines.length && this.text.startsWith(itemAt(lines, next), end)) end += itemAt(lines, next++).length;
+    return { first, next, start, end };
+  }
+
+  private runsFrom(lines: readonly string[], first: number, from = 0, to = this.text.length): Run[] {
+    const [runs, line, part]: [Run[], string, string] = [[], itemAt(lines, first), this.text.slice(from, to)];
+    for (let at = part.indexOf(line); at !== -1; at = part.indexOf(line, at + 1)) {
+      runs.push(this.runAt(lines, first, from + at));
+    }
+    return runs;
+  }
+
+  private nearby(lines: readonly string[], { next, end }: Run): Run | undefined {
+    const endsPassage = (run: Run) => run.next === lines.length && run.first <= next + 1;
+    return lines
+      .slice(next, next + NEARBY.lines)
+      .flatMap((_, skipped) => this.runsFrom(lines, next + skipped, end, end + NEARBY.reach))
+      .filter((run) => lengthOf(run) >= NEARBY.characters || endsPassage(run))
+      .sort((a, b) => a.start - b.start)[0];
+  }
+
+  private anywhere(lines: readonly string[], first: number, expected: number | undefined): Run | undefined {
+    const runs = this.runsFrom(lines, first);
+    const distance = ({ start }: Run) => Math.abs(start - (expected ?? 0));
+    const [best, second] = runs.sort((a, b) => b.next - a.next || distance(a) - distance(b));
+    if (!best || (expected === undefined && second?.next === best.next)) return undefined;
+    const opensPassage = first === 0 && (best.next === lines.length || !second);
+    return opensPassage || lengthOf(best) >= DISTINCT_CHARACTERS ? best : undefined;
+  }
+
+  /** Lines too short to be believed alone, where they stand in order just before a run. */
+  private placeSkipped(lines: readonly string[], before: number, after: number): void {
+    const from = Math.max(after, before - NEARBY.reach);
+    let to = before;
+    for (const line of lines.toReversed()) {
+      const at = this.text.slice(from, to).lastIndexOf(line);
+      if (at === -1) continue;
+      to = from + at;
+      this.seen.fill(1, to, to + line.length);
+    }
+  }
+}

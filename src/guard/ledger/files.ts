@@ -1,0 +1,21 @@
+// The files behind a host's reads, as those reads saw them. The engine is not loaded for this.
+import { fs, path } from "../../workspace/builtins.js";
+import { homeFolder } from "../../workspace/folders.js";
+
+const LARGEST_BYTES = 16 * 1024 * 1024;
+
+/** A path as a host or a shell takes it. */
+export function resolveFrom(folder: string, given: string): string {
+  return path.resolve(folder, /^~(\/|$)/.test(given) ? homeFolder() + given.slice(1) : given);
+}
+
+/** None for what is missing, huge, or no regular file. */
+export function linesOnDisk(file: string): string[] {
+  const stats = fs.existsSync(file) ? fs.statSync(file) : undefined;
+  if (!stats?.isFile() || stats.size > LARGEST_BYTES) return [];
+  const lines = fs
+    .readFileSync(file, "utf8")
+    .replace(/^\ufeff/, "")
+    .split(/\r?\n/);
+  return lines.at(-1) === "" ? lines.slice(0, -1) : lines;
+}

@@ -1,0 +1,78 @@
+// Pairs brackets and quotes without a grammar.
+import type { SourceFile } from "../../workspace/source-file.js";
+import type { DelimiterRule, SyntaxFault } from "./rules.js";
+
+interface Token {
+  text: string;
+  at: number;
+}
+
+/** The first delimiter that has no partner. What follows it says little, so there is never a second. */
+export function lostDelimiters(file: SourceFile, rule: DelimiterRule): SyntaxFault[] {
+  const lost = firstLost(file, rule, rule.skip);
+  const isPairedOtherwise = lost && rule.alternatives && !firstLost(file, rule, [rule.alternatives, ...rule.skip]);
+  return lost && !isPairedOtherwise ? [lost] : [];
+}
+
+function firstLost(file: SourceFile, rule: DelimiterRule, skip: readonly string[]): SyntaxFault | undefined {
+  const { pairs } = rule;
+  const fault = ({ at }: Token, message: string) => ({ ...file.lines.positionAt(at), message });
+  const partnerOf = ({ text }: Token) => pairs.charAt(pairs.indexOf(text) ^ 1);
+  const unclosed = (token: Token) => fault(token, `${token.text} is never closed; missing ${partnerOf(token)}`);
+  const indentAt = ({ at }: Token) => file.lines.slice(file.lines.lineAt(at)).search(/\S/);
+  const open: Token[] = [];
+  const closed: [opener: Token, closer: Token][] = [];
+  // A bracket without its partner takes that of the bracket around it, which stands further left.
+  const culpritFrom = (outer: Token) =>
+    closed.find(([opener, closer]) => {
+      const startsLine = file.lines.positionAt(closer.at).column === indentAt(closer) + 1;
+      const isOutdented = startsLine && indentAt(closer) < indentAt(opener);
+      return opener.at > outer.at && opener.text === outer.text && isOutdented;
+    })?.[0] ?? outer;
+
+  for (const token of tokensIn(file.text, rule, skip)) {
+    const place = token.text.length === 1 ? pairs.indexOf(token.text) : -1;
+    if (place === -1) return fault(token, `${token.text} is never closed`);
+    if (place % 2 === 0) {
+      open.push(token);
+      continue;
+    }
+    const opener = open.pop();
+    if (!opener) return fault(token, `${token.text} closes nothing; remove it or add the missing ${partnerOf(token)}`);
+    if (opener.text !== partnerOf(token)) {
+      const { line } = file.lines.positionAt(token.at);
+      return fault(opener, `${opener.text} meets ${token.text} on line ${line}; missing ${partnerOf(opener)}`);
+    }
+    closed.push([opener, token]);
+  }
+  const innermost = open.at(-1);
+  return innermost && unclosed(culpritFrom(innermost));
+}
+
+/** The brackets, and any quote or comment that has no end. */
+function* tokensIn(text: string, { pairs, quote, nestedComment }: DelimiterRule, skip: readonly string[]) {
+  const comment = nestedComment ? [`(?<comment>${nestedComment.open})`] : [];
+  const token = `(?<token>${quote}|[${pairs.replace(/./g, "\\$&")}])`;
+  const scanner = new RegExp([...comment, ...skip, token].join("|"), "gm");
+  for (let match = scanner.exec(text); match; match = scanner.exec(text)) {
+    if (nestedComment && match.groups?.comment) {
+      const end = endOfComment(text, match.index, nestedComment);
+      if (end !== undefined) {
+        scanner.lastIndex = end;
+        continue;
+      }
+    } else if (!match.groups?.token) continue;
+    yield { text: match[0], at: match.index } satisfies Token;
+  }
+}
+
+function endOfComment(text: string, start: number, { open, close }: { open: string; close: string }) {
+  const marks = new RegExp(`(${open})|${close}`, "g");
+  marks.lastIndex = start;
+  let depth = 0;
+  for (const mark of text.matchAll(marks)) {
+    depth += mark[1] ? 1 : -1;
+    if (depth === 0) return mark.index + mark[0].length;
+  }
+  return undefined;
+}

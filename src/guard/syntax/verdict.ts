@@ -1,0 +1,79 @@
+// Which syntax errors a change introduces, and how sure that is.
+import type { Call } from "../../engine/call.js";
+import { groupBy, uniqueBy } from "../../model/collections.js";
+import type { SourceFile } from "../../workspace/source-file.js";
+import type { Change } from "../change.js";
+import { lostDelimiters } from "./delimiters.js";
+import { secondOpinion } from "./parsers.js";
+import { delimiterRuleOf, isDialect, type SyntaxFault, type SyntaxRule, syntaxRuleFor } from "./rules.js";
+
+export interface SyntaxVerdict {
+  /** `certain` blocks, `likely` blocks once, and `doubtful` only warns. */
+  confidence: "certain" | "likely" | "doubtful";
+  faults: SyntaxFault[];
+}
+
+type Check = (file: SourceFile) => Promise<SyntaxFault[]> | SyntaxFault[];
+
+/** Undefined where the change introduces no error, or nothing can tell. */
+export async function syntaxVerdict(call: Call, change: Change): Promise<SyntaxVerdict | undefined> {
+  const rule = syntaxRuleFor(change.after, call.engine.languages.of(change.after)?.name);
+  if (!rule || rule.unchecked) return undefined;
+  const { confidence, faults } = await judge(call, change, rule);
+  if (faults.length === 0) return undefined;
+  return {
+    confidence: isDialect(rule, change.after) ? "doubtful" : confidence,
+    faults: uniqueBy(faults, ({ line, column }) => `${line}:${column}`),
+  };
+}
+
+async function judge(call: Call, change: Change, rule: SyntaxRule): Promise<SyntaxVerdict> {
+  const { before, after } = change;
+  const { parser } = rule;
+  const delimiters = delimiterRuleOf(rule);
+  const byGrammar: Check = (file) => grammarFaults(call, file);
+  const lost = () => introduced(change, (file) => (delimiters ? lostDelimiters(file, delimiters) : []));
+  if (!rule.languages && rule.extensions) return { confidence: "likely", faults: await lost() };
+
+  const grammarObjects = async () => (await byGrammar(after)).length > 0;
+  const opinion =
+    parser && (parser.always || (await grammarObjects())) ? await secondOpinion(call, parser, after) : "absent";
+  if (parser && Array.isArray(opinion)) {
+    const earlier = before && opinion.length > 0 ? await secondOpinion(call, parser, before) : [];
+    if (opinion.length === 0) return { confidence: "certain", faults: [] };
+    // Where a bracket was opened is what a parser that fails at the end of the file cannot say.
+    if (earlier.length === 0) return { confidence: "certain", faults: [...opinion, ...(await lost())] };
+    // In a file that was broken already, one error can hide or breed others.
+    if (before && Array.isArray(earlier) && !parser.stopsAtFirst) {
+      return { confidence: "likely", faults: beyond(before, earlier, after, opinion) };
+    }
+  }
+  if (!(await grammarObjects())) return { confidence: "likely", faults: [] };
+  const unpaired = await lost();
+  if (unpaired.length > 0) return { confidence: "likely", faults: unpaired };
+  const lags = rule.lags || opinion === "outdated";
+  return { confidence: lags ? "doubtful" : "likely", faults: await introduced(change, byGrammar) };
+}
+
+async function grammarFaults({ engine }: Call, file: SourceFile): Promise<SyntaxFault[]> {
+  const facts = await engine.syntax.factsOf(file);
+  return (facts.ok ? facts.value.errors : []).map(({ start, end, missing }) => {
+    const [position, last] = [file.lines.positionAt(start), file.lines.lineAt(Math.max(start, end - 1))];
+    const reach = last > position.line ? ` somewhere from here to line ${last}` : "";
+    return { ...position, message: missing ? `missing ${missing}` : `syntax error${reach}` };
+  });
+}
+
+async function introduced({ before, after }: Change, check: Check): Promise<SyntaxFault[]> {
+  const faults = await check(after);
+  return before && faults.length > 0 ? beyond(before, await check(before), after, faults) : faults;
+}
+
+/** The later faults that no earlier one accounts for. A change that does not add to their number introduces none. */
+function beyond(before: SourceFile, earlier: SyntaxFault[], after: SourceFile, later: SyntaxFault[]): SyntaxFault[] {
+  if (later.length <= earlier.length) return [];
+  const keyIn = (file: SourceFile, { line, message }: SyntaxFault) =>
+    `${message.replace(/\d+/g, "")}\n${file.lines.slice(line).trim()}`;
+  const known = groupBy(earlier, (fault) => keyIn(before, fault));
+  return later.filter((fault) => !known.get(keyIn(after, fault))?.pop());
+}

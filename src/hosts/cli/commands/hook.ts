@@ -1,0 +1,13 @@
+import { Argument, type Command } from "commander";
+import { HOOK_HOSTS, type HookHost, runHook } from "../../hooks/hook.js";
+import { examples, rootFlagsOf } from "../options.js";
+
+/** For the help, and for a call with options. The plain call never gets as far as the CLI. */
+export function hookCommand(program: Command): void {
+  program
+    .command("hook")
+    .description("answer a host's hook event on standard input: check an edit, or note what was read")
+    .addArgument(new Argument("<host>", "whose event it is").choices(HOOK_HOSTS))
+    .addHelpText("after", examples("hook claude < event.json"))
+    .action((host: HookHost, _options: object, command: Command) => runHook(host, rootFlagsOf(command)));
+}

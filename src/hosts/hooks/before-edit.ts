@@ -1,0 +1,38 @@
+// The one hook that needs the engine: works out what the host would write, and has it reviewed.
+import { existsSync } from "node:fs";
+import { Engine } from "../../engine/engine.js";
+import { type Proposal, reviewEdit } from "../../guard/review.js";
+import { namedRoots, projectAround } from "../roots.js";
+import type { Hook } from "./hook.js";
+
+export async function beforeEdit(hook: Hook): Promise<string | undefined> {
+  const { dialect, ledger, cwd, file, callId } = hook;
+  const engine = new Engine({ roots: namedRoots(hook.roots) ?? [projectAround(cwd) ?? cwd] });
+  try {
+    const current = existsSync(file) ? engine.workspace.snapshot().tryRead(file) : undefined;
+    const outcome = current?.ok === false ? undefined : outcomeOf(hook, current?.value.text ?? "");
+    if (!outcome) return undefined;
+    // A hook cannot know whether the MCP server is on, so it offers the host's own read tool alone.
+    const host = { ledger, read: dialect.read, oneShot: true, toolName: () => undefined };
+    return await reviewEdit(engine, host, { callId, path: file, ...outcome });
+  } finally {
+    await engine.dispose();
+  }
+}
+
+/** Undefined for a call that the host will refuse, and explain better. */
+function outcomeOf({ event, dialect }: Hook, text: string): Pick<Proposal, "text" | "replacements"> | undefined {
+  const { content, mode, old_string, new_string, replace_all } = event.tool_input ?? {};
+  const withLf = (given: string) => given.replaceAll("\r\n", "\n");
+  if (event.tool_name === "Write") {
+    if (typeof content !== "string") return undefined;
+    return { text: mode === "append" ? text + withLf(content) : content, replacements: [] };
+  }
+  if (typeof old_string !== "string" || typeof new_string !== "string") return undefined;
+  if (old_string === "") return text.trim() === "" ? { text: new_string, replacements: [] } : undefined;
+  const sent = [withLf(old_string), withLf(new_string)] as const;
+  const [oldText, newText] = text.includes(sent[0]) ? sent : (dialect.loosely?.(text, ...sent) ?? sent);
+  const pieces = text.split(oldText);
+  if (pieces.length === 1 || (pieces.length > 2 && !replace_all)) return undefined;
+  return { text: pieces.join(newText), replacements: [{ name: "old_string", oldText, newText }] };
+}

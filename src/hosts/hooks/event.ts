@@ -1,0 +1,50 @@
+import type { HostRead } from "../../guard/edit/concern.js";
+
+/** What a host sends on standard input, as far as it is used. The hosts share most of it. */
+export interface HookEvent {
+  hook_event_name?: string;
+  session_id?: string;
+  agent_id?: string;
+  cwd?: string;
+  /** Why a session starts. */
+  source?: string;
+  tool_name?: string;
+  tool_input?: ToolInput;
+  tool_use_id?: string;
+  tool_call_id?: string;
+  /** Claude Code's result. */
+  tool_response?: unknown;
+  /** The start of Kimi Code's result. */
+  tool_output?: string;
+}
+
+export interface ToolInput {
+  path?: string;
+  file_path?: string;
+  content?: string;
+  mode?: string;
+  old_string?: string;
+  new_string?: string;
+  replace_all?: boolean;
+  line_offset?: number;
+  n_lines?: number;
+  command?: string;
+  cwd?: string;
+}
+
+/** The result of a tool as the model got it. */
+export interface Output {
+  text: string;
+  /** Where `text` is only its start: the most characters that the model can have got. */
+  deliveredAtMost?: number;
+}
+
+/** How one host differs from the others. */
+export interface Dialect {
+  outputOf(event: HookEvent): Output;
+  /** The lines that its read tool delivered, from `line` on. */
+  linesRead(event: HookEvent, file: string): { line: number; lines: string[] } | undefined;
+  /** The replacement that it would make in this text, where it matches more loosely than by equal text. */
+  loosely?(text: string, oldText: string, newText: string): [oldText: string, newText: string];
+  read: HostRead;
+}

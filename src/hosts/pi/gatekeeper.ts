@@ -1,0 +1,85 @@
+import type {
+  EditToolInput,
+  ExtensionContext,
+  ToolCallEvent,
+  ToolCallEventResult,
+  ToolResultEvent,
+  ToolResultEventResult,
+  WriteToolInput,
+} from "@earendil-works/pi-coding-agent";
+import type { HostRead } from "../../guard/edit/concern.js";
+import { resolveFrom } from "../../guard/ledger/files.js";
+import { Ledger, realPath, removeExpired } from "../../guard/ledger/ledger.js";
+import { redeemReceipt } from "../../guard/ledger/receipt.js";
+import { recordShellReads } from "../../guard/ledger/shell-reads.js";
+import { type FileCall, runInMemory, type Written } from "./in-memory.js";
+import type { PiModules } from "./modules.js";
+import type { Session } from "./session.js";
+
+/** What pi's read tool adds below the lines, or gives in place of one that is too long. */
+const READ_NOTICE = /(\n\n\[(Showing lines|\d+ more lines)[^\n]*|^\[Line \d+ is [^\n]*)\]$/;
+
+const read: HostRead = ({ path }, offset, limit) => `read ${JSON.stringify({ path, offset, limit })}`;
+
+const ledgerOf = (ctx: ExtensionContext) => new Ledger({ host: "pi", session: ctx.sessionManager.getSessionId() });
+
+/** Puts the calls of one pi session before the gates, and enters their results in its ledger. */
+export class Gatekeeper {
+  /** By call, what the edits that were let through will write. pi checks all calls of a turn before it runs any. */
+  readonly planned = new Map<string, Written>();
+
+  constructor(
+    private readonly session: Session,
+    private readonly modules: PiModules,
+  ) {
+    removeExpired();
+  }
+
+  forget(ctx: ExtensionContext): void {
+    ledgerOf(ctx).reset();
+  }
+
+  async before(event: ToolCallEvent, ctx: ExtensionContext): Promise<ToolCallEventResult | undefined> {
+    if (event.toolName !== "edit" && event.toolName !== "write") return undefined;
+    const call = event as FileCall;
+    const pending = new Map([...this.planned.values()].map(({ path, text }) => [path, text]));
+    const written = await runInMemory(this.modules, ctx.cwd, call, (path) => pending.get(realPath(path)));
+    if (!written.ok) return undefined;
+
+    const [engine, { reviewEdit }] = await Promise.all([this.session.engine(ctx.cwd), import("../../guard/review.js")]);
+    const toolName = (name: string) => this.session.served.get(name);
+    const edits = call.toolName === "edit" ? call.input.edits : [];
+    const replacements = edits.map((edit, index) => ({ ...edit, name: `edits[${index}].oldText` }));
+    const proposal = { ...written.value, callId: event.toolCallId, replacements, pending };
+    const reason = await reviewEdit(engine, { ledger: ledgerOf(ctx), read, toolName, signal: ctx.signal }, proposal);
+    if (reason !== undefined) return { block: true, reason };
+    this.planned.set(event.toolCallId, { path: realPath(written.value.path), text: written.value.text });
+    return undefined;
+  }
+
+  after(event: ToolResultEvent, ctx: ExtensionContext): ToolResultEventResult | undefined {
+    const { toolName, toolCallId, input, content, structuredContent } = event;
+    const ledger = ledgerOf(ctx);
+    const text = content.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n");
+    const file = resolveFrom(ctx.cwd, String(input.path).replace(/^@/, ""));
+    if (toolName === "edit" || toolName === "write") {
+      const note = event.isError ? undefined : ledger.settle(toolCallId, file, textsIn(input));
+      return note ? { content: [...content, { type: "text", text: note }], structuredContent } : undefined;
+    }
+    // What a script reads may never reach the model.
+    if (event.parentToolCallId !== undefined) return undefined;
+    // A command that fails at its end has still printed what came before.
+    if (toolName === "bash") recordShellReads(ledger, { command: String(input.command), cwd: ctx.cwd, output: text });
+    if (event.isError) return undefined;
+    if (toolName === "read" && content.every(({ type }) => type === "text")) {
+      ledger.see(file, { line: Number(input.offset) || 1, text: text.replace(READ_NOTICE, "") });
+    } else if (["read_symbol", "read_enclosing"].some((name) => this.session.served.get(name) === toolName)) {
+      redeemReceipt(ledger, text, [ctx.cwd]);
+    }
+    return undefined;
+  }
+}
+
+function textsIn({ content = "", edits = [] }: Partial<EditToolInput & WriteToolInput>): string[] {
+  return [content, ...edits.map(({ newText }) => newText)];
+}

@@ -86,7 +86,7 @@ export class Languages {
   }
 
   /** The folders that make up a language, its own last. */
-  private lineage(name: string): Folder[] {
+  lineage(name: string): Folder[] {
     const folder = this.folders.get(name);
     return folder ? [...new Set([...(folder.inherits ?? []).flatMap((parent) => this.lineage(parent)), folder])] : [];
   }

@@ -17,3 +17,8 @@ export function wordsOf(text: string): string[] {
   const words = text.match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{M}]+|[\p{L}\p{M}]+|\p{N}+/gu) ?? [];
   return words.map((word) => word.toLowerCase());
 }
+
+/** A regular expression for exactly this text, in the syntax of JavaScript, ripgrep and ast-grep alike. */
+export function escapedForRegex(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}

@@ -11,6 +11,8 @@ export interface Scope {
   paths?: readonly string[];
   /** Narrows the files further, by the path that results show. */
   accept?: (path: string) => boolean;
+  /** Takes in what ignore files and the `ignore` setting leave out. */
+  noIgnore?: boolean;
   signal?: AbortSignal;
 }
 

@@ -108,8 +108,10 @@ export class Walk {
       "--debug",
       "--hidden",
       `--max-filesize=${limits.fileBytes}`,
-      ...[...VERSION_CONTROL, ...ignore].map((glob) => `--glob=!${glob.replace(/^\.\//, "/")}`),
-      ...(obeysIgnoreFiles ? [] : ["--no-ignore"]),
+      ...[...VERSION_CONTROL, ...(this.scope.noIgnore ? [] : ignore)].map(
+        (glob) => `--glob=!${glob.replace(/^\.\//, "/")}`,
+      ),
+      ...(obeysIgnoreFiles && !this.scope.noIgnore ? [] : ["--no-ignore"]),
       // Inside a checkout this option would also bring in the ignore files above it.
       ...(isInCheckout(absolute) ? [] : ["--no-require-git"]),
     ];

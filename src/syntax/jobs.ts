@@ -1,10 +1,14 @@
 import type { Language } from "../languages/language.js";
 import { extract } from "./extract.js";
 import type { Grammar } from "./grammar.js";
+import { nodeTypes } from "./node-types.js";
+import { runQuery } from "./user-query.js";
 
 /** What a parser worker can do. Inputs and outputs are plain data. */
 export const JOBS = {
   extract,
+  nodeTypes,
+  runQuery,
 } satisfies Record<string, (grammar: Grammar, input: never) => unknown>;
 
 export type JobName = keyof typeof JOBS;

@@ -2,6 +2,8 @@
 import type { Call } from "../engine/call.js";
 import { textBudget } from "./budget.js";
 
+const BUSIEST_FILES = 5;
+
 export const LIMIT = { type: "integer", minimum: 1, maximum: 5000 } as const;
 export const OFFSET = { type: "integer", minimum: 0 } as const;
 
@@ -28,4 +30,10 @@ export function renderPage<T>(call: Call, page: Page<T>, linesOf: (items: readon
   const next = offset + shown;
   const cause = shown < items.length ? " (cut by limits.resultBytes)" : "";
   return [...linesOf(items.slice(0, shown)), ...(next < total ? [`${total - next} more${cause}: offset=${next}`] : [])];
+}
+
+/** The files with the most matches, since narrowing with `paths` is mostly cheaper than paging. */
+export function busiestFiles(counts: readonly (readonly [path: string, matches: number])[]): string {
+  const top = counts.toSorted(([a, inA], [b, inB]) => inB - inA || (a < b ? -1 : 1)).slice(0, BUSIEST_FILES);
+  return `most in: ${top.map(([path, matches]) => `${path} (${matches})`).join(", ")}`;
 }

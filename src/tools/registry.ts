@@ -9,6 +9,12 @@ import { lspNavigation } from "./lsp-navigation/index.js";
 import { moduleReport } from "./module-report/module-report.js";
 import { readEnclosing } from "./read-enclosing.js";
 import { readSymbol } from "./read-symbol.js";
+import { astGrepDump } from "./structural/ast-grep-dump.js";
+import { astGrepOutline } from "./structural/ast-grep-outline.js";
+import { astGrepSearch } from "./structural/ast-grep-search.js";
+import { astSearch } from "./structural/ast-search.js";
+import { getNodeTypes } from "./structural/get-node-types.js";
+import { listPresets } from "./structural/list-presets.js";
 import { textSearch } from "./text-search.js";
 import type { Answer, Tool } from "./tool.js";
 
@@ -21,6 +27,13 @@ export const TOOLS: readonly Tool[] = [
   textSearch,
   lspNavigation,
   diagnostics,
+  // Structural search.
+  astGrepSearch,
+  astGrepOutline,
+  astGrepDump,
+  astSearch,
+  getNodeTypes,
+  listPresets,
 ];
 
 /** What a host passes on. */

@@ -2,14 +2,13 @@ import type { Call } from "../engine/call.js";
 import { hitsAt, renderHits } from "../entries/hits.js";
 import type { Hit } from "../model/entry.js";
 import { type Result, resultWith } from "../model/result.js";
-import { count } from "../model/text.js";
-import { findFiles, findText, listFiles, type MatchingFile, type TextQuery } from "../search/ripgrep.js";
-import { LIMIT, OFFSET, renderPage } from "./paging.js";
+import { count, escapedForRegex } from "../model/text.js";
+import { findFiles, findText, listFiles, type TextQuery } from "../search/ripgrep.js";
+import { busiestFiles, LIMIT, OFFSET, renderPage } from "./paging.js";
 import { PATHS } from "./parameters.js";
 import type { ArgumentsOf, Tool } from "./tool.js";
 
 const DEFAULT_LIMIT = 50;
-const BUSIEST_FILES = 5;
 const REGEX_SYNTAX = /\\[bdsw.(]|\.[*+]|\w\|\w|^\^|\$$|\(\?|\[\^|\[\w-\w/;
 
 const parameters = {
@@ -48,17 +47,13 @@ export const textSearch: Tool<ArgumentsOf<typeof parameters>, TextSearchResult> 
         [
           total === 0 ? "no matches" : `${count(total, "match", "matches")} in ${count(files.length, "file")}`,
           ...renderPage(call, { items: hits, offset, total }, renderHits),
-          ...(offset === 0 && total > limit && files.length > 1 ? [busiest(files)] : []),
+          ...(offset === 0 && total > limit && files.length > 1
+            ? [busiestFiles(files.map(({ path, lines }) => [path, lines]))]
+            : []),
         ].join("\n"),
     };
   },
 };
-
-/** Narrowing with `paths` is mostly cheaper than paging. */
-function busiest(files: readonly MatchingFile[]): string {
-  const top = files.toSorted((a, b) => b.lines - a.lines).slice(0, BUSIEST_FILES);
-  return `most in: ${top.map(({ path, lines }) => `${path} (${lines})`).join(", ")}`;
-}
 
 /** The usual reasons for finding nothing. */
 async function hintsOnNoMatch(call: Call, query: TextQuery & { pattern: string }): Promise<string[]> {
@@ -69,6 +64,6 @@ async function hintsOnNoMatch(call: Call, query: TextQuery & { pattern: string }
   }
   const { files } = await findFiles(call.engine.workspace, { ...query, ignoreCase: true });
   if (files.length === 0) return [];
-  const anyCase = `(?i)${regex ? pattern : pattern.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}`;
+  const anyCase = `(?i)${regex ? pattern : escapedForRegex(pattern)}`;
   return [`it occurs in another case in ${count(files.length, "file")}: regex=true pattern=${JSON.stringify(anyCase)}`];
 }

@@ -89,5 +89,8 @@ export const SCENARIOS = {
 
   retention: () => false,
 
-  presets: () => false,
+  /** test/search/presets.test.ts runs each one over its examples. */
+  async presets(workspace, _viewed, language) {
+    return (await workspace.json("list_presets", { language })).presets.length > 0;
+  },
 };

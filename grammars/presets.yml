@@ -1,0 +1,62 @@
+# The presets of ast_grep_search. A language has those that its own presets.yml lists; docs/recipes.md has the format.
+
+event-handlers:
+  group: navigation
+  description: Listeners, routes and hooks, and the calls that register a named function as one
+  facts:
+    entries: { roles: [event_handler] }
+    calls: { effects: [registers] }
+timers:
+  group: navigation
+  description: Code that is scheduled to run later
+  facts:
+    entries: { kinds: [timer] }
+    calls: { effects: [schedules] }
+tasks:
+  group: navigation
+  description: Threads, goroutines and other work that runs alongside
+  facts:
+    entries: { roles: [task] }
+    calls: { effects: [spawns] }
+fire-and-forget:
+  group: navigation
+  description: Work that is started with its result dropped
+  facts:
+    calls: { effects: [spawns], discarded: true }
+empty-catch:
+  group: navigation
+  description: Handlers that swallow an error
+object-callbacks:
+  group: navigation
+  description: Functions that are properties of an object; pattern is the property, such as resetService
+  facts:
+    entries: { kinds: [object_property_callback] }
+captures:
+  group: navigation
+  description: Closures that use an outer variable; pattern is the variable, such as ctx.ui
+  facts:
+    entries: { captures: true }
+wrappers:
+  group: navigation
+  description: Functions that do little but pass a call on; pattern is their name or the callee's
+  facts:
+    entries: { wraps: true }
+
+dynamic-eval:
+  group: audit
+  description: Text that is run as code
+shell-exec:
+  group: audit
+  description: Shell commands and child processes
+html-injection:
+  group: audit
+  description: Values that reach HTML unescaped
+sql-strings:
+  group: audit
+  description: SQL built by concatenation, interpolation or formatting
+unsafe-deserialization:
+  group: audit
+  description: Deserializers that can run code or build any type
+process-exit:
+  group: audit
+  description: Calls that end the process

@@ -1,0 +1,147 @@
+// The presets that answer from Sightline's own facts, which know scopes and imports as a pattern cannot.
+import { Library } from "../languages/library.js";
+import { callbackArguments } from "../languages/library-model.js";
+import { groupBy, itemAt } from "../model/collections.js";
+import { covers, type Span } from "../model/lines.js";
+import { escapedForRegex } from "../model/text.js";
+import type { CallFilter, EntryFilter, FactFilter } from "../search/presets.js";
+import type { Unit } from "../syntax/facts.js";
+import { type CallFact, type FlowFacts, type FunctionId, pathOf, spell } from "../syntax/flow-facts.js";
+import { firstStringOf, LocalModels } from "../syntax/outline/local-models.js";
+import type { Outline } from "./outline.js";
+
+const LONGEST_WRAPPER_LINES = 10;
+const LONGEST_FORWARDER_LINES = 4;
+
+/** An entry, or a call whose callback is written elsewhere. */
+export interface FactMatch extends Span {
+  unit?: Unit;
+}
+
+/** Finds `name` as whole words. JavaScript and ast-grep read it alike. */
+export function wholeWords(name: string): string {
+  return `(^|[^\\w$])${escapedForRegex(name)}([^\\w$]|$)`;
+}
+
+/** False where the text lacks a word that every match needs, which spares most files their parse. */
+export function mayMatch(text: string, { entries, calls }: FactFilter, name = ""): boolean {
+  const holdsWordsOf = (spelling: string) => spelling.split(/[^\p{L}\p{N}_]+/u).every((word) => text.includes(word));
+  if (!holdsWordsOf(name)) return false;
+  return entries !== undefined || !calls?.imported || Object.keys(calls.imported).some(holdsWordsOf);
+}
+
+/** With a `name`, only the matches that bear it: as a capture or a wrapped callee where the filter asks for those. */
+export function searchFacts(outline: Outline, library: Library, filter: FactFilter, name?: string): FactMatch[] {
+  if (!outline.facts) return [];
+  const { flow } = outline.facts;
+  const search = new FactSearch(outline.file.text, flow, library, name);
+  const { entries, calls } = filter;
+  const units = entries ? outline.units.filter((unit) => search.isEntry(unit, entries)) : [];
+  // The entry is the call's callback, or is the whole statement that makes the call.
+  const standsFor = (unit: Unit, call: CallFact, id: number) =>
+    unit.site?.call === id ||
+    call.arguments.some(({ end }) => end === unit.end) ||
+    (covers(unit, call) && (unit.fn === undefined || !covers(itemAt(flow.functions, unit.fn), call)));
+  const further = flow.calls.filter(
+    (call, id) => calls && search.isCall(call, calls) && !units.some((unit) => standsFor(unit, call, id)),
+  );
+  return [
+    ...units.map((unit) => ({ start: unit.start, end: unit.end, unit })),
+    ...further.map(({ start, end }) => ({ start, end })),
+  ];
+}
+
+/** Only the named functions get an effect, which tells them from the modules on the way to them. */
+function libraryOf(imported: Record<string, string[]>): Library {
+  return new Library(
+    Object.entries(imported).map(([module, names]) => ({
+      modules: [module],
+      symbols: Object.fromEntries(names.map((name) => [name, { effect: "calls" as const }])),
+    })),
+  );
+}
+
+class FactSearch {
+  private readonly naming?: RegExp;
+  #models?: LocalModels;
+  #imports?: LocalModels;
+  #callsIn?: Map<FunctionId, CallFact[]>;
+  #functionsAt?: Map<number, FunctionId>;
+
+  constructor(
+    private readonly text: string,
+    private readonly flow: FlowFacts,
+    private readonly library: Library,
+    private readonly name?: string,
+  ) {
+    if (name) this.naming = new RegExp(wholeWords(name));
+  }
+
+  isEntry(unit: Unit, { kinds, roles, captures, wraps }: EntryFilter): boolean {
+    if ((kinds && !kinds.includes(unit.kind)) || (roles && !roles.includes(unit.role))) return false;
+    if (captures) return unit.captures.some((capture) => this.isNamed([capture]) || this.isReadThrough(capture, unit));
+    if (!wraps) return this.isNamed([unit.name]);
+    const wrapped = this.wrappedBy(unit).map(({ callee }) => spell(this.flow, callee));
+    return wrapped.length > 0 && this.isNamed([unit.name, ...wrapped]);
+  }
+
+  isCall(call: CallFact, { effects, imported, async, discarded }: CallFilter): boolean {
+    if (discarded && call.usage !== "discarded") return false;
+    if (async && !this.flow.functions[this.calleeOf(call) ?? -1]?.async) return false;
+    if (imported) {
+      this.#imports ??= new LocalModels(libraryOf(imported), this.flow, this.text);
+      if (!this.#imports.of(call)?.model.effect) return false;
+    }
+    if (effects) {
+      this.#models ??= new LocalModels(this.library, this.flow, this.text);
+      const model = this.#models.of(call)?.model;
+      if (!model?.effect || !effects.includes(model.effect)) return false;
+      if (!callbackArguments(model, call.arguments).some(({ argument }) => argument.place !== undefined)) return false;
+    }
+    const places = [call.callee, ...call.arguments.flatMap(({ place }) => place ?? [])];
+    return this.isNamed([...places.map((place) => spell(this.flow, place)), firstStringOf(call, this.text) ?? ""]);
+  }
+
+  private isNamed(names: readonly string[]): boolean {
+    return names.some((name) => this.naming?.test(name) ?? true);
+  }
+
+  /** A capture keeps one member only, so `ctx.ui.theme` is known as `ctx.ui`. */
+  private isReadThrough(capture: string, unit: Unit): boolean {
+    if (!this.name?.startsWith(`${capture}.`)) return false;
+    return this.flow.uses.some(
+      (use) => covers(unit, use) && `${spell(this.flow, use.place)}.`.startsWith(`${this.name}.`),
+    );
+  }
+
+  /** The calls that a function passes on: those of a namesake, its only one, or all of a short closure with a name. */
+  private wrappedBy(unit: Unit): CallFact[] {
+    if (unit.fn === undefined || unit.minor) return [];
+    this.#callsIn ??= groupBy(this.flow.calls, ({ fn }) => fn);
+    const calls = (this.#callsIn.get(unit.fn) ?? []).filter((call) => this.calleeOf(call) !== unit.fn);
+    const lines = unit.endLine - unit.startLine + 1;
+    const isAnonymous = unit.kind !== "object_property_callback" && unit.site !== undefined;
+    if (isAnonymous) return [];
+    const isClosure = unit.category === "callback" || itemAt(this.flow.functions, unit.fn).parent > 0;
+    if (isClosure ? lines <= LONGEST_WRAPPER_LINES : calls.length === 1 && lines <= LONGEST_FORWARDER_LINES)
+      return calls;
+    return calls.filter(({ callee }) => itemAt(this.flow.places, callee).name === unit.name);
+  }
+
+  /** The function of this file that a call names outright, or as a method of its own class. */
+  private calleeOf({ callee }: CallFact): FunctionId | undefined {
+    if (!this.#functionsAt) {
+      const byValue = new Map(this.flow.functions.map(({ value }, id) => [value, id]));
+      const stored = this.flow.moves.flatMap(({ from, to }) => {
+        const fn = byValue.get(from);
+        return fn === undefined ? [] : [[to, fn] as const];
+      });
+      this.#functionsAt = new Map([...byValue, ...stored]);
+    }
+    const direct = this.#functionsAt.get(callee);
+    const { slot, fields } = pathOf(this.flow, callee);
+    if (direct !== undefined || fields.length !== 1 || itemAt(this.flow.places, slot).kind !== "self") return direct;
+    const type = this.flow.moves.find(({ to }) => to === slot)?.from;
+    return this.#functionsAt.get(this.flow.places.findIndex(({ base, name }) => base === type && name === fields[0]));
+  }
+}

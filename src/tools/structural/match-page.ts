@@ -1,0 +1,38 @@
+// A page of structural matches, as hits and as text.
+import type { Call } from "../../engine/call.js";
+import { hitsAt, renderHits, type Site } from "../../entries/hits.js";
+import type { Hit } from "../../model/entry.js";
+import { clip, count, oneLine } from "../../model/text.js";
+import type { FirstMatches } from "../../search/first-matches.js";
+import { busiestFiles, renderPage } from "../paging.js";
+
+export const DEFAULT_LIMIT = 50;
+const LONGEST_VALUE = 40;
+
+type Match = Required<Site> & { endLine: number };
+
+/** `detailsOf` gives what the text says of a hit beside its first line. */
+export async function matchPage<M extends Match>(
+  call: Call,
+  found: FirstMatches<M>,
+  offset: number,
+  detailsOf: (hit: Hit & Omit<M, keyof Site>) => string[],
+) {
+  const { total, counts } = found;
+  const { hits, gaps } = await hitsAt(call, found.from(offset));
+  const describe = (hit: (typeof hits)[number]) => {
+    const details = [...(hit.endLine > hit.line ? [`to ${hit.endLine}`] : []), ...detailsOf(hit)];
+    return details.length > 0 ? `${hit.context}  [${details.join("; ")}]` : hit.context;
+  };
+  const lines = () => [
+    total === 0 ? "no matches" : `${count(total, "match", "matches")} in ${count(counts.size, "file")}`,
+    ...renderPage(call, { items: hits, offset, total }, (items) => renderHits(items, describe)),
+    ...(offset === 0 && total > hits.length && counts.size > 1 ? [busiestFiles([...counts])] : []),
+  ];
+  return { hits, total, gaps, lines };
+}
+
+/** `$A=value`, or `@name=value`. */
+export function namedValues(sigil: string, values: Record<string, string> = {}): string[] {
+  return Object.entries(values).map(([name, text]) => `${sigil}${name}=${clip(oneLine(text), LONGEST_VALUE)}`);
+}

@@ -1,0 +1,84 @@
+// The files that a call of ast-grep takes in, and why there may be none.
+import { statSync } from "node:fs";
+import type { Call } from "../../engine/call.js";
+import { groupBy } from "../../model/collections.js";
+import type { Dialects } from "../../search/ast-grep/dialects.js";
+import type { Surroundings } from "../../search/ast-grep/matches.js";
+import { globTest } from "../../search/globs.js";
+import { listFiles, type Omissions } from "../../search/ripgrep.js";
+
+const NAMED_LANGUAGES = 6;
+const LISTED_GAPS = 4;
+
+export interface Choice {
+  paths?: readonly string[];
+  globs?: readonly string[];
+  /** As `Dialects.named` gives it. */
+  language?: string;
+  noIgnore?: boolean;
+}
+
+export interface Selection extends Omissions {
+  /** Each with its language. */
+  files: Map<string, string>;
+}
+
+export function surroundingsOf({ engine, snapshot, signal }: Call): Surroundings {
+  return { workspace: engine.workspace, snapshot, signal };
+}
+
+/** Those of the paths that are files, as results show them. */
+export function namedFiles({ engine }: Call, paths: readonly string[] = []): string[] {
+  const located = paths.map((given) => engine.workspace.fence.locate(given));
+  return located.filter(({ absolute }) => !statSync(absolute).isDirectory()).map(({ path }) => path);
+}
+
+export async function selectFiles(call: Call, dialects: Dialects, choice: Choice): Promise<Selection> {
+  const { paths, globs, language, noIgnore } = choice;
+  const passesGlobs = await globTest(globs);
+  // A file that is named outright needs no telling ending.
+  const named = new Map(namedFiles(call, paths).map((path) => [path, languageByText(call, path) ?? language]));
+  const languageOf = (path: string) => {
+    const own = dialects.ofFile(path, language) ?? named.get(path);
+    return own && dialects.has(own) && dialects.searchedAs(own, language).length > 0 ? own : undefined;
+  };
+  const accept = (path: string) => languageOf(path) !== undefined && passesGlobs(path);
+  const { files, ...omissions } = await listFiles(call.engine.workspace, {
+    paths,
+    accept,
+    noIgnore,
+    signal: call.signal,
+  });
+  return { ...omissions, files: new Map(files.map((path) => [path, languageOf(path) ?? ""])) };
+}
+
+function languageByText({ engine, snapshot }: Call, path: string): string | undefined {
+  const file = snapshot.tryRead(path);
+  return file.ok ? engine.languages.of(file.value)?.name : undefined;
+}
+
+/** For a choice that selects nothing: the one thing that stands in the way. */
+export async function whyNoFiles(call: Call, dialects: Dialects, choice: Choice): Promise<string> {
+  const kind = choice.language ? `${choice.language} file` : "file that ast-grep can parse";
+  const filesWith = async (change: Choice) => (await selectFiles(call, dialects, { ...choice, ...change })).files;
+  const [unglobbed] = choice.globs?.length ? (await filesWith({ globs: [] })).keys() : [];
+  if (unglobbed) return `the globs leave out every ${kind}, such as ${unglobbed}`;
+  const [ignored] = choice.noIgnore ? [] : (await filesWith({ noIgnore: true })).keys();
+  if (ignored) return `ignore rules leave out every ${kind}, such as ${ignored}; name it or its folder in paths`;
+  const others = choice.language ? await filesWith({ language: undefined }) : new Map<string, string>();
+  const tally = [...groupBy(others.values(), (language) => language)]
+    .sort(([, a], [, b]) => b.length - a.length)
+    .slice(0, NAMED_LANGUAGES)
+    .map(([language, files]) => `${language} (${files.length})`);
+  const where = choice.paths?.length ? "the paths hold" : "the project holds";
+  return `${where} no ${kind}${tally.length > 0 ? `, only ${tally.join(", ")}` : ""}`;
+}
+
+/** A search of many files can have a gap in each. */
+export function fewGaps(gaps: readonly string[]): string[] {
+  const distinct = [...new Set(gaps)];
+  if (distinct.length <= LISTED_GAPS + 1) return distinct;
+  return [...distinct.slice(0, LISTED_GAPS), `${distinct.length - LISTED_GAPS} more gaps like these`];
+}
+
+export const OUT_OF_TIME = "the call ran out of time (limits.callMs), so only some files were searched; narrow paths";

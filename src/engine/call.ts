@@ -25,6 +25,8 @@ export interface Call {
   snapshot: Snapshot;
   /** Aborts when the caller cancels, or when the time is up. Out of time, a tool answers `partial`. */
   signal: AbortSignal;
+  /** Aborts only when the caller cancels, for work that has no time limit. */
+  cancelled: AbortSignal;
   oneShot: boolean;
   /** For a call that names none. */
   semantic: Semantic;
@@ -46,6 +48,7 @@ export async function withCall<T>(engine: Engine, options: CallOptions, work: (c
       engine,
       snapshot: engine.workspace.snapshot(),
       signal: stop.signal,
+      cancelled: signal ?? new AbortController().signal,
       oneShot,
       semantic: oneShot ? "off" : "if-ready",
       progress: onProgress,

@@ -1,6 +1,8 @@
 import { Analyses } from "../flow/analyses.js";
+import { WorkspaceIndex } from "../index/workspace-index.js";
 import { Languages } from "../languages/languages.js";
 import { ServerPool } from "../lsp/pool.js";
+import { ImportGraphs } from "../resolve/import-graph.js";
 import { ModuleResolver } from "../resolve/modules/modules.js";
 import { Syntax } from "../syntax/syntax.js";
 import type { Snapshot } from "../workspace/snapshot.js";
@@ -20,6 +22,8 @@ export class Engine {
   readonly analyses = new Analyses();
   readonly watcher: Watcher;
   readonly servers: ServerPool;
+  readonly index: WorkspaceIndex;
+  readonly importGraphs: ImportGraphs;
 
   constructor({ roots }: EngineOptions) {
     this.workspace = new Workspace(roots);
@@ -28,6 +32,8 @@ export class Engine {
     this.syntax = new Syntax(this.languages, limits);
     this.watcher = new Watcher(this.workspace.fence.roots);
     this.servers = new ServerPool(this.workspace, this.watcher);
+    this.index = new WorkspaceIndex(this.workspace, this.syntax, this.watcher);
+    this.importGraphs = new ImportGraphs(this.workspace, this.languages);
   }
 
   modules(snapshot: Snapshot): ModuleResolver {
@@ -36,6 +42,6 @@ export class Engine {
 
   /** Ends every thread and process that the engine started. */
   async dispose(): Promise<void> {
-    await Promise.all([this.syntax.dispose(), this.servers.dispose(), this.watcher.dispose()]);
+    await Promise.all([this.index.dispose(), this.syntax.dispose(), this.servers.dispose(), this.watcher.dispose()]);
   }
 }

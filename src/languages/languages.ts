@@ -69,6 +69,12 @@ export class Languages {
     return Object.fromEntries(CAPABILITIES.map((capability) => [capability, false])) as Capabilities;
   }
 
+  /** Languages that inherit from the same folder can use each other's definitions. */
+  familyOf(name: string): string {
+    const [parent] = this.folders.get(name)?.inherits ?? [];
+    return parent === undefined ? name : this.familyOf(parent);
+  }
+
   libraryOf(language: Language): Library {
     return remember(this.libraries, language, () => new Library(language.models));
   }

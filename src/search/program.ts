@@ -10,6 +10,7 @@ const BATCH_CHARACTERS = 24_000;
 
 export interface Run {
   cwd: string;
+  env?: NodeJS.ProcessEnv;
   /** Ends the program. The run then rejects with the signal's reason. */
   signal?: AbortSignal;
   /** Written to its standard input. */
@@ -26,7 +27,7 @@ export async function runProgram(command: string, args: readonly string[], run: 
   const { cwd, signal, input, separator = NEWLINE } = run;
   const name = path.basename(command);
   signal?.throwIfAborted();
-  const child = spawn(command, args, { cwd, windowsHide: true });
+  const child = spawn(command, args, { cwd, env: run.env, windowsHide: true });
   const closed = new Promise<number | null>((resolve) => child.on("close", resolve));
   const kill = () => child.kill("SIGKILL");
   signal?.addEventListener("abort", kill);

@@ -1,6 +1,7 @@
 import type { Language } from "../languages/language.js";
 import { extract } from "./extract.js";
 import type { Grammar } from "./grammar.js";
+import { summarize } from "./indexing/summarize.js";
 import { nodeTypes } from "./node-types.js";
 import { runQuery } from "./user-query.js";
 
@@ -9,6 +10,7 @@ export const JOBS = {
   extract,
   nodeTypes,
   runQuery,
+  summarize,
 } satisfies Record<string, (grammar: Grammar, input: never) => unknown>;
 
 export type JobName = keyof typeof JOBS;

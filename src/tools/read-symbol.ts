@@ -1,9 +1,7 @@
 import type { Call } from "../engine/call.js";
 import { describeEntry } from "../entries/describe.js";
-import { lookUp, unknownSymbol } from "../entries/lookup.js";
-import { outlineOf } from "../entries/outline.js";
+import { findSymbol } from "../entries/find-symbol.js";
 import type { Entry } from "../model/entry.js";
-import { SightlineError } from "../model/errors.js";
 import { type Result, resultWith } from "../model/result.js";
 import { countFitting, textBudget } from "./budget.js";
 import { type Excerpt, excerptOf } from "./excerpt.js";
@@ -38,23 +36,19 @@ export const readSymbol: Tool<ArgumentsOf<typeof parameters>, Excerpt | Candidat
   description: "Read one function, type or callback by name or handle, instead of its whole file.",
   parameters,
   async run({ symbol, path, kind, context, maxLines }, call) {
-    if (path === undefined) throw new SightlineError("bad-argument", "No path was given", "Name the file.");
-    const outline = await outlineOf(call, call.snapshot.read(path), {
-      suffices: (own) => lookUp(own, symbol, kind).units.length > 0,
-    });
-    const { units, caveat } = lookUp(outline, symbol, kind);
-    const [unit, ...others] = units;
-    const remarks = caveat ? [caveat] : [];
-    if (!unit) throw unknownSymbol(outline, symbol, kind);
-    if (others.length > 0) {
-      return candidatesAnswer(
+    const { found, gaps, remarks } = await findSymbol(call, symbol, { path, kind });
+    const [only, ...others] = found;
+    if (!only || others.length > 0) {
+      const answer = candidatesAnswer(
         call,
         symbol,
-        units.map((each) => outline.entry(each)),
+        found.map(({ outline, unit }) => outline.entry(unit)),
         remarks,
       );
+      return { ...answer, result: { ...answer.result, ...resultWith(gaps, remarks) } };
     }
-    return excerptOf(call, outline, unit, { anchor: unit.readLine, context, maxLines, remarks });
+    const { outline, unit } = only;
+    return excerptOf(call, outline, unit, { anchor: unit.readLine, context, maxLines, remarks: [...remarks, ...gaps] });
   },
 };
 
@@ -69,7 +63,8 @@ export function candidatesAnswer(
     const listed = lines.slice(0, countFitting(lines, textBudget(call)));
     const rest = candidates.length - listed.length;
     const more = rest > 0 ? [`${rest} more; add @line or a parent's name to choose`] : [];
-    return [`${symbol} matches ${candidates.length} entries; ask for one by its handle:`, ...listed, ...more].join(
+    const means = candidates.every(({ path }) => path === candidates[0]?.path) ? "handle" : "path and handle";
+    return [`${symbol} matches ${candidates.length} entries; ask for one by its ${means}:`, ...listed, ...more].join(
       "\n",
     );
   };

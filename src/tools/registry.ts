@@ -15,8 +15,10 @@ import { astGrepSearch } from "./structural/ast-grep-search.js";
 import { astSearch } from "./structural/ast-search.js";
 import { getNodeTypes } from "./structural/get-node-types.js";
 import { listPresets } from "./structural/list-presets.js";
+import { symbolSearch } from "./symbol-search.js";
 import { textSearch } from "./text-search.js";
 import type { Answer, Tool } from "./tool.js";
+import { workspaceIndex } from "./workspace-index.js";
 
 /** In the order in which hosts list them. */
 export const TOOLS: readonly Tool[] = [
@@ -25,6 +27,7 @@ export const TOOLS: readonly Tool[] = [
   readSymbol,
   readEnclosing,
   textSearch,
+  symbolSearch,
   lspNavigation,
   diagnostics,
   // Structural search.
@@ -34,6 +37,7 @@ export const TOOLS: readonly Tool[] = [
   astSearch,
   getNodeTypes,
   listPresets,
+  workspaceIndex,
 ];
 
 /** What a host passes on. */

@@ -10,6 +10,8 @@ const strings = (description: string) => ({ type: "array", items: { type: "strin
 
 const LIMITS = {
   fileBytes: limit(4 * 1024 * 1024, "The largest source file that is read."),
+  indexFiles: limit(200_000, "Files in the index."),
+  indexWaitMs: limit(2_000, "Time to wait for a large index that is being built, after which an answer is partial."),
   parseMs: limit(5_000, "Time to parse and query one file."),
   callMs: limit(55_000, "Time for one call, after which its answer is partial."),
   parserWorkers: limit(4, "Parser threads; never more than one a core."),

@@ -1,0 +1,70 @@
+// From what the index holds to outlines and entries, checked against the text of the call's snapshot.
+import type { Call } from "../engine/call.js";
+import type { Definition } from "../index/reader.js";
+import type { IndexView } from "../index/view.js";
+import type { ReadOptions } from "../index/workspace-index.js";
+import { remember } from "../model/collections.js";
+import type { Entry } from "../model/entry.js";
+import type { Outcome } from "../model/result.js";
+import { Edges } from "../resolve/edges.js";
+import { LinkedFiles } from "../resolve/linked-files.js";
+import { Resolver } from "../resolve/resolver.js";
+import { Outline, syntaxOutline } from "./outline.js";
+
+/** One call's use of the index. */
+export class Indexed {
+  private readonly outlines = new Map<string, Promise<Outline | undefined>>();
+  #edges?: Edges;
+
+  constructor(
+    readonly call: Call,
+    readonly view: IndexView,
+  ) {}
+
+  get edges(): Edges {
+    this.#edges ??= this.newEdges();
+    return this.#edges;
+  }
+
+  /** With none of the files that earlier questions loaded, for work that goes through all of them. */
+  newEdges(): Edges {
+    const { engine, signal } = this.call;
+    const files = new LinkedFiles(this.view.store, engine.languages, engine.importGraphs.modulesOf(this.view));
+    return new Edges(new Resolver(files), () => this.importGraph(), signal);
+  }
+
+  importGraph() {
+    return this.call.engine.importGraphs.graphOf(this.view);
+  }
+
+  /** The stored outline, which has no flow facts. A file that has changed since is parsed; one that is gone has none. */
+  outlineOf(path: string): Promise<Outline | undefined> {
+    return remember(this.outlines, path, async () => {
+      const file = this.call.snapshot.tryRead(path);
+      if (!file.ok) return undefined;
+      const stored = this.view.store.file(path);
+      if (stored?.hash !== file.value.hash) return syntaxOutline(this.call, file.value);
+      return new Outline(file.value, stored.language, this.view.store.outlineOf(stored).units, []);
+    });
+  }
+
+  async entriesOf(definitions: readonly Pick<Definition, "path" | "position" | "handle">[]): Promise<Entry[]> {
+    const entries: Entry[] = [];
+    for (const { path, position, handle } of definitions) {
+      const outline = await this.outlineOf(path);
+      const there = outline?.units[position];
+      const unit = there?.handle === handle ? there : outline?.units.find((each) => each.handle === handle);
+      if (outline && unit) entries.push(outline.entry(unit));
+    }
+    return entries;
+  }
+}
+
+/** Asks the index, which `options` say how long to wait for. */
+export function withIndex<T>(
+  call: Call,
+  options: ReadOptions,
+  ask: (index: Indexed) => T | Promise<T>,
+): Promise<Outcome<T>> {
+  return call.engine.index.read(call, options, (view) => ask(new Indexed(call, view)));
+}

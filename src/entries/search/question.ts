@@ -1,0 +1,76 @@
+// What a few words or a whole bug report say about the code that they mean.
+import { identifiersIn, termsOfText } from "../../syntax/indexing/terms.js";
+import { packageJson } from "../../workspace/package.js";
+
+const LONGEST_QUESTION = 20_000;
+const MOST_TERMS = 200;
+const MOST_NAMES = 300;
+/** A report's first line is its title, and says most. */
+const TITLE_WEIGHT = 2;
+const WRITTEN_AS_CODE = /`([^`\n]{1,200})`|([\p{L}_]\w*)\(|\.([\p{L}_]\w*)|\b(\w+_\w+|_\w+|\w*\p{Ll}\p{Lu}\w*)/gu;
+const STOP_WORDS = `a about after all also an and any are as at be because been before being but by can could did do does
+  for from had has have here how i if in into is it its just like me my no not of on only or other our should so some
+  such than that the their them then there these they this to too us very was we were what when where which while who why
+  will with would you your`;
+
+export interface Frame {
+  path: string;
+  line?: number;
+  name?: string;
+}
+
+export interface Question {
+  text: string;
+  /** By term, how much the question dwells on it. */
+  terms: Map<string, number>;
+  titleTerms: Set<string>;
+  /** Every identifier, with how surely it names code: from 0 to 1. */
+  names: Map<string, number>;
+  titleNames: Set<string>;
+  frames: Frame[];
+}
+
+export function parseQuestion(whole: string): Question {
+  const text = whole.slice(0, LONGEST_QUESTION).trim();
+  const [title = ""] = text.split("\n", 1);
+  const titleTerms = new Set(termsOfText(title));
+  return {
+    text,
+    terms: termsIn(text, titleTerms),
+    titleTerms,
+    names: namesIn(text),
+    titleNames: new Set(identifiersIn(title)),
+    frames: framesIn(text),
+  };
+}
+
+function termsIn(text: string, titleTerms: ReadonlySet<string>): Map<string, number> {
+  const stopWords = new Set(termsOfText(STOP_WORDS));
+  const all = termsOfText(text);
+  const telling = all.filter((term) => !stopWords.has(term));
+  const counts = new Map<string, number>();
+  for (const term of telling.length > 0 ? telling : all) counts.set(term, (counts.get(term) ?? 0) + 1);
+  const weighted = [...counts].map(([term, times]) => {
+    return [term, (1 + Math.log(times)) * (titleTerms.has(term) ? TITLE_WEIGHT : 1)] as const;
+  });
+  return new Map(weighted.sort((a, b) => b[1] - a[1]).slice(0, MOST_TERMS));
+}
+
+function namesIn(text: string): Map<string, number> {
+  const asCode = [...text.matchAll(WRITTEN_AS_CODE)].flatMap((match) => identifiersIn(match.slice(1).join(" ")));
+  const names = new Map(asCode.map((name) => [name, 1]));
+  for (const word of identifiersIn(text)) if (!names.has(word)) names.set(word, 0.3);
+  return new Map([...names].slice(0, MOST_NAMES));
+}
+
+/** The frames of stack traces, and any other mention of a line of a file. Of the patterns, the first to fit a line counts. */
+function framesIn(text: string): Frame[] {
+  const patterns = packageJson<string[]>("grammars", "stack-frames.json").map((pattern) => new RegExp(pattern));
+  return text.split("\n").flatMap((row) => {
+    const { path, line, name } = patterns.map((pattern) => pattern.exec(row)?.groups).find(Boolean) ?? {};
+    if (path === undefined) return [];
+    return [
+      { path: path.replaceAll("\\", "/"), line: line ? Number(line) : undefined, name: name?.split(/[.#]/).at(-1) },
+    ];
+  });
+}

@@ -1,0 +1,134 @@
+// What speaks for a definition being the one that a question means. Each signal runs from 0 to about 1.
+
+import { fileIdOf } from "../../index/format.js";
+import type { Definition } from "../../index/reader.js";
+import type { IndexView } from "../../index/view.js";
+import { remember } from "../../model/collections.js";
+import { bareName } from "../../resolve/linked-files.js";
+import { keyOfName, termsOfText } from "../../syntax/indexing/terms.js";
+import { stepsOf } from "../lookup.js";
+import type { Question } from "./question.js";
+import type { TextScores } from "./text-scores.js";
+
+/** Fitted to bug reports with known fixes (docs/index.md), but for the last six, which these reports do not exercise. */
+export const WEIGHTS = {
+  text: 4,
+  fileText: 2,
+  named: 1.5,
+  namedInTitle: 1,
+  nameWords: 0.7,
+  ownerNamed: 0.7,
+  ownerWords: 0.3,
+  pathWords: 0.7,
+  pathNamed: 0.7,
+  frame: 3,
+  size: 0.5,
+  users: 0.2,
+  nearBest: 0.7,
+  nested: -0.7,
+  test: -4,
+  sample: -1.5,
+  vendored: -1.5,
+  churn: 0.3,
+  notCode: -0.7,
+  wholeName: 6,
+  queryInName: 2,
+};
+
+export type Signals = Record<keyof typeof WEIGHTS, number>;
+
+export const scoreOf = (signals: Signals): number =>
+  Object.entries(WEIGHTS).reduce((sum, [name, weight]) => sum + weight * signals[name as keyof Signals], 0);
+
+const SHORT_QUERY_TERMS = 8;
+const logScale = (amount: number, most: number) => Math.min(1, Math.log1p(amount) / Math.log1p(most));
+
+export interface Evidence {
+  view: IndexView;
+  question: Question;
+  scores: TextScores;
+  /** The units that the question's stack frames lie in. */
+  framed: ReadonlyMap<number, number>;
+  changes: ReadonlyMap<string, number>;
+}
+
+export function signalsOf(candidates: readonly Definition[], evidence: Evidence): Signals[] {
+  const { view, question, scores, framed, changes } = evidence;
+  const best = (scoreOf: (candidate: Definition) => number | undefined) =>
+    candidates.reduce((most, candidate) => Math.max(most, scoreOf(candidate) ?? 0), Number.MIN_VALUE);
+  const inSource = (candidate: Definition) => view.roles.roleOf(candidate.path) === "source";
+  const bestText = best((each) => (scores.byUnit.get(each.id) ?? 0) * (inSource(each) ? 1 : 0.5));
+  const bestFile = best((each) => (scores.byFile.get(fileIdOf(each.id)) ?? 0) * (inSource(each) ? 1 : 0.5));
+  const mostChanges = best(({ path }) => changes.get(path));
+  const mostRare = Math.max(...scores.rarity.values(), 1);
+  const wanted = stepsOf(question.text).map(keyOfName);
+  const asksForTests = question.titleTerms.has("test") && question.terms.size <= SHORT_QUERY_TERMS;
+
+  const known = new Map<string, { namesakes: number; users: number }>();
+  const factsOf = (name: string) =>
+    remember(known, name, () => ({ namesakes: view.store.countNamed(name), users: view.store.countMentions(name) }));
+  /** How surely the question names this one, of all that share the name. */
+  const mention = (name: string) => (question.names.get(name) ?? 0) / Math.sqrt(Math.max(1, factsOf(name).namesakes));
+  /** The share of a text's words that the question has, the rare ones and those of its title counting most. */
+  const coverage = (text: string) => {
+    const terms = termsOfText(text);
+    const worth = (term: string) =>
+      ((scores.rarity.get(term) ?? 0) / mostRare) * (question.titleTerms.has(term) ? 2 : 1);
+    return terms.reduce((sum, term) => sum + worth(term), 0) / (terms.length + 1);
+  };
+  const paths = new Map<string, { pathWords: number; pathNamed: number }>();
+
+  return candidates.map((candidate) => {
+    const { id, name, path, handle, role, length } = candidate;
+    const steps = stepsOf(handle.replace(/~[\w-]+$/, ""));
+    const owner = bareName(steps.at(-2) ?? "");
+    const fileRole = view.roles.roleOf(path);
+    const nameTerms = new Set(termsOfText(`${owner} ${name}`));
+    const sharedTerms = [...question.terms.keys()].filter((term) => nameTerms.has(term)).length;
+    const { namesakes, users } = factsOf(name);
+    const isWholeName =
+      wanted.length > 0 && wanted.every((step, index) => step === keyOfName(steps.at(index - wanted.length) ?? ""));
+    return {
+      text: (scores.byUnit.get(id) ?? 0) / bestText,
+      fileText: (scores.byFile.get(fileIdOf(id)) ?? 0) / bestFile,
+      named: question.text.includes(`${owner}.${name}`) && owner ? 1 : mention(name),
+      namedInTitle: question.titleNames.has(name) ? mention(name) : 0,
+      nameWords: coverage(name),
+      ownerNamed: owner ? mention(owner) : 0,
+      ownerWords: coverage(owner),
+      ...remember(paths, path, () => ({
+        pathWords: coverage(
+          path
+            .replace(/\.\w+$/, "")
+            .split("/")
+            .slice(-2)
+            .join(" "),
+        ),
+        pathNamed: Number(namesPath(question.text, path)),
+      })),
+      frame: framed.get(id) ?? 0,
+      size: logScale(length, 1_000),
+      users: logScale(users / Math.max(1, namesakes), 100),
+      nearBest: 0,
+      nested: Number(candidate.category !== "symbol" || (steps.length > 1 && role === "function")),
+      test: Number(fileRole === "test" && !asksForTests),
+      sample: Number(fileRole === "sample"),
+      vendored: Number(fileRole === "vendored"),
+      churn: logScale(changes.get(path) ?? 0, mostChanges),
+      notCode: Number(role === "value" || role === "region"),
+      wholeName: Number(isWholeName) * (question.text.endsWith(name) ? 1 : 0.8),
+      queryInName: question.terms.size <= SHORT_QUERY_TERMS ? sharedTerms / Math.max(1, question.terms.size) : 0,
+    };
+  });
+}
+
+/** By its last two steps, as a path or as a module. */
+function namesPath(text: string, path: string): boolean {
+  const tail = path
+    .replace(/\.\w+$/, "")
+    .split("/")
+    .slice(-2);
+  return tail.length > 1
+    ? ["/", ".", "\\"].some((separator) => text.includes(tail.join(separator)))
+    : text.includes(path);
+}

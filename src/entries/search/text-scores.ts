@@ -1,0 +1,47 @@
+// BM25 over the words of units, and over those of their files.
+
+import { fileIdOf } from "../../index/format.js";
+import type { StoreReader } from "../../index/reader.js";
+import type { Question } from "./question.js";
+
+const SATURATION = 1.6;
+const LENGTH_EFFECT = 0.55;
+/** A fixed length to compare with, so that a unit's score does not move with the files around it. */
+const USUAL_LENGTH = 120;
+const FILE_SATURATION = 6;
+/** The postings that one question may read. Past this, its commonest words say too little for their cost. */
+const MOST_POSTINGS = 400_000;
+
+export interface TextScores {
+  byUnit: Map<number, number>;
+  byFile: Map<number, number>;
+  /** By term, how much it says. */
+  rarity: Map<string, number>;
+}
+
+const rarityOf = (holders: number, all: number) => Math.log(1 + (all - holders + 0.5) / (holders + 0.5));
+
+export function textScores(store: StoreReader, { terms }: Question, fileCount: number): TextScores {
+  const scores: TextScores = { byUnit: new Map(), byFile: new Map(), rarity: new Map() };
+  const add = (to: Map<number, number>, key: number, amount: number) => to.set(key, (to.get(key) ?? 0) + amount);
+  const unitCount = store.countUnits();
+  const rarestFirst = [...terms]
+    .map(([term, emphasis]) => ({ term, emphasis, holders: store.countHolders(term) }))
+    .sort((a, b) => a.holders / a.emphasis - b.holders / b.emphasis);
+  let read = 0;
+  for (const { term, emphasis, holders } of rarestFirst) {
+    const rarity = rarityOf(holders, unitCount);
+    scores.rarity.set(term, rarity);
+    if (holders === 0 || (read > 0 && read + holders > MOST_POSTINGS)) continue;
+    read += holders;
+    const inFiles = new Map<number, number>();
+    for (const [unit, times, length] of store.postings(term)) {
+      const damping = SATURATION * (1 - LENGTH_EFFECT + (LENGTH_EFFECT * length) / USUAL_LENGTH);
+      add(scores.byUnit, unit, (emphasis * rarity * times) / (times + damping));
+      add(inFiles, fileIdOf(unit), times);
+    }
+    const weight = emphasis * rarityOf(inFiles.size, Math.max(fileCount, inFiles.size));
+    for (const [file, times] of inFiles) add(scores.byFile, file, (weight * times) / (times + FILE_SATURATION));
+  }
+  return scores;
+}

@@ -1,0 +1,119 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { FileSource, Reading } from "./file-source.js";
+import type { StoreWriter } from "./writer.js";
+
+/** A write holds up the main thread, and each one costs a commit. A file counts as some units. */
+const UNITS_A_WRITE = 600;
+const UNITS_FOR_A_FILE = 6;
+
+/** Brings the store up to date with the files that it is told of, on the parser workers. */
+export class Builder {
+  private readonly waiting = new Set<string>();
+  private readonly urgent = new Set<string>();
+  /** One iterator for good: a new one would first pass all the entries that were deleted. */
+  private inOrder = this.waiting.values();
+  private readonly underway = new Set<{ path: string }>();
+  private unwritten: { ticket: { path: string }; reading: Reading }[] = [];
+  private unwrittenUnits = 0;
+  private lanes = 0;
+  private stopped = false;
+
+  constructor(
+    private readonly writer: StoreWriter,
+    private readonly source: FileSource,
+    private readonly laneLimit: number,
+    private readonly events: { onWrite(): void; onFailure(error: unknown): void },
+  ) {}
+
+  get remaining(): number {
+    return this.waiting.size + this.underway.size;
+  }
+
+  isPending(path: string): boolean {
+    return this.waiting.has(path) || [...this.underway].some((ticket) => ticket.path === path);
+  }
+
+  add(paths: Iterable<string>): void {
+    for (const path of paths) this.waiting.add(path);
+    for (let idle = Math.min(this.laneLimit - this.lanes, this.waiting.size); idle > 0; idle--) {
+      this.lanes++;
+      this.runLane().catch(this.events.onFailure);
+    }
+  }
+
+  /** Moves files that are waiting to the front. */
+  hurry(paths: Iterable<string>): void {
+    for (const path of paths) if (this.waiting.has(path)) this.urgent.add(path);
+  }
+
+  /** Forgets the files that no longer belong in the index, also those being read. */
+  drop(isUnwanted: (path: string) => boolean): void {
+    for (const path of this.waiting) if (isUnwanted(path)) this.waiting.delete(path);
+    for (const ticket of this.underway) if (isUnwanted(ticket.path)) this.underway.delete(ticket);
+  }
+
+  stop(): void {
+    this.stopped = true;
+  }
+
+  private async runLane(): Promise<void> {
+    try {
+      for (let path = this.take(); path !== undefined; path = this.take()) {
+        const ticket = { path };
+        const isAwaited = this.urgent.delete(path) && this.urgent.size <= this.laneLimit;
+        this.underway.add(ticket);
+        const reading = await this.source.read(path, this.writer.versionOf(path));
+        // With no worker to wait for, this loop would never let a call in.
+        if (!reading.record?.summary) await nextTurn();
+        if (this.stopped) return;
+        this.unwritten.push({ ticket, reading });
+        this.unwrittenUnits += UNITS_FOR_A_FILE + (reading.record?.summary?.units.length ?? 0);
+        if (isAwaited || this.unwrittenUnits >= UNITS_A_WRITE || this.waiting.size === 0) this.write();
+      }
+    } finally {
+      this.lanes--;
+    }
+  }
+
+  private take(): string | undefined {
+    if (this.stopped || this.waiting.size === 0) return undefined;
+    for (const path of this.urgent) {
+      if (this.waiting.delete(path)) return path;
+      this.urgent.delete(path);
+    }
+    let next = this.inOrder.next();
+    if (next.done) {
+      this.inOrder = this.waiting.values();
+      next = this.inOrder.next();
+    }
+    if (!next.done) this.waiting.delete(next.value);
+    return next.value;
+  }
+
+  private write(): void {
+    const batch = this.unwritten.filter(({ ticket }) => this.underway.has(ticket));
+    this.unwritten = [];
+    this.unwrittenUnits = 0;
+    // Each file is checked under the write lock, so no process can put an old version over a newer one.
+    this.writer.write(() => {
+      for (const { reading } of batch) {
+        if (!this.source.isStill(reading) || !this.store(reading)) this.waiting.add(reading.path);
+      }
+    });
+    for (const { ticket } of batch) this.underway.delete(ticket);
+    this.events.onWrite();
+  }
+
+  /** False if the file has to be read again. */
+  private store({ path, record, unchanged }: Reading): boolean {
+    const stored = this.writer.versionOf(path);
+    if (record?.hash && stored?.hash === record.hash && stored.recipe === record.recipe) {
+      this.writer.restamp(stored.id, record.stamp);
+      return true;
+    }
+    if (unchanged) return false;
+    if (stored) this.writer.remove(stored.id);
+    if (record) this.writer.add(record);
+    return true;
+  }
+}

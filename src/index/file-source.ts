@@ -1,0 +1,121 @@
+// From a file on disk to the record that the index keeps of it.
+import { lstatSync } from "node:fs";
+import path from "node:path";
+import type { Language } from "../languages/language.js";
+import { remember } from "../model/collections.js";
+import { SightlineError, systemCodeOf } from "../model/errors.js";
+import type { Syntax } from "../syntax/syntax.js";
+import type { SourceFile } from "../workspace/source-file.js";
+import type { Workspace } from "../workspace/workspace.js";
+import { FileRoles } from "./file-roles.js";
+import { digestOf } from "./location.js";
+import type { FileRecord, Version } from "./writer.js";
+
+/** File times are coarse: a file changed this recently can change again and keep its stamp. */
+const SETTLING_MS = 2_000;
+
+/** A file as it was found. */
+export interface Reading {
+  path: string;
+  /** Its stamp before it was read. Undefined if there was no such file. */
+  seen?: string;
+  record?: FileRecord;
+  /** The record only repeats what the store held. */
+  unchanged?: boolean;
+}
+
+export class FileSource {
+  readonly roles = new FileRoles();
+  private readonly recipes = new Map<string, string>();
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly syntax: Syntax,
+  ) {}
+
+  /** Whether the index takes in a file that a listing gives. */
+  wants(file: string): boolean {
+    if (!this.syntax.languages.forPath(file)) return false;
+    const isIncluded = (included: string) => `${file}/`.startsWith(path.posix.join(included, "/"));
+    return !this.roles.isDependency(file) || this.workspace.settings.include.some(isIncluded);
+  }
+
+  /** Code, as against a manifest or any other file that may say where imports lead. */
+  hasImports(file: string): boolean {
+    return this.syntax.languages.forPath(file)?.modules !== undefined;
+  }
+
+  /** Without reading the file. */
+  isCurrent({ path: file, stamp, language, recipe }: Version): boolean {
+    return stamp === this.stat(file)?.stamp && recipe === this.recipeOf(language);
+  }
+
+  async read(file: string, stored: Version | undefined): Promise<Reading> {
+    const stats = this.stat(file);
+    if (!stats) return { path: file };
+    const found = { path: file, seen: stats.stamp };
+    const source = this.sourceOf(file);
+    const { languages, pool } = this.syntax;
+    const language = source instanceof SightlineError ? languages.forPath(file) : languages.of(source);
+    if (!language) return found;
+    const version = {
+      path: file,
+      stamp: stats.isSettled ? stats.stamp : "",
+      hash: "",
+      language: language.name,
+      recipe: this.recipeOf(language.name),
+    };
+    // With no stamp and no hash, a failure is tried again at the next start.
+    const failed = (problem: string): Reading => ({
+      ...found,
+      record: { ...version, stamp: "", skipped: "failed", problem },
+    });
+    if (source instanceof SightlineError) {
+      if (source.code === "binary") return { ...found, record: { ...version, skipped: "binary" } };
+      return failed(source.problem);
+    }
+    const record = { ...version, hash: source.hash };
+    if (stored?.hash === record.hash && stored.recipe === record.recipe) return { ...found, record, unchanged: true };
+    const skipped = this.roles.machineMade(source);
+    if (skipped) return { ...found, record: { ...record, skipped } };
+    const summary = await pool.run("summarize", language, source.text, "background");
+    return summary.ok
+      ? { ...found, record: { ...record, summary: summary.value } }
+      : failed(`${file}: ${summary.reason}`);
+  }
+
+  /** Whether the file is still as it was found. */
+  isStill({ path: file, seen, record }: Reading): boolean {
+    if (this.stat(file)?.stamp !== seen) return false;
+    if (!record?.hash || record.stamp) return true;
+    const source = this.sourceOf(file);
+    return !(source instanceof SightlineError) && source.hash === record.hash;
+  }
+
+  private sourceOf(file: string): SourceFile | SightlineError {
+    try {
+      return this.workspace.snapshot().read(file);
+    } catch (error) {
+      if (error instanceof SightlineError) return error;
+      throw error;
+    }
+  }
+
+  private stat(file: string): { stamp: string; isSettled: boolean } | undefined {
+    try {
+      const stats = lstatSync(path.resolve(this.workspace.root, file));
+      if (!stats.isFile()) return undefined;
+      const { ino, size, mtimeMs, ctimeMs } = stats;
+      return { stamp: `${ino}:${size}:${mtimeMs}:${ctimeMs}`, isSettled: Date.now() - ctimeMs > SETTLING_MS };
+    } catch (error) {
+      // Gone or out of reach: a listing would not give it either.
+      if (systemCodeOf(error)) return undefined;
+      throw error;
+    }
+  }
+
+  private recipeOf(name: string): string {
+    const digest = (language: Language | undefined) => digestOf(language ?? name);
+    return remember(this.recipes, name, () => digest(this.syntax.languages.named(name)));
+  }
+}

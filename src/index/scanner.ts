@@ -1,0 +1,132 @@
+// Finds the files that the store is behind on: by listing them all, or from what the watcher saw.
+import path from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { listFiles } from "../search/ripgrep.js";
+import type { FileChange } from "../workspace/watcher.js";
+import type { Workspace } from "../workspace/workspace.js";
+import type { Builder } from "./builder.js";
+import type { FileSource } from "./file-source.js";
+import type { StoredVersion, StoreWriter } from "./writer.js";
+
+const FILES_A_TURN = 500;
+/** Over this many folders with new files, one listing of everything is cheaper than one of each. */
+const FOLDERS_LISTED_APART = 4;
+const CHANGES_LISTING = [".gitignore", ".ignore", ".rgignore"];
+
+export class Scanner {
+  /** The files that belong in the index, whether or not it has them yet. */
+  readonly listed = new Set<string>();
+  /** What the last listing of everything passed over. */
+  gaps: string[] = [];
+  remarks: string[] = [];
+  /** Rises whenever an import may have come to lead elsewhere. */
+  layout = 0;
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly writer: StoreWriter,
+    private readonly source: FileSource,
+    private readonly builder: Builder,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  /** Compares the store with every file. */
+  async scanAll(): Promise<void> {
+    // The store is read first: a file that another process adds after the listing must not be taken for deleted.
+    const stored = await this.storedVersions();
+    await this.listAll();
+    const gone = [...stored.values()].filter((version) => !this.listed.has(version.path));
+    this.builder.drop((file) => !this.listed.has(file));
+    await this.inTurns(gone, (part) => {
+      this.writer.write(() => {
+        for (const { id } of part) this.writer.remove(id);
+      });
+    });
+    const isBehind = (file: string) => {
+      const version = stored.get(file);
+      return !version || !this.source.isCurrent(version);
+    };
+    // Where a build is not over yet, the project's own code is what a question is most likely about.
+    const isSource = (file: string) => Number(this.source.roles.roleOf(file) === "source");
+    const behind: string[][] = [[], []];
+    await this.inTurns([...this.listed], (part) => {
+      for (const file of part.filter(isBehind)) behind[isSource(file)]?.push(file);
+    });
+    this.builder.add(behind.reverse().flat());
+  }
+
+  async follow(changes: readonly FileChange[]): Promise<void> {
+    const touched = new Set<string>();
+    const newFolders = new Set<string>();
+    let needsAll = false;
+    for (const { absolute, type } of changes) {
+      const file = this.workspace.fence.display(absolute);
+      const isListed = this.listed.has(file);
+      if (type !== "changed" || !this.source.hasImports(file)) this.layout++;
+      needsAll ||= CHANGES_LISTING.includes(path.basename(absolute));
+      if (isListed) touched.add(file);
+      if (!this.source.wants(file)) continue;
+      // A file that was passed over, for its size or the limit, may belong now.
+      needsAll ||= this.gaps.length > 0 && (!isListed || type === "deleted") && type !== "created";
+      if (type === "deleted") this.listed.delete(file);
+      else if (type === "created" && !isListed) newFolders.add(path.posix.dirname(file));
+    }
+    this.builder.add(touched);
+    if (needsAll || !(await this.listApart(newFolders))) await this.scanAll();
+  }
+
+  /** False where only a listing of everything can tell what belongs. */
+  private async listApart(folders: ReadonlySet<string>): Promise<boolean> {
+    if (folders.size === 0) return true;
+    if (folders.size > FOLDERS_LISTED_APART || this.workspace.settings.include.length > 0) return false;
+    // A folder that is named to ripgrep is listed even if it is ignored. One that holds a listed file is not ignored.
+    const unproven = new Set(folders);
+    for (const file of this.listed) {
+      if (unproven.delete(path.posix.dirname(file)) && unproven.size === 0) break;
+    }
+    if (unproven.size > 0) return false;
+    const { files, gaps } = await this.list([...folders]);
+    const added = files.filter((file) => !this.listed.has(file));
+    if (gaps.length > 0 || this.listed.size + added.length > this.workspace.settings.limits.indexFiles) return false;
+    for (const file of added) this.listed.add(file);
+    this.builder.add(added);
+    return true;
+  }
+
+  private async listAll(): Promise<void> {
+    const { files, gaps, remarks } = await this.list();
+    const { indexFiles } = this.workspace.settings.limits;
+    const overLimit = `only the first ${indexFiles} of ${files.length} source files are indexed (limits.indexFiles)`;
+    this.gaps = files.length > indexFiles ? [...gaps, overLimit] : gaps;
+    this.remarks = remarks;
+    this.layout++;
+    this.listed.clear();
+    for (const file of files.slice(0, indexFiles)) this.listed.add(file);
+  }
+
+  private list(paths?: string[]) {
+    return listFiles(this.workspace, { paths, accept: (file) => this.source.wants(file), signal: this.signal });
+  }
+
+  private async storedVersions(): Promise<Map<string, StoredVersion>> {
+    const versions = new Map<string, StoredVersion>();
+    for (let last: string | undefined = ""; last !== undefined; await this.pause()) {
+      const page: StoredVersion[] = this.writer.versionsAfter(last, FILES_A_TURN);
+      for (const version of page) versions.set(version.path, version);
+      last = page.at(-1)?.path;
+    }
+    return versions;
+  }
+
+  private async inTurns<T>(items: readonly T[], work: (part: T[]) => void): Promise<void> {
+    for (let start = 0; start < items.length; start += FILES_A_TURN) {
+      await this.pause();
+      work(items.slice(start, start + FILES_A_TURN));
+    }
+  }
+
+  private async pause(): Promise<void> {
+    await nextTurn();
+    this.signal.throwIfAborted();
+  }
+}

@@ -1,0 +1,115 @@
+// How long a question waits for the index, and what its answer must say about the rest.
+import type { Outcome } from "../model/result.js";
+import { count } from "../model/text.js";
+import { findFiles } from "../search/ripgrep.js";
+import type { Workspace } from "../workspace/workspace.js";
+import type { FileRoles } from "./file-roles.js";
+import type { StoreReader } from "./reader.js";
+import type { Session } from "./session.js";
+
+/**
+ * - `none`: only an index that is ready but for a few edits will do.
+ * - `glance`: however far the index is, with no wait but for a few edits.
+ * - `brief`: a small build is waited for, and a large one for `limits.indexWaitMs`. A one-shot call waits for both.
+ * - `build`: every file is checked again, and the wait ends only with the caller's signal.
+ */
+export type Patience = "none" | "glance" | "brief" | "build";
+
+/** What the index needs of a call. */
+export interface Caller {
+  signal: AbortSignal;
+  oneShot: boolean;
+  progress(progress: { message: string; done?: number; total?: number }): void;
+}
+
+export interface IndexView {
+  store: StoreReader;
+  roles: FileRoles;
+  /** What an answer may lack, and what else it should say: the arguments of `resultWith`. */
+  gaps: string[];
+  remarks: string[];
+  /** Files that belong in the index, and how many of them it is still behind on. */
+  total: number;
+  behind: number;
+  isWatching: boolean;
+  /** Changes whenever an import may have come to lead elsewhere. */
+  layout: number;
+  /** What the listing says of links that it did not follow. */
+  listingRemarks: string[];
+}
+
+/** So few files take about as long as a round trip to a model. */
+const FILES_WORTH_A_WAIT: Record<Exclude<Patience, "build">, number> = { none: 10, glance: 10, brief: 150 };
+const NAMED_IN_A_NOTE = 3;
+
+export async function viewOf(
+  session: Session,
+  workspace: Workspace,
+  caller: Caller,
+  patience: Patience,
+  names?: readonly string[],
+): Promise<Outcome<IndexView>> {
+  const { builder, scanner } = session;
+  const { signal, oneShot } = caller;
+  if (patience === "none" && session.isScanning && scanner.listed.size === 0) {
+    return { ok: false, reason: "the index is being built" };
+  }
+  await session.refresh({ watch: !oneShot, everything: patience === "build" });
+  const total = scanner.listed.size;
+  const done = () => Math.max(0, total - builder.remaining);
+  const few = patience === "build" ? Number.POSITIVE_INFINITY : FILES_WORTH_A_WAIT[patience];
+  const howFar = () => `the index has ${done()} of ${count(total, "file")} so far`;
+  if (patience === "none" && builder.remaining > few && !session.failure) return { ok: false, reason: howFar() };
+
+  let needed: string[] | undefined;
+  if (names && builder.remaining > few) {
+    const { files } = await findFiles(workspace, {
+      pattern: names,
+      accept: (file) => scanner.listed.has(file),
+      signal,
+    });
+    needed = files.map((file) => file.path);
+    builder.hurry(needed);
+  }
+  const missing = () => {
+    needed = needed?.filter((file) => builder.isPending(file));
+    return needed?.length ?? builder.remaining;
+  };
+  const limit = missing() > few ? limitOnLongWait(workspace, caller, patience) : undefined;
+  await session.until(
+    () => {
+      if (missing() > 0) caller.progress({ message: "indexing", done: done(), total });
+      return missing() === 0;
+    },
+    limit ? AbortSignal.any([signal, limit]) : signal,
+  );
+  const unfinished = missing() > 0 ? [`${howFar()}; ${oneShot ? "run this again to go on" : "ask again shortly"}`] : [];
+  return {
+    ok: true,
+    value: {
+      store: session.store,
+      roles: session.source.roles,
+      gaps: [...unfinished, ...scanner.gaps, ...failuresIn(session.store)],
+      remarks: [],
+      total,
+      behind: builder.remaining,
+      isWatching: session.isWatching,
+      layout: scanner.layout,
+      listingRemarks: scanner.remarks,
+    },
+  };
+}
+
+function limitOnLongWait({ settings }: Workspace, { oneShot }: Caller, patience: Patience): AbortSignal | undefined {
+  if (patience === "glance") return AbortSignal.abort();
+  return oneShot ? undefined : AbortSignal.timeout(settings.limits.indexWaitMs);
+}
+
+function failuresIn(store: StoreReader): string[] {
+  const problems = store.skipped("failed").map(({ path, problem }) => problem ?? path);
+  return problems.length > 0 ? [`the index lacks ${count(problems.length, "file")}: ${someOf(problems, "; ")}`] : [];
+}
+
+export function someOf(items: readonly string[], separator = ", "): string {
+  return [...items.slice(0, NAMED_IN_A_NOTE), ...(items.length > NAMED_IN_A_NOTE ? ["…"] : [])].join(separator);
+}

@@ -1,0 +1,151 @@
+import { existsSync } from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { SightlineError } from "../model/errors.js";
+import type { Outcome } from "../model/result.js";
+import type { Syntax } from "../syntax/syntax.js";
+import type { Watcher } from "../workspace/watcher.js";
+import type { Workspace } from "../workspace/workspace.js";
+import { History } from "./history.js";
+import { removeStore, storeFileOf } from "./location.js";
+import type { Session } from "./session.js";
+import { StoreFailure } from "./store-failure.js";
+import { type Caller, type IndexView, type Patience, viewOf } from "./view.js";
+
+const ATTEMPTS = 3;
+
+export interface ReadOptions {
+  patience?: Patience;
+  /** The question is about these names alone, so the files whose text holds one are enough to answer it. */
+  names?: readonly string[];
+}
+
+/** The index of one workspace. Nothing is loaded, opened or scanned before the first question. */
+export class WorkspaceIndex {
+  readonly history: History;
+  private opening?: Promise<Session>;
+  private open?: Session;
+  private wasRebuilt = false;
+  /** Why the cache folder cannot hold the index, which then lives in memory. */
+  private refusal?: string;
+  private disposed = false;
+  #file?: string;
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly syntax: Syntax,
+    private readonly watcher: Watcher,
+  ) {
+    this.history = new History(workspace.root);
+  }
+
+  /** Undefined where it is kept in memory. */
+  get file(): string | undefined {
+    this.#file ??= storeFileOf(this.workspace);
+    return this.refusal === undefined ? this.#file : undefined;
+  }
+
+  /** Whether a build has begun, in this process or an earlier one. */
+  get exists(): boolean {
+    return this.opening !== undefined || existsSync(this.file ?? "");
+  }
+
+  /** Asks the index as of now, starting a build if it is behind. `ask` runs again if the store proves damaged. */
+  async read<T>(caller: Caller, options: ReadOptions, ask: (view: IndexView) => T | Promise<T>): Promise<Outcome<T>> {
+    const { patience = "brief", names } = options;
+    const obstacle = this.obstacleTo(caller, patience);
+    if (obstacle) return { ok: false, reason: obstacle };
+    for (let attempt = 1; !this.disposed; attempt++) {
+      const opening = this.session();
+      try {
+        if (patience === "none" && !caller.oneShot && !this.open?.isWatching) {
+          void this.warm(opening);
+          return { ok: false, reason: "the index is being built" };
+        }
+        const view = await viewOf(await opening, this.workspace, caller, patience, names);
+        if (!view.ok) return view;
+        if (this.refusal) view.value.remarks.push(`the index is kept in memory: ${this.refusal}`);
+        return { ok: true, value: await ask(view.value) };
+      } catch (error) {
+        const isLost = error instanceof StoreFailure || error === this.open?.failure;
+        if (isLost) await this.recover(opening, error);
+        if (!(error instanceof StoreFailure)) throw error;
+        if (attempt === ATTEMPTS) return { ok: false, reason: `the index cannot be used (${error.message})` };
+      }
+    }
+    return { ok: false, reason: "Sightline is shutting down" };
+  }
+
+  /** Another process that has it open goes on with its own copy. */
+  async delete(): Promise<void> {
+    const { file } = this;
+    const closed = this.close();
+    const refusal = file && removeStore(file);
+    this.refusal = undefined;
+    this.wasRebuilt = false;
+    await closed;
+    if (refusal) {
+      throw new SightlineError(
+        "unavailable",
+        `${file} cannot be deleted (${refusal})`,
+        "End the programs that use it.",
+      );
+    }
+  }
+
+  async dispose(): Promise<void> {
+    this.disposed = true;
+    await this.close();
+  }
+
+  private obstacleTo({ oneShot }: Caller, patience: Patience): string | undefined {
+    if (patience === "build" || this.exists) return undefined;
+    if (patience === "none" && oneShot) return "there is no index yet";
+    const vast = this.workspace.fence.roots.find((root) => root === os.homedir() || root === path.dirname(root));
+    return vast && `${vast} is indexed only on request (sightline index build)`;
+  }
+
+  private session(): Promise<Session> {
+    if (this.opening) return this.opening;
+    const opening: Promise<Session> = import("./session.js")
+      .then(({ Session }) => Session.open(this.workspace, this.syntax, this.watcher, this.file))
+      .then((session) => {
+        if (this.opening === opening) this.open = session;
+        return session;
+      });
+    this.opening = opening;
+    return opening;
+  }
+
+  /** Nobody is there to hear of a failure. The next question meets it again, and reports it. */
+  private async warm(opening: Promise<Session>): Promise<void> {
+    try {
+      const session = await opening;
+      if (!session.isScanning) await session.refresh({ watch: true, everything: false });
+    } catch (error) {
+      await this.recover(opening, error);
+    }
+  }
+
+  /** A damaged store is made anew once. After that, or if it cannot be written, the index moves into memory. */
+  private async recover(failed: Promise<Session>, error: unknown): Promise<void> {
+    if (this.opening !== failed) return;
+    const { file } = this;
+    const closed = this.close();
+    if (error instanceof StoreFailure && file) {
+      const isRemade = error.damaged && !this.wasRebuilt && !removeStore(file);
+      this.wasRebuilt = true;
+      if (!isRemade) this.refusal = `${path.dirname(file)} cannot hold it (${error.message})`;
+    }
+    await closed;
+  }
+
+  private async close(): Promise<void> {
+    const { opening, open } = this;
+    this.opening = undefined;
+    this.open = undefined;
+    if (open) return open.close();
+    const [opened] = await Promise.allSettled([opening]);
+    if (opened.status === "fulfilled") await opened.value?.close();
+  }
+}

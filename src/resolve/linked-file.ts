@@ -1,0 +1,105 @@
+import type { IndexedFile, StoreReader } from "../index/reader.js";
+import type { Language } from "../languages/language.js";
+import { append, itemAt, remember } from "../model/collections.js";
+import type { Unit } from "../syntax/facts.js";
+import type { PlaceId } from "../syntax/flow-facts.js";
+import type { Link } from "../syntax/indexing/links.js";
+import type { StoredSite } from "../syntax/indexing/sites.js";
+
+/** Something that can have members: an object, a class, a function, or a symbol that holds nothing else. */
+export function isThing({ kind, units, from, types }: Link): boolean {
+  return kind === "object" || kind === "class" || kind === "function" || (units !== undefined && !from && !types);
+}
+
+/** One indexed file, with the look-ups that resolution makes in it. */
+export class LinkedFile {
+  readonly path: string;
+  readonly links: readonly Link[];
+  readonly sites: readonly StoredSite[];
+  #units?: readonly Unit[];
+  #fields?: Map<string, PlaceId[]>;
+  #homes?: Map<number, PlaceId[]>;
+  #wildcards?: PlaceId[];
+  private readonly members = new Map<string, Map<PlaceId, PlaceId[]>>();
+
+  constructor(
+    private readonly store: StoreReader,
+    private readonly indexed: IndexedFile,
+    readonly language: Language,
+  ) {
+    this.path = indexed.path;
+    ({ links: this.links, sites: this.sites } = store.linksOf(indexed));
+  }
+
+  get units(): readonly Unit[] {
+    this.#units ??= this.store.outlineOf(this.indexed).units;
+    return this.#units;
+  }
+
+  /** The imports that bring all of a module's names into scope. */
+  get wildcards(): readonly PlaceId[] {
+    this.#wildcards ??= this.links.flatMap(({ imported }, place) => (imported?.wildcard ? [place] : []));
+    return this.#wildcards;
+  }
+
+  link(place: PlaceId): Link {
+    return this.links[place] ?? {};
+  }
+
+  /** The places that declare a unit or hold it. */
+  placesOf(unit: number): readonly PlaceId[] {
+    if (!this.#homes) {
+      const homes = new Map<number, PlaceId[]>();
+      for (const [place, { units = [] }] of this.links.entries()) for (const each of units) append(homes, each, place);
+      this.#homes = homes;
+    }
+    return this.#homes.get(unit) ?? [];
+  }
+
+  /** The places where this file gives a member to a thing of its own. */
+  membersOf(thing: PlaceId, name: string): readonly PlaceId[] {
+    const byHolder = remember(this.members, name, () => {
+      const found = new Map<PlaceId, PlaceId[]>();
+      for (const field of this.fields.get(name) ?? []) {
+        for (const holder of this.thingsIn(this.link(field).base)) append(found, holder, field);
+      }
+      return found;
+    });
+    return byHolder.get(thing) ?? [];
+  }
+
+  /** The type that a unit is declared in, as a position. */
+  typeAround(unit: number): number | undefined {
+    for (let at = this.units[unit]?.parent; at !== undefined; at = itemAt(this.units, at).parent) {
+      if (itemAt(this.units, at).role === "type") return at;
+    }
+    return undefined;
+  }
+
+  /** A place as the source spells it. What has no name there, such as the result of a call, is an ellipsis. */
+  spell(place: PlaceId): string {
+    const steps: string[] = [];
+    for (let at: PlaceId | undefined = place; at !== undefined; at = this.link(at).base) {
+      steps.unshift(this.link(at).name || "…");
+    }
+    return steps.join(".").replaceAll(".[]", "[]");
+  }
+
+  /** By name, the fields that are declared or assigned, not only read. */
+  private get fields(): Map<string, PlaceId[]> {
+    if (this.#fields) return this.#fields;
+    const fields = new Map<string, PlaceId[]>();
+    for (const [place, { kind, name = "", from, types, units }] of this.links.entries()) {
+      if (kind === "field" && (from || types || units)) append(fields, name, place);
+    }
+    this.#fields = fields;
+    return fields;
+  }
+
+  /** By plain assignment alone, which needs no other file. */
+  private thingsIn(place: PlaceId | undefined): PlaceId[] {
+    const reached = new Set(place === undefined ? [] : [place]);
+    for (const each of reached) for (const from of this.link(each).from ?? []) reached.add(from);
+    return [...reached].filter((each) => isThing(this.link(each)));
+  }
+}

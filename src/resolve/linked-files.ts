@@ -1,0 +1,77 @@
+import path from "node:path";
+import type { Definition, StoreReader } from "../index/reader.js";
+import type { Languages } from "../languages/languages.js";
+import { remember } from "../model/collections.js";
+import type { Basis } from "./basis.js";
+import { LinkedFile } from "./linked-file.js";
+import type { ModuleResolver } from "./modules/modules.js";
+
+/** The last step of a qualified or generic name: `Pool` of `db::Pool<T>`. */
+export function bareName(name: string): string {
+  return /[\p{L}\p{N}_$]+(?=\W*$)/u.exec(name.replace(/[<[(].*/s, ""))?.[0] ?? name;
+}
+
+/** The files and names of the index as one question sees them. */
+export class LinkedFiles {
+  private readonly files = new Map<string, LinkedFile | null>();
+  private readonly symbols = new Map<string, Definition[]>();
+  private readonly neighbours = new Map<LinkedFile, Set<string>>();
+
+  constructor(
+    readonly store: StoreReader,
+    readonly languages: Languages,
+    readonly modules: ModuleResolver,
+  ) {}
+
+  get size(): number {
+    return this.files.size;
+  }
+
+  at(file: string): LinkedFile | undefined {
+    const load = () => {
+      const indexed = this.store.file(file);
+      const language = indexed && this.languages.named(indexed.language);
+      return indexed && language ? new LinkedFile(this.store, indexed, language) : null;
+    };
+    return remember(this.files, file, load) ?? undefined;
+  }
+
+  /** The symbols of a name that code in a file could refer to. */
+  symbolsNamed(name: string, from: LinkedFile): Definition[] {
+    const family = this.languages.familyOf(from.language.name);
+    return remember(this.symbols, `${family}\0${name}`, () =>
+      this.store
+        .named(name)
+        .filter(({ category, language }) => category === "symbol" && this.languages.familyOf(language) === family),
+    );
+  }
+
+  /** The files whose top-level names one sees without an import. */
+  neighboursOf(file: LinkedFile): ReadonlySet<string> {
+    return remember(this.neighbours, file, () => new Set(this.modules.neighbours(file.language, file.path)));
+  }
+
+  /**
+   * The definitions that a name most likely means, where no rule of the language says: those in the one file that has
+   * any, else in the file that the import's words fit best, else in the user's own folder.
+   */
+  guessAmong(
+    candidates: readonly Definition[],
+    from: LinkedFile,
+    specifier = "",
+  ): { basis: Basis; chosen: Definition[] } {
+    const isOneFile = (some: readonly Definition[]) => new Set(some.map((each) => each.path)).size === 1;
+    if (isOneFile(candidates)) return { basis: "unique name", chosen: [...candidates] };
+    const steps = new Set(specifier.toLowerCase().split(/[^\p{L}\p{N}_]+/u));
+    const nearness = ({ path: file }: Definition) =>
+      file
+        .toLowerCase()
+        .split(/[/.]/)
+        .filter((step) => steps.has(step)).length *
+        2 +
+      Number(path.posix.dirname(file) === path.posix.dirname(from.path));
+    const best = candidates.reduce((most, each) => Math.max(most, nearness(each)), 0);
+    const nearest = candidates.filter((each) => best > 0 && nearness(each) === best);
+    return { basis: "nearest name", chosen: isOneFile(nearest) ? nearest : [] };
+  }
+}

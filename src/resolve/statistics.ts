@@ -1,0 +1,54 @@
+// How well the calls of a workspace resolve.
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { IndexedFile } from "../index/reader.js";
+import type { Confidence } from "../model/entry.js";
+import { nameOfLink } from "../syntax/indexing/links.js";
+import { type Basis, confidenceOf } from "./basis.js";
+import type { Resolver } from "./resolver.js";
+
+/** A resolver keeps every file that it has loaded. */
+const MOST_LOADED_FILES = 400;
+
+export interface EdgeStatistics {
+  /** The files whose calls were counted. */
+  files: number;
+  /** Calls that lead, or by their name may lead, to a definition in the project. */
+  total: number;
+  byConfidence: Record<
+    Exclude<Confidence, "confirmed">,
+    { count: number; share: number; by: Partial<Record<Basis, number>> }
+  >;
+  /** Calls of the language's own functions, of packages, and of values. */
+  elsewhere: number;
+}
+
+export async function edgeStatistics(files: readonly IndexedFile[], newResolver: () => Resolver, signal: AbortSignal) {
+  const tally = (): EdgeStatistics["byConfidence"]["exact"] => ({ count: 0, share: 0, by: {} });
+  const byConfidence = { exact: tally(), likely: tally(), "name-only": tally() };
+  const statistics: EdgeStatistics = { files: 0, total: 0, byConfidence, elsewhere: 0 };
+  let resolver = newResolver();
+  for (const { path } of files) {
+    if (signal.aborted) break;
+    if (resolver.files.size > MOST_LOADED_FILES) resolver = newResolver();
+    const file = resolver.files.at(path);
+    for (const site of file?.sites.filter(([, usage]) => usage === "call") ?? []) {
+      if (!file) break;
+      const { state, targets } = resolver.resolve(file, site);
+      const hasNamesakes =
+        state === "unknown" && resolver.files.symbolsNamed(nameOfLink(file.link(site[0])), file).length > 0;
+      const basis = targets[0]?.basis ?? (hasNamesakes ? "name" : undefined);
+      if (basis === undefined) {
+        statistics.elsewhere++;
+        continue;
+      }
+      const counts = byConfidence[confidenceOf(basis, resolver.countMeanings(targets))];
+      counts.count++;
+      counts.by[basis] = (counts.by[basis] ?? 0) + 1;
+      statistics.total++;
+    }
+    statistics.files++;
+    await nextTurn();
+  }
+  for (const counts of Object.values(byConfidence)) counts.share = counts.count / (statistics.total || 1);
+  return statistics;
+}

@@ -1,0 +1,68 @@
+// The index's job in a parser worker. All that it gives is ready to store, so the main thread only writes.
+import { deflateSync } from "node:zlib";
+import { itemAt, uniqueBy } from "../../model/collections.js";
+import { Lines } from "../../model/lines.js";
+import { extract } from "../extract.js";
+import type { FileFacts, Unit } from "../facts.js";
+import type { ImportFact } from "../flow-facts.js";
+import type { Grammar } from "../grammar.js";
+import { type Link, linksOf, nameOfLink } from "./links.js";
+import { type StoredSite, sitesOf } from "./sites.js";
+import { keyOfName, termsOfUnits, type UnitTerms } from "./terms.js";
+
+export interface StoredOutline {
+  units: Unit[];
+}
+
+export interface StoredLinks {
+  links: Link[];
+  sites: StoredSite[];
+}
+
+export type StoredImport = Pick<ImportFact, "module" | "name">;
+
+export type UnitRow = UnitTerms & Pick<Unit, "category" | "handle" | "name" | "kind" | "role" | "owner">;
+
+export interface FileSummary {
+  lines: number;
+  calls: number;
+  hasErrors: boolean;
+  units: UnitRow[];
+  imports: StoredImport[];
+  /** The keys of the names that it uses. */
+  mentions: string;
+  /** A `StoredOutline` and `StoredLinks` as deflated JSON, whose checksum also shows damage. */
+  outline: Uint8Array;
+  links: Uint8Array;
+}
+
+export function summarize(grammar: Grammar, text: string): FileSummary {
+  return summaryOf(extract(grammar, text), text);
+}
+
+function summaryOf(facts: FileFacts, text: string): FileSummary {
+  const { units, flow, errors } = facts;
+  const lines = new Lines(text);
+  const links = linksOf(facts);
+  const sites = sitesOf(facts, links, text);
+  const names = new Set(sites.map(([place]) => nameOfLink(itemAt(links, place))));
+  const imports = flow.imports.map(({ module, name }) => ({ module, name }));
+  return {
+    lines: lines.count,
+    calls: flow.calls.length,
+    hasErrors: errors.length > 0,
+    units: termsOfUnits(units, text, (line) => lines.startOf(line)).map((terms) => {
+      const { category, handle, name, kind, role, owner } = itemAt(units, terms.position);
+      return { ...terms, category, handle, name, kind, role, owner };
+    }),
+    imports: uniqueBy(imports, ({ module, name }) => `${module}\0${name}`),
+    mentions: [...names].map(keyOfName).join(" "),
+    outline: packed({ units } satisfies StoredOutline),
+    links: packed({ links, sites } satisfies StoredLinks),
+  };
+}
+
+function packed(value: unknown): Uint8Array {
+  // A copy, since a small buffer is a view of a larger one, all of which would be sent.
+  return new Uint8Array(deflateSync(JSON.stringify(value), { level: 1 }));
+}

@@ -1,0 +1,64 @@
+// The `stats` action of `workspace_index`.
+import type { Indexed } from "../entries/indexed.js";
+import { groupBy } from "../model/collections.js";
+import { type Result, resultWith } from "../model/result.js";
+import { count } from "../model/text.js";
+import { type EdgeStatistics, edgeStatistics } from "../resolve/statistics.js";
+import type { Answer } from "./tool.js";
+
+const LISTED = 10;
+/** Shares are steady long before this, so a larger project is sampled. */
+const MOST_FILES = 3_000;
+
+interface Group {
+  name: string;
+  count: number;
+}
+
+export interface StatisticsResult extends Result {
+  edges: EdgeStatistics;
+  /** `resolved` lead to files of the project. The others are packages, or are not understood. */
+  imports: { total: number; resolved: number; share: number; mostUnresolved: Group[] };
+  /** The largest groups of definitions with the same name. */
+  namesakes: Group[];
+}
+
+export async function indexStatistics(index: Indexed): Promise<Answer<StatisticsResult>> {
+  const { view, call } = index;
+  const files = view.store.files();
+  const sample = files.filter((_, at) => at % Math.ceil(files.length / MOST_FILES) === 0);
+  const edges = await edgeStatistics(sample, () => index.newEdges().resolver, call.signal);
+  const imports = [...(await index.importGraph()).imports.values()];
+  const resolved = imports.reduce((sum, each) => sum + each.resolved, 0);
+  const unresolved = imports.flatMap((each) => each.unresolved);
+  const total = resolved + unresolved.length;
+  const mostUnresolved = [...groupBy(unresolved, (name) => name)]
+    .map(([name, uses]) => ({ name, count: uses.length }))
+    .sort((a, b) => b.count - a.count)
+    .slice(0, LISTED);
+  const sampled = edges.files < files.length ? [`calls were counted in ${edges.files} of ${files.length} files`] : [];
+  const result = {
+    ...resultWith(view.gaps, [...sampled, ...view.remarks]),
+    edges,
+    imports: { total, resolved, share: resolved / (total || 1), mostUnresolved },
+    namesakes: view.store.namesakes(LISTED),
+  };
+  return { result, render: () => render(result) };
+}
+
+function render({ edges, imports, namesakes }: StatisticsResult): string {
+  const percent = (share: number) => `${Math.round(share * 100)}%`;
+  const listed = (groups: readonly Group[]) =>
+    groups.map((group) => `${group.name} ${group.count}`).join(", ") || "none";
+  const shares = Object.entries(edges.byConfidence).map(([confidence, { share, by }]) => {
+    const bases = Object.entries(by).map(([name, amount]) => ({ name, count: amount }));
+    return ` ${confidence} ${percent(share)}: ${listed(bases.sort((a, b) => b.count - a.count))}`;
+  });
+  return [
+    `${count(edges.total, "call")} into the project, ${edges.elsewhere} of built-ins, packages and values`,
+    ...shares,
+    `${percent(imports.share)} of ${count(imports.total, "import")} lead to project files`,
+    ` most of the others: ${listed(imports.mostUnresolved)}`,
+    `most shared names: ${listed(namesakes)}`,
+  ].join("\n");
+}

@@ -1,0 +1,142 @@
+import type { Call } from "../engine/call.js";
+import { describeEntry } from "../entries/describe.js";
+import { type Indexed, withIndex } from "../entries/indexed.js";
+import { rank } from "../entries/search/rank.js";
+import { lookUpEverywhere, nearestNames, skippedMentions, tellingWordsOf } from "../entries/workspace-lookup.js";
+import type { Definition, DefinitionFilter } from "../index/reader.js";
+import type { Entry } from "../model/entry.js";
+import { SightlineError } from "../model/errors.js";
+import { type Result, resultWith } from "../model/result.js";
+import { clip, count } from "../model/text.js";
+import { filterOf } from "./filter.js";
+import { LIMIT, OFFSET, renderPage } from "./paging.js";
+import { PATHS } from "./parameters.js";
+import type { ArgumentsOf, Tool } from "./tool.js";
+
+const DEFAULT_LIMITS = { ranked: 10, exact: 20, listing: 50 };
+const LONGEST_DOC = 80;
+
+const parameters = {
+  type: "object",
+  properties: {
+    query: { type: "string", description: "A name, a few words or a whole bug report. Omit to list" },
+    exact: { type: "boolean", description: "Only definitions of exactly this name" },
+    kinds: { type: "array", items: { type: "string" }, description: "function, method, class, timer, ..." },
+    paths: PATHS,
+    language: { type: "string" },
+    limit: LIMIT,
+    offset: OFFSET,
+  },
+  additionalProperties: false,
+} as const;
+
+export interface SymbolSearchResult extends Result {
+  entries: Entry[];
+  /** All that match; for a ranked search, all that were ranked. */
+  total: number;
+}
+
+interface Request {
+  query: string;
+  filter: DefinitionFilter;
+  offset: number;
+  limit: number;
+}
+
+type Search = (index: Indexed, request: Request) => Promise<{ entries: Entry[]; total: number; remarks?: string[] }>;
+
+const SEARCHES: Record<keyof typeof DEFAULT_LIMITS, Search> = {
+  async ranked(index, { query, filter, offset, limit }) {
+    const changes = await index.call.engine.index.history.changes();
+    const ranked = rank(index.view, index.edges, { query, filter, wanted: offset + limit, changes });
+    const page = ranked.slice(offset, offset + limit).map(({ definition }) => definition);
+    const remarks = ranked.length === 0 && !/\s/.test(query) ? suggestions(index, query) : [];
+    return { entries: await index.entriesOf(page), total: ranked.length, remarks };
+  },
+  async exact(index, { query, filter, offset, limit }) {
+    // Tests hold many stand-ins for a function, in callbacks named after it.
+    const remoteness = ({ path, category }: Definition) =>
+      Number(category !== "symbol") * 2 + Number(index.view.roles.roleOf(path) !== "source");
+    const named = index.view.store.named(query, filter).sort((a, b) => remoteness(a) - remoteness(b));
+    if (named.length > 0)
+      return { entries: await index.entriesOf(named.slice(offset, offset + limit)), total: named.length };
+    const found = await lookUpEverywhere(index, query, filter);
+    const entries = found.slice(offset, offset + limit).map(({ outline, unit }) => outline.entry(unit));
+    if (found.length > 0) return { entries, total: found.length };
+    return {
+      entries,
+      total: 0,
+      remarks: [...suggestions(index, query), ...(await skippedMentions(index, tellingWordsOf(query)))],
+    };
+  },
+  async listing(index, { filter, offset, limit }) {
+    const { definitions, total } = index.view.store.list(filter, offset, limit);
+    return { entries: await index.entriesOf(definitions), total };
+  },
+};
+
+export const symbolSearch: Tool<ArgumentsOf<typeof parameters>, SymbolSearchResult> = {
+  name: "symbol_search",
+  description: "Find functions, types and callbacks anywhere in the project, ranked for a name, words or a bug report.",
+  parameters,
+  empty: { entries: [], total: 0 },
+  async run({ query: given = "", exact, kinds, paths, language, limit, offset = 0 }, call) {
+    const query = given.replaceAll("\0", " ").trim();
+    if (exact && !query) throw new SightlineError("bad-argument", "exact needs a query", "Give the name to find.");
+    const mode = exact ? "exact" : query ? "ranked" : "listing";
+    const request = {
+      query,
+      filter: filterOf(call, { kinds, paths, language }),
+      offset,
+      limit: limit ?? DEFAULT_LIMITS[mode],
+    };
+    const found = await withIndex(call, { names: exact ? tellingWordsOf(query) : undefined }, async (index) => {
+      const { entries, total, remarks = [] } = await SEARCHES[mode](index, request);
+      const hints = total === 0 ? [...unknownKinds(index, kinds), ...unindexedPaths(index, request.filter)] : [];
+      return { ...resultWith(index.view.gaps, [...hints, ...remarks, ...index.view.remarks]), entries, total };
+    });
+    if (!found.ok)
+      return { result: { status: "unavailable", notes: [found.reason], entries: [], total: 0 }, render: () => "" };
+    return { result: found.value, render: () => render(call, found.value, mode === "ranked", offset) };
+  },
+};
+
+function suggestions(index: Indexed, query: string): string[] {
+  const nearest = nearestNames(index, query);
+  return nearest.length > 0 ? [`nearest names: ${nearest.join(", ")}`] : [];
+}
+
+function unknownKinds({ view }: Indexed, kinds: readonly string[] = []): string[] {
+  const unused = kinds.filter((kind) => view.store.list({ kinds: [kind] }, 0, 1).total === 0);
+  return unused.length > 0
+    ? [`nothing here has the kind ${unused.join(" or ")}; there are ${view.store.kinds().join(", ")}`]
+    : [];
+}
+
+function unindexedPaths({ view }: Indexed, { paths = [] }: DefinitionFilter): string[] {
+  const empty = paths.filter((path) => view.store.files({ paths: [path] }).length === 0);
+  return empty.length > 0
+    ? [`the index has no file in ${empty.join(", ")}: ignored, generated or in no known language`]
+    : [];
+}
+
+function render(call: Call, { entries, total, status }: SymbolSearchResult, isRanked: boolean, offset: number): string {
+  if (total === 0) return status === "complete" ? "no entries" : "no entries so far";
+  const linesOf = isRanked ? rankedLines : linesByFile;
+  const heading = isRanked || total === 1 ? [] : [count(total, "entry", "entries")];
+  return [...heading, ...renderPage(call, { items: entries, offset, total }, linesOf)].join("\n");
+}
+
+function rankedLines(entries: readonly Entry[]): string[] {
+  return entries.map(
+    (entry) => `${entry.path}:${describeEntry(entry)}${entry.doc ? ` — ${clip(entry.doc, LONGEST_DOC)}` : ""}`,
+  );
+}
+
+function linesByFile(entries: readonly Entry[]): string[] {
+  return entries.flatMap((entry, index) => {
+    const [isFirst, isLast] = [index - 1, index + 1].map((other) => entries[other]?.path !== entry.path);
+    if (isFirst && isLast) return [`${entry.path}:${describeEntry(entry)}`];
+    return [...(isFirst ? [entry.path] : []), ` ${describeEntry(entry)}`];
+  });
+}

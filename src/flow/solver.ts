@@ -21,6 +21,7 @@ import {
 export interface Given {
   cell?: Cell;
   name?: string;
+  trailing?: boolean;
 }
 
 export interface UnreadCall extends CallSite {
@@ -49,6 +50,8 @@ export class Solver {
     });
     for (const move of moves) this.move(file, move);
     for (const call of calls) this.call({ file, call }, file.cell(call.callee), true);
+    if (file.language.scopes.callMethods)
+      this.callThroughMethods(file, new RegExp(file.language.scopes.callMethods, "u"));
   }
 
   libraryValue(library: Library, symbol: LibrarySymbol): LibraryValue {
@@ -78,9 +81,10 @@ export class Solver {
     const { parameters } = target.fact;
     const rest = parameters.findIndex((parameter) => parameter.rest);
     let position = 0;
-    for (const { cell, name } of given) {
+    for (const { cell, name, trailing } of given) {
       const index = name === undefined ? Math.min(position++, rest === -1 ? parameters.length : rest) : -1;
-      const parameter = name === undefined ? parameters[index] : parameters.find((each) => each.name === name);
+      const parameter =
+        name === undefined ? parameters.at(trailing ? -1 : index) : parameters.find((each) => each.name === name);
       if (!cell || !parameter) continue;
       const from = parameter.rest ? this.collectionOf(cell) : cell;
       this.graph.connect(from, target.file.cell(parameter.place), { kind: "argument", invocation });
@@ -99,6 +103,20 @@ export class Solver {
 
   newObject(): Cell {
     return this.graph.source({ kind: "object", fields: new Map() });
+  }
+
+  /** Where a function is called by a method, as in `work.run()`, that method is the function itself. */
+  private callThroughMethods(file: FlowFile, names: RegExp): void {
+    for (const callee of new Set(file.flow.calls.map((call) => call.callee))) {
+      const { base, name } = file.place(callee);
+      if (base === undefined || !names.test(name)) continue;
+      let isLinked = false;
+      this.graph.watch(file.cell(base), ({ kind }) => {
+        if (isLinked || kind !== "function") return;
+        isLinked = true;
+        this.graph.connect(file.cell(base), file.cell(callee), LINK);
+      });
+    }
   }
 
   private collectionOf(element: Cell): Cell {
@@ -182,5 +200,9 @@ export class Solver {
 }
 
 export function givenBy(file: FlowFile, given: readonly Argument[]): Given[] {
-  return given.map(({ place, name }) => ({ cell: place === undefined ? undefined : file.cell(place), name }));
+  return given.map(({ place, name, trailing }) => ({
+    cell: place === undefined ? undefined : file.cell(place),
+    name,
+    trailing,
+  }));
 }

@@ -8,6 +8,8 @@ export interface ScopeRules {
   implicitSelf: boolean;
   /** A regular expression for the names that are members, though declared in another file. */
   memberNames?: string;
+  /** A regular expression for the methods by which a function value is called. */
+  callMethods?: string;
   /** Whether every top-level name can be imported, or only those that a query marks. */
   exports: "all" | "declared";
   /** A regular expression for the names that count as public where `exports` is `all`. */

@@ -8,6 +8,8 @@ export interface LibrarySymbol {
   members: Map<string, LibrarySymbol>;
   /** Where the names in its model are looked up first. */
   home?: LibrarySymbol;
+  /** It matches a method of any receiver. */
+  isGuess?: boolean;
 }
 
 const ANY_RECEIVER = "*.";
@@ -21,6 +23,8 @@ const emptySymbol = (name: string): LibrarySymbol => ({ name, model: {}, members
 export class Library {
   private readonly root = emptySymbol("");
   private readonly methods = new Map<string, LibrarySymbol[]>();
+  /** The method names with a `*` in them. */
+  private readonly patterns: string[];
 
   constructor(models: readonly LibraryModel[]) {
     for (const { modules = [], global = modules.length === 0, symbols } of models) {
@@ -28,12 +32,13 @@ export class Library {
       for (const [name, model] of Object.entries(symbols)) {
         if (name.startsWith(ANY_RECEIVER)) {
           const method = name.slice(ANY_RECEIVER.length);
-          append(this.methods, method, { ...emptySymbol(method), model, home: homes[0] });
+          append(this.methods, method, { ...emptySymbol(method), model, home: homes[0], isGuess: true });
         } else {
           for (const home of homes) Object.assign(this.define(home, name), { model, home });
         }
       }
     }
+    this.patterns = [...this.methods.keys()].filter((name) => name.includes("*"));
   }
 
   /** A module by its specifier, or a global by its name. */
@@ -53,7 +58,8 @@ export class Library {
 
   /** The model of a method whose receiver is not known. One that asks for this first argument wins. */
   method(name: string, firstString: string | undefined): LibrarySymbol | undefined {
-    const candidates = this.methods.get(name) ?? [];
+    const candidates =
+      this.methods.get(name) ?? this.methods.get(this.patterns.find((each) => fits(each, name)) ?? "") ?? [];
     return (
       candidates.findLast(({ model }) => firstString !== undefined && model.when?.includes(firstString)) ??
       candidates.findLast(({ model }) => !model.when)
@@ -63,6 +69,11 @@ export class Library {
   private define(from: LibrarySymbol, name: string): LibrarySymbol {
     return segmentsOf(name).reduce((owner, key) => remember(owner.members, key, () => emptySymbol(key)), from);
   }
+}
+
+function fits(pattern: string, name: string): boolean {
+  const [head = "", tail = ""] = pattern.split("*");
+  return name.length >= pattern.length - 1 && name.startsWith(head) && name.endsWith(tail);
 }
 
 function descend(from: LibrarySymbol, name: string): LibrarySymbol | undefined {

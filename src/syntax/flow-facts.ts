@@ -85,6 +85,8 @@ export interface Argument extends Span {
   place?: PlaceId;
   /** For one passed by keyword. */
   name?: string;
+  /** Written after the parentheses, and so for the last parameter whatever is left out before it. */
+  trailing?: boolean;
 }
 
 export interface CallFact extends Span {

@@ -79,7 +79,8 @@ export const MODEL_SCHEMA = {
     symbols: {
       type: "object",
       additionalProperties: SYMBOL,
-      description: "By dotted name. `*.method` matches a method of any receiver that is not otherwise known.",
+      description:
+        "By dotted name. `*.method` matches a method of any receiver that is not otherwise known, and may hold one more `*`: `*.add*Listener`.",
     },
   },
 } as const;

@@ -58,6 +58,7 @@ export const lowerFunction: Lower = (tag, lowering) => {
 };
 
 function belongTo(type: PlaceId | undefined, scope: Scope | undefined, tag: Tag, lowering: Lowering): void {
+  if (type !== undefined && scope?.block) lowering.builder.standInFor(type);
   lowering.move("pass", type, scope?.self, tag);
   lowering.move("pass", type, scope?.block?.statics, tag);
 }

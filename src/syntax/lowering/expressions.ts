@@ -38,6 +38,7 @@ function readNamesIn(tag: Tag, pattern: RegExp, lowering: Lowering): void {
 
 export const lowerSelf: Lower = (tag, lowering) => {
   const { self, type } = lowering.scopes.of(tag);
+  if (tag.has("static")) return type && lowering.place(tagAt(type, type.part("reopens")));
   return tag.has("base") ? type && lowering.place(tagAt(type, type.part("base"))) : self;
 };
 
@@ -62,13 +63,17 @@ export const lowerPass: Lower = (tag, lowering) => {
 
 export const lowerObject: Lower = (tag, lowering) => {
   const object = lowering.scopes.allocation(tag, lowering.scopes.of(tag));
-  lowering.move("inherit", lowering.type(tag, tag.part("type")), object, tag);
+  const type = lowering.type(tag, tag.part("type"));
+  lowering.move("inherit", type, object, tag);
   for (const child of tag.children) {
     if (child.kind === "spread") lowering.move("inherit", lowering.place(child), object, child);
     if (child.kind !== "property") continue;
     const key = keyOf(child, lowering);
     const value = lowering.place(child);
-    if (value !== undefined) lowering.move("property", value, lowering.builder.field(object, key, child.start), child);
+    if (value === undefined) continue;
+    for (const holder of type !== undefined && tag.has("instance") ? [object, type] : [object]) {
+      lowering.move("property", value, lowering.builder.field(holder, key, child.start), child);
+    }
   }
   return object;
 };
@@ -134,7 +139,8 @@ function argumentAt(call: Tag, span: Span, lowering: Lowering): Argument {
   const { start, end } = (keyword && tag?.part("value")) ?? span;
   const value = lowering.value(call, span);
   const place = value !== undefined && tag?.kind === "spread" ? lowering.builder.field(value, ELEMENT, start) : value;
-  return { start, end, place, name: name ?? (tag?.kind === "argument" ? tag.setting("name") : undefined) };
+  if (tag?.kind !== "argument") return { start, end, place };
+  return { start, end, place, name: name ?? tag.setting("name"), trailing: tag.has("trailing") };
 }
 
 /** Reads a part, and notes what becomes of its result if it is a call. */

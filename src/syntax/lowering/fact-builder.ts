@@ -26,6 +26,7 @@ export class FactBuilder {
     awaits: [],
   };
   private readonly fields: Map<string, PlaceId>[] = [];
+  private readonly standIns = new Set<PlaceId>();
   private readonly globals = new Map<string, PlaceId>();
 
   constructor(readonly text: string) {
@@ -65,6 +66,14 @@ export class FactBuilder {
     const place = this.temporary(owner, at);
     this.facts.allocations.push({ place, kind });
     return place;
+  }
+
+  /** Gives a type that another file declares a class here, so that this file's methods share its members. */
+  standInFor(type: PlaceId): void {
+    const { kind, at } = itemAt(this.facts.places, type);
+    if (kind !== "global" || this.standIns.has(type)) return;
+    this.standIns.add(type);
+    this.move("pass", this.allocate("class", TOP_LEVEL, at), type, TOP_LEVEL, at);
   }
 
   addFunction({ start, end }: Span, parent: FunctionId, async: boolean): FunctionId {

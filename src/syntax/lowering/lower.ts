@@ -49,6 +49,7 @@ const marking =
   };
 
 const LOWERERS: Record<FlowKind, Lower> = {
+  opaque: (tag, lowering) => void tag.children.map((child) => lowering.settle(child)),
   loop: marking(lowerLoop),
   guard: marking(lowerGuard),
   try: marking(lowerTry),

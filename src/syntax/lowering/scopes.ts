@@ -174,6 +174,7 @@ export class Scopes {
   private declareVariable(tag: Tag, name: Span, scope: Scope): void {
     const spelled = this.builder.textOf(name);
     const reach = tag.setting("scope");
+    if (tag.has("member") && scope.parent?.block) this.members.add(scope.parent.block, spelled, false);
     const home = reach === "function" ? functionScopeOf(scope) : scope;
     if (functionScopeOf(scope).outerNames?.has(spelled)) return;
     if (reach === "nearest" && canAssign(spelled, scope, name.start)) return;

@@ -2,10 +2,11 @@
 import type { LibrarySymbol } from "../../languages/library.js";
 import { callbackArguments, type Effect } from "../../languages/library-model.js";
 import type { CallFact } from "../flow-facts.js";
+import { bareTagAt } from "../tag-tree.js";
 import type { Tag } from "../tags.js";
 import { flagsSetBy, roleSetBy } from "./declared-units.js";
 import { type Draft, roleOfKind } from "./draft.js";
-import { type Standing, standingOf } from "./labels.js";
+import { callLabel, chainLabel, type Standing, standingOf } from "./labels.js";
 import type { Margins } from "./margins.js";
 
 const EFFECT_KINDS: Partial<Record<Effect, string>> = {
@@ -58,7 +59,7 @@ export function callbackUnit(
     kind,
     role: roleSetBy(fnTag) ?? modelRole ?? roleOfKind(kind, "callback"),
     nodeKind: fnTag.nodeKind,
-    signature: margins.signature(fnTag.start, fnTag.part("body")?.start ?? fnTag.start),
+    signature: margins.signature(fnTag.start, fnTag.part("body")?.start ?? fnTag.start).replace(/^\{ ?/, ""),
     fnTag,
     site,
     heldBy: how === "assigned" && holderTag && keys.length > 0 ? { at: holderTag.start, keys } : undefined,
@@ -67,6 +68,33 @@ export function callbackUnit(
     minor: model?.effect === "calls" && !model.kind && !fnTag.has("async") ? "small" : undefined,
   };
 }
+
+/** A call that starts a task is an entry even where the task's code is elsewhere: `pthread_create(…, work, …)`. */
+export function namedTaskUnit(tag: Tag, text: string, call: KnownCall | undefined): Draft | undefined {
+  const model = call?.symbol?.model;
+  // A method's name alone is too weak a sign without a function to go with it.
+  if (!call || model?.effect !== "spawns" || call.symbol?.isGuess) return undefined;
+  const given = callbackArguments(model, call.fact.arguments).map(({ argument }) => bareTagAt(tag, argument));
+  const target = given.findLast((each) => each && ["reference", "member", "self", "call"].includes(each.kind));
+  if (!target || given.some((each) => each && holdsFunction(each))) return undefined;
+  const name = `${callLabel(tag, text)} ${chainLabel(tag, target, text)}`;
+  const { start, end, nodeKind } = tag;
+  return {
+    start,
+    end,
+    nodeKind,
+    category: "callback",
+    name,
+    segment: name,
+    nameAt: start,
+    kind: "task",
+    role: "task",
+    flags: [],
+    transparent: true,
+  };
+}
+
+const holdsFunction = (tag: Tag): boolean => tag.kind === "function" || tag.children.some(holdsFunction);
 
 /** The call's model, if this argument is one of its callbacks. */
 function modelFor({ fact, symbol }: KnownCall, position: number, keys: readonly string[]) {

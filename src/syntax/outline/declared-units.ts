@@ -30,6 +30,7 @@ export function declaredUnits(
   const value = bareTagAt(root, tag.part("value"));
   const fnTag = value?.kind === "function" ? value : functionAt(root, tag);
   if (value?.kind === "import" || (tag.setting("only") === "function" && !fnTag)) return [];
+  if (tag.setting("only") === "nonlocal" && isInFunction(tagAt(root, tag))) return [];
 
   const kind = kindOf(tag, category, value);
   const owner = tag.part("owner");
@@ -38,7 +39,7 @@ export function declaredUnits(
   const headerStart = category === "symbol" ? margins.afterDecorators(span.start) : fnTag?.start;
   const draft = {
     ...span,
-    exported: tag.has("exported") || span.exported,
+    exported: tag.has("exported") ? tag.setting("exported") !== "false" : span.exported,
     category,
     kind,
     role: roleSetBy(tag) ?? roleOfKind(kind, category),
@@ -93,6 +94,12 @@ function kindOf(tag: Tag, category: string, value: Tag | undefined): string {
   return isVariable && (value?.kind === "function" || value?.kind === "class") ? value.kind : kind;
 }
 
+function isInFunction(tag: Tag | undefined): boolean {
+  let around = tag?.parent;
+  while (around && around.kind !== "function" && around.kind !== "class") around = around.parent;
+  return around?.kind === "function";
+}
+
 function functionAt(root: Tag, span: Span): Tag | undefined {
   let tag = tagAt(root, span);
   while (tag && tag.kind !== "function") tag = tag.children.find((child) => sameSpan(child, span));
@@ -101,6 +108,9 @@ function functionAt(root: Tag, span: Span): Tag | undefined {
 
 function namesOf(tag: Tag, category: string, root: Tag, text: string): { name: string; nameAt: number }[] {
   const prefix = tag.setting("prefix") ?? "";
+  const [first, last] = [tag.part("heading"), tag.parts("heading").at(-1)];
+  if (first && last)
+    return [{ name: prefix + plainText({ start: first.start, end: last.end }, text), nameAt: first.start }];
   const names = tag.parts("name").flatMap((span) => {
     const pattern = bareTagAt(root, span)?.kind;
     return category === "symbol" && (pattern === "object" || pattern === "list") ? namesBoundBy(root, span) : [span];

@@ -24,7 +24,7 @@ export function chainLabel(from: Tag, span: Span | undefined, text: string): str
     }
     const name = tag.kind === "reference" || tag.kind === "self" ? tag : tag.part("name");
     if (name && tag.kind !== "function" && tag.kind !== "class") names.push(textOf(text, name));
-    at = tag.part("object") ?? tag.part("receiver") ?? tag.part("callee") ?? tag.part("value");
+    at = tag.part("object") ?? tag.part("receiver") ?? tag.part("callee") ?? tag.part("value") ?? tag.part("target");
     tag = bareTagAt(tag, at);
   }
   return names.slice(0, LONGEST_CHAIN).reverse().join(".");

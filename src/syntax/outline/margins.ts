@@ -114,6 +114,9 @@ export function summaryOf(doc: string): string | undefined {
   const prose = doc
     .replace(/^[a-zA-Z]?["']+|(["']+|\*+\/)\s*$/g, "")
     .replace(/^[ \t]*[/*#;!|-]+ ?/gm, "")
+    .replace(/<(?:see|(?:type)?paramref) \w+="(.*?)" ?\/>|\{@(?:link|linkplain|code|literal)\s+#?(.*?)\}/gs, "$1$2")
+    .replace(/<summary>|<inheritdoc.*?>|<\/?(?:c|code|b|i|em)>/g, "")
+    .replace(/<\/summary>|<p>/g, "\n\n")
     .trim()
     .replace(/^[@\\](brief|notice|title|dev)\b/, "");
   const [paragraph = ""] = prose.split(/\n\s*\n|(?:^|\n)\s*@\w/);

@@ -1,0 +1,58 @@
+(identifier) @reference
+((type_identifier) @reference (#set! type))
+
+; Scopes and declarations
+[(compound_statement) (for_statement) (parameter_list)] @scope
+(declaration) @declare
+(declaration type: (_) @declare.type declarator: (init_declarator declarator: (_) @declare.target value: (_) @declare.value) @declare)
+[(declaration type: (_) @declare.type
+   declarator: [(identifier) (pointer_declarator) (array_declarator) (function_declarator)] @declare.target)
+ (field_declaration type: (_) @declare.type declarator: (_) @declare.target)
+ (parameter_declaration type: (_) @declare.type declarator: [(identifier) (pointer_declarator) (array_declarator) (function_declarator)] @declare.target)
+ (type_definition type: (_) @declare.type declarator: (_) @declare.target)
+ (preproc_def name: (_) @declare.target) (preproc_function_def name: (_) @declare.target)] @declare
+(assignment_expression left: (_) @assign.target right: (_) @assign.value) @assign
+(update_expression argument: (_) @assign.target) @assign
+
+; A declarator is the name inside it.
+[(pointer_declarator declarator: (_) @pass.value) (array_declarator declarator: (_) @pass.value)
+ (function_declarator declarator: (_) @pass.value)
+ (parenthesized_declarator (_) @pass.value .) (attributed_declarator . (_) @pass.value)] @pass
+
+; Functions
+(function_definition type: (_)? @function.type declarator: (_) @function.declarator body: (_)? @function.body) @function
+(function_definition declarator: [
+  (function_declarator parameters: (_) @function.parameter.each)
+  (_ (function_declarator parameters: (_) @function.parameter.each))
+  (_ (_ (function_declarator parameters: (_) @function.parameter.each)))]) @function
+(return_statement (_) @return.value) @return
+
+; Types
+[(struct_specifier name: (_)? @class.declarator body: (_)) (union_specifier name: (_)? @class.declarator body: (_))] @class
+[(struct_specifier name: (_) @pass.value !body) (union_specifier name: (_) @pass.value !body)] @pass
+
+; Literals and members
+(initializer_list (initializer_pair)) @object
+(declaration type: (_) @object.type declarator: (init_declarator value: (initializer_list (initializer_pair)) @object) (#set! instance))
+(initializer_pair designator: (field_designator (_) @property.name) value: (_) @property.value) @property
+(init_declarator declarator: (array_declarator) value: (initializer_list) @list @list.item.each)
+(field_expression argument: (_) @member.object field: (field_identifier) @member.name) @member
+(subscript_expression argument: (_) @member.object) @member
+
+; Calls
+(call_expression function: (_) @call.callee arguments: (_) @call.argument.each) @call
+(expression_statement (call_expression) @discard.value) @discard
+
+; Expressions that hand a value on
+[(parenthesized_expression (_) @pass.value) (cast_expression value: (_) @pass.value) (pointer_expression argument: (_) @pass.value)
+ (compound_literal_expression value: (_) @pass.value)
+ (conditional_expression consequence: (_) @pass.value alternative: (_) @pass.value)] @pass
+
+; What protects or repeats code
+(if_statement condition: (_) @guard.condition) @guard
+(compound_statement (if_statement
+  consequence: [(return_statement) (continue_statement) (break_statement) (goto_statement)
+                (compound_statement [(return_statement) (continue_statement) (break_statement) (goto_statement)])]) @guard) @guard.block
+[(for_statement body: (_) @loop.body) (while_statement body: (_) @loop.body) (do_statement body: (_) @loop.body)] @loop
+
+(preproc_include path: (_) @import.module (#set! wildcard) (#set! trim "<>")) @import

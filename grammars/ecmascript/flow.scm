@@ -20,6 +20,10 @@
 ([(function_expression name: (_)? @function.name parameters: (_) @function.parameter.each body: (_) @function.body)
   (generator_function name: (_)? @function.name parameters: (_) @function.parameter.each body: (_) @function.body)] @function
  (#set! scope own) (#set! method))
+([(function_declaration) (function_expression) (generator_function_declaration) (generator_function)] @function (#set! self own))
+([(member_expression object: [(function_expression) @function (parenthesized_expression (function_expression) @function)])
+  (arguments (function_expression) @function . (this))]
+ (#set! self outer))
 (method_definition parameters: (_) @function.parameter.each body: (_) @function.body (#set! method)) @function
 ([(function_declaration "async") (generator_function_declaration "async") (function_expression "async")
   (generator_function "async") (arrow_function "async") (method_definition "async")] @function

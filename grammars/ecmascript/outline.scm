@@ -1,6 +1,9 @@
 (comment) @comment
 ((comment) @comment (#match? @comment "^/\\*\\*[^*/]") (#set! doc block))
 (decorator) @decorator
+((decorator) @decorator
+ (#match? @decorator "^@(Get|Post|Put|Patch|Delete|Head|Options|All|Sse|HostListener|Listen|OnEvent|SubscribeMessage|MessagePattern|EventPattern|Cron)\\(")
+ (#set! role event_handler))
 
 (export_statement declaration: (_) @wrapper.inner (#set! exported)) @wrapper
 (lexical_declaration (variable_declarator) @wrapper.inner) @wrapper
@@ -27,6 +30,13 @@
                      (variable_declaration (variable_declarator name: (_) @symbol.name value: (_)? @symbol.value) @symbol)])]
  (#set! kind variable))
 
+; A class expression goes by the name of what holds it, else by its own.
+(class name: (_)? @symbol.name body: (_) @symbol.body (#set! kind class)) @symbol
+(variable_declarator name: (_) @symbol.name value: (class body: (_) @symbol.body) (#set! kind class)) @symbol
+([(variable_declarator value: (class) @symbol) (export_statement value: (class) @symbol)] (#set! skip))
+(assignment_expression left: (member_expression property: (_) @symbol.label) right: (class) @symbol)
+((class_static_block) @region (#set! kind static))
+
 ; `default` is no name worth repeating in every handle below it, unless it owns methods.
 (export_statement value: [(function_expression) (arrow_function) (generator_function) (object)] @symbol.value
   (#set! kind constant) (#set! name default) (#set! exported) (#set! transparent)) @symbol
@@ -41,7 +51,18 @@
   (#set! kind constant) (#set! only function) (#set! exported))
 (program (expression_statement (assignment_expression left: (member_expression) @_exports right: (_) @symbol.value)) @symbol
   (#eq? @_exports "module.exports")
-  (#set! kind constant) (#set! only function) (#set! name default) (#set! exported) (#set! transparent))
+  (#set! kind constant) (#set! only function) (#set! name default) (#set! exported))
+(program (expression_statement (assignment_expression
+  left: (member_expression) @_exports right: (function_expression name: (_) @symbol.name))) @symbol
+  (#eq? @_exports "module.exports"))
+(program (expression_statement (assignment_expression
+  left: (member_expression) @_exports right: [(function_expression !name) (arrow_function)])) @symbol
+  (#eq? @_exports "module.exports") (#set! transparent))
+(program (expression_statement (assignment_expression
+  left: (member_expression object: (identifier) @symbol.owner property: (_) @symbol.name)
+  right: [(function_expression) (arrow_function)] @symbol.value)) @symbol
+  (#not-any-of? @symbol.owner "exports" "module" "window" "globalThis" "self") (#not-match? @symbol.name "^on[a-z]{3}")
+  (#set! kind method))
 (expression_statement (assignment_expression
   left: (member_expression
     object: (member_expression object: (_) @symbol.owner property: (_) @_prototype)
@@ -54,3 +75,27 @@
   operator: "void"
   argument: (call_expression function: (_) @callback.label @callback.value)
   (#set! kind fire_and_forget) (#set! prefix "void ") (#set! transparent)) @callback
+
+; A bound function stands where its `bind` call does.
+(call_expression function: (member_expression object: [(function_expression) (parenthesized_expression)] property: (_) @_bind) @member
+  (#eq? @_bind "bind") (#set! transparent)) @call
+
+; Clean-up
+((finally_clause) @callback (#set! kind deferred_cleanup) (#set! name finally) (#set! minor) (#set! transparent))
+(class_body (method_definition name: (computed_property_name) @_name) @symbol
+  (#any-of? @_name "[Symbol.dispose]" "[Symbol.asyncDispose]") (#set! role deferred_cleanup))
+
+; Text that is run as code, or by a shell
+([(call_expression function: (identifier) @callback.label) (new_expression constructor: (identifier) @callback.label)] @callback
+ (#any-of? @callback.label "eval" "Function" "exec" "execSync" "execFile" "execFileSync" "spawn" "spawnSync")
+ (#set! kind unsafe_boundary) (#set! minor) (#set! transparent))
+(call_expression function: (member_expression object: (identifier)) @callback.label
+  (#match? @callback.label "^((child_process|childProcess|cp|shell|shelljs)\\.(exec|spawn)|vm\\.runIn)")
+  (#set! kind unsafe_boundary) (#set! minor) (#set! transparent)) @callback
+(call_expression function: (_) @_callee arguments: (arguments (_) [(arrow_function) (function_expression)] .)
+  (#match? @_callee "^[\\w.]*exec(File)?$") (#set! skip)) @callback
+
+; A query of a line or two is read with its function.
+([(string) (template_string)] @region
+ (#match? @region "^\\w?[\"'`]+\\s*(SELECT\\s[^]*\\sFROM\\s|INSERT (OR \\w+ )?INTO\\s|UPDATE \\S+\\s+SET\\s|DELETE FROM\\s|WITH \\w+ AS\\b|(CREATE|ALTER|DROP) [A-Z ]*(TABLE|INDEX|VIEW|TRIGGER)\\s|select (\\*|[\\w.]+,[^]*) from\\s|insert into\\s|update \\w+ set\\s)")
+ (#set! kind sql) (#set! embedded sql) (#set! minor short) (#set! transparent))

@@ -1,1 +1,1 @@
-(field_definition property: (_) @symbol.name value: (_) @symbol.value (#set! kind field) (#set! only function)) @symbol
+(field_definition property: (_) @symbol.name value: (_)? @symbol.value (#set! kind field) (#set! minor small)) @symbol

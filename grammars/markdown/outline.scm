@@ -1,5 +1,6 @@
 ([(atx_heading heading_content: (_) @region.name) (setext_heading heading_content: (_) @region.name)] @region
- (#set! kind heading) (#set! trim " #"))
+ (#set! kind heading))
+((atx_heading heading_content: (_) @_content) @region (#match? @_content " #+\\s*$") (#set! trim " #"))
 ([(atx_heading (atx_h1_marker) (inline)) (setext_heading (setext_h1_underline))] @region (#set! level 1))
 ([(atx_heading (atx_h2_marker) (inline)) (setext_heading (setext_h2_underline))] @region (#set! level 2))
 ((atx_heading (atx_h3_marker) (inline)) @region (#set! level 3))

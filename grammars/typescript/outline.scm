@@ -12,8 +12,18 @@
 ([(class_body [(method_signature name: (_) @symbol.name) (abstract_method_signature name: (_) @symbol.name)] @symbol)
   (interface_body (method_signature name: (_) @symbol.name) @symbol)]
  (#set! kind method))
+([(method_signature "get" name: (_)) (abstract_method_signature "get" name: (_))] @symbol (#set! kind getter))
+([(method_signature "set" name: (_)) (abstract_method_signature "set" name: (_))] @symbol (#set! kind setter))
+(class_body (method_signature name: (_) @_name) @symbol (#eq? @_name "constructor") (#set! kind constructor))
+(object_type (method_signature) @symbol (#set! skip))
 
-(public_field_definition name: (_) @symbol.name value: (_) @symbol.value (#set! kind field) (#set! only function)) @symbol
+(public_field_definition name: (_) @symbol.name value: (_)? @symbol.value (#set! kind field) (#set! minor small)) @symbol
 (ambient_declaration (_ (variable_declarator name: (_) @symbol.name) @symbol) (#set! kind constant))
-(internal_module body: (_ (lexical_declaration (variable_declarator name: (_) @symbol.name value: (_)? @symbol.value) @symbol))
-  (#set! kind constant))
+([(internal_module body: (_ (_ (variable_declarator name: (_) @symbol.name value: (_)? @symbol.value) @symbol)))
+  (module body: (_ (_ (variable_declarator name: (_) @symbol.name value: (_)? @symbol.value) @symbol)))
+  (ambient_declaration (statement_block (_ (variable_declarator name: (_) @symbol.name) @symbol)))]
+ (#set! kind constant))
+(ambient_declaration "global" @symbol.name (statement_block) @symbol.body (#set! kind namespace)) @symbol
+
+(assignment_expression "using" left: (_) @callback.label
+  (#set! kind deferred_cleanup) (#set! prefix "using ") (#set! minor) (#set! transparent)) @callback

@@ -70,7 +70,7 @@ export class Outline {
     const { handle, name, kind, role, nodeKind, startLine, endLine, readLine, signature, doc, captures } = unit;
     const { path } = this.file;
     // A block that only adds methods to a type is no parent of its own: their owner stands for it.
-    const lineage = [unit, ...this.ancestorsOf(unit)]
+    const lineage = [unit, ...this.ancestorsOf(unit).filter((parent) => !isMarker(parent))]
       .filter(({ category }, index, chain) => category !== "region" || !chain[index - 1]?.owner)
       .reverse();
     return {
@@ -95,6 +95,11 @@ export class Outline {
       provenance: unit.provenance ?? { range: "tree-sitter", name: ["tree-sitter"] },
     };
   }
+}
+
+/** It marks lines of its function, as `finally` does, and is nothing's parent by name. */
+function isMarker({ category, minor, fn }: Unit): boolean {
+  return category === "callback" && minor && fn === undefined;
 }
 
 function smallestOf<T extends Unit>(units: readonly T[]): T | undefined {

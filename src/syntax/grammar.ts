@@ -1,6 +1,7 @@
 import { type Node, Parser, Query, type Range, type Tree, Language as TreeSitterLanguage } from "web-tree-sitter";
 import type { Language } from "../languages/language.js";
 import { Library } from "../languages/library.js";
+import { messageOf } from "../model/errors.js";
 import { applyMask } from "./masks.js";
 import { errorsIn } from "./parse-errors.js";
 import { Tagger } from "./tags.js";
@@ -26,7 +27,7 @@ export class Grammar {
 
   /** Compiling the query costs more than parsing most files, and some jobs never need it. */
   get tagger(): Tagger {
-    this.#tagger ??= this.offTheClock(() => new Tagger(new Query(this.treeSitter, this.language.query)));
+    this.#tagger ??= this.offTheClock(() => this.compileQuery());
     return this.#tagger;
   }
 
@@ -40,6 +41,14 @@ export class Grammar {
       return read(tree.rootNode);
     } finally {
       tree.delete();
+    }
+  }
+
+  private compileQuery(): Tagger {
+    try {
+      return new Tagger(new Query(this.treeSitter, this.language.query));
+    } catch (error) {
+      throw new Error(`the ${this.language.name} queries are wrong: ${messageOf(error)}`, { cause: error });
     }
   }
 

@@ -68,7 +68,8 @@ export function excerptOf(call: Call, outline: Outline, unit: OutlineUnit, reque
 /** By span, since a bare statement is no unit's parent. */
 function unitsInside(outline: Outline, outer: OutlineUnit): OutlineUnit[] {
   const isInside = (unit: OutlineUnit | undefined) => unit !== undefined && unit !== outer && covers(outer, unit);
-  return outline.units.filter((unit) => !unit.minor && isInside(unit) && !isInside(outline.parentOf(unit)));
+  const listedParent = (unit: OutlineUnit) => outline.ancestorsOf(unit).find(({ minor }) => !minor);
+  return outline.units.filter((unit) => !unit.minor && isInside(unit) && !isInside(listedParent(unit)));
 }
 
 /** A parse error elsewhere in the file takes nothing from this unit. */

@@ -89,9 +89,13 @@ function bindDeclaration(tag: Tag, given: readonly Source[], lowering: Lowering)
     lowering,
   );
   tag.parts("target").forEach((target, index) => {
-    bindTarget(tag, target, [...given, { place: values[index], kind: "assign" }, ...elements, type], lowering);
+    // The default of a shorthand such as `{ size = 1 }` stands in for the property, not for the object.
+    const isShorthand = tagAt(tag, target)?.kind === "property";
+    const own: Source[] = isShorthand ? [] : [{ place: values[index], kind: "assign" }, ...elements, type];
+    bindTarget(tag, target, [...given, ...own], lowering);
     const declared = scopes.declared.get(target.start);
     if (declared === undefined) return;
+    if (isShorthand) lowering.move("assign", values[index], declared, tag, target.start);
     const place = itemAt(builder.facts.places, declared);
     const initial = tag.parts("value")[index];
     if (initial) place.initial ??= initial;

@@ -134,6 +134,7 @@ export class Scopes {
     const inner: Scope = { ...inherited(outer), kind: "function", fn, sealed: tag.has("sealed") };
     const literal = tag.parent?.kind === "property" ? tag.parent.parent : undefined;
     if (tag.has("method") && literal?.kind === "object") inner.self = this.allocation(literal, scope);
+    else if (tag.setting("self") === "own") inner.self = this.builder.slot("self", "this", fn, tag.start);
     this.opened.set(tag, inner);
 
     const name = tag.part("name");

@@ -5,7 +5,7 @@ import type { CallFact } from "../flow-facts.js";
 import { bareTagAt } from "../tag-tree.js";
 import type { Tag } from "../tags.js";
 import { flagsSetBy, roleSetBy } from "./declared-units.js";
-import { type Draft, roleOfKind } from "./draft.js";
+import { type Draft, MINOR_BELOW_LINES, roleOfKind } from "./draft.js";
 import { callLabel, chainLabel, type Standing, standingOf } from "./labels.js";
 import type { Margins } from "./margins.js";
 
@@ -65,7 +65,7 @@ export function callbackUnit(
     heldBy: how === "assigned" && holderTag && keys.length > 0 ? { at: holderTag.start, keys } : undefined,
     flags: flagsSetBy(fnTag),
     documentable: span.start !== fnTag.start || keys.length > 0,
-    minor: model?.effect === "calls" && !model.kind && !fnTag.has("async") ? "small" : undefined,
+    minorBelow: model?.effect === "calls" && !model.kind && !fnTag.has("async") ? MINOR_BELOW_LINES.small : undefined,
   };
 }
 

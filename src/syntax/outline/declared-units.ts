@@ -6,7 +6,7 @@ import type { Unit } from "../facts.js";
 import { unquoted } from "../literals.js";
 import { bareTagAt, namesBoundBy, sameSpan, tagAt } from "../tag-tree.js";
 import type { Tag } from "../tags.js";
-import { type Draft, roleOfKind } from "./draft.js";
+import { type Draft, MINOR_BELOW_LINES, roleOfKind } from "./draft.js";
 import { chainLabel } from "./labels.js";
 import type { Margins } from "./margins.js";
 
@@ -29,30 +29,31 @@ export function declaredUnits(
 ): Draft[] {
   const value = bareTagAt(root, tag.part("value"));
   const fnTag = value?.kind === "function" ? value : functionAt(root, tag);
-  if (value?.kind === "import" || (tag.setting("only") === "function" && !fnTag)) return [];
+  if (isImport(value) || (tag.setting("only") === "function" && !fnTag)) return [];
   if (tag.setting("only") === "nonlocal" && isInFunction(tagAt(root, tag))) return [];
 
-  const kind = kindOf(tag, category, value);
   const owner = tag.part("owner");
   const headerEnd = fnTag?.part("body") ?? tag.part("body") ?? tag.part("value");
   const span = margins.widen(tag);
+  const decorators = category === "symbol" ? margins.decoratorsFrom(span.start) : [];
+  const kind = decorators.map((each) => each.setting("kind")).find(Boolean) ?? kindOf(tag, category, value);
   const headerStart = category === "symbol" ? margins.afterDecorators(span.start) : fnTag?.start;
   const draft = {
     ...span,
     exported: tag.has("exported") ? tag.setting("exported") !== "false" : span.exported,
     category,
     kind,
-    role: roleSetBy(tag) ?? roleOfKind(kind, category),
+    role: [...decorators, tag].map(roleSetBy).find(Boolean) ?? roleOfKind(kind, category),
     nodeKind: tag.nodeKind,
     owner: owner && oneLine(text.slice(owner.start, owner.end)),
     signature: headerStart === undefined ? undefined : margins.signature(headerStart, headerEnd?.start ?? tag.end),
     fnTag,
     docSpan: tag.part("doc"),
-    flags: flagsSetBy(tag),
+    flags: [tag, ...decorators].flatMap(flagsSetBy),
     embeddedLanguage: embeddedLanguageOf(tag, text),
-    decorators: margins.decoratorsFrom(span.start),
+    decorators,
     keys: tag.parts("key"),
-    minor: minorSetBy(tag, fnTag),
+    minorBelow: minorSetBy(tag, fnTag),
     transparent: tag.has("transparent"),
     forward: tag.has("forward"),
     documentable: category === "symbol",
@@ -81,10 +82,10 @@ export function embeddedLanguageOf(tag: Tag, text: string): string | undefined {
 }
 
 /** A function is worth listing even where the statement that holds it, such as a `defer`, is not. */
-function minorSetBy(tag: Tag, fnTag: Tag | undefined): Draft["minor"] {
+function minorSetBy(tag: Tag, fnTag: Tag | undefined): number | undefined {
   const minor = tag.setting("minor");
   if (minor === undefined || minor === "never" || fnTag) return undefined;
-  return minor === "small" ? "small" : "always";
+  return MINOR_BELOW_LINES[minor === "small" || minor === "short" ? minor : "always"];
 }
 
 /** A variable that holds a function or a class is listed as one. */
@@ -98,6 +99,11 @@ function isInFunction(tag: Tag | undefined): boolean {
   let around = tag?.parent;
   while (around && around.kind !== "function" && around.kind !== "class") around = around.parent;
   return around?.kind === "function";
+}
+
+/** An import that is spelled as a call, such as `require`, has the call's tag around its own. */
+function isImport(value: Tag | undefined): boolean {
+  return value !== undefined && [value, ...value.children].some((tag) => tag.kind === "import" && sameSpan(tag, value));
 }
 
 function functionAt(root: Tag, span: Span): Tag | undefined {

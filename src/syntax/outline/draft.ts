@@ -25,13 +25,15 @@ export interface Draft extends Span, Pick<Unit, "category" | "name" | "kind" | "
   forward?: boolean;
   /** A doc comment above it belongs to it. */
   documentable?: boolean;
-  /** When it is too slight to list, or to read in place of the unit around it. */
-  minor?: "always" | "small";
+  /** With fewer lines than this, it is too slight to list, or to read in place of the unit around it. */
+  minorBelow?: number;
   embeddedLanguage?: string;
   decorators?: Span[];
   /** The keys of a block of settings. */
   keys?: readonly Span[];
 }
+
+export const MINOR_BELOW_LINES = { short: 3, small: 9, always: Number.POSITIVE_INFINITY };
 
 const ROLE_KINDS: Partial<Record<Role, string[]>> = {
   function: ["function", "macro"],

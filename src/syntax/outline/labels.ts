@@ -24,6 +24,7 @@ export function chainLabel(from: Tag, span: Span | undefined, text: string): str
     }
     const name = tag.kind === "reference" || tag.kind === "self" ? tag : tag.part("name");
     if (name && tag.kind !== "function" && tag.kind !== "class") names.push(textOf(text, name));
+    if (tag.kind === "property") break;
     at = tag.part("object") ?? tag.part("receiver") ?? tag.part("callee") ?? tag.part("value") ?? tag.part("target");
     tag = bareTagAt(tag, at);
   }
@@ -62,6 +63,7 @@ export function standingOf(fn: Tag, text: string): Standing {
   let span: Span = fn;
   let label: Span | undefined;
   for (let inner = fn, tag = fn.parent; tag; inner = tag, tag = tag.parent) {
+    if (tag.has("transparent")) continue;
     const holds = (part: string) => tag.parts(part).findIndex((each) => covers(each, inner));
     const name = tag.part("name");
     if (tag.kind === "property" || (tag.kind === "argument" && keys.length > 0)) {

@@ -60,7 +60,7 @@ export class Margins {
     return signatureOf(this.text, start, end);
   }
 
-  decoratorsFrom(start: number): Span[] {
+  decoratorsFrom(start: number): Tag[] {
     return this.runFrom(start).filter(({ kind }) => kind === "decorator");
   }
 

@@ -17,7 +17,6 @@ import { withoutDefinedForwards } from "./forward-declarations.js";
 import { LocalModels } from "./local-models.js";
 import { Margins, summaryOf } from "./margins.js";
 
-const LONGEST_MINOR_LINES = 8;
 const LISTED_KEYS = 5;
 const LONGEST_KEY = 60;
 
@@ -93,7 +92,7 @@ export function outline(input: OutlineInput): Unit[] {
       captures: captured.map((capture) => capture.name),
       fn,
       site,
-      minor: draft.minor === "always" || (draft.minor === "small" && endLine - startLine < LONGEST_MINOR_LINES),
+      minor: endLine - startLine + 1 < (draft.minorBelow ?? 0),
     };
     open.push({
       index: units.length,
@@ -139,8 +138,10 @@ function encloses(outer: Draft, inner: Draft): boolean {
   return covers(outer, inner) && !(outer.start === inner.start && outer.end === inner.end && outer.kind === inner.kind);
 }
 
-function isMark({ category, transparent, minor, fnTag }: Draft): boolean {
-  return category !== "symbol" && !fnTag && (transparent === true || (minor === "always" && category === "callback"));
+function isMark({ category, transparent, minorBelow, fnTag }: Draft): boolean {
+  return (
+    category !== "symbol" && !fnTag && (transparent === true || (minorBelow !== undefined && category === "callback"))
+  );
 }
 
 function holdsMethods(unit: Unit | undefined): boolean {

@@ -32,6 +32,10 @@ export interface ModuleRules {
   sourceFolders?: string[];
   /** Endings of the files that no other module can import, such as tests. */
   privateEndings?: string[];
+  /** Regular expressions and their replacements, which in turn make a path of a specifier. */
+  rewrites?: Record<string, string>;
+  /** Paths are in lower case, whatever the specifier's. */
+  lowerCase?: boolean;
 }
 
 export interface WasmSource {

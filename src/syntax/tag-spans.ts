@@ -22,7 +22,7 @@ export function adjustSpans(tags: readonly Tag[], text: string): Tag[] {
     if (characters) tag.mapParts((span, part) => (TRIMMED_PARTS.includes(part) ? trim(span, characters, text) : span));
   }
   extendSections(kept, text);
-  return mergeClauses(kept, text);
+  return mergeClauses(uncurry(kept), text);
 }
 
 /** A heading runs to the next one of its own level or a higher one. */
@@ -56,6 +56,22 @@ function joinChains(tags: readonly Tag[]): void {
   if (links.length === 0) return;
   for (const tag of tags) tag.mapParts((span) => chains.get(spanKey(span)) ?? span);
   for (const { tag, part, before } of links) tag.addPart(part, before);
+}
+
+/** `f a b` is one call of `f`, where the grammar has a call of the result of `f a`. */
+function uncurry(tags: readonly Tag[]): Tag[] {
+  const calls = new Map<string, Tag>();
+  const absorbed = new Set<Tag>();
+  for (const tag of tags.filter((each) => each.has("curried")).reverse()) {
+    calls.set(spanKey(tag), tag);
+    const callee = tag.part("callee");
+    const inner = callee && calls.get(spanKey(callee));
+    if (!inner) continue;
+    absorbed.add(inner);
+    tag.mapParts((span, part) => (part === "callee" ? (inner.part("callee") ?? span) : span));
+    for (const argument of inner.parts("argument")) tag.addPart("argument", argument);
+  }
+  return tags.filter((tag) => !absorbed.has(tag));
 }
 
 function trim({ start, end }: Span, characters: string, text: string): Span {

@@ -6,13 +6,14 @@ import { setFlagsFromString } from "node:v8";
 import type { Language, WasmSource } from "../languages/language.js";
 import { messageOf } from "../model/errors.js";
 import type { Outcome } from "../model/result.js";
+import { packageJson } from "../workspace/package.js";
 
 const TIERING_FLAGS = ["wasm-dynamic-tiering", "wasm-tier-up", "wasm-lazy-compilation"];
 
 /** Compiles a grammar, if its bytes are the ones that its `language.json` pins. */
 export function compileGrammar({ name, wasm }: Pick<Language, "name" | "wasm">): Outcome<WebAssembly.Module> {
   const file = locate(wasm);
-  const mend = wasm.package ? `install ${wasm.package}` : `correct grammars.${name} in your settings`;
+  const mend = wasm.package ? installAdvice(wasm.package) : `correct grammars.${name} in your settings`;
   if (!file) return { ok: false, reason: `the ${name} grammar ${wasm.path} is not installed; ${mend}` };
   const bytes = readFileSync(file);
   const actual = createHash("sha256").update(bytes).digest("hex");
@@ -23,6 +24,14 @@ export function compileGrammar({ name, wasm }: Pick<Language, "name" | "wasm">):
   } catch (error) {
     return refused(messageOf(error));
   }
+}
+
+/** A grammar that is too large for everyone is an optional peer, of the version whose hash is pinned. */
+function installAdvice(name: string): string {
+  const version = packageJson<{ peerDependencies: Record<string, string> }>("package.json").peerDependencies[name];
+  return version
+    ? `it is optional: run \`npm install -P ${name}@${version}\` where Sightline is installed, with -g if that is global`
+    : `install ${name}`;
 }
 
 function locate({ package: name, path: file }: WasmSource): string | undefined {

@@ -79,3 +79,41 @@ test("a folder module is all its files but the tests, and its files see each oth
   expect(neighbours("idle/a.go")).toEqual(["idle/b.go"]);
   expect(neighbours("idle/a_test.go")).toEqual(["idle/a.go", "idle/b.go"]);
 });
+
+test.each([
+  ["app/main.rb", "shop/cart", "lib/shop/cart.rb"],
+  ["lib/shop/cart.rb", "../shop", "lib/shop.rb"],
+  ["bin/run.sh", "$HERE/lib/log.sh", "bin/lib/log.sh"],
+  ["bin/run.sh", '$(dirname "$0")/../env.sh', "env.sh"],
+  ["test/cart_test.dart", "package:shop/src/cart.dart", "lib/src/cart.dart"],
+  ["lib/shop.ex", "Shop.HTTPClient.LineItem", "lib/shop/http_client/line_item.ex"],
+  ["test/shop_test.exs", "Shop", "lib/shop.ex"],
+  ["src/shop/core.clj", "shop.line-item", "src/shop/line_item.cljc"],
+  ["src/main.zig", "shop/cart.zig", "src/shop/cart.zig"],
+  ["bin/main.ml", "Cart.Store", "lib/cart.ml"],
+  ["flake.nix", "./package", "package/default.nix"],
+  ["test/Cart.t.sol", "../src/Cart.sol", "src/Cart.sol"],
+  ["plugin/shop.lua", "shop", "lua/shop/init.lua"],
+  ["app/Main.hs", "Shop.Cart", "src/Shop/Cart.hs"],
+  ["src/main/scala/Main.scala", "shop.Cart", "src/main/scala/shop/Cart.scala"],
+  ["public/index.php", "/../helpers.php", "helpers.php"],
+])("in %s, %s leads to %s", (from, specifier, file) => {
+  expect(resolverOver({ [from]: "", [file]: "" }).resolve(from, specifier)).toEqual([file]);
+});
+
+test("a path leads nowhere when it is absolute, names the importer, or is relative to another folder", () => {
+  const { resolve } = resolverOver({ "lib/json.rb": "", "bin/run.sh": "", "env.sh": "" });
+  expect(resolve("lib/json.rb", "json")).toEqual([]);
+  expect(resolve("bin/run.sh", "/env.sh")).toEqual([]);
+  expect(resolve("lib/json.rb", "./env.sh")).toEqual([]);
+});
+
+test("a PHP class is found through the namespaces of composer.json", () => {
+  const { target } = resolverOver({
+    "composer.json": JSON.stringify({ autoload: { "psr-4": { "Acme\\Shop\\": ["lib/", "src/"] } } }),
+    "src/Models/Cart.php": "",
+    "index.php": "",
+  });
+  expect(target("index.php", "Acme\\Shop\\Models", "Cart")).toEqual({ files: ["src/Models/Cart.php"], name: "Cart" });
+  expect(target("index.php", "Other\\Models", "Cart").files).toEqual([]);
+});

@@ -5,15 +5,19 @@ import { remember } from "../../model/collections.js";
 import type { ImportFact } from "../../syntax/flow-facts.js";
 import type { Fence } from "../../workspace/fence.js";
 import type { Snapshot } from "../../workspace/snapshot.js";
+import { autoloadStrategy } from "./autoload.js";
 import { dottedStrategy } from "./dotted.js";
 import { folderStrategy } from "./folder.js";
 import { nodeStrategy } from "./node.js";
+import { pathStrategy } from "./path.js";
 import type { Strategy, StrategyContext } from "./strategy.js";
 
 const STRATEGIES: Record<string, (context: StrategyContext) => Strategy> = {
   node: nodeStrategy,
   dotted: dottedStrategy,
   folder: folderStrategy,
+  path: pathStrategy,
+  autoload: autoloadStrategy,
 };
 
 /** Where an import leads. */
@@ -47,7 +51,9 @@ export class ModuleResolver {
   target(language: Language, from: string, { module, name }: Pick<ImportFact, "module" | "name">): ImportTarget {
     const submodule = name === undefined ? undefined : this.strategyOf(language)?.submodule?.(module, name);
     const files = submodule === undefined ? [] : this.resolve(language, from, submodule);
-    return files.length > 0 ? { files } : { files: this.resolve(language, from, module), name };
+    if (files.length > 0) return { files };
+    const home = name === undefined ? undefined : this.strategyOf(language)?.declaring?.(module, name);
+    return { files: this.resolve(language, from, home ?? module), name };
   }
 
   /** The files whose top-level names `from` sees without an import. */

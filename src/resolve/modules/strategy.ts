@@ -17,6 +17,8 @@ export interface Strategy {
   resolve(from: string, specifier: string): string[];
   /** The specifier of the module that a name inside another one may be. */
   submodule?(specifier: string, name: string): string;
+  /** The specifier of the file that declares a name of a module, where each name has its own. */
+  declaring?(specifier: string, name: string): string;
   /** The files whose top-level names `from` sees without an import. */
   neighbours?(from: string): string[];
 }

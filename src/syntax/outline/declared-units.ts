@@ -6,7 +6,7 @@ import type { Unit } from "../facts.js";
 import { unquoted } from "../literals.js";
 import { bareTagAt, namesBoundBy, sameSpan, tagAt } from "../tag-tree.js";
 import type { Tag } from "../tags.js";
-import { type Draft, MINOR_BELOW_LINES, roleOfKind } from "./draft.js";
+import { type Draft, MINOR_BELOW_LINES, roleOfKind, signatureOf } from "./draft.js";
 import { chainLabel } from "./labels.js";
 import type { Margins } from "./margins.js";
 
@@ -38,17 +38,20 @@ export function declaredUnits(
   const decorators = category === "symbol" ? margins.decoratorsFrom(span.start) : [];
   const kind = decorators.map((each) => each.setting("kind")).find(Boolean) ?? kindOf(tag, category, value);
   const headerStart = category === "symbol" ? margins.afterDecorators(span.start) : fnTag?.start;
+  const header = headerStart === undefined ? undefined : margins.signature(headerStart, headerEnd?.start ?? tag.end);
+  const docBelow = category === "symbol" ? margins.docBelow(span.end) : undefined;
   const draft = {
     ...span,
+    end: docBelow?.end ?? span.end,
     exported: tag.has("exported") ? tag.setting("exported") !== "false" : span.exported,
     category,
     kind,
     role: [...decorators, tag].map(roleSetBy).find(Boolean) ?? roleOfKind(kind, category),
     nodeKind: tag.nodeKind,
     owner: owner && oneLine(text.slice(owner.start, owner.end)),
-    signature: headerStart === undefined ? undefined : margins.signature(headerStart, headerEnd?.start ?? tag.end),
+    signature: piecedSignature(tag, text) || header,
     fnTag,
-    docSpan: tag.part("doc"),
+    docSpan: tag.part("doc") ?? docBelow?.part("text") ?? docBelow,
     flags: [tag, ...decorators].flatMap(flagsSetBy),
     embeddedLanguage: embeddedLanguageOf(tag, text),
     decorators,
@@ -79,6 +82,11 @@ function plainText({ start, end }: Span, text: string): string {
 export function embeddedLanguageOf(tag: Tag, text: string): string | undefined {
   const named = tag.part("embedded");
   return named ? plainText(named, text).toLowerCase() : tag.setting("embedded");
+}
+
+function piecedSignature(tag: Tag, text: string): string {
+  const pieces = tag.parts("signature").map(({ start, end }) => text.slice(start, end));
+  return signatureOf(pieces.join(" "), 0, Number.POSITIVE_INFINITY);
 }
 
 /** A function is worth listing even where the statement that holds it, such as a `defer`, is not. */

@@ -64,6 +64,15 @@ export class Margins {
     return this.runFrom(start).filter(({ kind }) => kind === "decorator");
   }
 
+  /** The doc comment right below a declaration, unless it touches the next one as well. */
+  docBelow(end: number): Tag | undefined {
+    const comment = this.byStart.get(this.skipSpaceAfter(end));
+    if (!comment?.has("trailing")) return undefined;
+    const isApart = (from: number) => this.lines.lineAt(this.skipSpaceAfter(from)) > this.lines.lineAt(from) + 1;
+    const isLast = this.skipSpaceAfter(comment.end) >= this.text.length;
+    return !isApart(end) && (isLast || isApart(comment.end)) ? comment : undefined;
+  }
+
   /** The doc comment that ends right above a line, or at its start. */
   docAbove(line: number, start: number): Span | undefined {
     const indent = this.lines.startOf(line) + this.lines.slice(line).search(/\S|$/);
@@ -112,7 +121,7 @@ export class Margins {
 /** The first sentence of a doc comment or doc string. */
 export function summaryOf(doc: string): string | undefined {
   const prose = doc
-    .replace(/^[a-zA-Z]?["']+|(["']+|\*+\/)\s*$/g, "")
+    .replace(/^~?[a-zA-Z]?["']+|(["']+|\*+\/)\s*$/g, "")
     .replace(/^[ \t]*[/*#;!|-]+ ?/gm, "")
     .replace(/<(?:see|(?:type)?paramref) \w+="(.*?)" ?\/>|\{@(?:link|linkplain|code|literal)\s+#?(.*?)\}/gs, "$1$2")
     .replace(/<summary>|<inheritdoc.*?>|<\/?(?:c|code|b|i|em)>/g, "")

@@ -1,0 +1,37 @@
+import path from "node:path";
+import { remember } from "../../model/collections.js";
+import { pathStrategy } from "./path.js";
+import { foldersAbove, isFile, type Strategy, type StrategyContext } from "./strategy.js";
+
+/** `"Shop\\": "src/"` or `"Shop\\": ["src/", "lib/"]`. Reading only these keeps a half-edited manifest of use. */
+const MAPPING = /"((?:\w+\\\\)+)"\s*:\s*("[^"]*"|\[[^\]]*\])/g;
+
+/** One file a name, below the folder that a manifest gives to the start of its namespace. Anything else is a path. */
+export function autoloadStrategy(context: StrategyContext): Strategy {
+  const { rules, root, snapshot } = context;
+  const { extensions = [], manifest = "" } = rules;
+  const paths = pathStrategy(context);
+  const manifests = new Map<string, { prefix: string; folder: string }[]>();
+  const mappingsAt = (top: string) =>
+    remember(manifests, top, () => {
+      const file = snapshot.tryRead(path.join(top, manifest));
+      return [...(file.ok ? file.value.text : "").matchAll(MAPPING)].flatMap(([, prefix = "", folders = ""]) =>
+        [...folders.matchAll(/"([^"]*)"/g)].map(([, folder = ""]) => ({
+          prefix: prefix.replaceAll("\\\\", "\\"),
+          folder: path.join(top, folder),
+        })),
+      );
+    });
+  return {
+    resolve(from, specifier) {
+      const mapped = foldersAbove(from, root)
+        .flatMap(mappingsAt)
+        .filter(({ prefix }) => specifier.startsWith(prefix))
+        .map(({ prefix, folder }) => path.join(folder, ...specifier.slice(prefix.length).split("\\")))
+        .flatMap((base) => extensions.map((ending) => base + ending))
+        .find(isFile);
+      return mapped ? [mapped] : paths.resolve(from, specifier);
+    },
+    declaring: (specifier, name) => `${specifier}\\${name}`,
+  };
+}

@@ -11,7 +11,8 @@
  (static_final_declaration . (identifier) @declare.target . (_) @declare.value)
  (for_loop_parts name: (_) @declare.target value: (_) @declare.elements)
  (catch_parameters (identifier) @declare.target)
- (variable_pattern (identifier) @declare.target)] @declare
+ (variable_pattern (identifier) @declare.target)
+ (pattern_variable_declaration (_ (constant_pattern (identifier) @declare.target)))] @declare
 (declaration (type_identifier) @declare.type (initialized_identifier_list (initialized_identifier) @declare))
 (assignment_expression left: (_) @assign.target right: (_) @assign.value) @assign
 

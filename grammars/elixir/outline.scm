@@ -14,7 +14,7 @@
 (call target: (identifier) @_keyword
   (do_block (unary_operator operand: (call target: (identifier) @_attribute (arguments [(string) (sigil)] @symbol.doc))))
   (#any-of? @_keyword "defmodule" "defprotocol") (#eq? @_attribute "moduledoc")) @symbol
-(call target: (identifier) @symbol.name (arguments) @symbol.body (#any-of? @symbol.name "defstruct" "defexception") (#set! kind struct)) @symbol
+(call target: (identifier) @symbol.name (arguments) (#any-of? @symbol.name "defstruct" "defexception") (#set! kind struct)) @symbol
 
 ; Each clause of a function is an entry.
 (call target: (identifier) @_keyword

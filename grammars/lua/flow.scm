@@ -7,6 +7,8 @@
                        (assignment_statement (variable_list name: (_) @declare.target) (expression_list) @declare.value.each)]) @declare
 (assignment_statement (variable_list name: (_) @assign.target) (expression_list) @assign.value.each) @assign
 (variable_declaration (assignment_statement) @assign (#set! skip))
+(variable_declaration (assignment_statement (variable_list . (identifier) @_local .) (expression_list . (identifier) @_global .))
+  (#eq? @_local @_global) (#set! skip)) @declare
 (chunk (assignment_statement (variable_list name: (identifier) @declare.target)) @declare (#set! scope nearest))
 (for_numeric_clause name: (_) @declare.target) @declare
 (for_generic_clause (variable_list name: (_) @declare.target)) @declare

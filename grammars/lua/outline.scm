@@ -16,6 +16,9 @@
   (#set! kind variable))
 (chunk (variable_declaration (assignment_statement (expression_list (dot_index_expression table: (function_call name: (_) @_require))))) @symbol
   (#eq? @_require "require") (#set! skip))
+(chunk (variable_declaration (assignment_statement (variable_list . (identifier) @_local .) (expression_list . (identifier) @_global .))) @symbol
+  (#eq? @_local @_global) (#set! skip))
+(chunk (variable_declaration (variable_list)) @symbol (#set! forward))
 
 (function_call name: (_) @region.name
   (#any-of? @region.name "load" "loadstring" "dofile" "loadfile" "os.execute" "io.popen" "ffi.cast" "ffi.C.free")

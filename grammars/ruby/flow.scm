@@ -73,6 +73,7 @@
 (call receiver: (_) @call.callee !method) @call
 (call arguments: (_) @call.argument.each) @call
 (call arguments: (_ . [(simple_symbol) (constant) (scope_resolution)] @call.label) block: (_) (#set! trim ":")) @call
+(call method: (identifier) @_task arguments: (_ . (pair key: _ @call.label)) (#any-of? @_task "task" "file" "multitask") (#set! trim ":")) @call
 (call block: (_) @call.argument @argument @argument.value (#set! name "&block")) @call
 (block_argument (_) @argument.value (#set! name "&block")) @argument
 (argument_list (pair key: (hash_key_symbol) @argument.name value: (_) @argument.value) @argument)

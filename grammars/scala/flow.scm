@@ -53,7 +53,7 @@
 (field_expression value: (_) @member.object field: (_) @member.name) @member
 (stable_type_identifier . (_) @member.object (type_identifier) @member.name .) @member
 (tuple_expression) @list @list.item.each
-(call_expression function: (_) @call.callee) @call
+(call_expression function: (_) @call.callee (#set! curried)) @call
 (call_expression arguments: (arguments) @call.argument.each) @call
 (instance_expression . (_) @call.callee arguments: (arguments)? @call.argument.each (#set! prefix "new ")) @call
 (instance_expression (template_body) (#set! skip)) @call

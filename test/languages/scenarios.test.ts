@@ -6,12 +6,13 @@ import { CAPABILITIES } from "../../src/languages/language.js";
 import { Languages } from "../../src/languages/languages.js";
 import { packagePath } from "../../src/workspace/package.js";
 import { filesOf, sectionsOf } from "../support/fixture.js";
+import { testWithGrammar } from "../support/programs.js";
 import { project } from "../support/project.js";
 import { replay } from "../support/replay.js";
 import { outlineAt } from "../support/views.js";
 import { SCENARIOS } from "./scenarios.js";
 
-test.each(new Languages().names)("scenarios of %s.", async (language) => {
+async function proveScenarios(language) {
   const fixture = packagePath("fixtures", "languages", `${language}.txt`);
   const text = readFileSync(fixture, "utf8");
   const workspace = project(filesOf(text));
@@ -27,7 +28,12 @@ test.each(new Languages().names)("scenarios of %s.", async (language) => {
   await expect(`${JSON.stringify(proven, null, 2)}\n`).toMatchFileSnapshot(
     packagePath("grammars", language, "capabilities.json"),
   );
-});
+}
+
+const languages = new Languages();
+for (const name of languages.names) {
+  testWithGrammar(languages.named(name))(`scenarios of ${name}.`, () => proveScenarios(name));
+}
 
 test("the manual shows the proven capabilities; `npm run docs:languages` rewrites its table", () => {
   expect(readFileSync(packagePath("docs", "languages.md"), "utf8")).toContain(`\n\n${languageTable()}\n\n`);

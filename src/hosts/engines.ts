@@ -1,10 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
-import type { CallOptions } from "../engine/call.js";
+import type { CallOptions, Progress } from "../engine/call.js";
 import { Engine } from "../engine/engine.js";
 import { itemAt } from "../model/collections.js";
 import { callTool, type Reply } from "../tools/registry.js";
 import { realRoot } from "../workspace/root.js";
 import { loadSettings } from "../workspace/settings.js";
+
+const PROGRESS_EVERY_MS = 100;
 
 /** The engines of one process: one for each set of roots, shared by every client and session. */
 export class Engines {
@@ -27,7 +29,8 @@ export class Engines {
 
   async call(roots: readonly string[], tool: string, args: unknown, options: CallOptions = {}): Promise<Reply> {
     const signal = AbortSignal.any([this.closing.signal, ...(options.signal ? [options.signal] : [])]);
-    return this.track(callTool(this.engineFor(roots), tool, args, { ...options, signal }));
+    const onProgress = options.onProgress && throttled(options.onProgress);
+    return this.track(callTool(this.engineFor(roots), tool, args, { ...options, signal, onProgress }));
   }
 
   /** Cancels the calls that are under way, and ends every thread and process. */
@@ -44,4 +47,16 @@ export class Engines {
     work.then(forget, forget);
     return work;
   }
+}
+
+/** Tools report each file. A host gets each new phase and its end, and between them only what a person can follow. */
+function throttled(report: (progress: Progress) => void): (progress: Progress) => void {
+  let last = { message: "", at: 0 };
+  return (progress) => {
+    const { message, done, total } = progress;
+    const at = performance.now();
+    if (message === last.message && done !== total && at - last.at < PROGRESS_EVERY_MS) return;
+    last = { message, at };
+    report(progress);
+  };
 }

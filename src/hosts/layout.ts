@@ -17,47 +17,54 @@ export interface Style {
 }
 
 const NUMBERED = /^(?<lead>\s*(?:! )?)(?<place>\d+(?:-\d+)?:?)(?<rest> .*)$/;
-const COUNTED = /^\d+ (?:more|match|matches|of)\b/;
 const GAP = /^(?:partial|unavailable): /;
 
 export function layOut(text: string, result: object, style: Style): string[] {
   const lines = printable(text).split("\n");
-  const { paths, chains } = partsOf(result);
+  const { paths, handles, chains } = partsOf(result);
   const body = bodyIn(lines, result);
   const laidOut: string[] = [];
   let path: string | undefined;
   for (const [index, line] of lines.entries()) {
     if (index === body?.start) laidOut.push(...style.source(lines.slice(body.start, body.end), body.path));
     if (body && body.start <= index && index < body.end) continue;
-    const heading = paths.find((each) => line.startsWith(each) && /^(?:$|:\d| {2}| \()/.test(line.slice(each.length)));
+    const heading = paths.find((each) => line.startsWith(each) && /^(?:$|:\d| )/.test(line.slice(each.length)));
     const chain = chains.find((hops) => tells(line, hops));
     path = heading ?? path;
     if (chain) laidOut.push(...treeOf(chain, /^\s*/.exec(line)?.[0] ?? "", style));
     else if (heading) laidOut.push(style.path(heading) + style.plain(line.slice(heading.length)));
-    else laidOut.push(styledLine(line, path, style));
+    else laidOut.push(styledLine(line, path, handles, style));
   }
   return laidOut;
 }
 
-function styledLine(line: string, path: string | undefined, style: Style): string {
+function styledLine(line: string, path: string | undefined, handles: string[], style: Style): string {
   if (GAP.test(line)) return style.warning(line);
   if (line.startsWith("note: ")) return style.quiet(line);
   const { lead = "", place, rest = "" } = NUMBERED.exec(line)?.groups ?? {};
-  if (path === undefined || place === undefined || COUNTED.test(line)) return style.plain(line);
+  if (path === undefined || place === undefined) return style.plain(line);
+  const isCount = lead === "" && /^\d+$/.test(place) && !handles.some((handle) => `${rest} `.startsWith(` ${handle} `));
+  if (isCount) return style.plain(line);
   const paint = lead.includes("!") ? style.warning : style.plain;
   return paint(lead) + (style.wholePlaces ? style.quiet(`${path}:`) : "") + style.number(place) + paint(rest);
 }
 
-/** The paths, longest first, and the chains of hops that lie anywhere in a result. */
-function partsOf(result: object): { paths: string[]; chains: Hop[][] } {
+/** What lies anywhere in a result. Paths and chains come longest first. */
+function partsOf(result: object): { paths: string[]; handles: string[]; chains: Hop[][] } {
   const paths = new Set<string>();
+  const handles: string[] = [];
   const chains: Hop[][] = [];
   JSON.stringify(result, (key, value) => {
     if (key === "path" && typeof value === "string") paths.add(printable(value));
+    if (key === "handle" && typeof value === "string") handles.push(printable(value));
     if (key === "hops" && Array.isArray(value) && value.length > 0) chains.push(value);
     return value;
   });
-  return { paths: [...paths].sort((a, b) => b.length - a.length), chains: chains.sort((a, b) => b.length - a.length) };
+  return {
+    paths: [...paths].sort((a, b) => b.length - a.length),
+    handles,
+    chains: chains.sort((a, b) => b.length - a.length),
+  };
 }
 
 /** Where the text shows a result's `body`, or the part of it that fits: right after the first line. */

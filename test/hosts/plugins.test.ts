@@ -72,3 +72,24 @@ test.each(TOOLS.filter(({ name }) => RECIPES.some(([, tool]) => tool === name)))
     }
   },
 );
+
+test("the hooks of both plugins block a broken write", () => {
+  const { root } = project({ ".git": "", "a.ts": "const a = 1;\n" });
+  const { folder, PATH } = copiedPlugin(BINARY);
+  const [claude] = packageJson("hooks/hooks.json").hooks.PreToolUse;
+  const hooks = [
+    [{ ...claude, ...claude.hooks[0] }, "file_path"],
+    [kimi.hooks.find(({ event }) => event === "PreToolUse"), "path"],
+  ];
+  for (const [{ matcher, command }, pathKey] of hooks) {
+    const tool_input = { [pathKey]: `${root}/a.ts`, content: "const a = (1;\n" };
+    const event = { session_id: "s", cwd: root, hook_event_name: "PreToolUse", tool_name: "Write", tool_input };
+    const options = {
+      cwd: folder,
+      env: hostEnvironment({ PATH, CLAUDE_PLUGIN_ROOT: folder }),
+      input: JSON.stringify(event),
+    };
+    expect(event.tool_name).toMatch(new RegExp(matcher));
+    expect(spawnSync("/bin/sh", ["-c", command], options).status).toBe(2);
+  }
+});

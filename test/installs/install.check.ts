@@ -1,5 +1,5 @@
 // Installs the package outside the checkout in each way that docs/hosts.md gives, and runs the main job with it.
-import { createReadStream, existsSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, createReadStream, existsSync, readFileSync, rmSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { packagePath } from "../../src/workspace/package.js";
@@ -7,16 +7,24 @@ import { NEW_NODE, PI, startPi } from "../support/pi.js";
 import { project, scratchFolder } from "../support/project.js";
 import { freshClone, newNodePath, run, serve } from "./support.js";
 
-const MAIN_JOB = ["read_symbol", { path: "a.ts", symbol: "a" }];
-const FOUND = /function a/;
+const MAIN_JOB = ["module_report", { path: "index.ts", focus: "stale ctx timer", semantic: "wait" }];
+const FOUND = /resetService: captures ctx\.ui.*setTimeout 240s turn\.ts:\d+ \(confirmed\)/s;
 
 function exampleProject() {
-  return project({ "a.ts": "function a() {}" }).root;
+  const root = scratchFolder();
+  cpSync(packagePath("fixtures/stale-callback"), root, { recursive: true });
+  return root;
 }
 
 async function expectMainJob(sightline) {
-  const [tool, args] = MAIN_JOB;
-  expect(await run(sightline, ["call", tool, JSON.stringify(args), "--root", exampleProject()])).toMatch(FOUND);
+  const root = exampleProject();
+  const call = (tool, args) => run(sightline, ["call", tool, JSON.stringify(args), "--root", root]);
+  expect(await call(...MAIN_JOB)).toMatch(FOUND);
+  // Each of these runs on a prebuilt binary from a dependency.
+  expect(await call("text_search", { pattern: "setTimeout" })).toContain("scheduleIdleReset");
+  expect(await call("ast_grep_search", { pattern: "setTimeout($$$)", lang: "typescript" })).toContain(
+    "scheduleIdleReset",
+  );
 }
 
 async function expectMainJobInPi(home) {

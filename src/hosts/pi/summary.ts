@@ -1,4 +1,5 @@
 // A call and its result, each as one line.
+import type { Hit } from "../../model/entry.js";
 import type { Result } from "../../model/result.js";
 import { count, oneLine } from "../../model/text.js";
 
@@ -22,7 +23,7 @@ export function callSummary(args: unknown, required: readonly string[] = []): { 
     given.delete("line");
   }
   const plain = (value: unknown) => oneLine(Array.isArray(value) ? value.join(", ") : textOf(value));
-  const bare = [...new Set([...required, "query", "symbol", "path"])].filter((key) => given.has(key));
+  const bare = [...new Set([...required, "pattern", "query", "symbol", "path"])].filter((key) => given.has(key));
   const named = [...given].filter(([key]) => !bare.includes(key));
   return {
     main: bare.map((key) => plain(given.get(key))).join(" "),
@@ -44,7 +45,16 @@ export function resultSummary(result: Result, text: string): string {
     const total = typeof fields.total === "number" ? fields.total : list.length;
     return `${total > list.length ? `${list.length} of ` : ""}${count(Math.max(total, list.length), noun)}`;
   });
-  if (counts.length > 0) return counts.join(", ");
+  if (counts.length > 0) return counts.join(", ") + whereabouts(fields.hits ?? fields.findings);
   const [first = "", ...rest] = text.split("\n");
   return rest.length > 0 ? `${first} (+${count(rest.length, "line")})` : first;
+}
+
+function whereabouts(list: unknown): string {
+  const hits: Hit[] = Array.isArray(list) ? list : [];
+  const [first] = hits;
+  if (!first) return "";
+  if (hits.length === 1) return ` at ${first.path}:${first.line}`;
+  const paths = new Set(hits.map((hit) => hit.path));
+  return ` in ${paths.size === 1 ? first.path : count(paths.size, "file")}`;
 }

@@ -1,4 +1,4 @@
-import { chmodSync, readdirSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { schemaProblem } from "../../src/model/schema.js";
@@ -73,4 +73,15 @@ test.each([
   useUserSettings({ trust: [after.root] });
   expect(launch(before, file).reason).toContain(reason);
   expect(launch(after, file).ok).toBe(true);
+});
+
+test("the manual says of each server whether it is tested, and whether it needs trust", () => {
+  const rows = readFileSync(packagePath("docs/language-servers.md"), "utf8").split("\n");
+  for (const name of readdirSync(packagePath("servers"))) {
+    const { tested = false, needsTrust } = packageJson("servers", name);
+    const cells = rows
+      .map((row) => row.split(/\s*\|\s*/))
+      .find((row) => row[2]?.startsWith(`\`${path.basename(name, ".json")}\``));
+    expect([name, cells[3] !== "no", cells[4] === "Does not start"]).toEqual([name, tested, needsTrust !== undefined]);
+  }
 });

@@ -1,4 +1,3 @@
-import { once } from "node:events";
 import * as lsp from "vscode-languageserver-protocol/node";
 import { messageOf } from "../model/errors.js";
 import type { Outcome } from "../model/result.js";
@@ -12,12 +11,12 @@ import { answerRequests, capabilityFor, initializeParameters } from "./handshake
 import type { Launch } from "./launch.js";
 import { Readiness } from "./readiness.js";
 import { openTransport, type Transport } from "./transport.js";
-import { Changes, within } from "./waiting.js";
+import { aborted, Changes, within } from "./waiting.js";
 
 /** What a request is about. */
 export interface Scope {
   snapshot: Snapshot;
-  /** These are open in the server while it answers. */
+  /** These are open in the server while it answers; of too many, the last ones. */
   files: readonly SourceFile[];
   /** Whether the answer depends on other files, and so must wait until the server is ready. */
   crossFile: boolean;
@@ -127,7 +126,7 @@ export class Client {
       this.capabilities && !this.failure && this.transport.input.readable ? this.sayFarewell() : undefined;
     this.fail(`${this.id} was stopped`);
     // Whatever it answers, and however late, it is ended next.
-    await within(SHUTDOWN_MS, undefined, (late) => Promise.race([Promise.allSettled([farewell]), once(late, "abort")]));
+    await within(SHUTDOWN_MS, undefined, (late) => Promise.race([Promise.allSettled([farewell]), aborted(late)]));
     this.transport.end();
     await this.ended;
   }
@@ -200,6 +199,13 @@ export class Client {
     connection.onNotification(lsp.PublishDiagnosticsNotification.type, (published) => {
       this.documents.published(pathOf(published.uri), published);
       this.changes.changed();
+    });
+    connection.onNotification(lsp.LogMessageNotification.type, ({ message }) => {
+      const { deadWhenLogged } = this.launch.server;
+      // From here on it would answer every question with an empty list.
+      const lastWords = deadWhenLogged && new RegExp(deadWhenLogged).exec(message)?.[0];
+      if (lastWords) this.fail(`${this.id} crashed (${briefly(lastWords)})`);
+      this.readiness.logged(message);
     });
     connection.onNotification((method, parameters) => this.readiness.notified(method, parameters));
     connection.onUnhandledProgress(({ token, value }) => this.readiness.progressed(token, value?.kind));

@@ -65,7 +65,7 @@ export class Documents {
       else this.close(document.file.absolute);
     }
     if (this.onDisk.length > 0) this.announce(this.onDisk.splice(0), snapshot);
-    for (const file of wanted) this.use(file, Math.max(this.limit, wanted.length));
+    for (const file of wanted.slice(-this.limit)) this.use(file);
   }
 
   /** Sends a file again if another has changed since, so that the server has to publish its diagnostics anew. */
@@ -114,11 +114,11 @@ export class Documents {
     }
   }
 
-  private use(file: SourceFile, room = this.limit): void {
+  private use(file: SourceFile): void {
     const known = this.open.get(file.absolute);
     const document = known ?? { file, version: ++this.lastVersion };
     this.open.delete(file.absolute);
-    for (const absolute of this.open.keys()) if (this.open.size >= room) this.close(absolute);
+    for (const absolute of this.open.keys()) if (this.open.size >= this.limit) this.close(absolute);
     this.open.set(file.absolute, document);
     if (known) return;
     const languageId = languageIdOf(this.server, file.absolute);

@@ -43,7 +43,7 @@ export function planLaunch(described: ServerDescription, root: string, workspace
     env,
     initializationOptions,
     settings = {},
-  } = withPaths(described, { root, cache, node: process.execPath });
+  } = withPaths(described, { root, cache, node: process.versions.bun ? "node" : process.execPath });
   const launch = { server: described, root, command: [], env: {}, initializationOptions, settings };
   if (socket) return { ok: true, value: launch };
 

@@ -11,7 +11,7 @@ import type { Client } from "./client.js";
 import { type Launch, planLaunch, rootFor } from "./launch.js";
 import type { ServerSession } from "./session.js";
 import type { Slot } from "./slot.js";
-import { within } from "./waiting.js";
+import { aborted, within } from "./waiting.js";
 
 export interface SessionOptions {
   /** `if-ready` takes only a warm server. `wait` starts one, and waits within `limits.serverWaitMs`. */
@@ -39,6 +39,7 @@ export class ServerPool {
   private readonly slots = new Map<string, Slot>();
   private described?: ServerDescription[];
   private watching?: Promise<unknown>;
+  private isWatching = false;
   private disposed = false;
 
   constructor(
@@ -97,7 +98,11 @@ export class ServerPool {
     }
 
     return within(serverWaitMs, signal, async (limit) => {
-      const started = await this.acquire(launch.value, file, snapshot, limit);
+      const acquiring = this.acquire(launch.value, file, snapshot, limit);
+      // The first look at a vast root can outlast the wait. It goes on, and the server starts after it.
+      if (!this.isWatching) await Promise.race([acquiring, this.watching, aborted(limit)]);
+      if (!this.isWatching) return { ok: false, reason: `the workspace's files are still being listed${WAIT_ADVICE}` };
+      const started = await acquiring;
       if (!started.ok) return started;
       const { slot, client } = started.value;
       const session = slot.session(client, { snapshot, signal, ms: serverWaitMs, advice: WAIT_ADVICE });
@@ -127,9 +132,13 @@ export class ServerPool {
     signal: AbortSignal,
   ): Promise<Outcome<{ slot: Slot; client: Client }>> {
     const { limits } = this.workspace.settings;
-    this.watching ??= this.watcher.subscribe((changes) => {
-      for (const slot of this.slots.values()) slot.changedOnDisk(changes);
-    });
+    this.watching ??= this.watcher
+      .subscribe((changes) => {
+        for (const slot of this.slots.values()) slot.changedOnDisk(changes);
+      })
+      .then(() => {
+        this.isWatching = true;
+      });
     const [{ Slot }] = await Promise.all([import("./slot.js"), this.watching]);
     await this.watcher.drain();
     const slot = remember(this.slots, keyOf(launch), () => new Slot(launch, limits));

@@ -25,11 +25,13 @@ export class Readiness {
       this.readyIn(this.rule.graceMs ?? DEFAULT_GRACE_MS);
   }
 
+  logged(message: string): void {
+    if (this.rule?.when === "logged" && this.matches(message)) this.set(true);
+  }
+
   notified(method: string, parameters: unknown): void {
-    const { when, matches = "", method: stateMethod } = this.rule ?? {};
-    const isMatch = () => new RegExp(matches).test(JSON.stringify(parameters));
-    if (when === "logged" && method === "window/logMessage" && isMatch()) this.set(true);
-    if (when === "notified" && method === stateMethod) this.set(isMatch());
+    if (this.rule?.when === "notified" && this.rule.method === method)
+      this.set(this.matches(JSON.stringify(parameters)));
   }
 
   progressed(token: string | number, kind: string): void {
@@ -38,6 +40,10 @@ export class Readiness {
     else this.running.add(token);
     if (this.running.size > 0) this.set(false);
     else this.readyIn(GAP_MS);
+  }
+
+  private matches(text: string): boolean {
+    return new RegExp(this.rule?.matches ?? "").test(text);
   }
 
   private readyIn(ms: number): void {

@@ -17,6 +17,7 @@ export interface Patience {
   advice: string;
 }
 
+const WARM_UP_MS = 300_000;
 const FIRST_BACK_OFF_MS = 1_000;
 const LONGEST_BACK_OFF_MS = 60_000;
 /** A call leaves gaps between its requests, in which its server must not be taken from it. */
@@ -60,14 +61,15 @@ export class Slot {
     const startedAt = Date.now();
     this.client = client;
     this.outdated = false;
-    this.touch();
-    const forever = new AbortController().signal;
+    this.lastUsed = startedAt;
+    this.restartIdling();
     void client.changes.until(() => {
       if (client.failure && this.client === client) this.crashed(client.failure, Date.now() - startedAt);
       return Boolean(client.failure);
-    }, forever);
+    }, new AbortController().signal);
     // A first question makes the server load the file's project, whether or not anyone waits for that.
-    void new ServerSession(client, snapshot, (work) => work(forever)).hover(file, { line: 1, column: 1 });
+    const warmUp = new ServerSession(client, snapshot, (work) => work(AbortSignal.timeout(WARM_UP_MS)));
+    void warmUp.hover(file, { line: 1, column: 1 });
     return client;
   }
 
@@ -80,7 +82,10 @@ export class Slot {
           // One wait in vain is enough for a call.
           if (timedOut) return { ok: false, reason: timedOut };
           const outcome = await work(limit);
-          if (outcome.ok || !limit.aborted) return outcome;
+          if (outcome.ok || !limit.aborted) {
+            this.restartIdling();
+            return outcome;
+          }
           timedOut = outcome.reason + advice;
           return { ok: false, reason: timedOut };
         }),
@@ -95,8 +100,7 @@ export class Slot {
       return await work();
     } finally {
       this.operations--;
-      // Waiting on a server that never starts is no use of it, so that one is stopped in the end.
-      if (this.client?.capabilities) this.touch();
+      this.lastUsed = Date.now();
     }
   }
 
@@ -125,9 +129,10 @@ export class Slot {
     void this.stop();
   }
 
-  private touch(): void {
-    this.lastUsed = Date.now();
+  /** Only an answer counts as use, so a server that hangs is stopped in the end like an idle one. */
+  private restartIdling(): void {
     clearTimeout(this.idleTimer);
-    this.idleTimer = setTimeout(() => (this.isWorking ? this.touch() : this.stop()), this.limits.serverIdleMs).unref();
+    const expire = () => (this.isWorking ? this.restartIdling() : this.stop());
+    if (this.client) this.idleTimer = setTimeout(expire, this.limits.serverIdleMs).unref();
   }
 }

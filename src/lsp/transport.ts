@@ -88,11 +88,10 @@ function startProcess({ command: [program = "", ...args], env, root }: Launch): 
  */
 function startGuard(group: number, scratch: string): ChildProcess {
   const script = 'read line; kill -s KILL -- "-$1"; rm -rf -- "$2"';
-  const guard = spawn("/bin/sh", ["-c", script, "sightline-guard", `${group}`, scratch], {
+  return spawn("/bin/sh", ["-c", script, "sightline-guard", `${group}`, scratch], {
     detached: true,
     stdio: ["pipe", "ignore", "ignore"],
   });
-  return guard;
 }
 
 function endOf(child: ChildProcess): Promise<string> {

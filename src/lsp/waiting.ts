@@ -1,3 +1,5 @@
+import { once } from "node:events";
+
 /** Lets callers wait for a condition on some state, whose owner calls `changed` after each change. */
 export class Changes {
   private readonly waiters = new Set<() => void>();
@@ -21,6 +23,10 @@ export class Changes {
       check();
     });
   }
+}
+
+export async function aborted(signal: AbortSignal): Promise<void> {
+  if (!signal.aborted) await once(signal, "abort");
 }
 
 /** Runs `work` with a signal that aborts after `ms`, or with `outer`. Its timer keeps the process alive meanwhile. */

@@ -47,6 +47,9 @@ export const SERVER_SCHEMA = {
     files: table("File endings (`.ts`) and names (`Dockerfile`), each with the protocol's language id."),
     rootMarkers: texts("The server's root is the outermost folder around a file with one of these."),
     onlyWhere: { ...FILE_TEST, description: "Use the server only in a project with such a file, and prefer it there." },
+    deadWhenLogged: text(
+      "A regular expression for the message by which a server that runs on says that its core died.",
+    ),
     onChange: {
       enum: ["notify", "open", "restart"],
       description: "What makes the server see a changed file at once. The default, `open`, notifies it as well.",

@@ -77,7 +77,7 @@ export class Watcher {
   async dispose(): Promise<void> {
     this.disposed = true;
     await this.drain();
-    for (const [root, tree] of this.trees) this.forget(root, tree, []);
+    for (const tree of this.trees.values()) closeWatches(tree);
   }
 
   private start(): Unwatched {
@@ -102,7 +102,7 @@ export class Watcher {
     for (const [folder, { absolute, names }] of touched) {
       if (folder.watcher) await this.compareFolder(absolute, folder, changes, names);
     }
-    for (const root of everything ? this.roots : []) {
+    for (const root of everything || !this.queueLength ? this.roots : []) {
       await this.compareFolder(
         root,
         remember(this.trees, root, () => this.newFolder(root)),
@@ -170,6 +170,8 @@ export class Watcher {
     };
     const doWithoutEvents = () => {
       this.queueLength = undefined;
+      // Other programs need the watches more.
+      for (const tree of this.trees.values()) closeWatches(tree);
     };
     const old = folder.watcher;
     try {
@@ -191,6 +193,12 @@ export class Watcher {
     known.watcher = undefined;
     for (const [name, child] of known.children) this.forget(path.join(absolute, name), child, changes);
   }
+}
+
+function closeWatches(folder: Folder): void {
+  folder.watcher?.close();
+  folder.watcher = undefined;
+  for (const child of folder.children.values()) if (typeof child === "object") closeWatches(child);
 }
 
 /** Undefined for a path that is gone or closed to us: either way it holds nothing that could be read. */

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import net from "node:net";
@@ -52,6 +52,18 @@ test("a server that dies in mid-request is reported, takes its children along, a
   setTimeout(() => process.kill(pid, "SIGKILL"), 50);
   expect(await pending).toEqual({ ok: false, reason: "typescript-language-server crashed (killed by SIGKILL)" });
   await eventually(() => expect(livingInGroup(pid)).toBe(0));
+  expect(await hover(engine)).toEqual(ANSWERED);
+});
+
+test("a server that outlives its core counts as crashed, and its empty answers are not passed on", async () => {
+  const { engine } = project(FILES);
+  const ask = await open(engine);
+  await ask();
+  const core = Number(execFileSync("pgrep", ["-P", `${pidOf(engine)}`], { encoding: "utf8" }));
+  process.kill(core, "SIGSTOP");
+  const pending = ask();
+  setTimeout(() => process.kill(core, "SIGKILL"), 50);
+  expect((await pending).reason).toMatch(/^typescript-language-server crashed .*SIGKILL/);
   expect(await hover(engine)).toEqual(ANSWERED);
 });
 

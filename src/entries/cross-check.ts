@@ -1,35 +1,17 @@
 // A server that has not loaded a project leaves its uses out and gives no sign. A text search shows where to look.
 import type { Call } from "../engine/call.js";
-import { canUse } from "../lsp/catalog.js";
 import { libraryPlace } from "../lsp/libraries.js";
 import type { ServerSession } from "../lsp/session.js";
-import type { Range, ServerLocation } from "../lsp/types.js";
+import { keyOf, type ServerLocation } from "../lsp/types.js";
 import { groupBy, uniqueBy } from "../model/collections.js";
 import { holds, type Position } from "../model/lines.js";
-import { columnsOf } from "../model/names.js";
 import { mapped, type Outcome } from "../model/result.js";
-import { findFiles } from "../search/ripgrep.js";
 import type { SourceFile } from "../workspace/source-file.js";
 import { syntaxOutline } from "./outline.js";
-import { isCallable, roleOf } from "./server-units.js";
+import { isQuoted, type NameUse, sortMatches, type TextMatches, usesIn, usesInWorkspace } from "./text-matches.js";
 
 /** Each costs a request. Past this many the name is too common for its matches to say much. */
 const CHECKED_MATCHES = 1_000;
-const SEARCHED_FILES = 2_000;
-
-/** A name at a place in a file. */
-export interface NameUse extends Position {
-  file: SourceFile;
-  name: string;
-}
-
-export interface TextMatches {
-  /** In code, where they may be uses. */
-  code: NameUse[];
-  /** In comments, and in files that are no code. */
-  mentions: NameUse[];
-  gaps: string[];
-}
 
 export interface CheckedReferences extends TextMatches {
   declarations: ServerLocation[];
@@ -43,45 +25,29 @@ export interface CheckedReferences extends TextMatches {
   keyFiles: SourceFile[];
 }
 
-function spans({ start, end }: Range, { line, column }: Position): boolean {
-  // A server may leave a sigil or a qualifier in or out, so touching is enough.
-  return (start.line - line || start.column - column - 1) <= 0 && (line - end.line || column - end.column) <= 0;
+interface Inquiry {
+  call: Call;
+  session: ServerSession;
+  target: NameUse;
+  declarations: ServerLocation[];
+  /** The files in which the search found the name. */
+  searched: ReadonlySet<string>;
 }
 
-const keyOf = ({ absolute, start }: ServerLocation) => `${absolute}:${start.line}:${start.column}`;
-
-/** A test for whether one of the locations holds a use. */
-export function coveredBy(
-  locations: readonly ServerLocation[],
-): (use: Position & { file: { absolute: string } }) => boolean {
+/** A test for whether one of the locations holds a place. */
+export function coveredBy(locations: readonly ServerLocation[]): (absolute: string, position: Position) => boolean {
   const byFile = groupBy(locations, ({ absolute }) => absolute);
-  return (use) => byFile.get(use.file.absolute)?.some((location) => spans(location, use)) ?? false;
+  // A server may leave a sigil or a qualifier in or out, so touching is enough.
+  return (absolute, { line, column }) =>
+    (byFile.get(absolute) ?? []).some(
+      ({ start, end }) =>
+        (start.line - line || start.column - column - 1) <= 0 && (line - end.line || column - end.column) <= 0,
+    );
 }
 
-/** Every whole-word match of the target's name: in its own file, or in the workspace. */
-export async function textMatches(call: Call, target: NameUse, isLocal = false): Promise<TextMatches> {
-  const { engine, snapshot, signal } = call;
-  const { name } = target;
-  const search = isLocal ? undefined : await findFiles(engine.workspace, { pattern: name, wholeWord: true, signal });
-  const paths = [...new Set([target.file.path, ...(search?.files ?? []).map(({ path }) => path)])];
-  const found: TextMatches = { code: [], mentions: [], gaps: search?.gaps ?? [] };
-  if (paths.length > SEARCHED_FILES)
-    found.gaps.push(`${name} is in ${paths.length} files; ${SEARCHED_FILES} were compared`);
-  for (const path of paths.slice(0, SEARCHED_FILES)) {
-    const read = snapshot.tryRead(path);
-    if (!read.ok) {
-      found.gaps.push(read.reason);
-      continue;
-    }
-    const file = read.value;
-    const isCode = canUse(engine.servers.catalog, file.path, target.file.path);
-    const comments = isCode ? ((await syntaxOutline(call, file)).facts?.comments ?? []) : [];
-    for (const offset of columnsOf(name, file.text).map((column) => column - 1)) {
-      const isMention = !isCode || comments.some((comment) => holds(comment, offset));
-      found[isMention ? "mentions" : "code"].push({ file, name, ...file.lines.positionAt(offset) });
-    }
-  }
-  return found;
+function notAmong(locations: readonly ServerLocation[], uses: readonly NameUse[]): NameUse[] {
+  const isCovered = coveredBy(locations);
+  return uses.filter((use) => !isCovered(use.file.absolute, use));
 }
 
 /** The server's references, completed where they can be. `code` keeps the matches that it cannot account for. */
@@ -92,37 +58,113 @@ export async function checkedReferences(
 ): Promise<Outcome<CheckedReferences>> {
   const first = await listedReferences(session, target, []);
   if (!first.ok) return first;
-  const definition = await session.definition(target.file, target);
-  const declarations = definition.ok ? definition.value : [];
-  const matches = await textMatches(call, target, await isLocal(session, target, declarations, first.value));
-  const check: CheckedReferences = {
-    ...matches,
-    declarations,
-    confirmed: first.value,
-    unlisted: [],
-    namesakes: 0,
-    keyFiles: [],
-    code: [],
+  const declarations = await declarationsOf(session, target);
+  if (first.value.length + declarations.length === 0) {
+    const { file, line, column, name } = target;
+    return {
+      ok: false,
+      reason: `${session.id} knows no symbol for ${name || `column ${column}`} at ${file.path}:${line}`,
+    };
+  }
+  const isConfined = !target.name || (await isLocal(call, target.file, [...declarations, ...first.value]));
+  const { uses, gaps } = isConfined
+    ? { uses: usesIn(target.file, target.name), gaps: [] }
+    : await usesInWorkspace(call, target);
+  const matches = await sortMatches(call, target, { uses: notAmong(first.value, uses), gaps });
+  const searched = new Set(uses.map(({ file }) => file.absolute));
+  return {
+    ok: true,
+    value: await checkMatches({ call, session, target, declarations, searched }, first.value, matches),
   };
-  const isListed = coveredBy(first.value);
-  const open = matches.code.filter((use) => !isListed(use));
-  const checkable = open.filter(({ file }) => session.languageOf(file.absolute)).slice(0, CHECKED_MATCHES);
-  const settled = new Set<NameUse>();
-  const files = [...groupBy(checkable, ({ file }) => file)];
+}
+
+/** Opens the files of the matches and asks again, then asks where each match that is still left leads. */
+async function probe({ call, session, target }: Inquiry, listed: ServerLocation[], matches: readonly NameUse[]) {
+  const checkable = matches.filter(({ file }) => session.languageOf(file.absolute));
+  const files = [...groupBy(checkable.slice(0, CHECKED_MATCHES), ({ file }) => file)];
+  const obstacles = checkable.length > CHECKED_MATCHES ? [`${CHECKED_MATCHES} of ${checkable.length} were tried`] : [];
+  const leads = new Map<NameUse, ServerLocation[]>();
+  let confirmed = listed;
+  const askAgain = async (alsoOpen: SourceFile[]) => {
+    const again = await listedReferences(session, target, alsoOpen);
+    if (again.ok) confirmed = uniqueBy([...confirmed, ...again.value], keyOf);
+    else obstacles.push(again.reason);
+    return again.ok;
+  };
+
   const size = Math.ceil(call.engine.workspace.settings.limits.serverDocuments / 2);
   for (let at = 0; at < files.length; at += size) {
     call.progress({ message: `checking text matches of ${target.name}`, done: at, total: files.length });
-    const failure = await checkBatch(call, session, target, files.slice(at, at + size), check, settled);
-    if (!failure) continue;
-    check.gaps.push(`the text matches were not all checked: ${failure}`);
-    break;
+    const batch = new Map(files.slice(at, at + size));
+    if (!(await askAgain([...batch.keys()]))) break;
+    const left = notAmong(confirmed, [...batch.values()].flat());
+    for (const use of left) {
+      const lead = await session.definition(use.file, use);
+      if (lead.ok) leads.set(use, lead.value);
+      else obstacles.push(lead.reason);
+    }
+    // A server may read an opened file in the background, and be sure to know it only once it was asked about.
+    if (left.length > 0) await askAgain([...batch.keys()]);
   }
-  const isConfirmed = coveredBy(check.confirmed);
-  for (const use of open) {
-    if (!settled.has(use) && !isConfirmed(use)) (isQuoted(use) ? check.mentions : check.code).push(use);
+  const keyFiles = files.filter(([, uses]) => notAmong(confirmed, uses).length < uses.length).map(([file]) => file);
+  return { confirmed, leads, keyFiles, obstacles };
+}
+
+async function checkMatches(
+  inquiry: Inquiry,
+  listed: ServerLocation[],
+  matches: TextMatches,
+): Promise<CheckedReferences> {
+  const { session, target } = inquiry;
+  const { leads, keyFiles, obstacles, ...probed } = await probe(inquiry, listed, matches.code);
+  // With more files open, the server may know the body of what it knew only as declared.
+  const latest = keyFiles.length + leads.size > 0 ? await declarationsOf(session, target) : [];
+  const leadsInto = (places: readonly ServerLocation[]) => {
+    const keys = new Set(places.map(keyOf));
+    return (use: NameUse) => leads.get(use)?.some((place) => keys.has(keyOf(place))) ?? false;
+  };
+  const left = notAmong(probed.confirmed, matches.code);
+  const known = [...inquiry.declarations, ...latest];
+  // A match that leads to a declaration, and that others lead to, is the body of what is declared there.
+  const ledTo = new Set([...leads.values()].flat().map(keyOf));
+  const bodies = left
+    .filter(leadsInto(known))
+    .map(locationOf)
+    .filter((place) => ledTo.has(keyOf(place)));
+  const declarations = uniqueBy([...known, ...bodies], keyOf);
+  const unlisted = left.filter(leadsInto(declarations)).map(locationOf);
+  const confirmed = [...probed.confirmed, ...unlisted];
+
+  const isRelated = leadsInto(confirmed);
+  const open: NameUse[] = [];
+  let namesakes = 0;
+  for (const use of notAmong(confirmed, matches.code)) {
+    // Only a positive, different answer rules a match out.
+    const [lead] = declarations.length > 0 && !isRelated(use) ? (leads.get(use) ?? []) : [];
+    if (lead && !(await mayStandIn(inquiry, lead))) namesakes++;
+    else open.push(use);
   }
-  check.mentions = check.mentions.filter((use) => !isConfirmed(use));
-  return { ok: true, value: check };
+  const code = open.filter((use) => !isQuoted(use));
+  const [obstacle] = code.length > 0 ? obstacles : [];
+  return {
+    declarations,
+    confirmed,
+    unlisted,
+    namesakes,
+    keyFiles,
+    code,
+    mentions: [...notAmong(confirmed, matches.mentions), ...open.filter(isQuoted)],
+    gaps: [...matches.gaps, ...(obstacle ? [`checking text matches: ${obstacle}`] : [])],
+  };
+}
+
+async function declarationsOf(session: ServerSession, target: NameUse): Promise<ServerLocation[]> {
+  const answers = [await session.definition(target.file, target), await session.declaration(target.file, target)];
+  return answers.flatMap((answer) => (answer.ok ? answer.value : []));
+}
+
+function locationOf({ file: { absolute }, line, column, name }: NameUse): ServerLocation {
+  return { absolute, start: { line, column }, end: { line, column: column + name.length } };
 }
 
 /** A server that can rename but lists no references shows them all the same, as the places that it would edit. */
@@ -132,64 +174,27 @@ async function listedReferences(
   alsoOpen: SourceFile[],
 ): Promise<Outcome<ServerLocation[]>> {
   const { file, name } = target;
-  const operations = session.operations();
-  if (operations.includes("references") || !operations.includes("renamePreview"))
+  const offers = session.operations();
+  if (offers.includes("references") || !offers.includes("renamePreview")) {
     return session.references(file, target, alsoOpen);
+  }
   return mapped(await session.rename(file, target, `${name}_`, alsoOpen), ({ edits }) => edits);
 }
 
-/** Opens the files, asks again, then asks where each match that is still left leads. Gives the reason if it fails. */
-async function checkBatch(
-  call: Call,
-  session: ServerSession,
-  target: NameUse,
-  batch: [SourceFile, NameUse[]][],
-  check: CheckedReferences,
-  settled: Set<NameUse>,
-): Promise<string | undefined> {
-  const again = await listedReferences(
-    session,
+/** Whether a definition may be the target by another road: built output, or an import that led nowhere. */
+async function mayStandIn(inquiry: Inquiry, { absolute, start }: ServerLocation): Promise<boolean> {
+  const {
+    call,
+    session: { server },
     target,
-    batch.map(([file]) => file),
-  );
-  if (!again.ok) return again.reason;
-  check.confirmed = uniqueBy([...check.confirmed, ...again.value], keyOf);
-  const isListed = coveredBy(again.value);
-  check.keyFiles.push(...batch.filter(([, uses]) => uses.some(isListed)).map(([file]) => file));
-  const declared = new Set(check.declarations.map(keyOf));
-  const related = new Set(check.confirmed.map(keyOf));
-  for (const use of batch.flatMap(([, uses]) => uses).filter((each) => !isListed(each))) {
-    const leadsTo = await session.definition(use.file, use);
-    if (!leadsTo.ok && call.signal.aborted) return leadsTo.reason;
-    const [place] = leadsTo.ok ? leadsTo.value : [];
-    if (!leadsTo.ok || !place) continue;
-    if (leadsTo.value.some((each) => declared.has(keyOf(each)))) {
-      const { line, column, file, name } = use;
-      const location = {
-        absolute: file.absolute,
-        start: { line, column },
-        end: { line, column: column + name.length },
-      };
-      check.confirmed.push(location);
-      check.unlisted.push(location);
-    } else if (declared.size > 0 && !related.has(keyOf(place)) && !(await mayStandIn(call, session, place))) {
-      settled.add(use);
-      check.namesakes++;
-    }
-  }
-  return undefined;
-}
-
-/** Whether a definition may be the target by another road: a built declaration, or an import that led nowhere. */
-async function mayStandIn(
-  call: Call,
-  { server }: ServerSession,
-  { absolute, start }: ServerLocation,
-): Promise<boolean> {
+    searched,
+  } = inquiry;
   if (libraryPlace(server, absolute)) return false;
   if (server.declarationFiles?.some((ending) => absolute.endsWith(ending))) return true;
   const file = call.snapshot.tryRead(absolute);
   if (!file.ok) return false;
+  // A file with the name that the search did not find is an ignored one, as the output of a build is.
+  if (!searched.has(absolute) && file.value.lines.slice(start.line).includes(target.name)) return true;
   const { facts } = await syntaxOutline(call, file.value);
   const offset = file.value.lines.offsetAt(start);
   const statement = facts?.statements.find((each) => holds(each, offset));
@@ -198,27 +203,12 @@ async function mayStandIn(
 }
 
 /** A parameter or a function's own variable, whose namesakes in other files mean nothing. */
-async function isLocal(
-  session: ServerSession,
-  { file }: NameUse,
-  [declaration]: ServerLocation[],
-  found: ServerLocation[],
-) {
-  if (!declaration || ![declaration, ...found].every(({ absolute }) => absolute === file.absolute)) return false;
-  const symbols = await session.documentSymbols(file);
-  const around = symbols.ok ? symbols.value.filter(({ range }) => spans(range, declaration.start)) : [];
-  const innermost = around.at(-1);
-  if (!innermost || !symbols.ok) return false;
-  if (innermost.selection.start.line !== declaration.start.line || !spans(innermost.selection, declaration.start)) {
-    return roleOf(innermost) !== "type";
-  }
-  const parent = symbols.value[innermost.parent ?? -1];
-  return parent !== undefined && isCallable(parent) && ["variable", "constant", "function"].includes(innermost.kind);
-}
-
-/** By its line alone, which is enough for a match that the server could make nothing of. */
-function isQuoted({ file, line, column }: NameUse): boolean {
-  const before = file.lines.slice(line).slice(0, column - 1);
-  // With whole strings and whole placeholders gone, an open quote is left unless the match is in a placeholder.
-  return /["'`][^{$]*$/.test(before.replace(/\\.|(["'`])(?:\\.|(?!\1).)*\1|\$?\{[^{}]*\}/g, ""));
+async function isLocal(call: Call, file: SourceFile, places: readonly ServerLocation[]): Promise<boolean> {
+  const [declaration] = places;
+  if (!declaration || places.some(({ absolute }) => absolute !== file.absolute)) return false;
+  const offset = file.lines.offsetAt(declaration.start);
+  const { facts } = await syntaxOutline(call, file);
+  return (
+    facts?.flow.places.some(({ kind, at }) => at === offset && (kind === "local" || kind === "parameter")) ?? false
+  );
 }

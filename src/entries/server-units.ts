@@ -15,13 +15,13 @@ const LONGEST_SIGNATURE = 160;
 
 const TYPE_KINDS = ["class", "interface", "struct", "enum", "module", "namespace", "package"];
 
-export function roleOf({ kind }: ServerSymbol): Role {
+function roleOf({ kind }: ServerSymbol): Role {
   if (kind === "function" || kind === "operator") return "function";
   if (kind === "method" || kind === "constructor") return "method";
   return TYPE_KINDS.includes(kind) ? "type" : "value";
 }
 
-export const isCallable = (symbol: ServerSymbol): boolean => ["function", "method"].includes(roleOf(symbol));
+const isCallable = (symbol: ServerSymbol): boolean => ["function", "method"].includes(roleOf(symbol));
 
 export interface ServerOutline extends Pick<ServerDescription, "id" | "symbolsEnd" | "lineComment"> {
   symbols: readonly ServerSymbol[];

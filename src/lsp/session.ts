@@ -1,6 +1,7 @@
 import * as lsp from "vscode-languageserver-protocol";
 import { uniqueBy } from "../model/collections.js";
 import type { Position } from "../model/lines.js";
+import { nameAt } from "../model/names.js";
 import { mapped, type Outcome } from "../model/result.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 import type { SourceFile } from "../workspace/source-file.js";
@@ -23,10 +24,10 @@ import {
 } from "./convert.js";
 import { diagnose } from "./diagnose.js";
 import { OTHER_LINE_BREAKS } from "./documents.js";
-import { TRUST } from "./launch.js";
 import {
   type CodeAction,
   type Completion,
+  keyOf,
   type NamedLocation,
   OPERATIONS,
   type ProposedChange,
@@ -70,7 +71,7 @@ export class ServerSession {
   /** What a result must say when distrust limits this server. */
   trustNotes(): string[] {
     const { untrustedLimit } = this.server;
-    return untrustedLimit ? [`${this.id} ${untrustedLimit}; for more it needs ${TRUST}`] : [];
+    return untrustedLimit ? [`${this.id} ${untrustedLimit} (see the "trust" setting)`] : [];
   }
 
   async documentSymbols(file: SourceFile): Promise<Outcome<ServerSymbol[]>> {
@@ -202,9 +203,7 @@ export class ServerSession {
     const doubtful = first.ok ? this.countedOtherwise(first.value) : [];
     const answer =
       doubtful.length > 0 ? mapped(await this.ask(type, parameters, [...doubtful, ...files]), locationsOf) : first;
-    return mapped(answer, (found) =>
-      uniqueBy(this.existing(found), ({ absolute, start }) => `${absolute}:${start.line}:${start.column}`),
-    );
+    return mapped(answer, (found) => uniqueBy(this.existing(found), keyOf));
   }
 
   private existing<L extends ServerLocation>(locations: readonly L[]): L[] {
@@ -216,7 +215,10 @@ export class ServerSession {
     const files = locations.flatMap(({ absolute, start }) => {
       if (this.client.documents.get(absolute) || !this.languageOf(absolute)) return [];
       const read = this.snapshot.tryRead(absolute);
-      return read.ok && (start.line === 1 || read.value.text.search(OTHER_LINE_BREAKS) !== -1) ? [read.value] : [];
+      if (!read.ok) return [];
+      const { text, lines } = read.value;
+      const isOffItsName = start.line === 1 && nameAt(lines.slice(1), start.column)?.column !== start.column;
+      return isOffItsName || text.search(OTHER_LINE_BREAKS) !== -1 ? [read.value] : [];
     });
     return [...new Set(files)];
   }

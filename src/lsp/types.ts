@@ -31,6 +31,10 @@ export interface ServerLocation extends Range {
   absolute: string;
 }
 
+/** Equal for locations that start at the same place. */
+export const keyOf = ({ absolute, start }: Omit<ServerLocation, "end">): string =>
+  `${absolute}:${start.line}:${start.column}`;
+
 export interface ServerSymbol {
   name: string;
   /** The protocol's kind in snake case: `function`, `enum_member`. */

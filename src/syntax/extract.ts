@@ -29,7 +29,9 @@ export function extract(grammar: Grammar, text: string): FileFacts {
       language: language.name,
       units: outline({ text, language, library, root, tags, lowering }),
       statements,
-      comments: tags.filter(({ kind }) => kind === "comment").map(({ start, end }) => ({ start, end })),
+      comments: tags
+        .flatMap((tag) => (tag.kind === "comment" ? [tag] : tag.parts("doc")))
+        .map(({ start, end }) => ({ start, end })),
       errors,
       flow: lowering.builder.facts,
     };

@@ -46,6 +46,7 @@ export interface FileFacts {
   /** In source order, each after the unit around it. */
   units: Unit[];
   statements: Span[];
+  /** With doc strings. */
   comments: Span[];
   errors: ParseError[];
   flow: FlowFacts;

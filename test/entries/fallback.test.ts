@@ -28,6 +28,9 @@ testWith("fortls")("a language with no grammar is read through its server", asyn
     body: FORTRAN.split("\n").slice(2, 7).join("\n"),
     provenance: { range: "lsp", name: ["lsp"], server: "fortls" },
   });
+  expect((await workspace.json("module_report", { path: "shapes.f90" })).symbols).toMatchObject(
+    ["shapes", "shapes.area", "shapes.show"].map((handle) => ({ handle, provenance: { range: "lsp" } })),
+  );
   workspace.write({ "shapes.f90": `\n\n${FORTRAN}` });
   expect(await workspace.json("read_enclosing", { path: "shapes.f90", line: 11 })).toMatchObject({
     handle: "shapes.show",

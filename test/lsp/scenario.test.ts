@@ -102,3 +102,37 @@ for (const [id, language, testIt] of SERVERS) {
     expect(contentsOf(root)).toEqual(edited);
   });
 }
+
+testWith("clangd")(
+  "uses that lead to a body which the server has only just read are not taken for namesakes",
+  async () => {
+    const user = (name) => `#include <stdlib.h>\n#include "lib.h"\nint ${name}(void) { return greet(); }\n`;
+    const workspace = project({
+      "lib.h": "int greet(void);\n",
+      "lib.c": '#include "lib.h"\nint greet(void) { return 1; }\n',
+      ...Object.fromEntries([..."abcxyz"].map((name) => [`${name}.c`, user(name)])),
+    });
+    const answer = await workspace.json("lsp_navigation", { operation: "references", path: "lib.h", symbol: "greet" });
+    expect(answer).toMatchObject({ status: "complete", total: 8 });
+  },
+);
+
+testWith("rust-analyzer", worksHere("rust-analyzer"))(
+  "only trust lets a build script run, and an answer says so until then",
+  async () => {
+    const files = {
+      "Cargo.toml": '[package]\nname = "app"\nversion = "0.1.0"\nedition = "2021"\n',
+      "build.rs": 'fn main() { std::fs::write("ran", "").unwrap(); }\n',
+      "src/lib.rs": "pub fn greet() {}\npub fn run() { greet(); }\n",
+    };
+    const [before, after] = [project(files), project(files)];
+    useUserSettings({ trust: [after.root] });
+    const args = { operation: "references", path: "src/lib.rs", symbol: "greet" };
+    expect(await before.json("lsp_navigation", args)).toMatchObject({
+      total: 2,
+      notes: [expect.stringContaining('"trust" setting')],
+    });
+    expect(await after.json("lsp_navigation", args)).toMatchObject({ total: 2, notes: [] });
+    expect([before, after].map(({ root }) => readdirSync(root).includes("ran"))).toEqual([false, true]);
+  },
+);

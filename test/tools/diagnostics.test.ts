@@ -37,7 +37,7 @@ test.each(["typescript-language-server", "typescript-native"])(
 
 test("parse errors need no server, and a folder waits for none unasked", async () => {
   const workspace = project({ ...FILES, "bad.ts": "export function f() {\n  call(1;\n}\n" });
-  expect(await workspace.text("diagnostics", { paths: ["."], sources: ["syntax"] })).toBe(
+  expect(await workspace.text("diagnostics", { paths: ["bad.ts", "lib.ts", "use.ts"], sources: ["syntax"] })).toBe(
     "1 error (syntax: 3 files)\nbad.ts\n f\n  2: error expected ) [syntax missing-token]\n    call(1;",
   );
   expect((await workspace.json("diagnostics", { paths: ["."] })).notes.join()).toContain('only with sources=["lsp"]');

@@ -1,15 +1,10 @@
 // The operations whose answer is a list of places.
 import type { Call } from "../../engine/call.js";
-import {
-  type CheckedReferences,
-  checkedReferences,
-  coveredBy,
-  type NameUse,
-  textMatches,
-} from "../../entries/cross-check.js";
+import { type CheckedReferences, checkedReferences, coveredBy } from "../../entries/cross-check.js";
+import { type NameUse, sortMatches, usesInWorkspace } from "../../entries/text-matches.js";
 import { canUse } from "../../lsp/catalog.js";
 import type { ServerSession } from "../../lsp/session.js";
-import type { ServerLocation } from "../../lsp/types.js";
+import { keyOf, type ServerLocation } from "../../lsp/types.js";
 import { type Result, resultWith } from "../../model/result.js";
 import { count } from "../../model/text.js";
 import { pageOf, renderListing } from "../listing.js";
@@ -74,22 +69,18 @@ export async function goTo(
 }
 
 /** Runs the cross-check that every answer about a symbol's users rests on. */
-export async function crossChecked(request: Request) {
-  const { call, target } = request;
-  const check = await ask(request, (session) => checkedReferences(call, session, target));
-  const isKnown = check.ok && check.value.confirmed.length + check.value.declarations.length > 0;
-  return isKnown || !check.ok ? check : ({ ok: false, reason: nothingAt(request, "symbol") } as const);
-}
+export const crossChecked = (request: Request) =>
+  ask(request, (session) => checkedReferences(request.call, session, request.target));
 
 /** What is left when the server cannot answer: the name's text matches. */
 export async function byText(request: Request, reason: string): Promise<Answer> {
   const { call, target } = request;
   if (!target.name || call.signal.aborted) return unavailable(reason);
-  const { code, mentions, gaps } = await textMatches(call, target);
+  const { code, mentions, gaps } = await sortMatches(call, target, await usesInWorkspace(call, target));
   return list(request, { found: inOrder(code.map(byName)), mentions, gaps: [reason, ...gaps] });
 }
 
-export function unconfirmedGaps({ code, gaps }: CheckedReferences): string[] {
+function unconfirmedGaps({ code, gaps }: CheckedReferences): string[] {
   const matches = count(code.length, "text match", "text matches");
   return code.length > 0
     ? [`the server could not confirm or rule out ${matches}; read before relying on this`, ...gaps]
@@ -100,10 +91,7 @@ export async function references(request: Request): Promise<Answer> {
   const check = await crossChecked(request);
   if (!check.ok) return byText(request, check.reason);
   const { confirmed: all, declarations, code, mentions, namesakes } = check.value;
-  const isDeclaration = ({ absolute, start }: ServerLocation) =>
-    declarations.some(
-      (each) => each.absolute === absolute && each.start.line === start.line && each.start.column === start.column,
-    );
+  const isDeclaration = (location: ServerLocation) => declarations.map(keyOf).includes(keyOf(location));
   const [declared, used] = [all.filter(isDeclaration), inOrder(all.filter((each) => !isDeclaration(each)))];
   const home = used.filter(({ absolute }) => absolute === declared[0]?.absolute);
   const uses = [...new Set([...home, ...used])].map((each) => confirmed(each));
@@ -156,9 +144,7 @@ export async function incomingCalls(request: Request): Promise<Answer> {
     );
   const sites = answer.value.flatMap((each) => (each.sites.length > 0 ? each.sites : [each.other]));
   const isAccountedFor = coveredBy([...sites, ...check.value.declarations]);
-  const others = check.value.confirmed.filter(
-    ({ absolute, start }) => !isAccountedFor({ ...start, file: { absolute } }),
-  );
+  const others = check.value.confirmed.filter(({ absolute, start }) => !isAccountedFor(absolute, start));
   return list(request, {
     heading: `${count(sites.length, "call")} of ${target.name}`,
     found: inOrder(sites).map((each) => confirmed(each)),

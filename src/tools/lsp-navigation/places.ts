@@ -1,8 +1,8 @@
 // A server's locations as hits, and hits as text.
 import type { Call } from "../../engine/call.js";
-import type { NameUse } from "../../entries/cross-check.js";
 import { hitAt, renderHits } from "../../entries/hits.js";
 import { type Outline, outlineOf } from "../../entries/outline.js";
+import type { NameUse } from "../../entries/text-matches.js";
 import { libraryPlace, readFromLibrary } from "../../lsp/libraries.js";
 import type { ServerSession } from "../../lsp/session.js";
 import type { ServerLocation } from "../../lsp/types.js";

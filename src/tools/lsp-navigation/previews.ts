@@ -103,18 +103,18 @@ export async function renamePreview(request: Request): Promise<Answer> {
 
   const diffs = await diffsOf(request, answer.value);
   const isEdited = coveredBy(answer.value.edits);
-  const isLeft = ({ absolute, start }: Pick<Found, "absolute" | "start">) =>
-    !isEdited({ ...start, file: { absolute } });
   const spelling = ({ absolute, start }: Found) => {
     const read = call.snapshot.tryRead(absolute);
     return read.ok && read.value.text.startsWith(target.name, read.value.lines.offsetAt(start));
   };
   // A use through an alias has another name, and rightly stays.
   const missed = inOrder(check.value.confirmed.map((each) => confirmed(each))).filter(spelling);
-  const found = [...missed, ...inOrder(check.value.code.map(byName))].filter(isLeft);
+  const found = [...missed, ...inOrder(check.value.code.map(byName))].filter(
+    ({ absolute, start }) => !isEdited(absolute, start),
+  );
   const left = await placesOf(call, session.ok ? session.value : undefined, found);
   const mentions = check.value.mentions
-    .filter((use) => !isEdited(use))
+    .filter((use) => !isEdited(use.file.absolute, use))
     .map(({ file: { path }, line }) => ({ path, line }));
   const { namesakes } = check.value;
   const result: RenamePreview = {

@@ -1,5 +1,5 @@
 import type { Call } from "../../engine/call.js";
-import type { NameUse } from "../../entries/cross-check.js";
+import type { NameUse } from "../../entries/text-matches.js";
 import type { ServerSession } from "../../lsp/session.js";
 import { OPERATIONS } from "../../lsp/types.js";
 import type { Outcome } from "../../model/result.js";

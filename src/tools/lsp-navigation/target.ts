@@ -1,8 +1,8 @@
 // From a call's arguments to the file and the place that it asks about.
 import type { Call } from "../../engine/call.js";
-import type { NameUse } from "../../entries/cross-check.js";
 import { lookUp, stepsOf, unknownSymbol } from "../../entries/lookup.js";
 import { type Outline, type OutlineUnit, outlineOf } from "../../entries/outline.js";
+import type { NameUse } from "../../entries/text-matches.js";
 import { endingFor, type ServerDescription } from "../../lsp/catalog.js";
 import type { Entry } from "../../model/entry.js";
 import { SightlineError } from "../../model/errors.js";
@@ -67,8 +67,16 @@ export async function resolveTarget(call: Call, args: Arguments, file: SourceFil
 
 const isAboutCaret = ({ operation }: Arguments) => operation === "completion" || operation === "signatureHelp";
 
-function useAt(file: SourceFile, { line, column }: Position): NameUse {
-  return { file, line, column, name: nameAt(file.lines.slice(line), column)?.name ?? "" };
+/** `symbol` is the name as it was given, which may hold more than a word, as `my-function` does. */
+function useAt(file: SourceFile, { line, column }: Position, symbol = ""): NameUse {
+  const text = file.lines.slice(line);
+  const given = stepsOf(symbol).at(-1);
+  return {
+    file,
+    line,
+    column,
+    name: given && text.startsWith(given, column - 1) ? given : (nameAt(text, column)?.name ?? ""),
+  };
 }
 
 async function onLine(call: Call, file: SourceFile, line: number, args: Arguments): Promise<Resolved> {
@@ -91,7 +99,7 @@ async function onLine(call: Call, file: SourceFile, line: number, args: Argument
     if (offsets[0] !== undefined) {
       // A name that is also quoted on its line is meant as the name.
       const offset = offsets.find((each) => !/["'`]/.test(text[each - 1] ?? "")) ?? offsets[0];
-      return { target: useAt(file, { line, column: offset + 1 }) };
+      return { target: useAt(file, { line, column: offset + 1 }, symbol) };
     }
     const elsewhere = [...new Set(offsetsOf(symbol, file.text).map((offset) => lines.lineAt(offset)))];
     const nearest = elsewhere.sort((a, b) => Math.abs(a - line) - Math.abs(b - line)).slice(0, 3);
@@ -104,7 +112,7 @@ async function onLine(call: Call, file: SourceFile, line: number, args: Argument
   const unit = (await outlineOf(call, file, { suffices: ({ units }) => units.some(isOnLine) })).units.find(isOnLine);
   if (unit)
     return {
-      target: useAt(file, lines.positionAt(unit.nameAt)),
+      target: useAt(file, lines.positionAt(unit.nameAt), unit.name),
       remark: `took ${unit.handle}, declared on line ${line}`,
     };
   throw badCall(`Nothing is declared on ${quoted}`, "Give symbol too: the name on that line to ask about.");
@@ -130,16 +138,10 @@ function declared(outline: Outline, symbol: string): OutlineUnit[] {
 /** The name of a unit in the text: for a callback, the key or variable just before it. */
 function keyAt({ file }: Outline, unit: OutlineUnit): NameUse | undefined {
   const start = file.lines.positionAt(unit.nameAt);
-  if (unit.category === "symbol") return useAt(file, start);
+  if (unit.category === "symbol") return useAt(file, start, unit.name);
   const name = stepsOf(unit.name).at(-1) ?? "";
-  const column = columnsOf(name, file.lines.slice(start.line)).findLast(
-    (each) =>
-      each <= start.column &&
-      !file.lines
-        .slice(start.line)
-        .slice(each - 1, start.column - 1)
-        .includes("("),
-  );
+  const before = file.lines.slice(start.line).slice(0, start.column - 1 + name.length);
+  const column = columnsOf(name, before).findLast((each) => !before.slice(each - 1, start.column - 1).includes("("));
   return column === undefined ? undefined : { file, name, line: start.line, column };
 }
 
@@ -162,7 +164,7 @@ async function inFile(call: Call, file: SourceFile, symbol: string): Promise<Res
     (each) => !/["'`/]/.test(file.text[each - 1] ?? "") && !comments.some((comment) => holds(comment, each)),
   );
   if (offset === undefined) throw unknownSymbol(outline, symbol);
-  const target = useAt(file, file.lines.positionAt(offset));
+  const target = useAt(file, file.lines.positionAt(offset), symbol);
   return { target, remark: `took the first ${target.name}, on line ${target.line}; line chooses another` };
 }
 

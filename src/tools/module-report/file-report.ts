@@ -45,7 +45,7 @@ export interface FileReport extends Result {
 
 export async function fileReport(file: SourceFile, args: ReportArguments, call: Call): Promise<Answer<FileReport>> {
   const { focus, nearLines, view = "default", semantic = call.semantic } = args;
-  const outline = await outlineOf(call, file);
+  const outline = await outlineOf(call, file, { semantic: args.semantic });
   const confirmer = new Confirmer(call, semantic);
   const lifecycle = await lifecyclePart(call, outline, confirmer);
   const flagsOf = (unit: Unit) => [...new Set([...unit.flags, ...(lifecycle.flags.get(unit) ?? [])])];

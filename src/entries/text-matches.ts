@@ -1,0 +1,81 @@
+// Where a name stands in the workspace, by its text alone.
+import type { Call } from "../engine/call.js";
+import { canUse } from "../lsp/catalog.js";
+import { groupBy } from "../model/collections.js";
+import { holds, type Position } from "../model/lines.js";
+import { columnsOf } from "../model/names.js";
+import { findFiles } from "../search/ripgrep.js";
+import type { SourceFile } from "../workspace/source-file.js";
+import { syntaxOutline } from "./outline.js";
+
+const SEARCHED_FILES = 2_000;
+/** Past this many files, telling comments from code costs more than it helps. */
+const PARSED_FILES = 300;
+const QUOTE_REACH = 500;
+
+/** A name at a place in a file. */
+export interface NameUse extends Position {
+  file: SourceFile;
+  name: string;
+}
+
+export interface TextMatches {
+  /** In code, where they may be uses. */
+  code: NameUse[];
+  /** In comments, and in files whose language cannot use the target. */
+  mentions: NameUse[];
+  gaps: string[];
+}
+
+export function usesIn(file: SourceFile, name: string): NameUse[] {
+  return columnsOf(name, file.text).map((column) => ({ file, name, ...file.lines.positionAt(column - 1) }));
+}
+
+/** Every whole-word match of the target's name, those in its own file first. */
+export async function usesInWorkspace(
+  call: Call,
+  { file, name }: NameUse,
+): Promise<{ uses: NameUse[]; gaps: string[] }> {
+  const { files, gaps } = await findFiles(call.engine.workspace, {
+    pattern: name,
+    wholeWord: true,
+    signal: call.signal,
+  });
+  const paths = [...new Set([file.path, ...files.map(({ path }) => path)])];
+  if (paths.length > SEARCHED_FILES) gaps.push(`${name} is in ${paths.length} files; ${SEARCHED_FILES} were compared`);
+  const uses = paths.slice(0, SEARCHED_FILES).flatMap((path) => {
+    const read = call.snapshot.tryRead(path);
+    if (!read.ok) gaps.push(read.reason);
+    return read.ok ? usesIn(read.value, name) : [];
+  });
+  return { uses, gaps };
+}
+
+/** Tells the matches that may be uses of the target from those that only mention it. */
+export async function sortMatches(
+  call: Call,
+  target: NameUse,
+  { uses, gaps }: { uses: NameUse[]; gaps: string[] },
+): Promise<TextMatches> {
+  const files = [...groupBy(uses, ({ file }) => file).keys()];
+  const { servers, languages } = call.engine;
+  const language = languages.of(target.file);
+  // A script may show its language by its first line alone.
+  const isScriptOfIt = (file: SourceFile) => language && file.text.startsWith("#!") && languages.of(file) === language;
+  const code = files.filter((file) => canUse(servers.catalog, file.path, target.file.path) || isScriptOfIt(file));
+  const outlines = await Promise.all(code.slice(0, PARSED_FILES).map((file) => syntaxOutline(call, file)));
+  const comments = new Map(code.map((file, index) => [file, outlines[index]?.facts?.comments ?? []]));
+  const isCode = (use: NameUse) =>
+    comments.get(use.file)?.every((comment) => !holds(comment, use.file.lines.offsetAt(use))) ?? false;
+  const sorted = groupBy(uses, isCode);
+  return { code: sorted.get(true) ?? [], mentions: sorted.get(false) ?? [], gaps };
+}
+
+/** By its line alone, which is enough for a match that a server could make nothing of. */
+export function isQuoted({ file, line, column }: NameUse): boolean {
+  if (column > QUOTE_REACH) return false;
+  const before = file.lines.slice(line).slice(0, column - 1);
+  // With whole strings and whole placeholders gone, an open quote is left unless the match is in a placeholder.
+  const unclosed = before.replace(/\\.|(["'`])(?:\\.|(?!\1)[^\\])*\1|\$?\{[^{}]*\}/g, "");
+  return /["`][^{$]*$|(?<![&<\w])'[^{$]*$/.test(unclosed);
+}

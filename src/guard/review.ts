@@ -1,13 +1,13 @@
-// The one way in for every host: what is to happen to a write or an edit. Whatever fails here lets the edit through.
+// The one way in for every host: what is to happen to a write or an edit.
 import { type Call, type CallOptions, withCall } from "../engine/call.js";
 import type { Engine } from "../engine/engine.js";
-import { syntaxOutline } from "../entries/outline.js";
 import { messageOf, SightlineError } from "../model/errors.js";
+import type { Snapshot } from "../workspace/snapshot.js";
 import type { SourceFile } from "../workspace/source-file.js";
 import { type Change, hunksBetween, type Replacement } from "./change.js";
 import type { Editor, HostRead } from "./edit/concern.js";
-import { editRemark, type Remark } from "./edit/gate.js";
-import { unreadLines } from "./edit/unread.js";
+import { editRemark } from "./edit/gate.js";
+import { hazardNote } from "./hazards.js";
 import type { Ledger, LedgerEntry } from "./ledger/ledger.js";
 import { syntaxBlock, syntaxNote } from "./syntax/message.js";
 import { syntaxVerdict } from "./syntax/verdict.js";
@@ -28,9 +28,19 @@ export interface Host extends CallOptions {
   read: HostRead;
 }
 
+/** The call's snapshot has the file as it is before the change, and `later` as it is after. */
 interface Review extends Editor {
+  later: Call;
   change: Change;
-  told: ReadonlySet<string>;
+}
+
+/** What one gate has to say. */
+interface Say {
+  /** `refuse` holds however often the call comes, `pause` only once, and `note` goes on its result. */
+  force: "refuse" | "pause" | "note";
+  text: string;
+  /** What the conversation has been told once it gets the text. */
+  topics?: readonly string[];
 }
 
 /** The reason to stop the call, if there is one. Otherwise the ledger holds the note for its result. */
@@ -38,93 +48,97 @@ export function reviewEdit(engine: Engine, host: Host, proposal: Proposal): Prom
   const deadline = AbortSignal.timeout(engine.workspace.settings.limits.gateMs);
   return withCall(engine, host, async (unbounded) => {
     const call = { ...unbounded, signal: AbortSignal.any([unbounded.signal, deadline]) };
-    const change = changeOf(call, proposal);
-    if (!change) return undefined;
-    const { ledger, read: hostRead } = host;
-    const told = ledger.about(change.after.absolute).flatMap((entry) => (entry.kind === "told" ? [entry.topic] : []));
-    return decide({ call, ledger, hostRead, change, told: new Set(told) }, proposal);
+    const later = { ...call, snapshot: engine.workspace.snapshot() };
+    const change = changeOf(call, later.snapshot, proposal);
+    return change && decide({ call, later, change, ledger: host.ledger, hostRead: host.read }, proposal.callId);
   });
 }
 
 /** Undefined for a file that Sightline does not read: outside the workspace, binary or too large. */
-function changeOf({ engine, snapshot }: Call, { path, text, replacements, pending = new Map() }: Proposal) {
+function changeOf({ engine, snapshot }: Call, later: Snapshot, proposal: Proposal): Change | undefined {
+  const { path, text, replacements, pending = [] } = proposal;
   const { fence, settings } = engine.workspace;
   if (Buffer.byteLength(text) > settings.limits.fileBytes) return undefined;
+  for (const [absolute, planned] of pending) {
+    if (fence.contains(absolute)) for (const each of [snapshot, later]) each.overlay(absolute, planned);
+  }
   let before: SourceFile | undefined;
   try {
-    for (const [absolute, planned] of pending) if (fence.contains(absolute)) snapshot.overlay(absolute, planned);
     before = snapshot.read(fence.place(path).absolute);
   } catch (error) {
     if (!(error instanceof SightlineError)) throw error;
     if (error.code !== "not-found") return undefined;
   }
-  const after = engine.workspace.snapshot().overlay(path, text);
-  const hunks = before ? hunksBetween(before.text, after.text) : [];
-  return { before, after, hunks, replacements } satisfies Change;
+  const after = later.overlay(path, text);
+  return { before, after, hunks: before ? hunksBetween(before.text, after.text) : [], replacements };
 }
 
-async function decide(review: Review, proposal: Proposal): Promise<string | undefined> {
-  const { call, ledger, change, told } = review;
-  const { after } = change;
-  const { syntax = "block", edit = "block" } = call.engine.workspace.settings.gates ?? {};
-  const [stops, notes, toldNow, toldLater]: [string[], string[], string[], string[]] = [[], [], [], []];
-
-  const verdict = syntax === "off" ? undefined : await attempt(review, "syntax", () => syntaxVerdict(call, change));
-  const resent = `syntax:${after.hash}`;
-  if (verdict && (syntax === "warn" || verdict.confidence === "doubtful")) notes.push(syntaxNote(change, verdict));
-  else if (verdict && (verdict.confidence === "certain" || !told.has(resent))) {
-    const { confidence, faults } = verdict;
-    ledger.trace({ event: "block", path: after.absolute, confidence, errors: faults.length });
-    if (confidence === "certain") return syntaxBlock(change, verdict);
-    // The edit gate still has its say, or the call that was promised to pass would be paused.
-    stops.push(syntaxBlock(change, verdict));
-    toldNow.push(resent);
+async function decide(review: Review, callId: string): Promise<string | undefined> {
+  const { ledger, change } = review;
+  const syntax = await attempt(review, "syntax", syntaxGate);
+  if (syntax?.force === "refuse") return syntax.text;
+  // Both gates pause together, or the call that one promised to let pass would be stopped by the other.
+  const edit = await attempt(review, "edit", editGate);
+  const pauses = [syntax, edit].flatMap((say) => (say?.force === "pause" ? [say] : []));
+  if (pauses.length > 0) {
+    ledger.add(change.after.absolute, pauses.flatMap(topicsOf));
+    const action = `Send the same edit again to apply it; ${change.after.path} was not changed. Check these first.`;
+    return [...(syntax?.force === "pause" ? [] : [action]), ...pauses.map(({ text }) => text)].join("\n");
   }
-
-  const remark = edit === "off" ? undefined : await attempt(review, "edit", () => remarkOn(review));
-  if (remark && remark.pausedFor.length > 0 && edit === "block") {
-    ledger.trace({ event: "pause", path: after.absolute, symbols: remark.pausedFor, message: remark.text });
-    const action = `Send the same edit again to apply it; ${after.path} was not changed. Check these first.`;
-    stops.push(...(stops.length === 0 ? [action] : []), remark.text);
-    toldNow.push(...remark.topics);
-  } else if (remark) {
-    notes.push(remark.text);
-    toldLater.push(...remark.topics);
-  }
-  if (stops.length > 0) {
-    ledger.add(after.absolute, toldNow.map(asTold));
-    return stops.join("\n");
-  }
-
-  const entries = [...toldLater.map(asTold), ...linesWritten(change)];
-  ledger.hold(proposal.callId, { entries, note: notes.join("\n") || undefined });
+  const notes = [syntax, await attempt(review, "lifecycle", lifecycleGate), edit].filter((say) => say !== undefined);
+  const note = notes.map(({ text }) => text).join("\n") || undefined;
+  ledger.hold(callId, { entries: [...notes.flatMap(topicsOf), ...linesWritten(change)], note });
   return undefined;
 }
 
-const asTold = (topic: string): LedgerEntry => ({ kind: "told", topic });
+async function syntaxGate({ call, change, ledger }: Review): Promise<Say | undefined> {
+  const { syntax: mode } = call.engine.workspace.settings.gates ?? {};
+  const verdict = mode === "off" ? undefined : await syntaxVerdict(call, change);
+  if (!verdict) return undefined;
+  const { confidence, faults } = verdict;
+  if (mode === "warn" || confidence === "doubtful") return { force: "note", text: syntaxNote(change, verdict) };
+  const topic = `syntax:${change.after.hash}`;
+  if (confidence === "likely" && ledger.toldAbout(change.after.absolute).has(topic)) return undefined;
+  ledger.trace({ event: "block", path: change.after.absolute, confidence, errors: faults.length });
+  return { force: confidence === "certain" ? "refuse" : "pause", text: syntaxBlock(change, verdict), topics: [topic] };
+}
+
+async function editGate(review: Review): Promise<Say | undefined> {
+  const { call, change, ledger } = review;
+  const { edit: mode } = call.engine.workspace.settings.gates ?? {};
+  const remark = mode === "off" ? undefined : await editRemark(review, change);
+  if (!remark) return undefined;
+  const { pausedFor: symbols, text, topics } = remark;
+  if (mode === "warn" || symbols.length === 0) return { force: "note", text, topics };
+  ledger.trace({ event: "pause", path: change.after.absolute, symbols, message: text });
+  return { force: "pause", text, topics };
+}
+
+async function lifecycleGate({ call, later, change }: Review): Promise<Say | undefined> {
+  const { lifecycle: mode } = call.engine.workspace.settings.gates ?? {};
+  const text = mode === "off" ? undefined : await hazardNote(call, later, change);
+  return text === undefined ? undefined : { force: "note", text };
+}
+
+/** A gate that fails or outlasts the deadline has nothing to say, and the trace log says why. */
+async function attempt(review: Review, gate: string, judge: (review: Review) => Promise<Say | undefined>) {
+  const { signal } = review.call;
+  try {
+    signal.throwIfAborted();
+    const expiry = new Promise<never>((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
+    return await Promise.race([judge(review), expiry]);
+  } catch (error) {
+    review.ledger.trace({ event: "failure", path: review.change.after.absolute, gate, message: messageOf(error) });
+    return undefined;
+  }
+}
+
+function topicsOf({ topics = [] }: Say): LedgerEntry[] {
+  return topics.map((topic) => ({ kind: "told", topic }));
+}
 
 function linesWritten({ after, hunks }: Change): LedgerEntry[] {
   return hunks
     .filter(({ added }) => added.first <= added.last)
     .map(({ added }) => ({ kind: "seen", line: added.first, text: after.lines.slice(added.first, added.last) }));
-}
-
-async function remarkOn(review: Review): Promise<Remark | undefined> {
-  const { before, hunks } = review.change;
-  if (!before?.text.trim() || hunks.length === 0) return undefined;
-  const outline = await syntaxOutline(review.call, before);
-  const unread = unreadLines(review, outline, hunks);
-  return editRemark(review, { outline, unread, concerns: [] }, review.told);
-}
-
-/** A step that fails or outlasts the deadline has nothing to say, and the trace log says why. */
-async function attempt<T>({ call: { signal }, ledger, change }: Review, step: string, work: () => Promise<T>) {
-  try {
-    signal.throwIfAborted();
-    const expiry = new Promise<never>((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
-    return await Promise.race([work(), expiry]);
-  } catch (error) {
-    ledger.trace({ event: "failure", step, path: change.after.absolute, message: messageOf(error) });
-    return undefined;
-  }
 }

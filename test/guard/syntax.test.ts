@@ -40,6 +40,10 @@ test("valid code that the grammar does not know passes in silence", async () => 
     ["a.js", 'export { a } from "a" with { type: "json" };\nconst b = <a>R&D</a>;\n'],
     ["crlf.ts", "\ufeffconst a = 1;\r\n"],
     ["notes.txt", "((("],
+    ["notes.md", "a ( `b\n"],
+    ["settings.json", '{\n  // why\n  "a": 1e+5,\n}\n'],
+    ["ci.yml", "a: !Ref b\n---\nc: *elsewhere\n"],
+    ["a.toml", "a = 9223372036854775807\n"],
   ];
   for (const [name, text] of valid) expect([name, await write(name, text)]).toEqual([name, {}]);
 });
@@ -69,6 +73,21 @@ test("without a real parser, the grammar blocks once", async () => {
   `);
   expect((await write("a.go", `${broken}// another\n`)).stop).toBeDefined();
   expect(await write("a.go", broken)).toEqual({});
+});
+
+test.each([
+  ["a.rs", "fn f<'a>(a: &'a str) {\n    g(&raw, '{', r#\"(\"\"#); /* /* ( */ ( */\n}\n"],
+  ["a.kt", "class A { fun f() = g('(', \"}\") }\n"],
+  [
+    "a.c",
+    "#define OPEN {\nAPI(int) WEAK f(void) {\n#if A\n  if (a) {\n#else\n  if (b) {\n#endif\n    EACH(a, int *) g('}');\n  }\n}\n",
+  ],
+  ["a.hpp", 'BEGIN_NS\ntemplate <class T> API INLINE auto f(T a) REQUIRES(>) {\n  return R"x(")x" + 1\'000;\n}\n'],
+])("in %s, whose grammar lags, only a lost delimiter blocks", async (name, valid) => {
+  const { write } = agent();
+  expect((await write(name, valid)).stop).toBeUndefined();
+  expect((await write(name, valid.replace(/\}\n$/, "\n"))).stop).toContain("missing }");
+  expect((await write(name, `${valid}= = 1 +;\n`)).stop).toBeUndefined();
 });
 
 test("a project that is not trusted supplies no parser", async () => {
@@ -101,6 +120,33 @@ testWith("gofmt")("gofmt's verdict stands", async () => {
   const broken = 'package a\n\nvar a = []string{\n\t"é"\n}\n';
   await write("a.go", broken);
   expect((await write("a.go", broken)).stop).toMatch(/\n4:5 missing ','/);
+});
+
+testWith("bash")("bash's verdict stands, and nothing is run", async () => {
+  const { write, absolute } = agent();
+  const broken = `touch ${absolute("ran")}\nif true; then\n  echo "a\nfi\n`;
+  await write("a.sh", broken);
+  expect((await write("a.sh", broken)).stop).toContain(`3:3 unexpected EOF while looking for matching \`"'`);
+  expect(existsSync(absolute("ran"))).toBe(false);
+});
+
+test.each([
+  ["a.json", '{ "a": [1 }', "1:11 missing ,"],
+  ["package.json", '{ "a": 1, }', "1:11 property name expected"],
+  ["a.yml", "a:\n  - b\n c: 1\n", "\n3:1 "],
+  ["a.toml", 'a = "b\n', "\n1:"],
+])("%s is judged by a parser of its format", async (name, broken, fault) => {
+  const { write } = agent();
+  await write(name, broken);
+  expect((await write(name, broken)).stop).toContain(fault);
+});
+
+test.each([
+  ["chart.yaml", "{{- if .Values.a }}\na: 1\n{{- end }}\n"],
+  ["flow.js", "// @flow\nconst a: ?string = null;\n"],
+  ["a.zsh", "for a (b c) { echo $a }\n"],
+])("%s is a template or a dialect, and only warns", async (name, text) => {
+  expect(await agent().write(name, text)).toEqual({ note: expect.stringContaining(`${name} may have`) });
 });
 
 test.each([

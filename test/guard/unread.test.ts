@@ -21,7 +21,7 @@ test("an edit of unread lines pauses once for its symbol, and the pause is trace
   const { edit, absolute } = agent();
   expect((await edit("cart.ts", "Math.min", "Math.max")).stop).toMatchInlineSnapshot(`
     "Send the same edit again to apply it; cart.ts was not changed. Check these first.
-    It changes lines that you have not read:
+    The edit changes lines that you have not read:
      cart.ts:5 total → read_enclosing {"path":"cart.ts","line":5}"
   `);
   expect(await edit("cart.ts", "Math.min", "Math.max")).toEqual({});

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { mcpClient, sightline } from "../support/cli.js";
+import { givePatience } from "../support/gates.js";
 import { project } from "../support/project.js";
 
 const steps = (count) => Array.from({ length: count }, (_, index) => `  step("number ${index + 1}");\n`).join("");
@@ -13,6 +14,7 @@ const FILES = {
 
 /** One conversation's events, as a host sends them. */
 function hooksOf(host, files = FILES) {
+  givePatience();
   const workspace = project(files);
   const base = { session_id: randomUUID(), cwd: workspace.root };
   const send = (event, options = {}) =>

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { expect } from "vitest";
+import { givePatience } from "../support/gates.js";
 import { startPi, testWithPi } from "../support/pi.js";
 import { project, writeFiles } from "../support/project.js";
 
@@ -17,6 +18,7 @@ function stop(clock) {
 const edit = (path, oldText, newText) => ["edit", { path, edits: [{ oldText, newText }] }];
 
 function piIn(files) {
+  givePatience();
   const { root } = project(files);
   return { pi: startPi(root), root, textOf: (name) => readFileSync(`${root}/${name}`, "utf8") };
 }
@@ -58,12 +60,13 @@ testWithPi("a read lets an edit pass, and an outline or a search does not", asyn
   });
   const paused = async (call) => (await pi.turns([call]))[0].text.startsWith("Send the same edit again");
   const looks = await pi.turns([
+    ["module_report", { path: "a.ts", view: "full" }],
     ["text_search", { pattern: "halt" }],
     ["read_enclosing", { path: "a.ts", line: 4 }],
     ["read", { path: "c.txt", offset: 2, limit: 1 }],
     ["bash", { command: "sed -n 8,10p b.ts; false" }],
   ]);
-  expect(looks.map(({ isError }) => isError)).toEqual([false, false, false, true]);
+  expect(looks.map(({ isError }) => isError)).toEqual([false, false, false, false, true]);
   expect(await paused(edit("a.ts", '"first"', '"second"'))).toBe(false);
   expect(await paused(edit("b.ts", "halt", "end"))).toBe(false);
   expect(await paused(edit("c.txt", "two", "2"))).toBe(false);

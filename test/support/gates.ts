@@ -3,10 +3,14 @@ import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { Ledger } from "../../src/guard/ledger/ledger.js";
 import { reviewEdit } from "../../src/guard/review.js";
-import { project } from "./project.js";
+import { project, useUserSettings } from "./project.js";
+
+/** On a busy machine the gates would run out of time, and let everything through. */
+export const givePatience = () => useUserSettings({ limits: { gateMs: 150_000, callMs: 150_000, parseMs: 150_000 } });
 
 /** A project, and an agent in it whose writes go through the gates as a host would put them. */
 export function agentIn(files) {
+  givePatience();
   const workspace = project(files);
   const ledger = new Ledger({ host: "test", session: randomUUID() });
   const absolute = (name) => path.join(workspace.root, name);

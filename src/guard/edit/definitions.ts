@@ -3,19 +3,22 @@
 import type { Call } from "../../engine/call.js";
 import { type Outline, type OutlineUnit, syntaxOutline } from "../../entries/outline.js";
 import { groupBy } from "../../model/collections.js";
+import type { Role } from "../../model/entry.js";
+import type { SourceFile } from "../../workspace/source-file.js";
 import type { Change, Hunk } from "../change.js";
 import { withoutLayout } from "../ledger/coverage.js";
-import { symbolOf } from "./concern.js";
+import { type Concern, symbolOf } from "./concern.js";
 
 export interface TouchedDefinition {
   /** As it was before the change. */
   unit: OutlineUnit;
-  change: "removed" | "signature" | "body";
+  file: SourceFile;
+  change: Concern["kind"];
   /** Its text after the change. */
   successor?: string;
 }
 
-const isFunction = ({ role }: OutlineUnit) => role === "function" || role === "method";
+export const isFunction = ({ role }: { role: Role }) => role === "function" || role === "method";
 
 function touches({ removed: { first, last } }: Hunk, { startLine, endLine }: OutlineUnit): boolean {
   return first <= endLine && last >= startLine;
@@ -34,16 +37,17 @@ export async function touchedDefinitions(call: Call, before: Outline, change: Ch
   const after = await syntaxOutline(call, change.after);
   // A definition that the grammar lost sight of has not gone.
   if (!after.facts || after.facts.errors.length > (before.facts?.errors.length ?? 0)) return [];
+  const { file } = before;
   const successors = groupBy(after.units, symbolOf);
   return touched.flatMap((unit): TouchedDefinition[] => {
     const namesakes = successors.get(symbolOf(unit));
-    if (!namesakes) return [{ unit, change: "removed" }];
+    if (!namesakes) return [{ unit, file, change: "removed" }];
     const same = namesakes.find((each) => contractOf(each) === contractOf(unit) && (each.exported || !unit.exported));
     const successor = textOf(after, same ?? namesakes[0] ?? unit);
-    if (!same) return [{ unit, change: "signature", successor }];
+    if (!same) return [{ unit, file, change: "signature", successor }];
     const isRewritten = isFunction(unit) && withoutLayout(successor) !== withoutLayout(textOf(before, unit));
-    return isRewritten ? [{ unit, change: "body", successor }] : [];
+    return isRewritten ? [{ unit, file, change: "body", successor }] : [];
   });
 }
 
-export const textOf = ({ file }: Outline, { start, end }: OutlineUnit): string => file.text.slice(start, end);
+const textOf = ({ file }: Outline, { start, end }: OutlineUnit): string => file.text.slice(start, end);

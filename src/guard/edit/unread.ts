@@ -1,13 +1,13 @@
 import type { Outline } from "../../entries/outline.js";
-import { groupBy, itemAt } from "../../model/collections.js";
+import { groupBy } from "../../model/collections.js";
 import { type Hunk, type LineSpan, linesIn } from "../change.js";
 import type { Coverage } from "../ledger/coverage.js";
-import { coverageOf, type Editor, symbolOf } from "./concern.js";
+import { coverageOf, type Editor, type Place, symbolOf } from "./concern.js";
 
 /** Lines further apart than this are separate places. */
 const NEAR_LINES = 20;
 
-export interface UnreadLines extends LineSpan {
+export interface UnreadLines extends Place {
   symbol: string;
 }
 
@@ -16,7 +16,7 @@ export function unreadLines(editor: Editor, outline: Outline, hunks: readonly Hu
   const coverage = coverageOf(editor, outline.file);
   const lines = hunks.flatMap((hunk) => unreadIn(outline, coverage, hunk));
   return [...groupBy(lines, (line) => symbolOf(outline.enclosing(line)))]
-    .flatMap(([symbol, own]) => clustersOf(own).map((span) => ({ ...span, symbol })))
+    .flatMap(([symbol, own]) => clustersOf(own).map((span) => ({ ...span, file: outline.file, symbol })))
     .sort((a, b) => a.first - b.first);
 }
 
@@ -37,9 +37,4 @@ function clustersOf(lines: readonly number[]): LineSpan[] {
     else clusters.push({ first: line, last: line });
   }
   return clusters;
-}
-
-/** One span from the first of these to the last. */
-export function spanOver(spans: readonly LineSpan[]): LineSpan {
-  return { first: itemAt(spans, 0).first, last: spans.reduce((last, span) => Math.max(last, span.last), 0) };
 }

@@ -98,6 +98,10 @@ export class Ledger {
     return recordsIn<LedgerEntry & { path: string }>(this.recordsOf(real)).filter((record) => record.path === real);
   }
 
+  toldAbout(file: string): Set<string> {
+    return new Set(this.about(file).flatMap((entry) => (entry.kind === "told" ? [entry.topic] : [])));
+  }
+
   /** Keeps the sequel of a tool call until `settle` says that it ran. */
   hold(callId: string, sequel: Sequel): void {
     appendPrivately(this.sequelOf(callId), [sequel]);

@@ -13,6 +13,8 @@ export interface SyntaxVerdict {
   faults: SyntaxFault[];
 }
 
+const NO_FAULTS: SyntaxVerdict = { confidence: "certain", faults: [] };
+
 type Check = (file: SourceFile) => Promise<SyntaxFault[]> | SyntaxFault[];
 
 /** Undefined where the change introduces no error, or nothing can tell. */
@@ -31,24 +33,26 @@ async function judge(call: Call, change: Change, rule: SyntaxRule): Promise<Synt
   const { before, after } = change;
   const { parser } = rule;
   const delimiters = delimiterRuleOf(rule);
-  const byGrammar: Check = (file) => grammarFaults(call, file);
   const lost = () => introduced(change, (file) => (delimiters ? lostDelimiters(file, delimiters) : []));
-  if (!rule.languages && rule.extensions) return { confidence: "likely", faults: await lost() };
+  if (!call.engine.languages.of(after)) return { confidence: "likely", faults: await lost() };
 
+  const byGrammar: Check = (file) => grammarFaults(call, file);
   const grammarObjects = async () => (await byGrammar(after)).length > 0;
-  const opinion =
-    parser && (parser.always || (await grammarObjects())) ? await secondOpinion(call, parser, after) : "absent";
+  const asksParser = parser && (parser.always || (await grammarObjects()));
+  const opinion = asksParser ? await secondOpinion(call, parser, after) : "absent";
   if (parser && Array.isArray(opinion)) {
-    const earlier = before && opinion.length > 0 ? await secondOpinion(call, parser, before) : [];
-    if (opinion.length === 0) return { confidence: "certain", faults: [] };
-    // Where a bracket was opened is what a parser that fails at the end of the file cannot say.
-    if (earlier.length === 0) return { confidence: "certain", faults: [...opinion, ...(await lost())] };
+    if (opinion.length === 0) return NO_FAULTS;
+    const earlier = before ? await secondOpinion(call, parser, before) : [];
+    if (Array.isArray(earlier) && earlier.length === 0) {
+      // A parser that fails at the end of the file does not say where the bracket was opened.
+      return { confidence: "certain", faults: [...opinion, ...(await lost())] };
+    }
     // In a file that was broken already, one error can hide or breed others.
     if (before && Array.isArray(earlier) && !parser.stopsAtFirst) {
       return { confidence: "likely", faults: beyond(before, earlier, after, opinion) };
     }
   }
-  if (!(await grammarObjects())) return { confidence: "likely", faults: [] };
+  if (!(await grammarObjects())) return NO_FAULTS;
   const unpaired = await lost();
   if (unpaired.length > 0) return { confidence: "likely", faults: unpaired };
   const lags = rule.lags || opinion === "outdated";

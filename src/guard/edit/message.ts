@@ -1,0 +1,56 @@
+// Lists places, each with a call that reads it.
+import { syntaxOutline } from "../../entries/outline.js";
+import { itemAt } from "../../model/collections.js";
+import type { Concern, Editor, Place } from "./concern.js";
+
+/** A unit of up to this many lines is worth reading whole. */
+const WHOLE_UNIT_LINES = 100;
+const MARGIN_LINES = 10;
+/** More unread places than this are offered as a single read. */
+const SEPARATE_READS = 4;
+
+const CALLERS_HEADING: Readonly<Record<Concern["kind"], string>> = {
+  removed: "is renamed or removed, and has uses that you have not read",
+  signature: "changes its signature, and has callers that you have not read",
+  body: "has callers that you have not read",
+};
+
+/** The unread lines of the edited file, then at most `most` of the places that the change bears on. */
+export async function listPlaces(editor: Editor, unread: readonly Place[], concerns: readonly Concern[], most: number) {
+  const sections = concerns
+    .flatMap(({ symbol, kind, callers, copies }) => [
+      { heading: `${symbol} ${CALLERS_HEADING[kind]}:`, places: callers },
+      { heading: `${symbol} has what look like copies; port the change if it applies there:`, places: copies },
+    ])
+    .filter(({ places }) => places.length > 0);
+  const share = Math.max(1, Math.floor(most / sections.length));
+  const section = async (heading: string, places: readonly Place[], listed: number) => [
+    heading,
+    ...(await Promise.all(places.slice(0, listed).map((place) => describe(editor, place)))),
+    ...(places.length > listed ? [` and ${places.length - listed} more`] : []),
+  ];
+  const reads = unread.length > SEPARATE_READS ? [spanning(unread)] : unread;
+  const lines = await Promise.all([
+    reads.length > 0 ? section("The edit changes lines that you have not read:", reads, SEPARATE_READS) : [],
+    ...sections.slice(0, most).map(({ heading, places }) => section(heading, places, share)),
+    sections.length > most ? [`and the like for ${sections.length - most} more`] : [],
+  ]);
+  return lines.flat().join("\n");
+}
+
+function spanning(places: readonly Place[]): Place {
+  return { ...itemAt(places, 0), last: places.reduce((last, place) => Math.max(last, place.last), 0) };
+}
+
+/** `path:lines handle`, and a call that delivers at least those lines. */
+async function describe({ call, hostRead }: Editor, { file, first, last }: Place): Promise<string> {
+  const unit = (await syntaxOutline(call, file)).enclosing(first);
+  const holder = unit && last <= unit.endLine ? unit : undefined;
+  const place = ` ${file.path}:${first === last ? first : `${first}-${last}`}${holder ? ` ${holder.handle}` : ""}`;
+  const whole = holder && holder.endLine - holder.readLine < WHOLE_UNIT_LINES ? holder : undefined;
+  const tool = whole && call.toolName("read_enclosing");
+  if (tool) return `${place} → ${tool} ${JSON.stringify({ path: file.path, line: first })}`;
+  const from = whole?.readLine ?? Math.max(1, first - MARGIN_LINES);
+  const to = whole?.endLine ?? Math.min(file.lines.count, last + MARGIN_LINES);
+  return `${place} → ${hostRead(file, from, to - from + 1)}`;
+}

@@ -50,6 +50,12 @@ export class WorkspaceIndex {
     return this.opening !== undefined || existsSync(this.file ?? "");
   }
 
+  /** How many files it has, and has yet to read. Undefined until this process has listed them; it starts nothing. */
+  get extent(): { files: number; pending: number } | undefined {
+    const files = this.open?.scanner.listed.size;
+    return this.open && files ? { files, pending: this.open.builder.remaining } : undefined;
+  }
+
   /** Asks the index as of now, starting a build if it is behind. `ask` runs again if the store proves damaged. */
   async read<T>(caller: Caller, options: ReadOptions, ask: (view: IndexView) => T | Promise<T>): Promise<Outcome<T>> {
     const { patience = "brief", names } = options;

@@ -24,9 +24,12 @@ testWithPi("pi calls the tools, survives a bad call and a new session, and ends 
   await pi.send({ type: "new_session" });
   expect(await pi.call(...search)).toEqual(expected);
   expect(await pi.systemPrompt()).toMatch(/Use text_search instead of grep.*<name>sightline<\/name>/s);
+  await pi.call("workspace_index", { action: "build" });
   await pi.send({ type: "prompt", message: "/sightline" });
-  expect(uiRequests(pi, "notify").map(({ message }) => message)).toEqual([expect.stringContaining(workspace.root)]);
-  expect(uiRequests(pi, "setStatus").at(-1).statusText).toContain("sightline: ");
+  expect(uiRequests(pi, "notify").map(({ message }) => message)).toEqual([
+    expect.stringMatching(/^Sightline .*^index ready/ms),
+  ]);
+  expect(uiRequests(pi, "setStatus").at(-1).statusText).toMatch(/sightline: \d files? indexed/);
   expect(pi.records.filter(({ type }) => type === "extension_error")).toEqual([]);
   expect(await pi.quit()).toEqual({ code: 0, stderr: "" });
 });

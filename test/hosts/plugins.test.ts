@@ -25,16 +25,20 @@ function copiedPlugin(installed?) {
 test.each([
   ["Claude Code", packageJson(".mcp.json"), (root) => ({ CLAUDE_PROJECT_DIR: root })],
   ["Kimi Code", kimi, () => ({})],
-])("the server of the %s plugin runs the installed program", async (_, manifest, environmentFor) => {
-  const { root } = project({ ".git": "", "a.txt": "the text" });
-  const { folder, PATH } = copiedPlugin(BINARY);
-  const { command, args } = manifest.mcpServers.sightline;
-  const client = newMcpClient();
-  const expanded = args.map((each) => each.replace(/\$\{CLAUDE_PLUGIN_ROOT}/, folder));
-  const env = hostEnvironment({ PATH, ...environmentFor(root) });
-  await client.connect(new StdioClientTransport({ command, args: expanded, cwd: folder, env }));
-  expect(await client.text("read_enclosing", { path: `${root}/a.txt`, line: 1 })).toContain("the text");
-});
+])(
+  "the server of the %s plugin runs the installed program, and begins the index",
+  async (_, manifest, environmentFor) => {
+    const { root } = project({ ".git": "", "a.txt": "the text" });
+    const { folder, PATH } = copiedPlugin(BINARY);
+    const { command, args } = manifest.mcpServers.sightline;
+    const client = newMcpClient();
+    const expanded = args.map((each) => each.replace(/\$\{CLAUDE_PLUGIN_ROOT}/, folder));
+    const env = hostEnvironment({ PATH, ...environmentFor(root) });
+    await client.connect(new StdioClientTransport({ command, args: expanded, cwd: folder, env }));
+    expect(await client.text("read_enclosing", { path: `${root}/a.txt`, line: 1 })).toContain("the text");
+    expect(await client.text("workspace_index", { action: "status" })).toMatch(/^index (ready|behind)/);
+  },
+);
 
 test.each([
   ["missing", undefined],

@@ -21,6 +21,7 @@ async function expectMainJob(sightline) {
   const call = (tool, args) => run(sightline, ["call", tool, JSON.stringify(args), "--root", root]);
   expect(await call(...MAIN_JOB)).toMatch(FOUND);
   // Each of these runs on a prebuilt binary from a dependency.
+  expect(await call("symbol_search", { query: "idle reset" })).toContain("scheduleIdleReset");
   expect(await call("text_search", { pattern: "setTimeout" })).toContain("scheduleIdleReset");
   expect(await call("ast_grep_search", { pattern: "setTimeout($$$)", lang: "typescript" })).toContain(
     "scheduleIdleReset",

@@ -6,7 +6,7 @@ import {
   Server,
   type ServerContext,
 } from "@modelcontextprotocol/server";
-import type { Progress } from "../../engine/call.js";
+import { type Progress, withCall } from "../../engine/call.js";
 import { messageOf, SightlineError } from "../../model/errors.js";
 import type { ToolListing } from "../../tools/catalogue.js";
 import { chooseTools, findTool } from "../../tools/choice.js";
@@ -23,6 +23,8 @@ export interface McpOptions {
   tools?: readonly string[];
   roots: readonly string[];
   format: "text" | "json";
+  /** Build the index in the background as soon as the root is known. */
+  index?: boolean;
 }
 
 const PURPOSE =
@@ -34,10 +36,12 @@ export class McpHost {
   private readonly engines = new Engines();
   private readonly tools: ToolListing[];
   private readonly roots: McpRoots;
+  private readonly indexing = new Set<string>();
 
   constructor(private readonly options: McpOptions) {
     this.tools = chooseTools(TOOLS, options.tools ?? loadUserSettings().tools);
     this.roots = new McpRoots(options.roots);
+    if (this.roots.named) this.beginIndex(this.roots.named).catch(logFailure);
   }
 
   /** The protocol's end of one connection, or over HTTP of one request. */
@@ -48,7 +52,7 @@ export class McpHost {
       { capabilities: { tools: {} }, instructions: instructions.join("\n") },
     );
     // Over HTTP many clients share the one workspace that the server was started for.
-    const clientRoots = requestInfo || this.roots.areNamed ? undefined : clientRootsOf(server, era);
+    const clientRoots = requestInfo || this.roots.named ? undefined : clientRootsOf(server, era);
     server.setRequestHandler("tools/list", () => ({ tools: this.tools.map(listed) }));
     server.setRequestHandler("tools/call", async ({ params }, context) => {
       const offered = (await clientRoots?.(context)) ?? [];
@@ -61,6 +65,14 @@ export class McpHost {
     return this.engines.dispose();
   }
 
+  private async beginIndex(roots: string[]): Promise<void> {
+    if (!this.options.index || this.indexing.has(roots.join())) return;
+    this.indexing.add(roots.join());
+    await withCall(this.engines.engineFor(roots), {}, (call) =>
+      call.engine.index.read(call, { patience: "none" }, () => {}),
+    );
+  }
+
   private async call(
     params: CallToolRequestParams,
     offered: string[],
@@ -68,7 +80,9 @@ export class McpHost {
   ): Promise<CallToolResult> {
     try {
       const { name } = findTool(this.tools, params.name);
-      const reply = await this.engines.call(this.roots.choose(offered, params.arguments), name, params.arguments, {
+      const roots = this.roots.choose(offered, params.arguments);
+      this.beginIndex(roots).catch(logFailure);
+      const reply = await this.engines.call(roots, name, params.arguments, {
         signal: context.mcpReq.signal,
         onProgress: progressSender(context),
         toolName: (tool) => this.tools.find((each) => each.name === tool)?.name,

@@ -21,7 +21,7 @@ const PLUGIN_MARKER = "kimi.plugin.json";
 
 /** Chooses the workspace of each call. */
 export class McpRoots {
-  private readonly named?: string[];
+  readonly named?: string[];
   private readonly aroundStart?: string;
   /** With no root at all: the project of the latest absolute path, for the calls that follow it. */
   private followed?: string;
@@ -29,10 +29,6 @@ export class McpRoots {
   constructor(flags: readonly string[]) {
     this.named = namedRoots(flags)?.map(realRoot);
     this.aroundStart = existsSync(path.resolve(PLUGIN_MARKER)) ? undefined : projectAround(process.cwd());
-  }
-
-  get areNamed(): boolean {
-    return this.named !== undefined;
   }
 
   guidance(): string[] {

@@ -2,16 +2,23 @@ import type { Command } from "commander";
 import { examples, formatOf, integer, rootFlagsOf } from "../options.js";
 import { releasing } from "../signals.js";
 
+interface Options {
+  tools?: string[];
+  index?: boolean;
+  http?: number;
+}
+
 export function mcpCommand(program: Command): void {
   program
     .command("mcp")
     .description("serve the tools over MCP, on standard input and output")
     .option("--tools <names...>", 'the tools to serve, or "core"')
+    .option("--index", "build the index in the background from the start, not at the first search")
     .option("--http <port>", "serve Streamable HTTP on 127.0.0.1 instead, with the token in SIGHTLINE_TOKEN", integer)
     .addHelpText("after", examples("mcp --tools core", "mcp --root . --http 7337"))
-    .action(async ({ tools, http }: { tools?: string[]; http?: number }, command: Command) => {
+    .action(async ({ http, ...options }: Options, command: Command) => {
       const { McpHost } = await import("../../mcp/host.js");
-      const host = new McpHost({ tools, roots: rootFlagsOf(command), format: formatOf(command) });
+      const host = new McpHost({ ...options, roots: rootFlagsOf(command), format: formatOf(command) });
       const serve = async () =>
         http === undefined
           ? (await import("../../mcp/stdio.js")).serveOverStdio(host)

@@ -1,4 +1,5 @@
 import type { Semantic } from "../model/result.js";
+import type { Surroundings } from "../search/ast-grep/matches.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 import type { Engine } from "./engine.js";
 
@@ -33,6 +34,11 @@ export interface Call {
   progress(progress: Progress): void;
   /** Hints go through this, so that they never name a tool that is off. */
   toolName(name: string): string | undefined;
+}
+
+/** What a call hands down to a run of ast-grep. */
+export function surroundingsOf({ engine, snapshot, signal }: Call): Surroundings {
+  return { workspace: engine.workspace, snapshot, signal };
 }
 
 /** Runs `work` on a fresh snapshot, within the time limit of a call. */

@@ -12,7 +12,7 @@ export interface FallbackOptions {
   suffices?: (outline: Outline) => boolean;
 }
 
-type Parts = Pick<Outline, "language" | "units" | "gaps">;
+export type Parts = Pick<Outline, "language" | "units" | "gaps">;
 
 /** Where syntax may have missed entries. */
 function lostSpans({ file, units, facts }: Outline): readonly Span[] {
@@ -21,7 +21,7 @@ function lostSpans({ file, units, facts }: Outline): readonly Span[] {
 }
 
 /** An error within a line swallows no entry, and a file of imports alone has none. */
-function looksWhole({ file: { lines }, units, facts }: Outline): boolean {
+export function looksWhole({ file: { lines }, units, facts }: Outline): boolean {
   if (!facts || (units.length === 0 && facts.flow.imports.length === 0)) return false;
   return facts.errors.every(({ start, end }) => lines.lineAt(start) === lines.lineAt(end));
 }

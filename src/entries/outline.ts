@@ -6,6 +6,7 @@ import type { FileFacts, Unit } from "../syntax/facts.js";
 import type { FunctionId } from "../syntax/flow-facts.js";
 import type { SourceFile } from "../workspace/source-file.js";
 import { type FallbackOptions, withFallback } from "./fallback.js";
+import { withLastResort } from "./last-resort.js";
 
 /** A unit with its provenance, where that is not tree-sitter alone. */
 export interface OutlineUnit extends Unit {
@@ -121,7 +122,7 @@ export async function syntaxOutline({ engine }: Call, file: SourceFile): Promise
 /** The best outline of a file that the caller named. */
 export async function outlineOf(call: Call, file: SourceFile, options: FallbackOptions = {}): Promise<Outline> {
   const own = await syntaxOutline(call, file);
-  const { language, units, gaps } = await withFallback(call, own, options);
+  const { language, units, gaps } = await withLastResort(call, own, await withFallback(call, own, options));
   return new Outline(file, language, units, gaps, own.facts);
 }
 

@@ -54,12 +54,12 @@ export async function runProgram(command: string, args: readonly string[], run: 
 }
 
 async function readRecords(stream: Readable, separator: number, onRecord: (record: Buffer) => void): Promise<void> {
-  let unfinished: Buffer[] = [];
+  const unfinished: Buffer[] = [];
   for await (const chunk of stream as AsyncIterable<Buffer>) {
     let start = 0;
     for (let end = chunk.indexOf(separator); end !== -1; end = chunk.indexOf(separator, start)) {
-      onRecord(Buffer.concat([...unfinished, chunk.subarray(start, end)]));
-      unfinished = [];
+      const tail = chunk.subarray(start, end);
+      onRecord(unfinished.length === 0 ? tail : Buffer.concat([...unfinished.splice(0), tail]));
       start = end + 1;
     }
     if (start < chunk.length) unfinished.push(chunk.subarray(start));

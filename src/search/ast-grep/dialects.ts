@@ -24,6 +24,8 @@ interface Dialect {
   embeds?: string[];
   /** Data or prose, in which almost any pattern parses and few are meant. */
   isData?: boolean;
+  /** A rule for its top-level entries, where ast-grep has no outline of it. */
+  entries?: object;
   fragments?: Fragment[];
   fragmentsOf?: string;
 }
@@ -106,6 +108,10 @@ export class Dialects {
     }
     const isAside = ({ parser }: FileGroup) => Number(this.isData(parser));
     return [...groups.values()].sort((a, b) => isAside(a) - isAside(b) || b.files.length - a.files.length);
+  }
+
+  entryRuleOf(language: string): object | undefined {
+    return this.table.get(language)?.entries;
   }
 
   isData(language: string): boolean {

@@ -82,6 +82,7 @@ export async function findMatches(
   const gaps: string[] = [];
   await AstGrep.use(invocation, async (astGrep) => {
     const onDisk = files.filter((file) => !suppressing.has(file));
+    const fileOf = fileReader();
     const notTaken = await astGrep.overFiles(onDisk, (record) => take(fileOf(record), record));
     for (const path of [...notTaken, ...suppressing]) {
       const file = snapshot.tryRead(path);
@@ -122,10 +123,16 @@ function collector(found: Tally, namesRules: boolean) {
   };
 }
 
-/** Most matches are only counted, and parsing all of their JSON would take as long as the search. */
-function fileOf(record: Buffer): string {
-  const start = record.indexOf(FILE_KEY) + FILE_KEY.length;
-  return JSON.parse(record.toString("utf8", start, record.indexOf(KEY_AFTER_FILE, start)));
+/** Most matches are only counted, and parsing their JSON would take as long as the search. A file's come in a row. */
+function fileReader(): (record: Buffer) => string {
+  let last: { member: Buffer; path: string } | undefined;
+  return (record) => {
+    if (last && record.includes(last.member)) return last.path;
+    const start = record.indexOf(FILE_KEY);
+    const member = Buffer.from(record.subarray(start, record.indexOf(KEY_AFTER_FILE, start)));
+    last = { member, path: JSON.parse(member.toString("utf8", FILE_KEY.length)) };
+    return last.path;
+  };
 }
 
 function matchOf(path: string, printed: PrintedMatch, namesRules: boolean): StructuralMatch {

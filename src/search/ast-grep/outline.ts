@@ -42,8 +42,7 @@ export async function outlineFiles(
     const { path, items }: { path: string; items: PrintedItem[] } = JSON.parse(record.toString());
     if (items.length > 0) outlines.set(known ?? path, items.map(itemOf));
   };
-  const args = ["outline", `--lang=${parser}`, "--json=stream", ...optionsOf(options)];
-  await AstGrep.use({ args, parser, cwd: workspace.root, signal }, async (astGrep) => {
+  await AstGrep.use({ args: argumentsOf(parser, options), parser, cwd: workspace.root, signal }, async (astGrep) => {
     for (const path of await astGrep.overFiles(files, take)) {
       const file = snapshot.tryRead(path);
       if (file.ok) await astGrep.overText(file.value.text, (record) => take(record, path));
@@ -53,8 +52,41 @@ export async function outlineFiles(
   return { outlines, gaps };
 }
 
-function optionsOf({ items, view, type = [], match, pubMembers }: OutlineOptions): string[] {
+/** What a text declares, by ast-grep's outline, or by `rule` for a language of which it has none. */
+export async function outlineText(
+  { workspace, signal }: Surroundings,
+  parser: string,
+  text: string,
+  rule?: object,
+): Promise<OutlineItem[]> {
+  const args = rule ? ["scan", "--json=stream"] : argumentsOf(parser, { items: "structure", view: "digest" });
+  const invocation = {
+    args,
+    parser,
+    rule: rule && { id: "entries", language: parser, rule },
+    cwd: workspace.root,
+    signal,
+  };
+  const items: OutlineItem[] = [];
+  const take = (record: Buffer) => {
+    const printed = JSON.parse(record.toString());
+    for (const item of rule ? [regionOf(printed)] : printed.items.map(itemOf)) items.push(item);
+  };
+  await AstGrep.use(invocation, (astGrep) => astGrep.overText(text, take));
+  return items;
+}
+
+/** Named by the words before its body: `resource "bucket" "logs" {` is `resource.bucket.logs`. */
+function regionOf({ text, range }: { text: string; range: PrintedRange }): OutlineItem {
+  const words = /^[^{\n]*/.exec(text)?.[0].match(/[^\s"']+/g) ?? [];
+  return { name: words.join("."), kind: "block", nodeKind: "", ...linesOf(range), members: [] };
+}
+
+function argumentsOf(parser: string, { items, view, type = [], match, pubMembers }: OutlineOptions): string[] {
   return [
+    "outline",
+    `--lang=${parser}`,
+    "--json=stream",
     option("items", items),
     option("view", view),
     ...(type.length > 0 ? [option("type", type.join(","))] : []),

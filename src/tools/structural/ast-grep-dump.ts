@@ -1,3 +1,4 @@
+import { surroundingsOf } from "../../engine/call.js";
 import { type Result, resultWith } from "../../model/result.js";
 import { count } from "../../model/text.js";
 import { Dialects } from "../../search/ast-grep/dialects.js";
@@ -5,7 +6,6 @@ import { sourceTree } from "../../search/ast-grep/trees.js";
 import { countFitting, textBudget } from "../budget.js";
 import type { ArgumentsOf, Tool } from "../tool.js";
 import { TEXT } from "./parameters.js";
-import { surroundingsOf } from "./selection.js";
 
 const parameters = {
   type: "object",

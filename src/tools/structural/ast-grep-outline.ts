@@ -1,4 +1,4 @@
-import type { Call } from "../../engine/call.js";
+import { type Call, surroundingsOf } from "../../engine/call.js";
 import { lineRange } from "../../entries/describe.js";
 import { type Outline, syntaxOutline } from "../../entries/outline.js";
 import { groupBy } from "../../model/collections.js";
@@ -11,7 +11,7 @@ import { LIMIT, OFFSET, renderPage } from "../paging.js";
 import { PATHS } from "../parameters.js";
 import type { ArgumentsOf, Tool } from "../tool.js";
 import { GLOBS, TEXT } from "./parameters.js";
-import { fewGaps, namedFiles, selectFiles, surroundingsOf, whyNoFiles } from "./selection.js";
+import { fewGaps, namedFiles, selectFiles, whyNoFiles } from "./selection.js";
 
 const DEFAULT_LIMIT = 300;
 const LONGEST_SIGNATURE = 140;

@@ -1,12 +1,12 @@
 // Why a pattern or rule found nothing, and what to try next.
-import type { Call } from "../../engine/call.js";
+import { type Call, surroundingsOf } from "../../engine/call.js";
 import { itemAt } from "../../model/collections.js";
 import { SightlineError } from "../../model/errors.js";
 import { clip, count } from "../../model/text.js";
 import type { Dialects, FileGroup } from "../../search/ast-grep/dialects.js";
 import { patternTree, sourceTree } from "../../search/ast-grep/trees.js";
 import { evidenceFor, isBalanced, METAVARIABLE } from "./evidence.js";
-import { type Choice, surroundingsOf } from "./selection.js";
+import type { Choice } from "./selection.js";
 
 const CHECKED_PATTERNS = 4;
 const CHECKED_LANGUAGES = 3;

@@ -1,4 +1,4 @@
-import type { Call } from "../../engine/call.js";
+import { type Call, surroundingsOf } from "../../engine/call.js";
 import { mayMatch, searchFacts, wholeWords } from "../../entries/fact-search.js";
 import { syntaxOutline } from "../../entries/outline.js";
 import { SightlineError } from "../../model/errors.js";
@@ -9,7 +9,7 @@ import { Refusal } from "../../search/ast-grep/program.js";
 import type { Rule } from "../../search/ast-grep/rules.js";
 import { FirstMatches } from "../../search/first-matches.js";
 import type { FactFilter, PresetInfo, Presets } from "../../search/presets.js";
-import { type Choice, OUT_OF_TIME, selectFiles, surroundingsOf, whyNoFiles } from "./selection.js";
+import { type Choice, OUT_OF_TIME, selectFiles, whyNoFiles } from "./selection.js";
 
 /** Enough to keep every parser busy, and few enough that their facts are not all held at once. */
 const FILES_AT_ONCE = 8;

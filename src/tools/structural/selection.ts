@@ -3,7 +3,6 @@ import { statSync } from "node:fs";
 import type { Call } from "../../engine/call.js";
 import { groupBy } from "../../model/collections.js";
 import type { Dialects } from "../../search/ast-grep/dialects.js";
-import type { Surroundings } from "../../search/ast-grep/matches.js";
 import { globTest } from "../../search/globs.js";
 import { listFiles, type Omissions } from "../../search/ripgrep.js";
 
@@ -21,10 +20,6 @@ export interface Choice {
 export interface Selection extends Omissions {
   /** Each with its language. */
   files: Map<string, string>;
-}
-
-export function surroundingsOf({ engine, snapshot, signal }: Call): Surroundings {
-  return { workspace: engine.workspace, snapshot, signal };
 }
 
 /** Those of the paths that are files, as results show them. */

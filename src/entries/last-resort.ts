@@ -1,0 +1,47 @@
+// When ast-grep stands in for both the grammar and the language server.
+import { type Call, surroundingsOf } from "../engine/call.js";
+import type { ServerSymbol } from "../lsp/types.js";
+import { messageOf, SightlineError } from "../model/errors.js";
+import type { Lines } from "../model/lines.js";
+import { Dialects } from "../search/ast-grep/dialects.js";
+import { type OutlineItem, outlineText } from "../search/ast-grep/outline.js";
+import type { SourceFile } from "../workspace/source-file.js";
+import { looksWhole, type Parts } from "./fallback.js";
+import type { Outline, OutlineUnit } from "./outline.js";
+import { withServerUnits } from "./server-units.js";
+
+/** An outline that has units is left as it is, and never waits for ast-grep. */
+export async function withLastResort(call: Call, own: Outline, parts: Parts): Promise<Parts> {
+  const { file } = own;
+  if (parts.units.length > 0 || looksWhole(own) || !/\S/.test(file.text)) return parts;
+  const dialects = new Dialects(call.engine.languages);
+  const language = dialects.ofFile(file.path);
+  if (!language) return parts;
+  try {
+    const parser = dialects.parserOf(language);
+    const items = await outlineText(surroundingsOf(call), parser, file.text, dialects.entryRuleOf(language));
+    const units = unitsOf(file, items);
+    // The gaps stay: ast-grep finds declarations, but no callbacks.
+    return units.length > 0 ? { language, units, gaps: parts.gaps } : parts;
+  } catch (error) {
+    if (!(error instanceof SightlineError) && error !== call.signal.reason) throw error;
+    // A file that parses and declares nothing lacks nothing.
+    return parts.gaps.length > 0 ? { ...parts, gaps: [...parts.gaps, messageOf(error)] } : parts;
+  }
+}
+
+/** ast-grep's items have the shape of a server's symbols, and become units in the same way. */
+function unitsOf(file: SourceFile, items: readonly OutlineItem[]): OutlineUnit[] {
+  const symbols = items.flatMap((item) => [item, ...item.members]).map((item) => symbolOf(item, file.lines));
+  const whole = [{ start: 0, end: file.text.length }];
+  return withServerUnits(file, [], whole, { id: "ast-grep", symbolsEnd: "with-line", symbols }).map((unit) => ({
+    ...unit,
+    provenance: { range: "ast-grep", name: ["ast-grep"] },
+  }));
+}
+
+function symbolOf({ name, kind, startLine, endLine }: OutlineItem, lines: Lines): ServerSymbol {
+  const start = { line: startLine, column: lines.slice(startLine).search(/\S|$/) + 1 };
+  const range = { start, end: { line: endLine, column: 1 } };
+  return { name, kind, range, selection: range };
+}

@@ -6,7 +6,8 @@
 ([(identifier) (type_identifier)] @reference (#eq? @reference "Self") (#set! skip))
 
 ; Scopes and declarations
-[(block) (if_expression) (while_expression) (for_expression) (match_arm) (mod_item body: (_)) (function_signature_item)] @scope
+[(block) (if_expression) (while_expression) (for_expression) (match_arm) (function_signature_item)] @scope
+(mod_item name: (_) @declare.target body: (_) @scope) @declare
 ([(function_item body: (_) @scope) (closure_expression body: (block) @scope) (async_block (block) @scope)] (#set! skip))
 [(let_declaration pattern: (_) @declare.target type: (_)? @declare.type value: (_)? @declare.value)
  (let_condition pattern: (_) @declare.target value: (_) @declare.value)
@@ -114,3 +115,15 @@
     list: (_ (scoped_use_list list: (_ (scoped_use_list list: (_ (scoped_use_list list: (_ (_) @import))))))))]
  (#set! separator "::"))
 (use_list [(scoped_use_list) (line_comment) (block_comment)] @import (#set! skip))
+(scoped_use_list path: (_) @opaque)
+; In an inline module, `super` is this file, whose names are in scope anyway.
+(mod_item body: (_ (use_declaration argument: [
+  (use_wildcard (super)) @import (scoped_identifier path: (super)) @import (scoped_use_list path: (super) list: (_ (identifier) @import))]))
+  (#set! skip))
+
+; A path needs no `use`.
+([(scoped_identifier path: (_) @import.module name: (_) @import.name) (scoped_type_identifier path: (_) @import.module name: (_) @import.name)] @import
+ (#match? @import.module "^(crate|super)(::[a-z_]\\w*)*$"))
+([(scoped_identifier path: (_) @_path) (scoped_type_identifier path: (_) @_path)] @member (#match? @_path "^(crate|super)(::[a-z_]\\w*)*$") (#set! skip))
+([(scoped_identifier path: (identifier) @reference) (scoped_type_identifier path: (identifier) @reference)]
+ (#match? @reference "^[a-z]") (#not-match? @reference "^([iuf]\\d+|[iu]size|str|char|bool)$") (#set! bare module))

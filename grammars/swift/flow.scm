@@ -16,9 +16,7 @@
 (_ (value_binding_pattern) . (simple_identifier) @declare @declare.target . (type_annotation)? . "=" . (_) @declare.value @declare.to
   (#not-eq? @declare.target "self"))
 (pattern (value_binding_pattern) bound_identifier: (_) @declare.target) @declare
-[(pattern (value_binding_pattern) (pattern (simple_identifier) @declare @declare.target))
- (if_statement (value_binding_pattern) (pattern (simple_identifier) @declare @declare.target))
- (guard_statement (value_binding_pattern) (pattern (simple_identifier) @declare @declare.target))]
+((value_binding_pattern) . (simple_identifier)? . (pattern) @declare @declare.target (#match? @declare.target "^[a-z]\\w*$"))
 [(for_statement item: (_) @declare.target collection: (_) @declare.elements)
  (parameter (simple_identifier) @declare.target . ":" (_) @declare.type .)
  (lambda_parameter name: (simple_identifier) @declare.target)

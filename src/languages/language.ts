@@ -26,6 +26,9 @@ export interface ModuleRules {
   compiledExtensions?: Record<string, string[]>;
   /** The files that stand for their folder. */
   folderFiles?: string[];
+  /** The files at which a tree of modules starts, and the folders of a package in which each file starts one. */
+  rootFiles?: string[];
+  rootFolders?: string[];
   /** The file that names a module and marks its top folder. */
   manifest?: string;
   /** Where a package usually keeps its sources. */

@@ -117,3 +117,42 @@ test("a PHP class is found through the namespaces of composer.json", () => {
   expect(target("index.php", "Acme\\Shop\\Models", "Cart")).toEqual({ files: ["src/Models/Cart.php"], name: "Cart" });
   expect(target("index.php", "Other\\Models", "Cart").files).toEqual([]);
 });
+
+test("Rust paths follow `mod` declarations from the crate's root, up, down and into the workspace's crates", () => {
+  const { resolve, target } = resolverOver({
+    "Cargo.toml": '[workspace.dependencies]\nshop-core = { path = "core" }',
+    "core/Cargo.toml": '[package]\nname = "shop-core"\n[lib]\npath = "code/start.rs"',
+    "core/code/start.rs": "pub mod rows;",
+    "core/code/rows.rs": "",
+    "app/Cargo.toml":
+      '[package]\nname = "app"\n[dependencies]\nshop-core.workspace = true\nalias = { path = "../core" }',
+    "app/src/lib.rs": 'pub mod net;\n#[path = "os/unix.rs"]\nmod sys;',
+    "app/src/main.rs": "mod args;",
+    "app/src/args.rs": "",
+    "app/src/stray.rs": "",
+    "app/src/os/unix.rs": "",
+    "app/src/net/mod.rs": "pub(crate) mod tcp;",
+    "app/src/net/tcp.rs": "mod frame;",
+    "app/src/net/tcp/frame.rs": "",
+    "app/tests/smoke.rs": "mod common;",
+    "app/tests/common/mod.rs": "",
+  });
+  const frame = "app/src/net/tcp/frame.rs";
+  expect(resolve(frame, "crate")).toEqual(["app/src/lib.rs"]);
+  expect(resolve("app/src/args.rs", "crate")).toEqual(["app/src/main.rs"]);
+  expect(resolve(frame, "super::super")).toEqual(["app/src/net/mod.rs"]);
+  expect(resolve(frame, "crate::sys")).toEqual(["app/src/os/unix.rs"]);
+  expect(resolve("app/src/net/mod.rs", "self::tcp::frame")).toEqual([frame]);
+  expect(resolve("app/tests/smoke.rs", "common")).toEqual(["app/tests/common/mod.rs"]);
+  expect(resolve("app/tests/smoke.rs", "app::net")).toEqual(["app/src/net/mod.rs"]);
+  for (const name of ["shop_core", "alias"]) expect(resolve(frame, `${name}::rows`)).toEqual(["core/code/rows.rs"]);
+  expect(resolve("core/code/rows.rs", "crate")).toEqual(["core/code/start.rs"]);
+  expect(target(frame, "crate::net", "tcp")).toEqual({ files: ["app/src/net/tcp.rs"] });
+  expect(target(frame, "crate::net", "connect")).toEqual({ files: ["app/src/net/mod.rs"], name: "connect" });
+  for (const outside of ["std::thread", "crate::stray"]) expect(resolve(frame, outside)).toEqual([]);
+});
+
+test("a broken Cargo.toml leaves the usual layout working", () => {
+  const { resolve } = resolverOver({ "Cargo.toml": "[package", "src/lib.rs": "mod a;", "src/a.rs": "" });
+  expect(resolve("src/a.rs", "crate::a")).toEqual(["src/a.rs"]);
+});

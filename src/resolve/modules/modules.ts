@@ -6,6 +6,7 @@ import type { ImportFact } from "../../syntax/flow-facts.js";
 import type { Fence } from "../../workspace/fence.js";
 import type { Snapshot } from "../../workspace/snapshot.js";
 import { autoloadStrategy } from "./autoload.js";
+import { crateStrategy } from "./crate.js";
 import { dottedStrategy } from "./dotted.js";
 import { folderStrategy } from "./folder.js";
 import { nodeStrategy } from "./node.js";
@@ -18,6 +19,7 @@ const STRATEGIES: Record<string, (context: StrategyContext) => Strategy> = {
   folder: folderStrategy,
   path: pathStrategy,
   autoload: autoloadStrategy,
+  crate: crateStrategy,
 };
 
 /** Where an import leads. */

@@ -21,7 +21,9 @@ export const lowerReference: Lower = (tag, lowering) => {
   const within = tag.setting("within");
   if (within) return void readNamesIn(tag, new RegExp(within, "gu"), lowering);
   const name = tag.setting("name") ?? builder.textOf(tag);
-  const place = scopes.lookUp(name, scopes.of(tag), tag.start) ?? builder.global(name, tag.start);
+  const place =
+    scopes.lookUp(name, scopes.of(tag), tag.start) ??
+    (tag.setting("bare") === "module" ? builder.module(name, tag.start) : builder.global(name, tag.start));
   if (tag.setting("bare") !== "call" || scopes.variables.has(place)) return place;
   lowering.addUse("call", place, tag, tag);
   return itemAt(addCall(tag, place, tag.start, [], lowering).results, 0);

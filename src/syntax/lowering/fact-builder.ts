@@ -27,6 +27,7 @@ export class FactBuilder {
   };
   private readonly fields: Map<string, PlaceId>[] = [];
   private readonly standIns = new Set<PlaceId>();
+  private readonly modules = new Map<string, PlaceId>();
   private readonly globals = new Map<string, PlaceId>();
 
   constructor(readonly text: string) {
@@ -49,6 +50,15 @@ export class FactBuilder {
 
   global(name: string, at: number): PlaceId {
     return remember(this.globals, name, () => this.slot("global", name, TOP_LEVEL, at));
+  }
+
+  /** A module that the code names without importing it. */
+  module(name: string, at: number): PlaceId {
+    return remember(this.modules, name, () => {
+      const place = this.slot("import", name, TOP_LEVEL, at);
+      this.facts.imports.push({ module: name, place, at });
+      return place;
+    });
   }
 
   field(base: PlaceId, name: string, at: number): PlaceId {

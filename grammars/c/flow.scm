@@ -3,7 +3,7 @@
 
 ; Scopes and declarations
 [(compound_statement) (for_statement) (parameter_list)] @scope
-(declaration) @declare
+[(declaration) (parameter_declaration type: (primitive_type))] @declare
 (declaration type: (_) @declare.type declarator: (init_declarator declarator: (_) @declare.target value: (_) @declare.value) @declare)
 [(declaration type: (_) @declare.type
    declarator: [(identifier) (pointer_declarator) (array_declarator) (function_declarator)] @declare.target)
@@ -29,7 +29,7 @@
 
 ; Types
 [(struct_specifier name: (_)? @class.declarator body: (_)) (union_specifier name: (_)? @class.declarator body: (_))] @class
-[(struct_specifier name: (_) @pass.value !body) (union_specifier name: (_) @pass.value !body)] @pass
+([(struct_specifier name: (_) @pass.value !body) (union_specifier name: (_) @pass.value !body)] @pass (#set! type))
 
 ; Literals and members
 (initializer_list (initializer_pair)) @object

@@ -61,6 +61,8 @@
 (qualified_identifier name: (template_function name: (_) @_make arguments: (_ . (_) @pass.value))
   (#any-of? @_make "make_unique" "make_shared")) @pass
 (qualified_identifier name: (template_function name: (_) @_make) (#any-of? @_make "make_unique" "make_shared") (#set! skip)) @member
+(call_expression function: (_) @_cast arguments: (_ . (_) @pass.value .) (#match? @_cast "^(std::(move|forward<.*)|\\w+_cast<.*)$")) @pass
+(call_expression function: (_) @_cast arguments: (_ . (_) .) (#match? @_cast "^(std::(move|forward<.*)|\\w+_cast<.*)$") (#set! skip)) @call
 (co_await_expression argument: (_) @await.value) @await
 (parameter_pack_expansion pattern: (_) @spread.value) @spread
 

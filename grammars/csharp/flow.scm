@@ -86,6 +86,8 @@
 (object_creation_expression type: (_) @call.callee arguments: (_)? @call.argument.each (#set! prefix "new ")) @call
 (variable_declaration type: (_) @call.callee
   (variable_declarator (implicit_object_creation_expression (argument_list) @call.argument.each) @call) (#set! prefix "new "))
+(object_creation_expression initializer: (initializer_expression (assignment_expression)) @call.argument) @call
+(object_creation_expression initializer: (initializer_expression (assignment_expression)) @argument @argument.value (#set! name "{}"))
 (constructor_initializer ["this" "base"] @call.callee (argument_list) @call.argument.each) @call
 (argument name: (_) @argument.name (_) @argument.value .) @argument
 (argument ["ref" "out" "in"] (_) @pass.value) @pass

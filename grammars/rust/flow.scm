@@ -68,6 +68,11 @@
 
 ; Calls
 (call_expression function: (_) @call.callee arguments: (_) @call.argument.each) @call
+; A wrapper is the value inside it, so that a boxed closure is named by where the box goes.
+(call_expression function: (_) @_wrapper arguments: (_ . (_) @pass.value .)
+  (#match? @_wrapper "^(Some|Ok|(Box|Arc|Rc|Mutex|RwLock|RefCell)::new|Box::pin)$")) @pass
+(call_expression function: (_) @_wrapper arguments: (_ . (_) .)
+  (#match? @_wrapper "^(Some|Ok|(Box|Arc|Rc|Mutex|RwLock|RefCell)::new|Box::pin)$") (#set! skip)) @call
 (await_expression (_) @await.value) @await
 (expression_statement (call_expression) @discard.value) @discard
 

@@ -24,21 +24,20 @@
  (typealias_declaration name: (type_identifier) @declare.target)] @declare
 (parameter external_name: (_) @declare.label (#not-eq? @declare.label "_")) @declare
 (parameter "..." (#set! rest)) @declare
-([(property_declaration (modifiers (property_modifier) @_static)) @declare (function_declaration (modifiers (property_modifier) @_static)) @function]
- (#any-of? @_static "static" "class") (#set! static))
-(function_declaration "class" (#set! static)) @function
+(_ (modifiers (property_modifier) @_static) (value_binding_pattern) (#any-of? @_static "static" "class") (#set! static)) @declare
+(_ (modifiers (property_modifier) @_static) "func" body: (_) (#any-of? @_static "static" "class") (#set! static)) @function
+(_ "class" "func" body: (_) (#set! static)) @function
 (assignment target: (_) @assign.target result: _ @assign.value) @assign
 
 ; Functions
-[(function_declaration name: (simple_identifier) @function.name) (function_declaration body: (_) @function.body)
- (function_declaration "->" . (_) @function.type)
- (function_declaration body: (_ (statements . (_) @function.result .)))
- (function_declaration (parameter) @function.parameter) (init_declaration (parameter) @function.parameter)
- (subscript_declaration (parameter) @function.parameter)
- (deinit_declaration body: (_) @function.body)] @function
+(_ (function_body) @function.body) @function
+(_ name: (simple_identifier) @function.name (function_body)) @function
+(_ "->" . (_) @function.type (function_body)) @function
+(_ (function_body (statements . (_) @function.result .))) @function
+(_ (parameter) @function.parameter [(function_body) (computed_property)]) @function
 (init_declaration "init" @function.name body: (_)? @function.body (#set! constructor)) @function
 (protocol_function_declaration) @scope
-(function_declaration "async" (#set! async)) @function
+(_ "async" (function_body) (#set! async)) @function
 ([(computed_getter) (computed_setter) (willset_clause) (didset_clause) (computed_property (statements))] @function (#set! unlisted))
 [(computed_setter (simple_identifier) @function.parameter) (willset_clause (simple_identifier) @function.parameter)] @function
 ([(computed_setter (setter_specifier) . (statements)) (willset_clause . (statements))] @function (#set! implicit newValue))

@@ -9,9 +9,9 @@
 (protocol_declaration name: (_) @symbol.name body: (_) @symbol.body (#set! kind interface)) @symbol
 ([(typealias_declaration name: (type_identifier) @symbol.name) (associatedtype_declaration name: (type_identifier) @symbol.name)] @symbol
  (#set! kind type))
-([(function_declaration name: (simple_identifier) @symbol.name) (protocol_function_declaration name: (simple_identifier) @symbol.name)] @symbol
- (#set! kind function))
-([(function_declaration name: _ @symbol.name) (protocol_function_declaration name: _ @symbol.name)] @symbol
+; Functions are found by their keyword, since naming their node type makes the query slow to compile.
+(_ "func" name: (simple_identifier) @symbol.name (#set! kind function)) @symbol
+((_ "func" name: _ @symbol.name) @symbol
  (#match? @symbol.name "^[^\\w\\s`]+$") (#not-match? @symbol.name "^[(\\[]") (#set! kind function))
 (init_declaration "init" @symbol.name (#set! kind constructor)) @symbol
 (deinit_declaration "deinit" @symbol.name (#set! kind destructor) (#set! role deferred_cleanup)) @symbol
@@ -30,12 +30,10 @@
   body: (_ [(function_declaration) (init_declaration) (subscript_declaration) (typealias_declaration) (class_declaration)
             (property_declaration name: (pattern bound_identifier: (_)))] @symbol))
 
-([(class_declaration (modifiers (visibility_modifier) @_visibility) declaration_kind: ["class" "actor" "struct" "enum"])
-  (protocol_declaration (modifiers (visibility_modifier) @_visibility)) (typealias_declaration (modifiers (visibility_modifier) @_visibility))
-  (function_declaration (modifiers (visibility_modifier) @_visibility)) (init_declaration (modifiers (visibility_modifier) @_visibility))
-  (property_declaration (modifiers (visibility_modifier) @_visibility)) (subscript_declaration (modifiers (visibility_modifier) @_visibility))] @symbol
+((_ (modifiers (visibility_modifier) @_visibility)
+    ["class" "actor" "struct" "enum" "protocol" "typealias" "func" "init" "subscript" (value_binding_pattern)]) @symbol
  (#any-of? @_visibility "public" "open") (#set! exported))
-(function_declaration (modifiers (attribute) @_attribute) (#eq? @_attribute "@IBAction") (#set! role event_handler)) @symbol
+(_ (modifiers (attribute) @_attribute) "func" (#eq? @_attribute "@IBAction") (#set! role event_handler)) @symbol
 (call_expression . (navigation_expression suffix: (_ suffix: (_) @_method)) @region.label
   (#eq? @_method "deallocate") (#set! kind raw_free) (#set! role unsafe_boundary) (#set! minor)) @region
 (call_expression . (simple_identifier) @region.label

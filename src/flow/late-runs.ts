@@ -1,5 +1,6 @@
 // From each detached callback, down the calls, to the functions that a question is about.
 import type { LateEffect } from "../languages/library-model.js";
+import { TOP_LEVEL } from "../syntax/flow-facts.js";
 import { callerOf, creatorOf } from "./flow-file.js";
 import type { FunctionValue, Invocation, Step } from "./graph.js";
 import type { Program } from "./program.js";
@@ -52,7 +53,11 @@ export function isRetained(frame: Frame): boolean {
 function isHandover(step: Step, fn: FunctionValue, isClosure: boolean): boolean {
   // A method moves with its object, which is no handing on of the method.
   if (fn.file.unitOf(fn.id)?.role === "method") return false;
-  if (step.kind === "move") return isClosure && step.move.kind === "assign" && step.move.fn !== fn.fact.parent;
+  if (step.kind === "move" && step.move.kind === "assign") {
+    // A named function counts too where running code puts it in a field, as a callback pointer is.
+    const isStored = step.move.fn !== TOP_LEVEL && step.file.place(step.move.to).kind === "field";
+    return isStored || (isClosure && step.move.fn !== fn.fact.parent);
+  }
   return step.kind === "argument" || step.kind === "result" || step.kind === "stored";
 }
 

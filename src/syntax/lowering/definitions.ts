@@ -128,10 +128,11 @@ export const lowerImport: Lower = (tag, lowering) => {
   const namePart = tag.part("name");
   if (!tag.part("module")) return undefined;
   for (const child of tag.children) lowering.settle(child);
-  const place = scopes.declared.get(tag.start) ?? builder.slot("import", "", lowering.fnOf(tag), tag.start);
+  const name = namePart ? unquoted(builder.textOf(namePart)) : tag.setting("name");
+  const place = scopes.declared.get(tag.start) ?? builder.slot("import", name ?? "", lowering.fnOf(tag), tag.start);
   builder.facts.imports.push({
     module: scopes.moduleOf(tag),
-    name: namePart ? unquoted(builder.textOf(namePart)) : tag.setting("name"),
+    name,
     head: tag.setting("local") === "head" ? itemAt(builder.facts.places, place).name : undefined,
     wildcard: tag.has("wildcard"),
     place,

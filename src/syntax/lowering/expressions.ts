@@ -73,9 +73,9 @@ export const lowerObject: Lower = (tag, lowering) => {
     const key = keyOf(child, lowering);
     const value = lowering.place(child);
     if (value === undefined) continue;
-    for (const holder of type !== undefined && tag.has("instance") ? [object, type] : [object]) {
-      lowering.move("property", value, lowering.builder.field(holder, key, child.start), child);
-    }
+    lowering.move("property", value, lowering.builder.field(object, key, child.start), child);
+    if (type !== undefined && tag.has("instance"))
+      lowering.move("assign", value, lowering.builder.field(type, key, child.start), child);
   }
   return object;
 };

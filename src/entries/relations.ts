@@ -3,7 +3,7 @@ import type { Call } from "../engine/call.js";
 import type { Patience } from "../index/view.js";
 import type { Entry } from "../model/entry.js";
 import type { Outcome } from "../model/result.js";
-import type { Edge } from "../resolve/edges.js";
+import { type Edge, isFirm, mayCall } from "../resolve/edge.js";
 import { withIndex } from "./indexed.js";
 
 /** With `gaps`, there may be more. */
@@ -44,10 +44,8 @@ export function callersOf(
     const position = files.at(path)?.units.findIndex((unit) => unit.handle === handle) ?? -1;
     if (position === -1) return { items: [], gaps: [...view.gaps, `the index has no ${handle} in ${path}`] };
     const uses = await edges.into([{ path, position }]);
-    const firm = uses.filter(
-      ({ usage, confidence }) => (usage === "call" || usage === "read") && confidence !== "name-only",
-    );
-    const handleOf = ({ source }: Edge) => source && files.at(source.path)?.units[source.position]?.handle;
+    const firm = uses.filter(mayCall).filter(isFirm);
+    const handleOf = ({ source }: Edge) => source && files.unitOf(source)?.handle;
     return {
       items: firm.map((edge) => ({ ...edge, enclosing: handleOf(edge) })),
       gaps: [...view.gaps, ...outOfTime(call)],

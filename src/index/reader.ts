@@ -101,6 +101,11 @@ export class StoreReader {
     return files.sort((a, b) => (a.path < b.path ? -1 : 1));
   }
 
+  /** The paths of the files that have syntax errors. */
+  filesWithErrors(): string[] {
+    return this.database.rows<IndexedFile>(`${FILES} and has_errors`).map(({ path }) => path);
+  }
+
   outlineOf(file: IndexedFile): StoredOutline {
     return this.unpack(file, "outline") ?? { units: [] };
   }

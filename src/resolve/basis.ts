@@ -2,6 +2,7 @@ import type { Confidence } from "../model/entry.js";
 
 /** How a name was resolved, firmest first. A chain of steps is as firm as its weakest. */
 const CONFIDENCE_OF_BASIS = {
+  "language server": "confirmed",
   scope: "exact",
   package: "exact",
   import: "exact",
@@ -13,6 +14,7 @@ const CONFIDENCE_OF_BASIS = {
   assignment: "likely",
   override: "likely",
   interface: "likely",
+  "related method": "likely",
   "nearest name": "likely",
   "unique name": "likely",
   name: "name-only",
@@ -27,7 +29,7 @@ export function weakerOf(a: Basis, b: Basis): Basis {
 }
 
 /** A name that can mean several definitions means none of them exactly. */
-export function confidenceOf(basis: Basis, meanings = 1): Exclude<Confidence, "confirmed"> {
+export function confidenceOf(basis: Basis, meanings = 1): Confidence {
   const confidence = CONFIDENCE_OF_BASIS[basis];
   return confidence === "exact" && meanings > 1 ? "likely" : confidence;
 }

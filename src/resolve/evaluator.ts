@@ -28,7 +28,7 @@ export type Value = Reached | ModuleValue | Outside;
 const MOST_VALUES = 32;
 
 export const isInside = (value: Value): value is Reached => typeof value !== "string";
-const isModule = (value: Value): value is ModuleValue => isInside(value) && "module" in value;
+export const isModule = (value: Value): value is ModuleValue => isInside(value) && "module" in value;
 export const linkOf = ({ file, place }: Reached): Link => file.link(place);
 /** A name of several words is seldom one that the language or a library has too. */
 export const isDistinctive = (name: string): boolean => wordsOf(name).length > 1;

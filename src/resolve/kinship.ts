@@ -9,24 +9,29 @@ export class Kinship {
 
   constructor(private readonly resolver: Resolver) {}
 
-  /** How two methods of one name are related, if they are. */
-  between(a: Target, b: Target): Basis | undefined {
-    return remember(this.known, `${keyOfTarget(a)}\0${keyOfTarget(b)}`, () => this.relate(a, b) ?? null) ?? undefined;
+  /** Why a use of `other` is one of a method of the same name too, if it is. */
+  between(method: Target, other: Target): Basis | undefined {
+    const key = `${keyOfTarget(method)}\0${keyOfTarget(other)}`;
+    return remember(this.known, key, () => this.relate(method, other) ?? null) ?? undefined;
   }
 
-  private relate(a: Target, b: Target): Basis | undefined {
-    const pairs = this.resolver.typesOf(a).flatMap((one) =>
-      this.resolver.typesOf(b).flatMap((other): [Reached, Reached][] =>
-        linkOf(one) === linkOf(other)
-          ? []
-          : [
-              [one, other],
-              [other, one],
-            ],
-      ),
-    );
-    if (pairs.some(([type, base]) => this.descends(type, base))) return "override";
-    return pairs.some(([type, contract]) => this.fulfils(type, contract)) ? "interface" : undefined;
+  private relate(method: Target, other: Target): Basis | undefined {
+    const { resolver } = this;
+    if ([method, other].some((each) => resolver.files.unitOf(each)?.role !== "method")) return undefined;
+    const upwards = this.derivation(method, other);
+    if (upwards) return upwards;
+    const downwards = this.derivation(other, method);
+    // A call of an override never runs the method that it replaces, but it is a call of one that has no body.
+    return downwards && resolver.files.unitOf(method)?.fn !== undefined ? "related method" : downwards;
+  }
+
+  private derivation(method: Target, original: Target): Basis | undefined {
+    const pairs = this.resolver
+      .typesOf(method)
+      .flatMap((type) => this.resolver.typesOf(original).map((base) => ({ type, base })));
+    const distinct = pairs.filter(({ type, base }) => linkOf(type) !== linkOf(base));
+    if (distinct.some(({ type, base }) => this.descends(type, base))) return "override";
+    return distinct.some(({ type, base }) => this.fulfils(type, base)) ? "interface" : undefined;
   }
 
   private descends(type: Reached, base: Reached): boolean {

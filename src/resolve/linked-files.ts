@@ -2,6 +2,7 @@ import path from "node:path";
 import type { Definition, StoreReader } from "../index/reader.js";
 import type { Languages } from "../languages/languages.js";
 import { remember } from "../model/collections.js";
+import type { Unit } from "../syntax/facts.js";
 import type { Basis } from "./basis.js";
 import { LinkedFile } from "./linked-file.js";
 import type { ModuleResolver } from "./modules/modules.js";
@@ -34,6 +35,10 @@ export class LinkedFiles {
       return indexed && language ? new LinkedFile(this.store, indexed, language) : null;
     };
     return remember(this.files, file, load) ?? undefined;
+  }
+
+  unitOf({ path: file, position }: Pick<Definition, "path" | "position">): Unit | undefined {
+    return this.at(file)?.units[position];
   }
 
   /** The symbols of a name that code in a file could refer to. */

@@ -6,7 +6,7 @@ import { splitHandle } from "../syntax/handles.js";
 import { type Link, nameOfLink } from "../syntax/indexing/links.js";
 import type { StoredSite } from "../syntax/indexing/sites.js";
 import { type Basis, weakerOf } from "./basis.js";
-import { Evaluator, isDistinctive, isInside, linkOf, type Reached, type Value } from "./evaluator.js";
+import { Evaluator, isDistinctive, isInside, isModule, linkOf, type Reached, type Value } from "./evaluator.js";
 import type { LinkedFile } from "./linked-file.js";
 import { bareName, type LinkedFiles } from "./linked-files.js";
 
@@ -36,8 +36,10 @@ export class Resolver {
     this.evaluator = new Evaluator(files);
   }
 
-  resolve(file: LinkedFile, [place, , , , unit]: StoredSite): Resolution {
+  resolve(file: LinkedFile, [place, usage, , , unit]: StoredSite): Resolution {
     const link = file.link(place);
+    // Only a module that is called stands for its default export.
+    if (usage !== "call" && this.isModule(file, place)) return { state: "resolved", targets: [] };
     const mayBeInherited = link.kind === "global" && file.language.scopes.implicitSelf;
     const selves = mayBeInherited ? this.typesOf({ path: file.path, position: unit }) : [];
     const members = selves.flatMap((type) => this.evaluator.membersOf({ ...type, basis: "receiver" }, link.name ?? ""));
@@ -52,6 +54,17 @@ export class Resolver {
     return this.follow([{ file, place, basis: isDeclaredMember(file, file.link(place)) ? "receiver" : "scope" }]);
   }
 
+  /** The definitions that a place could mean, going by its name and by whether it is a member. */
+  namesakesOf(file: LinkedFile, place: number): Definition[] {
+    const link = file.link(place);
+    const mayBeMethod = link.kind === "field" || (link.kind === "global" && file.language.scopes.implicitSelf);
+    const isReachable = (symbol: Definition) => {
+      if (symbol.role === "method") return mayBeMethod;
+      return symbol.handle === symbol.name || this.files.at(symbol.path)?.isInFunction(symbol.position) === false;
+    };
+    return this.files.symbolsNamed(nameOfLink(link), file).filter(isReachable);
+  }
+
   /** The types that a method, or code inside one, belongs to. */
   typesOf({ path, position }: Target): Reached[] {
     const file = this.files.at(path);
@@ -63,6 +76,21 @@ export class Resolver {
     return this.evaluator.heldBy(this.evaluator.placesOf({ path, position: type }, "scope")).filter(isInside);
   }
 
+  /** Whether a member is taken from a type by its name, as through `super`, which leaves no room for an override. */
+  isBoundStatically(file: LinkedFile, place: number): boolean {
+    const { base } = file.link(place);
+    return (
+      base !== undefined &&
+      this.resolvePlace(file, base).targets.some((target) => this.files.unitOf(target)?.role === "type")
+    );
+  }
+
+  private isModule(file: LinkedFile, place: number): boolean {
+    const { imported, from = [] } = file.link(place);
+    const mayBe = imported !== undefined || from.some((each) => file.link(each).imported);
+    return mayBe && this.evaluator.valuesOf(file, place).some(isModule);
+  }
+
   /** Follows imports, exports and members until each reaches a definition. */
   private follow(starts: readonly Value[]): Resolution {
     const targets: Resolution["targets"] = [];
@@ -71,7 +99,7 @@ export class Resolver {
     const queue = [...starts];
     for (const step of queue) {
       if (!isInside(step)) states.add(step);
-      else if ("module" in step) queue.push(...this.evaluator.calledIn(step));
+      else if (isModule(step)) queue.push(...this.evaluator.calledIn(step));
       else if (!seen.has(linkOf(step))) {
         const link = linkOf(step);
         seen.add(link);
@@ -120,8 +148,9 @@ export class Resolver {
   /** How many different things the targets are. Overloads and accessors of one name count as one. */
   countMeanings(targets: readonly Target[]): number {
     if (targets.length < 2) return targets.length;
-    const handleOf = ({ path, position }: Target) => this.files.at(path)?.units[position]?.handle ?? "";
-    return countDistinct(targets.map((target) => ({ path: target.path, handle: handleOf(target) })));
+    return countDistinct(
+      targets.map((target) => ({ path: target.path, handle: this.files.unitOf(target)?.handle ?? "" })),
+    );
   }
 }
 

@@ -2,7 +2,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { IndexedFile } from "../index/reader.js";
 import type { Confidence } from "../model/entry.js";
-import { nameOfLink } from "../syntax/indexing/links.js";
 import { type Basis, confidenceOf } from "./basis.js";
 import type { Resolver } from "./resolver.js";
 
@@ -34,14 +33,14 @@ export async function edgeStatistics(files: readonly IndexedFile[], newResolver:
     for (const site of file?.sites.filter(([, usage]) => usage === "call") ?? []) {
       if (!file) break;
       const { state, targets } = resolver.resolve(file, site);
-      const hasNamesakes =
-        state === "unknown" && resolver.files.symbolsNamed(nameOfLink(file.link(site[0])), file).length > 0;
+      const hasNamesakes = state === "unknown" && resolver.namesakesOf(file, site[0]).length > 0;
       const basis = targets[0]?.basis ?? (hasNamesakes ? "name" : undefined);
       if (basis === undefined) {
         statistics.elsewhere++;
         continue;
       }
-      const counts = byConfidence[confidenceOf(basis, resolver.countMeanings(targets))];
+      const confidence = confidenceOf(basis, resolver.countMeanings(targets));
+      const counts = byConfidence[confidence === "confirmed" ? "exact" : confidence];
       counts.count++;
       counts.by[basis] = (counts.by[basis] ?? 0) + 1;
       statistics.total++;

@@ -18,6 +18,7 @@ import { listPresets } from "./structural/list-presets.js";
 import { symbolSearch } from "./symbol-search.js";
 import { textSearch } from "./text-search.js";
 import type { Answer, Tool } from "./tool.js";
+import { trace } from "./trace/trace.js";
 import { workspaceIndex } from "./workspace-index.js";
 
 /** In the order in which hosts list them. */
@@ -28,6 +29,7 @@ export const TOOLS: readonly Tool[] = [
   readEnclosing,
   textSearch,
   symbolSearch,
+  trace,
   lspNavigation,
   diagnostics,
   // Structural search.

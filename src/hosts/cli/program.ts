@@ -6,18 +6,24 @@ import { callCommand } from "./commands/call.js";
 import { doctorCommand } from "./commands/doctor.js";
 import { grepCommand } from "./commands/grep.js";
 import { hookCommand } from "./commands/hook.js";
+import { indexCommand } from "./commands/index.js";
 import { mcpCommand } from "./commands/mcp.js";
 import { navCommand } from "./commands/nav.js";
 import { readCommand } from "./commands/read.js";
 import { reportCommand } from "./commands/report.js";
+import { searchCommand } from "./commands/search.js";
+import { traceCommand } from "./commands/trace.js";
 import { examples } from "./options.js";
 
 /** In the order of the help. Each loads the engine only when it runs. */
 const COMMANDS: ((program: Command) => void)[] = [
   reportCommand,
   readCommand,
+  searchCommand,
   grepCommand,
+  traceCommand,
   navCommand,
+  indexCommand,
   doctorCommand,
   callCommand,
   // Commands that a host runs.

@@ -37,10 +37,14 @@ function spotsOf({ flow }: FileFacts, links: readonly Link[], text: string, line
   const exports = flow.moves.filter(({ kind }) => kind === "export");
   const exported = new Set(exports.map(({ from, at }) => `${from}@${lines.lineAt(at)}`));
   const aliases = aliasesIn(links);
+  const unpacked = flow.moves.filter(
+    ({ kind, from }) => kind === "destructure" && links[itemAt(links, from).base ?? -1]?.imported,
+  );
+  const importsAt = new Set(unpacked.map(({ at }) => at));
   for (const { kind, place: last, fn, start, end } of flow.uses) {
     const isExport = fn === TOP_LEVEL && kind !== "call" && exported.has(`${last}@${lines.lineAt(start)}`);
     const chain = text.slice(start, end);
-    let usage: Usage = isExport ? "export" : kind;
+    let usage: Usage = isExport ? "export" : importsAt.has(start) ? "import" : kind;
     let before = chain.length;
     // Each step of `a.b.c` names something. Steps that a pattern or a call keeps out of this text have their own use.
     for (let place: PlaceId | undefined = last; place !== undefined; place = itemAt(links, place).base) {

@@ -1,0 +1,151 @@
+// A language server confirms the index's edges, refutes them, and adds its own. Only a positive, different answer refutes.
+import type { Confirmer, Definition } from "../../entries/confirm.js";
+import { coveredBy } from "../../entries/cross-check.js";
+import type { Indexed } from "../../entries/indexed.js";
+import type { ServerSession } from "../../lsp/session.js";
+import type { ServerLocation } from "../../lsp/types.js";
+import { groupBy, uniqueBy } from "../../model/collections.js";
+import { holds } from "../../model/lines.js";
+import { type Edge, edgeAt, inSourceOrder, isFirm, keyOfSpot, type Spot } from "../../resolve/edge.js";
+import { sitesWithin } from "../../resolve/edges.js";
+import type { Target } from "../../resolve/resolver.js";
+import type { SourceFile } from "../../workspace/source-file.js";
+
+/** Each costs a request. */
+const MOST_QUESTIONS = 300;
+/** These say that a call may reach the target, which a server does not deny by naming the declaration. */
+const BY_DISPATCH: readonly Edge["basis"][] = ["override", "interface", "assignment"];
+
+const confirmed = (edge: Edge): Edge => ({ ...edge, confidence: "confirmed" });
+
+export class EdgeJudge {
+  readonly refuted: Edge[] = [];
+  /** How many spots were left unasked because of their number. */
+  unasked = 0;
+  private asked = 0;
+
+  constructor(
+    private readonly index: Indexed,
+    private readonly confirmer: Confirmer,
+  ) {}
+
+  /** The uses of some definitions, with what the server makes of them. */
+  async uses(targets: readonly Target[], edges: Edge[]): Promise<Edge[]> {
+    const target = targets.find((each) => this.files.unitOf(each)?.category === "symbol");
+    const home = target && this.fileOf(target.path);
+    const session = home && (await this.sessionFor(home, edges.length > 0));
+    if (!target || !home || !session) return edges;
+    const { serverDocuments } = this.index.call.engine.workspace.settings.limits;
+    const others = [...new Set(edges.map(({ path }) => path))]
+      .slice(0, serverDocuments / 2)
+      .flatMap((path) => this.fileOf(path) ?? []);
+    const position = home.lines.positionAt(this.files.unitOf(target)?.nameAt ?? 0);
+    const listed = await session.references(
+      home,
+      position,
+      others.filter(({ absolute }) => session.languageOf(absolute)),
+    );
+    if (!listed.ok) {
+      this.confirmer.obstacles.add(listed.reason);
+      return edges;
+    }
+    const isListed = coveredBy(listed.value);
+    const judged = await Promise.all(
+      edges.map(async (edge) => {
+        const file = this.fileOf(edge.path);
+        if (file && isListed({ ...edge, file })) return [confirmed(edge)];
+        return this.judged([edge], await this.definitionsAt(session, edge));
+      }),
+    );
+    const added = listed.value.flatMap((location) => this.edgeFrom(location, target) ?? []);
+    return uniqueBy([...judged.flat(), ...added], keyOfSpot).sort(inSourceOrder);
+  }
+
+  /** What some units of one file refer to, with where the server says that each of their calls leads. */
+  async calls(targets: readonly Target[], edges: Edge[]): Promise<Edge[]> {
+    const file = this.files.at(targets[0]?.path ?? "");
+    const source = file && this.fileOf(file.path);
+    const session = source && (await this.sessionFor(source, edges.length > 0));
+    if (!file || !session) return edges;
+    const bySpot = groupBy(edges, keyOfSpot);
+    const sites = targets.flatMap(({ position }) => sitesWithin(file, position));
+    const judged = await Promise.all(
+      sites.map(async (site) => {
+        const [, usage, line, column] = site;
+        const spot = { path: file.path, line, column };
+        const own = bySpot.get(keyOfSpot(spot)) ?? [];
+        const isValueOfFunction = own.some(({ target }) => this.files.unitOf(target)?.fn !== undefined);
+        if (usage !== "call" && !isValueOfFunction) return own;
+        const found = await this.definitionsAt(session, spot);
+        const kept = this.judged(own, found);
+        if (kept.some(({ confidence }) => confidence === "confirmed")) return kept;
+        const added = found.flatMap(({ outline, unit }) =>
+          outline && unit && this.files.at(outline.file.path)
+            ? [{ path: outline.file.path, position: outline.units.indexOf(unit) }]
+            : [],
+        );
+        return [...added.map((target) => edgeAt(file, site, target, "language server")), ...kept];
+      }),
+    );
+    return judged.flat();
+  }
+
+  private get files() {
+    return this.index.edges.resolver.files;
+  }
+
+  private judged(edges: readonly Edge[], found: readonly Definition[]): Edge[] {
+    return edges.flatMap((edge) => {
+      if (found.some((definition) => this.defines(definition, edge.target))) return [confirmed(edge)];
+      const isDenied =
+        found.length > 0 && !BY_DISPATCH.includes(edge.basis) && found.every((each) => isAnother(each, edge));
+      if (isDenied) this.refuted.push(edge);
+      return isDenied ? [] : [edge];
+    });
+  }
+
+  /** An overload defines its namesakes too, and a constructor its class. */
+  private defines({ outline, unit }: Definition, target: Target): boolean {
+    const own = this.files.unitOf(target);
+    if (!own || !unit || outline?.file.path !== target.path) return false;
+    const isConstructor = unit.parent === target.position || own.parent === outline.units.indexOf(unit);
+    return (unit.name === own.name && unit.parent === own.parent && unit.owner === own.owner) || isConstructor;
+  }
+
+  private async definitionsAt(session: ServerSession, spot: Spot): Promise<Definition[]> {
+    const file = this.fileOf(spot.path);
+    if (!file || !session.languageOf(file.absolute)) return [];
+    if (this.asked++ >= MOST_QUESTIONS) {
+      this.unasked++;
+      return [];
+    }
+    const found = await this.confirmer.definitions(session, file, file.lines.offsetAt(spot));
+    if (!found.ok) this.confirmer.obstacles.add(found.reason);
+    return found.ok ? found.value : [];
+  }
+
+  /** Nothing for a declaration, or for a mention in a comment. */
+  private edgeFrom({ absolute, start, end }: ServerLocation, target: Target): Edge | undefined {
+    const file = this.files.at(this.index.call.engine.workspace.fence.display(absolute));
+    const site = file?.sites.findLast(
+      ([, , line, column]) => line === end.line && column < end.column && (line > start.line || column >= start.column),
+    );
+    return file && site && edgeAt(file, site, target, "language server");
+  }
+
+  private async sessionFor(file: SourceFile, isWorthStarting: boolean): Promise<ServerSession | undefined> {
+    const session = await this.confirmer.session(file, isWorthStarting);
+    return session.ok ? session.value : undefined;
+  }
+
+  private fileOf(path: string): SourceFile | undefined {
+    const file = this.index.call.snapshot.tryRead(path);
+    return file.ok ? file.value : undefined;
+  }
+}
+
+/** A library's or another function's definition. For a mere guess, a member of any other type is enough. */
+function isAnother({ outline, unit, offset }: Definition, edge: Edge): boolean {
+  if (!outline || unit?.fn !== undefined) return true;
+  return !isFirm(edge) && outline.units.some((each) => each.role === "type" && holds(each, offset));
+}

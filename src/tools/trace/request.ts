@@ -1,0 +1,27 @@
+import type { Call } from "../../engine/call.js";
+import type { Located } from "../../entries/workspace-lookup.js";
+import type { DefinitionFilter } from "../../index/reader.js";
+import type { Semantic } from "../../model/result.js";
+import type { Answer } from "../tool.js";
+
+export interface TraceRequest {
+  call: Call;
+  /** The entry that was asked about; several only for overloads and accessors of one name. */
+  subjects: readonly Located[];
+  /** Where hits may lie. */
+  filter: DefinitionFilter;
+  depth: number;
+  semantic: Semantic;
+  limit?: number;
+  offset?: number;
+  /** What finding the subject left to say: the arguments of `resultWith`. */
+  gaps: readonly string[];
+  remarks: readonly string[];
+}
+
+export type Direction = (request: TraceRequest) => Promise<Answer>;
+
+/** Whether a path, as results show it, is one of a filter's or lies below one. */
+export function isInPaths({ paths = [] }: DefinitionFilter, path: string): boolean {
+  return paths.length === 0 || paths.some((each) => each === "." || `${path}/`.startsWith(`${each}/`));
+}

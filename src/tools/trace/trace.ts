@@ -1,0 +1,70 @@
+import { findSymbol } from "../../entries/find-symbol.js";
+import { resultWith } from "../../model/result.js";
+import { splitHandle } from "../../syntax/handles.js";
+import { filterOf } from "../filter.js";
+import { LIMIT, OFFSET } from "../paging.js";
+import { PATH, PATHS, SEMANTIC } from "../parameters.js";
+import { candidatesAnswer } from "../read-symbol.js";
+import type { ArgumentsOf, Tool } from "../tool.js";
+import { traceGraph } from "./graph.js";
+import type { Direction } from "./request.js";
+
+const DIRECTIONS = {
+  callers: (request) => traceGraph(request, "callers"),
+  callees: (request) => traceGraph(request, "callees"),
+  references: (request) => traceGraph(request, "references"),
+} satisfies Record<string, Direction>;
+
+const parameters = {
+  type: "object",
+  properties: {
+    symbol: { type: "string", minLength: 1, description: "A name or handle" },
+    direction: { type: "string", enum: Object.keys(DIRECTIONS) as (keyof typeof DIRECTIONS)[] },
+    path: { ...PATH, description: "The file that holds the symbol" },
+    paths: { ...PATHS, description: "Only hits in these" },
+    language: { type: "string" },
+    depth: { type: "integer", minimum: 1, maximum: 10 },
+    semantic: SEMANTIC,
+    limit: LIMIT,
+    offset: OFFSET,
+  },
+  required: ["symbol", "direction"],
+  additionalProperties: false,
+} as const;
+
+export const trace: Tool<ArgumentsOf<typeof parameters>> = {
+  name: "trace",
+  description:
+    "Who calls or uses a function, or what it calls, as a tree with file:line evidence. Needs no language server.",
+  parameters,
+  empty: { hits: [], total: 0 },
+  async run({ symbol, direction, path, paths, language, depth = 1, semantic, limit, offset }, call) {
+    const filter = filterOf(call, { paths, language });
+    const { found, gaps, remarks } = await findSymbol(call, symbol, { path, languages: filter.languages });
+    // Overloads, and a getter with its setter, are one thing to their users.
+    const meanings = new Set(
+      found.map(({ outline, unit }) => `${splitHandle(unit.handle).path}\0${outline.file.path}`),
+    );
+    if (meanings.size > 1 || (found.length > 1 && found.some(({ unit }) => unit.category !== "symbol"))) {
+      const { result, render } = candidatesAnswer(
+        call,
+        symbol,
+        found.map(({ outline, unit }) => outline.entry(unit)),
+        [],
+      );
+      const untraced = `nothing was traced, since ${symbol} has several definitions`;
+      return { result: { ...result, ...resultWith([untraced, ...gaps], remarks), hits: [], total: 0 }, render };
+    }
+    return DIRECTIONS[direction]({
+      call,
+      subjects: found,
+      filter,
+      depth,
+      semantic: semantic ?? call.semantic,
+      limit,
+      offset,
+      gaps,
+      remarks,
+    });
+  },
+};

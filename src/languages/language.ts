@@ -14,6 +14,8 @@ export interface ScopeRules {
   exports: "all" | "declared";
   /** A regular expression for the names that count as public where `exports` is `all`. */
   publicNames?: string;
+  /** Whether a name from another file is only ever reached by the module rules, so that none has to be guessed. */
+  importsOnly?: boolean;
   /** Names whose members are the globals themselves. */
   globalObjects: string[];
 }

@@ -69,9 +69,10 @@ export class Languages {
     return Object.fromEntries(CAPABILITIES.map((capability) => [capability, false])) as Capabilities;
   }
 
-  /** Languages that inherit from the same folder can use each other's definitions. */
+  /** Languages that inherit from the same folder, or embed it, can use each other's definitions. */
   familyOf(name: string): string {
-    const [parent] = this.folders.get(name)?.inherits ?? [];
+    const { embeds = [], inherits = [] } = this.folders.get(name) ?? {};
+    const [parent] = [...embeds, ...inherits];
     return parent === undefined ? name : this.familyOf(parent);
   }
 

@@ -1,7 +1,6 @@
 // What places hold, worked out on demand across files. Order and arguments are not followed; declared types stand in.
 import type { Definition } from "../index/reader.js";
 import { uniqueBy } from "../model/collections.js";
-import { wordsOf } from "../model/text.js";
 import { DEFAULT_EXPORT, EXPORTS, type PlaceId } from "../syntax/flow-facts.js";
 import type { Link } from "../syntax/indexing/links.js";
 import { type Basis, weakerOf } from "./basis.js";
@@ -30,8 +29,6 @@ const MOST_VALUES = 32;
 export const isInside = (value: Value): value is Reached => typeof value !== "string";
 export const isModule = (value: Value): value is ModuleValue => isInside(value) && "module" in value;
 export const linkOf = ({ file, place }: Reached): Link => file.link(place);
-/** A name of several words is seldom one that the language or a library has too. */
-export const isDistinctive = (name: string): boolean => wordsOf(name).length > 1;
 
 export function by(basis: Basis, values: readonly Value[]): Value[] {
   return values.map((value) => (isInside(value) ? { ...value, basis: weakerOf(value.basis, basis) } : value));
@@ -135,7 +132,7 @@ export class Evaluator {
     const { language } = file;
     const specifier = imported.head ?? imported.module;
     const { files: paths, name } = this.files.modules.target(language, file.path, { ...imported, module: specifier });
-    if (paths.length === 0 && !language.modules) {
+    if (paths.length === 0 && !language.scopes.importsOnly) {
       return this.guessed(imported.name ?? bareName(imported.module), file, imported.module);
     }
     if (paths.length === 0 && !imported.head) return ["foreign"];
@@ -178,8 +175,7 @@ export class Evaluator {
     if (inPackage.length > 0) return inPackage;
     const imported = this.throughWildcards(file, name, new Set());
     if (imported.length > 0) return imported;
-    if (file.language.modules && !isDistinctive(name)) return ["builtin"];
-    return this.guessed(name, file);
+    return file.language.scopes.importsOnly ? ["builtin"] : this.guessed(name, file);
   }
 
   private guessed(name: string, file: LinkedFile, specifier?: string): Value[] {

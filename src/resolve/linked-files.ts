@@ -2,6 +2,7 @@ import path from "node:path";
 import type { Definition, StoreReader } from "../index/reader.js";
 import type { Languages } from "../languages/languages.js";
 import { remember } from "../model/collections.js";
+import { wordsOf } from "../model/text.js";
 import type { Unit } from "../syntax/facts.js";
 import type { Basis } from "./basis.js";
 import { LinkedFile } from "./linked-file.js";
@@ -11,6 +12,9 @@ import type { ModuleResolver } from "./modules/modules.js";
 export function bareName(name: string): string {
   return /[\p{L}\p{N}_$]+(?=\W*$)/u.exec(name.replace(/[<[(].*/s, ""))?.[0] ?? name;
 }
+
+/** A name of several words is seldom one that the language or a library has too. */
+export const isDistinctive = (name: string): boolean => wordsOf(name).length > 1;
 
 /** The files and names of the index as one question sees them. */
 export class LinkedFiles {
@@ -66,15 +70,18 @@ export class LinkedFiles {
     specifier = "",
   ): { basis: Basis; chosen: Definition[] } {
     const isOneFile = (some: readonly Definition[]) => new Set(some.map((each) => each.path)).size === 1;
-    if (isOneFile(candidates)) return { basis: "unique name", chosen: [...candidates] };
+    const name = candidates[0]?.name ?? "";
+    // An import may as well lead to a package's definition of a plain name, so there its words must fit.
+    if (isOneFile(candidates) && (!specifier || isDistinctive(name)))
+      return { basis: "unique name", chosen: [...candidates] };
     const steps = new Set(specifier.toLowerCase().split(/[^\p{L}\p{N}_]+/u));
-    const nearness = ({ path: file }: Definition) =>
+    const fitting = (file: string) =>
       file
         .toLowerCase()
         .split(/[/.]/)
-        .filter((step) => steps.has(step)).length *
-        2 +
-      Number(path.posix.dirname(file) === path.posix.dirname(from.path));
+        .filter((step) => steps.has(step)).length;
+    const nearness = ({ path: file }: Definition) =>
+      fitting(file) * 2 + Number(path.posix.dirname(file) === path.posix.dirname(from.path));
     const best = candidates.reduce((most, each) => Math.max(most, nearness(each)), 0);
     const nearest = candidates.filter((each) => best > 0 && nearness(each) === best);
     return { basis: "nearest name", chosen: isOneFile(nearest) ? nearest : [] };

@@ -6,9 +6,9 @@ import { splitHandle } from "../syntax/handles.js";
 import { type Link, nameOfLink } from "../syntax/indexing/links.js";
 import type { StoredSite } from "../syntax/indexing/sites.js";
 import { type Basis, weakerOf } from "./basis.js";
-import { Evaluator, isDistinctive, isInside, isModule, linkOf, type Reached, type Value } from "./evaluator.js";
+import { Evaluator, isInside, isModule, linkOf, type Reached, type Value } from "./evaluator.js";
 import type { LinkedFile } from "./linked-file.js";
-import { bareName, type LinkedFiles } from "./linked-files.js";
+import { bareName, isDistinctive, type LinkedFiles } from "./linked-files.js";
 
 /** A unit of an indexed file. */
 export interface Target {
@@ -79,6 +79,7 @@ export class Resolver {
   /** Whether a member is taken from a type by its name, as through `super`, which leaves no room for an override. */
   isBoundStatically(file: LinkedFile, place: number): boolean {
     const { base } = file.link(place);
+    if (file.link(base ?? -1).kind === "self") return false;
     return (
       base !== undefined &&
       this.resolvePlace(file, base).targets.some((target) => this.files.unitOf(target)?.role === "type")

@@ -53,7 +53,7 @@ export class EdgeJudge {
     const judged = await Promise.all(
       edges.map(async (edge) => {
         const file = this.fileOf(edge.path);
-        if (file && isListed({ ...edge, file })) return [confirmed(edge)];
+        if (file && isListed(file.absolute, edge)) return [confirmed(edge)];
         return this.judged([edge], await this.definitionsAt(session, edge));
       }),
     );

@@ -6,6 +6,7 @@ import { schemaProblem } from "../model/schema.js";
 import { findTool } from "./choice.js";
 import { diagnostics } from "./diagnostics/index.js";
 import { lspNavigation } from "./lsp-navigation/index.js";
+import { withWholePaths } from "./missing-path.js";
 import { moduleReport } from "./module-report/module-report.js";
 import { readEnclosing } from "./read-enclosing.js";
 import { readSymbol } from "./read-symbol.js";
@@ -63,7 +64,7 @@ async function runInTime(tool: Tool, args: never, call: Call): Promise<Answer> {
   try {
     return await tool.run(args, call);
   } catch (error) {
-    if (!call.signal.aborted || error !== call.signal.reason) throw error;
+    if (!call.signal.aborted || error !== call.signal.reason) throw await withWholePaths(error, args, call);
     const gap = `${messageOf(error)}; ask about less, or raise that limit`;
     return { result: { ...resultWith([gap]), ...tool.empty }, render: () => "" };
   }

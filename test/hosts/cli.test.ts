@@ -9,6 +9,7 @@ import { project, scratchFolder } from "../support/project.js";
 test.each([
   [[], "Usage: sightline"],
   [["reprot", "a.ts"], "Did you mean report?"],
+  [["read", "a.ts"], "a.ts is a whole file"],
   [["report"], "missing required argument 'path'"],
   [["grep", "a", "--limit", "few"], "Give a whole number"],
   [["grep", "a", "--format", "sarif"], 'grep has no format "sarif"'],
@@ -17,7 +18,7 @@ test.each([
   [["grep", "a", "--root", "absent"], "is not a folder"],
   [["mcp", "--tools", "nothing_like_it"], "There is no tool named nothing_like_it"],
 ])("%j is a usage error", async (args, said) => {
-  const { code, stdout, stderr } = await sightline(args, { cwd: project({ ".git": "" }).root });
+  const { code, stdout, stderr } = await sightline(args, { cwd: project({ ".git": "", "a.ts": "" }).root });
   expect({ code, stdout }).toEqual({ code: 2, stdout: "" });
   expect(stderr).toContain(said);
 });

@@ -1,4 +1,7 @@
+import { existsSync } from "node:fs";
+import { extname } from "node:path";
 import type { Command } from "commander";
+import { SightlineError } from "../../../model/errors.js";
 import { answer } from "../answer.js";
 import { examples, integer, words } from "../options.js";
 
@@ -25,6 +28,10 @@ export function readCommand(program: Command): void {
     .action((target: string, symbol: string | undefined, { kind, ...options }: Options, command: Command) => {
       if (symbol !== undefined) return answer(command, "read_symbol", { path: target, symbol, kind, ...options });
       const [, path, line] = PLACE.exec(target) ?? [];
+      if (path === undefined && existsSync(target) && extname(target) !== "") {
+        const mend = `Add a line or a symbol, or outline it with: sightline report ${target}`;
+        throw new SightlineError("bad-argument", `${target} is a whole file`, mend);
+      }
       if (path === undefined) return answer(command, "read_symbol", { symbol: target, kind, ...options });
       return answer(command, "read_enclosing", { path, line: Number(line), kinds: kind && words(kind), ...options });
     });

@@ -1,0 +1,22 @@
+import type { Call } from "../engine/call.js";
+import { SightlineError } from "../model/errors.js";
+import { listFiles } from "../search/ripgrep.js";
+
+const SUGGESTED = 3;
+/** A hint is not worth a long walk through a huge folder. */
+const SEARCH_MS = 3_000;
+
+/** Stack traces often give only the end of a path. Where that is why a call failed, the error names the whole. */
+export async function withWholePaths(error: unknown, { path }: { path?: unknown }, call: Call): Promise<unknown> {
+  if (!(error instanceof SightlineError) || error.problem !== `${path} does not exist`) return error;
+  const signal = AbortSignal.any([call.signal, AbortSignal.timeout(SEARCH_MS)]);
+  try {
+    const { files } = await listFiles(call.engine.workspace, { accept: (file) => file.endsWith(`/${path}`), signal });
+    const more = files.length > SUGGESTED ? `, or one of ${files.length - SUGGESTED} more` : "";
+    const mend = `Did you mean ${files.slice(0, SUGGESTED).join(" or ")}${more}?`;
+    return files.length > 0 ? new SightlineError(error.code, error.problem, mend) : error;
+  } catch (failure) {
+    if (signal.aborted) return error;
+    throw failure;
+  }
+}

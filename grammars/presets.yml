@@ -26,6 +26,9 @@ fire-and-forget:
 empty-catch:
   group: navigation
   description: Handlers that swallow an error
+  utils:
+    # Braces that hold only comments.
+    empty: { regex: '^\{(\s|//.*\n|/\*(?s:[^*]|\*+[^*/])*\*+/)*\}$' }
 object-callbacks:
   group: navigation
   description: Functions that are properties of an object; pattern is the property, such as resetService
@@ -41,6 +44,9 @@ wrappers:
   description: Functions that do little but pass a call on; pattern is their name or the callee's
   facts:
     entries: { wraps: true }
+ci-steps:
+  group: navigation
+  description: Steps and scripts of CI workflows
 
 dynamic-eval:
   group: audit
@@ -54,6 +60,13 @@ html-injection:
 sql-strings:
   group: audit
   description: SQL built by concatenation, interpolation or formatting
+  utils:
+    # A string that opens with a statement in one letter case, as a sentence such as "Select a file from" does not.
+    sql:
+      regex: |-
+        (?sx) (["'`] | ^ | <<\S+) \s* (
+          SELECT\s.+\sFROM | INSERT\s+INTO | UPDATE\s.+\sSET | DELETE\s+FROM | (DROP|ALTER|CREATE)\s+TABLE |
+          select\s.+\sfrom | insert\s+into | update\s.+\sset | delete\s+from | (drop|alter|create)\s+table ) \b
 unsafe-deserialization:
   group: audit
   description: Deserializers that can run code or build any type

@@ -28,8 +28,6 @@ empty-catch:
       - { kind: catch_clause, has: { field: body, matches: empty } }
       - pattern: $_.catch($_)
         has: { field: arguments, has: { has: { field: body, any: [{ matches: empty }, { kind: undefined }] } } }
-  utils:
-    empty: { kind: statement_block, not: { has: { nthChild: { position: 1, ofRule: { not: { kind: comment } } } } } }
   matches: ["try { run() } catch {}", "try { run() } catch (error) { /* ignored */ }", "run().catch(() => {})"]
   misses: ["try { run() } catch (error) { report(error) }", "run().catch((error) => report(error))"]
 object-callbacks:
@@ -98,7 +96,7 @@ html-injection:
   misses: ['el.innerHTML = ""', "el.textContent = name", "const html = el.innerHTML"]
 sql-strings:
   rule:
-    regex: '(?is)^\W*(select\s.+\sfrom|insert\s+into|update\s.+\sset|delete\s+from|(drop|alter|create)\s+table)\b'
+    matches: sql
     any:
       - kind: template_string
         has: { kind: template_substitution }
@@ -109,7 +107,10 @@ sql-strings:
   utils:
     value: { any: [{ kind: identifier }, { kind: member_expression }] }
   matches: ["db.query(`SELECT * FROM users WHERE id = ${id}`)", 'const q = "DELETE FROM " + table + " WHERE old"']
-  misses: ['db.query("SELECT * FROM users WHERE id = ?", [id])', "sql`SELECT * FROM users WHERE id = ${id}`"]
+  misses:
+    - db.query("SELECT * FROM users WHERE id = ?", [id])
+    - sql`SELECT * FROM users WHERE id = ${id}`
+    - ask(`Select a file from ${folder}`)
 unsafe-deserialization:
   facts:
     calls:

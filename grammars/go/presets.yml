@@ -1,3 +1,6 @@
+event-handlers:
+  matches: ["func home(w http.ResponseWriter, r *http.Request) {}"]
+  misses: ["func home(w io.Writer) {}"]
 timers:
   matches: ["import \"time\"\nfunc f() { time.AfterFunc(delay, reset) }"]
   misses: ["import \"time\"\nfunc f() { time.Sleep(delay) }"]
@@ -44,7 +47,7 @@ html-injection:
   misses: ["import \"html/template\"\nfunc f() { show(template.HTMLEscapeString(comment)) }"]
 sql-strings:
   rule:
-    regex: '(?is)^(fmt\.Sprintf)?\W*(select\s.+\sfrom|insert\s+into|update\s.+\sset|delete\s+from|(drop|alter|create)\s+table)\b'
+    matches: sql
     any:
       - { kind: call_expression, regex: ^fmt }
       - {

@@ -1,3 +1,6 @@
+event-handlers:
+  matches: ["@app.route(\"/\")\ndef home(): pass"]
+  misses: ["@cache\ndef home(): pass"]
 timers:
   matches: ["from threading import Timer\nTimer(5, reset).start()"]
   misses: ["from stopwatch import Timer\nTimer(5, reset)"]
@@ -58,7 +61,7 @@ html-injection:
   misses: ['mark_safe("<br>")', "escape(comment)"]
 sql-strings:
   rule:
-    regex: '(?is)^[frb]*\W*(select\s.+\sfrom|insert\s+into|update\s.+\sset|delete\s+from|(drop|alter|create)\s+table)\b'
+    matches: sql
     any:
       - { kind: string, has: { kind: interpolation } }
       - { kind: binary_operator, has: { kind: identifier, stopBy: end }, not: { inside: { kind: binary_operator } } }

@@ -36,7 +36,9 @@ export function searchFacts(outline: Outline, library: Library, filter: FactFilt
   const { flow } = outline.facts;
   const search = new FactSearch(outline.file.text, flow, library, name);
   const { entries, calls } = filter;
-  const units = entries ? outline.units.filter((unit) => search.isEntry(unit, entries)) : [];
+  const passing = new Set(entries && outline.units.filter((unit) => search.isEntry(unit, entries)));
+  const isNested = (unit: Unit) => outline.ancestorsOf(unit).some((outer) => passing.has(outer));
+  const units = [...passing].filter((unit) => !(entries?.outermost && isNested(unit)));
   // The entry is the call's callback, or is the whole statement that makes the call.
   const standsFor = (unit: Unit, call: CallFact, id: number) =>
     unit.site?.call === id ||

@@ -18,6 +18,8 @@ export interface EntryFilter {
   captures?: boolean;
   /** It does little but pass a call on. */
   wraps?: boolean;
+  /** No entry around it passes too. */
+  outermost?: boolean;
 }
 
 /** The calls that pass all of the given tests. */
@@ -44,6 +46,8 @@ export interface PresetInfo {
   description: string;
   /** For the languages that give none of their own. */
   facts?: FactFilter;
+  /** ast-grep rules that the rule of every language may use. */
+  utils?: object;
 }
 
 /** A preset in one language. It finds what its facts find, and what its ast-grep rule finds. */
@@ -88,10 +92,10 @@ export class Presets {
   }
 
   /** A language's own preset replaces one that it inherits. */
-  in(language: string, { name, facts }: PresetInfo): Preset | undefined {
+  in(language: string, { name, facts, utils }: PresetInfo): Preset | undefined {
     const defined = this.languages.lineage(language).map((folder) => this.fileOf(folder.path)[name]);
     const preset = defined.findLast(Boolean);
-    return preset && { facts, ...preset };
+    return preset && { facts, ...preset, utils: (utils || preset.utils) && { ...utils, ...preset.utils } };
   }
 
   languagesWith(info: PresetInfo): string[] {

@@ -59,7 +59,9 @@ export const astGrepSearch: Tool<Arguments, AstGrepSearchResult> = {
     const dialects = new Dialects(call.engine.languages);
     const rules = rule ? await parseRules(rule) : undefined;
     const asked = rules?.[0]?.language ?? lang;
-    const choice = { paths, globs, language: asked === undefined ? undefined : dialects.named(asked) };
+    const anyGrammar = Boolean(preset);
+    const language = anyGrammar && call.engine.languages.named(asked ?? "") ? asked : asked && dialects.named(asked);
+    const choice = { paths, globs, language, anyGrammar };
     const searcher = new Searcher(call, dialects, choice, offset + limit);
     await searcher.run(async () => {
       if (rules) return searcher.byRules(rules);

@@ -14,7 +14,7 @@ const parameters = {
   additionalProperties: false,
 } as const;
 
-export interface ListedPreset extends Omit<PresetInfo, "facts"> {
+export interface ListedPreset extends Omit<PresetInfo, "facts" | "utils"> {
   languages: string[];
   /** With `name`: what it runs, as YAML. `rule` and `utils` are ast-grep's, and `facts` filters Sightline's own. */
   definitions?: { languages: string[]; yaml: string }[];

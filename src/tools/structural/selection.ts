@@ -15,6 +15,8 @@ export interface Choice {
   /** As `Dialects.named` gives it. */
   language?: string;
   noIgnore?: boolean;
+  /** Also the files that only Sightline's grammars parse, which a preset can search by their facts. */
+  anyGrammar?: boolean;
 }
 
 export interface Selection extends Omissions {
@@ -29,13 +31,13 @@ export function namedFiles({ engine }: Call, paths: readonly string[] = []): str
 }
 
 export async function selectFiles(call: Call, dialects: Dialects, choice: Choice): Promise<Selection> {
-  const { paths, globs, language, noIgnore } = choice;
+  const { paths, globs, language, noIgnore, anyGrammar } = choice;
   const passesGlobs = await globTest(globs);
   // A file that is named outright needs no telling ending.
   const named = new Map(namedFiles(call, paths).map((path) => [path, languageByText(call, path) ?? language]));
   const languageOf = (path: string) => {
-    const own = dialects.ofFile(path, language) ?? named.get(path);
-    return own && dialects.has(own) && dialects.searchedAs(own, language).length > 0 ? own : undefined;
+    const own = dialects.ofFile(path, language) ?? named.get(path) ?? call.engine.languages.forPath(path)?.name;
+    return own && (anyGrammar || dialects.has(own)) && dialects.searchedAs(own, language).length > 0 ? own : undefined;
   };
   const accept = (path: string) => languageOf(path) !== undefined && passesGlobs(path);
   const { files, ...omissions } = await listFiles(call.engine.workspace, {

@@ -69,7 +69,7 @@ export class Client {
     this.listen();
     this.initialize().catch((error) => {
       // When the connection went down, the transport knows the better cause.
-      if (!this.transport.input.readable) return;
+      if (!this.isConnected) return;
       this.fail(`${this.id} failed to start (${briefly(error)})`);
       this.transport.end();
     });
@@ -77,6 +77,11 @@ export class Client {
 
   get pid(): number | undefined {
     return this.transport.pid;
+  }
+
+  /** False from the moment that the server is gone, which is before the cause is known. */
+  get isConnected(): boolean {
+    return this.transport.input.readable;
   }
 
   /** Whether it has loaded the project, so that a request would not have to wait. */
@@ -122,8 +127,7 @@ export class Client {
   }
 
   async stop(): Promise<void> {
-    const farewell =
-      this.capabilities && !this.failure && this.transport.input.readable ? this.sayFarewell() : undefined;
+    const farewell = this.capabilities && !this.failure && this.isConnected ? this.sayFarewell() : undefined;
     this.fail(`${this.id} was stopped`);
     // Whatever it answers, and however late, it is ended next.
     await within(SHUTDOWN_MS, undefined, (late) => Promise.race([Promise.allSettled([farewell]), aborted(late)]));
@@ -174,7 +178,7 @@ export class Client {
     const answer = send();
     const settle = () => {
       // On a dead connection the request waits for the cause of death instead.
-      settled = this.transport.input.readable;
+      settled = this.isConnected;
       this.changes.changed();
     };
     answer.then(settle, settle);
@@ -183,7 +187,7 @@ export class Client {
       this.answered = true;
       return { ok: true, value: await answer };
     }
-    if (this.transport.input.readable) cancellation.cancel();
+    if (this.isConnected) cancellation.cancel();
     return {
       ok: false,
       reason: this.failure ?? `${this.id} ${this.answered ? "did not answer in time" : "is still loading the project"}`,
@@ -227,8 +231,7 @@ export class Client {
   }
 
   private notify(method: string, parameters: object): void {
-    if (!this.failure && this.transport.input.readable)
-      this.lastNotice = this.connection.sendNotification(method, parameters);
+    if (!this.failure && this.isConnected) this.lastNotice = this.connection.sendNotification(method, parameters);
   }
 
   private fail(reason: string): void {

@@ -81,37 +81,11 @@ export class ServerPool {
 
   /** The server for a file, which knows of every change made on disk before this call. */
   async session(file: SourceFile, options: SessionOptions): Promise<Outcome<ServerSession>> {
-    const { semantic, start = false, snapshot, signal } = options;
-    const launch = this.launchFor(file.absolute, snapshot);
+    const launch = this.launchFor(file.absolute, options.snapshot);
     if (!launch.ok) return launch;
-    const { id } = launch.value.server;
+    if (options.semantic === "if-ready") return this.warmSession(launch.value, file, options);
     const { serverWaitMs } = this.workspace.settings.limits;
-
-    if (semantic === "if-ready") {
-      const slot = this.slots.get(keyOf(launch.value));
-      if (slot?.client) await this.watcher.drain();
-      if (slot?.client?.isWarm && !slot.outdated) {
-        return { ok: true, value: slot.session(slot.client, { snapshot, signal, ms: WARM_ANSWER_MS, advice: "" }) };
-      }
-      if (start) void this.startUnawaited(launch.value, file, snapshot);
-      return { ok: false, reason: slot?.backOff ?? `${id} is ${start || slot?.client ? "warming" : "not running"}` };
-    }
-
-    return within(serverWaitMs, signal, async (limit) => {
-      const acquiring = this.acquire(launch.value, file, snapshot, limit);
-      // The first look at a vast root can outlast the wait. It goes on, and the server starts after it.
-      if (!this.isWatching) await Promise.race([acquiring, this.watching, aborted(limit)]);
-      if (!this.isWatching) return { ok: false, reason: `the workspace's files are still being listed${WAIT_ADVICE}` };
-      const started = await acquiring;
-      if (!started.ok) return started;
-      const { slot, client } = started.value;
-      const session = slot.session(client, { snapshot, signal, ms: serverWaitMs, advice: WAIT_ADVICE });
-      await slot.hold(() => client.changes.until(() => Boolean(client.capabilities ?? client.failure), limit));
-      if (client.failure) return { ok: false, reason: client.failure };
-      return client.capabilities
-        ? { ok: true, value: session }
-        : { ok: false, reason: `${id} is still starting${WAIT_ADVICE}` };
-    });
+    return within(serverWaitMs, options.signal, (limit) => this.awaitedSession(launch.value, file, options, limit));
   }
 
   async dispose(): Promise<void> {
@@ -119,9 +93,40 @@ export class ServerPool {
     await Promise.all([...this.slots.values()].map((slot) => slot.stop()));
   }
 
-  /** Nobody is there to hear of a failure. The next call that waits meets it again, and reports it. */
-  private startUnawaited(launch: Launch, file: SourceFile, snapshot: Snapshot): Promise<unknown> {
-    return Promise.allSettled([this.acquire(launch, file, snapshot, AbortSignal.abort())]);
+  private async warmSession(
+    launch: Launch,
+    file: SourceFile,
+    { start, snapshot, signal }: SessionOptions,
+  ): Promise<Outcome<ServerSession>> {
+    const slot = this.slots.get(keyOf(launch));
+    if (slot?.client) await this.watcher.drain();
+    if (slot?.usable?.isWarm) {
+      return { ok: true, value: slot.session(slot.usable, { snapshot, signal, ms: WARM_ANSWER_MS, advice: "" }) };
+    }
+    // Nobody is there to hear of a failure. The next call that waits meets it again, and reports it.
+    if (start) void Promise.allSettled([this.acquire(launch, file, snapshot, AbortSignal.abort())]);
+    const state = start || slot?.client ? "warming" : "not running";
+    return { ok: false, reason: slot?.backOff ?? `${launch.server.id} is ${state}` };
+  }
+
+  private async awaitedSession(
+    launch: Launch,
+    file: SourceFile,
+    { snapshot, signal }: SessionOptions,
+    limit: AbortSignal,
+  ): Promise<Outcome<ServerSession>> {
+    const acquiring = this.acquire(launch, file, snapshot, limit);
+    // The first look at a vast root can outlast the wait. It goes on, and the server starts after it.
+    if (!this.isWatching) await Promise.race([acquiring, this.watching, aborted(limit)]);
+    if (!this.isWatching) return { ok: false, reason: `the workspace's files are still being listed${WAIT_ADVICE}` };
+    const started = await acquiring;
+    if (!started.ok) return started;
+    const { slot, client } = started.value;
+    await slot.hold(() => client.changes.until(() => Boolean(client.capabilities ?? client.failure), limit));
+    if (client.failure) return { ok: false, reason: client.failure };
+    if (!client.capabilities) return { ok: false, reason: `${client.id} is still starting${WAIT_ADVICE}` };
+    const ms = this.workspace.settings.limits.serverWaitMs;
+    return { ok: true, value: slot.session(client, { snapshot, signal, ms, advice: WAIT_ADVICE }) };
   }
 
   /** The running server, or a new one once there is room for it. */
@@ -144,8 +149,8 @@ export class ServerPool {
     const slot = remember(this.slots, keyOf(launch), () => new Slot(launch, limits));
     // Nothing is awaited between the checks and the start, so calls that arrive together start one server.
     for (; !this.disposed; await sleep(POLL_MS)) {
-      if (slot.outdated && !slot.isWorking) void slot.stop();
-      if (slot.client && !slot.outdated) return { ok: true, value: { slot, client: slot.client } };
+      if (slot.outdated && !slot.isInUse) void slot.stop();
+      if (slot.usable) return { ok: true, value: { slot, client: slot.usable } };
       const { backOff } = slot;
       if (backOff) return { ok: false, reason: backOff };
       if (!slot.client && this.makeRoom()) return { ok: true, value: { slot, client: slot.start(file, snapshot) } };

@@ -1,3 +1,4 @@
+import path from "node:path";
 import type { Limits } from "../workspace/settings-schema.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 import type { SourceFile } from "../workspace/source-file.js";
@@ -39,12 +40,13 @@ export class Slot {
     private readonly limits: Limits,
   ) {}
 
-  get isWorking(): boolean {
-    return this.operations > 0;
+  /** The server, unless it is about to be replaced. */
+  get usable(): Client | undefined {
+    return this.client?.isConnected && !this.outdated ? this.client : undefined;
   }
 
   get isInUse(): boolean {
-    return this.isWorking || Date.now() - this.lastUsed < IN_USE_MS;
+    return this.operations > 0 || Date.now() - this.lastUsed < IN_USE_MS;
   }
 
   /** After a first crash the next call restarts the server. Each further crash doubles the pause. */
@@ -107,8 +109,10 @@ export class Slot {
   changedOnDisk(changes: readonly FileChange[]): void {
     const { server } = this.launch;
     this.client?.documents.changedOnDisk(changes);
-    const mustRestart = server.onChange === "restart" && !server.socket;
-    this.outdated ||= mustRestart && changes.some(({ absolute }) => concerns(server, absolute));
+    const needsRestart = ({ absolute }: FileChange) =>
+      (server.onChange === "restart" && concerns(server, absolute)) ||
+      (server.restartFor && new RegExp(server.restartFor).test(absolute.replaceAll(path.sep, "/")));
+    this.outdated ||= !server.socket && changes.some(needsRestart);
   }
 
   /** Frees the slot at once, and resolves when no process of it is left. */
@@ -132,7 +136,7 @@ export class Slot {
   /** Only an answer counts as use, so a server that hangs is stopped in the end like an idle one. */
   private restartIdling(): void {
     clearTimeout(this.idleTimer);
-    const expire = () => (this.isWorking ? this.restartIdling() : this.stop());
+    const expire = () => (this.operations > 0 ? this.restartIdling() : this.stop());
     if (this.client) this.idleTimer = setTimeout(expire, this.limits.serverIdleMs).unref();
   }
 }

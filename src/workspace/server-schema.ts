@@ -54,6 +54,7 @@ export const SERVER_SCHEMA = {
       enum: ["notify", "open", "restart"],
       description: "What makes the server see a changed file at once. The default, `open`, notifies it as well.",
     },
+    restartFor: text("A regular expression for the paths whose change needs a restart, such as a dependency's."),
     diagnostics: {
       enum: ["protocol", "tsserver"],
       description: "`tsserver` asks through the server's command of that name. The default is `protocol`.",

@@ -18,7 +18,7 @@ interface Folder {
   watcher?: FSWatcher;
 }
 
-/** Folders of dependencies and caches are `shallow`: an install shows in their own files, and the rest is vast. */
+/** Folders of dependencies and caches are vast, so they are `shallow`: a folder directly in one counts as a file. */
 type Unwatched = Record<"skipped" | "shallow" | "shallowWith", string[]>;
 
 /** File times are coarse: a file changed this recently can change again and keep its stamp. */
@@ -126,16 +126,17 @@ export class Watcher {
       if (skipped.includes(name)) continue;
       const child = path.join(absolute, name);
       const stats = reachable(() => lstatSync(child));
+      const isEntered = stats?.isDirectory() === true && !isShallow;
       let known = folder.children.get(name);
       // A folder that an event names may be a new one in the old one's place, which the old watch does not see.
-      if (typeof known === "object" && named && stats?.isDirectory()) this.rewatch(child, known);
-      if (known !== undefined && (!stats || stats.isDirectory() !== (typeof known === "object"))) {
+      if (typeof known === "object" && named && isEntered) this.rewatch(child, known);
+      if (known !== undefined && (!stats || isEntered !== (typeof known === "object"))) {
         this.forget(child, known, changes);
         folder.children.delete(name);
         known = undefined;
       }
-      if (!stats || (stats.isDirectory() && isShallow)) continue;
-      if (stats.isDirectory()) {
+      if (!stats) continue;
+      if (isEntered) {
         const inner = typeof known === "object" ? known : this.newFolder(child);
         folder.children.set(name, inner);
         await this.compareFolder(child, inner, changes);

@@ -35,6 +35,14 @@ test.each(["typescript-language-server", "typescript-native"])(
   },
 );
 
+test("a dependency that is installed meanwhile is seen", async () => {
+  const workspace = project({ "tsconfig.json": "{}", "a.ts": 'import { run } from "dep";\nrun();\n' });
+  const total = async () => (await workspace.json("diagnostics", { paths: ["a.ts"], sources: ["lsp"] })).total;
+  expect(await total()).toBe(1);
+  workspace.write({ "node_modules/dep/index.d.ts": "export function run(): void;\n" });
+  expect(await total()).toBe(0);
+});
+
 test("parse errors need no server, and a folder waits for none unasked", async () => {
   const workspace = project({ ...FILES, "bad.ts": "export function f() {\n  call(1;\n}\n" });
   expect(await workspace.text("diagnostics", { paths: ["bad.ts", "lib.ts", "use.ts"], sources: ["syntax"] })).toBe(

@@ -64,6 +64,10 @@ describe.each([
     writeFiles(outside, { "inner/secret.ts": "" });
     symlinkSync(outside, `${root}/link`);
     write({ ".git/HEAD": "", "node_modules/.package-lock.json": "", "node_modules/a/index.js": "" });
-    expect(withoutChanged(await drained())).toEqual(["created link", "created node_modules/.package-lock.json"]);
+    expect(withoutChanged(await drained())).toEqual([
+      "created link",
+      "created node_modules/.package-lock.json",
+      "created node_modules/a",
+    ]);
   });
 });

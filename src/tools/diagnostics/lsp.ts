@@ -1,16 +1,21 @@
+import { extname } from "node:path";
 import type { Call } from "../../engine/call.js";
 import { hitAt } from "../../entries/hits.js";
 import { outlineOf } from "../../entries/outline.js";
 import type { ServerDiagnostic } from "../../lsp/types.js";
-import { append } from "../../model/collections.js";
+import { append, groupBy } from "../../model/collections.js";
 import type { Finding } from "../../model/finding.js";
 import type { SourceFile } from "../../workspace/source-file.js";
 import { type DiagnosticsSource, notesOf } from "./source.js";
 
+const COLD = 'a folder waits for a language server only with sources=["lsp"]';
+
 /** What the language servers report. For a folder it waits for a cold server only when the call names this source. */
 export const lspFindings: DiagnosticsSource = async (call, { files, named, asked }) => {
   const { engine, snapshot, signal } = call;
-  const wanted = files.filter((path) => engine.servers.takes(path) || (asked && named.has(path)));
+  const served = files.filter((path) => engine.servers.takes(path) || (asked && named.has(path)));
+  // One language after another, or more servers than may live at once would keep replacing each other.
+  const wanted = [...groupBy(served, extname).values()].flat();
   const findings: Finding[] = [];
   const [failed, passedOver] = [new Map<string, string[]>(), new Map<string, string[]>()];
   const remarks = new Set<string>();
@@ -43,8 +48,6 @@ export const lspFindings: DiagnosticsSource = async (call, { files, named, asked
   }
   return { findings, checked, gaps: notesOf(failed), remarks: [...notesOf(passedOver), ...remarks] };
 };
-
-const COLD = 'a folder waits for a language server only with sources=["lsp"]';
 
 async function findingsOf(call: Call, file: SourceFile, diagnostics: readonly ServerDiagnostic[]): Promise<Finding[]> {
   const outline = await outlineOf(call, file, { suffices: () => true });

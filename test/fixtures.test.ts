@@ -6,6 +6,7 @@ import { packagePath } from "../src/workspace/package.js";
 import { filesOf, isCall, isView, sectionsOf } from "./support/fixture.js";
 import { project } from "./support/project.js";
 import { replay } from "./support/replay.js";
+import { useBundledServersOnly } from "./support/servers.js";
 
 // The fixtures of the languages have a test of their own.
 const fixtures = readdirSync(packagePath("fixtures"), { recursive: true, encoding: "utf8" })
@@ -14,5 +15,6 @@ const fixtures = readdirSync(packagePath("fixtures"), { recursive: true, encodin
   .filter(({ text }) => sectionsOf(text).sections.some((section) => isCall(section) || isView(section)));
 
 test.each(fixtures)("$name", async ({ name, text }) => {
+  useBundledServersOnly();
   await expect(await replay(project(filesOf(text)), text)).toMatchFileSnapshot(packagePath("fixtures", name));
 });

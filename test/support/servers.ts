@@ -1,5 +1,7 @@
 import { execFileSync } from "node:child_process";
-import { packagePath } from "../../src/workspace/package.js";
+import { readdirSync } from "node:fs";
+import path from "node:path";
+import { packageJson, packagePath } from "../../src/workspace/package.js";
 import { useUserSettings } from "./project.js";
 
 export const NATIVE_COMMAND = [
@@ -20,4 +22,11 @@ export function livingInGroup(pid) {
   return rows
     .map((row) => row.trim().split(/\s+/))
     .filter(([group, state]) => group === `${pid}` && !state.startsWith("Z")).length;
+}
+
+/** For expected text that must be the same whichever servers the machine has. */
+export function useBundledServersOnly() {
+  const outside = readdirSync(packagePath("servers")).filter((name) => packageJson("servers", name).install);
+  const absent = outside.map((name) => [path.basename(name, ".json"), { command: ["no-such-server"] }]);
+  useUserSettings({ servers: Object.fromEntries(absent) });
 }

@@ -85,15 +85,11 @@
 (class_body (method_definition name: (computed_property_name) @_name) @symbol
   (#any-of? @_name "[Symbol.dispose]" "[Symbol.asyncDispose]") (#set! role deferred_cleanup))
 
-; Text that is run as code, or by a shell
-([(call_expression function: (identifier) @callback.label) (new_expression constructor: (identifier) @callback.label)] @callback
- (#any-of? @callback.label "eval" "Function" "exec" "execSync" "execFile" "execFileSync" "spawn" "spawnSync")
+; Text that is run as code, or by a shell. A call that takes a callback has that as its entry.
+([(call_expression function: (_) @callback.label) (new_expression constructor: (identifier) @callback.label)] @callback
+ (#match? @callback.label "^(eval|Function|vm\\.runIn\\w+|((child_?[pP]rocess|cp|shell(js)?)\\.)?(exec|execFile|spawn)(Sync)?)$")
+ (#not-match? @callback "=>|\\bfunction\\b")
  (#set! kind unsafe_boundary) (#set! minor) (#set! transparent))
-(call_expression function: (member_expression object: (identifier)) @callback.label
-  (#match? @callback.label "^((child_process|childProcess|cp|shell|shelljs)\\.(exec|spawn)|vm\\.runIn)")
-  (#set! kind unsafe_boundary) (#set! minor) (#set! transparent)) @callback
-(call_expression function: (_) @_callee arguments: (arguments (_) [(arrow_function) (function_expression)] .)
-  (#match? @_callee "^[\\w.]*exec(File)?$") (#set! skip)) @callback
 
 ; A query of a line or two is read with its function.
 ([(string) (template_string)] @region

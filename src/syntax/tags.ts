@@ -2,6 +2,7 @@
 import type { Node, Query } from "web-tree-sitter";
 import { remember } from "../model/collections.js";
 import type { Span } from "../model/lines.js";
+import { matchesIn } from "./matches.js";
 import { adjustSpans } from "./tag-spans.js";
 
 /** From the outside in: the order in which tags of the same text nest. */
@@ -125,7 +126,7 @@ export class Tagger {
 
   tag(root: Node, text: string): Tag[] {
     const tags = new Map<number, Tag>();
-    for (const { captures, setProperties, patternIndex } of this.query.matches(root)) {
+    for (const { captures, setProperties, patternIndex } of matchesIn(root, this.query)) {
       for (const { name, node } of captures) {
         const meaning = this.meanings.get(name);
         if (!meaning || meaning.part) continue;

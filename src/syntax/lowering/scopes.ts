@@ -19,6 +19,8 @@ import { Members, type TypeBlock } from "./members.js";
 export interface Scope {
   kind: "module" | "class" | "function" | "block";
   parent?: Scope;
+  /** A scope further out, past those that declare nothing, so that deep nesting stays cheap. */
+  searchedNext?: Scope;
   fn: FunctionId;
   /** What the language's word for the receiver means here. */
   self?: PlaceId;
@@ -56,6 +58,10 @@ export class Scopes {
   ) {
     this.members = new Members(rules.memberNames);
     for (const tag of root.children) this.visit(tag, this.top);
+    for (const scope of this.around.values()) {
+      const { parent } = scope;
+      if (parent?.names.size === 0 && !parent.block) scope.searchedNext = parent.searchedNext ?? parent.parent;
+    }
     if (rules.exports === "all") this.exportTopLevel();
   }
 
@@ -64,7 +70,7 @@ export class Scopes {
   }
 
   lookUp(name: string, from: Scope, at: number): PlaceId | undefined {
-    for (let scope: Scope | undefined = from; scope; scope = scope.parent) {
+    for (let scope: Scope | undefined = from; scope; scope = scope.searchedNext ?? scope.parent) {
       if (scope.kind === "class" && scope !== from && !this.rules.implicitSelf) continue;
       const found = scope.names.get(name)?.findLast(({ visibleFrom }) => visibleFrom <= at);
       if (found) return found.place;

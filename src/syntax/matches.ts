@@ -1,6 +1,6 @@
 import type { Node, Query, QueryMatch } from "web-tree-sitter";
 
-const OPEN_MATCHES = 128;
+const OPEN_MATCHES = 48;
 const BAND_DEPTH = 32;
 
 /**

@@ -1,0 +1,29 @@
+// The functions, methods and types that Universal Ctags finds in files, by name and line.
+import { execFileSync } from "node:child_process";
+
+const KINDS = {
+  Go: "func methodSpec struct interface type talias",
+  Rust: "function method struct enum interface typedef macro",
+  Java: "method class interface enum annotation",
+  "C++": "function class struct union enum typedef",
+};
+
+/** Ctags spells operators with a space and tag names with their scope. */
+export const bareName = (name) => name.replace(/\s+/g, "").replace(/^(?:\w+(?:::|\.))+/, "");
+
+export function ctagsDefinitions(language, paths) {
+  const options = ["--options=NONE", "--quiet", "--output-format=json", "--fields=+nK", "--sort=no", "-L", "-"];
+  const output = execFileSync("ctags", [...options, `--language-force=${language}`], {
+    input: paths.join("\n"),
+    encoding: "utf8",
+    maxBuffer: Number.POSITIVE_INFINITY,
+    stdio: "pipe",
+  });
+  const found = Object.fromEntries(paths.map((path) => [path, []]));
+  for (const json of output.split("\n").filter(Boolean)) {
+    const { path, name, line, kind } = JSON.parse(json);
+    const isCompared = KINDS[language].split(" ").includes(kind) && !name.startsWith("__anon");
+    if (isCompared) found[path].push(`${bareName(name)} ${line}`);
+  }
+  return found;
+}

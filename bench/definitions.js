@@ -8,11 +8,11 @@ import { bareName, ctagsDefinitions } from "./definitions/ctags.js";
 import { compilerDefinitions } from "./definitions/typescript-compiler.js";
 
 const byRange = ({ name, startLine, endLine }) => `${name} ${startLine}-${endLine}`;
-const isNoValue = ({ role }) => role !== "value";
+const isFunctionOrType = ({ role, kind }) => role !== "value" && kind !== "namespace" && kind !== "module";
 
-const withCtags = (language) => ({
+const withCtags = (language, isCompared = isFunctionOrType) => ({
   theirs: (paths) => ctagsDefinitions(language, paths),
-  isCompared: (unit) => isNoValue(unit) && unit.kind !== "namespace" && unit.kind !== "module",
+  isCompared,
   key: ({ name, nameAt }, lines) => `${bareName(name)} ${lines.lineAt(nameAt)}`,
 });
 
@@ -34,7 +34,8 @@ const ORACLES = {
   go: withCtags("Go"),
   rust: withCtags("Rust"),
   java: withCtags("Java"),
-  cpp: withCtags("C++"),
+  // Ctags lists neither prototypes nor macros among these kinds.
+  cpp: withCtags("C++", (unit) => isFunctionOrType(unit) && !/^preproc|declaration$/.test(unit.nodeKind)),
 };
 
 const [language, folder, option] = process.argv.slice(2);
@@ -70,7 +71,8 @@ for (const file of files.filter(({ absolute }) => absolute in expected)) {
   if (option !== "--differences") continue;
   for (const key of missed) console.log(`only theirs ${file.path} ${key}`);
   for (const key of ours) if (!theirs.has(key)) console.log(`only ours ${file.path} ${key}`);
-  for (const { start } of facts.value?.errors ?? []) console.log(`parse error ${file.path} ${file.lines.lineAt(start)}`);
+  for (const { start } of facts.value?.errors ?? [])
+    console.log(`parse error ${file.path} ${file.lines.lineAt(start)}`);
 }
 await engine.dispose();
 

@@ -8,8 +8,8 @@ const KINDS = {
   "C++": "function class struct union enum typedef",
 };
 
-/** Ctags spells operators with a space and tag names with their scope. */
-export const bareName = (name) => name.replace(/\s+/g, "").replace(/^(?:\w+(?:::|\.))+/, "");
+/** Without scope, spaces or a macro's arguments: Ctags calls every `TEST(Suite, Case)` just `TEST`. */
+export const bareName = (name) => name.replace(/\s+|\(.+\)$/g, "").replace(/^(?:\w+(?:::|\.))+/, "");
 
 export function ctagsDefinitions(language, paths) {
   const options = ["--options=NONE", "--quiet", "--output-format=json", "--fields=+nK", "--sort=no", "-L", "-"];

@@ -7,7 +7,9 @@ const isInModule = (statement) => ts.isSourceFile(statement.parent) || ts.isModu
 const isMember = (node) => ts.isClassLike(node.parent) || ts.isInterfaceDeclaration(node.parent);
 
 function boundNames(name) {
-  return ts.isIdentifier(name) ? [name.text] : name.elements.flatMap((each) => (each.name ? boundNames(each.name) : []));
+  return ts.isIdentifier(name)
+    ? [name.text]
+    : name.elements.flatMap((each) => (each.name ? boundNames(each.name) : []));
 }
 
 function nameOf(node) {
@@ -38,7 +40,10 @@ export function compilerDefinitions(path) {
   const add = (name, first, last = first) => found.push(`${name} ${lineAt(first.getStart())}-${lineAt(last.end)}`);
   const visit = (node) => {
     if (isDefinition(node)) add(nameOf(node), node);
-    if (ts.isExportAssignment(node) && (isFunctionValue(node.expression) || ts.isObjectLiteralExpression(node.expression))) {
+    if (
+      ts.isExportAssignment(node) &&
+      (isFunctionValue(node.expression) || ts.isObjectLiteralExpression(node.expression))
+    ) {
       add("default", node);
     }
     if (ts.isVariableStatement(node) && isInModule(node)) {

@@ -1,7 +1,7 @@
 (comment) @comment
 (decorator) @decorator
-((decorator) @decorator (#match? @decorator "^@[\\w.]*property\\s*$") (#set! kind getter))
-((decorator) @decorator (#match? @decorator "^@\\w+\\.setter\\s*$") (#set! kind setter))
+((decorator) @decorator (#match? @decorator "^@[\\w.]*property\\b(?!\\.)") (#set! kind getter))
+((decorator) @decorator (#match? @decorator "^@\\w+\\.setter\\b") (#set! kind setter))
 ((decorator) @decorator
  (#match? @decorator "^@((?![\\w.]*\\b(mock|mocker|patch)\\.)[\\w.]+\\.(route|api_route|get|post|put|patch|delete|head|options|websocket|middleware|errorhandler|exception_handler|(before|after|teardown)_\\w+|on|on_\\w+|event|listener|listens_for|connect|command|callback)|receiver|api_view|action|view_config)\\b(?!\\.)")
  (#set! role event_handler))

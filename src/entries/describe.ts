@@ -14,9 +14,12 @@ export function lineRange({ startLine, endLine }: Pick<Entry, "startLine" | "end
 const PLAIN_KINDS = /^(\w*callback|\w*closure|iife|fire_and_forget)$/;
 
 /** What tells an entry from its namesakes: the parameters of a function, or else its kind. */
-function detailOf({ name, kind, role, signature = "" }: Entry): string {
+function detailOf({ name, kind, role, signature = "", decorators = [] }: Entry): string {
   if (PLAIN_KINDS.test(kind)) return "";
-  const isCallable = role === "function" || role === "method";
+  // A decorated handler is known by its route or event.
+  const route = role === "event_handler" ? (decorators.find((each) => /["']/.test(each)) ?? decorators[0]) : undefined;
+  if (route) return clip(route, LONGEST_DETAIL);
+  const isCallable = role === "function" || role === "method" || kind === "function" || kind === "method";
   const afterName = signature.slice(signature.indexOf(name) + name.length);
   const parameters = isCallable ? afterName.slice(afterName.search(/[(<]|$/)) : "";
   const accessor = kind === "getter" || kind === "setter" ? ` ${kind}` : "";

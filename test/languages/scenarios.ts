@@ -87,7 +87,16 @@ export const SCENARIOS = {
     return true;
   },
 
-  retention: () => false,
+  /** `«retained»` stands inside a callback that a helper function hands to a timer or task. */
+  async retention(workspace) {
+    const { retained } = workspace.markers;
+    if (!retained) return false;
+    const { handle } = (await unitsAt(workspace, retained)).find(({ fn }) => fn !== undefined);
+    const { retention } = await workspace.json("module_report", { path: retained.path, view: "full", semantic: "off" });
+    const chains = retention.filter(({ from, hops }) => from === handle && hops.length > 1);
+    expect(chains, `chains from ${handle} among ${JSON.stringify(retention)}`).not.toEqual([]);
+    return true;
+  },
 
   /** test/search/presets.test.ts runs each one over its examples. */
   async presets(workspace, _viewed, language) {

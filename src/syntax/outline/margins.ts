@@ -21,7 +21,9 @@ export class Margins {
       if (tag.kind === "wrapper") for (const inner of tag.parts("inner")) this.wrappers.set(spanKey(inner), tag);
       if (tag.kind !== "decorator" && tag.kind !== "comment") continue;
       // Some grammars count the newline as part of a comment or decorator.
-      this.byEnd.set(this.skipSpaceBefore(tag.end), tag);
+      const end = this.skipSpaceBefore(tag.end);
+      // A decorator may end in a comment of its own.
+      if (this.byEnd.get(end)?.kind !== "decorator") this.byEnd.set(end, tag);
       this.byStart.set(tag.start, tag);
     }
   }

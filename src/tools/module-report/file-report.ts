@@ -53,8 +53,9 @@ export async function fileReport(file: SourceFile, args: ReportArguments, call: 
   const entryOf = await entryMaker(outline, confirmer, flagsOf);
 
   const subjects = new Set(lifecycle.risks.map(({ subject }) => subject?.handle));
-  const isWorthListing = (unit: Unit) => !unit.minor || subjects.has(unit.handle) || flagsOf(unit).some(isRiskFlag);
-  const readable = ranking.reads.filter(isWorthListing);
+  const isWorthListing = (unit: Unit) =>
+    !unit.minor || isNotable(unit) || subjects.has(unit.handle) || flagsOf(unit).some(isRiskFlag);
+  const readable = ranking.reads.filter((unit) => isWorthListing(unit) && !(unit.minor && isNotable(unit)));
   const reads = apart(readable);
   const callbackReads = apart(readable.filter(({ category }) => category === "callback"));
   const isShown = (unit: Unit) =>
@@ -86,6 +87,13 @@ export async function fileReport(file: SourceFile, args: ReportArguments, call: 
     render: () =>
       renderReport(result, { outline, ranked, reads, entryOf, servers, view, focus, budget: textBudget(call) }),
   };
+}
+
+/** However small, these are what a reader of an outline would be sorry to miss. */
+function isNotable({ role, flags }: Unit): boolean {
+  return (
+    ["task", "event_handler", "unsafe_boundary"].includes(role) || flags.some((flag) => flag.startsWith("sensitive "))
+  );
 }
 
 /** The first few, leaving out any that lies inside a better one, since reading that covers it. */

@@ -13,15 +13,23 @@ export function lineRange({ startLine, endLine }: Pick<Entry, "startLine" | "end
 /** Kinds that the handle already tells. */
 const PLAIN_KINDS = /^(\w*callback|\w*closure|iife|fire_and_forget)$/;
 
+/** All from the first bracket after the name. Where a space follows the name, as in `total :: Int`, all after that. */
+function parametersIn(signature: string, name: string): string {
+  const asWord = [" ", "(", "."].map((before) => ` ${signature}`.indexOf(before + name)).filter((at) => at !== -1);
+  const afterName = signature.slice((asWord.length > 0 ? Math.min(...asWord) : signature.indexOf(name)) + name.length);
+  const [, spaced] = (asWord.length > 0 && /^(?:\)(?= ::))? (?!=)(.+)/.exec(afterName)) || [];
+  return spaced ?? afterName.slice(afterName.search(/[(<]|$/));
+}
+
 /** What tells an entry from its namesakes: the parameters of a function, or else its kind. */
 function detailOf({ name, kind, role, signature = "", decorators = [] }: Entry): string {
   if (PLAIN_KINDS.test(kind)) return "";
-  // A decorated handler is known by its route or event.
-  const route = role === "event_handler" ? (decorators.find((each) => /["']/.test(each)) ?? decorators[0]) : undefined;
+  // A decorated handler is known by its route or event. An attribute of several words, such as `@impl true`, is neither.
+  const calls = role === "event_handler" ? decorators.filter((each) => !/^[^\s(]+ /.test(each)) : [];
+  const route = calls.find((each) => /["']/.test(each)) ?? calls[0];
   if (route) return clip(route, LONGEST_DETAIL);
   const isCallable = role === "function" || role === "method" || kind === "function" || kind === "method";
-  const afterName = signature.slice(signature.indexOf(name) + name.length);
-  const parameters = isCallable ? afterName.slice(afterName.search(/[(<]|$/)) : "";
+  const parameters = isCallable ? parametersIn(signature, name) : "";
   const accessor = kind === "getter" || kind === "setter" ? ` ${kind}` : "";
   return parameters ? clip(parameters, LONGEST_DETAIL) + accessor : kind;
 }

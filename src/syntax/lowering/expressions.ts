@@ -24,7 +24,8 @@ export const lowerReference: Lower = (tag, lowering) => {
   const place =
     scopes.lookUp(name, scopes.of(tag), tag.start) ??
     (tag.setting("bare") === "module" ? builder.module(name, tag.start) : builder.global(name, tag.start));
-  if (tag.setting("bare") !== "call" || scopes.variables.has(place)) return place;
+  const isCall = scopes.called.has(place) || (tag.setting("bare") === "call" && !scopes.variables.has(place));
+  if (!isCall) return place;
   lowering.addUse("call", place, tag, tag);
   return itemAt(addCall(tag, place, tag.start, [], lowering).results, 0);
 };

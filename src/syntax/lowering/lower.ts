@@ -18,7 +18,9 @@ import { type Lower, Lowering } from "./lowering.js";
 import { lowerAssignment, lowerDeclaration } from "./patterns.js";
 
 const lowerTry: Lower = (tag, lowering) => {
-  const handlers = tag.parts("handler");
+  // Without braces, a handler that does nothing has no node that could stand for its code.
+  const isEmpty = tag.has("empty") && tag.setting("empty") !== "false";
+  const handlers = tag.parts("handler").map(({ start, end }) => ({ start, end: isEmpty ? start : end }));
   const body = tag.part("body") ?? { start: tag.start, end: (handlers[0] ?? tag).start };
   const [fn, leaves] = [lowering.fnOf(tag), tag.has("leaves")];
   for (const handler of handlers) lowering.builder.facts.tries.push({ ...body, handler, leaves, fn });

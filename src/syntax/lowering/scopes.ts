@@ -47,6 +47,8 @@ export class Scopes {
   readonly implicit = new Map<Tag, Parameter[]>();
   /** What is declared as a variable or a parameter, as against a function, a class or an import. */
   readonly variables = new Set<PlaceId>();
+  /** The parameters that are passed by name, so that each use runs them. */
+  readonly called = new Set<PlaceId>();
   private readonly around = new Map<Tag, Scope>();
   private readonly members: Members;
   private readonly top: Scope = { kind: "module", fn: TOP_LEVEL, names: new Map() };
@@ -183,6 +185,8 @@ export class Scopes {
     const reach = tag.setting("scope");
     if (tag.has("member") && scope.parent?.block) this.members.add(scope.parent.block, spelled, false);
     const home = reach === "function" ? functionScopeOf(scope) : scope;
+    const parameter = this.declared.get(name.start);
+    if (parameter !== undefined && tag.has("called")) this.called.add(parameter);
     if (functionScopeOf(scope).outerNames?.has(spelled)) return;
     if (reach === "nearest" && canAssign(spelled, scope, name.start)) return;
     const isSequential = this.rules.locals === "sequential" && (home.kind === "block" || home.kind === "function");

@@ -51,7 +51,7 @@ export function callbackUnit(
   const segment = [holder, ...keys].filter(Boolean).join(".") || "closure";
   return {
     start: span.start,
-    end: span.end,
+    end: margins.widen(span).end,
     category: "callback",
     name: keys.at(-1) ?? segment,
     segment,

@@ -17,7 +17,7 @@ export function roleSetBy(tag: Tag): Role | undefined {
 }
 
 export function flagsSetBy(tag: Tag): string[] {
-  return tag.setting("flags")?.split(", ") ?? [];
+  return tag.setting("flags")?.split(", ").filter(Boolean) ?? [];
 }
 
 export function declaredUnits(

@@ -62,10 +62,12 @@ export function standingOf(fn: Tag, text: string): Standing {
   const keys: string[] = [];
   let span: Span = fn;
   let label: Span | undefined;
+  let isElement = false;
   for (let inner = fn, tag = fn.parent; tag; inner = tag, tag = tag.parent) {
     if (tag.has("transparent")) continue;
     const holds = (part: string) => tag.parts(part).findIndex((each) => covers(each, inner));
     const name = tag.part("name");
+    isElement ||= tag.kind === "object" || tag.kind === "list";
     if (tag.kind === "property" || (tag.kind === "argument" && keys.length > 0)) {
       if (name && keys.length === 0 && tagAt(tag, tag.part("value")) === inner) span = tag;
       if (name) keys.unshift(clip(oneLine(unquoted(textOf(text, name))), LONGEST_STRING));
@@ -74,11 +76,13 @@ export function standingOf(fn: Tag, text: string): Standing {
     } else if (tag.kind === "call") {
       const argument = holds("argument");
       if (argument === -1) return { how: "invoked", holder: "iife", holderTag: tag, keys, span };
-      const holder = callLabel(tag, text, argument === 0 ? (label ?? fn) : undefined);
+      const keyword = inner.has("named") && keys.length === 0 ? inner.part("name") : undefined;
+      const callee = callLabel(tag, text, argument === 0 ? (label ?? fn) : undefined);
+      const holder = keyword ? `${callee}.${textOf(text, keyword)}` : callee;
       return { how: "argument", holder, holderTag: tag, keys, argument, span };
     } else if (tag.kind === "declare" || tag.kind === "assign") {
       const holder = chainLabel(tag, tag.parts("target")[Math.max(holds("value"), 0)], text);
-      if (keys.length === 0 && tag.parts("target").length === 1) span = { start: tag.start, end: fn.end };
+      if (!isElement && tag.parts("target").length === 1) span = { start: tag.start, end: fn.end };
       return { how: "assigned", holder, holderTag: tag, keys, span };
     } else if (tag.kind === "return" || (tag.kind === "function" && holds("result") !== -1)) {
       return { how: "returned", holder: "return", keys, span };

@@ -22,7 +22,9 @@
 (list_lit . (sym_lit) @_form . (sym_lit) . (_) . (vec_lit) @function.parameter.each . (_)? @function.body (#eq? @_form "defmethod")) @function
 (list_lit . (sym_lit) @_form . (sym_lit)? . (vec_lit) @function.parameter.each . (_)? @function.body (#eq? @_form "fn")) @function
 (list_lit . (sym_lit) @_form . (sym_lit)? . (list_lit) @function.body (#eq? @_form "fn")) @function
+(list_lit . (sym_lit) @_form (_) @function.result . (#any-of? @_form "defn" "defn-" "fn")) @function
 ((anon_fn_lit) @function (#set! implicit "% %1 %2 %3 %&"))
+(list_lit . (sym_lit) @_form (list_lit . (vec_lit) (list_lit . (sym_lit) @_fn) @return @return.value .) (#any-of? @_form "defn" "defn-") (#eq? @_fn "fn"))
 (list_lit . (sym_lit) @_form (list_lit . (vec_lit) @declare @declare.target.each) @scope (#any-of? @_form "defn" "defn-" "defmacro" "fn"))
 (list_lit . (sym_lit) @_form (list_lit . (sym_lit) . (vec_lit) @function.parameter.each . (_)? @function.body) @function
   (#any-of? @_form "defrecord" "deftype" "extend-type" "extend-protocol" "reify" "proxy"))

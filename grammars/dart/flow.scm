@@ -69,7 +69,8 @@
 (cascade_selector (identifier) @reference (#set! skip))
 [(new_expression (type_identifier) @call.callee (arguments) @call.argument.each)
  (const_object_expression (type_identifier) @call.callee (arguments) @call.argument.each)] @call
-(named_argument (label (identifier) @argument.name) . (_) @argument.value) @argument
+(named_argument (label (identifier) @argument.name) . (_) @argument.value (#set! named)) @argument
+(named_argument (label (identifier) @_event) (function_expression) @function (#match? @_event "^on[A-Z]") (#set! role event_handler))
 (await_expression . (_) @await.value) @await
 (expression_statement . (_) @discard.value) @discard
 

@@ -74,7 +74,8 @@
 [(block (_) @pass.value .) (binary_operator left: (_) @pass.value operator: "||" right: (_) @pass.value)] @pass
 
 ; What protects or repeats code
-(do_block [(rescue_block (stab_clause right: (_) @try.handler)) (catch_block (stab_clause right: (_) @try.handler))]) @try
+(do_block [(rescue_block (stab_clause) @try @try.handler) (catch_block (stab_clause) @try @try.handler)]) @try.from
+([(rescue_block (stab_clause) @try) (catch_block (stab_clause) @try)] (#match? @try "^_\\w*(, _\\w*)?\\s*->\\s*(nil|:ok)\\s*$") (#set! empty))
 (call target: (identifier) @_keyword (arguments . (_) @guard.condition) (#any-of? @_keyword "if" "unless")) @guard
 
 ; Imports

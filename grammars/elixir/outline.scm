@@ -8,6 +8,9 @@
 ; Modules
 (call target: (identifier) @_keyword (arguments . (_) @symbol.name) (do_block)? @symbol.body
   (#any-of? @_keyword "defmodule" "defprotocol") (#set! kind module) (#set! exported)) @symbol
+; The name of a file's only module need not be repeated in every handle.
+((source (call target: (identifier) @_keyword) @symbol) @_file
+ (#eq? @_keyword "defmodule") (#not-match? @_file "(^|\\n)def(module|protocol|impl) [^]*\\ndef(module|protocol|impl) ") (#set! transparent))
 (call target: (identifier) @_keyword (#eq? @_keyword "defprotocol") (#set! kind interface)) @symbol
 (call target: (identifier) @_keyword [(arguments . (alias) @symbol.name .) (arguments . (alias) @symbol.owner (keywords . (pair value: (_) @symbol.name)))]
   (do_block) @symbol.body (#eq? @_keyword "defimpl") (#set! kind module)) @symbol

@@ -23,6 +23,7 @@
  (#set! clause))
 (lambda patterns: (_) @function.parameter.each expression: (_) @function.body @function.result) @function
 (lambda_case alternatives: (_) @function.body) @function
+[(data_type name: (_) @declare.target) (newtype name: (_) @declare.target) (type_synomym name: (_) @declare.target) (class name: (_) @declare.target)] @declare
 ((instance) @class (#set! static))
 
 ; An action that is handed to a function runs when that function says so.
@@ -44,3 +45,6 @@
 (import "hiding" (#set! wildcard)) @import
 ((import module: (_) @import.module names: (_ (import_name . [(variable) (name)] @import.name @import.local) @import)) @_whole
  (#not-match? @_whole "\\b(hiding|qualified|as)\\b"))
+
+(export [variable: (variable) type: (name)] @export.name @export.value @reference) @export
+(haskell (header !exports) (declarations (_ name: [(variable) (name)] @export @export.declared)))

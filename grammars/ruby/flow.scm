@@ -89,7 +89,10 @@
 (call !receiver method: (identifier) @_maker block: (_) @argument (#any-of? @_maker "lambda" "proc") (#set! skip)) @call
 
 ; What protects or repeats code.
-[(begin (rescue) @try.handler) (body_statement (rescue) @try.handler)] @try
+[(begin (rescue) @try @try.handler) (body_statement (rescue) @try @try.handler)] @try.from
+((rescue !body) @try (#not-match? @try "#") (#set! empty))
+((rescue !body) @try . (comment) (#set! empty false))
+((body_statement (rescue !body) @try .) . (comment) (#set! empty false))
 (rescue_modifier body: (_) @try.body handler: (_) @try.handler) @try
 [(if condition: (_) @guard.condition) (unless condition: (_) @guard.condition) (conditional condition: (_) @guard.condition)] @guard
 (body_statement [(if_modifier body: [(return) (next) (break)] condition: (_) @guard.condition)

@@ -11,16 +11,18 @@
  (#set! kind class) (#set! exported))
 (module name: [(constant) @symbol.name (scope_resolution scope: (_)? @symbol.owner name: (_) @symbol.name)] body: (_)? @symbol.body
   (#set! kind module) (#set! exported)) @symbol
+; A module that only wraps one class or module need not be repeated in every handle.
+(module body: (body_statement . [(class) (module)] .) (#set! transparent)) @symbol
 [(class "end" @symbol.body) (module "end" @symbol.body)] @symbol
 
 (method name: (_) @symbol.name (#set! kind method)) @symbol
 (program (method) @symbol (#set! kind function))
 (method name: (_) @_name (#eq? @_name "initialize") (#set! kind constructor)) @symbol
 (singleton_method name: (_) @symbol.name (#set! kind method)) @symbol
-(singleton_method object: [(constant) (identifier)] @symbol.owner) @symbol
+(singleton_method object: [(constant) (identifier) (instance_variable) (class_variable)] @symbol.owner) @symbol
 (singleton_class body: (_ (method) @symbol) (#set! flags static))
 (alias name: (_) @symbol.name (#set! kind method) (#set! trim ":")) @symbol
-(call !receiver method: (identifier) @_define arguments: (argument_list . (simple_symbol) @symbol.name) block: (_)? @symbol.value
+(call !receiver method: (identifier) @_define arguments: (argument_list . (simple_symbol) @symbol.name . (lambda)? @symbol.value) block: (_)? @symbol.value
   (#any-of? @_define "define_method" "define_singleton_method" "alias_method" "scope") (#set! kind method) (#set! trim ":")) @symbol
 (call !receiver method: (identifier) @_attribute arguments: (argument_list (simple_symbol) @symbol.name)
   (#any-of? @_attribute "attr_reader" "attr_writer" "attr_accessor") (#set! kind field) (#set! trim ":")) @symbol
@@ -36,6 +38,7 @@
   (#match? @_class "Controller$") (#not-eq? @_name "initialize") (#set! role event_handler))
 (body_statement (identifier) @_visibility (method) @symbol (#eq? @_visibility "private") (#set! role method) (#set! flags private))
 (body_statement (identifier) @_visibility (method) @symbol (#eq? @_visibility "protected") (#set! role method) (#set! flags protected))
+(body_statement (identifier) @_visibility (method) @symbol (#eq? @_visibility "public") (#set! flags))
 (argument_list (method) @symbol (#set! role method))
 
 ((ensure) @region (#set! kind deferred_cleanup) (#set! name ensure) (#set! minor) (#set! transparent))

@@ -19,6 +19,7 @@
 ([(case_clause pattern: (identifier) @declare @declare.target) (case_class_pattern pattern: (identifier) @declare @declare.target)
   (tuple_pattern (identifier) @declare @declare.target) (infix_pattern [left: (identifier) right: (identifier)] @declare @declare.target)]
  (#match? @declare "^[a-z_]"))
+(parameter type: (lazy_parameter_type) (#set! called)) @declare
 (parameter type: (repeated_parameter_type) (#set! rest)) @declare
 (assignment_expression left: (_) @assign.target right: (_) @assign.value) @assign
 
@@ -40,7 +41,7 @@
 (infix_expression right: (block . (lambda_expression) .) @function (#set! skip))
 (call_expression arguments: (block) @scope (#set! skip))
 (infix_expression right: (block) @scope (#set! skip))
-(call_expression function: (identifier) @_future arguments: (arguments . [(call_expression) (infix_expression)] @function .) (#any-of? @_future "Future" "IO"))
+(call_expression function: (identifier) @_future arguments: (arguments) @function @call.argument (#eq? @_future "Future")) @call
 
 ; Classes
 [(class_definition name: (_) @class.name) (trait_definition name: (_) @class.name) (enum_definition name: (_) @class.name)
@@ -59,6 +60,7 @@
 (instance_expression (template_body) (#set! skip)) @call
 (infix_expression left: (_) @call.receiver operator: (identifier) @call.name right: (_) @call.argument) @call
 (infix_expression left: (_) @call.receiver operator: (operator_identifier) @call.name right: (_) @call.argument (#eq? @call.name "+=")) @call
+(infix_expression left: [(string) @call.label (infix_expression right: (string) @call.label)] operator: (identifier) right: (block)) @call
 (arguments (assignment_expression left: (identifier) @argument.name right: (_) @argument.value) @argument)
 (arguments (assignment_expression left: (identifier)) @assign (#set! skip))
 
@@ -66,9 +68,11 @@
 [(parenthesized_expression (_) @pass.value) (block . (lambda_expression) @pass.value .) (indented_block . (_) @pass.value .)
  (generic_function function: (_) @pass.value) (generic_type type: (_) @pass.value)
  (if_expression consequence: (_) @pass.value alternative: (_) @pass.value)] @pass
+(colon_argument (indented_block) @pass (#set! skip))
 
 ; What protects or repeats code
 (try_expression body: (_) @try.body (catch_clause) @try.handler) @try
+(try_expression (catch_clause) @_catch (#match? @_catch "^catch[\\s{]*case[^=]*=>[\\s(){}]*$") (#set! empty)) @try
 (if_expression condition: (_) @guard.condition) @guard
 [(while_expression body: (_) @loop.body) (for_expression body: (_) @loop.body)] @loop
 

@@ -2,6 +2,7 @@
 import type { Entry } from "../model/entry.js";
 import type { Hop } from "../model/finding.js";
 import { clip } from "../model/text.js";
+import { DEFAULT_EXPORT } from "../syntax/flow-facts.js";
 import { stateOf } from "./confirm.js";
 
 const LONGEST_DETAIL = 90;
@@ -15,9 +16,10 @@ const PLAIN_KINDS = /^(\w*callback|\w*closure|iife|fire_and_forget)$/;
 
 /** All from the first bracket after the name. Where a space follows the name, as in `total :: Int`, all after that. */
 function parametersIn(signature: string, name: string): string {
-  const asWord = [" ", "(", "."].map((before) => ` ${signature}`.indexOf(before + name)).filter((at) => at !== -1);
-  const afterName = signature.slice((asWord.length > 0 ? Math.min(...asWord) : signature.indexOf(name)) + name.length);
-  const [, spaced] = (asWord.length > 0 && /^(?:\)(?= ::))? (?!=)(.+)/.exec(afterName)) || [];
+  const starts = [" ", "(", "."].map((before) => ` ${signature}`.indexOf(before + name)).filter((at) => at !== -1);
+  const isWritten = starts.length > 0 && name !== DEFAULT_EXPORT;
+  const afterName = signature.slice((isWritten ? Math.min(...starts) : signature.indexOf(name)) + name.length);
+  const spaced = isWritten ? /^(?:\)(?= ::))? (?!=)(.+)/.exec(afterName)?.[1] : undefined;
   return spaced ?? afterName.slice(afterName.search(/[(<]|$/));
 }
 

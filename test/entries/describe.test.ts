@@ -4,6 +4,7 @@ import { describeEntry } from "../../src/entries/describe.js";
 test.each([
   ["total", "async total<T>(tax: T): number", "<T>(tax: T): number"],
   ["total", "const total = async (tax)", "(tax)"],
+  ["default", "export default function (tax)", "(tax)"],
   ["c", "func c(tax int)", "(tax int)"],
   ["total", "total :: Int -> (Int, Int)", ":: Int -> (Int, Int)"],
   ["<+>", "(<+>) :: Cart -> Cart", ":: Cart -> Cart"],

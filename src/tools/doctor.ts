@@ -21,14 +21,14 @@ export interface ServerHealth {
 }
 
 export interface Checkup {
-  /** False when a part that comes with Sightline is broken. A missing outside server leaves it true. */
+  /** False when a bundled part or a server of the user's own is broken. What is optional may be missing. */
   healthy: boolean;
   node: { version: string; required: string; supported: boolean };
   /** Absent outside any project. */
   root?: string;
   trusted: boolean;
   settings: string;
-  grammars: { name: string; problem?: string }[];
+  grammars: { name: string; optional: boolean; problem?: string }[];
   servers: ServerHealth[];
   next: string[];
 }
@@ -36,22 +36,27 @@ export interface Checkup {
 /** Loads every grammar, and starts each server that the project has files for. */
 export async function checkUp(call: Call, hasProject: boolean): Promise<Checkup> {
   const { workspace, languages, servers: pool } = call.engine;
-  const required = packageJson<{ engines: { node: string } }>("package.json").engines.node;
+  const manifest = packageJson<{ engines: { node: string }; peerDependencies: Record<string, string> }>("package.json");
+  const required = manifest.engines.node;
   const { default: satisfies } = await import("semver/functions/satisfies.js");
   const node = { version: process.versions.node, required, supported: satisfies(process.versions.node, required) };
-  const grammars = languages.names.flatMap((name) => {
-    const language = languages.named(name);
-    const compiled = language && compileGrammar(language);
-    return compiled ? [{ name, problem: compiled.ok ? undefined : compiled.reason }] : [];
-  });
-  const used = new Map(byServer(call, hasProject ? (await listFiles(workspace, { signal: call.signal })).files : []));
+  const paths = hasProject ? (await listFiles(workspace, { signal: call.signal })).files : [];
+  const grammars = languages.names
+    .flatMap((name) => languages.named(name) ?? [])
+    .map((language) => {
+      const compiled = compileGrammar(language);
+      const optional = Object.hasOwn(manifest.peerDependencies, language.wasm.package ?? "");
+      return { name: language.name, optional, problem: compiled.ok ? undefined : compiled.reason };
+    });
+  const spoken = new Set(paths.map((each) => languages.forPath(each)?.name));
+  const used = new Map(byServer(call, paths));
   const servers: ServerHealth[] = [];
   for (const server of pool.catalog) servers.push(await healthOf(call, server, used.get(server.id) ?? []));
   servers.sort((a, b) => b.files - a.files);
 
   const broken = [
     ...(node.supported ? [] : [`use Node ${required}`]),
-    ...grammars.flatMap(({ problem }) => problem ?? []),
+    ...grammars.flatMap(({ optional, problem }) => (!optional && problem) || []),
     ...servers.flatMap(
       ({ id, problem }) => (pool.catalog.some((each) => each.id === id && !each.install) && problem) || [],
     ),
@@ -67,7 +72,12 @@ export async function checkUp(call: Call, hasProject: boolean): Promise<Checkup>
     settings: userSettingsFile(),
     grammars,
     servers,
-    next: [...broken, ...(hasProject ? [] : ["run this in a project, or name one with --root"]), ...wanting],
+    next: [
+      ...broken,
+      ...(hasProject ? [] : ["run this in a project, or name one with --root"]),
+      ...grammars.flatMap(({ name, optional, problem }) => (optional && spoken.has(name) && problem) || []),
+      ...wanting,
+    ],
   };
 }
 
@@ -96,6 +106,9 @@ async function healthOf(call: Call, server: ServerDescription, paths: readonly s
 
 export function renderCheckup({ node, root, trusted, settings, grammars, servers, next }: Checkup): string {
   const working = grammars.filter(({ problem }) => !problem).map(({ name }) => name);
+  const absent = grammars
+    .filter(({ problem }) => problem)
+    .map(({ name, optional }) => (optional ? `${name} (optional)` : name));
   const states = [...groupBy(servers, ({ state }) => state)].map(
     ([state, group]) =>
       `  ${state}: ${group.map(({ id, files }) => (files > 0 ? `${id} (${count(files, "file")})` : id)).join(", ")}`,
@@ -105,6 +118,7 @@ export function renderCheckup({ node, root, trusted, settings, grammars, servers
     `root: ${root ? `${root} (${trusted ? "trusted" : "not trusted: no server runs its code"})` : "none here"}`,
     `user settings: ${settings}`,
     `grammars, ${working.length} of ${grammars.length}: ${working.join(", ")}`,
+    ...(absent.length > 0 ? [`  not loaded: ${absent.join(", ")}`] : []),
     "language servers:",
     ...states,
     ...(next.length > 0

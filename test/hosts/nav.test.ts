@@ -20,7 +20,7 @@ test("doctor starts the project's servers, and says what to do about a missing o
   const { code, stdout } = await sightline(["doctor"], { cwd: root });
   expect(code).toBe(0);
   expect(stdout).toContain(`root: ${root} (not trusted`);
-  expect(stdout).toMatch(/grammars, (\d+) of \1: .*typescript/);
+  expect(stdout).toMatch(/grammars, \d+ of \d+: .*typescript/);
   expect(stdout).toContain("works: typescript-native (1 file)");
   expect(stdout).toContain("for 1 file: pyright is not installed (npm install -g pyright)");
 });

@@ -76,3 +76,5 @@
 
 (import_declaration (scoped_identifier scope: (_) @import.module name: (_) @import.name @import.local) .) @import
 (import_declaration (_) @import.module . (asterisk) (#set! wildcard)) @import
+; A file is imported as the public type that it is named after.
+(program (_ (modifiers "public") name: (_) body: (_)) @export @export.value (#set! all) (#set! default))

@@ -95,3 +95,5 @@
 (import_header (identifier (simple_identifier) @import.name @import.local .) @_path
   (#not-match? @import "^import\\s+\\S+(\\*|\\s+as\\s)")) @import
 (import_header (identifier (simple_identifier) @import.module .) (wildcard_import) (#set! wildcard)) @import
+; A file is imported as the class that it is named after.
+(source_file [(class_declaration) (object_declaration)] @export @export.value (#set! all) (#set! default))

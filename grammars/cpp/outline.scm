@@ -31,3 +31,4 @@
   (#match? @_name "^[A-Z][A-Z0-9_]{3,}$") (#set! kind function) (#set! exported false)) @symbol
 
 (delete_expression (_) @region.label (#set! prefix "delete ") (#set! kind raw_free) (#set! role unsafe_boundary) (#set! minor)) @region
+(function_definition !body (#set! flags declaration)) @symbol

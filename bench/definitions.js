@@ -35,7 +35,10 @@ const ORACLES = {
   rust: withCtags("Rust"),
   java: withCtags("Java"),
   // Ctags lists neither prototypes nor macros among these kinds.
-  cpp: withCtags("C++", (unit) => isFunctionOrType(unit) && !/^preproc|declaration$/.test(unit.nodeKind)),
+  cpp: withCtags(
+    "C++",
+    (unit) => isFunctionOrType(unit) && !unit.nodeKind.startsWith("preproc") && !unit.flags.includes("declaration"),
+  ),
 };
 
 const [language, folder, option] = process.argv.slice(2);

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { Languages } from "../../src/languages/languages.js";
 import { Recognizer } from "../../src/languages/recognizer.js";
+import { packageJson } from "../../src/workspace/package.js";
 import { SourceFile } from "../../src/workspace/source-file.js";
 
 test.each([
@@ -27,4 +28,16 @@ test("the longest ending wins, and a shared one goes by the text", () => {
   expect(recognizer.byPath("a.b.IN.h")).toBe("other");
   expect(recognizer.byText("a.H", "int a;\nclass A;")).toBe("other");
   expect(recognizer.byText("a.h", "int a;")).toBe("plain");
+});
+
+test("no two built-in languages claim the same ending, name or interpreter", () => {
+  const claims = new Languages().names.flatMap((name) => {
+    const { extensions = [], fileNames = [], interpreters = [] } = packageJson("grammars", name, "language.json");
+    return [
+      ...new Set(
+        [...extensions, ...fileNames, ...interpreters.map((each) => `#!${each}`)].map((each) => each.toLowerCase()),
+      ),
+    ];
+  });
+  expect(claims.filter((claim, index) => claims.indexOf(claim) !== index)).toEqual([]);
 });

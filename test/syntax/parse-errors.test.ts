@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { Languages } from "../../src/languages/languages.js";
 import { applyMask } from "../../src/syntax/masks.js";
 import { project } from "../support/project.js";
 import { outlineAt } from "../support/views.js";
@@ -62,4 +63,10 @@ test.each([
   [{ pattern: "'.*?'|(?<masked>b😀)", fill: "_" }, "'b😀' b😀", "'b😀' ___"],
 ])("the mask %j keeps every offset", (mask, text, masked) => {
   expect(applyMask(text, mask)).toBe(masked);
+});
+
+test("every built-in mask is a valid pattern that leaves blank text alone", () => {
+  const languages = new Languages();
+  const masks = languages.names.flatMap((name) => languages.named(name).masks);
+  expect(masks.reduce(applyMask, "\n  \n")).toBe("\n  \n");
 });

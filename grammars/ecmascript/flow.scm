@@ -72,6 +72,7 @@
 (statement_block (if_statement
   consequence: [(return_statement) (throw_statement) (continue_statement) (break_statement)
                 (statement_block [(return_statement) (throw_statement) (continue_statement) (break_statement)])]) @guard) @guard.block
+(if_statement consequence: (statement_block [(return_statement) (break_statement)] .) @exit)
 (binary_expression left: (_) @guard.condition operator: ["&&" "||"]) @guard
 (ternary_expression condition: (_) @guard.condition) @guard
 [(for_statement body: (_) @loop.body) (for_in_statement body: (_) @loop.body)

@@ -14,6 +14,7 @@
  (field_declaration name: (field_identifier) @declare.target type: (_) @declare.type)
  (type_alias name: (_) @declare.target type: (_) @declare.type)] @declare
 (variadic_parameter_declaration name: (_)? @declare.target (#set! rest)) @declare
+(range_clause left: (_) @assign.target.each "=") @assign
 (assignment_statement left: (_) @assign.target.each right: (_) @assign.value.each) @assign
 [(inc_statement (_) @assign.target) (dec_statement (_) @assign.target)] @assign
 
@@ -33,15 +34,17 @@
 (composite_literal type: (_) @object.type) @object
 (composite_literal type: [(slice_type) (array_type)] body: (_) @list.item.each) @list
 (keyed_element . (literal_element [(identifier) (interpreted_string_literal)] @property.name) (literal_element) @property.value) @property
+(composite_literal type: (map_type) body: (_ (keyed_element . (literal_element (identifier))) @property) (#set! computed))
 (selector_expression operand: (_) @member.object field: (_) @member.name) @member
 (qualified_type package: (_) @member.object name: (_) @member.name) @member
 (index_expression operand: (_) @member.object index: (_) @member.index) @member
-(unary_expression operator: "<-" operand: (_) @member.object) @member
+(unary_expression operator: "<-" operand: (_) @member.object) @member @await @await.value
 
 ; Calls. `go f(x)` and `defer f(x)` hand `f` and `x` to a keyword that a library model describes.
 (call_expression function: (_) @call.callee arguments: (_) @call.argument.each) @call
 (go_statement (call_expression function: (_) @call.argument arguments: (_) @call.argument.each) @call (#set! keyword go))
 (defer_statement (call_expression function: (_) @call.argument arguments: (_) @call.argument.each) @call (#set! keyword defer))
+(expression_statement (call_expression) @discard.value) @discard
 (send_statement channel: (_) @call.receiver value: (_) @call.argument (#set! keyword "<-")) @call
 (variadic_argument (_) @spread.value) @spread
 
@@ -54,6 +57,8 @@
 (if_statement condition: (_) @guard.condition) @guard
 (block (if_statement consequence: (block [(return_statement) (continue_statement) (break_statement)])) @guard) @guard.block
 (for_statement body: (_) @loop.body) @loop
+(for_statement (range_clause !left)) @await
+(block [(return_statement) (break_statement)] .) @exit
 
 (import_spec !name path: (_) @import.module (#set! local tail)) @import
 (import_spec name: [(package_identifier) (blank_identifier)] @import.local path: (_) @import.module) @import

@@ -31,6 +31,7 @@
 ; Collections and their patterns
 [(list) (tuple) (set) (expression_list) (pattern_list) (tuple_pattern) (list_pattern)] @list @list.item.each
 [(list_comprehension body: (_) @list.item) (set_comprehension body: (_) @list.item) (generator_expression body: (_) @list.item)] @list
+(dictionary_comprehension body: (pair value: (_) @list.item)) @list
 (dictionary) @object
 (pair key: (string) @property.name value: (_) @property.value) @property
 (pair key: [(identifier) (attribute) (integer) (call)] value: (_) @property.value) @property
@@ -52,6 +53,9 @@
 
 ; What protects or repeats code
 (try_statement body: (_) @try.body (except_clause (block) @try.handler)) @try
+(try_statement (except_clause (block (return_statement))) (#set! leaves)) @try
+(try_statement (except_clause . (block) @_handler) (#not-match? @_handler "\\braise\\b") (#set! broad)) @try
+(block [(return_statement) (break_statement)] .) @exit
 (if_statement condition: (_) @guard.condition) @guard
 (block (if_statement
   consequence: (block [(return_statement) (raise_statement) (continue_statement) (break_statement)])) @guard) @guard.block

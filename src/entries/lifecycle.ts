@@ -12,26 +12,26 @@ import { type Finding, type Retention, SEVERITIES } from "../model/finding.js";
 import type { Semantic } from "../model/result.js";
 import type { SourceFile } from "../workspace/source-file.js";
 import { Confirmer, isRefuted } from "./confirm.js";
+import { hintsFor } from "./hints.js";
 import { hitAt } from "./hits.js";
 import { Outline } from "./outline.js";
 
-export function analyse(call: Call, question: Question): Promise<Analysis> {
+/** Where a warm server knows callees that syntax does not, the question is asked again with them. */
+export async function analyse(call: Call, question: Question, confirmer: Confirmer): Promise<Analysis> {
   const { engine, snapshot, signal } = call;
   const onRead = (done: number, total: number) => call.progress({ message: "following callbacks", done, total });
-  return engine.analyses.of(question, {
-    syntax: engine.syntax,
-    snapshot,
-    resolver: engine.modules(snapshot),
-    signal,
-    onRead,
-  });
+  const sources = { syntax: engine.syntax, snapshot, resolver: engine.modules(snapshot), signal, onRead };
+  const bySyntax = await engine.analyses.of(question, sources);
+  const hints = await hintsFor(bySyntax.program, confirmer);
+  return hints.length === 0 ? bySyntax : engine.analyses.of({ ...question, hints }, sources);
 }
 
 /** The findings that lie in some files, as the call's snapshot has them. */
 export async function lifecycleFindings(call: Call, files: readonly SourceFile[], semantic: Semantic = "off") {
   const paths = files.map(({ path }) => path);
-  const analysis = await analyse(call, { paths, follow: "none" });
-  const findings = await findingsIn(analysis, new Set(paths), new Confirmer(call, semantic));
+  const confirmer = new Confirmer(call, semantic);
+  const analysis = await analyse(call, { paths, follow: "none" }, confirmer);
+  const findings = await findingsIn(analysis, new Set(paths), confirmer);
   return { findings, gaps: analysis.program.gaps };
 }
 
@@ -61,7 +61,7 @@ async function findingOf(hazard: Hazard, confirmer: Confirmer): Promise<Finding>
   const { file, at, rule, severity, problem, advice, subject, links } = hazard;
   const { line, column } = file.source.lines.positionAt(at);
   const unit = subject?.file.unitOf(subject.id);
-  const sentence = `${problem.charAt(0).toUpperCase()}${problem.slice(1)}.`;
+  const sentence = `${problem}.`;
   return {
     ...hitAt(outlineOf(file), line, column),
     source: "lifecycle",

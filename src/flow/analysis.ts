@@ -5,11 +5,14 @@ import { type Frame, isRetained, lateRuns } from "./late-runs.js";
 import type { Program } from "./program.js";
 import type { Hazard } from "./rules/rule.js";
 import { RULES } from "./rules/rules.js";
+import { isSilenced } from "./rules/silence.js";
+import { type ShortLivedUse, shortLivedUses } from "./short-lived.js";
 import { Teardown } from "./teardown.js";
 
 /** What follows from a solved program. Each part is worked out on first use. */
 export class Analysis {
   #teardown?: Teardown;
+  #shortLivedUses?: Map<FunctionValue, ShortLivedUse[]>;
   #exposures?: Exposure[];
   #hazards?: Hazard[];
   #retained?: Map<FunctionValue, Frame[]>;
@@ -21,14 +24,19 @@ export class Analysis {
     return this.#teardown;
   }
 
+  get shortLivedUses(): ReadonlyMap<FunctionValue, ShortLivedUse[]> {
+    this.#shortLivedUses ??= shortLivedUses(this.program.files.values());
+    return this.#shortLivedUses;
+  }
+
   /** Late uses of short-lived values, protected or not. */
   get exposures(): readonly Exposure[] {
-    this.#exposures ??= findExposures(this.program, this.teardown);
+    this.#exposures ??= findExposures(this.shortLivedUses, this.teardown);
     return this.#exposures;
   }
 
   get hazards(): readonly Hazard[] {
-    this.#hazards ??= RULES.flatMap((rule) => [...rule(this)]);
+    this.#hazards ??= RULES.flatMap((rule) => [...rule(this)]).filter((hazard) => !isSilenced(hazard));
     return this.#hazards;
   }
 
@@ -40,7 +48,7 @@ export class Analysis {
 
   private findRetained(): Map<FunctionValue, Frame[]> {
     const functions = new Set(this.program.subjects.flatMap((file) => file.functions));
-    const frames = [...lateRuns(this.program, functions, () => true)].filter(isRetained);
+    const frames = [...lateRuns(functions, () => true)].filter(isRetained);
     const byFunction = groupBy(frames, ({ fn }) => fn);
     return new Map([...byFunction].map(([fn, runs]) => [fn, uniqueBy(runs, ({ start }) => start.call)]));
   }

@@ -2,9 +2,9 @@
 import { holds } from "../model/lines.js";
 import { wordsOf } from "../model/text.js";
 import { spell } from "../syntax/flow-facts.js";
+import type { FlowFile } from "./flow-file.js";
 import type { FunctionValue, Value } from "./graph.js";
 import { type Frame, isPartOfRun, isRetained, lateRuns, stackOf } from "./late-runs.js";
-import type { Program } from "./program.js";
 import {
   conditionText,
   type Guarding,
@@ -15,7 +15,7 @@ import {
   touches,
   usesIn,
 } from "./protection.js";
-import { type ShortLivedUse, shortLivedUses } from "./short-lived.js";
+import type { ShortLivedUse } from "./short-lived.js";
 import { type Teardown, withCallees } from "./teardown.js";
 import { awaitBefore } from "./timing.js";
 import { findWitness, type StepFilter } from "./witness.js";
@@ -34,41 +34,52 @@ export interface Exposure extends ShortLivedUse {
 
 type UsesByFunction = ReadonlyMap<FunctionValue, ShortLivedUse[]>;
 
-export function findExposures(program: Program, teardown: Teardown): Exposure[] {
-  const uses = shortLivedUses(program.files.values());
+export function findExposures(uses: UsesByFunction, teardown: Teardown): Exposure[] {
   const exposures: Exposure[] = [];
-  for (const frame of lateRuns(program, new Set(uses.keys()), ({ symbol }) => !symbol?.model.withinLifetime)) {
+  for (const frame of lateRuns(new Set(uses.keys()), ({ symbol }) => !symbol?.model.withinLifetime)) {
     const subject = stackOf(frame).find(isRetained) ?? frame;
     for (const each of uses.get(frame.fn) ?? []) {
-      if (!each.lifetime.outlivedBy.includes(frame.effect)) continue;
+      if (!outlives(frame, each) || wasReplaced(frame.fn.file, each)) continue;
       const cell = frame.fn.file.cell(each.holder);
       if (!findWitness(cell, each.value, frame.context, fromBeforeTheRun(frame, each))) continue;
-      exposures.push({ ...each, frame, subject, protection: protectionOf(program, teardown, uses, frame, each) });
+      exposures.push({ ...each, frame, subject, protection: protectionOf(teardown, uses, frame, each) });
     }
   }
   return exposures;
 }
 
-/** Rules out a value that is handed in afresh, or that only a type annotation inside the run vouches for. */
+function outlives(frame: Frame, { lifetime }: ShortLivedUse): boolean {
+  const isRenewed = ({ fn }: Frame) => fn.incoming.some(({ symbol }) => symbol?.model.withinLifetime);
+  return lifetime.outlivedBy.includes(frame.effect) && !(lifetime.ambient && stackOf(frame).some(isRenewed));
+}
+
+/** The graph ignores order, but `ctx = detached(ctx)` just before the closure does replace the value. */
+function wasReplaced(file: FlowFile, { holder, use, value }: ShortLivedUse): boolean {
+  const { kind, owner } = file.place(holder);
+  const earlier = file.movesInto(holder).filter(({ fn, at }) => fn === owner && at < use.start);
+  const last = earlier.toSorted((a, b) => a.at - b.at).findLast((move) => move.kind === "assign");
+  if (!last || (kind !== "local" && kind !== "parameter") || file.cell(last.from).holds(value)) return false;
+  const isConditional = file.within(owner, "guards").some((guard) => holds(guard, last.at) && !holds(guard, use.start));
+  return !isConditional && last.at !== file.place(holder).at;
+}
+
+/** Rules out a value that only a type annotation inside the run vouches for, since that may be a fresh one. */
 function fromBeforeTheRun(frame: Frame, { lifetime }: ShortLivedUse): StepFilter {
   return (step) => {
-    if (step.kind === "argument")
-      return !(
-        step.invocation.symbol?.model.passes &&
-        isPartOfRun(frame, step.invocation.target) &&
-        step.invocation.symbol.model.withinLifetime
-      );
+    if (step.kind === "argument" && step.invocation.symbol?.model.withinLifetime) {
+      return !isPartOfRun(frame, step.invocation.target);
+    }
     if (step.kind !== "move" || step.move.kind !== "type") return true;
     const declaredIn = step.file.function(step.file.place(step.move.to).owner);
-    if (declaredIn === frame.start.target) return false;
-    return lifetime.throws === true || !isPartOfRun(frame, declaredIn);
+    // Only the host makes the values that throw, so a run cannot have a fresh one unless it starts with it.
+    return lifetime.throws ? declaredIn !== frame.start.target : !isPartOfRun(frame, declaredIn);
   };
 }
 
-function protectionOf(program: Program, teardown: Teardown, uses: UsesByFunction, frame: Frame, each: ShortLivedUse) {
+function protectionOf(teardown: Teardown, uses: UsesByFunction, frame: Frame, each: ShortLivedUse) {
   const { use, value, lifetime } = each;
   if (!lifetime.throws) return undefined;
-  if (isCaught(program, frame, use.start) || followsProbe(uses, frame, each)) return "try/catch";
+  if (isCaught(frame, use.start) || followsProbe(uses, frame, each)) return "try/catch";
   const guard = guardsOver(frame, use.start).find((guarding) => checksLiveness(teardown, uses, guarding, value));
   return guard && conditionText(guard);
 }

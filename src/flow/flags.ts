@@ -1,10 +1,11 @@
 // What the analysis adds to a function's entry. Flags describe; they stay when a finding goes quiet.
 import type { LateEffect } from "../languages/library-model.js";
-import { covers } from "../model/lines.js";
+import { covers, holds } from "../model/lines.js";
+import { wordsOf } from "../model/text.js";
+import { pathOf, spell, type Use } from "../syntax/flow-facts.js";
 import type { Analysis } from "./analysis.js";
 import type { FunctionValue } from "./graph.js";
 import type { Frame } from "./late-runs.js";
-import type { Program } from "./program.js";
 import {
   conditionText,
   type Guarding,
@@ -14,6 +15,8 @@ import {
   readsOutsideState,
 } from "./protection.js";
 
+const IDENTITY_WORDS = new Set(["session", "runtime", "generation", "epoch"]);
+
 export const DETACHED_AS: Record<LateEffect, string> = {
   schedules: "detached timer",
   spawns: "detached task",
@@ -22,17 +25,17 @@ export const DETACHED_AS: Record<LateEffect, string> = {
 };
 
 /** The calls of a frame's function whose errors nothing catches. */
-export function uncaughtCalls(program: Program, frame: Frame) {
+function uncaughtCalls(frame: Frame) {
   const { file, id } = frame.fn;
   return file
     .within(id, "calls")
-    .filter((call) => !isCaught(program, frame, call.start) && !hasChainedCatch(program, { file, call }))
-    .filter((call) => !program.libraryCalls.of({ file, call }).some(({ symbol }) => symbol.model.catches))
+    .filter((call) => !isCaught(frame, call.start) && !hasChainedCatch({ file, call }))
+    .filter((call) => !file.modelsOf(call).some(({ catches }) => catches))
     .filter((call) => !file.within(id, "tries").some(({ handler }) => covers(handler, call)));
 }
 
 export function flagsOf(analysis: Analysis, fn: FunctionValue, runs: readonly Frame[]): string[] {
-  const { program, exposures } = analysis;
+  const { exposures } = analysis;
   const detached = runs.filter(({ effect }) => effect === "schedules" || effect === "spawns");
   const exposed = exposures.filter(
     ({ subject }) => subject.fn === fn && runs.some(({ start }) => start.call === subject.start.call),
@@ -40,9 +43,8 @@ export function flagsOf(analysis: Analysis, fn: FunctionValue, runs: readonly Fr
   const isUnprotected = exposed.some(({ protection }) => protection === undefined);
   const hasNoBoundary =
     exposed.some(({ protection, lifetime }) => lifetime.throws && protection === undefined) ||
-    detached.some((frame) => frame.effect === "schedules" && uncaughtCalls(program, frame).length > 0);
-  const guards =
-    exposed.length > 0 ? exposed.map(({ protection }) => protection) : detached.map((run) => guardOf(program, run));
+    detached.some((frame) => frame.effect === "schedules" && uncaughtCalls(frame).length > 0);
+  const guards = exposed.length > 0 ? exposed.map(({ protection }) => protection) : detached.map((run) => guardOf(run));
   const isGuarded = !isUnprotected && guards.every((guard) => guard !== undefined);
   return [
     ...new Set([
@@ -50,6 +52,7 @@ export function flagsOf(analysis: Analysis, fn: FunctionValue, runs: readonly Fr
       ...(exposed.length > 0 ? ["lifecycle"] : []),
       ...detached.map(({ effect }) => DETACHED_AS[effect]),
       ...exposed.map(({ lifetime }) => `may outlive ${lifetime.scope}`),
+      ...(detached.length > 0 ? changingIdentities(fn).map((name) => `reads mutable ${name}`) : []),
       ...(hasNoBoundary ? ["no error boundary"] : []),
       ...(isGuarded ? guards.map((guard) => `guarded by ${guard}`) : []),
     ]),
@@ -57,12 +60,27 @@ export function flagsOf(analysis: Analysis, fn: FunctionValue, runs: readonly Fr
 }
 
 /** A condition on outside state that stands before all of its other calls; else a catch around them all. */
-function guardOf(program: Program, frame: Frame): string | undefined {
+function guardOf(frame: Frame): string | undefined {
   const calls = frame.fn.file.within(frame.fn.id, "calls");
   const last = calls.at(-1);
   const isOverAll = ({ fn, guard }: Guarding) =>
     fn !== frame.fn || calls.every((call) => covers(guard, call) || covers(guard.condition, call));
   const guarding = last && guardsOver(frame, last.start).find((each) => readsOutsideState(each) && isOverAll(each));
   if (guarding) return conditionText(guarding);
-  return last && uncaughtCalls(program, frame).length === 0 ? "try/catch" : undefined;
+  return last && uncaughtCalls(frame).length === 0 ? "try/catch" : undefined;
+}
+
+/** Outside variables that tell which session this is, and that may have changed by the time it runs. */
+function changingIdentities({ file, id }: FunctionValue): string[] {
+  const conditions = file.within(id, "guards").map(({ condition }) => condition);
+  const isChanging = ({ kind, place, start }: Use) =>
+    kind === "read" &&
+    file.place(pathOf(file.flow, place).slot).owner !== id &&
+    wordsOf(file.place(place).name).some((word) => IDENTITY_WORDS.has(word)) &&
+    !conditions.some((condition) => holds(condition, start)) &&
+    file.flow.uses.some((other) => other.kind === "write" && other.place === place && other.fn !== id);
+  return file
+    .within(id, "uses")
+    .filter(isChanging)
+    .map(({ place }) => spell(file.flow, place));
 }

@@ -1,11 +1,12 @@
 import type { Language } from "../languages/language.js";
 import type { Library } from "../languages/library.js";
+import type { SymbolModel } from "../languages/library-model.js";
 import { groupBy, itemAt, remember } from "../model/collections.js";
 import type { Span } from "../model/lines.js";
 import type { FileFacts, Unit } from "../syntax/facts.js";
 import type { CallFact, FlowFacts, FunctionId, Move, Place, PlaceId } from "../syntax/flow-facts.js";
 import type { SourceFile } from "../workspace/source-file.js";
-import { Cell, type FunctionValue } from "./graph.js";
+import { Cell, type FunctionValue, type LibraryCall } from "./graph.js";
 
 type PerFunction = "calls" | "uses" | "tries" | "guards" | "loops" | "awaits";
 
@@ -13,6 +14,8 @@ type PerFunction = "calls" | "uses" | "tries" | "guards" | "loops" | "awaits";
 export class FlowFile {
   readonly flow: FlowFacts;
   readonly functions: FunctionValue[];
+  /** Every model that was applied to each call, lapsed guesses too. */
+  readonly libraryCalls = new Map<CallFact, LibraryCall[]>();
   private readonly cells: Cell[] = [];
   private readonly tables = new Map<PerFunction, Map<FunctionId, unknown[]>>();
   #units?: Map<FunctionId | undefined, Unit>;
@@ -75,6 +78,26 @@ export class FlowFile {
   callsOn(receiver: PlaceId): readonly CallFact[] {
     this.#receivers ??= groupBy(this.flow.calls, ({ callee }) => this.place(callee).base);
     return this.#receivers.get(receiver) ?? [];
+  }
+
+  /** The models that hold for a call. A guess lapses once the callee turns out to be the project's own. */
+  modelled(call: CallFact): LibraryCall[] {
+    return (this.libraryCalls.get(call) ?? []).filter(({ guessed }) => !guessed || !this.isResolved(call));
+  }
+
+  modelsOf(call: CallFact): SymbolModel[] {
+    return this.modelled(call).map(({ symbol }) => symbol.model);
+  }
+
+  /** Every call that has a model. */
+  get allModelled(): LibraryCall[] {
+    return [...this.libraryCalls.keys()]
+      .flatMap((call) => this.modelled(call))
+      .sort((a, b) => a.call.start - b.call.start);
+  }
+
+  isResolved({ callee }: CallFact): boolean {
+    return this.cell(callee).values.some(({ kind }) => kind === "function" || kind === "class");
   }
 
   textOf({ start, end }: Span): string {

@@ -49,6 +49,16 @@ export interface Invocation extends CallSite {
   symbol?: LibrarySymbol;
 }
 
+export interface LibraryCall extends CallSite {
+  symbol: LibrarySymbol;
+  /** It was matched by the method's name alone. */
+  guessed: boolean;
+  /** The callbacks, or for `stores` and `cancels` whatever is stored or cancelled. */
+  subjects: Cell[];
+  /** For a late effect: the handle that the call gives, by which it can be cancelled. */
+  handle?: Value;
+}
+
 export type Step =
   | { kind: "move"; file: FlowFile; move: Move }
   | { kind: "argument"; invocation: Invocation }

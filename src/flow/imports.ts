@@ -10,12 +10,18 @@ import type { Solver } from "./solver.js";
 export interface Links {
   imports: ImportTarget[];
   neighbours: string[];
+  /** The language version that the file is written for, where the rules depend on it. */
+  version?: string;
 }
 
-export function linksOf({ language, path, flow }: FlowFile, resolver: ModuleResolver): Links {
+export function linksOf({ language, path, flow, source }: FlowFile, resolver: ModuleResolver): Links {
+  const { version } = language.lifecycle;
+  const find = (pattern: string, text = "") => new RegExp(pattern, "m").exec(text)?.[1];
   return {
     imports: flow.imports.map((fact) => resolver.target(language, path, fact)),
     neighbours: resolver.neighbours(language, path),
+    version:
+      version && (find(version.inFile, source.text) ?? find(version.inManifest, resolver.manifest(language, path))),
   };
 }
 

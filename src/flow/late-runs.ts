@@ -3,7 +3,6 @@ import type { LateEffect } from "../languages/library-model.js";
 import { TOP_LEVEL } from "../syntax/flow-facts.js";
 import { callerOf, creatorOf } from "./flow-file.js";
 import type { FunctionValue, Invocation, Step } from "./graph.js";
-import type { Program } from "./program.js";
 import { detachment, stillHolds } from "./timing.js";
 import { type Context, enteredBy, findWitness } from "./witness.js";
 
@@ -63,14 +62,13 @@ function isHandover(step: Step, fn: FunctionValue, isClosure: boolean): boolean 
 
 /** Every way, up to a bound, in which a detached callback comes to run one of the targets. Shorter stacks first. */
 export function* lateRuns(
-  program: Program,
   targets: ReadonlySet<FunctionValue>,
   wanted: (start: Invocation) => boolean,
 ): Generator<Frame> {
   const leading = new Set(targets);
   const starts: [Invocation, LateEffect][] = [];
   for (const fn of leading) {
-    for (const invocation of fn.incoming.filter((each) => stillHolds(program, each))) {
+    for (const invocation of fn.incoming.filter((each) => stillHolds(each))) {
       const effect = detachment(invocation);
       if (!effect) leading.add(callerOf(invocation));
       else if (wanted(invocation)) starts.push([invocation, effect]);
@@ -87,7 +85,7 @@ export function* lateRuns(
       if (frame.depth === DEEPEST_CALL || queue.length > MOST_FRAMES_A_RUN) continue;
       for (const invocation of frame.fn.outgoing) {
         if (!leading.has(invocation.target) || entered.has(invocation)) continue;
-        if (detachment(invocation) || !stillHolds(program, invocation)) continue;
+        if (detachment(invocation) || !stillHolds(invocation)) continue;
         const callee = enter(invocation, { start, effect, caller: frame, depth: frame.depth + 1 });
         if (!callee) continue;
         // A helper that runs what it is given leads somewhere else for each of its callers.

@@ -2,33 +2,14 @@
 import type { LibrarySymbol } from "../languages/library.js";
 import { callbackArguments, isLate } from "../languages/library-model.js";
 import { append } from "../model/collections.js";
-import { type CallFact, ELEMENT } from "../syntax/flow-facts.js";
+import { ELEMENT } from "../syntax/flow-facts.js";
 import { firstStringOf } from "../syntax/outline/local-models.js";
 import type { FlowFile } from "./flow-file.js";
-import { type CallSite, Cell, type Invocation, LINK, type Value } from "./graph.js";
+import { type CallSite, Cell, type Invocation, LINK, type LibraryCall } from "./graph.js";
 import { givenBy, type Solver } from "./solver.js";
 
-export interface LibraryCall extends CallSite {
-  symbol: LibrarySymbol;
-  /** It was matched by the method's name alone. */
-  guessed: boolean;
-  /** The callbacks, or for `stores` and `cancels` whatever is stored or cancelled. */
-  subjects: Cell[];
-  /** For a late effect: the handle that the call gives, by which it can be cancelled. */
-  handle?: Value;
-}
-
 export class LibraryCalls {
-  readonly all: LibraryCall[] = [];
-  private readonly byCall = new Map<CallFact, LibraryCall[]>();
-
   constructor(private readonly solver: Solver) {}
-
-  /** The models that hold for a call. A guess lapses once the callee turns out to be the project's own. */
-  of({ file, call }: CallSite): LibraryCall[] {
-    const known = this.byCall.get(call) ?? [];
-    return known.filter(({ guessed }) => !guessed || !isResolved(file, call));
-  }
 
   /** The model of an unknown receiver's method of this name. */
   guessFor({ file, call }: CallSite): LibrarySymbol | undefined {
@@ -39,8 +20,8 @@ export class LibraryCalls {
   /** Applies `*.method` models to the calls that nothing else explains. */
   guess(file: FlowFile): void {
     for (const call of file.flow.calls) {
-      const symbol = isResolved(file, call) ? undefined : this.guessFor({ file, call });
-      if (symbol && !this.byCall.has(call)) this.apply({ file, call }, symbol, true);
+      const symbol = file.isResolved(call) ? undefined : this.guessFor({ file, call });
+      if (symbol && !file.libraryCalls.has(call)) this.apply({ file, call }, symbol, true);
     }
   }
 
@@ -48,11 +29,10 @@ export class LibraryCalls {
     const { file, call } = site;
     const { graph } = this.solver;
     const { model } = symbol;
-    if (this.byCall.get(call)?.some((known) => known.symbol === symbol)) return;
+    if (file.libraryCalls.get(call)?.some((known) => known.symbol === symbol)) return;
     const subjects = this.subjectsOf(site, symbol);
     const libraryCall: LibraryCall = { file, call, symbol, guessed, subjects };
-    this.all.push(libraryCall);
-    append(this.byCall, call, libraryCall);
+    append(file.libraryCalls, call, libraryCall);
 
     const receiver = receiverOf(site);
     const receiverType = model.receiver && this.cellFor(model.receiver, site, symbol);
@@ -60,7 +40,7 @@ export class LibraryCalls {
     if (model.effect === "stores") {
       for (const subject of subjects)
         if (receiver) this.solver.store(receiver, ELEMENT, subject, { kind: "stored", site });
-    } else if (model.effect !== "cancels") {
+    } else if (model.effect !== "cancels" && model.effect !== "waits") {
       for (const through of subjects) this.callBack(site, symbol, through);
     }
     this.giveResults(libraryCall);
@@ -69,8 +49,27 @@ export class LibraryCalls {
   private subjectsOf(site: CallSite, { model }: LibrarySymbol): Cell[] {
     if (model.callback === "$receiver") return [receiverOf(site) ?? new Cell()];
     return callbackArguments(model, site.call.arguments).flatMap(({ argument: { place }, path }) =>
-      place === undefined ? [] : [path.reduce((cell, key) => this.solver.load(cell, key), site.file.cell(place))],
+      place === undefined ? [] : [path.reduce((cell, key) => this.below(cell, key), site.file.cell(place))],
     );
+  }
+
+  private below(cell: Cell, key: string): Cell {
+    if (key !== "()") return this.solver.load(cell, key);
+    const returned = new Cell();
+    this.solver.graph.watch(cell, (fn) => {
+      const result = fn.kind === "function" ? fn.fact.results[0] : undefined;
+      if (fn.kind === "function" && result !== undefined)
+        this.solver.graph.connect(fn.file.cell(result), returned, LINK);
+    });
+    return returned;
+  }
+
+  private appended(site: CallSite): Cell {
+    const [first, ...added] = givenBy(site.file, site.call.arguments);
+    const list = this.solver.newObject();
+    if (first?.cell) this.solver.graph.connect(first.cell, list, LINK);
+    for (const { cell } of added) if (cell) this.solver.store(list, ELEMENT, cell, { kind: "stored", site });
+    return list;
   }
 
   private callBack(site: CallSite, symbol: LibrarySymbol, through: Cell): void {
@@ -114,6 +113,7 @@ export class LibraryCalls {
     const receiver = receiverOf(site);
     if (name === "$receiver") return receiver;
     if (name === "$element") return receiver && this.solver.load(receiver, ELEMENT);
+    if (name === "$list") return this.appended(site);
     if (name === "$new") return this.solver.newObject();
     if (/^\$\d+$/.test(name)) return givenBy(file, call.arguments)[Number(name.slice(1))]?.cell;
     const symbol = file.library.referredTo(from, name);
@@ -124,8 +124,4 @@ export class LibraryCalls {
 export function receiverOf({ file, call }: CallSite): Cell | undefined {
   const { base } = file.place(call.callee);
   return base === undefined ? undefined : file.cell(base);
-}
-
-function isResolved(file: FlowFile, call: CallFact): boolean {
-  return file.cell(call.callee).values.some(({ kind }) => kind === "function" || kind === "class");
 }

@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
-import type { ImportTarget, ModuleResolver } from "../resolve/modules/modules.js";
+import type { ModuleResolver } from "../resolve/modules/modules.js";
+import type { FunctionId } from "../syntax/flow-facts.js";
 import type { Syntax } from "../syntax/syntax.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 import { FlowFile } from "./flow-file.js";
-import type { FunctionValue } from "./graph.js";
+import type { CallSite, FunctionValue, LibraryCall } from "./graph.js";
 import { ImportLinker, type Links, linksOf } from "./imports.js";
 import { Interest } from "./interest.js";
 import { LibraryCalls } from "./library-calls.js";
@@ -21,11 +22,22 @@ export interface Sources {
   onRead?: (done: number, total: number) => void;
 }
 
+export interface Hint {
+  path: string;
+  /** The call, as a position among the file's. */
+  call: number;
+  target: { path: string; fn: FunctionId };
+}
+
 export interface Question {
   /** The files that it is about. Others are read as far as values from these reach. */
   paths: readonly string[];
   /** Which of their functions to follow into other files, beside those that hold a short-lived value. */
   follow: "none" | "callbacks" | "all";
+  /** Further files in which values may start. */
+  origins?: readonly string[];
+  /** Callees that a language server found where syntax could not. */
+  hints?: readonly Hint[];
 }
 
 /** The solved graph of some files and of all that their values reach. */
@@ -34,7 +46,7 @@ export class Program {
   /** Why the graph may lack something. */
   readonly gaps: string[] = [];
   private readonly solver: Solver = new Solver((site, { symbol }) => this.libraryCalls.apply(site, symbol));
-  readonly libraryCalls: LibraryCalls = new LibraryCalls(this.solver);
+  private readonly libraryCalls: LibraryCalls = new LibraryCalls(this.solver);
   private readonly linker = new ImportLinker(this.solver, this.files);
   private readonly links = new Map<FlowFile, Links>();
   private readonly tried = new Set<string>();
@@ -56,9 +68,22 @@ export class Program {
     return this.question.paths.flatMap((path) => this.files.get(path) ?? []);
   }
 
-  /** Where each of a file's imports leads. */
-  importsOf(file: FlowFile): readonly ImportTarget[] {
-    return this.links.get(file)?.imports ?? [];
+  /** Every call that has a model. */
+  get modelled(): LibraryCall[] {
+    return [...this.files.values()].flatMap((file) => file.allModelled);
+  }
+
+  linksOf(file: FlowFile): Links {
+    return this.links.get(file) ?? { imports: [], neighbours: [] };
+  }
+
+  /** The calls that something of interest is handed to, and that lead to nothing known for sure. */
+  openCalls(): CallSite[] {
+    const interest = new Interest((fn) => this.isFollowed(fn));
+    const isOpen = (site: CallSite) =>
+      !site.file.cell(site.call.callee).values.some(({ kind }) => kind !== "unread" && kind !== "object") &&
+      this.isWorthFollowing(site, interest);
+    return [...this.files.values()].flatMap((file) => file.flow.calls.map((call) => ({ file, call })).filter(isOpen));
   }
 
   /** Whether solving it again would give the same. */
@@ -70,18 +95,27 @@ export class Program {
   }
 
   private async grow(sources: Sources): Promise<void> {
-    for (let wanted = this.question.paths; wanted.length > 0; wanted = this.wanted()) {
-      if (this.tried.size > 0 && this.tried.size + wanted.length > this.asked.size + MOST_FURTHER_FILES) {
+    const { paths, origins = [], hints = [] } = this.question;
+    const first = [...new Set([...paths, ...origins, ...hints.flatMap(({ path, target }) => [path, target.path])])];
+    for (let wanted = first; wanted.length > 0; wanted = this.wanted()) {
+      if (this.tried.size > 0 && this.tried.size + wanted.length > first.length + MOST_FURTHER_FILES) {
         this.gaps.push(`callbacks were followed through ${this.files.size} files and no further`);
         return;
       }
       const added = await this.read(wanted, sources);
       if (sources.signal.aborted) this.gaps.push("the time for following callbacks ran out (limits.callMs)");
       for (const file of added) this.add(file, sources.resolver);
+      if (wanted === first) for (const hint of hints) this.takeHint(hint);
       if (!this.settle(added)) this.gaps.push("following callbacks used up its step budget");
       else if (!sources.signal.aborted) continue;
       return;
     }
+  }
+
+  private takeHint({ path, call, target }: Hint): void {
+    const [file, home] = [this.files.get(path), this.files.get(target.path)];
+    const callee = file?.flow.calls[call]?.callee;
+    if (file && home && callee !== undefined) this.solver.graph.source(home.function(target.fn), file.cell(callee));
   }
 
   private settle(added: readonly FlowFile[]): boolean {
@@ -136,7 +170,10 @@ export class Program {
   }
 
   private needsCallee(site: UnreadCall, interest: Interest): boolean {
-    if (site.calledBack) return this.asked.has(site.file.path);
+    return site.calledBack ? this.asked.has(site.file.path) : this.isWorthFollowing(site, interest);
+  }
+
+  private isWorthFollowing(site: CallSite, interest: Interest): boolean {
     // `map` or `then` on a result from elsewhere is hardly ever that file's own method.
     const effect = this.libraryCalls.guessFor(site)?.model.effect;
     if (effect === "calls" || effect === "continues") return false;

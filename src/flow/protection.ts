@@ -5,7 +5,6 @@ import { type Guard, pathOf, type Use } from "../syntax/flow-facts.js";
 import type { FlowFile } from "./flow-file.js";
 import type { CallSite, FunctionValue, Value } from "./graph.js";
 import { type Frame, stackOf } from "./late-runs.js";
-import type { Program } from "./program.js";
 import { awaitBefore, chainFrom } from "./timing.js";
 
 const LONGEST_GUARD = 60;
@@ -15,12 +14,12 @@ export function isInTry({ file, id }: FunctionValue, offset: number): boolean {
 }
 
 /** Whether a handler is chained onto what the call gives. */
-export function hasChainedCatch(program: Program, { file, call }: CallSite): boolean {
+export function hasChainedCatch({ file, call }: CallSite): boolean {
   return chainFrom(file, call)
     .slice(1)
     .some((link) =>
-      program.libraryCalls
-        .of({ file, call: link })
+      file
+        .modelled(link)
         .some(
           ({ symbol: { model }, subjects }) => model.catches || (model.effect === "continues" && subjects.length > 1),
         ),
@@ -28,12 +27,12 @@ export function hasChainedCatch(program: Program, { file, call }: CallSite): boo
 }
 
 /** Whether an error at an offset of the frame's function is caught before it leaves the detached callback. */
-export function isCaught(program: Program, frame: Frame, offset: number): boolean {
+export function isCaught(frame: Frame, offset: number): boolean {
   if (isInTry(frame.fn, offset)) return true;
   let isRejection = false;
   for (const { fn, invocation, caller } of stackOf(frame)) {
     isRejection ||= fn.fact.async || invocation.symbol?.model.effect === "continues";
-    if (isRejection && hasChainedCatch(program, invocation)) return true;
+    if (isRejection && hasChainedCatch(invocation)) return true;
     if (!caller) return invocation.symbol?.model.contained ?? false;
     const { usage } = chainFrom(invocation.file, invocation.call).at(-1) ?? invocation.call;
     // A rejection passes a `try` that does not await it, and leaves for good where it is dropped.

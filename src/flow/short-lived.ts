@@ -31,7 +31,8 @@ function shortLivedIn(file: FlowFile, use: Use): ShortLivedUse | undefined {
   for (let holder: PlaceId | undefined = use.place; holder !== undefined; holder = file.place(holder).base) {
     for (const value of file.cell(holder).values) {
       const lifetime = value.kind === "library" ? value.symbol.model.lifetime : undefined;
-      if (value.kind !== "library" || !lifetime || isTheTypeItself(file, holder, value)) continue;
+      if (value.kind !== "library" || !lifetime || (!lifetime.ambient && isTheTypeItself(file, holder, value)))
+        continue;
       // A value whose members throw is harmless to hold and to pass on.
       const isNeeded =
         member === undefined ? !lifetime.throws && use.kind !== "write" : !lifetime.safe?.includes(member);

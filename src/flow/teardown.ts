@@ -2,7 +2,7 @@
 import type { Use } from "../syntax/flow-facts.js";
 import { firstStringOf } from "../syntax/outline/local-models.js";
 import { callerOf, type FlowFile } from "./flow-file.js";
-import type { FunctionValue, Invocation } from "./graph.js";
+import type { FunctionValue, Invocation, LibraryCall } from "./graph.js";
 import type { Program } from "./program.js";
 import { awaitBefore, detachment } from "./timing.js";
 
@@ -26,8 +26,12 @@ export class Teardown {
   private readonly functions: Set<FunctionValue>;
   private readonly written = new Set<string>();
 
-  constructor(private readonly program: Program) {
-    const handlers = program.libraryCalls.all
+  private readonly cancellations: LibraryCall[];
+
+  constructor(program: Program) {
+    const { modelled } = program;
+    this.cancellations = modelled.filter(({ symbol }) => symbol.model.effect === "cancels");
+    const handlers = modelled
       .filter(({ file, call, symbol }) => symbol.model.ends?.includes(firstStringOf(call, file.source.text) ?? ""))
       .flatMap(({ subjects }) => subjects.flatMap(({ values }) => values.filter((value) => value.kind === "function")));
     this.functions = withCallees(handlers);
@@ -42,15 +46,18 @@ export class Teardown {
 
   /** Whether that very timer is cancelled in time. One that is armed after an `await` can miss the cancellation. */
   cancels(start: Invocation): boolean {
-    const { libraryCalls } = this.program;
-    const handles = libraryCalls.of(start).flatMap(({ handle }) => handle ?? []);
-    const isCancelled = libraryCalls.all.some(
-      (each) =>
-        each.symbol.model.effect === "cancels" &&
-        this.functions.has(callerOf(each)) &&
-        each.subjects.some((cell) => handles.some((handle) => cell.holds(handle))),
-    );
+    const isCancelled = start.file
+      .modelled(start.call)
+      .some((started) => this.cancellationsOf(started).some((each) => this.functions.has(callerOf(each))));
     return isCancelled && isReachedAtOnce(start, start, new Set());
+  }
+
+  /** The calls, anywhere, that cancel what a call started: by its handle, or by the very same listener. */
+  cancellationsOf({ handle, subjects }: LibraryCall): LibraryCall[] {
+    const started = [...(handle ? [handle] : []), ...subjects.flatMap(({ values }) => values)];
+    return this.cancellations.filter((each) =>
+      each.subjects.some((cell) => started.some((value) => cell.holds(value))),
+    );
   }
 }
 

@@ -1,9 +1,10 @@
 // When a callback runs, relative to the code that handed it over.
 import { isLate, type LateEffect } from "../languages/library-model.js";
+import type { Span } from "../model/lines.js";
 import type { CallFact } from "../syntax/flow-facts.js";
+import { numberIn } from "../syntax/literals.js";
 import { callerOf, creatorOf, type FlowFile } from "./flow-file.js";
 import type { CallSite, FunctionValue, Invocation } from "./graph.js";
-import type { Program } from "./program.js";
 
 /** A call and the calls chained on its result: `load().then(a).catch(b)`. */
 export function chainFrom(file: FlowFile, call: CallFact): CallFact[] {
@@ -22,8 +23,10 @@ export function isDropped({ file, call }: CallSite): boolean {
 }
 
 /** A guessed model lapses when the callee turns out to be known. */
-export function stillHolds(program: Program, invocation: Invocation): boolean {
-  return !invocation.symbol || program.libraryCalls.of(invocation).some(({ symbol }) => symbol === invocation.symbol);
+export function stillHolds(invocation: Invocation): boolean {
+  return (
+    !invocation.symbol || invocation.file.modelled(invocation.call).some(({ symbol }) => symbol === invocation.symbol)
+  );
 }
 
 /** How an invocation runs on a stack of its own, unless the code waits for it. */
@@ -31,7 +34,22 @@ export function detachment(invocation: Invocation): LateEffect | undefined {
   const effect = invocation.symbol?.model.effect;
   if (!isLate(effect)) return undefined;
   if (effect === "continues") return isDropped(invocation) ? effect : undefined;
+  if (effect === "spawns" && isWaitedFor(invocation, callerOf(invocation).fact.end)) return undefined;
   return invocation.call.usage === "awaited" || isAwaitedAround(callerOf(invocation)) ? undefined : effect;
+}
+
+/** Whether the caller blocks on something after the call and before an offset, which is taken to be for that call. */
+export function isWaitedFor({ file, call }: CallSite, before: number): boolean {
+  const isBetween = ({ start }: Span) => call.end <= start && start < before;
+  // A method that only shares its name with a wait, as a string's `join` does, is given something to work on.
+  const takesData = (each: CallFact) =>
+    each.arguments.some((given) => !given.name && numberIn(file.textOf(given)) === undefined);
+  const isWait = (each: CallFact) =>
+    file.modelled(each).some(({ symbol, guessed }) => symbol.model.effect === "waits" && !(guessed && takesData(each)));
+  return (
+    file.within(call.fn, "awaits").some(isBetween) ||
+    file.within(call.fn, "calls").some((each) => isBetween(each) && isWait(each))
+  );
 }
 
 /** Whether the function is, or lies in, the executor of a promise that someone waits for. */

@@ -43,6 +43,22 @@ export interface ModuleRules {
   lowerCase?: boolean;
 }
 
+/** What the lifecycle rules need to know of a language. */
+export interface LifecycleRules {
+  /** The rules that run here beside those that hold everywhere. */
+  rules?: string[];
+  /** Whether a loop's own variables are the same ones in every round. */
+  sharedLoopVariables?: boolean;
+  /** The language version from which they no longer are. */
+  freshLoopVariablesFrom?: string;
+  /** Regular expressions that find the version in the file itself, or else in the module's manifest. */
+  version?: { inFile: string; inManifest: string };
+  /** Whether a variable that a loop's body assigns counts as the loop's own. */
+  assignmentDeclares?: boolean;
+  /** A regular expression for the keywords by which a function that is not known takes a callback to keep. */
+  keptArguments?: string;
+}
+
 export interface WasmSource {
   /** Without it, `path` is absolute. */
   package?: string;
@@ -86,6 +102,7 @@ export interface LanguageFile extends FileRules {
   sensitiveKeys?: string;
   scopes?: Partial<ScopeRules>;
   modules?: ModuleRules;
+  lifecycle?: LifecycleRules;
 }
 
 /** A language with all that it inherits. Plain data, so that it can be sent to a worker. */
@@ -97,6 +114,7 @@ export interface Language {
   sensitiveKeys?: string;
   scopes: ScopeRules;
   modules?: ModuleRules;
+  lifecycle: LifecycleRules;
   query: string;
   models: LibraryModel[];
 }

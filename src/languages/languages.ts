@@ -113,6 +113,7 @@ export class Languages {
       sensitiveKeys: lineage.findLast(({ sensitiveKeys }) => sensitiveKeys)?.sensitiveKeys,
       scopes: Object.assign({}, script?.scopes ?? DEFAULT_SCOPES, ...lineage.map(({ scopes }) => scopes)),
       modules: lineage.findLast(({ modules }) => modules)?.modules ?? script?.modules,
+      lifecycle: Object.assign({}, script?.lifecycle, ...lineage.map(({ lifecycle }) => lifecycle)),
       query: queries.map((file) => decodeText(readFileSync(file))).join("\n"),
       models: [...new Set([...(script?.models ?? []), ...lineage.flatMap(modelsIn), ...ownModels])],
     };

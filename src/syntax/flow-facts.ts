@@ -29,6 +29,8 @@ export interface Place {
   owner: FunctionId;
   /** Where it is declared, or first used. */
   at: number;
+  /** Where the block that confines it starts, unless it lives as long as its function. */
+  block?: number;
   /** The expression that it is declared with. */
   initial?: Span;
 }
@@ -124,6 +126,8 @@ export interface Try extends Span {
   handler: Span;
   /** The handler returns, so the code below runs only if nothing was thrown. */
   leaves: boolean;
+  /** It also catches the signals that should end the program, and throws none of them on. */
+  broad: boolean;
 }
 
 /** Code that runs only after a condition was tested. */
@@ -153,6 +157,8 @@ export interface FlowFacts {
   guards: Guard[];
   loops: Loop[];
   awaits: Await[];
+  /** Blocks that end by leaving their loop or function. */
+  exits: Span[];
 }
 
 export interface PlacePath {

@@ -8,6 +8,7 @@ import { adjustSpans } from "./tag-spans.js";
 /** From the outside in: the order in which tags of the same text nest. */
 export const FLOW_KINDS = [
   "opaque",
+  "exit",
   "loop",
   "guard",
   "try",

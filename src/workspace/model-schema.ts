@@ -3,13 +3,14 @@ import { ROLES } from "../model/entry.js";
 
 /** The effects after which a callback runs on a stack of its own. */
 export const LATE_EFFECTS = ["schedules", "spawns", "continues", "registers"] as const;
-const EFFECTS = [...LATE_EFFECTS, "calls", "defers", "stores", "cancels"] as const;
+const EFFECTS = [...LATE_EFFECTS, "calls", "defers", "stores", "cancels", "waits"] as const;
 
 const text = (description: string) => ({ type: "string", description }) as const;
 const flag = (description: string) => ({ type: "boolean", description }) as const;
 const strings = (description: string) => ({ type: "array", items: { type: "string" }, description }) as const;
 
-const SELECTOR = "A position, a keyword, `last` or `*`, then any property path: `0`, `target`, `1.handler`.";
+const SELECTOR =
+  "A position, a keyword, `last` or `*`, then any properties, with `()` for a result: `0`, `target`, `1.handler`.";
 const selectors = (what: string) =>
   ({
     type: ["string", "integer", "array"],
@@ -18,7 +19,7 @@ const selectors = (what: string) =>
   }) as const;
 
 const VALUE =
-  "A symbol's name, `$receiver`, `$element` (of the receiver), `$result` (of the callback), `$new` (a collection) or `$0`.";
+  "A symbol's name, `$receiver`, `$element` (of the receiver), `$result` (of the callback), `$new` (a collection), `$list` (the first argument with the others added) or `$0`.";
 
 const LIFETIME = {
   type: "object",
@@ -29,8 +30,23 @@ const LIFETIME = {
     scope: text("What the value lives as long as, such as `session` or `request`."),
     outlivedBy: { type: "array", items: { enum: LATE_EFFECTS }, description: "The effects that can run after it." },
     throws: flag("A late use throws, so a catch protects it."),
+    ambient: flag("The symbol is itself such a value, and stands for the current one."),
     safe: strings("Members that may be read late."),
     advice: text("How such a bug is usually fixed."),
+  },
+} as const;
+
+const MUST_KEEP = {
+  type: "object",
+  additionalProperties: false,
+  required: ["rule", "problem"],
+  description: "Dropping a result of the call is a finding.",
+  properties: {
+    result: { type: "integer", description: "Which of several results; the first by default." },
+    rule: text("The finding's rule."),
+    severity: { enum: ["warning", "info"], description: "A warning by default." },
+    problem: text("What goes wrong."),
+    advice: text("How it is usually fixed."),
   },
 } as const;
 
@@ -57,11 +73,23 @@ const SYMBOL = {
     receiver: text("For a `*.method`: the symbol that its receiver must then be."),
     when: strings("Applies only where the first argument is one of these strings."),
     catches: flag("Handles the errors of its receiver, as `catch` does for a promise."),
+    settles: flag("Its promise never rejects."),
     contained: flag("The library catches what the callback throws."),
     withinLifetime: flag("The library calls back only while its own short-lived values are valid."),
     awaitable: flag("Waiting for the result is waiting for all that the callback starts, as with a new promise."),
     ends: strings("First arguments for which the callback runs as the library's short-lived values end."),
     flags: strings("Flags for the entry of a callback given here."),
+    replaces: flag("The call ends the library's short-lived values."),
+    repeats: flag("The callback runs again and again until it is cancelled."),
+    mustCancel: flag("The receiver usually outlives whoever registers the callback."),
+    cancelledBy: selectors("Arguments that cancel the callback when they are present."),
+    mounts: flag("The callback, or a method of this name, sets up something that is taken down again."),
+    unmounts: flag("The callback, or a method of this name, takes it down."),
+    dependencies: selectors("The list of values for which the callback is run anew."),
+    stateful: flag("The result, or its first element, is a value of one render."),
+    fresh: flag("Each call gives a new function, which no earlier one equals."),
+    suspends: flag("The rest of the calling function runs after its own caller has gone on."),
+    mustKeep: MUST_KEEP,
     kind: text("The kind of entry that a callback given here is."),
     role: { enum: ROLES, description: "Its role." },
     lifetime: LIFETIME,

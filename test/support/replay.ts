@@ -5,7 +5,8 @@ import { VIEWS } from "./views.js";
 async function answer(workspace, title) {
   const [, tool, args] = /^\$ (\w+) (.*)$/.exec(title.replace(/«(.+?)»/g, (_, name) => workspace.markers[name].line));
   try {
-    return await workspace.text(tool, JSON.parse(args));
+    // As on the command line, no answer may depend on what happens to be warm.
+    return await workspace.text(tool, JSON.parse(args), { oneShot: true });
   } catch (error) {
     if (error instanceof SightlineError) return `error: ${error.message}`;
     throw error;

@@ -1,6 +1,7 @@
 import type { Severity } from "../../model/finding.js";
 import type { Analysis } from "../analysis.js";
 import type { Link, Spot } from "../chain.js";
+import type { FlowFile } from "../flow-file.js";
 import type { FunctionValue } from "../graph.js";
 
 /** A finding before it has lines, handles and confirmed hops. Its spot is the hazardous use. */
@@ -19,3 +20,8 @@ export interface Hazard extends Spot {
 
 /** A rule that looks at one file at a time goes through `analysis.program.subjects`. */
 export type Rule = (analysis: Analysis) => Iterable<Hazard>;
+
+/** The files in question whose language asks for a rule. */
+export function filesAskingFor({ program }: Analysis, rule: string): FlowFile[] {
+  return program.subjects.filter(({ language }) => language.lifecycle.rules?.includes(rule));
+}

@@ -1,4 +1,23 @@
+import { droppedResult } from "./dropped-result.js";
+import { listenerLeak } from "./listener-leak.js";
+import { deferInLoop, loopCapture } from "./loops.js";
+import { missingCleanup } from "./missing-cleanup.js";
 import type { Rule } from "./rule.js";
+import { staleClosure } from "./stale-closure.js";
 import { staleValue } from "./stale-value.js";
+import { swallowedError } from "./swallowed-error.js";
+import { unhandledRejection } from "./unhandled-rejection.js";
+import { useAfterAwait } from "./use-after-await.js";
 
-export const RULES: readonly Rule[] = [staleValue];
+export const RULES: readonly Rule[] = [
+  staleValue,
+  useAfterAwait,
+  unhandledRejection,
+  missingCleanup,
+  listenerLeak,
+  staleClosure,
+  loopCapture,
+  deferInLoop,
+  droppedResult,
+  swallowedError,
+];

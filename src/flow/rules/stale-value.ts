@@ -3,6 +3,8 @@ import { captureName } from "../../syntax/outline/captures.js";
 import { chainOf } from "../chain.js";
 import type { Exposure } from "../exposures.js";
 import { DETACHED_AS } from "../flags.js";
+import { callerOf } from "../flow-file.js";
+import type { Frame } from "../late-runs.js";
 import type { Hazard, Rule } from "./rule.js";
 
 /** A detached callback uses a value that may have ended by then. */
@@ -14,9 +16,10 @@ export const staleValue: Rule = function* ({ exposures, teardown }) {
   // The mend belongs in the kept callback or at the use, so each of either is named once.
   const named = new Set<unknown>();
   for (const { exposure, isCancelled } of unprotected) {
-    const parties = [exposure.subject.fn, exposure.frame.fn];
-    if (parties.every((fn) => named.has(fn))) continue;
-    for (const fn of parties) named.add(fn);
+    // A value that does not throw is wrong from where it is handed over, not wherever it is passed on to.
+    const parties = exposure.lifetime.throws ? [exposure.subject.fn, exposure.frame.fn] : [exposure.frame.start.call];
+    if (parties.every((party) => named.has(party))) continue;
+    for (const party of parties) named.add(party);
     yield hazardOf(exposure, isCancelled);
   }
 };
@@ -31,7 +34,7 @@ function hazardOf({ frame, subject, use, holder, lifetime }: Exposure, isCancell
   const cancelled = isCancelled ? ", though it is cancelled at shutdown" : "";
   return {
     rule: "stale-value",
-    severity: isCancelled ? "info" : "warning",
+    severity: isCancelled || (!lifetime.throws && mayBeWaitedFor(frame)) ? "info" : "warning",
     file,
     at: use.start,
     problem: `${what} in a ${DETACHED_AS[frame.effect]} that may outlive the ${lifetime.scope}${fate}${cancelled}`,
@@ -39,4 +42,9 @@ function hazardOf({ frame, subject, use, holder, lifetime }: Exposure, isCancell
     subject: subject.fn,
     links: chainOf(subject),
   };
+}
+
+/** A function that starts a task and returns something may hand its caller the means to wait for it. */
+function mayBeWaitedFor({ start }: Frame): boolean {
+  return start.call.usage === "returned" || callerOf(start).fact.results.length > 0;
 }

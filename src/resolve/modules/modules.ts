@@ -12,6 +12,7 @@ import { folderStrategy } from "./folder.js";
 import { nodeStrategy } from "./node.js";
 import { pathStrategy } from "./path.js";
 import type { Strategy, StrategyContext } from "./strategy.js";
+import { foldersAbove, isFile, type Strategy, type StrategyContext } from "./strategy.js";
 
 const STRATEGIES: Record<string, (context: StrategyContext) => Strategy> = {
   node: nodeStrategy,
@@ -61,6 +62,17 @@ export class ModuleResolver {
   /** The files whose top-level names `from` sees without an import. */
   neighbours(language: Language, from: string): string[] {
     return this.fenced(this.strategyOf(language)?.neighbours?.(path.resolve(this.fence.root, from)));
+  }
+
+  /** The text of the nearest manifest above a file. */
+  manifest({ modules }: Language, from: string): string | undefined {
+    const { root } = this.fence;
+    const candidates = foldersAbove(path.resolve(root, from), root).map((folder) =>
+      path.join(folder, modules?.manifest ?? ""),
+    );
+    const nearest = candidates.find(isFile);
+    const file = nearest === undefined ? undefined : this.snapshot.tryRead(nearest);
+    return file?.ok ? file.value.text : undefined;
   }
 
   private strategyOf({ name, modules: rules }: Language): Strategy | undefined {

@@ -10,7 +10,7 @@ import type { Lower, Lowering } from "./lowering.js";
 export function keyOf(tag: Tag, lowering: Lowering): string {
   const name = tag.part("name");
   const index = tag.part("index");
-  if (!name) return (index && stringIn(lowering.builder.textOf(index))) ?? ELEMENT;
+  if (!name || tag.has("computed")) return (index && stringIn(lowering.builder.textOf(index))) ?? ELEMENT;
   // In a shorthand the name is the value too, and must stay a use.
   const isShorthand = name.start === tag.part("value")?.start;
   return unquoted(isShorthand ? lowering.builder.textOf(name) : lowering.name(tag, name));
@@ -68,6 +68,8 @@ export const lowerObject: Lower = (tag, lowering) => {
   const object = lowering.scopes.allocation(tag, lowering.scopes.of(tag));
   const type = lowering.type(tag, tag.part("type"));
   lowering.move("inherit", type, object, tag);
+  // The type's methods know their receiver only as the type, so it must have the literal's fields too.
+  lowering.move("inherit", object, type, tag);
   for (const child of tag.children) {
     if (child.kind === "spread") lowering.move("inherit", lowering.place(child), object, child);
     if (child.kind !== "property") continue;

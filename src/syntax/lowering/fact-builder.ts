@@ -24,6 +24,7 @@ export class FactBuilder {
     guards: [],
     loops: [],
     awaits: [],
+    exits: [],
   };
   private readonly fields: Map<string, PlaceId>[] = [];
   private readonly standIns = new Set<PlaceId>();

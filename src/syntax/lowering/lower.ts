@@ -22,8 +22,8 @@ const lowerTry: Lower = (tag, lowering) => {
   const isEmpty = tag.has("empty") && tag.setting("empty") !== "false";
   const handlers = tag.parts("handler").map(({ start, end }) => ({ start, end: isEmpty ? start : end }));
   const body = tag.part("body") ?? { start: tag.start, end: (handlers[0] ?? tag).start };
-  const [fn, leaves] = [lowering.fnOf(tag), tag.has("leaves")];
-  for (const handler of handlers) lowering.builder.facts.tries.push({ ...body, handler, leaves, fn });
+  const traits = { fn: lowering.fnOf(tag), leaves: tag.has("leaves"), broad: tag.has("broad") };
+  for (const handler of handlers) lowering.builder.facts.tries.push({ ...body, handler, ...traits });
   return undefined;
 };
 
@@ -52,6 +52,7 @@ const marking =
 
 const LOWERERS: Record<FlowKind, Lower> = {
   opaque: (tag, lowering) => void tag.children.map((child) => lowering.settle(child)),
+  exit: marking(({ start, end }, { builder }) => void builder.facts.exits.push({ start, end })),
   loop: marking(lowerLoop),
   guard: marking(lowerGuard),
   try: marking(lowerTry),

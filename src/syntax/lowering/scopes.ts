@@ -1,5 +1,5 @@
 import type { ScopeRules } from "../../languages/language.js";
-import { append } from "../../model/collections.js";
+import { append, itemAt } from "../../model/collections.js";
 import { covers, type Span } from "../../model/lines.js";
 import {
   CONSTRUCTOR,
@@ -21,6 +21,8 @@ export interface Scope {
   parent?: Scope;
   /** A scope further out, past those that declare nothing, so that deep nesting stays cheap. */
   searchedNext?: Scope;
+  /** For a block. */
+  start?: number;
   fn: FunctionId;
   /** What the language's word for the receiver means here. */
   self?: PlaceId;
@@ -109,7 +111,7 @@ export class Scopes {
   private enter(tag: Tag, scope: Scope): Scope {
     switch (tag.kind) {
       case "scope":
-        return { ...inherited(scope), kind: "block" };
+        return { ...inherited(scope), kind: "block", start: tag.start };
       case "function":
         return this.enterFunction(tag, scope);
       case "class":
@@ -213,6 +215,7 @@ export class Scopes {
       scope.kind === "class" && scope.self !== undefined && kind !== "import"
         ? this.builder.field(scope.block ? this.members.add(scope.block, name, isStatic) : scope.self, name, at)
         : this.builder.slot(kind === "local" && scope.kind === "module" ? "module" : kind, name, scope.fn, at);
+    if (scope.start !== undefined) itemAt(this.builder.facts.places, place).block = scope.start;
     append(scope.names, name, { place, visibleFrom });
     return place;
   }

@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import { describeChain } from "../../entries/describe.js";
 import { renderHits } from "../../entries/hits.js";
 import { groupBy } from "../../model/collections.js";
 import { type Finding, SEVERITIES } from "../../model/finding.js";
@@ -9,6 +10,7 @@ import { pageOf, renderListing } from "../listing.js";
 import { LIMIT, OFFSET } from "../paging.js";
 import { PATHS } from "../parameters.js";
 import type { ArgumentsOf, Tool } from "../tool.js";
+import { lifecycleDiagnosis } from "./lifecycle.js";
 import { lspFindings } from "./lsp.js";
 import type { DiagnosticsSource } from "./source.js";
 import { syntaxFindings } from "./syntax.js";
@@ -16,8 +18,9 @@ import { syntaxFindings } from "./syntax.js";
 /** Quick ones first, so that a slow one cannot use up their time. */
 const SOURCES = {
   syntax: syntaxFindings,
+  lifecycle: lifecycleDiagnosis,
   lsp: lspFindings,
-} satisfies Partial<Record<Finding["source"], DiagnosticsSource>>;
+} satisfies Record<Finding["source"], DiagnosticsSource>;
 
 const SOURCE_NAMES = Object.keys(SOURCES) as (keyof typeof SOURCES)[];
 const LONGEST_MESSAGE = 400;
@@ -41,7 +44,8 @@ export interface Findings extends Result {
 
 export const diagnostics: Tool<ArgumentsOf<typeof parameters>, Findings> = {
   name: "diagnostics",
-  description: "Errors and warnings in files or folders, most severe first, each with its enclosing function.",
+  description:
+    "Lifecycle hazards, syntax and type errors in files or folders, most severe first, each with its enclosing function.",
   parameters,
   async run(args, call) {
     const { workspace } = call.engine;
@@ -85,7 +89,11 @@ function bySeverity(a: Finding, b: Finding): number {
 }
 
 function renderFindings(findings: readonly Finding[]): string[] {
-  const describe = ({ severity, source, rule, message, context }: Finding) =>
-    `${severity} ${clip(oneLine(message), LONGEST_MESSAGE)} [${source} ${rule}]\n    ${context}`;
+  const describe = ({ severity, source, rule, message, context, path, enclosing, subject, hops = [] }: Finding) => {
+    const isElsewhere = subject && (subject.path !== path || subject.handle !== enclosing) && hops.length > 0;
+    const holder = isElsewhere ? `${subject.handle} ${subject.path}:${subject.startLine} > ` : "";
+    const chain = hops.length > 0 ? `\n    ${holder}${describeChain(hops, subject?.path)}` : "";
+    return `${severity} ${clip(oneLine(message), LONGEST_MESSAGE)} [${source} ${rule}]\n    ${context}${chain}`;
+  };
   return [...groupBy(findings, ({ severity }) => severity).values()].flatMap((group) => renderHits(group, describe));
 }

@@ -21,7 +21,7 @@ export interface LifecyclePart {
 
 export async function lifecyclePart(call: Call, outline: Outline, confirmer: Confirmer): Promise<LifecyclePart> {
   const { path } = outline.file;
-  const analysis = outline.facts && (await analyse(call, { paths: [path], follow: "callbacks" }));
+  const analysis = outline.facts && (await analyse(call, { paths: [path], follow: "callbacks" }, confirmer));
   const file = analysis?.program.files.get(path);
   const gaps = analysis?.program.gaps ?? [];
   if (!analysis || !file) return { risks: [], retention: [], flags: new Map(), imports: [], gaps };
@@ -39,7 +39,7 @@ export async function lifecyclePart(call: Call, outline: Outline, confirmer: Con
     risks,
     retention: units.flatMap(({ retention }) => retention),
     flags: new Map(units.map(({ unit, flags }) => [unit, flags])),
-    imports: analysis.program.importsOf(file),
+    imports: analysis.program.linksOf(file).imports,
     gaps,
   };
 }

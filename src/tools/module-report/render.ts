@@ -74,7 +74,7 @@ function riskLine({ severity, subject, path, line, enclosing, message, hops = []
     : `${inFile(path)}${line} ${enclosing ?? ""}`;
   const use = isAtUse ? "" : ` at ${path}:${line}`;
   const chain = hops.length > 0 ? `\n    ${describeChain(hops, subject?.path)}` : "";
-  return `${severity === "info" ? "?" : "!"} ${where.trim()}${use}: ${message.charAt(0).toLowerCase()}${message.slice(1)}${chain}`;
+  return `${severity === "info" ? "?" : "!"} ${where.trim()}${use}: ${message}${chain}`;
 }
 
 function readLines({ reads, view, focus, ranked, entryOf }: Layout): string[] {

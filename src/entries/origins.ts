@@ -1,0 +1,31 @@
+import type { Call } from "../engine/call.js";
+import { findFiles } from "../search/ripgrep.js";
+
+const MOST_ORIGINS = 60;
+
+/**
+ * The files in which a short-lived value can start: those that name a library which has one. Following values from
+ * there finds the bugs of a file that is only on the way. The nearest ones are taken where there are many.
+ */
+export async function originsFor({ engine, signal }: Call, paths: readonly string[]): Promise<string[]> {
+  const { languages, workspace } = engine;
+  const models = new Set(paths.flatMap((path) => languages.forPath(path)?.models ?? []));
+  const withLifetimes = [...models].filter(({ symbols }) =>
+    Object.values(symbols).some(({ lifetime }) => lifetime && !lifetime.ambient),
+  );
+  const modules = withLifetimes.flatMap(({ modules = [] }) => modules);
+  if (modules.length === 0) return [];
+  const pattern = modules.map((module) => module.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|");
+  const { files } = await findFiles(workspace, { pattern, regex: true, signal });
+  const asked = new Set(paths);
+  const strategies = new Set(paths.map((path) => languages.forPath(path)?.modules?.strategy));
+  strategies.delete(undefined);
+  const [anchor = ""] = paths;
+  const nearness = (path: string) => [...path].findIndex((character, index) => character !== anchor[index]);
+  return files
+    .map(({ path }) => path)
+    .filter((path) => !asked.has(path) && strategies.has(languages.forPath(path)?.modules?.strategy))
+    .sort((a, b) => nearness(b) - nearness(a))
+    .slice(0, MOST_ORIGINS)
+    .sort();
+}

@@ -1,0 +1,41 @@
+import { pathOf } from "../../syntax/flow-facts.js";
+import type { LibraryCall } from "../graph.js";
+import { callbackOf, describeStart, isNeverStopped, removalsFrom, removes } from "./cleanup.js";
+import type { Rule } from "./rule.js";
+
+/** A listener that stays: its removal names another function, or it sits on something of the caller's. */
+export const listenerLeak: Rule = function* ({ program, teardown }) {
+  for (const file of program.subjects) {
+    const starts = file.allModelled.filter(({ symbol: { model } }) => model.effect === "registers" && model.repeats);
+    for (const start of starts) {
+      // A removal that matches another listener is that one's.
+      const idle = removalsFrom(start).find(
+        (removal) => !starts.some((each) => removalsFrom(each).includes(removal) && removes(removal, each)),
+      );
+      if (!(idle || isOnCallersOwn(start)) || !isNeverStopped(start, teardown)) continue;
+      const why = idle
+        ? `the removal on line ${file.lineAt(idle.call.nameAt)} names another function`
+        : "its receiver belongs to the caller, and holds the listener and all that it captures if the event never comes";
+      yield {
+        rule: "listener-leak",
+        severity: "warning",
+        file,
+        at: start.call.nameAt,
+        problem: `the listener of ${describeStart(start)} is never removed: ${why}`,
+        advice: "Keep the listener in a variable, and remove that very function when the work is done.",
+        subject: callbackOf(start),
+      };
+    }
+  }
+};
+
+function isOnCallersOwn({ file, call, symbol }: LibraryCall): boolean {
+  if (!symbol.model.mustCancel) return false;
+  const isGiven = (slot: number, depth: number): boolean =>
+    file.place(slot).kind === "parameter" ||
+    (depth > 0 &&
+      file
+        .movesInto(slot)
+        .some(({ kind, from }) => kind !== "type" && isGiven(pathOf(file.flow, from).slot, depth - 1)));
+  return isGiven(pathOf(file.flow, call.callee).slot, 2);
+}

@@ -1,0 +1,156 @@
+import { isLate } from "../../languages/library-model.js";
+import { uniqueBy } from "../../model/collections.js";
+import { covers, holds } from "../../model/lines.js";
+import { type Loop, type Move, type PlaceId, pathOf, type Use } from "../../syntax/flow-facts.js";
+import { calleeName } from "../chain.js";
+import type { FlowFile } from "../flow-file.js";
+import type { FunctionValue } from "../graph.js";
+import { isWaitedFor, stillHolds } from "../timing.js";
+import { filesAskingFor, type Hazard, type Rule } from "./rule.js";
+
+/** A closure made in a loop reads a variable that later rounds change. */
+export const loopCapture: Rule = function* (analysis) {
+  for (const file of filesAskingFor(analysis, "loop-capture")) {
+    const sharesOwn = sharesLoopVariables(file, analysis.program.linksOf(file).version);
+    for (const closure of file.functions) {
+      const { fact, id } = closure;
+      const loops =
+        id === fact.parent ? [] : file.within(fact.parent, "loops").filter((loop) => repeats(file, loop, fact.start));
+      if (loops.length === 0) continue;
+      const shared = file.flow.uses
+        .filter((use) => use.kind !== "type" && use.kind !== "write" && use.fn >= id && covers(fact, use))
+        .filter((use) => {
+          const { slot } = pathOf(file.flow, use.place);
+          return loops.some((loop) => changesIn(file, loop, slot, sharesOwn));
+        });
+      if (shared.length > 0) yield* hazardsOf(closure, loops, shared);
+    }
+  }
+};
+
+function sharesLoopVariables({ language: { lifecycle } }: FlowFile, version: string | undefined): boolean {
+  const { sharedLoopVariables = false, freshLoopVariablesFrom: from } = lifecycle;
+  return sharedLoopVariables && !(from && version && version.localeCompare(from, "en", { numeric: true }) >= 0);
+}
+
+/** Whether the loop can go round again after an offset in its body. */
+function repeats(file: FlowFile, loop: Loop, offset: number): boolean {
+  return holds(loop.body, offset) && !file.flow.exits.some((block) => holds(block, offset) && covers(loop, block));
+}
+
+function changesIn(file: FlowFile, loop: Loop, slot: PlaceId, sharesOwn: boolean): boolean {
+  const { kind, at, block = -1, owner } = file.place(slot);
+  if (kind === "import" || kind === "self" || block > loop.start) return false;
+  if (block === loop.start) return sharesOwn;
+  const { assignmentDeclares } = file.language.lifecycle;
+  const isChange = ({ kind, place, start }: Use) =>
+    kind === "write" && place === slot && holds(loop, start) && (assignmentDeclares || !holds(loop.body, start));
+  const isDeclaredInside = kind !== "global" && owner === loop.fn && holds(loop, at);
+  // A function that is defined in the loop is the same code in every round.
+  const isFunction = file.facts.units.some(
+    (unit) => unit.nameAt === at && unit.category === "symbol" && unit.role !== "value",
+  );
+  return !isFunction && (isDeclaredInside || file.within(loop.fn, "uses").some(isChange));
+}
+
+function* hazardsOf(closure: FunctionValue, loops: readonly Loop[], shared: readonly Use[]): Generator<Hazard> {
+  const { file } = closure;
+  const fate = fateOf(closure, loops);
+  if (!fate) return;
+  const late = shared.filter(({ start }) => start >= (fate.from ?? 0));
+  for (const use of uniqueBy(late, ({ place }) => pathOf(file.flow, place).slot)) {
+    const { name } = file.place(pathOf(file.flow, use.place).slot);
+    yield {
+      rule: "loop-capture",
+      severity: fate.isLate ? "warning" : "info",
+      file,
+      at: use.start,
+      problem: `captures ${name}, which the loop goes on changing, and ${fate.how}, so it can see a later round's value`,
+      advice: "Pass the value as an argument, or bind a copy in each round.",
+      subject: closure,
+    };
+  }
+}
+
+/** What becomes of a closure, unless it is over before the next round. `from` is where its late part starts. */
+function fateOf(
+  closure: FunctionValue,
+  loops: readonly Loop[],
+): { isLate: boolean; how: string; from?: number } | undefined {
+  const { file, id, fact } = closure;
+  const roundEnd = Math.min(...loops.map(({ end }) => end));
+  const invocations = closure.incoming.filter(stillHolds);
+  const late = invocations.find(({ symbol }) => isLate(symbol?.model.effect) || symbol?.model.effect === "defers");
+  if (late) {
+    const isOverInTime =
+      late.call.usage === "awaited" || (late.symbol?.model.effect !== "defers" && isWaitedFor(late, roundEnd));
+    return isOverInTime ? undefined : { isLate: true, how: `runs later, through ${calleeName(late)}` };
+  }
+  const suspension = file
+    .within(id, "calls")
+    .find(
+      (call) =>
+        file.modelsOf(call).some(({ suspends }) => suspends) &&
+        file.place(pathOf(file.flow, call.callee).slot).kind === "parameter",
+    );
+  if (suspension)
+    return {
+      isLate: true,
+      how: `goes on later, after ${calleeName({ file, call: suspension })}`,
+      from: suspension.end,
+    };
+
+  const takers = file
+    .within(fact.parent, "calls")
+    .flatMap((call) =>
+      call.arguments
+        .filter(({ place }) => place !== undefined && file.cell(place).holds(closure))
+        .map(({ name }) => ({ call, name })),
+    );
+  const { keptArguments } = file.language.lifecycle;
+  const isKept =
+    takers.some(
+      ({ call }) =>
+        file.modelsOf(call).some(({ effect }) => effect === "stores") ||
+        file.modelsOf(call).some(({ returns }) => returns === "$list"),
+    ) ||
+    takers.some(
+      ({ call, name = "" }) => keptArguments && !file.isResolved(call) && new RegExp(keptArguments).test(name),
+    ) ||
+    file.flow.moves.some(
+      (move) => move.fn === fact.parent && isStoredOutside(file, move, loops) && file.cell(move.from).holds(closure),
+    );
+  if (isKept) return { isLate: true, how: "is kept for later" };
+  return invocations.length > 0 ? undefined : { isLate: false, how: "may be kept for later" };
+}
+
+/** Into a field or an element of something that outlasts the round. */
+function isStoredOutside(file: FlowFile, { to, kind }: Move, loops: readonly Loop[]): boolean {
+  const { at, kind: slotKind } = file.place(pathOf(file.flow, to).slot);
+  if (file.place(to).base === undefined || kind === "export") return false;
+  // A comprehension's own list starts where its loop does.
+  return slotKind === "global" || loops.some((loop) => at <= loop.start);
+}
+
+/** A deferred call waits for the function's end, not the round's. */
+export const deferInLoop: Rule = function* (analysis) {
+  for (const file of filesAskingFor(analysis, "defer-in-loop")) {
+    for (const { call, symbol } of file.allModelled) {
+      const isKeyword = symbol.model.effect === "defers" && file.place(call.callee).base === undefined;
+      const loop = isKeyword
+        ? file.within(call.fn, "loops").find((each) => repeats(file, each, call.start))
+        : undefined;
+      const deferred = call.arguments[0]?.place;
+      if (!loop || deferred === undefined) continue;
+      const { kind, at } = file.place(pathOf(file.flow, deferred).slot);
+      yield {
+        rule: "defer-in-loop",
+        severity: kind === "local" && holds(loop.body, at) ? "warning" : "info",
+        file,
+        at: call.start,
+        problem: "defers a call in a loop, so what each round opens stays open until the function returns",
+        advice: "Move the body of the loop into a function.",
+      };
+    }
+  }
+};

@@ -1,0 +1,24 @@
+import { Confirmer } from "../../entries/confirm.js";
+import { analyse, findingsIn } from "../../entries/lifecycle.js";
+import { originsFor } from "../../entries/origins.js";
+import { type DiagnosticsSource, notesOf } from "./source.js";
+
+/** Code that runs later than what it uses is valid. A warm server may refute a finding, but none is waited for. */
+export const lifecycleDiagnosis: DiagnosticsSource = async (call, { files, named, asked }) => {
+  const { languages } = call.engine;
+  const hasCallbacks = (path: string) => {
+    const language = languages.forPath(path);
+    return language !== undefined && languages.capabilities(language.name).callbacks;
+  };
+  const paths = files.filter(hasCallbacks);
+  const unsupported = asked ? [...named].filter((path) => !hasCallbacks(path)) : [];
+  const skipped =
+    unsupported.length > 0 ? notesOf(new Map([["the language has no lifecycle rules", unsupported]])) : [];
+  if (paths.length === 0) return { findings: [], checked: 0, gaps: skipped, remarks: [] };
+
+  const confirmer = new Confirmer(call, call.semantic);
+  const analysis = await analyse(call, { paths, follow: "none", origins: await originsFor(call, paths) }, confirmer);
+  const { subjects, gaps } = analysis.program;
+  const findings = await findingsIn(analysis, new Set(paths), confirmer);
+  return { findings, checked: subjects.length, gaps: [...gaps, ...skipped], remarks: [] };
+};

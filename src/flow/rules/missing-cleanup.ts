@@ -22,13 +22,13 @@ export const missingCleanup: Rule = function* ({ program, teardown }) {
       // A removal that misses its listener is a finding of its own.
       if (!(isMounted || isOwned || isInterval) || (!isInterval && removalsFrom(start).length > 0)) continue;
       if (!isNeverStopped(start, teardown)) continue;
-      const until = isMounted ? "the effect is cleaned up" : isOwned ? "its owner is disposed of" : "it is needed";
+      const until = isMounted ? "after the effect has ended" : isOwned ? "after its owner is disposed of" : "for good";
       yield {
         rule: "missing-cleanup",
         severity: isMounted || isOwned ? "warning" : "info",
         file,
         at: start.call.nameAt,
-        problem: `${describeStart(start)} is never ${isInterval ? "cleared" : "removed"}, so its callback goes on running after ${until}`,
+        problem: `${describeStart(start)} is never ${isInterval ? "cleared" : "removed"}, so its callback goes on running ${until}`,
         advice: isInterval
           ? "Keep its handle and clear it in the cleanup."
           : "Name the listener and remove it in the cleanup.",

@@ -11,7 +11,6 @@ import { dottedStrategy } from "./dotted.js";
 import { folderStrategy } from "./folder.js";
 import { nodeStrategy } from "./node.js";
 import { pathStrategy } from "./path.js";
-import type { Strategy, StrategyContext } from "./strategy.js";
 import { foldersAbove, isFile, type Strategy, type StrategyContext } from "./strategy.js";
 
 const STRATEGIES: Record<string, (context: StrategyContext) => Strategy> = {

@@ -8,6 +8,7 @@ import { firstStringOf } from "../syntax/outline/local-models.js";
 import type { FlowFile } from "./flow-file.js";
 import type { CallSite, FunctionValue, Invocation, Step } from "./graph.js";
 import { type Frame, stackOf } from "./late-runs.js";
+import { detachment } from "./timing.js";
 import { type Context, enteredBy } from "./witness.js";
 
 export interface Spot {
@@ -35,7 +36,10 @@ export function calleeName({ file, call }: CallSite): string {
 
 /** The links from a frame's function down to the call that detached it. */
 export function chainOf(frame: Frame): Link[] {
-  return stackOf(frame).flatMap((each) => [...linksOf(each.steps), runLink(each, frame.context)]);
+  return stackOf(frame).flatMap((each) => [
+    ...linksOf(each.steps),
+    runLink(each.invocation, each.steps, frame.context),
+  ]);
 }
 
 export function linksOf(steps: readonly Step[]): Link[] {
@@ -98,7 +102,8 @@ function nameOffset(file: FlowFile, place: PlaceId, start: number): number {
 
 const declarationOf = (file: FlowFile, place: PlaceId): Spot => ({ file, at: file.place(place).at });
 
-function runLink({ invocation, steps, caller }: Frame, context: Context): Link {
+/** The call that runs a function, which got there by `steps`. */
+export function runLink(invocation: Invocation, steps: readonly Step[], context?: Context): Link {
   const { file, call, target, symbol } = invocation;
   const name = calleeName(invocation);
   const here = { file, at: call.nameAt };
@@ -108,7 +113,7 @@ function runLink({ invocation, steps, caller }: Frame, context: Context): Link {
     const ending = delay ? `${name} ${delay}` : event ? `${name}("${clip(event, 40)}")` : name;
     return {
       ...here,
-      step: caller ? `called by ${name}` : ending,
+      step: detachment(invocation) ? ending : `called by ${name}`,
       claim: { kind: "library", isRefutable: isOpenToDoubt(invocation), callback: target },
     };
   }
@@ -123,7 +128,7 @@ function runLink({ invocation, steps, caller }: Frame, context: Context): Link {
 }
 
 /** Such as `240s`, where the delay is a constant here or at a call on the way. */
-export function delayOf({ file, call, symbol }: Invocation, context: Context): string | undefined {
+export function delayOf({ file, call, symbol }: Invocation, context?: Context): string | undefined {
   const [selected] = selectArguments(symbol?.model.delay, call.arguments);
   const amount = selected && constantOf(file, selected.argument, context, 4);
   if (amount === undefined) return undefined;
@@ -134,7 +139,7 @@ export function delayOf({ file, call, symbol }: Invocation, context: Context): s
 function constantOf(
   file: FlowFile,
   given: Span & Pick<Argument, "place">,
-  context: Context,
+  context: Context | undefined,
   depth: number,
 ): number | undefined {
   const literal = numberIn(file.textOf(given));

@@ -35,7 +35,9 @@ function shortLivedIn(file: FlowFile, use: Use): ShortLivedUse | undefined {
         continue;
       // A value whose members throw is harmless to hold and to pass on.
       const isNeeded =
-        member === undefined ? !lifetime.throws && use.kind !== "write" : !lifetime.safe?.includes(member);
+        member === undefined
+          ? !lifetime.throws && use.kind !== "write" && !isGivenToModel(file, use)
+          : !lifetime.safe?.includes(member);
       if (isNeeded) return { use, holder, value, lifetime };
     }
     member = file.place(holder).name;
@@ -46,4 +48,14 @@ function shortLivedIn(file: FlowFile, use: Use): ShortLivedUse | undefined {
 function isTheTypeItself(file: FlowFile, holder: PlaceId, value: LibraryValue): boolean {
   const { kind } = file.place(pathOf(file.flow, holder).slot);
   return (kind === "import" || kind === "global") && (file.cell(holder).own?.includes(value) ?? false);
+}
+
+/** A model says what its function does with the value, so only what comes of that can be a hazard. */
+function isGivenToModel(file: FlowFile, use: Use): boolean {
+  return file
+    .within(use.fn, "calls")
+    .some(
+      (call) =>
+        call.arguments.some(({ start }) => start === use.start) && file.modelled(call).some(({ guessed }) => !guessed),
+    );
 }

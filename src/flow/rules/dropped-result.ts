@@ -12,7 +12,15 @@ export const droppedResult: Rule = function* ({ program }) {
       if (!symbol.model.mustKeep) continue;
       const { result = 0, rule, severity = "warning", problem, advice } = symbol.model.mustKeep;
       if (!isDropped(file, call, result) || cancelsItself({ file, call, symbol })) continue;
-      yield { rule, severity, file, at: call.nameAt, problem: `${calleeName({ file, call })} ${problem}`, advice, subject: file.function(call.fn) };
+      yield {
+        rule,
+        severity,
+        file,
+        at: call.nameAt,
+        problem: `${calleeName({ file, call })} ${problem}`,
+        advice,
+        subject: file.function(call.fn),
+      };
     }
   }
 };

@@ -83,7 +83,7 @@ function fateOf(
   const late = invocations.find(({ symbol }) => isLate(symbol?.model.effect) || symbol?.model.effect === "defers");
   if (late) {
     const isOverInTime =
-      late.call.usage === "awaited" || (late.symbol?.model.effect !== "defers" && isWaitedFor(late, roundEnd));
+      late.call.usage === "awaited" || (late.symbol?.model.effect === "spawns" && isWaitedFor(late, roundEnd));
     return isOverInTime ? undefined : { isLate: true, how: `runs later, through ${calleeName(late)}` };
   }
   const suspension = file

@@ -71,7 +71,7 @@ function isPerRender(file: FlowFile, slot: PlaceId, component: number, use: Use)
   return file.movesInto(slot).some(({ kind, from }) => {
     const source = pathOf(file.flow, from).slot;
     const call = file.within(component, "calls").find(({ results }) => results[0] === source);
-    const isFirst = !file.flow.moves.some((move) => move.from === from && move.at < at);
+    const isFirst = !file.flow.moves.some((move) => move.from === from && file.place(move.to).at < at);
     return (
       kind === "destructure" && isFirst && call !== undefined && file.modelsOf(call).some(({ stateful }) => stateful)
     );

@@ -45,6 +45,6 @@ function hazardOf({ frame, subject, use, holder, lifetime }: Exposure, isCancell
 }
 
 /** A function that starts a task and returns something may hand its caller the means to wait for it. */
-function mayBeWaitedFor({ start }: Frame): boolean {
-  return start.call.usage === "returned" || callerOf(start).fact.results.length > 0;
+function mayBeWaitedFor({ start, effect }: Frame): boolean {
+  return effect === "spawns" && callerOf(start).fact.results.length > 0;
 }

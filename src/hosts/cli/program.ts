@@ -3,6 +3,7 @@ import { SightlineError, systemCodeOf } from "../../model/errors.js";
 import { packageVersion } from "../../workspace/package.js";
 import { printable } from "../terminal.js";
 import { callCommand } from "./commands/call.js";
+import { checkCommand } from "./commands/check.js";
 import { doctorCommand } from "./commands/doctor.js";
 import { grepCommand } from "./commands/grep.js";
 import { hookCommand } from "./commands/hook.js";
@@ -24,6 +25,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   traceCommand,
   navCommand,
   indexCommand,
+  checkCommand,
   doctorCommand,
   callCommand,
   // Commands that a host runs.

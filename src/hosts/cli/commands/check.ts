@@ -1,0 +1,57 @@
+import type { Command } from "commander";
+import type { Finding } from "../../../model/finding.js";
+import { count } from "../../../model/text.js";
+import type { Findings } from "../../../tools/diagnostics/index.js";
+import { withOneShot } from "../answer.js";
+import { examples, formatOf, words } from "../options.js";
+import { print, printJson } from "../output.js";
+
+const FOUND_SOMETHING = 1;
+const PAGE = 5_000;
+
+interface Options {
+  sources: string[];
+  info?: boolean;
+}
+
+export function checkCommand(program: Command): void {
+  program
+    .command("check")
+    .description("find lifecycle bugs; exits 1 on a warning or error. Also takes --format sarif")
+    .argument("[paths...]", "files and folders; the whole project by default")
+    .option("--sources <list>", "of lifecycle, syntax and lsp", words, ["lifecycle"])
+    .option("--info", "in text and SARIF, also list findings that are only informational")
+    .addHelpText("after", examples("check", "check index.ts --format sarif"))
+    .action(async (paths: string[], { sources, info }: Options, command: Command) => {
+      const format = formatOf(command, "sarif");
+      const { result, root } = await withOneShot(command, { paths }, async ({ call, typedPath, engine }) => {
+        const args = { paths: paths.length > 0 ? paths.map(typedPath) : ["."], sources, limit: PAGE };
+        const ask = async (offset: number) => (await call("diagnostics", { ...args, offset })).result as Findings;
+        const all = await ask(0);
+        for (let offset = PAGE; offset < all.total; offset += PAGE) all.findings.push(...(await ask(offset)).findings);
+        return { result: all, root: engine.workspace.root };
+      });
+      const serious = result.findings.filter(({ severity }) => severity !== "info");
+      const findings = info ? result.findings : serious;
+      if (format === "json") printJson(result);
+      else if (format === "sarif") printJson((await import("../sarif.js")).sarifOf({ ...result, findings }, root));
+      else print([...findings.map(describe), summaryOf(result, serious.length, info)].join("\n"));
+      if (serious.length > 0) process.exitCode = FOUND_SOMETHING;
+    });
+}
+
+/** Each place is whole, so that a terminal or a CI log can link it. */
+function describe({ path, line, severity, rule, message, context, subject, hops = [] }: Finding): string {
+  const holder = subject && hops.length > 0 ? [`${subject.path}:${subject.startLine} ${subject.handle}`] : [];
+  const chain = [...holder, ...hops.map((hop) => `${hop.path}:${hop.line} ${hop.step}`)];
+  const branches = chain.map((step, index) => `    ${index === chain.length - 1 ? "└" : "├"} ${step}`);
+  return [`${path}:${line} ${severity} [${rule}] ${message}`, `    ${context}`, ...branches, ""].join("\n");
+}
+
+function summaryOf({ total, notes, status }: Findings, serious: number, info = false): string {
+  const minor = total > serious ? `; ${total - serious} informational${info ? "" : " (--info lists them)"}` : "";
+  const label = status === "complete" ? "note" : status;
+  const verdict =
+    status === "unavailable" ? [] : [`${serious === 0 ? "no problems" : count(serious, "problem")}${minor}`];
+  return [...verdict, ...notes.map((note) => `${label}: ${note}`)].join("\n");
+}

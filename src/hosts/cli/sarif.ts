@@ -1,0 +1,57 @@
+import { pathToFileURL } from "node:url";
+import type { Finding, Hop } from "../../model/finding.js";
+import type { Result } from "../../model/result.js";
+import { packageVersion } from "../../workspace/package.js";
+
+const ROOT = "ROOT";
+const LEVELS = { error: "error", warning: "warning", info: "note" } as const;
+
+/** SARIF reads braces as placeholders and brackets as links, and source text has both. */
+const message = (text: string) => ({ text: text.replace(/[\\[\]]/g, "\\$&").replace(/[{}]/g, "$&$&") });
+
+function location(path: string, startLine: number, endLine?: number) {
+  const isAbsolute = /^(\/|[A-Za-z]:\/)/.test(path);
+  const artifactLocation = isAbsolute
+    ? { uri: pathToFileURL(path).href }
+    : { uri: path.split("/").map(encodeURIComponent).join("/"), uriBaseId: ROOT };
+  return { physicalLocation: { artifactLocation, region: { startLine, endLine } } };
+}
+
+/** From the callback that holds the value, along its chain, to the use. */
+function codeFlow({ subject, path, line, context }: Finding, hops: readonly Hop[]) {
+  const steps = [
+    ...(subject
+      ? [{ ...location(subject.path, subject.startLine, subject.endLine), message: message(subject.handle) }]
+      : []),
+    ...hops.map((hop) => ({ ...location(hop.path, hop.line), message: message(`${hop.step} (${hop.state})`) })),
+    { ...location(path, line), message: message(context) },
+  ];
+  return { threadFlows: [{ locations: steps.map((step) => ({ location: step })) }] };
+}
+
+/** A SARIF 2.1.0 log of one run. */
+export function sarifOf({ findings, notes, status }: Result & { findings: readonly Finding[] }, root: string) {
+  const rules = [...new Set(findings.map(({ rule }) => rule))];
+  const run = {
+    tool: { driver: { name: "sightline", version: packageVersion(), rules: rules.map((id) => ({ id })) } },
+    originalUriBaseIds: { [ROOT]: { uri: pathToFileURL(`${root}/`).href } },
+    invocations: [
+      {
+        executionSuccessful: status !== "unavailable",
+        toolExecutionNotifications: notes.map((note) => ({
+          level: status === "complete" ? "note" : "warning",
+          message: message(note),
+        })),
+      },
+    ],
+    results: findings.map((finding) => ({
+      ruleId: finding.rule,
+      ruleIndex: rules.indexOf(finding.rule),
+      level: LEVELS[finding.severity],
+      message: message(finding.message),
+      locations: [location(finding.path, finding.line)],
+      codeFlows: finding.hops?.length ? [codeFlow(finding, finding.hops)] : undefined,
+    })),
+  };
+  return { $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] };
+}

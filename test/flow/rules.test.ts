@@ -1,0 +1,57 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { packagePath } from "../../src/workspace/package.js";
+import { fixture } from "../support/fixture.js";
+import { project } from "../support/project.js";
+
+async function findingsIn(files) {
+  const args = { paths: ["."], sources: ["lifecycle"], limit: 500 };
+  const { status, findings } = await project(files).json("diagnostics", args, { oneShot: true });
+  expect(status).toBe("complete");
+  return findings;
+}
+
+// A marker `«rule»` stands on each line that must get a warning, and `«info.rule»` on each that must get an info.
+test.each(readdirSync(packagePath("fixtures", "lifecycle", "rules")))(
+  "%s has exactly its marked findings",
+  async (name) => {
+    const files = fixture(`lifecycle/rules/${name.replace(/\.txt$/, "")}`);
+    const marked = Object.entries(files).flatMap(([path, text]) =>
+      text
+        .split("\n")
+        .flatMap((line, index) => [...line.matchAll(/«(.+?)»/g)].map(([, rule]) => `${path}:${index + 1} ${rule}`)),
+    );
+    const found = (await findingsIn(files)).map(
+      ({ path, line, severity, rule }) => `${path}:${line} ${severity === "info" ? "info." : ""}${rule}`,
+    );
+    expect(found.sort()).toEqual(marked.sort());
+  },
+);
+
+const codeBlocksOf = (markdown) =>
+  [...markdown.matchAll(/^```(\w+)\n(.*?)^```/gms)].map(([, ending, code]) => ({ ending, code }));
+const manual = (page) => readFileSync(packagePath("docs", page), "utf8");
+
+describe("the manual", () => {
+  const rules = manual("lifecycle.md")
+    .split(/^## /m)
+    .find((section) => section.startsWith("Rules"))
+    .split(/^### /m)
+    .slice(1);
+
+  test.each(rules.map((section) => [section.split("\n")[0], codeBlocksOf(section)]))(
+    "%s fires on its first example and not on its second",
+    async (rule, [bad, good]) => {
+      const found = await findingsIn({ [`bad/a.${bad.ending}`]: bad.code, [`good/a.${good.ending}`]: good.code });
+      expect(found.map((finding) => `${finding.path} ${finding.rule}`)).toEqual([`bad/a.${bad.ending} ${rule}`]);
+    },
+  );
+
+  test("a project declares its own scheduler and short-lived value", async () => {
+    const [settings, source] = codeBlocksOf(manual("models.md"));
+    expect(await findingsIn({ "a.js": source.code })).toEqual([]);
+    expect(await findingsIn({ ".sightline.json": settings.code, "a.js": source.code })).toMatchObject([
+      { rule: "stale-value", severity: "warning", line: 2, hops: [{ step: "later 1s" }] },
+    ]);
+  });
+});

@@ -1,7 +1,7 @@
 // Where a function ends up when no detached call is known to run it.
 import { append, uniqueBy } from "../model/collections.js";
 import { calleeName, type Link, linksOf, runLink } from "./chain.js";
-import { type CallSite, type Cell, type FunctionValue, type Step } from "./graph.js";
+import type { CallSite, Cell, FunctionValue, Step } from "./graph.js";
 import type { Program } from "./program.js";
 import { detachment, stillHolds } from "./timing.js";
 import { findWitness } from "./witness.js";

@@ -152,7 +152,7 @@ export function start(ctx: ExtensionContext) {
 
   test("refutes a hop, which then supports no finding", async () => {
     const workspace = project({
-      "tsconfig.json": extension["tsconfig.json"],
+      "tsconfig.json": "{}",
       "globals.ts": "function requestIdle(run: () => void) { run(); }\n",
       ".sightline.json": '{ "models": [{ "symbols": { "requestIdle": { "effect": "schedules" } } }] }',
       "index.ts": 'export default (pi: any) => pi.on("turn_end", (_: any, ctx: any) => requestIdle(() => ctx.ui));\n',

@@ -8,11 +8,13 @@ import { candidatesAnswer } from "../read-symbol.js";
 import type { ArgumentsOf, Tool } from "../tool.js";
 import { traceGraph } from "./graph.js";
 import type { Direction } from "./request.js";
+import { traceRetention } from "./retention.js";
 
 const DIRECTIONS = {
   callers: (request) => traceGraph(request, "callers"),
   callees: (request) => traceGraph(request, "callees"),
   references: (request) => traceGraph(request, "references"),
+  retention: traceRetention,
 } satisfies Record<string, Direction>;
 
 const parameters = {
@@ -35,7 +37,7 @@ const parameters = {
 export const trace: Tool<ArgumentsOf<typeof parameters>> = {
   name: "trace",
   description:
-    "Who calls or uses a function, or what it calls, as a tree with file:line evidence. Needs no language server.",
+    "Who calls or uses a function, what it calls, or where a callback ends up (retention), as a tree with file:line evidence. Needs no language server.",
   parameters,
   empty: { hits: [], total: 0 },
   async run({ symbol, direction, path, paths, language, depth = 1, semantic, limit, offset }, call) {

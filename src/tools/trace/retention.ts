@@ -1,0 +1,128 @@
+import type { Call } from "../../engine/call.js";
+import { Confirmer } from "../../entries/confirm.js";
+import { describeChain } from "../../entries/describe.js";
+import { analyse, handleOf, retentionOf } from "../../entries/lifecycle.js";
+import { importersOf } from "../../entries/relations.js";
+import type { Analysis } from "../../flow/analysis.js";
+import { type Ending, OpenEndings, plainEndings, restingPlace } from "../../flow/endings.js";
+import { callerOf } from "../../flow/flow-file.js";
+import type { FunctionValue, Step } from "../../flow/graph.js";
+import { type Frame, stackOf } from "../../flow/late-runs.js";
+import { SightlineError } from "../../model/errors.js";
+import type { Retention } from "../../model/finding.js";
+import { type Result, resultWith } from "../../model/result.js";
+import { count } from "../../model/text.js";
+import { pageOf, renderListing } from "../listing.js";
+import type { Answer } from "../tool.js";
+import { isInPaths, type TraceRequest } from "./request.js";
+
+const IMPORTER_RINGS = 3;
+const MOST_IMPORTERS = 200;
+
+export interface RetentionTrace extends Result {
+  retention: Retention[];
+  total: number;
+}
+
+/** One way that a function goes: into a detached call, or to some other ending. */
+type Route = { fn: FunctionValue } & ({ frame: Frame } | { ending: Ending });
+
+/** Where a callback ends up, and which callbacks reach a function that keeps or schedules what it is given. */
+export async function traceRetention(request: TraceRequest): Promise<Answer<RetentionTrace>> {
+  const { call, subjects, filter, semantic } = request;
+  const located = subjects.find(({ unit }) => unit.fn !== undefined);
+  if (located?.unit.fn === undefined) {
+    const problem = `${subjects[0]?.unit.handle} is not a function that can be followed`;
+    throw new SightlineError("bad-argument", problem, "Name a callback, or a function that takes one.");
+  }
+  const { path } = located.outline.file;
+  const confirmer = new Confirmer(call, semantic);
+  const importers = await importersAround(call, path);
+  const analysis = await analyse(call, { paths: [path, ...importers.paths], follow: "all" }, confirmer);
+  const subject = analysis.program.files.get(path)?.function(located.unit.fn);
+  const routes = subject
+    ? routesOf(analysis, subject).filter(({ fn }) => fn === subject || isInPaths(filter, fn.file.path))
+    : [];
+  const page = pageOf(routes, request);
+  const retention = await Promise.all(page.map((route) => describe(analysis, route, confirmer)));
+
+  const obstacles = [...confirmer.obstacles];
+  const gaps = [
+    ...request.gaps,
+    ...importers.gaps,
+    ...analysis.program.gaps,
+    ...(semantic === "wait" ? obstacles : []),
+  ];
+  const total = routes.length;
+  const heading = `${located.unit.handle} ${path}:${located.unit.startLine}: ${total === 0 ? "no callback is known to be kept by it, nor is it handed on" : count(total, "chain")}`;
+  const lines = retention.map(({ from, to, reason, risk, hops }, index) => {
+    const home = page[index]?.fn.file.path;
+    const chain = hops.length > 0 ? `\n    ${describeChain(hops, home)}` : "";
+    return `${risk ? "! " : ""}${from} ${home} -> ${to}: ${reason}${risk ? `; ${risk}` : ""}${chain}`;
+  });
+  return {
+    result: { ...resultWith(gaps, [...request.remarks, ...obstacles]), retention, total },
+    render: () => renderListing(call, request, { items: lines, total, heading }, (items) => [...items]),
+  };
+}
+
+/** Callbacks come from the files that import this one, directly or through others. */
+async function importersAround(call: Call, path: string): Promise<{ paths: string[]; gaps: string[] }> {
+  const found = new Set([path]);
+  const gaps: string[] = [];
+  let ring = [path];
+  for (let distance = 0; distance < IMPORTER_RINGS && found.size <= MOST_IMPORTERS; distance++) {
+    const next: string[] = [];
+    for (const each of ring) {
+      const importers = await importersOf(call, each);
+      gaps.push(...(importers.ok ? importers.value.gaps : [importers.reason]));
+      // Waiting again for each further file would only repeat the same gap.
+      if (importers.ok) next.push(...importers.value.items.filter((importer) => !found.has(importer)));
+      for (const importer of next) found.add(importer);
+      if (gaps.length > 0) break;
+    }
+    ring = gaps.length > 0 ? [] : next;
+  }
+  if (found.size > MOST_IMPORTERS + 1)
+    gaps.push(`only the nearest ${MOST_IMPORTERS} files that import ${path} were read`);
+  return { paths: [...found].slice(1, MOST_IMPORTERS + 1), gaps };
+}
+
+function routesOf(analysis: Analysis, subject: FunctionValue): Route[] {
+  const open = new OpenEndings(analysis.program);
+  const entersSubject = (steps: readonly Step[]) =>
+    steps.some((step) => step.kind === "argument" && step.invocation.target === subject);
+  const passesSubject = (frame: Frame) =>
+    stackOf(frame).some(
+      ({ fn, steps, invocation }) =>
+        fn === subject || entersSubject(steps) || (invocation === frame.start && callerOf(invocation) === subject),
+    );
+  const own = allRoutes(analysis, open, subject);
+  const isCallback = subject.file.unitOf(subject.id)?.category === "callback";
+  const reaching = analysis.program.subjects
+    .flatMap(({ functions }) => functions.slice(1))
+    .filter((fn) => fn !== subject)
+    .flatMap((fn) => allRoutes(analysis, open, fn))
+    .filter((route) => ("frame" in route ? passesSubject(route.frame) : entersSubject(route.ending.steps)));
+  return [...own.filter((route) => isCallback || "frame" in route || route.ending.links.length > 0), ...reaching];
+}
+
+function allRoutes(analysis: Analysis, open: OpenEndings, fn: FunctionValue): Route[] {
+  const detached = analysis.retentionOf(fn).map((frame) => ({ fn, frame }));
+  const endings = [...open.of(fn), ...(detached.length === 0 ? plainEndings(fn) : [])];
+  if (detached.length === 0 && endings.length === 0 && fn.incoming.length === 0) endings.push(restingPlace(fn));
+  return [...detached, ...endings.map((ending) => ({ fn, ending }))];
+}
+
+async function describe(analysis: Analysis, route: Route, confirmer: Confirmer): Promise<Retention> {
+  if ("frame" in route) return retentionOf(analysis, route.frame, confirmer);
+  const { isKnown, reason, links } = route.ending;
+  const hops = await confirmer.hops(links);
+  const last = hops.at(-1);
+  return {
+    from: handleOf(route.fn),
+    to: isKnown && last ? `a call at ${last.path}:${last.line}` : "unknown",
+    reason,
+    hops,
+  };
+}

@@ -20,6 +20,7 @@
   (#any-of? @_form "defn" "defn-" "defmacro")) @function
 (list_lit . (sym_lit) @_form . (sym_lit) . [(str_lit) (list_lit)] @function.body (#any-of? @_form "defn" "defn-" "defmacro" "deftest")) @function
 (list_lit . (sym_lit) @_form . (sym_lit) . (_) . (vec_lit) @function.parameter.each . (_)? @function.body (#eq? @_form "defmethod")) @function
+(list_lit . (sym_lit) @_form . (sym_lit name: (_) @reference) (#eq? @_form "defmethod") (#set! skip))
 (list_lit . (sym_lit) @_form . (sym_lit)? . (vec_lit) @function.parameter.each . (_)? @function.body (#eq? @_form "fn")) @function
 (list_lit . (sym_lit) @_form . (sym_lit)? . (list_lit) @function.body (#eq? @_form "fn")) @function
 (list_lit . (sym_lit) @_form (_) @function.result . (#any-of? @_form "defn" "defn-" "fn")) @function

@@ -41,3 +41,7 @@
 ((identifier) @_class @region.from . (selector) @_method . (selector (argument_part)) @region
   (#eq? @_class "Process") (#any-of? @_method ".run" ".runSync" ".start")
   (#set! kind unsafe_boundary) (#set! name Process) (#set! minor) (#set! transparent))
+
+((string_literal) @region
+ (#match? @region "^r?[\"']+\\s*(SELECT\\s[^]*\\sFROM\\s|INSERT (OR \\w+ )?INTO\\s|UPDATE \\S+\\s+SET\\s|DELETE FROM\\s|WITH \\w+ AS\\b|(CREATE|ALTER|DROP) [A-Z ]*(TABLE|INDEX|VIEW|TRIGGER)\\s|select (\\*|[\\w.]+,[^]*) from\\s|insert into\\s|update \\w+ set\\s)")
+ (#set! kind sql) (#set! embedded sql) (#set! minor short) (#set! transparent))

@@ -51,3 +51,7 @@
 (call target: (dot) @region.name
   (#match? @region.name "^(Code\\.eval_\\w+|System\\.(cmd|shell)|:os\\.cmd|Port\\.open)$")
   (#set! kind unsafe_boundary) (#set! minor) (#set! transparent)) @region
+
+([(string) (sigil)] @region
+ (#match? @region "^(~\\w)?\"+\\s*(SELECT\\s[^]*\\sFROM\\s|INSERT (OR \\w+ )?INTO\\s|UPDATE \\S+\\s+SET\\s|DELETE FROM\\s|WITH \\w+ AS\\b|(CREATE|ALTER|DROP) [A-Z ]*(TABLE|INDEX|VIEW|TRIGGER)\\s|select (\\*|[\\w.]+,[^]*) from\\s|insert into\\s|update \\w+ set\\s)")
+ (#set! kind sql) (#set! embedded sql) (#set! minor short) (#set! transparent))

@@ -23,3 +23,7 @@
 (function_call name: (_) @region.name
   (#any-of? @region.name "load" "loadstring" "dofile" "loadfile" "os.execute" "io.popen" "ffi.cast" "ffi.C.free")
   (#set! kind unsafe_boundary) (#set! minor) (#set! transparent)) @region
+
+((string) @region
+ (#match? @region "^([\"']|\\[=*\\[)\\s*(SELECT\\s[^]*\\sFROM\\s|INSERT (OR \\w+ )?INTO\\s|UPDATE \\S+\\s+SET\\s|DELETE FROM\\s|WITH \\w+ AS\\b|(CREATE|ALTER|DROP) [A-Z ]*(TABLE|INDEX|VIEW|TRIGGER)\\s|select (\\*|[\\w.]+,[^]*) from\\s|insert into\\s|update \\w+ set\\s)")
+ (#set! kind sql) (#set! embedded sql) (#set! minor short) (#set! transparent))

@@ -31,3 +31,7 @@
 (function_call_expression function: [(name) @region.name (qualified_name . (name) @region.name)]
   (#any-of? @region.name "eval" "exec" "system" "shell_exec" "passthru" "popen" "proc_open" "pcntl_exec")
   (#set! kind unsafe_boundary) (#set! minor) (#set! transparent)) @region
+
+([(string) (encapsed_string) (heredoc) (nowdoc)] @region
+ (#match? @region "^([\"']|<<<.*)\\s*(SELECT\\s[^]*\\sFROM\\s|INSERT (OR \\w+ )?INTO\\s|UPDATE \\S+\\s+SET\\s|DELETE FROM\\s|WITH \\w+ AS\\b|(CREATE|ALTER|DROP) [A-Z ]*(TABLE|INDEX|VIEW|TRIGGER)\\s|select (\\*|[\\w.]+,[^]*) from\\s|insert into\\s|update \\w+ set\\s)")
+ (#set! kind sql) (#set! embedded sql) (#set! minor short) (#set! transparent))

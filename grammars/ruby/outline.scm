@@ -50,3 +50,7 @@
 (call receiver: (constant) @_module method: (identifier) @region.name
   (#any-of? @_module "Kernel" "IO" "Open3" "Process") (#match? @region.name "^(eval|system|exec|spawn|popen\\w*|capture\\w+)$")
   (#set! kind unsafe_boundary) (#set! minor) (#set! transparent)) @region
+
+([(string) (heredoc_body)] @region
+ (#match? @region "^[\"']?\\s*(SELECT\\s[^]*\\sFROM\\s|INSERT (OR \\w+ )?INTO\\s|UPDATE \\S+\\s+SET\\s|DELETE FROM\\s|WITH \\w+ AS\\b|(CREATE|ALTER|DROP) [A-Z ]*(TABLE|INDEX|VIEW|TRIGGER)\\s|select (\\*|[\\w.]+,[^]*) from\\s|insert into\\s|update \\w+ set\\s)")
+ (#set! kind sql) (#set! embedded sql) (#set! minor short) (#set! transparent))

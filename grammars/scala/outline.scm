@@ -40,3 +40,7 @@
  (#any-of? @_run "!!" "lazyLines") (#set! kind unsafe_boundary) (#set! name shell) (#set! minor) (#set! transparent))
 (call_expression function: (_) @region.name (#match? @region.name "^((sys\\.process\\.)?Process|os\\.(proc|call|spawn)|Runtime\\.getRuntime(\\(\\))?\\.exec)$")
   (#set! kind unsafe_boundary) (#set! minor) (#set! transparent)) @region
+
+([(string) (interpolated_string_expression)] @region
+ (#match? @region "^\\w*\"+\\s*(SELECT\\s[^]*\\sFROM\\s|INSERT (OR \\w+ )?INTO\\s|UPDATE \\S+\\s+SET\\s|DELETE FROM\\s|WITH \\w+ AS\\b|(CREATE|ALTER|DROP) [A-Z ]*(TABLE|INDEX|VIEW|TRIGGER)\\s|select (\\*|[\\w.]+,[^]*) from\\s|insert into\\s|update \\w+ set\\s)")
+ (#set! kind sql) (#set! embedded sql) (#set! minor short) (#set! transparent))

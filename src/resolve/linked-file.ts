@@ -2,7 +2,7 @@ import type { IndexedFile, StoreReader } from "../index/reader.js";
 import type { Language } from "../languages/language.js";
 import { append, itemAt, remember } from "../model/collections.js";
 import type { Unit } from "../syntax/facts.js";
-import { CONSTRUCTOR, type PlaceId } from "../syntax/flow-facts.js";
+import type { PlaceId } from "../syntax/flow-facts.js";
 import type { Link } from "../syntax/indexing/links.js";
 import type { StoredSite } from "../syntax/indexing/sites.js";
 
@@ -58,13 +58,6 @@ export class LinkedFile {
 
   isInFunction(unit: number): boolean {
     return this.units[this.units[unit]?.parent ?? -1]?.fn !== undefined;
-  }
-
-  isConstructor(unit: number): boolean {
-    return (
-      this.units[unit]?.kind === "constructor" ||
-      this.placesOf(unit).some((place) => this.link(place).name === CONSTRUCTOR)
-    );
   }
 
   /** The places where this file gives a member to a thing of its own. */

@@ -108,7 +108,7 @@ export class UseSearch {
 
   /** A call of a class is a call of its constructor. */
   private constructedBy(target: Target): Target[] {
-    const isConstructor = this.resolver.files.at(target.path)?.isConstructor(target.position);
+    const isConstructor = this.resolver.files.unitOf(target)?.isConstructor;
     return (isConstructor ? this.resolver.typesOf(target) : []).flatMap(({ file, place }) =>
       (file.link(place).units ?? []).map((position) => ({ path: file.path, position })),
     );

@@ -4,6 +4,7 @@ import { resolveDeclarators } from "./declarators.js";
 import type { FileFacts, ParseError } from "./facts.js";
 import type { Grammar } from "./grammar.js";
 import { lower } from "./lowering/lower.js";
+import { markForwarding, measureComplexity, measuresComplexity } from "./measures.js";
 import { embeddedLanguageOf } from "./outline/declared-units.js";
 import { outline } from "./outline/outline.js";
 import { errorsIn } from "./parse-errors.js";
@@ -25,9 +26,12 @@ export function extract(grammar: Grammar, text: string): FileFacts {
     nestFlowTags(root, tags);
     resolveDeclarators(root, tags);
     const lowering = lower(text, language.scopes, root);
+    const units = outline({ text, language, library, root, tags, lowering });
+    if (measuresComplexity(language)) measureComplexity(units, tags);
+    markForwarding(units, lowering.builder.facts, text);
     return {
       language: language.name,
-      units: outline({ text, language, library, root, tags, lowering }),
+      units,
       statements,
       comments: tags
         .flatMap((tag) => (tag.kind === "comment" ? [tag] : tag.parts("doc")))

@@ -29,6 +29,11 @@ export interface Unit extends Span {
   captures: string[];
   /** The function that it is. */
   fn?: FunctionId;
+  isConstructor?: boolean;
+  /** Cyclomatic. Absent for what is no function, and in a language without `@branch` tags. */
+  complexity?: number;
+  /** For a method that only calls one of a member. `isVerbatim`: under the same name, with the same arguments. */
+  forwards?: { member: string; isVerbatim: boolean };
   /** For a callback in a call's arguments: the call, the argument and the properties down to the callback. */
   site?: { call: number; argument: number; keys: string[] };
   /** Too slight for an outline to list, as a small callback that runs at once or a `finally` block is. */

@@ -34,7 +34,7 @@ export const FLOW_KINDS = [
   "self",
   "reference",
 ] as const;
-const OUTLINE_KINDS = ["symbol", "callback", "region", "wrapper", "decorator", "comment"] as const;
+const OUTLINE_KINDS = ["symbol", "callback", "region", "wrapper", "decorator", "comment", "branch"] as const;
 const KINDS = [...FLOW_KINDS, ...OUTLINE_KINDS];
 const LISTED_KINDS = new Set<TagKind>(["symbol", "callback", "region", "function"]);
 

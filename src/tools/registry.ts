@@ -3,6 +3,7 @@ import type { Engine } from "../engine/engine.js";
 import { messageOf, SightlineError } from "../model/errors.js";
 import { type Result, resultWith } from "../model/result.js";
 import { schemaProblem } from "../model/schema.js";
+import { analyzeComplexity } from "./analyze-complexity.js";
 import { findTool } from "./choice.js";
 import { diagnostics } from "./diagnostics/index.js";
 import { lspNavigation } from "./lsp-navigation/index.js";
@@ -40,6 +41,7 @@ export const TOOLS: readonly Tool[] = [
   astSearch,
   getNodeTypes,
   listPresets,
+  analyzeComplexity,
   workspaceIndex,
 ];
 

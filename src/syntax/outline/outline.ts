@@ -91,6 +91,7 @@ export function outline(input: OutlineInput): Unit[] {
       flags: [...(isAsync ? ["async"] : []), ...draft.flags, ...sensitiveFlags(draft), ...captureFlags(captured)],
       captures: captured.map((capture) => capture.name),
       fn,
+      isConstructor: draft.kind === "constructor" || fnTag?.has("constructor") || undefined,
       site,
       minor: endLine - startLine + 1 < (draft.minorBelow ?? 0),
     };

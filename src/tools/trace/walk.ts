@@ -114,12 +114,10 @@ export class GraphWalk {
   /** Constructing a type runs its constructor, not all of its methods. */
   private runBy(target: Target): Target[] {
     if (this.unitOf(target)?.role !== "type") return [target];
-    const file = this.index.edges.resolver.files.at(target.path);
-    const isConstructor = ({ parent }: Unit, position: number) =>
-      parent === target.position && file?.isConstructor(position);
-    return (
-      file?.units.flatMap((unit, position) => (isConstructor(unit, position) ? [{ path: file.path, position }] : [])) ??
-      []
+    const { path } = target;
+    const units = this.index.edges.resolver.files.at(path)?.units ?? [];
+    return units.flatMap(({ parent, isConstructor }, position) =>
+      isConstructor && parent === target.position ? [{ path, position }] : [],
     );
   }
 

@@ -1,0 +1,2 @@
+(if_expression) @branch
+(binary_expression ["&&" "||"] @branch)

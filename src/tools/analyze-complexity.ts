@@ -1,0 +1,135 @@
+import type { Call } from "../engine/call.js";
+import { type Delegator, delegatorsIn } from "../entries/delegation.js";
+import { lineRange } from "../entries/describe.js";
+import { withIndex } from "../entries/indexed.js";
+import { Outline, syntaxOutline } from "../entries/outline.js";
+import { outOfTime } from "../entries/relations.js";
+import { FileRoles } from "../index/file-roles.js";
+import { someOf } from "../index/view.js";
+import type { Entry } from "../model/entry.js";
+import { type Result, resultWith } from "../model/result.js";
+import { count } from "../model/text.js";
+import { listFiles } from "../search/ripgrep.js";
+import { measuresComplexity } from "../syntax/measures.js";
+import { countFitting, textBudget } from "./budget.js";
+import { LIMIT } from "./paging.js";
+import { PATHS } from "./parameters.js";
+import type { ArgumentsOf, Tool } from "./tool.js";
+
+const DEFAULT_LIMIT = 20;
+/** Parsing this many costs less than checking that an index is up to date. */
+const FILES_PARSED_DIRECTLY = 30;
+const FILES_AT_ONCE = 8;
+
+const parameters = {
+  type: "object",
+  properties: { paths: { ...PATHS, minItems: 1 }, limit: LIMIT },
+  required: ["paths"],
+  additionalProperties: false,
+} as const;
+
+export interface ComplexityResult extends Result {
+  /** Worst first. */
+  functions: (Entry & { complexity: number })[];
+  /** All functions that were measured. */
+  total: number;
+  delegators: Delegator[];
+}
+
+export const analyzeComplexity: Tool<ArgumentsOf<typeof parameters>, ComplexityResult> = {
+  name: "analyze_complexity",
+  description: "Functions by cyclomatic complexity, worst first, and classes that only delegate.",
+  parameters,
+  empty: { functions: [], total: 0, delegators: [] },
+  async run({ paths, limit = DEFAULT_LIMIT }, call) {
+    const { outlines, gaps, remarks } = await measuredOutlines(call, paths);
+    const measured = outlines
+      .flatMap((outline) =>
+        outline.units.flatMap((unit) => (unit.complexity ? [{ outline, unit, complexity: unit.complexity }] : [])),
+      )
+      .sort((a, b) => b.complexity - a.complexity);
+    const result: ComplexityResult = {
+      ...resultWith(gaps, remarks),
+      ...(outlines.length === 0 && gaps.length > 0 && { status: "unavailable" }),
+      functions: measured
+        .slice(0, limit)
+        .map(({ outline, unit, complexity }) => ({ ...outline.entry(unit), complexity })),
+      total: measured.length,
+      delegators: delegatorsIn(outlines).slice(0, limit),
+    };
+    return { result, render: () => (result.status === "unavailable" ? "" : render(result, textBudget(call))) };
+  },
+};
+
+async function measuredOutlines(call: Call, paths: readonly string[]) {
+  const { workspace, languages } = call.engine;
+  const roles = new FileRoles();
+  const named = new Set(paths.map((given) => workspace.fence.locate(given).path));
+  const accept = (path: string) =>
+    named.has(path) || (languages.forPath(path) !== undefined && !roles.isDependency(path));
+  const { files, gaps, remarks } = await listFiles(workspace, { paths, accept, signal: call.signal });
+  const unmeasured = new Set<string>();
+  const machineMade: string[] = [];
+  const sources = files.flatMap((path) => {
+    const file = call.snapshot.tryRead(path);
+    const language = file.ok ? languages.of(file.value) : undefined;
+    if (!file.ok) gaps.push(file.reason);
+    else if (!named.has(path) && roles.machineMade(file.value)) machineMade.push(path);
+    else if (language && measuresComplexity(language)) return [file.value];
+    // Data and prose have no functions to miss.
+    else if (named.has(path) || language?.query.includes("@function")) unmeasured.add(language?.name ?? path);
+    return [];
+  });
+  const stored =
+    sources.length > FILES_PARSED_DIRECTLY && call.engine.index.exists
+      ? await withIndex(call, { patience: "none" }, (index) =>
+          Promise.all(sources.map(({ path }) => index.outlineOf(path))),
+        )
+      : undefined;
+  const outlines: Outline[] = stored?.ok ? stored.value.filter((outline) => outline !== undefined) : [];
+  for (let done = 0; !stored?.ok && done < sources.length && !call.signal.aborted; done += FILES_AT_ONCE) {
+    call.progress({ message: "measuring", done, total: sources.length });
+    const parsed = await Promise.all(
+      sources.slice(done, done + FILES_AT_ONCE).map((file) => syntaxOutline(call, file)),
+    );
+    // Without the flow facts, which are many times the size of the rest.
+    outlines.push(...parsed.map(({ file, language, units, gaps }) => new Outline(file, language, units, gaps)));
+  }
+  const unparsed = outlines.flatMap((outline) => outline.gaps);
+  return {
+    outlines,
+    gaps: [
+      ...gaps,
+      ...(unmeasured.size > 0 ? [`complexity is not measured for ${[...unmeasured].join(", ")}`] : []),
+      ...(unparsed.length > 0 ? [someOf(unparsed, "; ")] : []),
+      ...outOfTime(call),
+    ],
+    remarks: [
+      ...remarks,
+      ...(machineMade.length > 0 ? [`skipped as generated or minified: ${someOf(machineMade)}`] : []),
+    ],
+  };
+}
+
+function render({ functions, total, delegators }: ComplexityResult, budget: number): string {
+  const fitting = (lines: string[], bytes: number) => lines.slice(0, countFitting(lines, bytes));
+  const types = fitting(
+    delegators.map(
+      ({ path, startLine, handle, kind, forwarding, methods, to }) =>
+        `${kind}: ${path}:${startLine} ${handle}, ${forwarding} of ${methods} methods only forward to ${to.join(", ")}`,
+    ),
+    budget / 4,
+  );
+  const rows = fitting(
+    functions.map((entry) => `${entry.complexity} ${entry.path}:${lineRange(entry)} ${entry.handle}`),
+    budget * 0.75,
+  );
+  const rest =
+    rows.length < total
+      ? [
+          `${total - rows.length} more, none above ${functions[rows.length - 1]?.complexity}: raise limit or narrow paths`,
+        ]
+      : [];
+  const heading = total === 0 ? "no functions" : `${count(total, "function")} by cyclomatic complexity`;
+  return [heading, ...rows, ...rest, ...types].join("\n");
+}

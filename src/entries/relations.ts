@@ -12,11 +12,6 @@ export interface Found<T> {
   gaps: string[];
 }
 
-export interface Caller extends Edge {
-  /** The handle of the unit around the call; none at the top level. */
-  enclosing?: string;
-}
-
 export function definitionsOf(call: Call, name: string, patience: Patience = "brief"): Promise<Outcome<Found<Entry>>> {
   return withIndex(call, { patience, names: [name] }, async (index) => ({
     items: await index.entriesOf(index.view.store.named(name)),
@@ -38,18 +33,13 @@ export function callersOf(
   path: string,
   handle: string,
   patience: Patience = "brief",
-): Promise<Outcome<Found<Caller>>> {
+): Promise<Outcome<Found<Edge>>> {
   return withIndex(call, { patience }, async ({ edges, view }) => {
     const { files } = edges.resolver;
     const position = files.at(path)?.units.findIndex((unit) => unit.handle === handle) ?? -1;
     if (position === -1) return { items: [], gaps: [...view.gaps, `the index has no ${handle} in ${path}`] };
     const uses = await edges.into([{ path, position }]);
-    const firm = uses.filter(mayCall).filter(isFirm);
-    const handleOf = ({ source }: Edge) => source && files.unitOf(source)?.handle;
-    return {
-      items: firm.map((edge) => ({ ...edge, enclosing: handleOf(edge) })),
-      gaps: [...view.gaps, ...outOfTime(call)],
-    };
+    return { items: uses.filter(mayCall).filter(isFirm), gaps: [...view.gaps, ...outOfTime(call)] };
   });
 }
 

@@ -15,6 +15,7 @@ export interface IndexedFile {
   hash: string;
   language: string;
   lines: number;
+  calls: number;
 }
 
 /** A symbol, callback or region, with enough to find it in its file's outline. */
@@ -54,7 +55,7 @@ export interface Totals {
 export type Posting = [id: number, times: number, length: number];
 
 const CACHED_BYTES = 12_000_000;
-const FILES = "select id, path, hash, language, lines from files where skipped is null";
+const FILES = "select id, path, hash, language, lines, calls from files where skipped is null";
 const DEFINITIONS = `
   select u.id, u.id % ${UNITS_A_FILE} as position, name, category, handle, kind, role, owner, length, path, language`;
 const UNITS_WITH_FILES = `units u cross join files f on f.id = u.id / ${UNITS_A_FILE}`;

@@ -13,6 +13,7 @@ import { StoreFailure } from "./store-failure.js";
 import { type Caller, type IndexView, type Patience, viewOf } from "./view.js";
 
 const ATTEMPTS = 3;
+const PAUSE_MS = 1_000;
 
 export interface ReadOptions {
   patience?: Patience;
@@ -25,6 +26,7 @@ export class WorkspaceIndex {
   readonly history: History;
   private opening?: Promise<Session>;
   private open?: Session;
+  private warming?: NodeJS.Timeout;
   private wasRebuilt = false;
   /** Why the cache folder cannot hold the index, which then lives in memory. */
   private refusal?: string;
@@ -59,15 +61,12 @@ export class WorkspaceIndex {
   /** Asks the index as of now, starting a build if it is behind. `ask` runs again if the store proves damaged. */
   async read<T>(caller: Caller, options: ReadOptions, ask: (view: IndexView) => T | Promise<T>): Promise<Outcome<T>> {
     const { patience = "brief", names } = options;
-    const obstacle = this.obstacleTo(caller, patience);
+    if (patience === "none" && !caller.oneShot && !this.open?.isWatching) return { ok: false, reason: this.warmSoon() };
+    const obstacle = this.obstacleTo(patience);
     if (obstacle) return { ok: false, reason: obstacle };
     for (let attempt = 1; !this.disposed; attempt++) {
       const opening = this.session();
       try {
-        if (patience === "none" && !caller.oneShot && !this.open?.isWatching) {
-          void this.warm(opening);
-          return { ok: false, reason: "the index is being built" };
-        }
         const view = await viewOf(await opening, this.workspace, caller, patience, names);
         if (!view.ok) return view;
         if (this.refusal) view.value.remarks.push(`the index is kept in memory: ${this.refusal}`);
@@ -104,9 +103,9 @@ export class WorkspaceIndex {
     await this.close();
   }
 
-  private obstacleTo({ oneShot }: Caller, patience: Patience): string | undefined {
+  private obstacleTo(patience: Patience): string | undefined {
     if (patience === "build" || this.exists) return undefined;
-    if (patience === "none" && oneShot) return "there is no index yet";
+    if (patience === "none") return "there is no index yet";
     const vast = this.workspace.fence.roots.find((root) => root === os.homedir() || root === path.dirname(root));
     return vast && `${vast} is indexed only on request (sightline index build)`;
   }
@@ -121,6 +120,18 @@ export class WorkspaceIndex {
       });
     this.opening = opening;
     return opening;
+  }
+
+  /**
+   * For a caller that would only like an index: a checkout gets one once such calls pause, so that the first reads
+   * have the workers to themselves. Gives the reason that there is none yet.
+   */
+  private warmSoon(): string {
+    const isWanted = this.exists || (existsSync(path.join(this.workspace.root, ".git")) && !this.obstacleTo("brief"));
+    if (!isWanted || this.disposed) return "there is no index yet";
+    clearTimeout(this.warming);
+    this.warming = setTimeout(() => void this.warm(this.session()), PAUSE_MS).unref();
+    return "the index is being built";
   }
 
   /** Nobody is there to hear of a failure. The next question meets it again, and reports it. */
@@ -148,6 +159,7 @@ export class WorkspaceIndex {
 
   private async close(): Promise<void> {
     const { opening, open } = this;
+    clearTimeout(this.warming);
     this.opening = undefined;
     this.open = undefined;
     if (open) return open.close();

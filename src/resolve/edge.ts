@@ -20,6 +20,8 @@ export interface Edge extends Spot {
   receiver?: string;
   /** The unit around the spot; none at the top level. */
   source?: Target;
+  /** Its handle. */
+  enclosing?: string;
   target: Target;
   basis: Basis;
   confidence: Confidence;
@@ -43,6 +45,7 @@ export function edgeAt(
     usage,
     receiver: base === undefined ? undefined : file.spell(base),
     source: unit === NO_UNIT ? undefined : { path: file.path, position: unit },
+    enclosing: file.units[unit]?.handle,
     target: { path, position },
     basis,
     confidence: confidenceOf(basis, meanings),

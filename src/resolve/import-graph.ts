@@ -1,12 +1,16 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { LRUCache } from "lru-cache";
 import type { IndexedFile, StoreReader } from "../index/reader.js";
 import type { IndexView } from "../index/view.js";
 import type { Languages } from "../languages/languages.js";
 import { append, remember } from "../model/collections.js";
 import type { Workspace } from "../workspace/workspace.js";
+import type { FileUsers } from "./file-users.js";
 import { ModuleResolver } from "./modules/modules.js";
 
 const MS_A_TURN = 8;
+const FILES_WITH_KEPT_USERS = 50;
+const PAGE_RANK = { rounds: 10, damping: 0.7 };
 
 interface ResolvedImports {
   files: string[];
@@ -18,6 +22,8 @@ interface ResolvedImports {
 /** Which file imports which, as of one revision of the index. */
 export class ImportGraph {
   private readonly importers = new Map<string, string[]>();
+  private readonly users = new LRUCache<string, FileUsers>({ max: FILES_WITH_KEPT_USERS });
+  private centrality?: Map<string, number>;
 
   constructor(readonly imports: ReadonlyMap<string, ResolvedImports>) {
     for (const [importer, { files }] of imports) for (const file of files) append(this.importers, file, importer);
@@ -27,14 +33,41 @@ export class ImportGraph {
     return this.importers.get(path) ?? [];
   }
 
-  /** The files that import one, then those that import these, and so on. Each file is in its nearest ring. */
-  ringsAround(path: string): string[][] {
+  /** The files nearest to one, then those that import these, and so on. Each file is in its nearest ring. */
+  ringsAround(path: string, nearest = this.importersOf(path)): string[][] {
     const seen = new Set([path]);
-    const outwards = (ring: readonly string[]) =>
-      ring.flatMap((file) => this.importersOf(file)).filter((file) => !seen.has(file) && seen.add(file));
+    const unseen = (files: readonly string[]) => files.filter((file) => !seen.has(file) && seen.add(file));
     const rings: string[][] = [];
-    for (let ring = outwards([path]); ring.length > 0; ring = outwards(ring)) rings.push(ring);
+    for (let ring = unseen(nearest); ring.length > 0; ring = unseen(ring.flatMap((file) => this.importersOf(file)))) {
+      rings.push(ring);
+    }
     return rings;
+  }
+
+  /** PageRank, on a scale where a file that nothing imports has 0. */
+  centralityOf(path: string): number {
+    this.centrality ??= this.pageRank();
+    return this.centrality.get(path) ?? 0;
+  }
+
+  /** Users hold for exactly as long as this graph does, so they are kept with it. */
+  async usersOf(path: string, find: () => Promise<FileUsers>): Promise<FileUsers> {
+    const users = this.users.get(path) ?? (await find());
+    this.users.set(path, users);
+    return users;
+  }
+
+  private pageRank(): Map<string, number> {
+    let received = new Map<string, number>();
+    for (let round = 0; round < PAGE_RANK.rounds; round++) {
+      const next = new Map<string, number>();
+      for (const [importer, { files }] of this.imports) {
+        const share = (PAGE_RANK.damping * (1 + (received.get(importer) ?? 0))) / files.length;
+        for (const file of files) next.set(file, (next.get(file) ?? 0) + share);
+      }
+      received = next;
+    }
+    return received;
   }
 }
 

@@ -17,6 +17,7 @@ import type { Answer } from "../tool.js";
 import { lifecyclePart } from "./lifecycle-part.js";
 import type { ReportArguments } from "./module-report.js";
 import { renderReport } from "./render.js";
+import { type Measures, type Usage, usagePart } from "./usage-part.js";
 
 const RECOMMENDED = 4;
 
@@ -29,12 +30,12 @@ export interface Import {
   files: string[];
 }
 
-export interface FileReport extends Result {
+export interface FileReport extends Result, Usage {
   path: string;
   language: string;
   lines: number;
-  symbols: Entry[];
-  callbacks: Entry[];
+  symbols: (Entry & Measures)[];
+  callbacks: (Entry & Measures)[];
   imports: Import[];
   risks: Finding[];
   retention: Retention[];
@@ -48,9 +49,11 @@ export async function fileReport(file: SourceFile, args: ReportArguments, call: 
   const outline = await outlineOf(call, file, { semantic: args.semantic });
   const confirmer = new Confirmer(call, semantic);
   const lifecycle = await lifecyclePart(call, outline, confirmer);
+  const { usage, remarks, measuresOf, bonusOf } = await usagePart(call, outline);
   const flagsOf = (unit: Unit) => [...new Set([...unit.flags, ...(lifecycle.flags.get(unit) ?? [])])];
-  const ranking = rank(outline, { focus, nearLines, flagsOf, findings: lifecycle.risks });
-  const entryOf = await entryMaker(outline, confirmer, flagsOf);
+  const ranking = rank(outline, { focus, nearLines, flagsOf, findings: lifecycle.risks, bonusOf });
+  const merged = await entryMaker(outline, confirmer, flagsOf);
+  const entryOf = (unit: Unit) => ({ ...merged(unit), ...measuresOf(unit) });
 
   const subjects = new Set(lifecycle.risks.map(({ subject }) => subject?.handle));
   const isWorthListing = (unit: Unit) =>
@@ -66,7 +69,7 @@ export async function fileReport(file: SourceFile, args: ReportArguments, call: 
   const obstacles = [...confirmer.obstacles];
   const gaps = [...outline.gaps, ...lifecycle.gaps, ...(semantic === "wait" ? obstacles : [])];
   const result: FileReport = {
-    ...resultWith(gaps, obstacles),
+    ...resultWith(gaps, [...obstacles, ...remarks]),
     ...(!outline.facts && outline.units.length === 0 && gaps.length > 0 && { status: "unavailable" }),
     path: file.path,
     language: outline.language,
@@ -78,6 +81,7 @@ export async function fileReport(file: SourceFile, args: ReportArguments, call: 
     retention: lifecycle.retention,
     recommendedReads: reads.map(({ handle }) => handle),
     recommendedCallbacks: callbackReads.map(({ handle }) => handle),
+    ...usage,
     capabilities: call.engine.languages.capabilities(outline.language),
   };
   const ranked = ranking.listed.filter(isShown);

@@ -1,6 +1,8 @@
+import { statSync } from "node:fs";
 import { PATH, SEMANTIC } from "../parameters.js";
 import type { ArgumentsOf, Tool } from "../tool.js";
 import { fileReport } from "./file-report.js";
+import { folderMap } from "./folder-map.js";
 
 const parameters = {
   type: "object",
@@ -20,7 +22,11 @@ export type ReportArguments = ArgumentsOf<typeof parameters>;
 export const moduleReport: Tool<ReportArguments> = {
   name: "module_report",
   description:
-    "Outline a file instead of reading it: symbols, anonymous callbacks, lifecycle risks and what to read, each with a handle for read_symbol.",
+    "Outline a file instead of reading it: symbols, anonymous callbacks, lifecycle risks and what to read, each with a handle for read_symbol. For a folder, a ranked map.",
   parameters,
-  run: (args, call) => fileReport(call.snapshot.read(args.path), args, call),
+  run(args, call) {
+    const { path, absolute } = call.engine.workspace.fence.locate(args.path);
+    if (statSync(absolute).isDirectory()) return folderMap(path, args, call);
+    return fileReport(call.snapshot.read(args.path), args, call);
+  },
 };

@@ -8,6 +8,7 @@ import { clip, count } from "../../model/text.js";
 import type { Unit } from "../../syntax/facts.js";
 import { countFitting } from "../budget.js";
 import type { FileReport } from "./file-report.js";
+import { type Measures, measureFlags, usageLines } from "./usage-part.js";
 
 /** The outline of the default view takes this share of the file's own size, within bounds. */
 const OUTLINE_BYTES = { share: 0.045, least: 500, most: 1_900 };
@@ -38,7 +39,7 @@ export function renderReport(report: FileReport, layout: Layout): string {
   const title = `${report.path} ${report.language}, ${count(report.lines, "line")}${sources.length > 0 ? `; ${sources.join(" + ")}` : ""}`;
   const top = [title, ...riskLines(report, isFull, budget / 3), ...readLines(layout)];
   if (view === "summary") return top.join("\n");
-  const bottom = [...chainLines(report, isFull, budget / 6), ...importLines(report, layout)];
+  const bottom = [...chainLines(report, isFull, budget / 6), ...importLines(report, layout), ...usageLines(report)];
   const room = budget - Buffer.byteLength([...top, ...bottom].join("\n"));
   const { share, least, most } = OUTLINE_BYTES;
   const allowed = isFull ? room : Math.min(room, most, Math.max(least, outline.file.text.length * share));
@@ -109,14 +110,14 @@ function outlineLines({ outline, ranked, reads, entryOf, view }: Layout, allowed
   ];
 }
 
-function outlineLine(entry: Entry, isFull: boolean): string {
+function outlineLine(entry: Entry & Measures, isFull: boolean): string {
   const captured = entry.flags.flatMap((flag) => /^captures (.*)/.exec(flag)?.[1] ?? []);
   const others = entry.flags.filter((flag) => !flag.startsWith("captures "));
   // What a handler or a named function captures matters only once it is known to run late.
   const isCaptureTelling = isFull || others.some(isRiskFlag) || entry.role === "callback" || entry.role === "task";
   const most = isFull ? captured.length : LISTED.captures;
   const captures = `captures ${captured.slice(0, most).join(", ")}${captured.length > most ? ` +${captured.length - most}` : ""}`;
-  const flags = [...(isCaptureTelling && captured.length > 0 ? [captures] : []), ...others];
+  const flags = [...(isCaptureTelling && captured.length > 0 ? [captures] : []), ...others, ...measureFlags(entry)];
   const doc = isFull && entry.doc ? ` // ${clip(entry.doc, 80)}` : "";
   return `${describeEntry(entry)}${flags.length > 0 ? ` [${flags.join("; ")}]` : ""}${doc}`;
 }

@@ -115,13 +115,13 @@ function targetOf({ edges }: Indexed, { outline, unit }: Located): Target | unde
 }
 
 async function hitOf(index: Indexed, { edge, depth, repeated }: Step): Promise<TraceHit | undefined> {
-  const { path, line, column, language, name, receiver, usage, confidence, basis, source, target } = edge;
+  const { path, line, column, language, name, receiver, usage, confidence, basis, enclosing, target } = edge;
   const { files } = index.edges.resolver;
   const [outline, unit] = [await index.outlineOf(path), files.unitOf(target)];
   if (!outline || !unit || line > outline.file.lines.count) return undefined;
   return {
     ...hitAt(outline, line, column),
-    enclosing: source && files.unitOf(source)?.handle,
+    enclosing,
     column,
     language,
     name,

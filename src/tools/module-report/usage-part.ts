@@ -1,0 +1,132 @@
+// What the index adds to a file's report: who uses its symbols, and how far a change can reach.
+import type { Call } from "../../engine/call.js";
+import { type Indexed, withIndex } from "../../entries/indexed.js";
+import type { Outline } from "../../entries/outline.js";
+import { someOf } from "../../index/view.js";
+import { groupBy, uniqueBy } from "../../model/collections.js";
+import type { Confidence } from "../../model/entry.js";
+import type { Outcome } from "../../model/result.js";
+import { count } from "../../model/text.js";
+import { usersOfFile } from "../../resolve/file-users.js";
+import type { Unit } from "../../syntax/facts.js";
+
+/** The first use of a symbol in one entry of another file. */
+export interface Use {
+  symbol: string;
+  path: string;
+  line: number;
+  enclosing?: string;
+  confidence: Confidence;
+}
+
+export interface BlastRadius {
+  /** The files that import this one or use its symbols, the project's own code first. */
+  direct: string[];
+  /** With the files that import those, and so on. */
+  total: number;
+  /** How many of them are tests. */
+  tests: number;
+}
+
+/** Either the first two or the last. */
+export interface Usage {
+  usedBy?: Use[];
+  blastRadius?: BlastRadius;
+  usersUnknown?: string;
+}
+
+/** What a report's entries gain. */
+export interface Measures {
+  complexity?: number;
+  /** How many different things it calls. */
+  fanOut?: number;
+  /** How many other files use it. */
+  users?: number;
+}
+
+export interface UsagePart {
+  usage: Usage;
+  remarks: string[];
+  measuresOf(unit: Unit): Measures;
+  /** In the points of the ranking. */
+  bonusOf(unit: Unit): number;
+}
+
+/** Up to these, a function is plain. */
+const PLAIN = { complexity: 4, fanOut: 6 };
+const NOTABLE_COMPLEXITY = 15;
+
+export async function usagePart(call: Call, outline: Outline): Promise<UsagePart> {
+  const found = await withIndex(call, { patience: "none" }, (index) => usageOf(index, outline));
+  const known = found.ok ? found.value : found;
+  const { remarks = [], ...usage } = known.ok ? known.value : { usersUnknown: known.reason };
+  const uses = groupBy(known.ok ? known.value.usedBy : [], ({ symbol }) => symbol);
+  const calls = groupBy(outline.facts?.flow.calls ?? [], ({ fn }) => fn);
+  const measuresOf = ({ complexity, fn, handle, category }: Unit): Measures => ({
+    complexity,
+    fanOut: fn === undefined ? undefined : new Set(calls.get(fn)?.map(({ callee }) => callee)).size,
+    users: known.ok && category === "symbol" ? new Set(uses.get(handle)?.map(({ path }) => path)).size : undefined,
+  });
+  const bonusOf = (unit: Unit) => {
+    const { complexity = 0, fanOut = 0, users = 0 } = measuresOf(unit);
+    const above = (amount: number, plain: number) => Math.log2(Math.max(1, amount / plain));
+    return Math.log2(1 + users) + (above(complexity, PLAIN.complexity) + above(fanOut, PLAIN.fanOut)) / 2;
+  };
+  return { usage, remarks, measuresOf, bonusOf };
+}
+
+async function usageOf(
+  index: Indexed,
+  { file }: Outline,
+): Promise<Outcome<Usage & { usedBy: Use[]; remarks: string[] }>> {
+  const { view, edges, call } = index;
+  if (view.store.file(file.path)?.hash !== file.hash) return { ok: false, reason: "the file is not in the index" };
+  const graph = await withinTime(index.importGraph(), call.engine.workspace.settings.limits.indexWaitMs);
+  if (!graph) return { ok: false, reason: "the project's imports are still being resolved" };
+  const users = await graph.usersOf(file.path, () => usersOfFile(edges, graph, file.path));
+  const { files } = edges.resolver;
+  const uses = users.edges.map(({ target, path, line, enclosing, confidence }) => {
+    return { symbol: files.unitOf(target)?.handle ?? "", path, line, enclosing, confidence };
+  });
+  const isTest = (path: string) => view.roles.roleOf(path) === "test";
+  const direct = [...new Set([...graph.importersOf(file.path), ...uses.map(({ path }) => path)])];
+  const all = graph.ringsAround(file.path, direct).flat();
+  return {
+    ok: true,
+    value: {
+      usedBy: uniqueBy(uses, ({ symbol, path, enclosing }) => [symbol, path, enclosing].join("\0")),
+      blastRadius: {
+        direct: direct.sort((a, b) => Number(isTest(a)) - Number(isTest(b)) || (a < b ? -1 : 1)),
+        total: all.length,
+        tests: all.filter(isTest).length,
+      },
+      remarks:
+        users.unread > 0 ? [`${count(users.unread, "more file")} may use it; trace a symbol for all its users`] : [],
+    },
+  };
+}
+
+async function withinTime<T>(work: Promise<T>, ms: number): Promise<T | undefined> {
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise<undefined>((resolve) => {
+    timer = setTimeout(resolve, ms, undefined);
+  });
+  return Promise.race([work, late]).finally(() => clearTimeout(timer));
+}
+
+/** The measures that are worth their tokens on an outline's line. */
+export function measureFlags({ users, complexity = 0 }: Measures): string[] {
+  return [
+    ...(users ? [count(users, "user")] : []),
+    ...(complexity >= NOTABLE_COMPLEXITY ? [`complexity ${complexity}`] : []),
+  ];
+}
+
+export function usageLines({ blastRadius }: Usage): string[] {
+  if (!blastRadius) return [];
+  const { direct, total, tests } = blastRadius;
+  if (direct.length === 0) return ["used by no other file"];
+  const reach =
+    total > direct.length ? `; a change can reach ${total}${tests > 0 ? `, ${tests} of them tests` : ""}` : "";
+  return [`used by ${count(direct.length, "file")} (${someOf(direct)})${reach}`];
+}

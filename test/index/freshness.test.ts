@@ -1,0 +1,156 @@
+import { existsSync, mkdirSync, renameSync, rmSync, statSync, utimesSync } from "node:fs";
+import path from "node:path";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { anotherIndex, namesIn, numberedFiles, useCacheFolder } from "../support/index.js";
+import { project } from "../support/project.js";
+
+const FOLDERS = ["", "lib/", "lib/deep/", "out/"];
+const NAMES = ["alpha", "betaGamma", "delta"];
+
+const anyFile = fc
+  .tuple(fc.constantFrom(...FOLDERS), fc.constantFrom("a", "b", "index"))
+  .map((parts) => `${parts.join("")}.js`);
+const anyName = fc.constantFrom(...NAMES);
+const anyModule = fc.constantFrom("./a", "./b", "../a", "./lib", "./deep/b");
+const anyStatement = fc.oneof(
+  fc.tuple(anyName, anyName).map(([name, called]) => `export function ${name}() { return ${called}(); }`),
+  fc.tuple(anyName, anyModule).map(([name, module]) => `import { ${name} } from "${module}";`),
+  anyModule.map((module) => `export * from "${module}";`),
+  anyName.map((name) => `setTimeout(() => { ${name}(); }, 1);`),
+  fc.constantFrom("// @generated", "function broken( {"),
+);
+const anyChange = fc.oneof(
+  {
+    weight: 5,
+    arbitrary: fc.record({
+      write: anyFile,
+      text: fc.array(anyStatement, { maxLength: 4 }).map((lines) => lines.join("\n")),
+    }),
+  },
+  { weight: 2, arbitrary: fc.record({ move: anyFile, to: anyFile }) },
+  fc.record({ move: fc.constantFrom("lib", "out", "lib/deep"), to: fc.constantFrom("lib", "out") }),
+  fc.record({ remove: fc.oneof(anyFile, fc.constantFrom("lib", ".gitignore")) }),
+  fc.record({ write: fc.constantFrom(".gitignore", "lib/.gitignore"), text: fc.constantFrom("out/", "b.js", "") }),
+);
+
+function apply(workspace, { write, text, move, to, remove }) {
+  const at = (name) => path.join(workspace.root, name);
+  if (write) workspace.write({ [write]: text });
+  if (remove) rmSync(at(remove), { recursive: true, force: true });
+  if (!move || !existsSync(at(move)) || move.startsWith(to)) return;
+  rmSync(at(to), { recursive: true, force: true });
+  mkdirSync(path.dirname(at(to)), { recursive: true });
+  renameSync(at(move), at(to));
+}
+
+/** All that the index can be asked, but for where it is kept. */
+async function answersOf({ json }) {
+  const listing = await json("symbol_search", { limit: 5000 });
+  const traces = [];
+  for (const { path, handle } of listing.entries) {
+    traces.push(await json("trace", { path, symbol: handle, direction: "references", semantic: "off" }));
+  }
+  const { location, bytes, ...status } = await json("workspace_index", { action: "status" });
+  const ranked = await json("symbol_search", { query: "alpha beta" });
+  return { listing, traces, status, ranked, stats: await json("workspace_index", { action: "stats" }) };
+}
+
+test("after any edits, renames and deletions the index equals one built afresh", async () => {
+  const workspace = project({});
+  useCacheFolder();
+  const kept = anotherIndex(workspace);
+  await kept.json("workspace_index", { action: "build" });
+  useCacheFolder();
+  const fresh = anotherIndex(workspace);
+  let hits = 0;
+  await fc.assert(
+    fc.asyncProperty(fc.array(anyChange, { minLength: 1, maxLength: 6 }), async (changes) => {
+      for (const change of changes) apply(workspace, change);
+      const followed = await answersOf(kept);
+      await fresh.index.delete();
+      expect(followed).toEqual(await answersOf(fresh));
+      hits += followed.traces.flatMap((trace) => trace.hits).length;
+    }),
+    // Each run goes on from the files that the last one left, so a failure cannot be shrunk.
+    { numRuns: 25, seed: 5, endOnFailure: true },
+  );
+  expect(hits).toBeGreaterThan(0);
+}, 120_000);
+
+test("a restart sees an edit that kept the file's size and time", async () => {
+  const workspace = project({ "a.py": "def one(): pass\n" });
+  const file = path.join(workspace.root, "a.py");
+  expect((await namesIn(workspace)).names).toEqual(["one"]);
+  const { atime, mtime } = statSync(file);
+  workspace.write({ "a.py": "def two(): pass\n" });
+  utimesSync(file, atime, mtime);
+  expect((await namesIn(anotherIndex(workspace), { oneShot: true })).names).toEqual(["two"]);
+});
+
+test("a large index answers in part while it builds, yet finds a name at once", async () => {
+  const workspace = project({ ...numberedFiles(1500), ".sightline.json": '{"limits": {"indexWaitMs": 1}}' });
+  const early = await workspace.json("symbol_search", { query: "function" });
+  expect(early.status).toBe("partial");
+  expect(early.notes[0]).toMatch(/^the index has \d+ of 1501 files so far/);
+  expect(await workspace.json("read_symbol", { symbol: "function_999" })).toMatchObject({
+    status: "complete",
+    path: "src/file999.py",
+  });
+  expect((await workspace.json("workspace_index", { action: "status" })).state).toBe("behind");
+
+  const steps = [];
+  const built = await workspace.json(
+    "workspace_index",
+    { action: "build" },
+    { onProgress: (step) => steps.push(step) },
+  );
+  expect(built).toMatchObject({ status: "complete", state: "ready", files: 1501, callSites: 1500, watching: true });
+  expect(steps.at(-1).done).toBeGreaterThan(steps[0].done);
+}, 120_000);
+
+test("past the limit on files every answer names it", async () => {
+  const workspace = project({ ...numberedFiles(4), ".sightline.json": '{"limits": {"indexFiles": 3}}' });
+  const { status, notes } = await workspace.json("symbol_search", { query: "function_3", exact: true });
+  expect([status, notes[0]]).toEqual(["partial", "only the first 3 of 5 source files are indexed (limits.indexFiles)"]);
+});
+
+test("worktrees, installed packages and machine-made files stay out, and the status names the last", async () => {
+  const workspace = project({
+    "own.js": "function own() {}",
+    "copy/.git": "gitdir: /elsewhere/.git/worktrees/copy",
+    "copy/own.js": "function copied() {}",
+    "node_modules/p/index.js": "function installed() {}",
+    "packed.js": "function packed(){}".repeat(200),
+    "stub.js": "/* This file was generated. Do not edit. */\nfunction stub() {}",
+    "writer.js": 'const HEADER = "generated, do not edit";',
+  });
+  expect((await namesIn(workspace)).names).toEqual(["own", "HEADER"]);
+  expect((await workspace.json("workspace_index", { action: "status" })).skipped).toMatchObject([
+    { path: "packed.js", skipped: "minified" },
+    { path: "stub.js", skipped: "generated" },
+  ]);
+});
+
+test("a one-shot report uses an index that is there, and builds none", async () => {
+  const workspace = project({ "a.py": "def used(): pass\n", "b.py": "from a import used\nused()\n", ".git/HEAD": "" });
+  const report = () => workspace.json("module_report", { path: "a.py" }, { oneShot: true });
+  expect(await report()).toMatchObject({ status: "complete", usersUnknown: "there is no index yet" });
+  expect(workspace.engine.index.exists).toBe(false);
+  await anotherIndex(workspace).json("workspace_index", { action: "build" });
+  expect(await report()).toMatchObject({
+    usedBy: [{ symbol: "used", path: "b.py", line: 2, confidence: "exact" }],
+    blastRadius: { direct: ["b.py"], total: 1, tests: 0 },
+    symbols: [{ users: 1, complexity: 1, fanOut: 0 }],
+  });
+});
+
+test("in a checkout, a server's first report starts the build for later ones", async () => {
+  const workspace = project({ "a.py": "def used(): pass\n", "b.py": "import a\n", ".git/HEAD": "" });
+  const report = () => workspace.json("module_report", { path: "a.py" });
+  expect((await report()).usersUnknown).toBe("the index is being built");
+  await expect.poll(() => workspace.engine.index.exists, { timeout: 20_000 }).toBe(true);
+  await expect
+    .poll(async () => (await report()).blastRadius?.direct, { timeout: 20_000, interval: 1_200 })
+    .toEqual(["b.py"]);
+});

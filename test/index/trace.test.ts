@@ -1,0 +1,95 @@
+import { expect, test } from "vitest";
+import { mermaidOf } from "../../src/hosts/cli/mermaid.js";
+import { project } from "../support/project.js";
+import { useQuickServer } from "../support/servers.js";
+
+const SHOP = {
+  "tsconfig.json": '{"compilerOptions": {"strict": true}}',
+  "types.ts": `export class Cart { save() {} }
+export class Draft { save() {} }
+export const wrap = <T>(item: T): { inner: T } => ({ inner: item });`,
+  "app.ts": `import { Cart, Draft, wrap } from "./types";
+export function run(cart: Cart) {
+  cart.save();
+  wrap(cart).inner.save();
+  wrap(new Draft()).inner.save();
+}`,
+};
+
+const verdicts = ({ hits }) =>
+  hits
+    .filter(({ name }) => name === "save")
+    .map(({ line, confidence, target }) => `${line} ${target.handle} ${confidence}`);
+
+test("a language server confirms callers, and refutes those of a namesake", async () => {
+  useQuickServer();
+  const workspace = project(SHOP);
+  const ask = (semantic) => workspace.json("trace", { symbol: "Cart.save", direction: "callers", semantic });
+  const cold = await ask("off");
+  expect(verdicts(cold)).toEqual(["3 Cart.save exact", "4 Cart.save name-only", "5 Cart.save name-only"]);
+  expect(cold.hits[0]).toMatchObject({
+    language: "typescript",
+    receiver: "cart",
+    resolvedBy: "declared type",
+    enclosing: "run",
+  });
+  const warm = await ask("wait");
+  expect(verdicts(warm)).toEqual(["3 Cart.save confirmed", "4 Cart.save confirmed"]);
+  expect(warm).toMatchObject({ status: "complete", refuted: [{ path: "app.ts", line: 5 }] });
+});
+
+test("a language server says where calls lead", async () => {
+  useQuickServer();
+  const callees = await project(SHOP).json("trace", { symbol: "run", direction: "callees", semantic: "wait" });
+  expect(verdicts(callees)).toEqual(["3 Cart.save confirmed", "4 Cart.save confirmed", "5 Draft.save confirmed"]);
+});
+
+test("a language server adds a caller that syntax takes for another's", async () => {
+  useQuickServer();
+  const narrowed = `import { Cart, Draft } from "./types";
+export function run(item: Draft) {
+  (item as unknown as { cart: Cart }["cart"]).save();
+}`;
+  const workspace = project({ ...SHOP, "app.ts": narrowed });
+  const ask = (semantic) => workspace.json("trace", { symbol: "Cart.save", direction: "callers", semantic });
+  expect((await ask("off")).hits).toEqual([]);
+  expect((await ask("wait")).hits).toMatchObject([{ line: 3, confidence: "confirmed", resolvedBy: "language server" }]);
+});
+
+test("cycles of re-exports, assignments and inheritance end", async () => {
+  const workspace = project({
+    "a.js": 'export * from "./b";\nexport class A extends B {}\nexport function found() {}',
+    "b.js": 'export * from "./a";\nimport { A } from "./a";\nexport class B extends A {}',
+    "c.js":
+      'import { found, lost, B } from "./b";\nlet x = y.next, y = x.next ?? new B();\nx.found();\nlost();\nfound();',
+  });
+  const { hits } = await workspace.json("trace", { symbol: "found", direction: "callers", semantic: "off" });
+  expect(hits.map(({ line, confidence }) => [line, confidence])).toEqual([
+    [5, "exact"],
+    [3, "name-only"],
+  ]);
+});
+
+test("in a diagram, source text stays text", async () => {
+  const workspace = project({ "a.js": 'function go() {}\non("x\\"] --> <b>`#1;", () => {\n  go();\n});' });
+  const traced = await workspace.json("trace", { symbol: "go", direction: "callers", semantic: "off" });
+  const lines = mermaidOf(traced).split("\n");
+  expect(lines).toHaveLength(4);
+  expect(lines[2]).toMatch(/^ {2}n1\["on\((#\d+;|[\w -])+\)<br>a\.js"\]$/);
+  expect(lines[3]).toBe('  n1 -->|"line 3"| n0');
+});
+
+test("a diagram draws a retention chain hop by hop", () => {
+  const hops = [
+    { step: "schedule", path: "a.ts", line: 3, state: "confirmed" },
+    { step: "setTimeout", path: "b.ts", line: 9, state: "unchecked" },
+  ];
+  expect(mermaidOf({ status: "complete", notes: [], retention: [{ from: "reset", hops }] }).split("\n")).toEqual([
+    "flowchart LR",
+    '  n0["reset"]',
+    '  n1["schedule<br>a.ts:3"]',
+    '  n2["setTimeout<br>b.ts:9"]',
+    '  n0 -->|"confirmed"| n1',
+    '  n1 -.->|"unchecked"| n2',
+  ]);
+});

@@ -11,6 +11,8 @@
  (parameter_declaration type: (_) @declare.type declarator: [(identifier) (pointer_declarator) (array_declarator) (function_declarator)] @declare.target)
  (type_definition type: (_) @declare.type declarator: (_) @declare.target)
  (preproc_def name: (_) @declare.target) (preproc_function_def name: (_) @declare.target)] @declare
+(declaration (storage_class_specifier) @_static (#any-of? @_static "static" "extern" "thread_local") (#set! outlives)) @declare
+(declaration (storage_class_specifier) @_static declarator: (init_declarator) @declare (#any-of? @_static "static" "thread_local") (#set! outlives))
 (assignment_expression left: (_) @assign.target right: (_) @assign.value) @assign
 (update_expression argument: (_) @assign.target) @assign
 
@@ -33,7 +35,7 @@
 
 ; Literals and members
 (initializer_list (initializer_pair)) @object
-(declaration type: (_) @object.type declarator: (init_declarator value: (initializer_list (initializer_pair)) @object) (#set! instance))
+(declaration type: (_) @object.type declarator: (init_declarator value: (initializer_list (initializer_pair)) @object))
 (initializer_pair designator: (field_designator (_) @property.name) value: (_) @property.value) @property
 (init_declarator declarator: (array_declarator) value: (initializer_list) @list @list.item.each)
 (field_expression argument: (_) @member.object field: (field_identifier) @member.name) @member

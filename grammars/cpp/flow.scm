@@ -15,6 +15,9 @@
 (variadic_parameter_declaration declarator: (_) @declare.target (#set! rest)) @declare
 ([(field_declaration (storage_class_specifier) @_static) @declare (function_definition (storage_class_specifier) @_static) @function]
  (#eq? @_static "static") (#set! static))
+([(parameter_declaration declarator: (reference_declarator)) (optional_parameter_declaration declarator: (reference_declarator))
+  (init_declarator declarator: (reference_declarator)) (for_range_loop declarator: (reference_declarator))] @declare
+ (#set! outlives))
 [(reference_declarator (_) @pass.value) (variadic_declarator (_) @pass.value)] @pass
 (structured_binding_declarator) @list @list.item.each
 (field_initializer (field_identifier) @assign.target [(argument_list . (_) @assign.value) (initializer_list . (_) @assign.value)]) @assign

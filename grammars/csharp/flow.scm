@@ -20,6 +20,8 @@
  (property_declaration type: (_) @declare.type name: (_) @declare.target value: (_)? @declare.value)
  (event_declaration name: (_) @declare.target)
  (enum_member_declaration name: (_) @declare.target)] @declare
+(using_statement (variable_declaration (variable_declarator) @declare)) @declare.closedBy
+(_ (local_declaration_statement "using" (variable_declaration (variable_declarator) @declare))) @declare.closedBy
 (is_pattern_expression expression: (_) @declare.value pattern: (declaration_pattern) @declare)
 (parameter_list name: (identifier) @declare @declare.target (#set! rest))
 (tuple_pattern) @list @list.item.each
@@ -76,7 +78,7 @@
    (member_binding_expression name: [(identifier) @member.name (generic_name . (identifier) @member.name)]))
  (qualified_name qualifier: (_) @member.object name: [(identifier) @member.name (generic_name . (identifier) @member.name)])
  (element_access_expression expression: _ @member.object subscript: (_ . (_) @member.index))] @member
-(object_creation_expression type: (_) @object.type initializer: (initializer_expression (assignment_expression)) @object (#set! instance))
+(object_creation_expression type: (_) @object.type initializer: (initializer_expression (assignment_expression)) @object (#set! assigns))
 (initializer_expression (assignment_expression left: (identifier) @property.name right: (_) @property.value) @property)
 (initializer_expression (assignment_expression left: (identifier)) @assign (#set! skip))
 (element_binding_expression) @list @list.item.each

@@ -14,6 +14,7 @@
  (instanceof_expression left: (_) @declare.value right: (_) @declare.type name: (_) @declare.target)
  (type_pattern . (_) @declare.type (identifier) @declare.target)
  (record_pattern_component (identifier) @declare.target .)] @declare
+(try_with_resources_statement resources: (_ (resource name: (_)) @declare) body: (_) @declare.closedBy)
 (spread_parameter (variable_declarator name: (_) @declare.target) (#set! rest)) @declare
 (enum_constant name: (_) @declare.target (#set! static)) @declare
 ([(field_declaration (modifiers "static") declarator: (_) @declare) (constant_declaration declarator: (_) @declare)] (#set! static))
@@ -65,8 +66,9 @@
  (ternary_expression consequence: (_) @pass.value alternative: (_) @pass.value)] @pass
 
 ; What protects or repeats code
-[(try_statement body: (_) @try.body (catch_clause body: (_) @try.handler))
- (try_with_resources_statement body: (_) @try.body (catch_clause body: (_) @try.handler))] @try
+(_ body: (_) @try.body (catch_clause (_ name: (_) @_error) body: (_) @try.handler) (#not-match? @_error "^(ignore|expected|unused|_$)")) @try
+; Such a name says that the handler is empty on purpose, so it counts as part of the handler.
+(_ body: (_) @try.body (catch_clause (_ name: (_) @_error)) @try.handler (#match? @_error "^(ignore|expected|unused|_$)")) @try
 (if_statement condition: (_) @guard.condition) @guard
 (block (if_statement
   consequence: [(return_statement) (throw_statement) (continue_statement) (break_statement)

@@ -18,6 +18,9 @@
  (parameter . (simple_identifier) @declare.target . (_) @declare.type)
  (parameter_with_optional_type (simple_identifier) @declare.target)
  (type_alias (type_identifier) @declare.target (_) @declare.type .)] @declare
+(call_expression . (navigation_expression (navigation_suffix) @_use)
+  (call_suffix (annotated_lambda (lambda_literal (lambda_parameters (variable_declaration) @declare)) @declare.closedBy))
+  (#match? @_use "\\.use$"))
 ((parameter_modifiers) @_modifiers . (parameter) @declare (#match? @_modifiers "vararg") (#set! rest))
 (class_parameter (simple_identifier) @declare.target . ":" . (_) @declare.type (#set! member)) @declare
 (enum_entry . (simple_identifier) @declare.target (#set! static)) @declare
@@ -84,6 +87,7 @@
 
 ; What protects or repeats code
 (try_expression (statements) @try.body (catch_block) @try.handler) @try
+(try_expression (statements) . (catch_block) @_only . (finally_block)? . (#match? @_only "^[^{]*\\{\\s*\\}$") (#set! empty)) @try
 (if_expression condition: (_) @guard.condition) @guard
 (statements (if_expression consequence: (control_structure_body [(jump_expression) (statements (jump_expression))])) @guard) @guard.block
 [(for_statement (control_structure_body) @loop.body) (while_statement (control_structure_body) @loop.body)

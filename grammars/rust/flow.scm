@@ -55,7 +55,7 @@
 (generic_type type: (_) @_list type_arguments: (_ (_) @list.item .) (#match? @_list "^(Vec|VecDeque|HashMap|BTreeMap)$")) @list
 
 ; Literals and members
-(struct_expression name: (_) @object.type (#set! instance)) @object
+(struct_expression name: (_) @object.type) @object
 (field_initializer field: (_) @property.name value: (_) @property.value) @property
 (shorthand_field_initializer (_) @property.name @property.value) @property
 (base_field_initializer (_) @spread.value) @spread

@@ -33,7 +33,7 @@
 (_ (function_body) @function.body) @function
 (_ name: (simple_identifier) @function.name (function_body)) @function
 (_ "->" . (_) @function.type (function_body)) @function
-(_ (function_body (statements . (_) @function.result .))) @function
+(_ "->" (function_body (statements . (_) @function.result .))) @function
 (_ (parameter) @function.parameter [(function_body) (computed_property)]) @function
 (init_declaration "init" @function.name body: (_)? @function.body (#set! constructor)) @function
 (protocol_function_declaration) @scope
@@ -72,15 +72,19 @@
 (value_argument_label (simple_identifier) @reference (#set! skip))
 (call_suffix (lambda_literal) @argument @argument.value . (#set! trailing))
 (call_suffix name: (simple_identifier) @reference (#set! skip))
+(statements (call_expression) @discard @discard.value . (_))
+(statements (_) (call_expression) @discard @discard.value .)
 (await_expression expr: (_) @await.value) @await
 
 ; Expressions that hand a value on
 [(tuple_expression . value: (_) @pass.value .) (postfix_expression target: (_) @pass.value) (as_expression expr: (_) @pass.value)
- (try_expression expr: (_) @pass.value) (nil_coalescing_expression value: (_) @pass.value if_nil: (_) @pass.value)
+ (try_expression expr: (_) @pass.value) (prefix_expression operation: "&" target: (_) @pass.value)
+ (nil_coalescing_expression value: (_) @pass.value if_nil: (_) @pass.value)
  (ternary_expression if_true: (_) @pass.value if_false: (_) @pass.value)] @pass
 
 ; What protects or repeats code
 (do_statement (statements) @try.body (catch_block) @try.handler) @try
+(do_statement (statements) . (catch_block) @_only . (#match? @_only "^[^{]*\\{\\s*\\}$") (#set! empty)) @try
 (if_statement . (_) @guard.condition) @guard
 (statements (guard_statement . (_) @guard.condition) @guard) @guard.block
 [(for_statement (statements) @loop.body) (while_statement (statements) @loop.body) (repeat_while_statement (statements) @loop.body)] @loop

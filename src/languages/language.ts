@@ -57,6 +57,14 @@ export interface LifecycleRules {
   assignmentDeclares?: boolean;
   /** A regular expression for the keywords by which a function that is not known takes a callback to keep. */
   keptArguments?: string;
+  /** A regular expression for the signatures of functions whose result is work that is still going on. */
+  pendingResults?: string;
+  /** One for the names of the types that a user interface is made of. */
+  screenTypes?: string;
+  /** One for an argument that is the address of a variable, with that in the group `name`. */
+  addressOf?: string;
+  /** The function that returns only when the program ends. */
+  entryFunction?: string;
 }
 
 export interface WasmSource {

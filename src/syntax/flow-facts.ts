@@ -33,6 +33,10 @@ export interface Place {
   block?: number;
   /** The expression that it is declared with. */
   initial?: Span;
+  /** Where the language closes its value, as at the end of a `using` block. */
+  closedAt?: number;
+  /** It is static, or a reference to something outside its function. */
+  outlivesFunction?: boolean;
 }
 
 export interface Parameter {

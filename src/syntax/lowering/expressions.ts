@@ -77,7 +77,7 @@ export const lowerObject: Lower = (tag, lowering) => {
     const value = lowering.place(child);
     if (value === undefined) continue;
     lowering.move("property", value, lowering.builder.field(object, key, child.start), child);
-    if (type !== undefined && tag.has("instance"))
+    if (type !== undefined && tag.has("assigns"))
       lowering.move("assign", value, lowering.builder.field(type, key, child.start), child);
   }
   return object;

@@ -2,7 +2,7 @@
 import { itemAt } from "../../model/collections.js";
 import type { Span } from "../../model/lines.js";
 import { ELEMENT, type MoveKind, type PlaceId } from "../flow-facts.js";
-import { bareTagAt, tagAt } from "../tag-tree.js";
+import { bareTagAt, namesBoundBy, tagAt } from "../tag-tree.js";
 import type { Tag } from "../tags.js";
 import { keyOf } from "./expressions.js";
 import type { Lower, Lowering } from "./lowering.js";
@@ -93,6 +93,7 @@ function bindDeclaration(tag: Tag, given: readonly Source[], lowering: Lowering)
     const isShorthand = tagAt(tag, target)?.kind === "property";
     const own: Source[] = isShorthand ? [] : [{ place: values[index], kind: "assign" }, ...elements, type];
     bindTarget(tag, target, [...given, ...own], lowering);
+    noteLifetime(tag, target, lowering);
     const declared = scopes.declared.get(target.start);
     if (declared === undefined) return;
     if (isShorthand) lowering.move("assign", values[index], declared, tag, target.start);
@@ -106,6 +107,14 @@ function bindDeclaration(tag: Tag, given: readonly Source[], lowering: Lowering)
       lowering.move("assign", declared, field, tag, target.start);
     }
   });
+}
+
+function noteLifetime(tag: Tag, target: Span, { builder, scopes }: Lowering): void {
+  const block = tag.part("closedBy");
+  if (!block && !tag.has("outlives")) return;
+  for (const declared of namesBoundBy(tag, target).flatMap(({ start }) => scopes.declared.get(start) ?? [])) {
+    Object.assign(itemAt(builder.facts.places, declared), block ? { closedAt: block.end } : { outlivesFunction: true });
+  }
 }
 
 export const lowerDeclaration: Lower = (tag, lowering) => {

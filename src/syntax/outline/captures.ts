@@ -1,6 +1,15 @@
 import { groupBy, itemAt, remember } from "../../model/collections.js";
 import { covers } from "../../model/lines.js";
-import { ELEMENT, type FlowFacts, type FunctionId, type Hold, type PlaceId, pathOf, type Use } from "../flow-facts.js";
+import {
+  ELEMENT,
+  type FlowFacts,
+  type FunctionFact,
+  type FunctionId,
+  type Hold,
+  type PlaceId,
+  pathOf,
+  type Use,
+} from "../flow-facts.js";
 
 /** A capture is named by its variable and one member: `ctx.ui`. A method call captures its receiver. */
 export function captureName(facts: FlowFacts, { place, kind }: Pick<Use, "place" | "kind">): string {
@@ -41,11 +50,16 @@ export function capturesByFunction(facts: FlowFacts): Map<FunctionId, Map<string
       if (known.has(capture.name)) break;
       // A capture list comes before the body, so an entry for the whole variable is known by now.
       const listed = known.get(itemAt(facts.places, slot).name);
-      const by = listed?.by ?? itemAt(facts.functions, fn).holdings?.find((holding) => covers(holding, use))?.by;
+      const by = listed?.by ?? holdOf(itemAt(facts.functions, fn), use);
       known.set(capture.name, { ...capture, by });
     }
   }
   return captures;
+}
+
+/** How a closure holds a variable, judged by its first use there. */
+export function holdOf({ holdings }: FunctionFact, firstUse: Use): Hold | undefined {
+  return holdings?.find((holding) => covers(holding, firstUse))?.by;
 }
 
 const HOLD_FLAGS: Record<Hold, (variables: string) => string> = {

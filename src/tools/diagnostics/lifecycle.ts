@@ -6,12 +6,15 @@ import { type DiagnosticsSource, notesOf } from "./source.js";
 /** Code that runs later than what it uses is valid. A warm server may refute a finding, but none is waited for. */
 export const lifecycleDiagnosis: DiagnosticsSource = async (call, { files, named, asked }) => {
   const { languages } = call.engine;
-  const hasCallbacks = (path: string) => {
+  const hasRules = (path: string) => {
     const language = languages.forPath(path);
-    return language !== undefined && languages.capabilities(language.name).callbacks;
+    return (
+      language !== undefined &&
+      (languages.capabilities(language.name).callbacks || language.lifecycle.rules !== undefined)
+    );
   };
-  const paths = files.filter(hasCallbacks);
-  const unsupported = asked ? [...named].filter((path) => !hasCallbacks(path)) : [];
+  const paths = files.filter(hasRules);
+  const unsupported = asked ? [...named].filter((path) => !hasRules(path)) : [];
   const skipped =
     unsupported.length > 0 ? notesOf(new Map([["the language has no lifecycle rules", unsupported]])) : [];
   if (paths.length === 0) return { findings: [], checked: 0, gaps: skipped, remarks: [] };

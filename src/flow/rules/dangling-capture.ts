@@ -1,0 +1,126 @@
+import { uniqueBy } from "../../model/collections.js";
+import type { Span } from "../../model/lines.js";
+import { type FunctionId, type PlaceId, spell } from "../../syntax/flow-facts.js";
+import { holdOf } from "../../syntax/outline/captures.js";
+import type { Analysis } from "../analysis.js";
+import { calleeName, type Link } from "../chain.js";
+import type { FlowFile } from "../flow-file.js";
+import type { CallSite, FunctionValue, LibraryCall } from "../graph.js";
+import { isWaitedFor } from "../timing.js";
+import { capturedUses, closuresOf, isCalledOn, kindOfSlot, lateStarts, linksTo, slotOf } from "./escape.js";
+import { filesAskingFor, type Hazard, type Rule } from "./rule.js";
+
+interface Escape {
+  how: string;
+  /** Nothing suggests that the closure is done with before its function returns. */
+  isCertain: boolean;
+  links?: Link[];
+}
+
+/** A closure or a thread refers to a local of a function that returns first. */
+export const danglingCapture: Rule = function* (analysis) {
+  for (const file of filesAskingFor(analysis, "dangling-capture")) {
+    for (const closure of closuresOf(file)) yield* byReference(analysis, closure);
+    for (const start of file.allModelled) yield* byAddress(start);
+  }
+};
+
+function* byReference(analysis: Analysis, closure: FunctionValue): Generator<Hazard> {
+  const { file, fact } = closure;
+  const firstUses = uniqueBy(capturedUses(closure), ({ place }) => slotOf(file, place));
+  const dangling = firstUses.filter(
+    (use) => holdOf(fact, use) === "reference" && endsWith(file, slotOf(file, use.place), fact.parent),
+  );
+  const fate = dangling[0] && escapeOf(analysis, closure);
+  if (!dangling[0] || !fate) return;
+  const names = dangling.map(({ place }) => file.place(slotOf(file, place)).name).join(", ");
+  yield {
+    rule: "dangling-capture",
+    severity: fate.isCertain ? "warning" : "info",
+    file,
+    at: dangling[0].start,
+    problem: `captures ${names} by reference and ${fate.how}, so it can run after its function has returned`,
+    advice: "Capture by value, or wait for it before returning.",
+    subject: closure,
+    links: fate.links,
+  };
+}
+
+function* byAddress(start: LibraryCall): Generator<Hazard> {
+  const { file, call, symbol } = start;
+  const { effect, forwards } = symbol.model;
+  const { addressOf } = file.language.lifecycle;
+  if (effect !== "spawns" || forwards === undefined || !addressOf) return;
+  for (const given of call.arguments.slice(forwards)) {
+    const name = new RegExp(addressOf).exec(file.textOf(given))?.groups?.name;
+    const use = file
+      .within(call.fn, "uses")
+      .find((each) => each.start >= given.start && file.place(each.place).name === name);
+    if (!use || !endsWith(file, use.place, call.fn) || !outlivesCaller(start)) continue;
+    yield {
+      rule: "dangling-capture",
+      severity: "warning",
+      file,
+      at: use.start,
+      problem: `gives the address of ${name} to ${calleeName(start)}, whose thread can run after this function has returned`,
+      advice: "Give the thread memory of its own, or wait for it before returning.",
+    };
+  }
+}
+
+/** Whether a variable is gone once the function returns. The program's own entry is the last to. */
+function endsWith(file: FlowFile, slot: PlaceId, fn: FunctionId): boolean {
+  const { kind, owner, outlivesFunction } = file.place(slot);
+  const isEntry = file.unitOf(fn)?.name === file.language.lifecycle.entryFunction;
+  return (kind === "local" || kind === "parameter") && owner === fn && !outlivesFunction && !isEntry;
+}
+
+function escapeOf(analysis: Analysis, closure: FunctionValue): Escape | undefined {
+  const { file, fact } = closure;
+  const creator = file.function(fact.parent);
+  const calls = file.within(creator.id, "calls");
+  const isAfter = ({ start }: Span) => start >= fact.end;
+  const isWait = (call: CallSite["call"]) => file.modelsOf(call).some(({ effect }) => effect === "waits");
+  if (calls.some((call) => isAfter(call) && isWait(call))) return undefined;
+
+  const starts = [...lateStarts(closure), ...analysis.retentionOf(closure).map(({ start }) => start)];
+  const start = starts.find((each) => each.file.modelled(each.call).some(outlivesCaller));
+  // What the function calls afterwards may be what runs or waits for the closure.
+  const isLast = !calls.some(isAfter);
+  if (start) {
+    const isCertain = isLast || (start.call.fn === creator.id && start.symbol?.model.effect === "spawns");
+    return { how: `is started by ${calleeName(start)}`, isCertain, links: linksTo(analysis, closure, start) };
+  }
+  const moves = file.flow.moves.filter(({ fn, from }) => fn === creator.id && file.cell(from).holds(closure));
+  if (moves.some(({ kind }) => kind === "return")) return { how: "is returned", isCertain: true };
+  const stored = moves.find(({ kind, to }) => kind === "assign" && isOutside(file, to));
+  return stored && { how: `is kept in ${spell(file.flow, stored.to)}`, isCertain: isLast };
+}
+
+function isOutside(file: FlowFile, place: PlaceId): boolean {
+  return ["self", "module", "global"].includes(kindOfSlot(file, place));
+}
+
+/** Whether what a call starts can go on after the calling function has returned. */
+function outlivesCaller({ file, call, symbol, handle }: LibraryCall): boolean {
+  const caller = file.function(call.fn).fact;
+  if (!handle || isWaitedFor({ file, call }, caller.end)) return false;
+  if (!symbol.model.endsWithHandle) return true;
+  const holdsHandle = (place: PlaceId | undefined) => place !== undefined && file.cell(place).holds(handle);
+  const isLetGo = (each: CallSite["call"]) =>
+    file
+      .modelsOf(each)
+      .some(({ detaches, effect }) =>
+        detaches
+          ? isCalledOn(file, each, handle)
+          : effect === "stores" &&
+            isOutside(file, each.callee) &&
+            each.arguments.some(({ place }) => holdsHandle(place)),
+      );
+  return (
+    file.within(call.fn, "calls").some(isLetGo) ||
+    file.flow.moves.some(
+      ({ fn, kind, from, to }) => fn === call.fn && holdsHandle(from) && (kind === "return" || isOutside(file, to)),
+    )
+  );
+}

@@ -1,0 +1,49 @@
+// What the rules on closures that outlast their surroundings share.
+import { isLate } from "../../languages/library-model.js";
+import { covers } from "../../model/lines.js";
+import { type CallFact, type PlaceId, pathOf, type Use } from "../../syntax/flow-facts.js";
+import type { Analysis } from "../analysis.js";
+import { chainOf, type Link } from "../chain.js";
+import type { FlowFile } from "../flow-file.js";
+import type { FunctionValue, Invocation, Value } from "../graph.js";
+import { stillHolds } from "../timing.js";
+
+export const slotOf = (file: FlowFile, place: PlaceId): PlaceId => pathOf(file.flow, place).slot;
+
+export const kindOfSlot = (file: FlowFile, place: PlaceId) => file.place(slotOf(file, place)).kind;
+
+export function closuresOf(file: FlowFile): FunctionValue[] {
+  return file.functions.filter(({ id }) => file.unitOf(id)?.category === "callback");
+}
+
+/** The uses of outer variables in a closure and in those inside it, in source order. */
+export function capturedUses({ file, id, fact }: FunctionValue): Use[] {
+  const isOuter = ({ place }: Use) => {
+    const { kind, owner } = file.place(slotOf(file, place));
+    return owner < id && (kind === "local" || kind === "parameter" || kind === "self");
+  };
+  return file.flow.uses
+    .filter((use) => use.kind !== "type" && covers(fact, use) && isOuter(use))
+    .sort((a, b) => a.start - b.start);
+}
+
+/** The library calls that are given the function, and run it on a stack of its own. */
+export function lateStarts({ incoming }: FunctionValue): Invocation[] {
+  return incoming.filter((invocation) => isLate(invocation.symbol?.model.effect) && stillHolds(invocation));
+}
+
+/** What the call gives, by which its callback can be waited for or cancelled. */
+export function handleOf({ file, call }: Invocation): Value | undefined {
+  return file.modelled(call).find(({ handle }) => handle)?.handle;
+}
+
+export function isCalledOn(file: FlowFile, { callee }: CallFact, value: Value | undefined): boolean {
+  const { base } = file.place(callee);
+  return base !== undefined && value !== undefined && file.cell(base).holds(value);
+}
+
+/** The way from a closure to the call that starts it. */
+export function linksTo(analysis: Analysis, closure: FunctionValue, start: Invocation): Link[] | undefined {
+  const frame = analysis.retentionOf(closure).find((each) => each.start.call === start.call);
+  return frame && chainOf(frame);
+}

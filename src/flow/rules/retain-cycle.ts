@@ -1,0 +1,110 @@
+import { type PlaceId, spell } from "../../syntax/flow-facts.js";
+import { holdOf } from "../../syntax/outline/captures.js";
+import type { FlowFile } from "../flow-file.js";
+import type { FunctionValue, Invocation } from "../graph.js";
+import { chainFrom } from "../timing.js";
+import { capturedUses, closuresOf, kindOfSlot, lateStarts, slotOf } from "./escape.js";
+import { filesAskingFor, type Rule } from "./rule.js";
+
+/** Under reference counting, an object keeps a closure that keeps the object. */
+export const retainCycle: Rule = function* (analysis) {
+  for (const file of filesAskingFor(analysis, "retain-cycle")) {
+    for (const closure of closuresOf(file)) {
+      const use = capturedUses(closure).find(({ place }) => kindOfSlot(file, place) === "self");
+      if (!use || holdOf(closure.fact, use) !== undefined || !isInClass(closure)) continue;
+      const self = slotOf(file, use.place);
+      const field = keepersOf(closure).find((place) => place !== self && slotOf(file, place) === self);
+      if (field === undefined) continue;
+      const isBroken = isReleased(file, field);
+      const name = file.place(self).name;
+      yield {
+        rule: "retain-cycle",
+        severity: isBroken ? "info" : "warning",
+        file,
+        at: use.start,
+        problem: `holds ${name} strongly and is kept by ${spell(file.flow, field)}, so ${
+          isBroken ? "neither is freed until that is released" : "neither is ever freed"
+        }`,
+        advice: `Capture ${name} weakly.`,
+        subject: closure,
+      };
+    }
+  }
+};
+
+/** A value type is copied into the closure, and makes no cycle. */
+function isInClass({ file, id }: FunctionValue): boolean {
+  const { units } = file.facts;
+  for (let unit = file.unitOf(id); unit; unit = unit.parent === undefined ? undefined : units[unit.parent]) {
+    const { owner } = unit;
+    if (unit.role === "type") return unit.kind === "class";
+    if (owner !== undefined) return units.some(({ name, kind }) => name === owner && kind === "class");
+  }
+  return false;
+}
+
+/** The places that hold the closure, or a source of events that holds it, by what its own function does with it. */
+function keepersOf(closure: FunctionValue): PlaceId[] {
+  const { file, fact } = closure;
+  const stored = file
+    .within(fact.parent, "calls")
+    .filter((call) =>
+      file
+        .modelled(call)
+        .some(
+          ({ symbol, subjects }) => symbol.model.effect === "stores" && subjects.some((cell) => cell.holds(closure)),
+        ),
+    )
+    .flatMap(({ callee }) => file.place(callee).base ?? []);
+  const sources = lateStarts(closure).filter(
+    (start) => start.file === file && start.call.fn === fact.parent && lasts(start),
+  );
+  return [...assignedFrom(file, fact.value), ...stored, ...sources.flatMap(sourcesOf)];
+}
+
+function assignedFrom(file: FlowFile, place: PlaceId): PlaceId[] {
+  const reached = new Set([place]);
+  for (const each of reached) {
+    if (file.place(each).kind === "field") continue;
+    for (const { from, to, kind } of file.flow.moves) if (from === each && kind !== "return") reached.add(to);
+  }
+  return [...reached];
+}
+
+/** A task or a single timer lets go of its callback once that has run. */
+function lasts({ file, call, symbol }: Invocation): boolean {
+  const { effect, repeats } = symbol?.model ?? {};
+  const isSetToRepeat = effect === "schedules" && call.arguments.some((given) => file.textOf(given) === "true");
+  return effect === "registers" || repeats === true || isSetToRepeat;
+}
+
+/** What a callback is registered on, and where the subscription is put. */
+function sourcesOf({ file, call }: Invocation): PlaceId[] {
+  const [, ...chained] = chainFrom(file, call);
+  const result = (chained.at(-1) ?? call).results[0];
+  const source = file.place(call.callee).base ?? call.arguments[0]?.place;
+  const isKeptBySource = chained.length === 0 && !file.flow.moves.some(({ from }) => from === result);
+  return [
+    ...(result === undefined ? [] : assignedFrom(file, result)),
+    ...chained.flatMap((link) => link.arguments.flatMap(({ place }) => place ?? [])),
+    ...(isKeptBySource && source !== undefined ? [source] : []),
+  ];
+}
+
+/** Whether the code clears or cancels the field somewhere that can run. A destructor never does, in a cycle. */
+function isReleased(file: FlowFile, field: PlaceId): boolean {
+  const isField = (place: PlaceId | undefined) =>
+    place !== undefined && spell(file.flow, place) === spell(file.flow, field);
+  const canRun = ({ fn }: { fn: number }) => file.unitOf(fn)?.kind !== "destructor";
+  const isEmptied = ({ place, start }: { place: PlaceId; start: number }) =>
+    !file.movesInto(place).some(({ at }) => at === start);
+  return (
+    file.flow.uses.some((use) => use.kind === "write" && isField(use.place) && canRun(use) && isEmptied(use)) ||
+    file.allModelled.some(
+      ({ call, symbol }) =>
+        symbol.model.effect === "cancels" &&
+        canRun(call) &&
+        [file.place(call.callee).base, ...call.arguments.map(({ place }) => place)].some(isField),
+    )
+  );
+}

@@ -1,0 +1,57 @@
+import { type PlaceId, spell } from "../../syntax/flow-facts.js";
+import type { FlowFile } from "../flow-file.js";
+import { capturedUses, closuresOf, kindOfSlot, lateStarts, linksTo } from "./escape.js";
+import type { Rule } from "./rule.js";
+
+const DEEPEST_ALIAS = 4;
+
+/** A task that nothing cancels holds a part of the user interface, which its framework replaces at will. */
+export const unscopedTask: Rule = function* (analysis) {
+  for (const file of analysis.program.subjects) {
+    const { screenTypes } = file.language.lifecycle;
+    if (!screenTypes) continue;
+    const isScreen = (name: string) => new RegExp(screenTypes).test(name);
+    for (const closure of closuresOf(file)) {
+      // A scope in a variable, or a handle that is kept, is there to be cancelled.
+      const start = lateStarts(closure).find(
+        ({ file: at, call, symbol }) =>
+          symbol?.model.unscoped &&
+          ["global", "import", "temporary"].includes(kindOfSlot(at, call.callee)) &&
+          !at.flow.moves.some(({ from, kind }) => from === call.results[0] && kind === "assign"),
+      );
+      const [held] = (start ? capturedUses(closure) : []).flatMap((use) =>
+        stepsOf(file, use.place).flatMap((place) =>
+          typesOf(file, place, DEEPEST_ALIAS)
+            .filter(isScreen)
+            .map((type) => ({ use, place, type })),
+        ),
+      );
+      if (!start || !held) continue;
+      yield {
+        rule: "unscoped-task",
+        severity: "warning",
+        file,
+        at: held.use.start,
+        problem: `holds ${spell(file.flow, held.place)} (${held.type}) in a task that nothing cancels, so it leaks and runs on after the screen is gone`,
+        advice: "Launch it in a scope that ends with the screen.",
+        subject: closure,
+        links: linksTo(analysis, closure, start),
+      };
+    }
+  }
+};
+
+/** `a.b.c`, `a.b` and `a`. */
+function stepsOf(file: FlowFile, place: PlaceId): PlaceId[] {
+  const { base } = file.place(place);
+  return base === undefined ? [place] : [place, ...stepsOf(file, base)];
+}
+
+/** The names of the types that a place is declared with or, for an object's own self, that its class extends. */
+function typesOf(file: FlowFile, place: PlaceId, depth: number): string[] {
+  if (depth === 0) return [];
+  return file.movesInto(place).flatMap(({ kind, from }) => {
+    if (kind === "type" || kind === "inherit") return [file.place(from).name];
+    return kind === "assign" || kind === "pass" ? typesOf(file, from, depth - 1) : [];
+  });
+}

@@ -11,6 +11,7 @@ import { firstStringOf, LocalModels } from "../syntax/outline/local-models.js";
 import type { Outline } from "./outline.js";
 
 const LONGEST_WRAPPER_LINES = 10;
+const MOST_WRAPPED_CALLS = 3;
 const LONGEST_FORWARDER_LINES = 4;
 
 /** An entry, or a call whose callback is written elsewhere. */
@@ -122,11 +123,12 @@ class FactSearch {
     this.#callsIn ??= groupBy(this.flow.calls, ({ fn }) => fn);
     const calls = (this.#callsIn.get(unit.fn) ?? []).filter((call) => this.calleeOf(call) !== unit.fn);
     const lines = unit.endLine - unit.startLine + 1;
-    const isAnonymous = unit.kind !== "object_property_callback" && unit.site !== undefined;
-    if (isAnonymous) return [];
+    if (unit.kind === "iife" || (unit.site && unit.kind !== "object_property_callback")) return [];
     const isClosure = unit.category === "callback" || itemAt(this.flow.functions, unit.fn).parent > 0;
-    if (isClosure ? lines <= LONGEST_WRAPPER_LINES : calls.length === 1 && lines <= LONGEST_FORWARDER_LINES)
-      return calls;
+    const [mostCalls, mostLines] = isClosure
+      ? [MOST_WRAPPED_CALLS, LONGEST_WRAPPER_LINES]
+      : [1, LONGEST_FORWARDER_LINES];
+    if (calls.length <= mostCalls && lines <= mostLines) return calls;
     return calls.filter(({ callee }) => itemAt(this.flow.places, callee).name === unit.name);
   }
 

@@ -95,7 +95,10 @@ export class Presets {
   in(language: string, { name, facts, utils }: PresetInfo): Preset | undefined {
     const defined = this.languages.lineage(language).map((folder) => this.fileOf(folder.path)[name]);
     const preset = defined.findLast(Boolean);
-    return preset && { facts, ...preset, utils: (utils || preset.utils) && { ...utils, ...preset.utils } };
+    if (!preset) return undefined;
+    const isUsed = ([util]: [string, unknown]) => JSON.stringify(preset.rule ?? {}).includes(`"matches":"${util}"`);
+    const used = [...Object.entries(utils ?? {}).filter(isUsed), ...Object.entries(preset.utils ?? {})];
+    return { facts, ...preset, utils: used.length > 0 ? Object.fromEntries(used) : undefined };
   }
 
   languagesWith(info: PresetInfo): string[] {

@@ -86,6 +86,12 @@ test("a rule keeps its constraints, files and ignores", async () => {
   expect((await search(workspace, { rule })).hits.map(({ text }) => text)).toEqual(["f(1)"]);
 });
 
+test("a pattern for code passes over prose, unless prose is what was asked for", async () => {
+  const workspace = project({ "a.ts": "send(1, 2);", "notes.md": "# Title\n\nUse it (as in `$A`, `$B`) here.\n" });
+  expect(placesOf(await search(workspace, { pattern: "send($A, $B)" }))).toEqual(["a.ts:1"]);
+  expect(placesOf(await search(workspace, { rule: "kind: atx_heading", lang: "md" }))).toEqual(["notes.md:1"]);
+});
+
 test("nothing outside the root is searched", async () => {
   const outside = scratchFolder();
   writeFiles(outside, { "secret.ts": "send(1);" });

@@ -15,7 +15,8 @@ interface Fragment {
 
 interface Dialect {
   aliases?: string[];
-  extensions: string[];
+  /** Endings beyond those of Sightline's grammar of the same name. */
+  extensions?: string[];
   /** ast-grep's parser for it, where it has none of its own. */
   parser?: string;
   /** Further languages that a search for this one takes in. */
@@ -26,6 +27,8 @@ interface Dialect {
   isData?: boolean;
   /** A rule for its top-level entries, where ast-grep has no outline of it. */
   entries?: object;
+  /** Its parser sees only punctuation, so a pattern meant for code matches unrelated sentences. */
+  isProse?: boolean;
   fragments?: Fragment[];
   fragmentsOf?: string;
 }
@@ -50,7 +53,7 @@ export class Dialects {
   private readonly byExtension = new Map<string, string[]>();
 
   constructor(private readonly languages: Languages) {
-    for (const [name, { extensions }] of this.table) {
+    for (const [name, { extensions = [] }] of this.table) {
       for (const extension of extensions) append(this.byExtension, extension, name);
     }
   }
@@ -59,7 +62,7 @@ export class Dialects {
   canonical(given: string): string {
     const name = given.trim().toLowerCase().replace(/^\./, "");
     const byAlias = [...this.table].find(([own, { aliases }]) => own === name || aliases?.includes(name));
-    return byAlias?.[0] ?? this.byExtension.get(`.${name}`)?.[0] ?? name;
+    return byAlias?.[0] ?? this.ofFile(`file.${name}`) ?? name;
   }
 
   /** Throws for a language that ast-grep does not take. */
@@ -112,6 +115,10 @@ export class Dialects {
 
   entryRuleOf(language: string): object | undefined {
     return this.table.get(language)?.entries;
+  }
+
+  isProse(language: string): boolean {
+    return this.table.get(language)?.isProse ?? false;
   }
 
   isData(language: string): boolean {

@@ -28,7 +28,7 @@ export class Searcher {
   readonly gaps: string[] = [];
   readonly remarks: string[] = [];
   /** The groups that were tried, the likeliest to be meant first. */
-  readonly groups: FileGroup[] = [];
+  groups: FileGroup[] = [];
 
   constructor(
     private readonly call: Call,
@@ -51,7 +51,10 @@ export class Searcher {
   }
 
   async byPattern(pattern: string): Promise<void> {
-    for (const group of await this.groupsIn(this.choice.language)) {
+    const groups = await this.groupsIn(this.choice.language);
+    const code = groups.filter(({ language }) => !this.dialects.isProse(language));
+    this.groups = code.length > 0 ? code : groups;
+    for (const group of this.groups) {
       await this.match(group, { pattern: this.dialects.place(pattern, group.language) });
     }
   }
@@ -166,7 +169,9 @@ export class Searcher {
       return;
     }
     const kindred = presets.all.filter(({ group }) => group === info.group);
-    const code = without.filter((language) => kindred.some((other) => presets.in(language, other)));
+    const code = without.filter(
+      (language) => !this.dialects.isData(language) && kindred.some((other) => presets.in(language, other)),
+    );
     if (this.found.total === 0 && code.length > 0)
       this.remarks.push(`${info.name} is not defined for ${code.join(", ")}`);
   }

@@ -1,8 +1,10 @@
 // What the Claude Code and Kimi Code plugins run. A host copies a plugin without building it,
 // so this file stands alone and hands over to the installed `sightline`.
-import { existsSync, realpathSync } from "node:fs";
-import path from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+// Importing these would cost a hook a tenth of its time.
+const builtin = (name) => process.getBuiltinModule?.(name) ?? import(name);
+const { existsSync, realpathSync } = await builtin("node:fs");
+const path = await builtin("node:path");
+const { fileURLToPath, pathToFileURL } = await builtin("node:url");
 
 const MAIN = path.join("dist", "hosts", "cli", "main.js");
 const pluginFolder = fileURLToPath(new URL("..", import.meta.url));

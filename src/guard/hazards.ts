@@ -9,22 +9,31 @@ import { count } from "../model/text.js";
 import { splitHandle } from "../syntax/handles.js";
 import type { SourceFile } from "../workspace/source-file.js";
 import type { Change } from "./change.js";
+import { shortHash } from "./ledger/ledger.js";
 
 const MOST_USERS = 12;
 
-/** Two or three lines on the first of them. The snapshots of the two calls pin the text before and after. */
-export async function hazardNote(earlier: Call, later: Call, change: Change): Promise<string | undefined> {
+/** The snapshots of the two calls pin the text before and after. `told` is what the ledger holds on the file. */
+export async function newHazards(earlier: Call, later: Call, change: Change, told: ReadonlySet<string>) {
   const { before, after } = change;
   if (!later.engine.languages.of(after)) return undefined;
   const users = defersWork(later, change) ? await usersOf(earlier, after) : [];
   const now = await warningsIn(later, [after, ...users]);
-  const known = before && now.length > 0 ? await warningsIn(earlier, [before, ...users]) : [];
+  if (now.length === 0) return undefined;
+  // If the last edit left the same warnings, the text before this one needs no analysis.
+  const topicOf = ({ hash }: SourceFile) => `warnings:${hash}:${shortHash(now.map(byText).join())}`;
+  const known = before ? (told.has(topicOf(before)) ? now : await warningsIn(earlier, [before, ...users])) : [];
   // A warning is the same one if its line or its callback is, so moving or renaming either is no news.
-  const [first, ...more] = without(without(now, known, byText), without(known, now, byText), byCallback);
-  if (!first) return undefined;
+  const fresh = without(without(now, known, byText), without(known, now, byText), byCallback);
+  return { text: describe(later, fresh), topics: [topicOf(after)] };
+}
+
+/** Two or three lines on the first of them. */
+function describe(call: Call, [first, ...more]: readonly Finding[]): string {
+  if (!first) return "";
   const { path, line, rule, message, subject, hops = [] } = first;
   const chain = hops.map((hop) => `${hop.step} ${hop.path}:${hop.line}`).join(" > ");
-  const diagnostics = later.toolName("diagnostics");
+  const diagnostics = call.toolName("diagnostics");
   const rest = diagnostics ? `: ${diagnostics} ${JSON.stringify({ paths: [path], sources: ["lifecycle"] })}` : "";
   return [
     `This edit introduces a lifecycle warning (${rule}) at ${path}:${line}${subject ? ` in ${subject.handle}` : ""}:`,

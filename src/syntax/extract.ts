@@ -42,6 +42,13 @@ export function extract(grammar: Grammar, text: string): FileFacts {
   });
 }
 
+/** The errors alone, at a fraction of the cost of all facts. */
+export function parseErrors(grammar: Grammar, text: string): ParseError[] {
+  return grammar.withTree(text, (tree) =>
+    grammar.guests.length > 0 ? withScripts(grammar, text, tree).errors : errorsIn(tree),
+  );
+}
+
 function read({ tagger }: Grammar, text: string, tree: Node): Reading {
   return {
     tags: tagger.tag(tree, text),

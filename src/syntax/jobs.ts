@@ -1,5 +1,5 @@
 import type { Language } from "../languages/language.js";
-import { extract } from "./extract.js";
+import { extract, parseErrors } from "./extract.js";
 import type { Grammar } from "./grammar.js";
 import { summarize } from "./indexing/summarize.js";
 import { nodeTypes } from "./node-types.js";
@@ -9,6 +9,7 @@ import { runQuery } from "./user-query.js";
 export const JOBS = {
   extract,
   nodeTypes,
+  parseErrors,
   runQuery,
   summarize,
 } satisfies Record<string, (grammar: Grammar, input: never) => unknown>;

@@ -13,14 +13,13 @@ const PASSAGE = { line: 1, text: "a" };
 test("a ledger of format 1 opens", () => {
   cpSync(packagePath("fixtures", "ledger-v1"), stored(), { recursive: true });
   const ledger = ledgerOf("sample", "agent/1");
-  expect(ledger.settle("call-1", "/project/cart.ts", [])).toBe("a note");
+  expect(ledger.take("call-1")).toEqual({ entries: [{ kind: "told", topic: "body:total" }], note: "a note" });
   expect(ledger.about("/project/cart.ts")).toMatchObject([
     { kind: "seen", line: 3, text: "function total() {\n}" },
     { kind: "seen", text: "return 1;" },
     { kind: "told", topic: "pause:total" },
-    { kind: "told", topic: "body:total" },
   ]);
-  expect(ledger.settle("call-1", "/project/cart.ts", [])).toBeUndefined();
+  expect(ledger.take("call-1")).toBeUndefined();
 });
 
 test("ledgers are private to the user, and no id leads out of their folder", () => {

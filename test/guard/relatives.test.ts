@@ -66,6 +66,13 @@ test("callers that were read, and a signature that is only laid out anew, stop n
   expect(await edit("price.ts", "label(item)", "label(item, short)")).toEqual({});
 });
 
+test("a parameter on a line of its own changes the signature", async () => {
+  const { edit } = agent({ "price.ts": PRICE.replace("(item, rate)", "(\n  item, // what\n  rate,\n)") });
+  expect((await edit("price.ts", "  rate,\n", "  rate,\n  tax,\n")).stop).toContain("changes its signature");
+  const plain = agent({ "price.ts": PRICE.replace("(item, rate)", "(\n  item,\n)") });
+  expect((await plain.edit("price.ts", "  item,\n", "  item,\n  tax,\n")).stop).toContain("changes its signature");
+});
+
 test("a caller that the same edit changes is not listed", async () => {
   const text = "function a() {}\n\nfunction b() {\n  a();\n}\n";
   const { read, write } = agentIn({ "a.ts": text });

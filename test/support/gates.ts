@@ -19,12 +19,14 @@ export function agentIn(files) {
 
   /** Gives `{ stop }` with the reason, or `{ note }`, or `{}` for a write that passes in silence. */
   async function write(name, text, replacements = []) {
-    const callId = randomUUID();
-    const stop = await reviewEdit(workspace.engine, host, { callId, path: name, text, replacements });
+    const { stop, written, sequel } = await reviewEdit(workspace.engine, host, { path: name, text, replacements });
     if (stop !== undefined) return { stop };
     workspace.write({ [name]: text });
     const sent = replacements.length > 0 ? replacements.map(({ newText }) => newText) : [text];
-    const note = ledger.settle(callId, absolute(name), sent);
+    ledger.add(absolute(name), written);
+    ledger.see(absolute(name), ...sent.map((text) => ({ text })));
+    const { entries, note } = await sequel();
+    ledger.add(absolute(name), entries);
     return note === undefined ? {} : { note };
   }
   return {

@@ -16,8 +16,6 @@ export interface Concern {
   symbol: string;
   /** A renamed definition counts as removed. */
   kind: "removed" | "signature" | "body";
-  /** Whether it is reason enough to pause. */
-  pauses: boolean;
   callers: Place[];
   copies: Place[];
 }

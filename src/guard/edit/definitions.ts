@@ -1,5 +1,4 @@
 // The definitions that a change touches, and whether their callers could notice.
-
 import type { Call } from "../../engine/call.js";
 import { type Outline, type OutlineUnit, syntaxOutline } from "../../entries/outline.js";
 import { groupBy } from "../../model/collections.js";
@@ -9,45 +8,71 @@ import type { Change, Hunk } from "../change.js";
 import { withoutLayout } from "../ledger/coverage.js";
 import { type Concern, symbolOf } from "./concern.js";
 
+const LONGEST_HEADER_LINES = 40;
+
 export interface TouchedDefinition {
   /** As it was before the change. */
   unit: OutlineUnit;
   file: SourceFile;
-  change: Concern["kind"];
+  kind: Concern["kind"];
   /** Its text after the change. */
   successor?: string;
 }
 
 export const isFunction = ({ role }: { role: Role }) => role === "function" || role === "method";
 
-function touches({ removed: { first, last } }: Hunk, { startLine, endLine }: OutlineUnit): boolean {
-  return first <= endLine && last >= startLine;
+/** Those that are removed, renamed or given another signature. */
+export async function changedContracts(call: Call, before: Outline, change: Change): Promise<TouchedDefinition[]> {
+  const reaches = (hunk: Hunk, unit: OutlineUnit) =>
+    hunk.removed.last >= unit.startLine &&
+    hunk.removed.first <= unit.endLine &&
+    hunk.removed.first <= lastHeaderLine(before.file, unit);
+  const units = before.units.filter(
+    (unit) => unit.category === "symbol" && change.hunks.some((each) => reaches(each, unit)),
+  );
+  return (await compare(call, before, change, units)).filter(({ kind }) => kind !== "body");
 }
+
+/** The innermost functions around the change. What an event handler does is nothing to those who call its registrar. */
+export async function changedBodies(call: Call, before: Outline, change: Change): Promise<TouchedDefinition[]> {
+  const holders = change.hunks.flatMap(({ removed }) => {
+    const holder = before.around(removed.first).find((unit) => isFunction(unit) || unit.role === "event_handler");
+    return holder?.category === "symbol" ? [holder] : [];
+  });
+  return (await compare(call, before, change, [...new Set(holders)])).filter(({ kind }) => kind === "body");
+}
+
+async function compare(call: Call, before: Outline, change: Change, units: readonly OutlineUnit[]) {
+  if (units.length === 0) return [];
+  const after = await syntaxOutline(call, change.after);
+  // A definition that the grammar lost sight of has not gone.
+  if (!after.facts || after.facts.errors.length > (before.facts?.errors.length ?? 0)) return [];
+  const { file } = before;
+  const successors = groupBy(after.units, symbolOf);
+  return units.flatMap((unit): TouchedDefinition[] => {
+    const namesakes = successors.get(symbolOf(unit));
+    if (!namesakes) return [{ unit, file, kind: "removed" }];
+    const same = namesakes.find((each) => contractOf(each) === contractOf(unit) && (each.exported || !unit.exported));
+    const successor = textOf(after, same ?? namesakes[0] ?? unit);
+    if (!same) return [{ unit, file, kind: "signature", successor }];
+    const isRewritten = withoutLayout(successor) !== withoutLayout(textOf(before, unit));
+    return isRewritten ? [{ unit, file, kind: "body", successor }] : [];
+  });
+}
+
+const textOf = ({ file }: Outline, { start, end }: OutlineUnit): string => file.text.slice(start, end);
 
 /** What a caller depends on. Of a type or a value, that is only that it is there. */
 function contractOf(unit: OutlineUnit): string {
   return isFunction(unit) ? withoutLayout(unit.signature ?? "") : "";
 }
 
-export async function touchedDefinitions(call: Call, before: Outline, change: Change): Promise<TouchedDefinition[]> {
-  const touched = before.units.filter(
-    (unit) => unit.category === "symbol" && change.hunks.some((hunk) => touches(hunk, unit)),
-  );
-  if (touched.length === 0) return [];
-  const after = await syntaxOutline(call, change.after);
-  // A definition that the grammar lost sight of has not gone.
-  if (!after.facts || after.facts.errors.length > (before.facts?.errors.length ?? 0)) return [];
-  const { file } = before;
-  const successors = groupBy(after.units, symbolOf);
-  return touched.flatMap((unit): TouchedDefinition[] => {
-    const namesakes = successors.get(symbolOf(unit));
-    if (!namesakes) return [{ unit, file, change: "removed" }];
-    const same = namesakes.find((each) => contractOf(each) === contractOf(unit) && (each.exported || !unit.exported));
-    const successor = textOf(after, same ?? namesakes[0] ?? unit);
-    if (!same) return [{ unit, file, change: "signature", successor }];
-    const isRewritten = isFunction(unit) && withoutLayout(successor) !== withoutLayout(textOf(before, unit));
-    return isRewritten ? [{ unit, file, change: "body", successor }] : [];
-  });
+/** An edit below this line leaves the contract alone, which spares outlining its result. In doubt, the unit's last. */
+function lastHeaderLine({ lines }: SourceFile, unit: OutlineUnit): number {
+  const [contract, named] = [contractOf(unit), lines.lineAt(unit.nameAt)];
+  for (let line = named; line < Math.min(unit.endLine, named + LONGEST_HEADER_LINES); line++) {
+    const goesOn = /^\s*[)>{]/.test(lines.slice(line + 1));
+    if (!goesOn && withoutLayout(lines.slice(unit.startLine, line)).includes(contract)) return line;
+  }
+  return unit.endLine;
 }
-
-const textOf = ({ file }: Outline, { start, end }: OutlineUnit): string => file.text.slice(start, end);

@@ -1,37 +1,69 @@
 // Whether an edit gets a pause or a note. Each comes once for a symbol and conversation.
 import { syntaxOutline } from "../../entries/outline.js";
 import type { Change } from "../change.js";
-import type { Concern, Editor } from "./concern.js";
+import { type Concern, type Editor, symbolOf } from "./concern.js";
+import { changedBodies, changedContracts, type TouchedDefinition } from "./definitions.js";
 import { listPlaces } from "./message.js";
 import { concernsOf } from "./relatives.js";
-import { unreadLines } from "./unread.js";
+import { type UnreadLines, unreadLines } from "./unread.js";
 
 const PLACES_IN_PAUSE = 8;
-const PLACES_IN_NOTE = 4;
+const PLACES_IN_NOTE = 3;
 
 export interface Remark {
   /** The symbols that make it a pause; none for a note. */
   pausedFor: string[];
+  /** Empty where there is nothing to say. */
   text: string;
   /** What the conversation has been told once it gets the text. */
   topics: string[];
 }
 
-/** Undefined for a new file, and where there is nothing to say. */
-export async function editRemark(editor: Editor, change: Change): Promise<Remark | undefined> {
-  const { before, hunks } = change;
-  if (!before?.text.trim() || hunks.length === 0) return undefined;
-  const told = editor.ledger.toldAbout(before.absolute);
-  const mayPause = ({ symbol }: { symbol: string }) => !told.has(`pause:${symbol}`);
-  const isPause = (concern: Concern) => concern.pauses && mayPause(concern);
-  const isNews = (concern: Concern) => isPause(concern) || !told.has(`${concern.kind}:${concern.symbol}`);
+const isStrict = ({ call }: Editor) => call.engine.workspace.settings.gates?.strict ?? false;
 
-  const outline = await syntaxOutline(editor.call, before);
-  const unread = unreadLines(editor, outline, hunks).filter(mayPause);
-  const concerns = (await concernsOf(editor, outline, change, isNews)).filter(isNews);
-  if (unread.length === 0 && concerns.length === 0) return undefined;
+/** The text before the change, unless the file is new. */
+const editedBy = ({ before, hunks }: Change) => (before?.text.trim() && hunks.length > 0 ? before : undefined);
 
-  const pausedFor = [...new Set([...unread, ...concerns.filter(isPause)].map(({ symbol }) => symbol))];
+/** All that can pause an edit. */
+export async function remarkBefore(editor: Editor, change: Change): Promise<Remark | undefined> {
+  const file = editedBy(change);
+  if (!file) return undefined;
+  const told = editor.ledger.toldAbout(file.absolute);
+  const mayPause = (symbol: string) => !told.has(`pause:${symbol}`);
+  const pauses = ({ symbol, callers, copies }: Concern) =>
+    mayPause(symbol) && callers.length + (isStrict(editor) ? copies.length : 0) > 0;
+
+  const outline = await syntaxOutline(editor.call, file);
+  const unread = unreadLines(editor, outline, change.hunks).filter(({ symbol }) => mayPause(symbol));
+  const touched = [
+    ...(await changedContracts(editor.call, outline, change)),
+    ...(isStrict(editor) ? await changedBodies(editor.call, outline, change) : []),
+  ];
+  const open = touched.filter((each) => mayPause(symbolOf(each.unit)) || !told.has(topicOf(each)));
+  const concerns = await concernsOf(editor, change, open);
+  const news = concerns.filter((concern) => pauses(concern) || !told.has(`${concern.kind}:${concern.symbol}`));
+  return remarkOf(editor, unread, news, concerns.filter(pauses));
+}
+
+/** What an edit inside a body bears on. It never pauses, so a host may ask once the edit is applied. */
+export async function remarkAfter(editor: Editor, change: Change): Promise<Remark | undefined> {
+  const file = editedBy(change);
+  if (!file || isStrict(editor)) return undefined;
+  const told = editor.ledger.toldAbout(file.absolute);
+  const touched = await changedBodies(editor.call, await syntaxOutline(editor.call, file), change);
+  const open = touched.filter((each) => !told.has(topicOf(each)));
+  return remarkOf(editor, [], await concernsOf(editor, change, open), []);
+}
+
+const topicOf = ({ kind, unit }: TouchedDefinition) => `${kind}:${symbolOf(unit)}`;
+
+async function remarkOf(
+  editor: Editor,
+  unread: UnreadLines[],
+  concerns: Concern[],
+  pausing: Concern[],
+): Promise<Remark> {
+  const pausedFor = [...new Set([...unread, ...pausing].map(({ symbol }) => symbol))];
   // Whoever has heard of a symbol's callers need not hear of them again for its body.
   const heard = concerns.flatMap(({ kind, symbol }) => [`${kind}:${symbol}`, `body:${symbol}`]);
   return {

@@ -6,6 +6,8 @@ import type { Concern, Editor, Place } from "./concern.js";
 /** A unit of up to this many lines is worth reading whole. */
 const WHOLE_UNIT_LINES = 100;
 const MARGIN_LINES = 10;
+/** A longer one, such as that of a test, costs more than it tells. */
+const LONGEST_HANDLE = 60;
 /** More unread places than this are offered as a single read. */
 const SEPARATE_READS = 4;
 
@@ -46,7 +48,8 @@ function spanning(places: readonly Place[]): Place {
 async function describe({ call, hostRead }: Editor, { file, first, last }: Place): Promise<string> {
   const unit = (await syntaxOutline(call, file)).enclosing(first);
   const holder = unit && last <= unit.endLine ? unit : undefined;
-  const place = ` ${file.path}:${first === last ? first : `${first}-${last}`}${holder ? ` ${holder.handle}` : ""}`;
+  const label = holder && holder.handle.length <= LONGEST_HANDLE ? ` ${holder.handle}` : "";
+  const place = ` ${file.path}:${first === last ? first : `${first}-${last}`}${label}`;
   const whole = holder && holder.endLine - holder.readLine < WHOLE_UNIT_LINES ? holder : undefined;
   const tool = whole && call.toolName("read_enclosing");
   if (tool) return `${place} → ${tool} ${JSON.stringify({ path: file.path, line: first })}`;

@@ -89,8 +89,9 @@ export class Ledger {
     fs.utimesSync(this.folder, new Date(), new Date());
   }
 
-  see(file: string, passage: Passage): void {
-    if (passage.text) this.add(file, [{ kind: "seen", ...passage }]);
+  see(file: string, ...passages: Passage[]): void {
+    const entries = passages.flatMap((passage) => (passage.text ? [{ kind: "seen", ...passage } as const] : []));
+    this.add(file, entries);
   }
 
   about(file: string): LedgerEntry[] {
@@ -102,18 +103,15 @@ export class Ledger {
     return new Set(this.about(file).flatMap((entry) => (entry.kind === "told" ? [entry.topic] : [])));
   }
 
-  /** Keeps the sequel of a tool call until `settle` says that it ran. */
+  /** Keeps the sequel of a tool call for the hook that runs after it. */
   hold(callId: string, sequel: Sequel): void {
     appendPrivately(this.sequelOf(callId), [sequel]);
   }
 
-  /** Enters an edit that was applied, with the texts that the model sent. Gives the note for its result. */
-  settle(callId: string, file: string, sent: readonly string[]): string | undefined {
+  take(callId: string): Sequel | undefined {
     const sequel = recordsIn<Sequel>(this.sequelOf(callId)).at(-1);
     if (sequel) fs.unlinkSync(this.sequelOf(callId));
-    const own = sent.filter(Boolean).map((text) => ({ kind: "seen", text }) as const);
-    this.add(file, [...(sequel?.entries ?? []), ...own]);
-    return sequel?.note;
+    return sequel;
   }
 
   reset(): void {

@@ -8,7 +8,7 @@ import { packagePath } from "../../workspace/package.js";
 import type { SourceFile } from "../../workspace/source-file.js";
 import { type ParserRule, type ProgramRule, RULES_FOLDER, type SyntaxFault } from "./rules.js";
 
-/** `outdated`: the parser is older than the syntax at which it stopped. */
+/** `absent`: it is not installed, or gave no verdict. `outdated`: the parser is older than the syntax at which it stopped. */
 export type Opinion = SyntaxFault[] | "absent" | "outdated";
 
 const JSON_MESSAGES: Readonly<Record<string, string>> = {

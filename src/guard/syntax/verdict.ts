@@ -1,6 +1,7 @@
 // Which syntax errors a change introduces, and how sure that is.
 import type { Call } from "../../engine/call.js";
-import { groupBy, uniqueBy } from "../../model/collections.js";
+import type { Language } from "../../languages/language.js";
+import { groupBy, remember, uniqueBy } from "../../model/collections.js";
 import type { SourceFile } from "../../workspace/source-file.js";
 import type { Change } from "../change.js";
 import { lostDelimiters } from "./delimiters.js";
@@ -34,9 +35,11 @@ async function judge(call: Call, change: Change, rule: SyntaxRule): Promise<Synt
   const { parser } = rule;
   const delimiters = delimiterRuleOf(rule);
   const lost = () => introduced(change, (file) => (delimiters ? lostDelimiters(file, delimiters) : []));
-  if (!call.engine.languages.of(after)) return { confidence: "likely", faults: await lost() };
+  const language = call.engine.languages.of(after);
+  if (!language) return { confidence: "likely", faults: await lost() };
 
-  const byGrammar: Check = (file) => grammarFaults(call, file);
+  const parsed = new Map<SourceFile, Promise<SyntaxFault[]>>();
+  const byGrammar: Check = (file) => remember(parsed, file, () => grammarFaults(call, language, file));
   const grammarObjects = async () => (await byGrammar(after)).length > 0;
   const asksParser = parser && (parser.always || (await grammarObjects()));
   const opinion = asksParser ? await secondOpinion(call, parser, after) : "absent";
@@ -59,9 +62,10 @@ async function judge(call: Call, change: Change, rule: SyntaxRule): Promise<Synt
   return { confidence: lags ? "doubtful" : "likely", faults: await introduced(change, byGrammar) };
 }
 
-async function grammarFaults({ engine }: Call, file: SourceFile): Promise<SyntaxFault[]> {
-  const facts = await engine.syntax.factsOf(file);
-  return (facts.ok ? facts.value.errors : []).map(({ start, end, missing }) => {
+async function grammarFaults({ engine }: Call, language: Language, file: SourceFile): Promise<SyntaxFault[]> {
+  const errors = await engine.syntax.pool.run("parseErrors", language, file.text);
+  if (!errors.ok) throw new Error(errors.reason);
+  return errors.value.map(({ start, end, missing }) => {
     const [position, last] = [file.lines.positionAt(start), file.lines.lineAt(Math.max(start, end - 1))];
     const reach = last > position.line ? ` somewhere from here to line ${last}` : "";
     return { ...position, message: missing ? `missing ${missing}` : `syntax error${reach}` };

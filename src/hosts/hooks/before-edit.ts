@@ -14,7 +14,12 @@ export async function beforeEdit(hook: Hook): Promise<string | undefined> {
     if (!outcome) return undefined;
     // A hook cannot know whether the MCP server is on, so it offers the host's own read tool alone.
     const host = { ledger, read: dialect.read, oneShot: true, toolName: () => undefined };
-    return await reviewEdit(engine, host, { callId, path: file, ...outcome });
+    const verdict = await reviewEdit(engine, host, { path: file, ...outcome });
+    if (verdict.stop !== undefined) return verdict.stop;
+    // The notes are worked out now, so that the hook after the edit need not load the engine.
+    const { entries, note } = await verdict.sequel();
+    ledger.hold(callId, { entries: [...verdict.written, ...entries], note });
+    return undefined;
   } finally {
     await engine.dispose();
   }

@@ -62,7 +62,8 @@ async function afterTool({ event, dialect, ledger, cwd, file, callId, roots }: H
     const read = dialect.linesRead(event, file);
     if (read) ledger.see(file, { line: read.line, text: read.lines.join("\n") });
   } else if (tool === "Edit" || tool === "Write") {
-    const additionalContext = ledger.settle(callId, file, [input.new_string ?? input.content ?? ""]);
+    const { entries = [], note: additionalContext } = ledger.take(callId) ?? {};
+    ledger.add(file, [...entries, { kind: "seen", text: input.new_string ?? input.content ?? "" }]);
     const hookSpecificOutput = { hookEventName: "PostToolUse", additionalContext };
     if (additionalContext) process.stdout.write(`${JSON.stringify({ hookSpecificOutput })}\n`);
   } else if (tool === "Bash") {

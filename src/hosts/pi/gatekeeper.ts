@@ -9,9 +9,10 @@ import type {
 } from "@earendil-works/pi-coding-agent";
 import type { HostRead } from "../../guard/edit/concern.js";
 import { resolveFrom } from "../../guard/ledger/files.js";
-import { Ledger, realPath, removeExpired } from "../../guard/ledger/ledger.js";
+import { Ledger, type Passage, realPath, removeExpired } from "../../guard/ledger/ledger.js";
 import { redeemReceipt } from "../../guard/ledger/receipt.js";
 import { recordShellReads } from "../../guard/ledger/shell-reads.js";
+import type { Passed } from "../../guard/review.js";
 import { type FileCall, runInMemory, type Written } from "./in-memory.js";
 import type { PiModules } from "./modules.js";
 import type { Session } from "./session.js";
@@ -26,7 +27,7 @@ const ledgerOf = (ctx: ExtensionContext) => new Ledger({ host: "pi", session: ct
 /** Puts the calls of one pi session before the gates, and enters their results in its ledger. */
 export class Gatekeeper {
   /** By call, what the edits that were let through will write. pi checks all calls of a turn before it runs any. */
-  readonly planned = new Map<string, Written>();
+  readonly planned = new Map<string, Written & Passed>();
 
   constructor(
     private readonly session: Session,
@@ -50,36 +51,43 @@ export class Gatekeeper {
     const toolName = (name: string) => this.session.served.get(name);
     const edits = call.toolName === "edit" ? call.input.edits : [];
     const replacements = edits.map((edit, index) => ({ ...edit, name: `edits[${index}].oldText` }));
-    const proposal = { ...written.value, callId: event.toolCallId, replacements, pending };
-    const reason = await reviewEdit(engine, { ledger: ledgerOf(ctx), read, toolName, signal: ctx.signal }, proposal);
-    if (reason !== undefined) return { block: true, reason };
-    this.planned.set(event.toolCallId, { path: realPath(written.value.path), text: written.value.text });
+    const proposal = { ...written.value, replacements, pending };
+    const verdict = await reviewEdit(engine, { ledger: ledgerOf(ctx), read, toolName, signal: ctx.signal }, proposal);
+    if (verdict.stop !== undefined) return { block: true, reason: verdict.stop };
+    this.planned.set(event.toolCallId, { ...verdict, path: realPath(written.value.path), text: written.value.text });
     return undefined;
   }
 
-  after(event: ToolResultEvent, ctx: ExtensionContext): ToolResultEventResult | undefined {
-    const { toolName, toolCallId, input, content, structuredContent } = event;
+  async after(event: ToolResultEvent, ctx: ExtensionContext): Promise<ToolResultEventResult | undefined> {
+    const { toolCallId, input, content, structuredContent, isError } = event;
     const ledger = ledgerOf(ctx);
+    const planned = this.planned.get(toolCallId);
+    if (!planned) return void this.enterRead(ledger, event, ctx.cwd);
+    if (isError) return undefined;
+    ledger.add(planned.path, planned.written);
+    ledger.see(planned.path, ...passagesIn(input));
+    const { entries, note } = await planned.sequel();
+    ledger.add(planned.path, entries);
+    return note ? { content: [...content, { type: "text", text: note }], structuredContent } : undefined;
+  }
+
+  private enterRead(ledger: Ledger, event: ToolResultEvent, cwd: string): void {
+    const { toolName, input, content } = event;
     const text = content.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n");
-    const file = resolveFrom(ctx.cwd, String(input.path).replace(/^@/, ""));
-    if (toolName === "edit" || toolName === "write") {
-      const note = event.isError ? undefined : ledger.settle(toolCallId, file, textsIn(input));
-      return note ? { content: [...content, { type: "text", text: note }], structuredContent } : undefined;
-    }
     // What a script reads may never reach the model.
-    if (event.parentToolCallId !== undefined) return undefined;
+    if (event.parentToolCallId !== undefined) return;
     // A command that fails at its end has still printed what came before.
-    if (toolName === "bash") recordShellReads(ledger, { command: String(input.command), cwd: ctx.cwd, output: text });
-    if (event.isError) return undefined;
+    if (toolName === "bash") recordShellReads(ledger, { command: String(input.command), cwd, output: text });
+    if (event.isError) return;
     if (toolName === "read" && content.every(({ type }) => type === "text")) {
+      const file = resolveFrom(cwd, String(input.path).replace(/^@/, ""));
       ledger.see(file, { line: Number(input.offset) || 1, text: text.replace(READ_NOTICE, "") });
     } else if (["read_symbol", "read_enclosing"].some((name) => this.session.served.get(name) === toolName)) {
-      redeemReceipt(ledger, text, [ctx.cwd]);
+      redeemReceipt(ledger, text, [cwd]);
     }
-    return undefined;
   }
 }
 
-function textsIn({ content = "", edits = [] }: Partial<EditToolInput & WriteToolInput>): string[] {
-  return [content, ...edits.map(({ newText }) => newText)];
+function passagesIn({ content = "", edits = [] }: Partial<EditToolInput & WriteToolInput>): Passage[] {
+  return [content, ...edits.map(({ newText }) => newText)].map((text) => ({ text }));
 }

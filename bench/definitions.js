@@ -1,5 +1,5 @@
 // Compares the definitions in a folder with those of an independent parser.
-// Usage: node bench/definitions.js LANGUAGE FOLDER [--differences]
+// Usage: node bench/definitions.js LANGUAGE FOLDER [--differences]. Run `npm run build` first.
 import { execFileSync } from "node:child_process";
 import { readdirSync, realpathSync } from "node:fs";
 import path from "node:path";
@@ -56,6 +56,7 @@ const files = readdirSync(root, { recursive: true })
   .filter((name) => !/(^|[\\/])(node_modules|\.git)[\\/]/.test(name) && engine.languages.forPath(name))
   .flatMap((name) => snapshot.tryRead(name).value ?? [])
   .filter((file) => isWanted(engine.languages.of(file)));
+if (files.length === 0) throw new Error(`${root} holds no ${language} file`);
 const expected = oracle.theirs(files.map(({ absolute }) => absolute));
 
 const totals = { files: 0, withParseErrors: 0, theirs: 0, ours: 0, agreed: 0 };

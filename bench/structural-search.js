@@ -9,7 +9,7 @@ import astGrep from "@ast-grep/cli/postinstall.js";
 import { Engine } from "../dist/engine/engine.js";
 import { callTool } from "../dist/tools/registry.js";
 
-const [FILES, FUNCTIONS_IN_A_FILE, ROUNDS] = [1000, 50, 5];
+const [FILES, FUNCTIONS_IN_A_FILE, ROUNDS] = [1000, 50, 9];
 
 function writeProject() {
   const root = mkdtempSync(path.join(os.tmpdir(), "sightline-bench-"));

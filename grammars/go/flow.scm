@@ -59,6 +59,10 @@
 (for_statement body: (_) @loop.body) @loop
 (for_statement (range_clause !left)) @await
 (block [(return_statement) (break_statement)] .) @exit
+[(expression_case [(return_statement) (break_statement (label_name))] .)
+ (type_case [(return_statement) (break_statement (label_name))] .)
+ (communication_case [(return_statement) (break_statement (label_name))] .)
+ (default_case [(return_statement) (break_statement (label_name))] .)] @exit
 
 (import_spec !name path: (_) @import.module (#set! local tail)) @import
 (import_spec name: [(package_identifier) (blank_identifier)] @import.local path: (_) @import.module) @import

@@ -19,7 +19,7 @@ export class Engine {
   readonly workspace: Workspace;
   readonly languages: Languages;
   readonly syntax: Syntax;
-  readonly analyses = new Analyses();
+  readonly analyses: Analyses;
   readonly watcher: Watcher;
   readonly servers: ServerPool;
   readonly index: WorkspaceIndex;
@@ -31,6 +31,7 @@ export class Engine {
     this.languages = new Languages(models, grammars);
     this.syntax = new Syntax(this.languages, limits);
     this.watcher = new Watcher(this.workspace.fence.roots);
+    this.analyses = new Analyses(this.watcher);
     this.servers = new ServerPool(this.workspace, this.watcher);
     this.index = new WorkspaceIndex(this.workspace, this.syntax, this.watcher);
     this.importGraphs = new ImportGraphs(this.workspace, this.languages);

@@ -18,9 +18,9 @@ import { Outline } from "./outline.js";
 
 /** Where a warm server knows callees that syntax does not, the question is asked again with them. */
 export async function analyse(call: Call, question: Question, confirmer: Confirmer): Promise<Analysis> {
-  const { engine, snapshot, signal } = call;
+  const { engine, snapshot, signal, oneShot } = call;
   const onRead = (done: number, total: number) => call.progress({ message: "following callbacks", done, total });
-  const sources = { syntax: engine.syntax, snapshot, resolver: engine.modules(snapshot), signal, onRead };
+  const sources = { syntax: engine.syntax, snapshot, resolver: engine.modules(snapshot), signal, oneShot, onRead };
   const bySyntax = await engine.analyses.of(question, sources);
   const hints = await hintsFor(bySyntax.program, confirmer);
   return hints.length === 0 ? bySyntax : engine.analyses.of({ ...question, hints }, sources);
@@ -82,9 +82,7 @@ export async function retentionOf(analysis: Analysis, frame: Frame, confirmer: C
   const { start, effect, fn, context } = frame;
   const hops = await confirmer.hops(chainOf(frame));
   const delay = delayOf(start, context);
-  const exposure = analysis.exposures.find(
-    ({ subject, protection }) => subject.fn === fn && subject.start === start && !protection,
-  );
+  const exposure = analysis.exposuresIn(frame).find(({ protection }) => protection === undefined);
   return {
     from: handleOf(fn),
     to: `${calleeName(start)} at ${start.file.path}:${start.file.lineAt(start.call.nameAt)}`,

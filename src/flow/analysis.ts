@@ -14,6 +14,7 @@ export class Analysis {
   #teardown?: Teardown;
   #shortLivedUses?: Map<FunctionValue, ShortLivedUse[]>;
   #exposures?: Exposure[];
+  #bySubject?: Map<FunctionValue, Exposure[]>;
   #hazards?: Hazard[];
   #retained?: Map<FunctionValue, Frame[]>;
 
@@ -33,6 +34,12 @@ export class Analysis {
   get exposures(): readonly Exposure[] {
     this.#exposures ??= findExposures(this.shortLivedUses, this.teardown);
     return this.#exposures;
+  }
+
+  /** Those of the frame's function, where the frame's detached call runs it. */
+  exposuresIn({ fn, start }: Frame): Exposure[] {
+    this.#bySubject ??= groupBy(this.exposures, ({ subject }) => subject.fn);
+    return this.#bySubject.get(fn)?.filter(({ subject }) => subject.start.call === start.call) ?? [];
   }
 
   get hazards(): readonly Hazard[] {

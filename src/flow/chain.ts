@@ -68,7 +68,7 @@ export function linksOf(steps: readonly Step[]): Link[] {
       return [{ ...here, step: `destructured as ${target}`, claim: key && { kind: "same", as: key } }];
     }
     const { kind, owner } = file.place(move.to);
-    const isDefinition = file.facts.units.some((unit) => unit.category === "symbol" && unit.nameAt === move.at);
+    const isDefinition = file.symbolNamedAt(move.at) !== undefined;
     if (move.kind !== "assign" || isDefinition || (kind !== "field" && owner === move.fn)) return [];
     key = { file, at: nameOffset(file, move.to, move.at) };
     return [{ ...key, step: `kept in ${target}`, claim: { kind: "same", as: declarationOf(file, move.to) } }];
@@ -87,7 +87,7 @@ function callsClaim(target: FunctionValue): Claim {
 
 /** A model that was matched through an import is no guess. */
 function isOpenToDoubt({ file, call }: CallSite): boolean {
-  return file.place(pathOf(file.flow, call.callee).slot).kind !== "import";
+  return file.place(file.slotOf(call.callee)).kind !== "import";
 }
 
 /** The last name of a chain that starts at an offset. */
@@ -145,7 +145,7 @@ function constantOf(
   const literal = numberIn(file.textOf(given));
   if (literal !== undefined || given.place === undefined || depth === 0) return literal;
   const { kind, owner, initial } = file.place(given.place);
-  if (file.flow.uses.some((use) => use.kind === "write" && use.place === given.place)) return undefined;
+  if (file.usesOf(given.place).some((use) => use.kind === "write")) return undefined;
   if (kind !== "parameter") return initial && numberIn(file.textOf(initial));
   const fn = file.function(owner);
   const entered = enteredBy(context, fn);

@@ -2,7 +2,7 @@
 import type { LateEffect } from "../languages/library-model.js";
 import { covers, holds } from "../model/lines.js";
 import { wordsOf } from "../model/text.js";
-import { pathOf, spell, type Use } from "../syntax/flow-facts.js";
+import { spell, type Use } from "../syntax/flow-facts.js";
 import type { Analysis } from "./analysis.js";
 import type { FunctionValue } from "./graph.js";
 import type { Frame } from "./late-runs.js";
@@ -35,11 +35,8 @@ function uncaughtCalls(frame: Frame) {
 }
 
 export function flagsOf(analysis: Analysis, fn: FunctionValue, runs: readonly Frame[]): string[] {
-  const { exposures } = analysis;
   const detached = runs.filter(({ effect }) => effect === "schedules" || effect === "spawns");
-  const exposed = exposures.filter(
-    ({ subject }) => subject.fn === fn && runs.some(({ start }) => start.call === subject.start.call),
-  );
+  const exposed = runs.flatMap((frame) => analysis.exposuresIn(frame));
   const isUnprotected = exposed.some(({ protection }) => protection === undefined);
   const hasNoBoundary =
     exposed.some(({ protection, lifetime }) => lifetime.throws && protection === undefined) ||
@@ -75,10 +72,10 @@ function changingIdentities({ file, id }: FunctionValue): string[] {
   const conditions = file.within(id, "guards").map(({ condition }) => condition);
   const isChanging = ({ kind, place, start }: Use) =>
     kind === "read" &&
-    file.place(pathOf(file.flow, place).slot).owner !== id &&
+    file.place(file.slotOf(place)).owner !== id &&
     wordsOf(file.place(place).name).some((word) => IDENTITY_WORDS.has(word)) &&
     !conditions.some((condition) => holds(condition, start)) &&
-    file.flow.uses.some((other) => other.kind === "write" && other.place === place && other.fn !== id);
+    file.usesOf(file.slotOf(place)).some((other) => other.kind === "write" && other.place === place && other.fn !== id);
   return file
     .within(id, "uses")
     .filter(isChanging)

@@ -4,7 +4,16 @@ import type { SymbolModel } from "../languages/library-model.js";
 import { groupBy, itemAt, remember } from "../model/collections.js";
 import type { Span } from "../model/lines.js";
 import type { FileFacts, Unit } from "../syntax/facts.js";
-import type { CallFact, FlowFacts, FunctionId, Move, Place, PlaceId } from "../syntax/flow-facts.js";
+import {
+  type CallFact,
+  type FlowFacts,
+  type FunctionId,
+  type Move,
+  type Place,
+  type PlaceId,
+  pathOf,
+  type Use,
+} from "../syntax/flow-facts.js";
 import type { SourceFile } from "../workspace/source-file.js";
 import { Cell, type FunctionValue, type LibraryCall } from "./graph.js";
 
@@ -20,6 +29,11 @@ export class FlowFile {
   private readonly tables = new Map<PerFunction, Map<FunctionId, unknown[]>>();
   #units?: Map<FunctionId | undefined, Unit>;
   #movesInto?: Map<PlaceId, Move[]>;
+  #uses?: Use[];
+  #usesOf?: Map<PlaceId, Use[]>;
+  #producers?: Map<PlaceId, CallFact>;
+  #symbols?: Map<number, Unit>;
+  #allModelled?: LibraryCall[];
   #receivers?: Map<PlaceId | undefined, CallFact[]>;
 
   constructor(
@@ -74,6 +88,48 @@ export class FlowFile {
     return this.#movesInto.get(place) ?? [];
   }
 
+  /** The uses of values in a span, those in its closures too, in source order. */
+  usesIn({ start, end }: Span): Use[] {
+    this.#uses ??= this.flow.uses.filter(({ kind }) => kind !== "type").sort((a, b) => a.start - b.start);
+    const uses = this.#uses;
+    const firstFrom = (offset: number) => {
+      let [low, high] = [0, uses.length];
+      while (low < high) {
+        const middle = (low + high) >> 1;
+        if (itemAt(uses, middle).start < offset) low = middle + 1;
+        else high = middle;
+      }
+      return low;
+    };
+    return uses.slice(firstFrom(start), firstFrom(end));
+  }
+
+  /** The uses of a slot and of its fields. */
+  usesOf(slot: PlaceId): readonly Use[] {
+    this.#usesOf ??= groupBy(this.flow.uses, ({ place }) => this.slotOf(place));
+    return this.#usesOf.get(slot) ?? [];
+  }
+
+  slotOf(place: PlaceId): PlaceId {
+    return pathOf(this.flow, place).slot;
+  }
+
+  /** The call whose result a place holds. */
+  producerOf(place: PlaceId | undefined): CallFact | undefined {
+    this.#producers ??= new Map(
+      this.flow.calls.flatMap((call) => call.results.map((result) => [result, call] as const)),
+    );
+    return place === undefined ? undefined : this.#producers.get(place);
+  }
+
+  /** The symbol whose name is at an offset. */
+  symbolNamedAt(offset: number): Unit | undefined {
+    this.#symbols ??= new Map(
+      this.facts.units.filter(({ category }) => category === "symbol").map((unit) => [unit.nameAt, unit]),
+    );
+    return this.#symbols.get(offset);
+  }
+
   /** The calls of methods of a place. */
   callsOn(receiver: PlaceId): readonly CallFact[] {
     this.#receivers ??= groupBy(this.flow.calls, ({ callee }) => this.place(callee).base);
@@ -89,11 +145,12 @@ export class FlowFile {
     return this.modelled(call).map(({ symbol }) => symbol.model);
   }
 
-  /** Every call that has a model. */
-  get allModelled(): LibraryCall[] {
-    return [...this.libraryCalls.keys()]
+  /** Every call that has a model, in source order. Only for a solved graph. */
+  get allModelled(): readonly LibraryCall[] {
+    this.#allModelled ??= [...this.libraryCalls.keys()]
       .flatMap((call) => this.modelled(call))
       .sort((a, b) => a.call.start - b.call.start);
+    return this.#allModelled;
   }
 
   isResolved({ callee }: CallFact): boolean {

@@ -26,7 +26,8 @@ export function linksOf({ language, path, flow, source }: FlowFile, resolver: Mo
 }
 
 export class ImportLinker {
-  private readonly waiting = new Map<string, Cell[]>();
+  private readonly waiting = new Map<string, ((file: FlowFile) => void)[]>();
+  private readonly modules = new Map<string, Cell>();
   private readonly standIns = new Map<string, UnreadValue>();
 
   constructor(
@@ -35,11 +36,11 @@ export class ImportLinker {
   ) {}
 
   link(file: FlowFile, { imports, neighbours }: Links): void {
-    for (const module of this.waiting.get(file.path) ?? []) this.solver.graph.connect(file.cell(EXPORTS), module, LINK);
+    for (const join of this.waiting.get(file.path) ?? []) join(file);
     file.flow.imports.forEach((fact, index) => {
       this.linkImport(file, fact, imports[index] ?? { files: [] });
     });
-    if (neighbours.length > 0) this.openToGlobals(file, this.moduleOf(neighbours));
+    if (neighbours.length > 0) this.openToGlobals(file, this.moduleOf([file.path, ...neighbours]));
   }
 
   private linkImport(file: FlowFile, fact: ImportFact, { files, name }: ImportTarget): void {
@@ -72,19 +73,26 @@ export class ImportLinker {
   }
 
   private moduleOf(paths: readonly string[]): Cell {
-    const module = new Cell();
-    for (const path of paths) {
-      const file = this.files.get(path);
-      if (file) {
-        this.solver.graph.connect(file.cell(EXPORTS), module, LINK);
-      } else {
-        append(this.waiting, path, module);
-        this.solver.graph.source(
+    return remember(this.modules, paths.toSorted().join("\0"), () => {
+      const { graph } = this.solver;
+      // The files of a package share one object, or else every name would be looked for in each of them.
+      const module = paths.length > 1 ? this.solver.newObject() : new Cell();
+      const join = (file: FlowFile) => {
+        if (paths.length === 1) return graph.connect(file.cell(EXPORTS), module, LINK);
+        file.flow.places.forEach(({ base, name }, id) => {
+          if (base === EXPORTS) this.solver.store(module, name, file.cell(id), LINK);
+        });
+      };
+      const unread = paths.filter((path) => !this.files.has(path));
+      for (const file of paths.flatMap((path) => this.files.get(path) ?? [])) join(file);
+      for (const path of unread) append(this.waiting, path, join);
+      // Reading one file of a package brings in its neighbours.
+      for (const path of unread.slice(0, 1))
+        graph.source(
           remember(this.standIns, path, () => ({ kind: "unread", path })),
           module,
         );
-      }
-    }
-    return module;
+      return module;
+    });
   }
 }

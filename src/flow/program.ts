@@ -19,6 +19,8 @@ export interface Sources {
   snapshot: Snapshot;
   resolver: ModuleResolver;
   signal: AbortSignal;
+  /** No later call will come, so nothing is worth watching. */
+  oneShot: boolean;
   onRead?: (done: number, total: number) => void;
 }
 
@@ -86,12 +88,15 @@ export class Program {
     return [...this.files.values()].flatMap((file) => file.flow.calls.map((call) => ({ file, call })).filter(isOpen));
   }
 
-  /** Whether solving it again would give the same. */
-  isCurrent({ snapshot, resolver }: Sources): boolean {
-    return [...this.links].every(([file, links]) => {
-      const now = snapshot.tryRead(file.path);
-      return now.ok && now.value.hash === file.source.hash && isDeepStrictEqual(linksOf(file, resolver), links);
+  hasSameTexts({ snapshot }: Sources): boolean {
+    return [...this.files.values()].every(({ path, source }) => {
+      const now = snapshot.tryRead(path);
+      return now.ok && now.value.hash === source.hash;
     });
+  }
+
+  hasSameLinks({ resolver }: Sources): boolean {
+    return [...this.links].every(([file, links]) => isDeepStrictEqual(linksOf(file, resolver), links));
   }
 
   private async grow(sources: Sources): Promise<void> {

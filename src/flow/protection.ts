@@ -1,7 +1,7 @@
 // What keeps a late use from failing: a catch on the way, or a guard before it.
 import { covers, holds, type Span } from "../model/lines.js";
 import { clip, oneLine } from "../model/text.js";
-import { type Guard, pathOf, type Use } from "../syntax/flow-facts.js";
+import type { Guard, Use } from "../syntax/flow-facts.js";
 import type { FlowFile } from "./flow-file.js";
 import type { CallSite, FunctionValue, Value } from "./graph.js";
 import { type Frame, stackOf } from "./late-runs.js";
@@ -78,7 +78,7 @@ export function touches(file: FlowFile, { place }: Use, value: Value): boolean {
 /** Whether a condition reads something that can change while the callback waits. */
 export function readsOutsideState({ fn, guard }: Guarding): boolean {
   return usesIn(fn, guard.condition).some(({ place }) => {
-    const { kind, owner } = fn.file.place(pathOf(fn.file.flow, place).slot);
+    const { kind, owner } = fn.file.place(fn.file.slotOf(place));
     return owner !== fn.id && kind !== "global";
   });
 }

@@ -1,6 +1,6 @@
 import type { Lifetime } from "../languages/library-model.js";
 import { append } from "../model/collections.js";
-import { type PlaceId, pathOf, type Use } from "../syntax/flow-facts.js";
+import type { PlaceId, Use } from "../syntax/flow-facts.js";
 import type { FlowFile } from "./flow-file.js";
 import type { FunctionValue, LibraryValue } from "./graph.js";
 
@@ -46,7 +46,7 @@ function shortLivedIn(file: FlowFile, use: Use): ShortLivedUse | undefined {
 }
 
 function isTheTypeItself(file: FlowFile, holder: PlaceId, value: LibraryValue): boolean {
-  const { kind } = file.place(pathOf(file.flow, holder).slot);
+  const { kind } = file.place(file.slotOf(holder));
   return (kind === "import" || kind === "global") && (file.cell(holder).own?.includes(value) ?? false);
 }
 

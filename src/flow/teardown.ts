@@ -1,8 +1,9 @@
 // What a program does when its short-lived values end: the flags that it sets and the timers that it cancels.
+import { append } from "../model/collections.js";
 import type { Use } from "../syntax/flow-facts.js";
 import { firstStringOf } from "../syntax/outline/local-models.js";
 import { callerOf, type FlowFile } from "./flow-file.js";
-import type { FunctionValue, Invocation, LibraryCall } from "./graph.js";
+import type { FunctionValue, Invocation, LibraryCall, Value } from "./graph.js";
 import type { Program } from "./program.js";
 import { awaitBefore, detachment } from "./timing.js";
 
@@ -26,11 +27,13 @@ export class Teardown {
   private readonly functions: Set<FunctionValue>;
   private readonly written = new Set<string>();
 
-  private readonly cancellations: LibraryCall[];
+  private readonly cancellations = new Map<Value, LibraryCall[]>();
 
   constructor(program: Program) {
     const { modelled } = program;
-    this.cancellations = modelled.filter(({ symbol }) => symbol.model.effect === "cancels");
+    for (const each of modelled.filter(({ symbol }) => symbol.model.effect === "cancels")) {
+      for (const value of each.subjects.flatMap(({ values }) => values)) append(this.cancellations, value, each);
+    }
     const handlers = modelled
       .filter(({ file, call, symbol }) => symbol.model.ends?.includes(firstStringOf(call, file.source.text) ?? ""))
       .flatMap(({ subjects }) => subjects.flatMap(({ values }) => values.filter((value) => value.kind === "function")));
@@ -55,9 +58,7 @@ export class Teardown {
   /** The calls, anywhere, that cancel what a call started: by its handle, or by the very same listener. */
   cancellationsOf({ handle, subjects }: LibraryCall): LibraryCall[] {
     const started = [...(handle ? [handle] : []), ...subjects.flatMap(({ values }) => values)];
-    return this.cancellations.filter((each) =>
-      each.subjects.some((cell) => started.some((value) => cell.holds(value))),
-    );
+    return started.flatMap((value) => this.cancellations.get(value) ?? []);
   }
 }
 

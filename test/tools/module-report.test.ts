@@ -96,8 +96,12 @@ describe("the stale callback", () => {
 
   test("goes and comes back with edits to the other file", async () => {
     const workspace = project({ "index.ts": extension["index.ts"] });
-    expect((await report(workspace)).risks).toEqual([]);
-    workspace.write(extension);
+    // A repeated call starts the watcher, on which later ones rely.
+    for (let call = 0; call < 3; call++) {
+      expect((await report(workspace)).risks).toEqual([]);
+      await workspace.engine.watcher.drain();
+    }
+    workspace.write({ "turn.ts": extension["turn.ts"] });
     expect((await report(workspace)).risks).toHaveLength(1);
     workspace.write({
       "turn.ts": extension["turn.ts"].replace("    reset();", "try { reset(); } catch (e) { log(e); }"),

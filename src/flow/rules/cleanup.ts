@@ -1,9 +1,12 @@
 // What the rules on leaked timers and listeners share.
 import { selectArguments } from "../../languages/library-model.js";
-import { spell } from "../../syntax/flow-facts.js";
+import { groupBy } from "../../model/collections.js";
+import { type CallFact, spell } from "../../syntax/flow-facts.js";
+import { unquoted } from "../../syntax/literals.js";
 import { firstStringOf } from "../../syntax/outline/local-models.js";
 import { calleeName } from "../chain.js";
-import type { FunctionValue, LibraryCall } from "../graph.js";
+import type { FlowFile } from "../flow-file.js";
+import type { FunctionValue, LibraryCall, Value } from "../graph.js";
 import type { Teardown } from "../teardown.js";
 
 /** `setInterval`, or `window.addEventListener("resize")`. */
@@ -23,73 +26,76 @@ export function cancelsItself({ file, call, symbol }: Pick<LibraryCall, "file" |
   });
 }
 
-/** Whether the callback is made on the spot by a call such as `bind`, so that nothing can equal it. */
-export function isFresh({ file, call, subjects }: LibraryCall): boolean {
-  return file
-    .within(call.fn, "calls")
-    .some(
-      (each) =>
-        file.modelsOf(each).some(({ fresh }) => fresh) &&
-        each.results.some((result) => subjects.includes(file.cell(result))),
-    );
-}
-
-/** The calls in the same file that remove a listener of this event from this receiver, or all of its listeners. */
-export function removalsFrom(start: LibraryCall): LibraryCall[] {
-  const { file } = start;
-  const receiverOf = ({ call }: LibraryCall) => {
-    const { base } = file.place(call.callee);
-    return base === undefined ? "" : spell(file.flow, base);
-  };
-  const eventOf = ({
-    call: {
-      arguments: [first],
-    },
-  }: LibraryCall) => first && file.textOf(first).replace(/["'`]/g, "");
-  return file.allModelled.filter(
-    (each) =>
-      each.symbol.model.effect === "cancels" &&
-      receiverOf(each) === receiverOf(start) &&
-      (eventOf(each) ?? eventOf(start)) === eventOf(start),
-  );
+/** Whether the listener is made on the spot by a call such as `bind`, so that nothing can equal it. */
+function isFresh({ file, call }: LibraryCall): boolean {
+  const producer = file.producerOf(call.arguments[1]?.place);
+  return producer !== undefined && file.modelsOf(producer).some(({ fresh }) => fresh);
 }
 
 /** Whether a removal takes away this very listener. One that is spelled the same counts, where values are not known. */
-export function removes(removal: LibraryCall, start: LibraryCall): boolean {
-  const [listener, removed] = [start, removal].map(({ call }) => call.arguments[1]);
-  if (!removed) return true;
+function removes(removal: LibraryCall, start: LibraryCall): boolean {
+  const [listener, removed] = [start, removal].map(({ call }) => call.arguments[1]?.place);
+  if (removal.call.arguments.length < 2) return true;
   if (isFresh(start) || isFresh(removal)) return false;
-  if (listener?.place !== undefined && listener.place === removed.place) return true;
-  const known = start.subjects.flatMap(({ values }) => values);
-  const others = removal.subjects.flatMap(({ values }) => values);
-  return (
-    known.some((value) => others.includes(value)) || (!isLiteral(start) && (known.length === 0 || others.length === 0))
-  );
+  if (listener !== undefined && listener === removed) return true;
+  const [known = [], others = []] = [start, removal].map(({ subjects }) => subjects.flatMap(({ values }) => values));
+  const isLiteral = listener !== undefined && start.file.cell(listener).own?.some(({ kind }) => kind === "function");
+  return known.some((value) => others.includes(value)) || (!isLiteral && (known.length === 0 || others.length === 0));
 }
 
-function isLiteral({ file, subjects }: LibraryCall): boolean {
-  return file.functions.some(({ fact }) => subjects.includes(file.cell(fact.value)));
+/** A receiver and an event, as they are spelled. */
+function resourceOf({ file, call }: LibraryCall, withEvent = true): string {
+  const { base } = file.place(call.callee);
+  const [event] = withEvent ? call.arguments : [];
+  return `${base === undefined ? "" : spell(file.flow, base)}\0${event ? unquoted(file.textOf(event)) : ""}`;
 }
 
-/** Whether nothing can ever stop what the call starts. A handle that goes where it cannot be followed may. */
-export function isNeverStopped(start: LibraryCall, teardown: Teardown): boolean {
-  const { file, call, symbol } = start;
-  if (cancelsItself(start)) return false;
-  if (symbol.model.effect === "registers") {
-    if (call.usage !== "discarded" || removalsFrom(start).some((removal) => removes(removal, start))) return false;
-    return isFresh(start) || teardown.cancellationsOf(start).length === 0;
+/** The intervals and listeners that one file starts, and what may stop them. */
+export class Repeaters {
+  readonly starts: LibraryCall[];
+  private readonly listeners: Map<string, LibraryCall[]>;
+  private readonly removals: Map<string, LibraryCall[]>;
+  #escaped?: Set<Value>;
+
+  constructor(
+    private readonly file: FlowFile,
+    private readonly teardown: Teardown,
+  ) {
+    this.starts = file.allModelled.filter(({ symbol }) => symbol.model.repeats && !symbol.model.mustKeep);
+    this.listeners = groupBy(this.starts, (start) => resourceOf(start));
+    const removals = file.allModelled.filter(({ symbol }) => symbol.model.effect === "cancels");
+    this.removals = groupBy(removals, (removal) => resourceOf(removal));
   }
-  const { handle } = start;
-  const isHandedOn = file.flow.calls.some(
-    (each) =>
-      each.arguments.some(({ place }) => handle && place !== undefined && file.cell(place).holds(handle)) &&
-      !file.isResolved(each) &&
-      file.modelled(each).length === 0,
-  );
-  const isReturned = file.functions.some(({ fact }) =>
-    fact.results.some((result) => handle && file.cell(result).holds(handle)),
-  );
-  return !isHandedOn && !isReturned && teardown.cancellationsOf(start).length === 0;
+
+  /** A removal for the listener's receiver and event that takes away no listener at all. */
+  idleRemovalFor(start: LibraryCall): LibraryCall | undefined {
+    const rivals = this.listeners.get(resourceOf(start)) ?? [];
+    return this.removals.get(resourceOf(start))?.find((removal) => !rivals.some((each) => removes(removal, each)));
+  }
+
+  /** Whether nothing can ever stop what the call starts. A handle that goes where it cannot be followed may. */
+  isNeverStopped(start: LibraryCall): boolean {
+    const { call, symbol, handle } = start;
+    if (cancelsItself(start)) return false;
+    const isCancelled = this.teardown.cancellationsOf(start).length > 0;
+    if (symbol.model.effect !== "registers") return !isCancelled && !(handle && this.escaped.has(handle));
+    const removals = [true, false].flatMap((withEvent) => this.removals.get(resourceOf(start, withEvent)) ?? []);
+    if (call.usage !== "discarded" || removals.some((removal) => removes(removal, start))) return false;
+    return isFresh(start) || !isCancelled;
+  }
+
+  /** What the file returns, or hands to something unknown. */
+  private get escaped(): Set<Value> {
+    const { file } = this;
+    const isUnknown = (call: CallFact) => !file.isResolved(call) && file.modelled(call).length === 0;
+    this.#escaped ??= new Set(
+      [
+        ...file.flow.calls.filter(isUnknown).flatMap((call) => call.arguments.flatMap(({ place }) => place ?? [])),
+        ...file.flow.functions.flatMap(({ results }) => results),
+      ].flatMap((place) => file.cell(place).values),
+    );
+    return this.#escaped;
+  }
 }
 
 /** Whether a function is a hook that sets something up or takes it down: by its library, or by its name as a method. */

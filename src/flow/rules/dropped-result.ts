@@ -1,5 +1,4 @@
 import type { CallFact } from "../../syntax/flow-facts.js";
-import { pathOf } from "../../syntax/flow-facts.js";
 import { calleeName } from "../chain.js";
 import type { FlowFile } from "../flow-file.js";
 import { cancelsItself } from "./cleanup.js";
@@ -32,6 +31,7 @@ function isDropped(file: FlowFile, call: CallFact, index: number): boolean {
     file.place(holder).name === "_" ||
     (file.place(holder).kind === "local" &&
       file.place(holder).owner === call.fn &&
-      !file.flow.uses.some(({ kind, place }) => kind !== "write" && pathOf(file.flow, place).slot === holder));
+      !file.flow.moves.some(({ from }) => from === holder) &&
+      file.usesOf(holder).every(({ kind, place }) => kind === "write" && place === holder));
   return call.usage === "discarded" || (holders.length > 0 && holders.every(isUnread));
 }

@@ -1,18 +1,14 @@
-import { pathOf } from "../../syntax/flow-facts.js";
 import type { LibraryCall } from "../graph.js";
-import { callbackOf, describeStart, isNeverStopped, removalsFrom, removes } from "./cleanup.js";
+import { callbackOf, describeStart, Repeaters } from "./cleanup.js";
 import type { Rule } from "./rule.js";
 
 /** A listener that stays: its removal names another function, or it sits on something of the caller's. */
 export const listenerLeak: Rule = function* ({ program, teardown }) {
   for (const file of program.subjects) {
-    const starts = file.allModelled.filter(({ symbol: { model } }) => model.effect === "registers" && model.repeats);
-    for (const start of starts) {
-      // A removal that matches another listener is that one's.
-      const idle = removalsFrom(start).find(
-        (removal) => !starts.some((each) => removalsFrom(each).includes(removal) && removes(removal, each)),
-      );
-      if (!(idle || isOnCallersOwn(start)) || !isNeverStopped(start, teardown)) continue;
+    const repeaters = new Repeaters(file, teardown);
+    for (const start of repeaters.starts.filter(({ symbol }) => symbol.model.effect === "registers")) {
+      const idle = repeaters.idleRemovalFor(start);
+      if (!(idle || isOnCallersOwn(start)) || !repeaters.isNeverStopped(start)) continue;
       const why = idle
         ? `the removal on line ${file.lineAt(idle.call.nameAt)} names another function`
         : "its receiver belongs to the caller, and holds the listener and all that it captures if the event never comes";
@@ -34,8 +30,6 @@ function isOnCallersOwn({ file, call, symbol }: LibraryCall): boolean {
   const isGiven = (slot: number, depth: number): boolean =>
     file.place(slot).kind === "parameter" ||
     (depth > 0 &&
-      file
-        .movesInto(slot)
-        .some(({ kind, from }) => kind !== "type" && isGiven(pathOf(file.flow, from).slot, depth - 1)));
-  return isGiven(pathOf(file.flow, call.callee).slot, 2);
+      file.movesInto(slot).some(({ kind, from }) => kind !== "type" && isGiven(file.slotOf(from), depth - 1)));
+  return isGiven(file.slotOf(call.callee), 2);
 }

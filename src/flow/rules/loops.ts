@@ -1,7 +1,8 @@
+import { FileRoles } from "../../index/file-roles.js";
 import { isLate } from "../../languages/library-model.js";
 import { uniqueBy } from "../../model/collections.js";
 import { covers, holds } from "../../model/lines.js";
-import { type Loop, type Move, type PlaceId, pathOf, type Use } from "../../syntax/flow-facts.js";
+import type { Loop, Move, PlaceId, Use } from "../../syntax/flow-facts.js";
 import { calleeName } from "../chain.js";
 import type { FlowFile } from "../flow-file.js";
 import type { FunctionValue } from "../graph.js";
@@ -17,12 +18,10 @@ export const loopCapture: Rule = function* (analysis) {
       const loops =
         id === fact.parent ? [] : file.within(fact.parent, "loops").filter((loop) => repeats(file, loop, fact.start));
       if (loops.length === 0) continue;
-      const shared = file.flow.uses
-        .filter((use) => use.kind !== "type" && use.kind !== "write" && use.fn >= id && covers(fact, use))
-        .filter((use) => {
-          const { slot } = pathOf(file.flow, use.place);
-          return loops.some((loop) => changesIn(file, loop, slot, sharesOwn));
-        });
+      const shared = file
+        .usesIn(fact)
+        .filter(({ kind, fn }) => kind !== "write" && fn >= id)
+        .filter(({ place }) => loops.some((loop) => changesIn(file, loop, file.slotOf(place), sharesOwn)));
       if (shared.length > 0) yield* hazardsOf(closure, loops, shared);
     }
   }
@@ -47,10 +46,8 @@ function changesIn(file: FlowFile, loop: Loop, slot: PlaceId, sharesOwn: boolean
     kind === "write" && place === slot && holds(loop, start) && (assignmentDeclares || !holds(loop.body, start));
   const isDeclaredInside = kind !== "global" && owner === loop.fn && holds(loop, at);
   // A function that is defined in the loop is the same code in every round.
-  const isFunction = file.facts.units.some(
-    (unit) => unit.nameAt === at && unit.category === "symbol" && unit.role !== "value",
-  );
-  return !isFunction && (isDeclaredInside || file.within(loop.fn, "uses").some(isChange));
+  const isFunction = (file.symbolNamedAt(at)?.role ?? "value") !== "value";
+  return !isFunction && (isDeclaredInside || file.usesOf(slot).some((use) => use.fn === loop.fn && isChange(use)));
 }
 
 function* hazardsOf(closure: FunctionValue, loops: readonly Loop[], shared: readonly Use[]): Generator<Hazard> {
@@ -58,8 +55,8 @@ function* hazardsOf(closure: FunctionValue, loops: readonly Loop[], shared: read
   const fate = fateOf(closure, loops);
   if (!fate) return;
   const late = shared.filter(({ start }) => start >= (fate.from ?? 0));
-  for (const use of uniqueBy(late, ({ place }) => pathOf(file.flow, place).slot)) {
-    const { name } = file.place(pathOf(file.flow, use.place).slot);
+  for (const use of uniqueBy(late, ({ place }) => file.slotOf(place))) {
+    const { name } = file.place(file.slotOf(use.place));
     yield {
       rule: "loop-capture",
       severity: fate.isLate ? "warning" : "info",
@@ -91,7 +88,7 @@ function fateOf(
     .find(
       (call) =>
         file.modelsOf(call).some(({ suspends }) => suspends) &&
-        file.place(pathOf(file.flow, call.callee).slot).kind === "parameter",
+        file.place(file.slotOf(call.callee)).kind === "parameter",
     );
   if (suspension)
     return {
@@ -126,7 +123,7 @@ function fateOf(
 
 /** Into a field or an element of something that outlasts the round. */
 function isStoredOutside(file: FlowFile, { to, kind }: Move, loops: readonly Loop[]): boolean {
-  const { at, kind: slotKind } = file.place(pathOf(file.flow, to).slot);
+  const { at, kind: slotKind } = file.place(file.slotOf(to));
   if (file.place(to).base === undefined || kind === "export") return false;
   // A comprehension's own list starts where its loop does.
   return slotKind === "global" || loops.some((loop) => at <= loop.start);
@@ -134,7 +131,10 @@ function isStoredOutside(file: FlowFile, { to, kind }: Move, loops: readonly Loo
 
 /** A deferred call waits for the function's end, not the round's. */
 export const deferInLoop: Rule = function* (analysis) {
-  for (const file of filesAskingFor(analysis, "defer-in-loop")) {
+  const files = filesAskingFor(analysis, "defer-in-loop");
+  if (files.length === 0) return;
+  const roles = new FileRoles();
+  for (const file of files) {
     for (const { call, symbol } of file.allModelled) {
       const isKeyword = symbol.model.effect === "defers" && file.place(call.callee).base === undefined;
       const loop = isKeyword
@@ -142,10 +142,11 @@ export const deferInLoop: Rule = function* (analysis) {
         : undefined;
       const deferred = call.arguments[0]?.place;
       if (!loop || deferred === undefined) continue;
-      const { kind, at } = file.place(pathOf(file.flow, deferred).slot);
+      const { kind, at } = file.place(file.slotOf(deferred));
       yield {
         rule: "defer-in-loop",
-        severity: kind === "local" && holds(loop.body, at) ? "warning" : "info",
+        // A test holds all of its fixtures to the end on purpose.
+        severity: kind === "local" && holds(loop.body, at) && roles.roleOf(file.path) !== "test" ? "warning" : "info",
         file,
         at: call.start,
         problem: "defers a call in a loop, so what each round opens stays open until the function returns",

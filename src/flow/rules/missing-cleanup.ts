@@ -1,27 +1,27 @@
-import { pathOf } from "../../syntax/flow-facts.js";
 import { callerOf, creatorOf } from "../flow-file.js";
 import type { FunctionValue, LibraryCall } from "../graph.js";
 import { withCallees } from "../teardown.js";
-import { callbackOf, describeStart, isHook, isNeverStopped, removalsFrom } from "./cleanup.js";
+import { isAwaitedAround } from "../timing.js";
+import { callbackOf, describeStart, isHook, Repeaters } from "./cleanup.js";
 import type { Rule } from "./rule.js";
 
 /** An interval or listener that nothing stops, in code whose owner comes and goes. */
 export const missingCleanup: Rule = function* ({ program, teardown }) {
   for (const file of program.subjects) {
-    const starts = file.allModelled.filter(({ symbol }) => symbol.model.repeats && !symbol.model.mustKeep);
-    if (starts.length === 0) continue;
+    const repeaters = new Repeaters(file, teardown);
+    if (repeaters.starts.length === 0) continue;
     const hooks = file.functions.filter((fn) => isHook(fn, "mounts"));
     const mounting = withCallees(hooks);
     const owners = new Set(file.functions.filter((fn) => isHook(fn, "unmounts")).map(ownerOf));
-    for (const start of starts) {
+    for (const start of repeaters.starts) {
       const fn = callerOf(start);
       const isInterval = start.symbol.model.effect === "schedules";
-      const isMounted = mounting.has(fn) && (isInterval || isOnOutsider(start, hooks));
+      const isMounted = mounting.has(fn) && !isAwaitedAround(fn) && (isInterval || isOnOutsider(start, hooks));
       const owner = ownerOf(fn);
       const isOwned = owner !== undefined && owners.has(owner) && (isInterval || isOnGlobal(start));
       // A removal that misses its listener is a finding of its own.
-      if (!(isMounted || isOwned || isInterval) || (!isInterval && removalsFrom(start).length > 0)) continue;
-      if (!isNeverStopped(start, teardown)) continue;
+      if (!(isMounted || isOwned || isInterval) || (!isInterval && repeaters.idleRemovalFor(start))) continue;
+      if (!repeaters.isNeverStopped(start)) continue;
       const until = isMounted ? "after the effect has ended" : isOwned ? "after its owner is disposed of" : "for good";
       yield {
         rule: "missing-cleanup",
@@ -48,7 +48,7 @@ function ownerOf(fn: FunctionValue): number | undefined {
 }
 
 function receiverSlotOf({ file, call }: LibraryCall) {
-  return file.place(pathOf(file.flow, call.callee).slot);
+  return file.place(file.slotOf(call.callee));
 }
 
 const isOnGlobal = (start: LibraryCall) => receiverSlotOf(start).kind === "global";

@@ -14,13 +14,14 @@ export const staleClosure: Rule = function* ({ program }) {
       const [list] = selectArguments(effect.symbol.model.dependencies, effect.call.arguments);
       const body = callbackOf(effect);
       if (!list || body?.file !== file || !file.textOf(list.argument).startsWith("[")) continue;
-      const listed = new Set(usesWithin(file, list.argument).map((use) => slotOf(file, use)));
+      const listed = new Set(file.usesIn(list.argument).map((use) => file.slotOf(use.place)));
       for (const start of modelled.filter(({ call, symbol }) => symbol.model.repeats && covers(body.fact, call))) {
         const stale = usesOfCallback(start, effect.call.fn, listed).find(
-          (use) => !listed.has(slotOf(file, use)) && isPerRender(file, slotOf(file, use), effect.call.fn, use),
+          (use) =>
+            !listed.has(file.slotOf(use.place)) && isPerRender(file, file.slotOf(use.place), effect.call.fn, use),
         );
         if (!stale) continue;
-        const { name } = file.place(slotOf(file, stale));
+        const { name } = file.place(file.slotOf(stale.place));
         yield {
           rule: "stale-closure",
           severity: "warning",
@@ -35,12 +36,6 @@ export const staleClosure: Rule = function* ({ program }) {
   }
 };
 
-const slotOf = (file: FlowFile, { place }: Use) => pathOf(file.flow, place).slot;
-
-function usesWithin(file: FlowFile, span: Span): Use[] {
-  return file.flow.uses.filter((use) => use.kind !== "type" && covers(span, use));
-}
-
 /** What the callback reads, itself and through the component's functions that the effect does not depend on. */
 function usesOfCallback({ file, call, subjects }: LibraryCall, component: number, listed: ReadonlySet<PlaceId>): Use[] {
   const spans = new Set<Span>(
@@ -49,12 +44,12 @@ function usesOfCallback({ file, call, subjects }: LibraryCall, component: number
   const uses: Use[] = [];
   const isLocal = (fn: FunctionValue) => fn.file === file && covers(file.function(component).fact, fn.fact);
   for (const span of spans) {
-    for (const use of usesWithin(file, span)) {
+    for (const use of file.usesIn(span)) {
       uses.push(use);
-      if (listed.has(slotOf(file, use))) continue;
+      if (listed.has(file.slotOf(use.place))) continue;
       for (const value of file.cell(use.place).values) {
         // A function that is read from a ref is the latest one.
-        if (value.kind === "function" && isLocal(value) && use.place === slotOf(file, use)) spans.add(value.fact);
+        if (value.kind === "function" && isLocal(value) && use.place === file.slotOf(use.place)) spans.add(value.fact);
       }
     }
   }
@@ -69,8 +64,7 @@ function isPerRender(file: FlowFile, slot: PlaceId, component: number, use: Use)
   if (kind === "parameter")
     return pathOf(file.flow, use.place).fields[0] !== "current" && !/^(set[A-Z]|dispatch$)/.test(name);
   return file.movesInto(slot).some(({ kind, from }) => {
-    const source = pathOf(file.flow, from).slot;
-    const call = file.within(component, "calls").find(({ results }) => results[0] === source);
+    const call = file.producerOf(file.slotOf(from));
     const isFirst = !file.flow.moves.some((move) => move.from === from && file.place(move.to).at < at);
     return (
       kind === "destructure" && isFirst && call !== undefined && file.modelsOf(call).some(({ stateful }) => stateful)

@@ -1,6 +1,8 @@
 import { Confirmer } from "../../entries/confirm.js";
 import { analyse, findingsIn } from "../../entries/lifecycle.js";
 import { originsFor } from "../../entries/origins.js";
+import { FileRoles } from "../../index/file-roles.js";
+import { count } from "../../model/text.js";
 import { type DiagnosticsSource, notesOf } from "./source.js";
 
 /** Code that runs later than what it uses is valid. A warm server may refute a finding, but none is waited for. */
@@ -13,15 +15,25 @@ export const lifecycleDiagnosis: DiagnosticsSource = async (call, { files, named
       (languages.capabilities(language.name).callbacks || language.lifecycle.rules !== undefined)
     );
   };
-  const paths = files.filter(hasRules);
+  const roles = new FileRoles();
+  const isPeoplesOwn = (path: string) => {
+    if (roles.isDependency(path) || roles.roleOf(path) === "vendored") return false;
+    const file = call.snapshot.tryRead(path);
+    return !file.ok || !roles.machineMade(file.value);
+  };
+  const candidates = files.filter(hasRules);
+  const paths = candidates.filter((path) => named.has(path) || isPeoplesOwn(path));
+  const passedOver = candidates.length - paths.length;
+  const remarks =
+    passedOver > 0 ? [`left out ${count(passedOver, "generated or vendored file")}; name one to check it`] : [];
   const unsupported = asked ? [...named].filter((path) => !hasRules(path)) : [];
   const skipped =
     unsupported.length > 0 ? notesOf(new Map([["the language has no lifecycle rules", unsupported]])) : [];
-  if (paths.length === 0) return { findings: [], checked: 0, gaps: skipped, remarks: [] };
+  if (paths.length === 0) return { findings: [], checked: 0, gaps: skipped, remarks };
 
   const confirmer = new Confirmer(call, call.semantic);
   const analysis = await analyse(call, { paths, follow: "none", origins: await originsFor(call, paths) }, confirmer);
   const { subjects, gaps } = analysis.program;
   const findings = await findingsIn(analysis, new Set(paths), confirmer);
-  return { findings, checked: subjects.length, gaps: [...gaps, ...skipped], remarks: [] };
+  return { findings, checked: subjects.length, gaps: [...gaps, ...skipped], remarks };
 };

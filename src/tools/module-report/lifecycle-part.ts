@@ -45,7 +45,7 @@ export async function lifecyclePart(call: Call, outline: Outline, confirmer: Con
 }
 
 /** That a host keeps its handlers goes without saying, and a logger that is handed everywhere ends up everywhere. */
-function isTelling({ exposures }: Analysis, { category }: Unit, { fn, caller, start }: Frame): boolean {
-  if (!caller) return !start.symbol?.model.withinLifetime;
-  return category === "callback" || exposures.some(({ subject }) => subject.fn === fn);
+function isTelling(analysis: Analysis, { category }: Unit, frame: Frame): boolean {
+  if (!frame.caller) return !frame.start.symbol?.model.withinLifetime;
+  return category === "callback" || analysis.exposuresIn(frame).length > 0;
 }

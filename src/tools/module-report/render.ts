@@ -55,16 +55,11 @@ function capped(items: readonly string[], most: number, bytes: number, rest: (le
 const onlyInFull = (isFull: boolean) => (isFull ? " left out by limits.resultBytes" : ": view=full");
 
 function riskLines({ risks, path }: FileReport, isFull: boolean, bytes: number): string[] {
-  const most = isFull
-    ? risks.length
-    : Math.min(LISTED.risks, risks.filter(({ severity }) => severity !== "info").length);
+  const serious = risks.filter(({ severity }) => severity !== "info").length;
   const lines = risks.map((finding) => riskLine(finding, path));
-  return capped(
-    lines,
-    most,
-    bytes,
-    (left) => `${count(left, most > 0 ? "more risk" : "minor risk")}${onlyInFull(isFull)}`,
-  );
+  const rest = (left: number) =>
+    count(left, left > risks.length - serious ? "more risk" : "minor risk") + onlyInFull(isFull);
+  return capped(lines, isFull ? risks.length : Math.min(LISTED.risks, serious), bytes, rest);
 }
 
 function riskLine({ severity, subject, path, line, enclosing, message, hops = [] }: Finding, reported: string): string {

@@ -51,8 +51,16 @@ export class ParserThread {
     await this.worker.terminate();
   }
 
+  /** Time in which a busy machine runs other programs does not count, so the process must also have worked that long. */
   private startClock(): void {
-    this.timer = setTimeout(() => this.fail(`parsing took over ${this.limitMs} ms (limits.parseMs)`), this.limitMs);
+    const before = process.cpuUsage();
+    const check = () => {
+      const { user, system } = process.cpuUsage(before);
+      const left = this.limitMs - (user + system) / 1000;
+      if (left > 0) this.timer = setTimeout(check, left);
+      else this.fail(`parsing took over ${this.limitMs} ms (limits.parseMs)`);
+    };
+    this.timer = setTimeout(check, this.limitMs);
   }
 
   private fail(reason: string): void {

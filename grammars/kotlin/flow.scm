@@ -76,7 +76,7 @@
 (annotated_lambda (lambda_literal) @argument @argument.value (#set! trailing))
 (delegation_specifier (constructor_invocation (user_type) @call.callee (value_arguments) @call.argument.each) @call)
 (infix_expression . (_) @call.receiver . (simple_identifier) @call.name . (_) @call.argument .) @call
-(value_argument . (simple_identifier) @argument.name "=" (_) @argument.value) @argument
+(value_argument . (simple_identifier) @argument.name "=" (_) @argument.value (#set! named)) @argument
 (spread_expression (_) @spread.value) @spread
 (statements (call_expression) @discard @discard.value . (_))
 

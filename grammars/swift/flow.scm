@@ -68,7 +68,7 @@
 [(call_expression . (_) @call.callee) (constructor_expression constructed_type: (_) @call.callee)
  (call_expression (call_suffix [(value_arguments) @call.argument.each (lambda_literal) @call.argument]))
  (constructor_expression (constructor_suffix [(value_arguments) @call.argument.each (lambda_literal) @call.argument]))] @call
-(value_argument name: (_) @argument.name value: _ @argument.value) @argument
+(value_argument name: (_) @argument.name value: _ @argument.value (#set! named)) @argument
 (value_argument_label (simple_identifier) @reference (#set! skip))
 (call_suffix (lambda_literal) @argument @argument.value . (#set! trailing))
 (call_suffix name: (simple_identifier) @reference (#set! skip))

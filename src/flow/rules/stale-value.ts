@@ -4,8 +4,12 @@ import { chainOf } from "../chain.js";
 import type { Exposure } from "../exposures.js";
 import { DETACHED_AS } from "../flags.js";
 import { callerOf } from "../flow-file.js";
+import type { FunctionValue } from "../graph.js";
 import type { Frame } from "../late-runs.js";
 import type { Hazard, Rule } from "./rule.js";
+
+/** One catch in the callback mends them all, so a few of its uses make the point. */
+const MOST_A_SUBJECT = 3;
 
 /** A detached callback uses a value that may have ended by then. */
 export const staleValue: Rule = function* ({ exposures, teardown }) {
@@ -15,10 +19,14 @@ export const staleValue: Rule = function* ({ exposures, teardown }) {
     .sort((a, b) => Number(a.isCancelled) - Number(b.isCancelled) || a.exposure.frame.depth - b.exposure.frame.depth);
   // The mend belongs in the kept callback or at the use, so each of either is named once.
   const named = new Set<unknown>();
+  const perSubject = new Map<FunctionValue, number>();
   for (const { exposure, isCancelled } of unprotected) {
     // A value that does not throw is wrong from where it is handed over, not wherever it is passed on to.
     const parties = exposure.lifetime.throws ? [exposure.subject.fn, exposure.frame.fn] : [exposure.frame.start.call];
     if (parties.every((party) => named.has(party))) continue;
+    const earlier = perSubject.get(exposure.subject.fn) ?? 0;
+    if (earlier === MOST_A_SUBJECT) continue;
+    perSubject.set(exposure.subject.fn, earlier + 1);
     for (const party of parties) named.add(party);
     yield hazardOf(exposure, isCancelled);
   }

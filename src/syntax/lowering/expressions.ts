@@ -98,9 +98,6 @@ export const lowerList: Lower = (tag, lowering) => {
 export const lowerWrapped: Lower = (tag, lowering) => lowering.value(tag, tag.part("value"));
 
 export const lowerCall: Lower = (tag, lowering) => {
-  const [inner] = tag.children;
-  // A call that is an import, such as `require`, gives the module.
-  if (inner?.kind === "import" && sameSpan(inner, tag)) return lowering.place(inner);
   const callee = calleeOf(tag, lowering);
   const given = tag.parts("argument").map((span) => argumentAt(tag, span, lowering));
   const nameAt = (lastNameOf(tag) ?? tag.part("name") ?? tag).start;

@@ -12,8 +12,12 @@ export const slotOf = (file: FlowFile, place: PlaceId): PlaceId => pathOf(file.f
 
 export const kindOfSlot = (file: FlowFile, place: PlaceId) => file.place(slotOf(file, place)).kind;
 
+/** The function literals, also one that is listed under the name of the property that holds it. */
 export function closuresOf(file: FlowFile): FunctionValue[] {
-  return file.functions.filter(({ id }) => file.unitOf(id)?.category === "callback");
+  return file.functions.filter(({ id, fact }) => {
+    const unit = file.unitOf(id);
+    return unit !== undefined && (unit.category === "callback" || unit.nameAt < fact.start);
+  });
 }
 
 /** The uses of outer variables in a closure and in those inside it, in source order. */

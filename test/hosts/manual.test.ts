@@ -1,12 +1,9 @@
-import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { buildProgram } from "../../src/hosts/cli/program.js";
 import { packagePath } from "../../src/workspace/package.js";
 import { mcpClient } from "../support/cli.js";
+import { page, shellWords } from "../support/manual.js";
 import { project } from "../support/project.js";
-
-const page = (name) => readFileSync(packagePath("docs", name), "utf8");
 
 function helpOf(command) {
   const parts = [];
@@ -19,14 +16,9 @@ function helpOf(command) {
   return parts.join("");
 }
 
-const shellWords = (line) =>
-  execFileSync("sh", ["-c", `printf '%s\\0' ${line}`], { encoding: "utf8" })
-    .split("\0")
-    .slice(0, -1);
-
 test("the manual of the command line is current", async () => {
   const program = buildProgram();
-  const [written] = /^.*-->\n/s.exec(page("cli.md"));
+  const [written] = /^.*-->\n/s.exec(page("docs/cli.md"));
   const sections = program.commands.map(
     (command) => `\n### ${command.name()}\n\n\`\`\`text\n${helpOf(command)}\`\`\`\n`,
   );
@@ -46,7 +38,7 @@ test("every command has examples, and each is a command line that it takes", () 
 
 test("the config of each MCP host starts a server in the project", async () => {
   const { root } = project({ ".git": "", "a.txt": "the text" });
-  const lists = page("hosts.md").match(/\[("sightline", )?"mcp".*?\]/g);
+  const lists = page("docs/hosts.md").match(/\[("sightline", )?"mcp".*?\]/g);
   expect(lists).toHaveLength(4);
   for (const list of new Set(lists.map((each) => each.replace('"sightline", ', "")))) {
     const [, ...args] = JSON.parse(list.replace(/\$\{workspaceFolder}/, root));

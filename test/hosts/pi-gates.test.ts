@@ -89,3 +89,18 @@ testWithPi("a note joins pi's own result, and gates that fail block nothing", as
     { message: expect.stringContaining(".sightline.json") },
   ]);
 });
+
+testWithPi("compaction makes pi forget what was read", async () => {
+  givePatience();
+  const { root } = project({
+    "a.txt": "one\ntwo\n",
+    "long.txt": `${"word ".repeat(20)}\n`.repeat(480),
+    "summarise.js": `export default (pi) => pi.on("session_before_compact", ({ preparation }) =>
+      ({ compaction: { ...preparation, summary: "Nothing happened." } }));`,
+  });
+  const pi = startPi(root, ["-e", `${root}/summarise.js`]);
+  for (const path of ["a.txt", "long.txt", "long.txt", "long.txt"]) await pi.call("read", { path });
+  expect((await pi.call(...edit("a.txt", "one", "1"))).isError).toBe(false);
+  expect((await pi.send({ type: "compact" })).at(-1)).toMatchObject({ success: true });
+  expect((await pi.call(...edit("a.txt", "two", "2"))).text).toMatch(/^Send the same edit again/);
+});

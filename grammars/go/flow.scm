@@ -26,6 +26,8 @@
   name: (_) @function.name parameters: (_) @function.parameter.each body: (_)? @function.body) @function
 [(function_declaration result: [(type_identifier) (pointer_type) (qualified_type)] @function.type)
  (method_declaration result: [(type_identifier) (pointer_type) (qualified_type)] @function.type)] @function
+[(function_declaration result: (parameter_list (parameter_declaration type: (_) @function.type)))
+ (method_declaration result: (parameter_list (parameter_declaration type: (_) @function.type)))] @function
 (return_statement (_) @return.value.each) @return
 (type_spec name: (_) @class.name) @class
 (type_spec type: (struct_type (_ (field_declaration !name type: (_) @class.base)))) @class

@@ -57,7 +57,8 @@ export type Posting = [id: number, times: number, length: number];
 const CACHED_BYTES = 12_000_000;
 const FILES = "select id, path, hash, language, lines, calls from files where skipped is null";
 const DEFINITIONS = `
-  select u.id, u.id % ${UNITS_A_FILE} as position, name, category, handle, kind, role, owner, length, path, language`;
+  select u.id, u.id % ${UNITS_A_FILE} as position, name, category, handle, kind, role, owner, length, constructs,
+    path, language`;
 const UNITS_WITH_FILES = `units u cross join files f on f.id = u.id / ${UNITS_A_FILE}`;
 const FILES_WITH_UNITS = `
   files f cross join units u on u.id between f.id * ${UNITS_A_FILE} and (f.id + 1) * ${UNITS_A_FILE} - 1`;
@@ -142,6 +143,15 @@ export class StoreReader {
   namesStarting(start: string, limit: number): string[] {
     const query = "select distinct name from units where name between ? and ? and category = 'symbol' limit ?";
     return this.database.rows<{ name: string }>(query, start, `${start}\u{10ffff}`, limit).map(({ name }) => name);
+  }
+
+  inFile(file: number, filter: DefinitionFilter): Definition[] {
+    const { sql, values } = conditionsOf(filter);
+    return this.database.rows<Definition>(
+      `${DEFINITIONS} from ${FILES_WITH_UNITS} where f.id = ? ${sql}`,
+      file,
+      ...values,
+    );
   }
 
   withIds(ids: readonly number[], filter: DefinitionFilter = {}): Definition[] {

@@ -34,10 +34,13 @@ export class Scanner {
   async scanAll(): Promise<void> {
     // The store is read first: a file that another process adds after the listing must not be taken for deleted.
     const stored = await this.storedVersions();
+    const before = [...this.listed];
     await this.listAll();
-    const gone = [...stored.values()].filter((version) => !this.listed.has(version.path));
-    this.builder.drop((file) => !this.listed.has(file));
-    await this.inTurns(gone, (part) => {
+    const isGone = (file: string) => !this.listed.has(file);
+    this.builder.drop(isGone);
+    // The builder may have stored a newer version of a file that was listed, while the listing ran.
+    const unlisted = before.filter(isGone).flatMap((file) => this.writer.versionOf(file) ?? []);
+    await this.inTurns([...[...stored.values()].filter((version) => isGone(version.path)), ...unlisted], (part) => {
       this.writer.write(() => {
         for (const { id } of part) this.writer.remove(id);
       });

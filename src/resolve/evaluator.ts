@@ -104,7 +104,9 @@ export class Evaluator {
 
   private evaluate(file: LinkedFile, place: PlaceId): Value[] {
     const { kind, from = [], types = [], resultOf } = file.link(place);
-    const all = (places: readonly PlaceId[]) => places.flatMap((each) => this.valuesOf(file, each));
+    // A name that nothing declares may be a type parameter, so what it types or fills can be anything.
+    const all = (places: readonly PlaceId[]) =>
+      places.flatMap((each) => this.valuesOf(file, each)).filter((value) => value !== "builtin");
     const declared = by("declared type", all(types));
     if (declared.some(isInside)) return declared;
     const assigned = all(from);

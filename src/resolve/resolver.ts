@@ -44,10 +44,10 @@ export class Resolver {
     const selves = mayBeInherited ? this.typesOf({ path: file.path, position: unit }) : [];
     const members = selves.flatMap((type) => this.evaluator.membersOf({ ...type, basis: "receiver" }, link.name ?? ""));
     if (members.some(isInside)) return this.follow(members.filter(isInside));
-    return remember(this.resolutions, link, () => {
-      const resolution = this.resolvePlace(file, place);
-      return resolution.state === "unknown" && link.kind === "field" ? this.guessMember(file, link) : resolution;
-    });
+    const resolution = remember(this.resolutions, link, () => this.resolvePlace(file, place));
+    // A member that is only read may as well be plain data of the same name.
+    const isGuessable = resolution.state === "unknown" && link.kind === "field" && usage === "call";
+    return isGuessable ? this.guessMember(file, link) : resolution;
   }
 
   resolvePlace(file: LinkedFile, place: number): Resolution {

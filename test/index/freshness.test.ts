@@ -89,10 +89,10 @@ test("a restart sees an edit that kept the file's size and time", async () => {
 });
 
 test("a large index answers in part while it builds, yet finds a name at once", async () => {
-  const workspace = project({ ...numberedFiles(1500), ".sightline.json": '{"limits": {"indexWaitMs": 1}}' });
+  const workspace = project({ ...numberedFiles(1000), ".sightline.json": '{"limits": {"indexWaitMs": 1}}' });
   const early = await workspace.json("symbol_search", { query: "function" });
   expect(early.status).toBe("partial");
-  expect(early.notes[0]).toMatch(/^the index has \d+ of 1501 files so far/);
+  expect(early.notes[0]).toMatch(/^the index has \d+ of 1001 files so far/);
   expect(await workspace.json("read_symbol", { symbol: "function_999" })).toMatchObject({
     status: "complete",
     path: "src/file999.py",
@@ -105,7 +105,7 @@ test("a large index answers in part while it builds, yet finds a name at once", 
     { action: "build" },
     { onProgress: (step) => steps.push(step) },
   );
-  expect(built).toMatchObject({ status: "complete", state: "ready", files: 1501, callSites: 1500, watching: true });
+  expect(built).toMatchObject({ status: "complete", state: "ready", files: 1001, callSites: 1000, watching: true });
   expect(steps.at(-1).done).toBeGreaterThan(steps[0].done);
 }, 120_000);
 

@@ -93,3 +93,16 @@ test("a diagram draws a retention chain hop by hop", () => {
     '  n1 -.->|"unchecked"| n2',
   ]);
 });
+
+test.each([
+  ["a.py", "@overload\ndef parse(a: int): ...\n@overload\ndef parse(a: str): ...\ndef parse(a): pass\nparse(1)\n"],
+  ["a.ts", "function parse(a: number);\nfunction parse(a: string);\nfunction parse(a) {}\n\n\nparse(1);\n"],
+])("each overload in %s has the callers of all", async (path, source) => {
+  const workspace = project({ [path]: source });
+  const { entries } = await workspace.json("symbol_search", { query: "parse", exact: true });
+  expect(entries).toHaveLength(3);
+  for (const { handle } of entries) {
+    const { hits } = await workspace.json("trace", { symbol: handle, direction: "callers", semantic: "off" });
+    expect(hits).toMatchObject([{ line: 6, confidence: "exact" }]);
+  }
+});

@@ -1,6 +1,6 @@
 // Ranked search: words gather the candidates, and then all signals are weighed.
 
-import { unitId } from "../../index/format.js";
+import { fileIdOf, unitId } from "../../index/format.js";
 import type { Definition, DefinitionFilter, StoreReader } from "../../index/reader.js";
 import type { IndexView } from "../../index/view.js";
 import { itemAt, uniqueBy } from "../../model/collections.js";
@@ -13,6 +13,8 @@ import { textScores } from "./text-scores.js";
 const CANDIDATES = 400;
 const IDS_A_QUERY = 1_000;
 const MOST_NAMESAKES = 30;
+const BEST_FILES = 4;
+const LEAST_NAMES_OF_A_REPORT = 15;
 const COMPLETIONS = 20;
 const MOST_FRAMES = 100;
 /** The best few pass some of their score on to what they call, where a fault often lies. */
@@ -40,6 +42,7 @@ export function rank(view: IndexView, edges: Edges, { query, filter, wanted, cha
     [
       ...bestByText(view, scores.byUnit, filter, Math.max(CANDIDATES, wanted)),
       ...byName(store, question, filter),
+      ...inBestFiles(store, question, scores.byFile, filter),
       ...store.withIds([...framed.keys()], filter),
     ],
     ({ id }) => id,
@@ -81,6 +84,27 @@ function byName(store: StoreReader, { text, names }: Question, filter: Definitio
   // One word may be a name in another case, or the start of one.
   const completions = /\s/.test(text) ? [] : store.namesStarting(text, COMPLETIONS);
   return [...mentioned, ...completions].flatMap((name) => store.named(name, filter));
+}
+
+/** A fault often lies in a unit that shares no word with its report, beside some that do or in a type that it names. */
+function inBestFiles(
+  store: StoreReader,
+  { names }: Question,
+  scores: ReadonlyMap<number, number>,
+  filter: DefinitionFilter,
+) {
+  if (names.size < LEAST_NAMES_OF_A_REPORT) return [];
+  const best = [...scores]
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, BEST_FILES)
+    .map(([file]) => file);
+  const types = [...names.keys()].flatMap((name) =>
+    store.countNamed(name) <= 2 ? store.named(name, { kinds: ["type"] }) : [],
+  );
+  const members = types.flatMap(({ id, handle }) =>
+    store.inFile(fileIdOf(id), filter).filter((each) => each.handle.startsWith(`${handle}.`)),
+  );
+  return [...members, ...best.flatMap((file) => store.inFile(file, filter))].slice(0, CANDIDATES * 2);
 }
 
 /** The units that frames lie in. A frame's line may be from another version, so its name counts first. */

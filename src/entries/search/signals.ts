@@ -10,29 +10,31 @@ import { stepsOf } from "../lookup.js";
 import type { Question } from "./question.js";
 import type { TextScores } from "./text-scores.js";
 
-/** Fitted to bug reports with known fixes (docs/index.md), but for the last six, which these reports do not exercise. */
-export const WEIGHTS = {
-  text: 4,
-  fileText: 2,
-  named: 1.5,
-  namedInTitle: 1,
-  nameWords: 0.7,
-  ownerNamed: 0.7,
-  ownerWords: 0.3,
-  pathWords: 0.7,
-  pathNamed: 0.7,
-  frame: 3,
-  size: 0.5,
-  users: 0.2,
-  nearBest: 0.7,
-  nested: -0.7,
-  test: -4,
-  sample: -1.5,
-  vendored: -1.5,
+/** Guided by a fit to bug reports with known fixes (docs/index.md), which says nothing of those from `sample` on. */
+const WEIGHTS = {
+  text: 5,
+  fileText: 2.5,
+  named: 0.1,
+  namedInTitle: 0.6,
+  nameWords: 3.2,
+  ownerNamed: 1,
+  ownerWords: 0.6,
+  constructs: 1.5,
+  pathWords: 3.7,
+  pathNamed: 1.3,
+  frame: 1.4,
+  size: 1.7,
+  users: 0.1,
+  nearBest: 1.2,
+  nested: -2.5,
+  test: -8,
+  sample: -2.5,
+  vendored: -2.5,
   churn: 0.3,
+  soleFrame: 6,
   notCode: -0.7,
-  wholeName: 6,
-  queryInName: 2,
+  wholeName: 12,
+  queryInName: 3,
 };
 
 export type Signals = Record<keyof typeof WEIGHTS, number>;
@@ -41,6 +43,8 @@ export const scoreOf = (signals: Signals): number =>
   Object.entries(WEIGHTS).reduce((sum, [name, weight]) => sum + weight * signals[name as keyof Signals], 0);
 
 const SHORT_QUERY_TERMS = 8;
+/** An error and its place, with no story around them. */
+const SHORT_REPORT_NAMES = 20;
 const logScale = (amount: number, most: number) => Math.min(1, Math.log1p(amount) / Math.log1p(most));
 
 export interface Evidence {
@@ -107,6 +111,8 @@ export function signalsOf(candidates: readonly Definition[], evidence: Evidence)
         pathNamed: Number(namesPath(question.text, path)),
       })),
       frame: framed.get(id) ?? 0,
+      soleFrame: Number(framed.size === 1 && framed.has(id) && question.names.size <= SHORT_REPORT_NAMES),
+      constructs: question.terms.size > SHORT_QUERY_TERMS ? candidate.constructs : 0,
       size: logScale(length, 1_000),
       users: logScale(users / Math.max(1, namesakes), 100),
       nearBest: 0,

@@ -50,17 +50,26 @@ function addTo(link: Link, list: "from" | "types" | "inherits" | "units", item: 
   if (link[list].at(-1) !== item) link[list].push(item);
 }
 
+const scopedNameOf = ({ parent, owner, name }: Unit) => `${parent} ${owner} ${name}`;
+
 function attachUnits(links: Link[], flow: FlowFacts, units: readonly Unit[]): void {
   const declaredAt = new Map<number, PlaceId>();
   flow.places.forEach(({ kind, at }, place) => {
     if (kind !== "temporary" && kind !== "global" && kind !== "self" && !declaredAt.has(at)) declaredAt.set(at, place);
   });
+  // A signature may come before the declaration that has the place.
+  const placeOfName = new Map<string, PlaceId>();
+  for (const unit of units) {
+    const declared = unit.category === "symbol" ? declaredAt.get(unit.nameAt) : undefined;
+    if (declared !== undefined) placeOfName.set(scopedNameOf(unit), declared);
+  }
   const placeOfUnit = new Map<number, PlaceId>();
   units.forEach((unit, position) => {
     if (unit.fn !== undefined) addTo(itemAt(links, itemAt(flow.functions, unit.fn).value), "units", position);
     if (unit.category !== "symbol") return;
-    // The flow facts lack what holds no code, such as the methods of an interface.
-    const declared = declaredAt.get(unit.nameAt) ?? links.push({ name: unit.name }) - 1;
+    // Overloads share one place. The flow facts lack what holds no code, such as the methods of an interface.
+    const declared =
+      declaredAt.get(unit.nameAt) ?? placeOfName.get(scopedNameOf(unit)) ?? links.push({ name: unit.name }) - 1;
     const link = itemAt(links, declared);
     if (isTakenFromModule(link, links)) return;
     placeOfUnit.set(position, declared);

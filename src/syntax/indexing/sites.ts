@@ -45,6 +45,8 @@ function spotsOf({ flow }: FileFacts, links: readonly Link[], text: string, line
     const isExport = fn === TOP_LEVEL && kind !== "call" && exported.has(`${last}@${lines.lineAt(start)}`);
     const chain = text.slice(start, end);
     let usage: Usage = isExport ? "export" : importsAt.has(start) ? "import" : kind;
+    // A call that a keyword defers is lowered as a value handed to that keyword.
+    if (usage === "read" && text[end] === "(") usage = "call";
     let before = chain.length;
     // Each step of `a.b.c` names something. Steps that a pattern or a call keeps out of this text have their own use.
     for (let place: PlaceId | undefined = last; place !== undefined; place = itemAt(links, place).base) {

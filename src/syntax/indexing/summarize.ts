@@ -21,7 +21,8 @@ export interface StoredLinks {
 
 export type StoredImport = Pick<ImportFact, "module" | "name">;
 
-export type UnitRow = UnitTerms & Pick<Unit, "category" | "handle" | "name" | "kind" | "role" | "owner">;
+export type UnitRow = UnitTerms &
+  Pick<Unit, "category" | "handle" | "name" | "kind" | "role" | "owner"> & { constructs: number };
 
 export interface FileSummary {
   lines: number;
@@ -52,8 +53,8 @@ function summaryOf(facts: FileFacts, text: string): FileSummary {
     calls: flow.calls.length,
     hasErrors: errors.length > 0,
     units: termsOfUnits(units, text, (line) => lines.startOf(line)).map((terms) => {
-      const { category, handle, name, kind, role, owner } = itemAt(units, terms.position);
-      return { ...terms, category, handle, name, kind, role, owner };
+      const { category, handle, name, kind, role, owner, isConstructor } = itemAt(units, terms.position);
+      return { ...terms, category, handle, name, kind, role, owner, constructs: isConstructor ? 1 : 0 };
     }),
     imports: uniqueBy(imports, ({ module, name }) => `${module}\0${name}`),
     mentions: [...names].map(keyOfName).join(" "),

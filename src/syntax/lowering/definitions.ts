@@ -39,8 +39,11 @@ export const lowerFunction: Lower = (tag, lowering) => {
   if (tag.part("owner") && scope.parent?.block)
     belongTo(lowering.type(tag, tag.part("owner")), scope.parent, tag, lowering);
   returnFrom(fn, tag, tag.parts("result"), lowering);
-  const type = lowering.type(tag, tag.part("type"));
-  if (type !== undefined) builder.move("type", type, builder.result(fact.results, 0, fn, tag.start), fn, tag.start);
+  tag.parts("type").forEach((part, index) => {
+    const type = lowering.type(tag, part);
+    if (type !== undefined)
+      builder.move("type", type, builder.result(fact.results, index, fn, tag.start), fn, tag.start);
+  });
 
   const name = tag.part("name");
   if (name) {

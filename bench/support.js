@@ -1,0 +1,24 @@
+// What the index's benchmarks share. They run the built product in this process, with a cache of their own.
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { Engine } from "../dist/engine/engine.js";
+import { callTool } from "../dist/tools/registry.js";
+
+export function scratchFolder() {
+  const folder = realpathSync(mkdtempSync(path.join(os.tmpdir(), "sightline-bench-")));
+  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export function open(root) {
+  process.env.SIGHTLINE_CACHE_DIR ||= scratchFolder();
+  const engine = new Engine({ roots: [root] });
+  return { engine, call: async (tool, args) => (await callTool(engine, tool, args)).result };
+}
+
+/** Spread evenly over the list, so that every run takes the same ones. */
+export function sampleOf(items, size) {
+  const amount = Math.min(size, items.length);
+  return Array.from({ length: amount }, (_, index) => items[Math.floor(((index + 0.5) * items.length) / amount)]);
+}

@@ -37,17 +37,19 @@ export async function withFallback(call: Call, outline: Outline, options: Fallba
     snapshot,
     signal,
   });
-  const parts = session.ok ? await withServerSymbols(session.value, outline) : session;
+  const parts = session.ok ? await withServerSymbols(call, session.value, outline) : session;
   if (parts.ok) return parts.value;
   // A file that parses and declares nothing lacks nothing.
   return waits && outline.gaps.length > 0 ? { ...outline, gaps: [...outline.gaps, parts.reason] } : outline;
 }
 
-async function withServerSymbols(session: ServerSession, outline: Outline): Promise<Outcome<Parts>> {
+async function withServerSymbols({ engine }: Call, session: ServerSession, outline: Outline): Promise<Outcome<Parts>> {
   const { file, facts } = outline;
+  // Where a grammar failed, a server's symbols do not make up for the captures and risks that it would have found.
+  const hasGrammar = engine.languages.of(file) !== undefined;
   return mapped(await session.documentSymbols(file), (symbols) => ({
     language: facts ? outline.language : (session.languageOf(file.path) ?? outline.language),
     units: withServerUnits(file, outline.units, lostSpans(outline), { ...session.server, symbols }),
-    gaps: facts || symbols.length === 0 ? outline.gaps : [],
+    gaps: hasGrammar || symbols.length === 0 ? outline.gaps : [],
   }));
 }

@@ -64,3 +64,13 @@ test("a server recovers what a parse error swallowed, and only then is one start
   expect(await read("Broken")).toMatchObject({ startLine: 2, provenance: { range: "lsp" } });
   expect(await read("good")).toEqual(cold);
 });
+
+test("a server that stands in for a parse which overran does not hide the overrun", async () => {
+  useQuickServer({ limits: { parseMs: 1 } });
+  const workspace = project({ "store.ts": `function close() {}\n${"close();\n".repeat(5000)}` });
+  expect(await workspace.json("module_report", { path: "store.ts" })).toMatchObject({
+    status: "partial",
+    notes: expect.arrayContaining([expect.stringContaining("limits.parseMs")]),
+    symbols: [{ handle: "close", provenance: { range: "lsp" } }],
+  });
+});

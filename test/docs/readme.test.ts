@@ -1,13 +1,10 @@
 // Runs the README's commands on its example. `npm test -- readme -u` rewrites the output that it shows.
-import { cpSync } from "node:fs";
 import { expect, test } from "vitest";
 import { packagePath } from "../../src/workspace/package.js";
 import { sightline } from "../support/cli.js";
-import { codeBlocks, page, shellWords } from "../support/manual.js";
-import { project } from "../support/project.js";
+import { codeBlocks, EXAMPLE, exampleProject, page, shellWords } from "../support/manual.js";
 
 const README = page("README.md");
-const EXAMPLE = packagePath("fixtures/stale-callback");
 
 async function outputOf(command, cwd) {
   const { code, stdout, stderr } = await sightline(shellWords(command), { cwd });
@@ -36,8 +33,7 @@ test("the hunt shows real output", async () => {
 });
 
 test("each command for your own code answers in full", async () => {
-  const { root } = project({ ".git": "" });
-  cpSync(EXAMPLE, root, { recursive: true });
+  const { root } = exampleProject();
   const commands = README.match(/(?<=^\| .* \| `sightline ).*?(?=` \|)/gm);
   expect(commands).toHaveLength(9);
   for (const command of commands) {

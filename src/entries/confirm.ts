@@ -6,7 +6,7 @@ import type { ServerSession } from "../lsp/session.js";
 import type { ServerLocation, ServerSymbol } from "../lsp/types.js";
 import { remember } from "../model/collections.js";
 import type { Hop } from "../model/finding.js";
-import type { Outcome, Semantic } from "../model/result.js";
+import { mapped, type Outcome, type Semantic } from "../model/result.js";
 import { isInstalled } from "../resolve/modules/node.js";
 import type { Unit } from "../syntax/facts.js";
 import type { SourceFile } from "../workspace/source-file.js";
@@ -94,12 +94,20 @@ export class Confirmer {
     if (!session.ok) return unchecked(session.reason);
     const { claim } = link;
     if (!claim) return unchecked("a language server cannot be asked about this step");
-    if (claim.kind === "same") return isAmongReferences(session.value, link, claim.as);
+    if (claim.kind === "same") {
+      const verdict = await isAmongReferences(session.value, link, claim.as);
+      return verdict.ok ? verdict.value : this.unanswered(verdict.reason);
+    }
     const found = await this.definitions(session.value, link.file.source, link.at);
-    if (!found.ok) return unchecked(found.reason);
+    if (!found.ok) return this.unanswered(found.reason);
     if (found.value.length > 0) return judgeCallee(claim, found.value);
     const isNamed = claim.kind === "library" && (await isCallbackOfGlobal(session.value, link, claim.callback));
     return isNamed ? UNTYPED_GLOBAL : unchecked("the server finds no definition");
+  }
+
+  private unanswered(reason: string): Verdict {
+    this.obstacles.add(reason);
+    return unchecked(reason);
   }
 }
 
@@ -114,16 +122,15 @@ async function isCallbackOfGlobal(session: ServerSession, { file, at }: Spot, ca
   return symbols.ok && symbols.value.some(isIt);
 }
 
-async function isAmongReferences(session: ServerSession, link: Spot, other: Spot): Promise<Verdict> {
+async function isAmongReferences(session: ServerSession, link: Spot, other: Spot): Promise<Outcome<Verdict>> {
   const { source } = link.file;
   const { line, column } = source.lines.positionAt(link.at);
   const found = await session.references(other.file.source, other.file.source.lines.positionAt(other.at), [source]);
-  if (!found.ok) return unchecked(found.reason);
   const isLink = ({ absolute, start, end }: ServerLocation) =>
     absolute === source.absolute && start.line === line && start.column <= column && column <= end.column;
-  return found.value.some(isLink)
-    ? CONFIRMED
-    : unchecked("the server does not connect the two names; a type may be missing");
+  return mapped(found, (places) =>
+    places.some(isLink) ? CONFIRMED : unchecked("the server does not connect the two names; a type may be missing"),
+  );
 }
 
 function judgeCallee(claim: Exclude<Claim, { kind: "same" }>, found: readonly Definition[]): Verdict {

@@ -3,6 +3,7 @@ import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { describe, expect, test } from "vitest";
 import { packagePath } from "../../src/workspace/package.js";
 import { project } from "../support/project.js";
+import { useQuickServer } from "../support/servers.js";
 
 const folder = packagePath("fixtures", "stale-callback");
 const extension = Object.fromEntries(
@@ -51,6 +52,16 @@ describe("the stale callback", () => {
       captures: ["ctx.ui"],
       read: { path: "index.ts", offset: 24, limit: 4 },
       provenance: { range: "tree-sitter", name: ["tree-sitter"] },
+    });
+  });
+
+  test("says so when the server that it waited for gave no answer", async () => {
+    useQuickServer({ limits: { serverWaitMs: 3000 } }, { ready: { when: "logged", matches: "never logged" } });
+    const found = await report(project(extension), { semantic: "wait" });
+    expect(statesOf(found)).toEqual(Array(5).fill("unchecked"));
+    expect(found).toMatchObject({
+      status: "partial",
+      notes: expect.arrayContaining([expect.stringContaining("limits.serverWaitMs")]),
     });
   });
 

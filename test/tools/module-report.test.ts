@@ -50,6 +50,8 @@ describe("the stale callback", () => {
       signature: "()",
       flags: ["captures ctx.ui", "lifecycle", "detached timer", "may outlive session", "no error boundary"],
       captures: ["ctx.ui"],
+      complexity: 1,
+      fanOut: 2,
       read: { path: "index.ts", offset: 24, limit: 4 },
       provenance: { range: "tree-sitter", name: ["tree-sitter"] },
     });

@@ -5,6 +5,7 @@ import { sightline } from "../support/cli.js";
 import { codeBlocks, EXAMPLE, exampleProject, page, shellWords } from "../support/manual.js";
 
 const README = page("README.md");
+const sectionOf = (heading) => README.split(/^## /m).find((section) => section.startsWith(heading));
 
 async function outputOf(command, cwd) {
   const { code, stdout, stderr } = await sightline(shellWords(command), { cwd });
@@ -34,7 +35,7 @@ test("the hunt shows real output", async () => {
 
 test("each command for your own code answers in full", async () => {
   const { root } = exampleProject();
-  const commands = README.match(/(?<=^\| .* \| `sightline ).*?(?=` \|)/gm);
+  const commands = sectionOf("Your own code").match(/(?<=^\| .* \| `sightline ).*?(?=` \|)/gm);
   expect(commands).toHaveLength(9);
   for (const command of commands) {
     const { code, stdout, stderr } = await sightline(shellWords(command), { cwd: root });
@@ -45,7 +46,7 @@ test("each command for your own code answers in full", async () => {
 });
 
 test("the set-up lines are those of docs/hosts.md, which the tests of installs run", () => {
-  const [section] = /^## Set-up.*?^## /ms.exec(README);
+  const section = sectionOf("Set-up");
   const commands = [...codeBlocks(section, "sh"), ...section.match(/(?<=`)(pi|claude|\/plugins) [^`]+/g)];
   expect(commands).toHaveLength(5);
   for (const command of commands) expect(page("docs/hosts.md")).toContain(command);

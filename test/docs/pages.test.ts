@@ -38,7 +38,7 @@ test.each(PAGES)("the links and scripts that %s names exist", (name) => {
 });
 
 test("the README lists every page", () => {
-  expect(found("README.md", /(?<=^\| \[.*\]\()docs\/[^)]+/gm).sort()).toEqual(DOCS);
+  expect(found("README.md", /(?<=^\| \[.*\]\()docs\/[^)#]+(?=\))/gm).sort()).toEqual(DOCS);
 });
 
 test.each(["CONTRIBUTING.md", "docs/architecture.md", "docs/testing.md"])("the paths in %s exist", (name) => {

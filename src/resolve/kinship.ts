@@ -50,6 +50,17 @@ export class Kinship {
     const isAbstract =
       position !== undefined && units[position]?.kind !== "class" && methods.some(({ fn }) => fn === undefined);
     if (!isAbstract && units[position ?? -1]?.kind !== "interface") return false;
-    return methods.every(({ name }) => this.resolver.evaluator.membersOf(type, name).some(isInside));
+    const has = (name: string) => this.resolver.evaluator.membersOf(type, name).some(isInside);
+    // Any one field may be optional, but a type that has none of them only happens to share the methods' names.
+    const fields = contract.file
+      .memberNamesOf(contract.place)
+      .filter((name) => !methods.some((method) => method.name === name));
+    const own = type.file.memberNamesOf(type.place);
+    const isConcrete = type.file.units[linkOf(type).units?.[0] ?? -1]?.kind !== "interface";
+    return (
+      isConcrete &&
+      methods.every(({ name }) => has(name)) &&
+      (fields.length === 0 || fields.some((name) => own.includes(name) || has(name)))
+    );
   }
 }

@@ -72,6 +72,12 @@ export class LinkedFile {
     return byHolder.get(thing) ?? [];
   }
 
+  /** The members that a type declares, or that its own code uses. */
+  memberNamesOf(type: PlaceId): string[] {
+    const isSelf = (base = -1) => this.link(base).kind === "self" && this.thingsIn(base).includes(type);
+    return this.links.flatMap(({ name, base }) => (name !== undefined && isSelf(base) ? [name] : []));
+  }
+
   /** The type that a unit is declared in, as a position. */
   typeAround(unit: number): number | undefined {
     for (let at = this.units[unit]?.parent; at !== undefined; at = itemAt(this.units, at).parent) {

@@ -106,3 +106,19 @@ test.each([
     expect(hits).toMatchObject([{ line: 6, confidence: "exact" }]);
   }
 });
+
+test("a type that only shares a method's name does not implement an interface", async () => {
+  const workspace = project({
+    "a.ts": `interface Job { id: string; run(): void }
+interface Step { id: string; run(): void }
+class Clock { run() {} }
+class Backup { id = "backup"; run() {} }
+function all(step: Step, clock: Clock, backup: Backup) {
+  step.run();
+  clock.run();
+  backup.run();
+}`,
+  });
+  const { hits } = await workspace.json("trace", { symbol: "Job.run", direction: "callers", semantic: "off" });
+  expect(hits).toMatchObject([{ line: 8, resolvedBy: "interface" }]);
+});

@@ -5,6 +5,7 @@
 (augmented_assignment left: (_) @declare.target right: (_) @declare.value) @declare
 (named_expression name: (_) @declare.target value: (_) @declare.value (#set! scope function)) @declare
 (as_pattern . (_) @declare.value alias: (_) @declare.target) @declare
+(with_statement (with_clause (with_item value: (as_pattern) @declare)) body: (_) @declare.closedBy)
 [(for_statement left: (_) @declare.target right: (_) @declare.elements)
  (for_in_clause left: (_) @declare.target right: (_) @declare.elements)] @declare
 [(global_statement) (nonlocal_statement)] @outer @outer.name.each

@@ -25,7 +25,7 @@ function parametersIn(signature: string, name: string): string {
 
 /** What tells an entry from its namesakes: the parameters of a function, or else its kind. */
 function detailOf({ name, kind, role, signature = "", decorators = [] }: Entry): string {
-  if (PLAIN_KINDS.test(kind)) return "";
+  if (PLAIN_KINDS.test(kind) || name.startsWith(`${kind} `)) return "";
   // A decorated handler is known by its route or event. An attribute of several words, such as `@impl true`, is neither.
   const calls = role === "event_handler" ? decorators.filter((each) => !/^[^\s(]+ /.test(each)) : [];
   const route = calls.find((each) => /["']/.test(each)) ?? calls[0];

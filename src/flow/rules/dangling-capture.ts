@@ -7,7 +7,7 @@ import { calleeName, type Link } from "../chain.js";
 import type { FlowFile } from "../flow-file.js";
 import type { CallSite, FunctionValue, LibraryCall } from "../graph.js";
 import { isWaitedFor } from "../timing.js";
-import { capturedUses, closuresOf, isCalledOn, kindOfSlot, lateStarts, linksTo, slotOf } from "./escape.js";
+import { capturedUses, closuresOf, isCalledOn, kindOfSlot, lateStarts, linksTo } from "./escape.js";
 import { filesAskingFor, type Hazard, type Rule } from "./rule.js";
 
 interface Escape {
@@ -27,13 +27,13 @@ export const danglingCapture: Rule = function* (analysis) {
 
 function* byReference(analysis: Analysis, closure: FunctionValue): Generator<Hazard> {
   const { file, fact } = closure;
-  const firstUses = uniqueBy(capturedUses(closure), ({ place }) => slotOf(file, place));
+  const firstUses = uniqueBy(capturedUses(closure), ({ place }) => file.slotOf(place));
   const dangling = firstUses.filter(
-    (use) => holdOf(fact, use) === "reference" && endsWith(file, slotOf(file, use.place), fact.parent),
+    (use) => holdOf(fact, use) === "reference" && endsWith(file, file.slotOf(use.place), fact.parent),
   );
   const fate = dangling[0] && escapeOf(analysis, closure);
   if (!dangling[0] || !fate) return;
-  const names = dangling.map(({ place }) => file.place(slotOf(file, place)).name).join(", ");
+  const names = dangling.map(({ place }) => file.place(file.slotOf(place)).name).join(", ");
   yield {
     rule: "dangling-capture",
     severity: fate.isCertain ? "warning" : "info",

@@ -1,16 +1,13 @@
 // What the rules on closures that outlast their surroundings share.
 import { isLate } from "../../languages/library-model.js";
-import { covers } from "../../model/lines.js";
-import { type CallFact, type PlaceId, pathOf, type Use } from "../../syntax/flow-facts.js";
+import type { CallFact, PlaceId, Use } from "../../syntax/flow-facts.js";
 import type { Analysis } from "../analysis.js";
 import { chainOf, type Link } from "../chain.js";
 import type { FlowFile } from "../flow-file.js";
 import type { FunctionValue, Invocation, Value } from "../graph.js";
 import { stillHolds } from "../timing.js";
 
-export const slotOf = (file: FlowFile, place: PlaceId): PlaceId => pathOf(file.flow, place).slot;
-
-export const kindOfSlot = (file: FlowFile, place: PlaceId) => file.place(slotOf(file, place)).kind;
+export const kindOfSlot = (file: FlowFile, place: PlaceId) => file.place(file.slotOf(place)).kind;
 
 /** The function literals, also one that is listed under the name of the property that holds it. */
 export function closuresOf(file: FlowFile): FunctionValue[] {
@@ -23,12 +20,10 @@ export function closuresOf(file: FlowFile): FunctionValue[] {
 /** The uses of outer variables in a closure and in those inside it, in source order. */
 export function capturedUses({ file, id, fact }: FunctionValue): Use[] {
   const isOuter = ({ place }: Use) => {
-    const { kind, owner } = file.place(slotOf(file, place));
+    const { kind, owner } = file.place(file.slotOf(place));
     return owner < id && (kind === "local" || kind === "parameter" || kind === "self");
   };
-  return file.flow.uses
-    .filter((use) => use.kind !== "type" && covers(fact, use) && isOuter(use))
-    .sort((a, b) => a.start - b.start);
+  return file.usesIn(fact).filter(isOuter);
 }
 
 /** The library calls that are given the function, and run it on a stack of its own. */

@@ -3,7 +3,7 @@ import { holdOf } from "../../syntax/outline/captures.js";
 import type { FlowFile } from "../flow-file.js";
 import type { FunctionValue, Invocation } from "../graph.js";
 import { chainFrom } from "../timing.js";
-import { capturedUses, closuresOf, kindOfSlot, lateStarts, slotOf } from "./escape.js";
+import { capturedUses, closuresOf, kindOfSlot, lateStarts } from "./escape.js";
 import { filesAskingFor, type Rule } from "./rule.js";
 
 /** Under reference counting, an object keeps a closure that keeps the object. */
@@ -12,8 +12,8 @@ export const retainCycle: Rule = function* (analysis) {
     for (const closure of closuresOf(file)) {
       const use = capturedUses(closure).find(({ place }) => kindOfSlot(file, place) === "self");
       if (!use || holdOf(closure.fact, use) !== undefined || !isInClass(closure)) continue;
-      const self = slotOf(file, use.place);
-      const field = keepersOf(closure).find((place) => place !== self && slotOf(file, place) === self);
+      const self = file.slotOf(use.place);
+      const field = keepersOf(closure).find((place) => place !== self && file.slotOf(place) === self);
       if (field === undefined) continue;
       const isBroken = isReleased(file, field);
       const name = file.place(self).name;

@@ -5,7 +5,7 @@ import { calleeName } from "../chain.js";
 import type { FlowFile } from "../flow-file.js";
 import type { Invocation } from "../graph.js";
 import { chainFrom, isWaitedFor } from "../timing.js";
-import { capturedUses, closuresOf, handleOf, lateStarts, linksTo, slotOf } from "./escape.js";
+import { capturedUses, closuresOf, handleOf, lateStarts, linksTo } from "./escape.js";
 import type { Hazard, Rule } from "./rule.js";
 
 /** A variable that the language closes where its block ends. */
@@ -31,7 +31,7 @@ export const useAfterClose: Rule = function* (analysis) {
 function* inLateCallbacks(analysis: Analysis, resource: Resource): Generator<Hazard> {
   const { file, place, name, fn } = resource;
   for (const closure of closuresOf(file).filter(({ fact }) => fact.parent === fn && holds(resource, fact.start))) {
-    const use = capturedUses(closure).find((each) => slotOf(file, each.place) === place);
+    const use = capturedUses(closure).find((each) => file.slotOf(each.place) === place);
     const start =
       use && lateStarts(closure).find((each) => each.file === file && each.call.fn === fn && outlasts(each, resource));
     if (!use || !start) continue;
@@ -51,8 +51,7 @@ function* inLateCallbacks(analysis: Analysis, resource: Resource): Generator<Haz
 function outlasts(start: Invocation, { file, fn, end }: Resource): boolean {
   const { call, symbol } = start;
   // A listener is mostly the resource's own, and closing an executor or a timer ends its work first.
-  if (symbol?.model.effect === "registers" || file.place(slotOf(file, call.callee)).closedAt !== undefined)
-    return false;
+  if (symbol?.model.effect === "registers" || file.place(file.slotOf(call.callee)).closedAt !== undefined) return false;
   if (chainFrom(file, call).some(({ usage }) => usage === "awaited") || isWaitedFor(start, end)) return false;
   const handle = handleOf(start);
   const holdsHandle = (place: PlaceId | undefined) =>
@@ -76,13 +75,14 @@ function* inResults(resource: Resource): Generator<Hazard> {
   const returned = file.flow.moves.find(
     ({ kind, from, fn: within }) => kind === "return" && within === fn && from === place,
   );
-  if (returned && file.place(place).kind === "local") {
+  // Where the variable outlives its block, the language expects it to be used afterwards.
+  if (returned && file.place(place).kind === "local" && file.place(place).block !== undefined) {
     yield hazard(returned.at, `returns ${name}, which is closed on the way out`, "Leave closing it to the caller.");
   }
   if (!isPending) return;
   const owned = ownedBy(resource);
   const needsIt = (call: CallFact) =>
-    owned.has(slotOf(file, call.callee)) || call.arguments.some((given) => given.place === place);
+    owned.has(file.slotOf(call.callee)) || call.arguments.some((given) => given.place === place);
   const call = file
     .within(fn, "calls")
     .find((each) => holds(resource, each.start) && needsIt(each) && isReturned(file, each));
@@ -97,11 +97,11 @@ function ownedBy({ file, place, fn }: Resource): Set<PlaceId> {
   for (const holder of owned) {
     for (const { from, to, kind } of file.flow.moves) {
       const isLocal = file.place(to).kind === "local" || file.place(to).kind === "temporary";
-      if (kind !== "return" && isLocal && slotOf(file, from) === holder) owned.add(to);
+      if (kind !== "return" && isLocal && file.slotOf(from) === holder) owned.add(to);
     }
     for (const call of file.within(fn, "calls")) {
       const [result] = call.results;
-      const isOwned = slotOf(file, call.callee) === holder && file.modelsOf(call).some(({ ownsResult }) => ownsResult);
+      const isOwned = file.slotOf(call.callee) === holder && file.modelsOf(call).some(({ ownsResult }) => ownsResult);
       if (isOwned && result !== undefined) owned.add(result);
     }
   }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { ModuleResolver } from "../resolve/modules/modules.js";
-import type { FunctionId } from "../syntax/flow-facts.js";
+import type { CallFact, FunctionId } from "../syntax/flow-facts.js";
 import type { Syntax } from "../syntax/syntax.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 import { FlowFile } from "./flow-file.js";
@@ -175,7 +175,8 @@ export class Program {
   }
 
   private needsCallee(site: UnreadCall, interest: Interest): boolean {
-    return site.calledBack ? this.asked.has(site.file.path) : this.isWorthFollowing(site, interest);
+    const isAsked = this.asked.has(site.file.path);
+    return site.calledBack ? isAsked : (isAsked && dropsAsyncWork(site)) || this.isWorthFollowing(site, interest);
   }
 
   private isWorthFollowing(site: CallSite, interest: Interest): boolean {
@@ -192,4 +193,12 @@ export class Program {
       (follow === "all" || (follow === "callbacks" && file.unitOf(id)?.category === "callback"))
     );
   }
+}
+
+/** The callee is handed async work and its result is dropped, so it may be a wrapper that starts a task. */
+function dropsAsyncWork({ file, call }: CallSite): boolean {
+  const producers = call.arguments.flatMap(({ place }) => file.producerOf(place) ?? []);
+  const isAsync = ({ callee, usage }: CallFact) =>
+    usage === "used" && file.cell(callee).values.some((value) => value.kind === "function" && value.fact.async);
+  return call.usage === "discarded" && producers.some(isAsync);
 }

@@ -55,8 +55,10 @@ export interface LifecycleRules {
   version?: { inFile: string; inManifest: string };
   /** Whether a variable that a loop's body assigns counts as the loop's own. */
   assignmentDeclares?: boolean;
-  /** A regular expression for the keywords by which a function that is not known takes a callback to keep. */
+  /** A regular expression for the keywords and names that show an unknown function to keep its callback. */
   keptArguments?: string;
+  /** A regular expression for the functions whose results hold values of one render. */
+  statefulCalls?: string;
   /** A regular expression for the signatures of functions whose result is work that is still going on. */
   pendingResults?: string;
   /** One for the names of the types that a user interface is made of. */

@@ -73,6 +73,28 @@ export class Repeaters {
     return this.removals.get(resourceOf(start))?.find((removal) => !rivals.some((each) => removes(removal, each)));
   }
 
+  /** A removal of this very listener from another receiver or event, where there is none from its own. */
+  strayRemovalFor(start: LibraryCall): LibraryCall | undefined {
+    const { file } = this;
+    const removals = this.teardown.cancellationsOf(start).filter((each) => each.call.arguments.length > 1);
+    const receiverOf = ({ call }: LibraryCall) => file.place(call.callee).base;
+    const isGlobal = ({ call }: LibraryCall) => file.place(file.slotOf(call.callee)).kind === "global";
+    const owner = file.place(receiverOf(start) ?? start.call.callee).base;
+    const isCertainlyElsewhere = (removal: LibraryCall) => {
+      const [event, other] = [start, removal].map(({ call }) => firstStringOf(call, file.source.text));
+      const receiver = receiverOf(removal);
+      if (removal.file !== file || resourceOf(removal) === resourceOf(start) || !event || !other) return false;
+      if (receiver === receiverOf(start) || (isGlobal(start) && isGlobal(removal))) return true;
+      return (
+        owner !== undefined &&
+        receiver !== undefined &&
+        (receiver === owner || file.movesInto(receiver).some(({ from }) => from === owner))
+      );
+    };
+    if (cancelsItself(start) || !removals.every(isCertainlyElsewhere)) return undefined;
+    return removals.find((removal) => !this.listeners.has(resourceOf(removal)));
+  }
+
   /** Whether nothing can ever stop what the call starts. A handle that goes where it cannot be followed may. */
   isNeverStopped(start: LibraryCall): boolean {
     const { call, symbol, handle } = start;

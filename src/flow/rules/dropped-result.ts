@@ -1,16 +1,22 @@
+import { uniqueBy } from "../../model/collections.js";
 import type { CallFact } from "../../syntax/flow-facts.js";
 import { calleeName } from "../chain.js";
 import type { FlowFile } from "../flow-file.js";
+import type { Value } from "../graph.js";
 import { cancelsItself } from "./cleanup.js";
 import type { Rule } from "./rule.js";
 
 /** A result that a model says must be kept, such as a task or a cancel function, is dropped. The model names the rule. */
 export const droppedResult: Rule = function* ({ program }) {
   for (const file of program.subjects) {
-    for (const { call, symbol } of file.allModelled) {
+    const direct = file.allModelled
+      .filter((each) => !cancelsItself(each))
+      .map(({ call, symbol }) => ({ call, symbol }));
+    for (const { call, symbol } of [...direct, ...throughWrappers(file)]) {
       if (!symbol.model.mustKeep) continue;
       const { result = 0, rule, severity = "warning", problem, advice } = symbol.model.mustKeep;
-      if (!isDropped(file, call, result) || cancelsItself({ file, call, symbol })) continue;
+      if (!isDropped(file, call, result)) continue;
+      const subject = file.function(call.fn);
       yield {
         rule,
         severity,
@@ -18,11 +24,34 @@ export const droppedResult: Rule = function* ({ program }) {
         at: call.nameAt,
         problem: `${calleeName({ file, call })} ${problem}`,
         advice,
-        subject: file.function(call.fn),
+        subject,
       };
     }
   }
 };
+
+/** The calls of functions that return such a result without keeping it themselves. */
+function throughWrappers(file: FlowFile) {
+  const invocations = file.functions.flatMap(({ outgoing }) => outgoing).filter(({ symbol }) => !symbol);
+  return uniqueBy(invocations, ({ call }) => call).flatMap(({ call, target: { file: home, id, fact } }) => {
+    const [result] = fact.results;
+    if (result === undefined || fact.async || call.usage !== "discarded") return [];
+    const calls = home.within(id, "calls");
+    const isKept = (handle: Value) =>
+      calls.some((each) => each.arguments.some(({ place }) => place !== undefined && home.cell(place).holds(handle))) ||
+      home
+        .within(id, "uses")
+        .some(
+          ({ kind, place }) => kind === "write" && home.place(place).kind !== "local" && home.cell(place).holds(handle),
+        );
+    return calls
+      .flatMap((each) => home.modelled(each))
+      .filter(
+        ({ symbol, handle }) => symbol.model.mustKeep && handle && home.cell(result).holds(handle) && !isKept(handle),
+      )
+      .map(({ symbol }) => ({ call, symbol }));
+  });
+}
 
 /** Discarded, or put only into a local that nothing reads. */
 function isDropped(file: FlowFile, call: CallFact, index: number): boolean {

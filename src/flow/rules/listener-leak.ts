@@ -8,9 +8,11 @@ export const listenerLeak: Rule = function* ({ program, teardown }) {
     const repeaters = new Repeaters(file, teardown);
     for (const start of repeaters.starts.filter(({ symbol }) => symbol.model.effect === "registers")) {
       const idle = repeaters.idleRemovalFor(start);
-      if (!(idle || isOnCallersOwn(start)) || !repeaters.isNeverStopped(start)) continue;
-      const why = idle
-        ? `the removal on line ${file.lineAt(idle.call.nameAt)} names another function`
+      const stray = repeaters.strayRemovalFor(start);
+      if (!stray && !((idle || isOnCallersOwn(start)) && repeaters.isNeverStopped(start))) continue;
+      const removal = stray ?? idle;
+      const why = removal
+        ? `the removal on line ${file.lineAt(removal.call.nameAt)} names another ${stray ? "receiver or event" : "function"}`
         : "its receiver belongs to the caller, and holds the listener and all that it captures if the event never comes";
       yield {
         rule: "listener-leak",

@@ -112,7 +112,10 @@ function fateOf(
         file.modelsOf(call).some(({ returns }) => returns === "$list"),
     ) ||
     takers.some(
-      ({ call, name = "" }) => keptArguments && !file.isResolved(call) && new RegExp(keptArguments).test(name),
+      ({ call, name = "" }) =>
+        keptArguments &&
+        !file.isResolved(call) &&
+        [name, calleeName({ file, call })].some((each) => new RegExp(keptArguments).test(each)),
     ) ||
     file.flow.moves.some(
       (move) => move.fn === fact.parent && isStoredOutside(file, move, loops) && file.cell(move.from).holds(closure),

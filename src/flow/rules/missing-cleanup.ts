@@ -1,18 +1,17 @@
-import type { PlaceId } from "../../syntax/flow-facts.js";
-import { numberIn } from "../../syntax/literals.js";
-import { callerOf, creatorOf, type FlowFile } from "../flow-file.js";
+import { callerOf, creatorOf } from "../flow-file.js";
 import type { FunctionValue, LibraryCall } from "../graph.js";
 import { withCallees } from "../teardown.js";
 import { isAwaitedAround } from "../timing.js";
 import { callbackOf, describeStart, isHook, Repeaters } from "./cleanup.js";
-import type { Hazard, Rule } from "./rule.js";
+import { armedTimeouts, piledUpIntervals } from "./effect-timers.js";
+import type { Rule } from "./rule.js";
 
 /** An interval or listener that nothing stops, in code whose owner comes and goes. */
 export const missingCleanup: Rule = function* ({ program, teardown }) {
   for (const file of program.subjects) {
     const repeaters = new Repeaters(file, teardown);
     const hooks = file.functions.filter((fn) => isHook(fn, "mounts"));
-    for (const hook of hooks) yield* armedTimeouts(hook, repeaters);
+    for (const hook of hooks) yield* [...armedTimeouts(hook, repeaters), ...piledUpIntervals(hook, teardown)];
     if (repeaters.starts.length === 0) continue;
     const mounting = withCallees(hooks);
     const owners = new Set(file.functions.filter((fn) => isHook(fn, "unmounts")).map(ownerOf));
@@ -40,35 +39,6 @@ export const missingCleanup: Rule = function* ({ program, teardown }) {
     }
   }
 };
-
-/** A timeout that an effect leaves armed matters once its callback sets the state of a component that may be gone. */
-function* armedTimeouts({ file, id }: FunctionValue, repeaters: Repeaters): Generator<Hazard> {
-  for (const start of file.within(id, "calls").flatMap((call) => file.modelled(call))) {
-    const { effect, repeats, delay } = start.symbol.model;
-    const callback = effect === "schedules" && !repeats && delay !== undefined ? callbackOf(start) : undefined;
-    if (callback?.file !== file || !repeaters.isNeverStopped(start)) continue;
-    const setsState = file
-      .usesIn(callback.fact)
-      .some(({ kind, place }) => kind === "call" && comesFromState(file, place));
-    const [, wait] = start.call.arguments;
-    yield {
-      rule: "missing-cleanup",
-      severity: setsState && wait && numberIn(file.textOf(wait)) !== 0 ? "warning" : "info",
-      file,
-      at: start.call.nameAt,
-      problem: `${describeStart(start)} is never cleared, so its callback can run after the effect has ended`,
-      advice: "Keep its handle and clear it in the cleanup.",
-      subject: callback,
-    };
-  }
-}
-
-function comesFromState(file: FlowFile, place: PlaceId): boolean {
-  return file.movesInto(place).some(({ from }) => {
-    const producer = file.producerOf(file.slotOf(from));
-    return producer !== undefined && file.modelsOf(producer).some(({ stateful }) => stateful);
-  });
-}
 
 /** The class whose method a function is, or lies in. */
 function ownerOf(fn: FunctionValue): number | undefined {

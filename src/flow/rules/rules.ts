@@ -6,7 +6,7 @@ import { missingCleanup } from "./missing-cleanup.js";
 import { retainCycle } from "./retain-cycle.js";
 import type { Rule } from "./rule.js";
 import { staleClosure } from "./stale-closure.js";
-import { staleValue } from "./stale-value.js";
+import { staleArgument, staleValue } from "./stale-value.js";
 import { swallowedError } from "./swallowed-error.js";
 import { unhandledRejection } from "./unhandled-rejection.js";
 import { unscopedTask } from "./unscoped-task.js";
@@ -15,6 +15,7 @@ import { useAfterClose } from "./use-after-close.js";
 
 export const RULES: readonly Rule[] = [
   staleValue,
+  staleArgument,
   useAfterAwait,
   unhandledRejection,
   missingCleanup,

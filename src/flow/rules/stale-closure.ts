@@ -1,6 +1,6 @@
 import { selectArguments } from "../../languages/library-model.js";
 import { covers, type Span } from "../../model/lines.js";
-import { type PlaceId, pathOf, type Use } from "../../syntax/flow-facts.js";
+import { ELEMENT, type PlaceId, pathOf, type Use } from "../../syntax/flow-facts.js";
 import type { FlowFile } from "../flow-file.js";
 import type { FunctionValue, LibraryCall } from "../graph.js";
 import { callbackOf, describeStart } from "./cleanup.js";
@@ -60,11 +60,15 @@ function usesOfCallback({ file, call, subjects }: LibraryCall, component: number
 function isPerRender(file: FlowFile, slot: PlaceId, component: number, use: Use): boolean {
   const { kind, owner, at, name } = file.place(slot);
   if (owner !== component) return false;
+  const isRef = pathOf(file.flow, use.place).fields[0] === "current";
   // By convention, refs and setters are the same in every render.
-  if (kind === "parameter")
-    return pathOf(file.flow, use.place).fields[0] !== "current" && !/^(set[A-Z]|dispatch$)/.test(name);
+  if (kind === "parameter") return !isRef && !/^(set[A-Z]|dispatch$)/.test(name);
   return file.movesInto(slot).some(({ kind, from }) => {
     const call = file.producerOf(file.slotOf(from));
+    const { statefulCalls } = file.language.lifecycle;
+    const isFromHook = call && statefulCalls && new RegExp(statefulCalls).test(file.place(call.callee).name);
+    // The functions that a project's own hook gives are mostly stable; the data that it gives by name is not.
+    if (isFromHook && kind === "destructure" && file.place(from).name !== ELEMENT) return use.kind === "read" && !isRef;
     const isFirst = !file.flow.moves.some((move) => move.from === from && file.place(move.to).at < at);
     return (
       kind === "destructure" && isFirst && call !== undefined && file.modelsOf(call).some(({ stateful }) => stateful)

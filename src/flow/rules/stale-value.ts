@@ -1,3 +1,4 @@
+import { clip, oneLine } from "../../model/text.js";
 import { spell } from "../../syntax/flow-facts.js";
 import { captureName } from "../../syntax/outline/captures.js";
 import { chainOf } from "../chain.js";
@@ -6,6 +7,7 @@ import { DETACHED_AS } from "../flags.js";
 import { callerOf } from "../flow-file.js";
 import type { FunctionValue } from "../graph.js";
 import type { Frame } from "../late-runs.js";
+import { isWaitedFor } from "../timing.js";
 import type { Hazard, Rule } from "./rule.js";
 
 /** One catch in the callback mends them all, so a few of its uses make the point. */
@@ -56,3 +58,27 @@ function hazardOf({ frame, subject, use, holder, lifetime }: Exposure, isCancell
 function mayBeWaitedFor({ start, effect }: Frame): boolean {
   return effect === "spawns" && callerOf(start).fact.results.length > 0;
 }
+
+/** A task whose function cannot be followed is given such a value as an argument. */
+export const staleArgument: Rule = function* ({ program }) {
+  for (const site of program.subjects.flatMap((file) => file.allModelled)) {
+    const { file, call, symbol, subjects } = site;
+    const { effect, forwards } = symbol.model;
+    const caller = callerOf(site);
+    const isFollowed = subjects.some(({ values }) => values.some(({ kind }) => kind === "function"));
+    if (effect !== "spawns" || forwards === undefined || isFollowed || call.usage === "awaited") continue;
+    for (const given of call.arguments.slice(forwards)) {
+      const values = given.place === undefined ? [] : file.cell(given.place).values;
+      const [lifetime] = values.flatMap((value) => (value.kind === "library" && value.symbol.model.lifetime) || []);
+      if (!lifetime?.outlivedBy.includes(effect) || isWaitedFor(site, caller.fact.end)) continue;
+      yield {
+        rule: "stale-value",
+        severity: caller.fact.results.length > 0 ? "info" : "warning",
+        file,
+        at: given.start,
+        problem: `gives ${clip(oneLine(file.textOf(given)), 60)} to a ${DETACHED_AS[effect]} that may outlive the ${lifetime.scope}`,
+        advice: lifetime.advice,
+      };
+    }
+  }
+};

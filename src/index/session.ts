@@ -9,6 +9,7 @@ import { type Database, IN_MEMORY } from "./database.js";
 import { FileSource } from "./file-source.js";
 import { prepareFolder } from "./location.js";
 import { StoreReader } from "./reader.js";
+import { Retries } from "./retries.js";
 import { Scanner } from "./scanner.js";
 import { openDatabase } from "./schema.js";
 import { StoreFailure } from "./store-failure.js";
@@ -27,6 +28,7 @@ export class Session {
   failure?: unknown;
   private readonly events = new EventEmitter().setMaxListeners(0);
   private readonly closing = new AbortController();
+  private readonly retries = new Retries();
   private unsubscribe?: () => void;
   private changes: FileChange[] = [];
   private scans: Promise<void> = Promise.resolve();
@@ -71,6 +73,13 @@ export class Session {
       .catch((error) => this.fail(error))
       .finally(() => this.scansUnderway--);
     return this.scans;
+  }
+
+  /** Hands the builder the files that it failed on, as far as each is due another try. */
+  retryFailed(): void {
+    if (this.failure) return;
+    const due = this.retries.due(this.store.skipped("failed").map(({ path }) => path));
+    this.builder.add(due.filter((path) => this.scanner.listed.has(path) && !this.builder.isPending(path)));
   }
 
   /** Resolves once `isMet` holds or the signal aborts. Rejects with what ended the work. */

@@ -55,6 +55,7 @@ export async function viewOf(
     return { ok: false, reason: "the index is being built" };
   }
   await session.refresh({ watch: !oneShot, everything: patience === "build" });
+  if (patience === "brief") session.retryFailed();
   const total = scanner.listed.size;
   const done = () => Math.max(0, total - builder.remaining);
   const few = patience === "build" ? Number.POSITIVE_INFINITY : FILES_WORTH_A_WAIT[patience];

@@ -15,6 +15,9 @@ import { type Outline, syntaxOutline } from "./outline.js";
 
 type Verdict = Pick<Hop, "state" | "reason">;
 
+/** Requests that wait for one server hold up each other, and whoever asks next. */
+const MOST_HOPS_ASKED = 500;
+
 const CONFIRMED: Verdict = { state: "confirmed" };
 const UNTYPED_GLOBAL: Verdict = {
   ...CONFIRMED,
@@ -38,6 +41,7 @@ export class Confirmer {
   readonly obstacles = new Set<string>();
   private readonly sessions = new Map<string, Promise<Outcome<ServerSession>>>();
   private readonly verdicts = new Map<string, Promise<Verdict>>();
+  private hopsAsked = 0;
 
   constructor(
     private readonly call: Call,
@@ -94,6 +98,7 @@ export class Confirmer {
     if (!session.ok) return unchecked(session.reason);
     const { claim } = link;
     if (!claim) return unchecked("a language server cannot be asked about this step");
+    if (++this.hopsAsked > MOST_HOPS_ASKED) return unchecked(`a call asks about ${MOST_HOPS_ASKED} hops at most`);
     if (claim.kind === "same") {
       const verdict = await isAmongReferences(session.value, link, claim.as);
       return verdict.ok ? verdict.value : this.unanswered(verdict.reason);

@@ -2,7 +2,7 @@
 import { distance } from "fastest-levenshtein";
 import { SightlineError } from "../model/errors.js";
 import type { Unit } from "../syntax/facts.js";
-import { splitHandle, twinHash } from "../syntax/handles.js";
+import { LONGEST_PATH, splitHandle, twinHash } from "../syntax/handles.js";
 import type { Outline, OutlineUnit } from "./outline.js";
 
 const SUGGESTIONS = 5;
@@ -56,11 +56,12 @@ function matchesOf(outline: Outline, units: readonly OutlineUnit[], query: strin
     .filter((unit) => !hash || unit.handle.endsWith(suffix) || isFormerTwin(outline, unit, hash))
     .map((unit) => ({ unit, own: splitHandle(unit.handle).path }))
     .map((candidate) => ({ ...candidate, steps: stepsOf(candidate.own) }));
+  const namespaces = oneLineNamespaces(outline);
   const attempts: ((candidate: (typeof candidates)[number]) => boolean)[] = [
     ({ own }) => own === path,
     ({ unit, own }) => unit.name === path || (own.endsWith(path) && /[./]$/.test(own.slice(0, -path.length))),
     ({ steps }) => endsWith(steps, wanted),
-    ({ unit }) => endsWith(qualifiedSteps(outline, unit), wanted),
+    ({ unit }) => endsWith(qualifiedSteps(outline, unit, namespaces), wanted),
     ({ steps }) =>
       isAbridged(steps, wanted) ||
       isAbridged(
@@ -83,14 +84,17 @@ function isFormerTwin(outline: Outline, unit: Unit, hash: string): boolean {
   return !splitHandle(unit.handle).hash && twinHash(outline.file.text, unit) === hash;
 }
 
-/** By its parent chain, which may hold steps that the handle leaves out. */
-function qualifiedSteps(outline: Outline, unit: OutlineUnit): string[] {
-  const parents = outline.ancestorsOf(unit).slice(0, 8).reverse();
-  // A file may declare its namespace in one line, above what is in it.
-  const namespace = outline.units.findLast(
-    ({ kind, parent, end }, index) =>
-      kind === "namespace" && parent === undefined && end <= unit.start && outline.units[index + 1]?.parent !== index,
+/** A file may declare its namespace in one line, above what is in it. */
+function oneLineNamespaces({ units }: Outline): Unit[] {
+  return units.filter(
+    ({ kind, parent }, index) => kind === "namespace" && parent === undefined && units[index + 1]?.parent !== index,
   );
+}
+
+/** By its parent chain, which may hold steps that the handle leaves out. */
+function qualifiedSteps(outline: Outline, unit: OutlineUnit, namespaces: readonly Unit[]): string[] {
+  const parents = outline.ancestorsOf(unit, LONGEST_PATH).reverse();
+  const namespace = namespaces.findLast(({ end }) => end <= unit.start);
   return [...(namespace ? [namespace] : []), ...parents, unit].flatMap(({ owner = "", name }) => [
     ...stepsOf(owner),
     ...stepsOf(name),

@@ -14,6 +14,8 @@ export interface OutlineUnit extends Unit {
 }
 
 const LISTED_GAPS = 5;
+/** Whole chains for all entries would grow with the square of the nesting. */
+const LONGEST_PARENT_CHAIN = 64;
 
 /** The units of one file, whichever source gave them. */
 export class Outline {
@@ -35,9 +37,11 @@ export class Outline {
   }
 
   /** Innermost first. */
-  ancestorsOf(unit: Unit): OutlineUnit[] {
+  ancestorsOf(unit: Unit, most = Number.POSITIVE_INFINITY): OutlineUnit[] {
     const ancestors: OutlineUnit[] = [];
-    for (let parent = this.parentOf(unit); parent; parent = this.parentOf(parent)) ancestors.push(parent);
+    for (let parent = this.parentOf(unit); parent && ancestors.length < most; parent = this.parentOf(parent)) {
+      ancestors.push(parent);
+    }
     return ancestors;
   }
 
@@ -71,7 +75,7 @@ export class Outline {
     const { handle, name, kind, role, nodeKind, startLine, endLine, readLine, signature, doc, captures } = unit;
     const { path } = this.file;
     // A block that only adds methods to a type is no parent of its own: their owner stands for it.
-    const lineage = [unit, ...this.ancestorsOf(unit).filter((parent) => !isMarker(parent))]
+    const lineage = [unit, ...this.ancestorsOf(unit, LONGEST_PARENT_CHAIN).filter((parent) => !isMarker(parent))]
       .filter(({ category }, index, chain) => category !== "region" || !chain[index - 1]?.owner)
       .reverse();
     return {

@@ -103,6 +103,8 @@ const MOST_VALUES: Partial<Record<Value["kind"], number>> = { object: 48, unread
 
 export class Graph {
   steps = 0;
+  /** The functions that some place had no more room for. */
+  readonly dropped = new Set<FunctionValue>();
   private readonly pending: Cell[] = [];
 
   /** A cell in which a value starts. */
@@ -153,7 +155,11 @@ export class Graph {
     this.steps++;
     cell.held ??= new Set();
     cell.order ??= [];
-    if (cell.held.has(value) || cell.held.size >= (MOST_VALUES[value.kind] ?? Number.POSITIVE_INFINITY)) return;
+    if (cell.held.has(value)) return;
+    if (cell.held.size >= (MOST_VALUES[value.kind] ?? Number.POSITIVE_INFINITY)) {
+      if (value.kind === "function") this.dropped.add(value);
+      return;
+    }
     cell.held.add(value);
     if (cell.order.push(value) === cell.seen + 1) this.pending.push(cell);
   }

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { count } from "../model/text.js";
 import type { ModuleResolver } from "../resolve/modules/modules.js";
 import type { CallFact, FunctionId } from "../syntax/flow-facts.js";
 import type { Syntax } from "../syntax/syntax.js";
@@ -62,6 +63,7 @@ export class Program {
   static async solve(question: Question, sources: Sources): Promise<Program> {
     const program = new Program(question);
     await program.grow(sources);
+    program.noteDropped();
     return program;
   }
 
@@ -115,6 +117,12 @@ export class Program {
       else if (!sources.signal.aborted) continue;
       return;
     }
+  }
+
+  private noteDropped(): void {
+    const dropped = [...this.solver.graph.dropped].filter(({ file }) => this.asked.has(file.path));
+    if (dropped.length === 0) return;
+    this.gaps.push(`${count(dropped.length, "function")} could not be followed through a helper that takes too many`);
   }
 
   private takeHint({ path, call, target }: Hint): void {

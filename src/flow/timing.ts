@@ -6,6 +6,9 @@ import { numberIn } from "../syntax/literals.js";
 import { callerOf, creatorOf, type FlowFile } from "./flow-file.js";
 import type { CallSite, FunctionValue, Invocation } from "./graph.js";
 
+/** In functions written inside each other. */
+const FARTHEST_EXECUTOR = 16;
+
 /** A call and the calls chained on its result: `load().then(a).catch(b)`. */
 export function chainFrom(file: FlowFile, call: CallFact): CallFact[] {
   const chain = [call];
@@ -54,7 +57,11 @@ export function isWaitedFor({ file, call }: CallSite, before: number): boolean {
 
 /** Whether the function is, or lies in, the executor of a promise that someone waits for. */
 export function isAwaitedAround(fn: FunctionValue): boolean {
-  for (let at: FunctionValue | undefined = fn; at; at = creatorOf(at)) {
+  for (
+    let at: FunctionValue | undefined = fn, depth = 0;
+    at && depth < FARTHEST_EXECUTOR;
+    at = creatorOf(at), depth++
+  ) {
     const executor = at.incoming.find(({ symbol }) => symbol?.model.awaitable);
     if (executor) return !isDropped(executor);
   }

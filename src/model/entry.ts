@@ -43,7 +43,7 @@ export interface Entry {
   /** With decorators, attributes and `export`. */
   startLine: number;
   endLine: number;
-  /** Names, outermost first. A method's owner type counts as a parent. */
+  /** Names, outermost first, of the nearest 64 parents. A method's owner type counts as a parent. */
   parentChain: string[];
   signature?: string;
   /** Its decorators, attributes or annotations, each on one line. */

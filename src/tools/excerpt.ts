@@ -68,7 +68,10 @@ export function excerptOf(call: Call, outline: Outline, unit: OutlineUnit, reque
 /** By span, since a bare statement is no unit's parent. */
 function unitsInside(outline: Outline, outer: OutlineUnit): OutlineUnit[] {
   const isInside = (unit: OutlineUnit | undefined) => unit !== undefined && unit !== outer && covers(outer, unit);
-  const listedParent = (unit: OutlineUnit) => outline.ancestorsOf(unit).find(({ minor }) => !minor);
+  const listedParent = (unit: OutlineUnit): OutlineUnit | undefined => {
+    const parent = outline.parentOf(unit);
+    return parent?.minor ? listedParent(parent) : parent;
+  };
   return outline.units.filter((unit) => !unit.minor && isInside(unit) && !isInside(listedParent(unit)));
 }
 

@@ -26,6 +26,8 @@ export async function lifecyclePart(call: Call, outline: Outline, confirmer: Con
   const gaps = analysis?.program.gaps ?? [];
   if (!analysis || !file) return { risks: [], retention: [], flags: new Map(), imports: [], gaps };
 
+  // The risks come first, since a server is asked about only so many hops.
+  const findings = findingsIn(analysis, new Set([path]), confirmer);
   const described = outline.units.map(async (unit) => {
     if (unit.fn === undefined) return { unit, retention: [], flags: [] };
     const fn = file.function(unit.fn);
@@ -34,7 +36,7 @@ export async function lifecyclePart(call: Call, outline: Outline, confirmer: Con
     const standing = runs.filter((_, index) => !isRefuted(retention[index]?.hops ?? []));
     return { unit, retention, flags: flagsOf(analysis, fn, standing) };
   });
-  const [risks, units] = await Promise.all([findingsIn(analysis, new Set([path]), confirmer), Promise.all(described)]);
+  const [risks, units] = await Promise.all([findings, Promise.all(described)]);
   return {
     risks,
     retention: units.flatMap(({ retention }) => retention),

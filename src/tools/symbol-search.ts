@@ -2,6 +2,7 @@ import type { Call } from "../engine/call.js";
 import { describeEntry } from "../entries/describe.js";
 import { type Indexed, withIndex } from "../entries/indexed.js";
 import { rank } from "../entries/search/rank.js";
+import { searchUnindexed } from "../entries/search/unindexed.js";
 import { lookUpEverywhere, nearestNames, skippedMentions, tellingWordsOf } from "../entries/workspace-lookup.js";
 import type { Definition, DefinitionFilter } from "../index/reader.js";
 import type { Entry } from "../model/entry.js";
@@ -91,9 +92,14 @@ export const symbolSearch: Tool<ArgumentsOf<typeof parameters>, SymbolSearchResu
       limit: limit ?? DEFAULT_LIMITS[mode],
     };
     const found = await withIndex(call, { names: exact ? tellingWordsOf(query) : undefined }, async (index) => {
-      const { entries, total, remarks = [] } = await SEARCHES[mode](index, request);
-      const hints = total === 0 ? [...unknownKinds(index, kinds), ...unindexedPaths(index, request.filter)] : [];
-      return { ...resultWith(index.view.gaps, [...hints, ...remarks, ...index.view.remarks]), entries, total };
+      const indexed = await SEARCHES[mode](index, request);
+      const others = await searchUnindexed(index, request.filter, query, exact);
+      const [from, to] = [offset, offset + request.limit].map((at) => Math.max(0, at - indexed.total));
+      const entries = [...indexed.entries, ...others.entries.slice(from, to)];
+      const total = indexed.total + others.entries.length;
+      const hints = total === 0 ? [...unknownKinds(index, kinds), ...unsearchedNote(others.unsearched)] : [];
+      const remarks = [...hints, ...((others.entries.length === 0 && indexed.remarks) || []), ...index.view.remarks];
+      return { ...resultWith([...index.view.gaps, ...others.gaps], remarks), entries, total };
     });
     if (!found.ok)
       return { result: { status: "unavailable", notes: [found.reason], entries: [], total: 0 }, render: () => "" };
@@ -113,10 +119,9 @@ function unknownKinds({ view }: Indexed, kinds: readonly string[] = []): string[
     : [];
 }
 
-function unindexedPaths({ view }: Indexed, { paths = [] }: DefinitionFilter): string[] {
-  const empty = paths.filter((path) => view.store.files({ paths: [path] }).length === 0);
-  return empty.length > 0
-    ? [`the index has no file in ${empty.join(", ")}: ignored, generated or in no known language`]
+function unsearchedNote(paths: readonly string[]): string[] {
+  return paths.length > 0
+    ? [`the index has no file in ${paths.join(", ")}: ignored, generated or in no known language`]
     : [];
 }
 

@@ -1,0 +1,44 @@
+// A file that is named outright is searched even where the index leaves it out, as it does an ignored one.
+import type { DefinitionFilter } from "../../index/reader.js";
+import type { Entry } from "../../model/entry.js";
+import { focusScores } from "../focus.js";
+import type { Indexed } from "../indexed.js";
+import { hasKind, lookUp } from "../lookup.js";
+import { type Outline, type OutlineUnit, syntaxOutline } from "../outline.js";
+
+export interface Unindexed {
+  entries: Entry[];
+  gaps: string[];
+  /** The paths that neither the index nor a parser has anything of. */
+  unsearched: string[];
+}
+
+export async function searchUnindexed(
+  { call, view }: Indexed,
+  { paths = [], kinds = [], languages }: DefinitionFilter,
+  query: string,
+  exact = false,
+): Promise<Unindexed> {
+  const found: Unindexed = { entries: [], gaps: [], unsearched: [] };
+  for (const path of new Set(paths)) {
+    if (view.store.files({ paths: [path] }).length > 0) continue;
+    const file = call.snapshot.tryRead(path);
+    if (!file.ok || !call.engine.languages.of(file.value)) {
+      found.unsearched.push(path);
+      continue;
+    }
+    const outline = await syntaxOutline(call, file.value);
+    if (languages && !languages.includes(outline.language)) continue;
+    const units = exact ? lookUp(outline, query).units : unitsAbout(outline, query);
+    const wanted = units.filter((unit) => kinds.length === 0 || kinds.some((kind) => hasKind(unit, kind)));
+    found.entries = found.entries.concat(wanted.map((unit) => outline.entry(unit)));
+    found.gaps.push(...outline.gaps);
+  }
+  return found;
+}
+
+/** Best first. With no words, all that are worth naming. */
+function unitsAbout(outline: Outline, words: string): OutlineUnit[] {
+  if (!words) return outline.units.filter(({ minor }) => !minor);
+  return [...focusScores(outline, words, ({ flags }) => flags)].sort(([, a], [, b]) => b - a).map(([unit]) => unit);
+}

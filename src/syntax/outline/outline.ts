@@ -108,6 +108,9 @@ export function outline(input: OutlineInput): Unit[] {
   return units;
 }
 
+/** To get past an error, a parser makes up names of no width. */
+const hasName = ({ name }: Draft) => name !== "";
+
 function draftsOf({ text, library, root, tags, lowering }: OutlineInput, margins: Margins): Draft[] {
   const { facts } = lowering.builder;
   const models = new LocalModels(library, facts, text);
@@ -118,7 +121,7 @@ function draftsOf({ text, library, root, tags, lowering }: OutlineInput, margins
   };
   const declared = tags.flatMap((tag) =>
     tag.kind === "symbol" || tag.kind === "callback" || tag.kind === "region"
-      ? declaredUnits(tag, tag.kind, root, text, margins)
+      ? declaredUnits(tag, tag.kind, root, text, margins).filter(hasName)
       : [],
   );
   const named = new Set(declared.map(({ fnTag }) => fnTag));

@@ -45,6 +45,10 @@ export const TOOLS: readonly Tool[] = [
   workspaceIndex,
 ];
 
+/** Names, paths and patterns are quoted in answers and passed to programs, and neither has room for more. */
+const LONGEST_TEXT = 6_000;
+const FREE_TEXTS = ["source", "sourceSnippet", "rule", "query", "focus"];
+
 /** What a host passes on. */
 export interface Reply {
   result: Result;
@@ -78,9 +82,17 @@ function checkedArguments(tool: Tool, args: unknown): never {
     typeof args === "object" && args !== null && !Array.isArray(args)
       ? Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null && value !== undefined))
       : (args ?? {});
-  const problem = schemaProblem(tool.parameters, given);
+  const problem = schemaProblem(tool.parameters, given) ?? overlongText(given);
   if (!problem) return given as never;
   const { properties, required = [] } = tool.parameters;
   const usage = Object.keys(properties).map((key) => (required.includes(key) ? key : `${key}?`));
   throw new SightlineError("bad-argument", `${tool.name}: ${problem}`, `It takes ${usage.join(", ")}.`);
+}
+
+function overlongText(args: object): string | undefined {
+  const isOverlong = (value: unknown) => typeof value === "string" && value.length > LONGEST_TEXT;
+  const found = Object.entries(args).find(
+    ([key, value]) => !FREE_TEXTS.includes(key) && [value].flat().some(isOverlong),
+  );
+  return found && `${found[0]} has over ${LONGEST_TEXT} characters`;
 }

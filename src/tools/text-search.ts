@@ -1,9 +1,9 @@
 import type { Call } from "../engine/call.js";
-import { hitsAt, renderHits } from "../entries/hits.js";
+import { hitsAt, renderHits, type Site } from "../entries/hits.js";
 import type { Hit } from "../model/entry.js";
 import { type Result, resultWith } from "../model/result.js";
 import { count, escapedForRegex } from "../model/text.js";
-import { findFiles, findText, listFiles, type TextQuery } from "../search/ripgrep.js";
+import { findFiles, findText, listFiles, type TextMatch, type TextQuery } from "../search/ripgrep.js";
 import { busiestFiles, LIMIT, OFFSET, renderPage } from "./paging.js";
 import { PATHS } from "./parameters.js";
 import type { ArgumentsOf, Tool } from "./tool.js";
@@ -38,11 +38,11 @@ export const textSearch: Tool<ArgumentsOf<typeof parameters>, TextSearchResult> 
   async run({ pattern, paths, regex, limit = DEFAULT_LIMIT, offset = 0 }, call) {
     const query = { pattern, paths, regex, signal: call.signal };
     const { matches, total, files, gaps, remarks } = await findText(call.engine.workspace, query, { offset, limit });
-    const sites = matches.map(({ path, line, column }) => ({ path, line, column }));
+    const { sites, gaps: unlisted } = sitesOf(call, matches);
     const { hits, gaps: unread } = await hitsAt(call, sites);
     const hints = total === 0 ? await hintsOnNoMatch(call, query) : [];
     return {
-      result: { ...resultWith([...gaps, ...unread], [...hints, ...remarks]), hits, total },
+      result: { ...resultWith([...gaps, ...unread, ...unlisted], [...hints, ...remarks]), hits, total },
       render: () =>
         [
           total === 0 ? "no matches" : `${count(total, "match", "matches")} in ${count(files.length, "file")}`,
@@ -55,11 +55,24 @@ export const textSearch: Tool<ArgumentsOf<typeof parameters>, TextSearchResult> 
   },
 };
 
+/** To ripgrep, a file whose lines end in CR alone is one line, with one match. */
+function sitesOf({ snapshot }: Call, matches: readonly TextMatch[]): { sites: Site[]; gaps: string[] } {
+  const gaps: string[] = [];
+  const sites = matches.map(({ path, line, column, text }) => {
+    const file = line === 1 && text.includes("\r") ? snapshot.tryRead(path) : undefined;
+    if (!file?.ok || file.value.text.includes("\r")) return { path, line, column };
+    gaps.push(`${path} ends its lines in CR alone, so only its first match is listed`);
+    return { path, ...file.value.lines.positionAt(column - 1) };
+  });
+  return { sites, gaps };
+}
+
 /** The usual reasons for finding nothing. */
 async function hintsOnNoMatch(call: Call, query: TextQuery & { pattern: string }): Promise<string[]> {
   const { pattern, regex } = query;
   if (!regex && REGEX_SYNTAX.test(pattern)) return ["searched as plain text; a regular expression needs regex=true"];
-  if (query.paths && (await listFiles(call.engine.workspace, query)).files.length === 0) {
+  const listing = query.paths && (await listFiles(call.engine.workspace, query));
+  if (listing?.files.length === 0 && listing.gaps.length === 0) {
     return ['no file there was searched; name an ignored file outright, or add its folder to the "include" setting'];
   }
   const { files } = await findFiles(call.engine.workspace, { ...query, ignoreCase: true });

@@ -62,8 +62,8 @@ export class FileReader {
       throw new SightlineError("not-a-file", `${path} is ${what}`, "Name a source file.");
     }
     if (opened.size > this.maxBytes) {
-      const problem = `${path} has ${opened.size} bytes, over the limit of ${this.maxBytes}`;
-      throw new SightlineError("too-large", problem, "Read a part of it directly, or raise limits.fileBytes.");
+      const problem = `${path} has ${opened.size} bytes, over the limit of ${this.maxBytes} (limits.fileBytes)`;
+      throw new SightlineError("too-large", problem, "Read a part of it directly, or raise that limit.");
     }
   }
 }

@@ -50,7 +50,8 @@ export const astSearch: Tool<ArgumentsOf<typeof parameters>, AstSearchResult> = 
     const languageOf = (path: string) => named.get(path) ?? languages.forPath(path);
     const accept = (path: string) => (asked ? languageOf(path) === asked : languageOf(path) !== undefined);
     const { files, gaps, remarks } = await listFiles(workspace, { paths, accept, signal: call.signal });
-    if (files.length === 0) remarks.push(`the paths hold no ${asked ? `${asked.name} file` : "file with a grammar"}`);
+    if (files.length + gaps.length === 0)
+      remarks.push(`the paths hold no ${asked ? `${asked.name} file` : "file with a grammar"}`);
 
     const run = new QueryRun(call, query, offset + limit);
     const groups = [...groupBy(files, languageOf)].sort(([, a], [, b]) => b.length - a.length);

@@ -57,6 +57,8 @@ function languageByText({ engine, snapshot }: Call, path: string): string | unde
 /** For a choice that selects nothing: the one thing that stands in the way. */
 export async function whyNoFiles(call: Call, dialects: Dialects, choice: Choice): Promise<string> {
   const kind = choice.language ? `${choice.language} file` : "file that ast-grep can parse";
+  const { gaps } = await selectFiles(call, dialects, choice);
+  if (gaps.length > 0) return `every ${kind} there was skipped`;
   const filesWith = async (change: Choice) => (await selectFiles(call, dialects, { ...choice, ...change })).files;
   const [unglobbed] = choice.globs?.length ? (await filesWith({ globs: [] })).keys() : [];
   if (unglobbed) return `the globs leave out every ${kind}, such as ${unglobbed}`;

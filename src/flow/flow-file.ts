@@ -15,7 +15,7 @@ import {
   type Use,
 } from "../syntax/flow-facts.js";
 import type { SourceFile } from "../workspace/source-file.js";
-import { Cell, type FunctionValue, type LibraryCall } from "./graph.js";
+import { Cell, type FunctionValue, type Invocation, type LibraryCall } from "./graph.js";
 
 type PerFunction = "calls" | "uses" | "tries" | "guards" | "loops" | "awaits";
 
@@ -34,6 +34,7 @@ export class FlowFile {
   #producers?: Map<PlaceId, CallFact>;
   #symbols?: Map<number, Unit>;
   #allModelled?: LibraryCall[];
+  #invocations?: Map<CallFact, Invocation[]>;
   #receivers?: Map<PlaceId | undefined, CallFact[]>;
 
   constructor(
@@ -128,6 +129,15 @@ export class FlowFile {
       this.facts.units.filter(({ category }) => category === "symbol").map((unit) => [unit.nameAt, unit]),
     );
     return this.#symbols.get(offset);
+  }
+
+  /** What a call runs, once the graph is solved. */
+  invocationsAt(call: CallFact): readonly Invocation[] {
+    this.#invocations ??= groupBy(
+      this.functions.flatMap(({ outgoing }) => outgoing),
+      (invocation) => invocation.call,
+    );
+    return this.#invocations.get(call) ?? [];
   }
 
   /** The calls of methods of a place. */

@@ -59,8 +59,8 @@ function* hazardsIn(fn: FunctionValue): Generator<Hazard> {
   }
 }
 
-function targetsOf(fn: FunctionValue, call: CallFact): FunctionValue[] {
-  return fn.outgoing.filter((each) => each.call === call && !each.symbol).map(({ target }) => target);
+function targetsOf({ file }: FunctionValue, call: CallFact): FunctionValue[] {
+  return file.invocationsAt(call).flatMap(({ symbol, target }) => (symbol ? [] : [target]));
 }
 
 /** An awaited call outside any `try`, of something that is not known to catch its own errors. */

@@ -1,0 +1,62 @@
+// The rows that go through a whole tree.
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import astGrep from "@ast-grep/cli/postinstall.js";
+import { limitLine, median, medians, ratioLine, timed } from "./measure.js";
+import { SIGHTLINE } from "./stage.js";
+
+/** Each of these rounds takes seconds. */
+const MOST_ROUNDS = 3;
+const IDLE_READS = 50;
+const READ_EVERY_MS = 40;
+const PEAK_MEMORY = new URL("peak-memory.js", import.meta.url).href;
+const PARSE_TREE = fileURLToPath(new URL("parse-tree.js", import.meta.url));
+
+export async function index(stage) {
+  const cwd = stage.large;
+  const peaks = [];
+  let env;
+  const build = (flags) => stage.run(process.execPath, [...flags, SIGHTLINE, "index", "build"], { cwd, env });
+  const [cold, restart, outline] = await medians(Math.min(stage.rounds, MOST_ROUNDS), [
+    async () => {
+      env = stage.freshEnv();
+      const { stderr } = await build(["--import", PEAK_MEMORY]);
+      peaks.push(Number(/peak (\d+) KB/.exec(stderr)[1]) / 1024);
+    },
+    () => build([]),
+    () => stage.run(astGrep.resolveBinaryPath(), ["outline", "--lang=typescript", "--json=stream", "."], { cwd }),
+  ]);
+  return [
+    ratioLine("Cold index, from spawn", cold, "`ast-grep outline`", outline, 4),
+    limitLine("Its peak memory", median(peaks), "MB", 450),
+    ratioLine("Restart on the unchanged tree, from spawn", restart, "`ast-grep outline`", outline, 0.6),
+  ];
+}
+
+export async function foreground(stage) {
+  const server = await stage.sightline(stage.large);
+  const readsUntil = async (isOver) => {
+    const times = [];
+    while (!isOver(times.length)) {
+      times.push(await timed(() => server.ask("read_enclosing", { path: "index.ts", line: 500 })));
+      await sleep(READ_EVERY_MS);
+    }
+    return median(times);
+  };
+  const idle = await readsUntil((done) => done === IDLE_READS);
+  let isBuilding = true;
+  const building = server.ask("workspace_index", { action: "build" }, "index ready").finally(() => {
+    isBuilding = false;
+  });
+  const [busy] = await Promise.all([readsUntil(() => !isBuilding), building]);
+  return [ratioLine("A read during a cold index", busy, "when idle", idle, 3)];
+}
+
+export async function check(stage) {
+  const cwd = stage.corpus;
+  const [checked, parsed] = await medians(Math.min(stage.rounds, MOST_ROUNDS), [
+    () => stage.run(process.execPath, [SIGHTLINE, "check"], { cwd, codes: [1] }),
+    () => stage.run(process.execPath, [PARSE_TREE], { cwd }),
+  ]);
+  return [ratioLine("`sightline check`, from spawn", checked, "a cold parse", parsed, 3)];
+}

@@ -1,0 +1,111 @@
+// Starts the programs that are compared. Each gets a scratch home and none of the caller's environment but PATH.
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { text } from "node:stream/consumers";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { packagePath } from "../../dist/workspace/package.js";
+
+export const DEFAULT_PEERS_FOLDER = path.join(os.tmpdir(), "sightline-peers");
+const PEERS = { "pi-lens": "3.8.73", cclsp: "0.7.0" };
+export const SIGHTLINE = packagePath("dist/hosts/cli/main.js");
+/** The server that Sightline would pick, set up in the same way. It fetches no types. */
+export const LANGUAGE_SERVER = {
+  args: [packagePath("node_modules/typescript-language-server/lib/cli.mjs"), "--stdio"],
+  initializationOptions: {
+    disableAutomaticTypingAcquisition: true,
+    tsserver: { path: packagePath("node_modules/typescript/lib/tsserver.js"), useSyntaxServer: "never" },
+  },
+};
+const CALL_MS = 300_000;
+
+export class Stage {
+  #scratch = realpathSync(mkdtempSync(path.join(os.tmpdir(), "sightline-bench-")));
+  #closers = [];
+
+  constructor({ corpus, large, peers, rounds }) {
+    this.corpus = realpathSync(corpus);
+    this.large = realpathSync(large);
+    this.peers = path.resolve(peers);
+    this.rounds = rounds;
+    process.on("exit", () => rmSync(this.#scratch, { recursive: true, force: true }));
+  }
+
+  /** Programs that share an environment share their caches. */
+  freshEnv() {
+    const home = mkdtempSync(path.join(this.#scratch, "home-"));
+    return { PATH: process.env.PATH, HOME: home, TMPDIR: home };
+  }
+
+  sightline(root, env = this.freshEnv(), flags = []) {
+    return this.#serve([SIGHTLINE, "mcp", "--root", root, ...flags], root, env);
+  }
+
+  /** These two give a function that starts the peer, so that installing and copying are not timed. */
+  piLens() {
+    const server = this.#installed("pi-lens", "dist/mcp/server.js");
+    // It may write into its project.
+    const cwd = path.join(this.#scratch, "copy");
+    if (!existsSync(cwd)) cpSync(this.corpus, cwd, { recursive: true });
+    const env = { ...this.freshEnv(), PI_LENS_DISABLE_LSP_INSTALL: "1", PI_LENS_DISABLE_TOOL_INSTALL: "1" };
+    return () => this.#serve([server, `--cwd=${cwd}`], cwd, env);
+  }
+
+  cclsp() {
+    const server = this.#installed("cclsp", "dist/index.js");
+    const env = this.freshEnv();
+    const { args, initializationOptions } = LANGUAGE_SERVER;
+    const servers = [
+      { extensions: ["ts"], command: [process.execPath, ...args], rootDir: this.corpus, initializationOptions },
+    ];
+    const config = path.join(env.HOME, "cclsp.json");
+    writeFileSync(config, JSON.stringify({ servers }));
+    return () => this.#serve([server], this.corpus, { ...env, CCLSP_CONFIG_PATH: config });
+  }
+
+  /** Runs a program to its end. Gives its standard error, and its output if that is asked for. */
+  async run(program, args, { cwd, env = this.freshEnv(), codes = [0], output = "ignore" }) {
+    const child = spawn(program, args, { cwd, env, stdio: ["ignore", output, "pipe"] });
+    const printed = [child.stdout, child.stderr].map((stream) => stream && text(stream));
+    const [[code], stdout, stderr] = await Promise.all([once(child, "close"), ...printed]);
+    if (!codes.includes(code)) throw new Error(`${program} ${args.join(" ")} ended with ${code}: ${stderr}`);
+    return { stdout, stderr };
+  }
+
+  onClose(close) {
+    this.#closers.push(close);
+  }
+
+  async closeAll() {
+    await Promise.all(this.#closers.splice(0).map((close) => close()));
+  }
+
+  #installed(name, file) {
+    const program = path.join(this.peers, "node_modules", name, file);
+    if (!existsSync(program)) {
+      mkdirSync(this.peers, { recursive: true });
+      const args = ["install", "--ignore-scripts", "--prefix", this.peers, `${name}@${PEERS[name]}`];
+      execFileSync("npm", args, { stdio: ["ignore", process.stderr, process.stderr] });
+    }
+    return program;
+  }
+
+  async #serve(args, cwd, env) {
+    const client = new Client({ name: "bench", version: "1" });
+    this.onClose(() => client.close());
+    await client.connect(new StdioClientTransport({ command: process.execPath, args, cwd, env, stderr: "ignore" }));
+    return {
+      tools: async () => (await client.listTools()).tools,
+      /** A fast wrong answer is no result, so each must hold what is expected of it. */
+      async ask(name, toolArgs, expected = "") {
+        const { content, isError } = await client.callTool({ name, arguments: toolArgs }, { timeout: CALL_MS });
+        const answer = content.map((part) => part.text).join("\n");
+        if (isError || !answer.includes(expected)) throw new Error(`${name} answered: ${answer.slice(0, 500)}`);
+        return answer;
+      },
+    };
+  }
+}

@@ -8,6 +8,7 @@ import { Syntax } from "../syntax/syntax.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 import { Watcher } from "../workspace/watcher.js";
 import { Workspace } from "../workspace/workspace.js";
+import { Recall } from "./recall.js";
 
 export interface EngineOptions {
   /** The folders that may be read. Relative paths start from the first. */
@@ -24,6 +25,8 @@ export class Engine {
   readonly servers: ServerPool;
   readonly index: WorkspaceIndex;
   readonly importGraphs: ImportGraphs;
+  /** What the servers made of each analysis. */
+  readonly judgements = new Recall();
 
   constructor({ roots }: EngineOptions) {
     this.workspace = new Workspace(roots);

@@ -16,14 +16,21 @@ import { hintsFor } from "./hints.js";
 import { hitAt } from "./hits.js";
 import { Outline } from "./outline.js";
 
-/** Where a warm server knows callees that syntax does not, the question is asked again with them. */
 export async function analyse(call: Call, question: Question, confirmer: Confirmer): Promise<Analysis> {
+  return withHints(call, await analyseBySyntax(call, question), confirmer);
+}
+
+export function analyseBySyntax(call: Call, question: Question): Promise<Analysis> {
   const { engine, snapshot, signal, oneShot } = call;
   const onRead = (done: number, total: number) => call.progress({ message: "following callbacks", done, total });
   const sources = { syntax: engine.syntax, snapshot, resolver: engine.modules(snapshot), signal, oneShot, onRead };
-  const bySyntax = await engine.analyses.of(question, sources);
+  return engine.analyses.of(question, sources);
+}
+
+/** Where a warm server knows callees that syntax does not, the question is asked again with them. */
+export async function withHints(call: Call, bySyntax: Analysis, confirmer: Confirmer): Promise<Analysis> {
   const hints = await hintsFor(bySyntax.program, confirmer);
-  return hints.length === 0 ? bySyntax : engine.analyses.of({ ...question, hints }, sources);
+  return hints.length === 0 ? bySyntax : analyseBySyntax(call, { ...bySyntax.program.question, hints });
 }
 
 /** The findings that lie in some files, as the call's snapshot has them. */

@@ -56,7 +56,7 @@ export class Program {
   private readonly asked: ReadonlySet<string>;
   characters = 0;
 
-  private constructor(private readonly question: Question) {
+  private constructor(readonly question: Question) {
     this.asked = new Set(question.paths);
   }
 

@@ -39,6 +39,8 @@ export class Client {
   private readonly registered = new Set<string>();
   /** Why it can answer no more. */
   failure?: string;
+  /** Rises when the server is told of something, and when its readiness changes. */
+  revision = 0;
   /** Resolves once nothing of the server is left. */
   readonly ended: Promise<void>;
   private readonly transport: Transport;
@@ -58,7 +60,10 @@ export class Client {
       new lsp.StreamMessageReader(this.transport.input),
       new ForgivingWriter(this.transport.output),
     );
-    this.readiness = new Readiness(launch.server.ready, () => this.changes.changed());
+    this.readiness = new Readiness(launch.server.ready, () => {
+      this.revision++;
+      this.changes.changed();
+    });
     this.documents = new Documents(launch.server, limits.serverDocuments, (method, parameters) =>
       this.notify(method, parameters),
     );
@@ -231,6 +236,7 @@ export class Client {
   }
 
   private notify(method: string, parameters: object): void {
+    this.revision++;
     if (!this.failure && this.isConnected) this.lastNotice = this.connection.sendNotification(method, parameters);
   }
 

@@ -63,6 +63,13 @@ export class ServerPool {
     );
   }
 
+  /** While this stays the same, the servers would answer as they last did. */
+  async revision(): Promise<string> {
+    const slots = [...this.slots.values()];
+    if (slots.some(({ client }) => client)) await this.watcher.drain();
+    return slots.map(({ revision }) => revision).join();
+  }
+
   /** How the best server that can run here would be started for a file. It starts nothing. */
   launchFor(absolute: string, snapshot: Snapshot): Outcome<Launch> {
     let refusal: Outcome<Launch> | undefined;

@@ -32,6 +32,8 @@ export class Slot {
   outdated = false;
   private crashes = { count: 0, at: 0, reason: "" };
   private operations = 0;
+  /** Starts, changes on disk and failed operations. */
+  private events = 0;
   private idleTimer?: NodeJS.Timeout;
   private readonly ending = new Set<Promise<void>>();
 
@@ -43,6 +45,10 @@ export class Slot {
   /** The server, unless it is about to be replaced. */
   get usable(): Client | undefined {
     return this.client?.isConnected && !this.outdated ? this.client : undefined;
+  }
+
+  get revision(): string {
+    return `${this.events}:${this.usable?.isWarm}:${this.client?.revision}`;
   }
 
   get isInUse(): boolean {
@@ -62,6 +68,7 @@ export class Slot {
     const client = new Client(this.launch, this.limits);
     const startedAt = Date.now();
     this.client = client;
+    this.events++;
     this.outdated = false;
     this.lastUsed = startedAt;
     this.restartIdling();
@@ -84,6 +91,7 @@ export class Slot {
           // One wait in vain is enough for a call.
           if (timedOut) return { ok: false, reason: timedOut };
           const outcome = await work(limit);
+          if (!outcome.ok) this.events++;
           if (outcome.ok || !limit.aborted) {
             this.restartIdling();
             return outcome;
@@ -108,6 +116,7 @@ export class Slot {
 
   changedOnDisk(changes: readonly FileChange[]): void {
     const { server } = this.launch;
+    this.events++;
     this.client?.documents.changedOnDisk(changes);
     const needsRestart = ({ absolute }: FileChange) =>
       (server.onChange === "restart" && concerns(server, absolute)) ||

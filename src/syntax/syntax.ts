@@ -1,4 +1,5 @@
 import { LRUCache } from "lru-cache";
+import type { Language } from "../languages/language.js";
 import type { Languages } from "../languages/languages.js";
 import type { Outcome } from "../model/result.js";
 import type { Limits } from "../workspace/settings-schema.js";
@@ -7,6 +8,8 @@ import type { FileFacts } from "./facts.js";
 import { ParserPool } from "./parser-pool.js";
 
 const CACHED_CHARACTERS = 8_000_000;
+/** From this length on, a file keeps one parser busy for about as long as another takes to start. */
+const LONG_CHARACTERS = 20_000;
 
 /** The facts of files, cached by content. */
 export class Syntax {
@@ -23,7 +26,7 @@ export class Syntax {
   async factsOf(file: SourceFile): Promise<Outcome<FileFacts>> {
     const language = this.languages.of(file);
     if (!language) return { ok: false, reason: `there is no grammar for ${file.path}` };
-    const key = `${language.name}:${file.hash}`;
+    const key = keyOf(language, file);
     const extraction = this.cache.get(key) ?? this.pool.run("extract", language, file.text);
     this.cache.set(key, extraction, { size: file.text.length + 1 });
     const facts = await extraction;
@@ -33,7 +36,22 @@ export class Syntax {
     return { ok: false, reason: `${file.path}: ${facts.reason}` };
   }
 
+  /** Gets a parser ready for a language. Whatever fails here fails again, and is reported, with the first real file. */
+  prepare(language: Language): void {
+    void Promise.allSettled([this.pool.run("extract", language, "", "background")]);
+  }
+
+  /** Starts on a long file, and meanwhile gets a second parser ready for the files that it leads to. */
+  prepareBeside(file: SourceFile): void {
+    const language = file.text.length >= LONG_CHARACTERS && this.pool.size > 1 && this.languages.of(file);
+    if (!language || !language.modules || this.cache.has(keyOf(language, file))) return;
+    void Promise.allSettled([this.factsOf(file)]);
+    this.prepare(language);
+  }
+
   dispose(): Promise<void> {
     return this.pool.dispose();
   }
 }
+
+const keyOf = (language: Language, file: SourceFile) => `${language.name}:${file.hash}`;

@@ -13,7 +13,7 @@ import { chooseTools, findTool } from "../../tools/choice.js";
 import { TOOLS } from "../../tools/registry.js";
 import { packageVersion } from "../../workspace/package.js";
 import { loadUserSettings } from "../../workspace/settings.js";
-import { Engines } from "../engines.js";
+import type { Engines } from "../engines.js";
 import { guidanceForAll, READ_ONLY } from "../guidance.js";
 import { progressText } from "../terminal.js";
 import { clientRootsOf, McpRoots } from "./roots.js";
@@ -33,12 +33,14 @@ const PURPOSE =
 
 /** What all connections share: the tools, the roots and the warm engines. */
 export class McpHost {
-  private readonly engines = new Engines();
   private readonly tools: ToolListing[];
   private readonly roots: McpRoots;
   private readonly indexing = new Set<string>();
 
-  constructor(private readonly options: McpOptions) {
+  constructor(
+    private readonly engines: Engines,
+    private readonly options: McpOptions,
+  ) {
     this.tools = chooseTools(TOOLS, options.tools ?? loadUserSettings().tools);
     this.roots = new McpRoots(options.roots);
     if (this.roots.named) this.beginIndex(this.roots.named).catch(logFailure);
@@ -59,10 +61,6 @@ export class McpHost {
       return Array.isArray(offered) ? this.call(params, offered, context) : offered;
     });
     return server;
-  }
-
-  dispose(): Promise<void> {
-    return this.engines.dispose();
   }
 
   private async beginIndex(roots: string[]): Promise<void> {

@@ -1,8 +1,6 @@
 import type { Call } from "../../engine/call.js";
-import { Confirmer } from "../../entries/confirm.js";
 import { type Outline, outlineOf } from "../../entries/outline.js";
 import { isRiskFlag, rank } from "../../entries/ranking.js";
-import { serverNames } from "../../entries/server-names.js";
 import type { Capabilities } from "../../languages/language.js";
 import { groupBy, itemAt, remember } from "../../model/collections.js";
 import type { Entry } from "../../model/entry.js";
@@ -14,7 +12,7 @@ import type { Unit } from "../../syntax/facts.js";
 import type { SourceFile } from "../../workspace/source-file.js";
 import { textBudget } from "../budget.js";
 import type { Answer } from "../tool.js";
-import { lifecyclePart } from "./lifecycle-part.js";
+import { type JudgedPart, judgedPart } from "./judged-part.js";
 import type { ReportArguments } from "./module-report.js";
 import { renderReport } from "./render.js";
 import { type Measures, type Usage, usagePart } from "./usage-part.js";
@@ -46,14 +44,20 @@ export interface FileReport extends Result, Usage {
 
 export async function fileReport(file: SourceFile, args: ReportArguments, call: Call): Promise<Answer<FileReport>> {
   const { focus, nearLines, view = "default", semantic = call.semantic } = args;
+  call.engine.syntax.prepareBeside(file);
   const outline = await outlineOf(call, file, { semantic: args.semantic });
-  const confirmer = new Confirmer(call, semantic);
-  const lifecycle = await lifecyclePart(call, outline, confirmer);
+  const lifecycle = await judgedPart(call, outline, semantic);
+  const { obstacles, servers, naming } = lifecycle;
   const { usage, remarks, measuresOf, bonusOf } = await usagePart(call, outline);
-  const flagsOf = (unit: Unit) => [...new Set([...unit.flags, ...(lifecycle.flags.get(unit) ?? [])])];
+  const flags = new Map<Unit, string[]>();
+  const flagsOf = (unit: Unit) =>
+    remember(flags, unit, () => [...new Set([...unit.flags, ...(lifecycle.flags.get(unit) ?? [])])]);
   const ranking = rank(outline, { focus, nearLines, flagsOf, findings: lifecycle.risks, bonusOf });
-  const merged = await entryMaker(outline, confirmer, flagsOf);
-  const entryOf = (unit: Unit) => ({ ...merged(unit), ...measuresOf(unit) });
+  const entries = new Map<Unit, Entry & Measures>();
+  const entryOf = (unit: Unit) =>
+    remember(entries, unit, () =>
+      Object.assign(namedEntry(outline, unit, naming), { flags: flagsOf(unit) }, measuresOf(unit)),
+    );
 
   const subjects = new Set(lifecycle.risks.map(({ subject }) => subject?.handle));
   const isWorthListing = (unit: Unit) =>
@@ -66,7 +70,6 @@ export async function fileReport(file: SourceFile, args: ReportArguments, call: 
     (view === "default" ? isWorthListing(unit) : reads.includes(unit) || callbackReads.includes(unit));
   const shown = outline.units.filter(isShown);
 
-  const obstacles = [...confirmer.obstacles];
   const gaps = [...outline.gaps, ...lifecycle.gaps, ...(semantic === "wait" ? obstacles : [])];
   const result: FileReport = {
     ...resultWith(gaps, [...obstacles, ...remarks]),
@@ -85,7 +88,6 @@ export async function fileReport(file: SourceFile, args: ReportArguments, call: 
     capabilities: call.engine.languages.capabilities(outline.language),
   };
   const ranked = ranking.listed.filter(isShown);
-  const servers = [...confirmer.servers];
   return {
     result,
     render: () =>
@@ -110,24 +112,12 @@ function apart(units: readonly Unit[]): Unit[] {
   return chosen;
 }
 
-/** Merges what the analysis and a warm server know into the entries. */
-async function entryMaker(outline: Outline, confirmer: Confirmer, flagsOf: (unit: Unit) => string[]) {
-  const hasCallbacks = outline.facts && outline.units.some(({ category }) => category === "callback");
-  const session = hasCallbacks ? await confirmer.session(outline.file, false) : undefined;
-  const server = session?.ok ? session.value : undefined;
-  const names = server && (await serverNames(outline, server, confirmer));
-  const entries = new Map<Unit, Entry>();
-  return (unit: Unit): Entry =>
-    remember(entries, unit, () => {
-      const entry = { ...outline.entry(unit), flags: flagsOf(unit) };
-      const name = names?.get(unit);
-      if (name === undefined) return entry;
-      return {
-        ...entry,
-        name,
-        provenance: { ...entry.provenance, name: [...entry.provenance.name, "lsp"], server: server?.id },
-      };
-    });
+function namedEntry(outline: Outline, unit: Unit, naming: JudgedPart["naming"]): Entry {
+  const entry = outline.entry(unit);
+  const name = naming?.names.get(unit);
+  if (name === undefined) return entry;
+  const { provenance } = entry;
+  return { ...entry, name, provenance: { ...provenance, name: [...provenance.name, "lsp"], server: naming?.server } };
 }
 
 function importsOf({ facts, file }: Outline, targets: readonly ImportTarget[]): Import[] {

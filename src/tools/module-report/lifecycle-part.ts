@@ -1,6 +1,5 @@
-import type { Call } from "../../engine/call.js";
 import { type Confirmer, isRefuted } from "../../entries/confirm.js";
-import { analyse, findingsIn, retentionOf } from "../../entries/lifecycle.js";
+import { findingsIn, retentionOf } from "../../entries/lifecycle.js";
 import type { Outline } from "../../entries/outline.js";
 import type { Analysis } from "../../flow/analysis.js";
 import { flagsOf } from "../../flow/flags.js";
@@ -19,9 +18,12 @@ export interface LifecyclePart {
   gaps: readonly string[];
 }
 
-export async function lifecyclePart(call: Call, outline: Outline, confirmer: Confirmer): Promise<LifecyclePart> {
+export async function lifecyclePart(
+  analysis: Analysis | undefined,
+  outline: Outline,
+  confirmer: Confirmer,
+): Promise<LifecyclePart> {
   const { path } = outline.file;
-  const analysis = outline.facts && (await analyse(call, { paths: [path], follow: "callbacks" }, confirmer));
   const file = analysis?.program.files.get(path);
   const gaps = analysis?.program.gaps ?? [];
   if (!analysis || !file) return { risks: [], retention: [], flags: new Map(), imports: [], gaps };

@@ -17,12 +17,17 @@ export function mcpCommand(program: Command): void {
     .option("--http <port>", "serve Streamable HTTP on 127.0.0.1 instead, with the token in SIGHTLINE_TOKEN", integer)
     .addHelpText("after", examples("mcp --tools core", "mcp --root . --http 7337"))
     .action(async ({ http, ...options }: Options, command: Command) => {
-      const { McpHost } = await import("../../mcp/host.js");
-      const host = new McpHost({ ...options, roots: rootFlagsOf(command), format: formatOf(command) });
-      const serve = async () =>
-        http === undefined
+      const [roots, format] = [rootFlagsOf(command), formatOf(command)];
+      const [{ Engines }, { warmUp }] = await Promise.all([import("../../engines.js"), import("../../warm-up.js")]);
+      const engines = new Engines();
+      const serve = async () => {
+        warmUp(engines, roots);
+        const { McpHost } = await import("../../mcp/host.js");
+        const host = new McpHost(engines, { ...options, roots, format });
+        return http === undefined
           ? (await import("../../mcp/stdio.js")).serveOverStdio(host)
           : (await import("../../mcp/http.js")).serveOverHttp(host, http);
-      await releasing(() => host.dispose(), serve);
+      };
+      await releasing(() => engines.dispose(), serve);
     });
 }

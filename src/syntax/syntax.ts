@@ -43,8 +43,9 @@ export class Syntax {
 
   /** Starts on a long file, and meanwhile gets a second parser ready for the files that it leads to. */
   prepareBeside(file: SourceFile): void {
-    const language = file.text.length >= LONG_CHARACTERS && this.pool.size > 1 && this.languages.of(file);
-    if (!language || !language.modules || this.cache.has(keyOf(language, file))) return;
+    if (file.text.length < LONG_CHARACTERS || this.pool.size === 1) return;
+    const language = this.languages.of(file);
+    if (!language?.modules || this.cache.has(keyOf(language, file))) return;
     void Promise.allSettled([this.factsOf(file)]);
     this.prepare(language);
   }

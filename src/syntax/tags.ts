@@ -37,6 +37,7 @@ export const FLOW_KINDS = [
 const OUTLINE_KINDS = ["symbol", "callback", "region", "wrapper", "decorator", "comment", "branch"] as const;
 const KINDS = [...FLOW_KINDS, ...OUTLINE_KINDS];
 const LISTED_KINDS = new Set<TagKind>(["symbol", "callback", "region", "function"]);
+const NO_SPANS: readonly Span[] = [];
 
 export type FlowKind = (typeof FLOW_KINDS)[number];
 export type TagKind = (typeof KINDS)[number];
@@ -47,8 +48,9 @@ export class Tag implements Span {
   children: Tag[] = [];
   /** The node's type, for the tags that become entries. */
   readonly nodeKind: string;
-  private named?: Map<string, Span[]>;
-  private settings?: Map<string, { pattern: number; value: string }>;
+  // A file has tens of thousands of tags, each with a few parts and settings at most: lists cost far less than maps.
+  private named?: { name: string; spans: Span[] }[];
+  private settings?: { key: string; pattern: number; value: string }[];
 
   constructor(
     readonly kind: TagKind,
@@ -66,16 +68,16 @@ export class Tag implements Span {
   }
 
   parts(name: string): readonly Span[] {
-    return this.named?.get(name) ?? [];
+    return this.named?.find((part) => part.name === name)?.spans ?? NO_SPANS;
   }
 
   part(name: string): Span | undefined {
-    return this.named?.get(name)?.[0];
+    return this.parts(name)[0];
   }
 
   /** What `#set!` gave. A key without a value gives the empty string. */
   setting(key: string): string | undefined {
-    return this.settings?.get(key)?.value;
+    return this.settings?.find((setting) => setting.key === key)?.value;
   }
 
   has(key: string): boolean {
@@ -83,21 +85,27 @@ export class Tag implements Span {
   }
 
   addPart(name: string, span: Span): void {
-    this.named ??= new Map();
-    const spans = remember(this.named, name, () => []);
+    const spans = this.named?.find((part) => part.name === name)?.spans;
+    if (!spans) {
+      const part = { name, spans: [span] };
+      if (this.named) this.named.push(part);
+      else this.named = [part];
+      return;
+    }
     const before = spans.findLastIndex(({ start }) => start <= span.start);
     if (spans[before]?.start !== span.start) spans.splice(before + 1, 0, span);
   }
 
   mapParts(change: (span: Span, name: string) => Span): void {
-    const parts = [...(this.named ?? [])];
+    const parts = this.named ?? [];
     this.named = undefined;
-    for (const [name, spans] of parts) for (const span of spans) this.addPart(name, change(span, name));
+    for (const { name, spans } of parts) for (const span of spans) this.addPart(name, change(span, name));
   }
 
   set(key: string, value: string, pattern: number): void {
-    this.settings ??= new Map();
-    if (pattern >= (this.settings.get(key)?.pattern ?? 0)) this.settings.set(key, { pattern, value });
+    const known = this.settings?.find((setting) => setting.key === key);
+    if (!known) this.settings = [...(this.settings ?? []), { key, pattern, value }];
+    else if (pattern >= known.pattern) Object.assign(known, { pattern, value });
   }
 }
 

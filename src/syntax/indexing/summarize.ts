@@ -54,7 +54,7 @@ function summaryOf(facts: FileFacts, text: string): FileSummary {
     hasErrors: errors.length > 0,
     units: termsOfUnits(units, text, (line) => lines.startOf(line)).map((terms) => {
       const { category, handle, name, kind, role, owner, isConstructor } = itemAt(units, terms.position);
-      return { ...terms, category, handle, name, kind, role, owner, constructs: isConstructor ? 1 : 0 };
+      return { category, handle, name, kind, role, owner, constructs: isConstructor ? 1 : 0, ...terms };
     }),
     imports: uniqueBy(imports, ({ module, name }) => `${module}\0${name}`),
     mentions: [...names].map(keyOfName).join(" "),

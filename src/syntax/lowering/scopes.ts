@@ -111,7 +111,7 @@ export class Scopes {
   private enter(tag: Tag, scope: Scope): Scope {
     switch (tag.kind) {
       case "scope":
-        return { ...inherited(scope), kind: "block", start: tag.start };
+        return scopeIn(scope, "block", { start: tag.start });
       case "function":
         return this.enterFunction(tag, scope);
       case "class":
@@ -141,7 +141,7 @@ export class Scopes {
     const fn = this.builder.addFunction(tag, scope.fn, tag.has("async"));
     const owner = this.rules.implicitSelf ? tag.part("owner") : undefined;
     const outer = owner ? this.classScope(tag, owner, scope) : scope;
-    const inner: Scope = { ...inherited(outer), kind: "function", fn, sealed: tag.has("sealed") };
+    const inner = scopeIn(outer, "function", { fn, sealed: tag.has("sealed") });
     const literal = tag.parent?.kind === "property" ? tag.parent.parent : undefined;
     if (tag.has("method") && literal?.kind === "object") inner.self = this.allocation(literal, scope);
     else if (tag.setting("self") === "own") inner.self = this.builder.slot("self", "this", fn, tag.start);
@@ -168,7 +168,7 @@ export class Scopes {
   private enterClass(tag: Tag, scope: Scope): Scope {
     const name = tag.part("name");
     if (name) this.declared.set(name.start, this.bind(this.builder.textOf(name), "local", scope, name.start, 0, true));
-    const inner = { ...this.classScope(tag, name ?? tag.part("reopens"), scope), type: tag, sealed: true };
+    const inner = Object.assign(this.classScope(tag, name ?? tag.part("reopens"), scope), { type: tag, sealed: true });
     this.opened.set(tag, inner);
     return inner;
   }
@@ -176,10 +176,10 @@ export class Scopes {
   private classScope(tag: Tag, name: Span | undefined, scope: Scope): Scope {
     const kind = tag.kind === "class" && tag.has("static") ? "module" : "self";
     const self = this.builder.slot(kind, tag.setting("self") ?? "this", scope.fn, tag.start);
-    if (!this.rules.implicitSelf) return { ...inherited(scope), kind: "class", self };
+    if (!this.rules.implicitSelf) return scopeIn(scope, "class", { self });
     const typeName = name ? this.builder.textOf(name) : `${tag.start}`;
     const block = { typeName, self, statics: this.builder.temporary(scope.fn, tag.start) };
-    return { ...inherited(scope), kind: "class", self, block };
+    return scopeIn(scope, "class", { self, block });
   }
 
   private declareVariable(tag: Tag, name: Span, scope: Scope): void {
@@ -239,8 +239,9 @@ export class Scopes {
   }
 }
 
-function inherited(parent: Scope): Omit<Scope, "kind"> {
-  return { parent, fn: parent.fn, self: parent.self, type: parent.type, names: new Map() };
+/** Not by spreading: V8 gives a spread object that gains fields a shape of its own, which slows every later use. */
+function scopeIn(parent: Scope, kind: Scope["kind"], own: Partial<Scope>): Scope {
+  return Object.assign({ kind, parent, fn: parent.fn, self: parent.self, type: parent.type, names: new Map() }, own);
 }
 
 function canAssign(name: string, from: Scope, at: number): boolean {

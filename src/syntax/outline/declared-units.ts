@@ -41,7 +41,7 @@ export function declaredUnits(
   const header = headerStart === undefined ? undefined : margins.signature(headerStart, headerEnd?.start ?? tag.end);
   const docBelow = category === "symbol" ? margins.docBelow(span.end) : undefined;
   const draft = {
-    ...span,
+    start: span.start,
     end: docBelow?.end ?? span.end,
     exported: tag.has("exported") ? tag.setting("exported") !== "false" : span.exported,
     category,
@@ -62,10 +62,10 @@ export function declaredUnits(
     documentable: category === "symbol",
   };
   return namesOf(tag, category, root, text).map(({ name, nameAt }) => ({
-    ...draft,
     name,
     segment: segmentOf(tag, name, text),
     nameAt,
+    ...draft,
   }));
 }
 

@@ -3,7 +3,8 @@ import { Recall } from "../../src/engine/recall.js";
 
 function counting(isWorthKeeping = () => true) {
   const [recall, state] = [new Recall(), { stamp: "a", runs: 0 }];
-  const ask = (owner) => recall.of(owner, { stamp: async () => state.stamp, work: async () => ++state.runs, isWorthKeeping });
+  const ask = (owner) =>
+    recall.of(owner, { stamp: async () => state.stamp, work: async () => ++state.runs, isWorthKeeping });
   return { ask, state };
 }
 

@@ -21,7 +21,7 @@ const { values, positionals } = parseArgs({
   options: {
     large: { type: "string" },
     rows: { type: "string" },
-    rounds: { type: "string", default: "5" },
+    rounds: { type: "string", default: "3" },
     peers: { type: "string", default: DEFAULT_PEERS_FOLDER },
     write: { type: "boolean" },
   },

@@ -5,8 +5,6 @@ import astGrep from "@ast-grep/cli/postinstall.js";
 import { limitLine, median, medians, ratioLine, timed } from "./measure.js";
 import { SIGHTLINE } from "./stage.js";
 
-/** Each of these rounds takes seconds. */
-const MOST_ROUNDS = 3;
 const IDLE_READS = 50;
 const READ_EVERY_MS = 40;
 const PEAK_MEMORY = new URL("peak-memory.js", import.meta.url).href;
@@ -17,7 +15,7 @@ export async function index(stage) {
   const peaks = [];
   let env;
   const build = (flags) => stage.run(process.execPath, [...flags, SIGHTLINE, "index", "build"], { cwd, env });
-  const [cold, restart, outline] = await medians(Math.min(stage.rounds, MOST_ROUNDS), [
+  const [cold, restart, outline] = await medians(stage.rounds, [
     async () => {
       env = stage.freshEnv();
       const { stderr } = await build(["--import", PEAK_MEMORY]);
@@ -54,7 +52,7 @@ export async function foreground(stage) {
 
 export async function check(stage) {
   const cwd = stage.corpus;
-  const [checked, parsed] = await medians(Math.min(stage.rounds, MOST_ROUNDS), [
+  const [checked, parsed] = await medians(stage.rounds, [
     () => stage.run(process.execPath, [SIGHTLINE, "check"], { cwd, codes: [1] }),
     () => stage.run(process.execPath, [PARSE_TREE], { cwd }),
   ]);

@@ -1,13 +1,14 @@
 // Starts the programs that are compared. Each gets a scratch home and none of the caller's environment but PATH.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { text } from "node:stream/consumers";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { packagePath } from "../../dist/workspace/package.js";
+import { scratchFolder } from "../support.js";
 
 export const DEFAULT_PEERS_FOLDER = path.join(os.tmpdir(), "sightline-peers");
 const PEERS = { "pi-lens": "3.8.73", cclsp: "0.7.0" };
@@ -23,7 +24,7 @@ export const LANGUAGE_SERVER = {
 const CALL_MS = 300_000;
 
 export class Stage {
-  #scratch = realpathSync(mkdtempSync(path.join(os.tmpdir(), "sightline-bench-")));
+  #scratch = scratchFolder();
   #closers = [];
 
   constructor({ corpus, large, peers, rounds }) {
@@ -31,7 +32,6 @@ export class Stage {
     this.large = realpathSync(large);
     this.peers = path.resolve(peers);
     this.rounds = rounds;
-    process.on("exit", () => rmSync(this.#scratch, { recursive: true, force: true }));
   }
 
   /** Programs that share an environment share their caches. */

@@ -6,7 +6,7 @@ import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { rgPath } from "@vscode/ripgrep";
 import { createMessageConnection } from "vscode-jsonrpc/node";
-import { medians, ratioLine } from "./measure.js";
+import { duration, medians, ratioLine } from "./measure.js";
 import { LANGUAGE_SERVER } from "./stage.js";
 
 const WARM_UP_ROUNDS = 10;
@@ -63,11 +63,15 @@ export async function references(stage) {
 
   const cclsp = await stage.cclsp()();
   const question = { file_path: path.join(stage.corpus, USED.path), symbol_name: USED.symbol };
-  const [theirs] = await warmMedians(1, [() => cclsp.ask("find_references", question, USED.path)]);
-  return [
-    ratioLine("Warm references", ours, "the bare server and one ripgrep", bare + ripgrep, 1.2),
-    ratioLine("Warm references", ours, "cclsp", theirs),
-  ];
+  const besideCclsp = await warmMedians(1, [() => cclsp.ask("find_references", question, USED.path)]).then(
+    ([theirs]) => ratioLine("Warm references", ours, "cclsp", theirs),
+    (error) => {
+      // A peer that gives no answer must not cost the line that has a target.
+      console.error(error);
+      return { what: "Warm references", ours: duration(ours), other: "cclsp: no answer" };
+    },
+  );
+  return [ratioLine("Warm references", ours, "the bare server and one ripgrep", bare + ripgrep, 1.2), besideCclsp];
 }
 
 /** Gives a function that puts the same question straight to the language server. */

@@ -38,7 +38,7 @@ export class WorkspaceIndex {
     private readonly syntax: Syntax,
     private readonly watcher: Watcher,
   ) {
-    this.history = new History(workspace.root);
+    this.history = new History(workspace);
   }
 
   /** Undefined where it is kept in memory. */

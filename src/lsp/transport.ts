@@ -57,6 +57,11 @@ function startProcess({ command: [program = "", ...args], env, root }: Launch): 
   // A write to a dead server fails; its exit tells why.
   child.stdin.on("error", end);
   const guardEnded = guard && endOf(guard);
+  // Without its guard nothing could end the server, so it goes at once and the next call starts another.
+  guard?.on("exit", (_, signal) => {
+    if (signal && child.pid && child.exitCode === null && child.signalCode === null)
+      process.kill(-child.pid, "SIGKILL");
+  });
   const closed = new Promise((resolve) => child.on("close", resolve));
   const ended = endOf(child).then(async (cause) => {
     end();

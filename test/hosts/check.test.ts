@@ -49,3 +49,11 @@ test("SARIF gives the chain as a code flow, and keeps paths and source text as t
     ],
   );
 });
+
+test("a check is not cut short by the time limit of a call", async () => {
+  const { root } = project({
+    ".sightline.json": '{ "limits": { "callMs": 1 } }',
+    "a.js": 'export default (pi) => pi.on("turn_end", (_, ctx) => setTimeout(() => ctx.ui));\n',
+  });
+  expect(await check(root)).toMatchObject({ code: 1, stdout: expect.stringMatching(/1 problem\n$/) });
+});

@@ -176,3 +176,14 @@ test("a server behind a socket is used within the bounds, and left running", asy
   expect(sent).not.toMatch(/"method":"(shutdown|exit)"/);
   expect(livingInGroup(server.pid)).toBeGreaterThan(0);
 });
+
+test("a server whose guard dies is ended, so that disposing cannot hang", async () => {
+  useQuickServer();
+  const { engine } = project(FILES);
+  expect(await hover(engine)).toEqual(ANSWERED);
+  const pid = pidOf(engine);
+  const guard = execFileSync("pgrep", ["-P", `${process.pid}`, "-f", `sightline-guard ${pid} `], { encoding: "utf8" });
+  process.kill(Number(guard), "SIGKILL");
+  await eventually(() => expect(livingInGroup(pid)).toBe(0));
+  await engine.dispose();
+});

@@ -17,7 +17,9 @@ test.each(["typescript-language-server", "typescript-native"])(
     useUserSettings({ servers: { [id]: { enabled: true } } });
     const workspace = project(FILES);
     const args = { paths: ["use.ts"] };
-    expect(await workspace.text("diagnostics", args)).toMatch(/^no findings \(.*syntax: 1 file, lsp: 1 file\)$/);
+    expect(await workspace.text("diagnostics", args)).toBe(
+      "no findings (syntax: 1 file, lifecycle: 1 file, lsp: 1 file)",
+    );
     workspace.write({ "lib.ts": 'export const size = "big";\n' });
     expect(await workspace.json("diagnostics", args)).toMatchObject({
       status: "complete",

@@ -67,7 +67,7 @@ export class McpHost {
     if (!this.options.index || this.indexing.has(roots.join())) return;
     this.indexing.add(roots.join());
     await withCall(this.engines.engineFor(roots), {}, (call) =>
-      call.engine.index.read(call, { patience: "none" }, () => {}),
+      call.engine.index.read(call, { patience: "glance" }, () => {}),
     );
   }
 

@@ -47,7 +47,9 @@ export const diagnostics: Tool<ArgumentsOf<typeof parameters>, Findings> = {
   description:
     "Lifecycle hazards, syntax and type errors in files or folders, most severe first, each with its enclosing function.",
   parameters,
-  async run(args, call) {
+  async run(args, timed) {
+    // A check in CI that ran out of time would pass whatever it had not reached.
+    const call = timed.oneShot ? { ...timed, signal: timed.cancelled } : timed;
     const { workspace } = call.engine;
     const located = args.paths.map((given) => workspace.fence.locate(given));
     const named = new Set(

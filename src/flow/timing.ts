@@ -38,7 +38,16 @@ export function detachment(invocation: Invocation): LateEffect | undefined {
   if (!isLate(effect)) return undefined;
   if (effect === "continues") return isDropped(invocation) ? effect : undefined;
   if (effect === "spawns" && isWaitedFor(invocation, callerOf(invocation).fact.end)) return undefined;
-  return invocation.call.usage === "awaited" || isAwaitedAround(callerOf(invocation)) ? undefined : effect;
+  if (invocation.call.usage === "awaited") return undefined;
+  const executor = awaitedExecutorAround(callerOf(invocation));
+  // A timer that only ticks while the promise is pending, such as a progress report, is not what is waited for.
+  return executor && (effect !== "schedules" || settles(invocation.target, executor)) ? undefined : effect;
+}
+
+/** Whether a callback, or a function that it calls, uses the means by which an executor settles its promise. */
+function settles(callback: FunctionValue, { file, fact }: FunctionValue): boolean {
+  const near = new Set([callback, ...callback.outgoing.map(({ target }) => target)]);
+  return fact.parameters.some(({ place }) => file.usesOf(place).some((use) => near.has(file.function(use.fn))));
 }
 
 /** Whether the caller blocks on something after the call and before an offset, which is taken to be for that call. */
@@ -55,17 +64,13 @@ export function isWaitedFor({ file, call }: CallSite, before: number): boolean {
   );
 }
 
-/** Whether the function is, or lies in, the executor of a promise that someone waits for. */
-export function isAwaitedAround(fn: FunctionValue): boolean {
-  for (
-    let at: FunctionValue | undefined = fn, depth = 0;
-    at && depth < FARTHEST_EXECUTOR;
-    at = creatorOf(at), depth++
-  ) {
-    const executor = at.incoming.find(({ symbol }) => symbol?.model.awaitable);
-    if (executor) return !isDropped(executor);
+/** The executor that a function is or lies in, if someone waits for its promise. */
+export function awaitedExecutorAround(fn: FunctionValue): FunctionValue | undefined {
+  for (let at: FunctionValue | undefined = fn; at; at = creatorOf(at)) {
+    const construction = at.incoming.find(({ symbol }) => symbol?.model.awaitable);
+    if (construction) return isDropped(construction) ? undefined : at;
   }
-  return false;
+  return undefined;
 }
 
 /** The last `await` that a function passes before an offset. */

@@ -1,7 +1,7 @@
 import { callerOf, creatorOf } from "../flow-file.js";
 import type { FunctionValue, LibraryCall } from "../graph.js";
 import { withCallees } from "../teardown.js";
-import { isAwaitedAround } from "../timing.js";
+import { awaitedExecutorAround } from "../timing.js";
 import { callbackOf, describeStart, isHook, Repeaters } from "./cleanup.js";
 import { armedTimeouts, piledUpIntervals } from "./effect-timers.js";
 import type { Rule } from "./rule.js";
@@ -18,7 +18,7 @@ export const missingCleanup: Rule = function* ({ program, teardown }) {
     for (const start of repeaters.starts) {
       const fn = callerOf(start);
       const isInterval = start.symbol.model.effect === "schedules";
-      const isMounted = mounting.has(fn) && !isAwaitedAround(fn) && (isInterval || isOnOutsider(start, hooks));
+      const isMounted = mounting.has(fn) && !awaitedExecutorAround(fn) && (isInterval || isOnOutsider(start, hooks));
       const owner = ownerOf(fn);
       const isOwned = owner !== undefined && owners.has(owner) && (isInterval || isOnGlobal(start));
       // A removal that misses its listener is a finding of its own.

@@ -66,7 +66,7 @@ export function isWaitedFor({ file, call }: CallSite, before: number): boolean {
 
 /** The executor that a function is or lies in, if someone waits for its promise. */
 export function awaitedExecutorAround(fn: FunctionValue): FunctionValue | undefined {
-  for (let at: FunctionValue | undefined = fn; at; at = creatorOf(at)) {
+  for (let at: FunctionValue | undefined = fn, out = 0; at && out < FARTHEST_EXECUTOR; at = creatorOf(at), out++) {
     const construction = at.incoming.find(({ symbol }) => symbol?.model.awaitable);
     if (construction) return isDropped(construction) ? undefined : at;
   }

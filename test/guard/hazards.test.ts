@@ -19,7 +19,7 @@ test("a warning is reported by the edit that introduces it, and by no later one"
   const { edit } = agentIn(FILES);
   expect((await edit("index.ts", "later(()", "setImmediate(()")).note).toMatchInlineSnapshot(`
     "This edit introduces a lifecycle warning (stale-value) at index.ts:6 in pi.on("turn_end")/setImmediate:
-    Captures ctx.ui in a detached timer that may outlive the session, with no error boundary; ctx throws by then. Read what it needs during the event, or catch the error in the callback. Kept by setImmediate index.ts:6"
+    captures ctx.ui in a detached timer that may outlive the session, with no error boundary; ctx throws by then. Read what it needs during the event, or catch the error in the callback. Kept by setImmediate index.ts:6"
   `);
   expect(await edit("index.ts", "export default", "// moved\nexport default")).toEqual({});
   expect(await edit("index.ts", '"idle"', '"asleep"')).toEqual({});

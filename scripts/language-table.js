@@ -12,10 +12,8 @@ export function languageTable() {
     .sort();
   const header = ["language", ...Object.keys(provenFor(languages[0]))];
   const rows = languages.map((name) => [name, ...Object.values(provenFor(name)).map((yes) => (yes ? "yes" : "no"))]);
-  const widths = header.map((title, column) => Math.max(title.length, ...rows.map((row) => row[column].length)));
-  return [header, widths.map((width) => "-".repeat(width)), ...rows]
-    .map((row) => `| ${row.map((cell, column) => cell.padEnd(widths[column])).join(" | ")} |`)
-    .join("\n");
+  const line = (cells) => `| ${cells.join(" | ")} |`;
+  return [line(header), `|${"---|".repeat(header.length)}`, ...rows.map(line)].join("\n");
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {

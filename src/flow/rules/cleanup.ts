@@ -81,9 +81,10 @@ export class Repeaters {
     const isGlobal = ({ call }: LibraryCall) => file.place(file.slotOf(call.callee)).kind === "global";
     const owner = file.place(receiverOf(start) ?? start.call.callee).base;
     const isCertainlyElsewhere = (removal: LibraryCall) => {
+      if (removal.file !== file) return false;
       const [event, other] = [start, removal].map(({ call }) => firstStringOf(call, file.source.text));
       const receiver = receiverOf(removal);
-      if (removal.file !== file || resourceOf(removal) === resourceOf(start) || !event || !other) return false;
+      if (resourceOf(removal) === resourceOf(start) || !event || !other) return false;
       if (receiver === receiverOf(start) || (isGlobal(start) && isGlobal(removal))) return true;
       return (
         owner !== undefined &&

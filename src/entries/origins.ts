@@ -1,4 +1,5 @@
 import type { Call } from "../engine/call.js";
+import { escapedForRegex } from "../model/text.js";
 import { findFiles } from "../search/ripgrep.js";
 
 const MOST_ORIGINS = 60;
@@ -15,7 +16,7 @@ export async function originsFor({ engine, signal }: Call, paths: readonly strin
   );
   const modules = withLifetimes.flatMap(({ modules = [] }) => modules);
   if (modules.length === 0) return [];
-  const pattern = modules.map((module) => module.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|");
+  const pattern = modules.map(escapedForRegex).join("|");
   const { files } = await findFiles(workspace, { pattern, regex: true, signal });
   const asked = new Set(paths);
   const strategies = new Set(paths.map((path) => languages.forPath(path)?.modules?.strategy));

@@ -86,9 +86,12 @@
 [(attribute_item) (inner_attribute_item) (macro_rule)] @opaque
 
 ; Expressions that hand a value on
+(block [(identifier) (self) (scoped_identifier) (field_expression) (index_expression) (call_expression) (await_expression)
+        (closure_expression) (async_block) (struct_expression) (tuple_expression) (array_expression) (macro_invocation)
+        (parenthesized_expression) (reference_expression) (unary_expression) (try_expression) (type_cast_expression)
+        (generic_function) (block) (unsafe_block) (if_expression) (match_expression)] @pass.value .) @pass
 [(parenthesized_expression (_) @pass.value) (reference_expression value: (_) @pass.value) (unary_expression "*" (_) @pass.value)
  (try_expression (_) @pass.value) (type_cast_expression value: (_) @pass.value) (unsafe_block (block) @pass.value)
- (block (_expression) @pass.value .)
  (block (expression_statement [(if_expression) (match_expression) (unsafe_block)] @pass.value) .)
  (if_expression consequence: (_) @pass.value alternative: (else_clause (_) @pass.value))
  (match_expression body: (_ (match_arm value: (_) @pass.value)))] @pass

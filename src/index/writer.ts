@@ -28,6 +28,8 @@ export interface FileRecord extends Version {
 }
 
 const VERSIONS = "select id, path, stamp, hash, language, recipe from files";
+// Without `or fail` a statement opens a savepoint, at which FTS5 writes all its pending words as a new segment.
+const NEXT_REVISION = "update or fail state set revision = revision + 1";
 
 /** All changes to a store. Each is made inside `write`. */
 export class StoreWriter {
@@ -52,13 +54,13 @@ export class StoreWriter {
 
   add({ path, stamp, hash, language, recipe, summary, skipped, problem }: FileRecord): void {
     const file = this.database.run(
-      `insert into files (path, stamp, hash, language, recipe, skipped, problem, lines, calls, has_errors)
+      `insert or fail into files (path, stamp, hash, language, recipe, skipped, problem, lines, calls, has_errors)
        values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
       ...[path, stamp, hash, language, recipe, skipped ?? null, problem ?? null],
       ...[summary?.lines ?? 0, summary?.calls ?? 0, Number(summary?.hasErrors ?? false)],
     );
     if (summary) this.addSummary(file, summary);
-    this.database.run("update state set revision = revision + 1");
+    this.database.run(NEXT_REVISION);
   }
 
   remove(file: number): void {
@@ -71,7 +73,7 @@ export class StoreWriter {
     database.run("delete from mentions where rowid = cast(? as integer)", file);
     database.run("delete from contents where file = ?", file);
     database.run("delete from files where id = ?", file);
-    database.run("update state set revision = revision + 1");
+    database.run(NEXT_REVISION);
   }
 
   private addSummary(file: number, { imports, outline, links, mentions, units }: FileSummary): void {

@@ -20,9 +20,9 @@ interface Reading {
 /** Text in, plain facts out. */
 export function extract(grammar: Grammar, text: string): FileFacts {
   const { language, library } = grammar;
-  return grammar.withTree(text, (tree) => {
-    const { tags, statements, errors } = withScripts(grammar, text, tree);
-    const root = new Tag("scope", 0, tree, 0, text.length + 1);
+  return grammar.withTree(text, (tree, parsed) => {
+    const { tags, statements, errors } = withScripts(grammar, text, tree, parsed);
+    const root = new Tag("scope", 0, 0, text.length + 1);
     nestFlowTags(root, tags);
     resolveDeclarators(root, tags);
     const lowering = lower(text, language.scopes, root);
@@ -44,28 +44,28 @@ export function extract(grammar: Grammar, text: string): FileFacts {
 
 /** The errors alone, at a fraction of the cost of all facts. */
 export function parseErrors(grammar: Grammar, text: string): ParseError[] {
-  return grammar.withTree(text, (tree) =>
-    grammar.guests.length > 0 ? withScripts(grammar, text, tree).errors : errorsIn(tree),
+  return grammar.withTree(text, (tree, parsed) =>
+    grammar.guests.length > 0 ? withScripts(grammar, text, tree, parsed).errors : errorsIn(tree),
   );
 }
 
-function read({ tagger }: Grammar, text: string, tree: Node): Reading {
+function read(grammar: Grammar, text: string, tree: Node, parsed: string): Reading {
   return {
-    tags: tagger.tag(tree, text),
+    tags: grammar.tag(grammar.flatten(tree, parsed), text),
     statements: tree.namedChildren.map((node) => ({ start: node.startIndex, end: node.endIndex })),
     errors: errorsIn(tree),
   };
 }
 
 /** Scripts are parsed in place, so their tags join the host's, and they share one top-level scope as they do in a page. */
-function withScripts(host: Grammar, text: string, tree: Node): Reading {
-  const own = read(host, text, tree);
+function withScripts(host: Grammar, text: string, tree: Node, parsed: string): Reading {
+  const own = read(host, text, tree, parsed);
   const scripts = own.tags.flatMap((tag) => {
     const span = tag.part("script");
     const guest = span && host.guests.find(({ language }) => language.name === embeddedLanguageOf(tag, text));
     const node = guest && tree.descendantForIndex(span.start, span.end);
     if (!guest || !node) return [];
-    const script = guest.withTree(text, (root) => read(guest, text, root), node);
+    const script = guest.withTree(text, (root, masked) => read(guest, text, root, masked), node);
     return [tag.has("lenient") ? { ...script, errors: [] } : script];
   });
   if (scripts.length === 0) return own;

@@ -1,44 +1,56 @@
-import { type Node, Parser, Query, type Range, type Tree, Language as TreeSitterLanguage } from "web-tree-sitter";
+import { type Node, Parser, type Range, type Tree, Language as TreeSitterLanguage } from "web-tree-sitter";
 import type { Language } from "../languages/language.js";
 import { Library } from "../languages/library.js";
 import { messageOf } from "../model/errors.js";
+import { TermTally } from "./indexing/term-tally.js";
 import { applyMask } from "./masks.js";
 import { errorsIn } from "./parse-errors.js";
-import { Tagger } from "./tags.js";
+import { FlatTree } from "./query/flat-tree.js";
+import type { Runtime } from "./runtime.js";
+import { Tagger } from "./tagger.js";
+import type { Tag } from "./tags.js";
 
 /** A language as one worker has loaded it. */
 export class Grammar {
   readonly treeSitter: TreeSitterLanguage;
   readonly library: Library;
-  #tagger?: Tagger;
+  readonly tally = new TermTally();
   private readonly parser = new Parser();
+  private readonly namedTypes: boolean[];
+  private tagger?: Tagger;
 
   constructor(
+    private readonly runtime: Runtime,
     readonly language: Language,
     wasm: WebAssembly.Module,
     /** The grammars of the scripts inside its files. */
     readonly guests: readonly Grammar[] = [],
-    private readonly offTheClock = <T>(load: () => T): T => load(),
   ) {
-    this.treeSitter = TreeSitterLanguage.loadSync(wasm);
-    this.parser.setLanguage(this.treeSitter);
+    const treeSitter = TreeSitterLanguage.loadSync(wasm);
+    this.treeSitter = treeSitter;
+    this.parser.setLanguage(treeSitter);
+    this.namedTypes = Array.from({ length: treeSitter.nodeTypeCount }, (_, type) => treeSitter.nodeTypeIsNamed(type));
     this.library = new Library(language.models);
   }
 
-  /** Compiling the query costs more than parsing most files, and some jobs never need it. */
-  get tagger(): Tagger {
-    this.#tagger ??= this.offTheClock(() => this.compileQuery());
-    return this.#tagger;
+  flatten(root: Node, parsed: string): FlatTree {
+    return new FlatTree(this.runtime, root, parsed, this.namedTypes);
+  }
+
+  /** The tags that the language's query gives to a tree. */
+  tag(tree: FlatTree, text: string): Tag[] {
+    this.tagger ??= this.compileQuery();
+    return this.tagger.tag(tree, text);
   }
 
   /**
    * Parses the text, or one range of it. The tree is freed afterwards, so `read` must give plain data.
-   * A mask may have respelled a node's `text`; its offsets are always those of the source.
+   * A mask may have respelled what was parsed; its offsets are always those of the source.
    */
-  withTree<T>(text: string, read: (root: Node) => T, range?: Range): T {
-    const tree = this.bestTree(text, range);
+  withTree<T>(text: string, read: (root: Node, parsed: string) => T, range?: Range): T {
+    const { tree, text: parsed } = this.bestTree(text, range);
     try {
-      return read(tree.rootNode);
+      return read(tree.rootNode, parsed);
     } finally {
       tree.delete();
     }
@@ -46,14 +58,14 @@ export class Grammar {
 
   private compileQuery(): Tagger {
     try {
-      return new Tagger(new Query(this.treeSitter, this.language.query));
+      return new Tagger(this.treeSitter, this.language.query);
     } catch (error) {
       throw new Error(`the ${this.language.name} queries are wrong: ${messageOf(error)}`, { cause: error });
     }
   }
 
   /** Masks are tried together, since one cause of an error can hide another, and then one by one. */
-  private bestTree(text: string, range?: Range): Tree {
+  private bestTree(text: string, range?: Range): { text: string; tree: Tree } {
     const { masks } = this.language;
     let best = { text, tree: this.parse(text, range) };
     const tried = new Set([text]);
@@ -67,7 +79,7 @@ export class Grammar {
       (isBetter ? best : candidate).tree.delete();
       if (isBetter) best = candidate;
     }
-    return best.tree;
+    return best;
   }
 
   private parse(text: string, range?: Range): Tree {

@@ -32,4 +32,4 @@ export interface JobRequest {
 }
 
 /** Loading a language does not count against a job's time. */
-export type JobMessage = { clock: "start" | "stop" } | { output: unknown };
+export type JobMessage = { loaded: true } | { output: unknown };

@@ -23,8 +23,7 @@ export class ParserThread {
   constructor(private readonly limitMs: number) {
     this.worker.on("message", (message: JobMessage) => {
       if ("output" in message) this.finish({ ok: true, value: message.output });
-      else if (message.clock === "start") this.startClock();
-      else clearTimeout(this.timer);
+      else this.startClock();
     });
     this.worker.on("error", (error) => this.fail(`the parser failed (${messageOf(error)})`));
     this.worker.on("exit", () => this.fail("the parser thread ended"));

@@ -1,5 +1,6 @@
 // For constructs that a grammar spreads over sibling nodes: the tags get the spans that one node would have had.
 import type { Span } from "../model/lines.js";
+import { type FlatTree, NONE } from "./query/flat-tree.js";
 import type { Tag } from "./tags.js";
 
 const TRIMMED_PARTS = ["name", "label", "module", "text", "target"];
@@ -7,14 +8,14 @@ const TRIMMED_PARTS = ["name", "label", "module", "text", "target"];
 export const spanKey = ({ start, end }: Span): string => `${start}:${end}`;
 
 /** Takes the tags in source order, and gives those that remain. */
-export function adjustSpans(tags: readonly Tag[], text: string): Tag[] {
+export function adjustSpans(tags: readonly Tag[], tree: FlatTree, text: string): Tag[] {
   let opaqueUntil = 0;
   const kept = tags.filter((tag) => {
     if (tag.start < opaqueUntil && tag.isFlow) return false;
     if (tag.has("opaque")) opaqueUntil = tag.end;
     return !tag.has("skip");
   });
-  joinChains(kept);
+  joinChains(kept, tree);
   for (const tag of kept) {
     tag.start = Math.min(tag.start, tag.part("from")?.start ?? tag.start);
     tag.end = Math.max(tag.end, tag.parts("to").at(-1)?.end ?? tag.end);
@@ -22,7 +23,7 @@ export function adjustSpans(tags: readonly Tag[], text: string): Tag[] {
     if (characters) tag.mapParts((span, part) => (TRIMMED_PARTS.includes(part) ? trim(span, characters, text) : span));
   }
   extendSections(kept, text);
-  return mergeClauses(uncurry(kept), text);
+  return mergeClauses(uncurry(kept), tree, text);
 }
 
 /** A heading runs to the next one of its own level or a higher one. */
@@ -37,16 +38,16 @@ function extendSections(tags: readonly Tag[], text: string): void {
 }
 
 /** In a flat chain such as `a` `.b` `(c)`, each link takes in those before it, and a part that names one means all. */
-function joinChains(tags: readonly Tag[]): void {
+function joinChains(tags: readonly Tag[], tree: FlatTree): void {
   const chains = new Map<string, Span>();
   const links: { tag: Tag; part: string; before: Span }[] = [];
   for (const tag of tags) {
     const part = tag.setting("continues");
     if (!part) continue;
-    let previous = tag.node.previousNamedSibling;
-    while (previous?.isExtra) previous = previous.previousNamedSibling;
-    if (!previous) continue;
-    const before = { start: previous.startIndex, end: previous.endIndex };
+    let previous = tree.previous(tag.node);
+    while (previous !== NONE && !tree.isSubstantial(previous)) previous = tree.previous(previous);
+    if (previous === NONE) continue;
+    const before = tree.span(previous);
     const chain = chains.get(spanKey(before)) ?? { ...before };
     chain.end = tag.end;
     chains.set(spanKey(before), chain).set(spanKey(tag), chain);
@@ -82,13 +83,13 @@ function trim({ start, end }: Span, characters: string, text: string): Span {
 }
 
 /** Siblings of one name, such as a signature and its equations, become the first of them. The rest are its body. */
-function mergeClauses(tags: readonly Tag[], text: string): Tag[] {
+function mergeClauses(tags: readonly Tag[], tree: FlatTree, text: string): Tag[] {
   const open = new Map<string, { name: string; first: Tag }>();
   return tags.filter((tag) => {
     const named = tag.has("clause") && tag.part("name");
     if (!named) return true;
     const name = text.slice(named.start, named.end);
-    const siblings = `${tag.kind}:${tag.node.parent?.id}`;
+    const siblings = `${tag.kind}:${tree.parent(tag.node)}`;
     const last = open.get(siblings);
     if (last?.name !== name) {
       open.set(siblings, { name, first: tag });

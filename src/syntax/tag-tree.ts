@@ -9,8 +9,7 @@ export function nestFlowTags(root: Tag, tags: readonly Tag[]): void {
   for (const tag of tags) {
     if (!tag.isFlow) continue;
     while (open.parent && !covers(open, tag)) open = open.parent;
-    tag.parent = open;
-    open.children.push(tag);
+    open.adopt(tag);
     open = tag;
   }
 }

@@ -34,7 +34,12 @@ test.each([
   ["a wrong hash", { sha256: "0".repeat(64) }, QUERY, `was refused: its SHA-256 is ${hashOf(WASM)}, not 000`],
   ["a missing file", { wasm: "absent.wasm" }, QUERY, "absent.wasm is not installed; correct grammars.gleam"],
   ["a file that is no WASM", { wasm: NOT_WASM, sha256: hashOf(NOT_WASM) }, QUERY, "the gleam grammar was refused"],
-  ["a wrong query", {}, "(no_such_node) @symbol", "the gleam queries are wrong: Bad node name 'no_such_node'"],
+  [
+    "a wrong query",
+    {},
+    "(no_such_node) @symbol",
+    'the gleam queries are wrong: the grammar has no node type "no_such_node"',
+  ],
   ["an unknown tag", {}, "(function) @definition", "captures @definition, but the known tags are"],
 ])("%s is named, and harms no other language", async (_, changes, query, reason) => {
   const workspace = withGleam(changes, query);

@@ -8,7 +8,9 @@ import type { ImportFact } from "../flow-facts.js";
 import type { Grammar } from "../grammar.js";
 import { type Link, linksOf, nameOfLink } from "./links.js";
 import { type StoredSite, sitesOf } from "./sites.js";
-import { keyOfName, termsOfUnits, type UnitTerms } from "./terms.js";
+import type { TermTally } from "./term-tally.js";
+import { keyOfName } from "./terms.js";
+import { termsOfUnits, type UnitTerms } from "./unit-terms.js";
 
 export interface StoredOutline {
   units: Unit[];
@@ -38,10 +40,10 @@ export interface FileSummary {
 }
 
 export function summarize(grammar: Grammar, text: string): FileSummary {
-  return summaryOf(extract(grammar, text), text);
+  return summaryOf(extract(grammar, text), text, grammar.tally);
 }
 
-function summaryOf(facts: FileFacts, text: string): FileSummary {
+function summaryOf(facts: FileFacts, text: string, tally: TermTally): FileSummary {
   const { units, flow, errors } = facts;
   const lines = new Lines(text);
   const links = linksOf(facts);
@@ -52,7 +54,7 @@ function summaryOf(facts: FileFacts, text: string): FileSummary {
     lines: lines.count,
     calls: flow.calls.length,
     hasErrors: errors.length > 0,
-    units: termsOfUnits(units, text, (line) => lines.startOf(line)).map((terms) => {
+    units: termsOfUnits(units, text, (line) => lines.startOf(line), tally).map((terms) => {
       const { category, handle, name, kind, role, owner, isConstructor } = itemAt(units, terms.position);
       return { category, handle, name, kind, role, owner, constructs: isConstructor ? 1 : 0, ...terms };
     }),

@@ -1,0 +1,59 @@
+import { remember } from "../../model/collections.js";
+import { TERM_COUNTS, termsOfText } from "./terms.js";
+
+/** Holds whole identifiers, and is far quicker to find than they are. */
+const ROUGH_WORD = /[A-Za-z_\u00aa-\uffff][\w\u00aa-\uffff]*/g;
+/** A remembered word keeps the whole text that it was cut from alive. */
+const REMEMBERED_CHARACTERS = 2_000_000;
+
+interface Counter {
+  term: string;
+  times: number;
+}
+
+/** Counts the terms of one unit after another. Files share most of their words, so each is split and stemmed once. */
+export class TermTally {
+  private readonly ofWord = new Map<string, Counter[]>();
+  private readonly ofTerm = new Map<string, Counter>();
+  private counted: Counter[] = [];
+  private characters = 0;
+
+  /** Gives how many terms the text has. */
+  add(text: string, times: number): number {
+    let length = 0;
+    this.characters += text.length;
+    for (const word of text.match(ROUGH_WORD) ?? []) {
+      const counters = this.ofWord.get(word) ?? this.learn(word);
+      for (const counter of counters) {
+        if (counter.times === 0) this.counted.push(counter);
+        counter.times += times;
+      }
+      length += counters.length;
+    }
+    return length;
+  }
+
+  /** For each of `TERM_COUNTS`, the terms that were counted so often. The count then starts anew. */
+  take(): string[] {
+    const groups = TERM_COUNTS.map((): string[] => []);
+    for (const counter of this.counted) {
+      groups[TERM_COUNTS.findLastIndex((least) => least <= counter.times)]?.push(counter.term);
+      counter.times = 0;
+    }
+    this.counted = [];
+    if (this.characters > REMEMBERED_CHARACTERS) this.forget();
+    return groups.map((terms) => terms.join(" "));
+  }
+
+  private learn(word: string): Counter[] {
+    const counters = termsOfText(word).map((term) => remember(this.ofTerm, term, () => ({ term, times: 0 })));
+    this.ofWord.set(word, counters);
+    return counters;
+  }
+
+  private forget(): void {
+    this.ofWord.clear();
+    this.ofTerm.clear();
+    this.characters = 0;
+  }
+}

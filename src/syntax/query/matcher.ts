@@ -1,0 +1,210 @@
+// Runs a language's query. Tree-sitter's own engine takes up to 0.8 s to compile one in each thread, and time that
+// grows with the square of a tree's depth to run it. This one backtracks over a flat tree, and finds the same matches.
+import type { Language } from "web-tree-sitter";
+import { remember } from "../../model/collections.js";
+import { ERROR_TYPE, type FlatTree, NONE, type NodeId } from "./flat-tree.js";
+import { type NodeShape, type Pattern, parseQuery, type Rule } from "./patterns.js";
+import { conditionsOf, settingsOf } from "./predicates.js";
+import { Supertype } from "./supertypes.js";
+
+/** The match at hand. It is only valid during the call that is given it. */
+export interface Match {
+  /** The position of its pattern in the query. */
+  rule: number;
+  /** Each capture, as a position in `captureNames`, and its node. */
+  captures: readonly number[];
+  nodes: readonly NodeId[];
+  length: number;
+}
+
+/** Matches the rest of a rule from a sibling on, and says whether it matched at all. */
+type Step = (tree: FlatTree, from: NodeId) => boolean;
+
+/** What a pattern inherits from the choice or group that it leads. */
+interface Context {
+  field?: string;
+  captures: string[];
+  /** Where it may stand: at the start of a rule, at the very next sibling, after tokens only, or anywhere later. */
+  reach: "start" | "next" | "anchored" | "later";
+  isLast: boolean;
+}
+
+const FREE: Context = { captures: [], reach: "later", isLast: false };
+
+export class Matcher {
+  readonly captureNames: string[] = [];
+  /** For each rule, what its `#set!` gives. */
+  readonly settings: Map<string, string>[] = [];
+  private readonly entriesByType = new Map<number, Step[]>();
+  private readonly entriesForAll: Step[] = [];
+  private readonly typeIds = new Map<string, number>();
+  private readonly supertypes = new Map<string, Supertype>();
+  private readonly match = { rule: 0, captures: [] as number[], nodes: [] as NodeId[], length: 0 };
+  private report: (match: Match) => void = () => {};
+
+  constructor(
+    private readonly language: Language,
+    query: string,
+  ) {
+    for (const rule of parseQuery(query)) this.addRule(rule);
+  }
+
+  run(tree: FlatTree, report: (match: Match) => void): void {
+    this.report = report;
+    for (let node = 0; node < tree.size; node++) {
+      const entries = this.entriesByType.get(tree.type(node));
+      if (entries) for (const entry of entries) entry(tree, node);
+      for (const entry of this.entriesForAll) entry(tree, node);
+    }
+  }
+
+  private addRule({ pattern, predicates }: Rule): void {
+    const { match } = this;
+    const rule = this.settings.push(settingsOf(predicates)) - 1;
+    const conditions = conditionsOf(predicates, new Set(capturesIn(pattern)));
+    const finish: Step = (tree) => {
+      match.rule = rule;
+      if (conditions.every((holds) => holds((capture) => this.textsOf(tree, capture)))) this.report(match);
+      return true;
+    };
+    this.compile(pattern, { ...FREE, reach: "start" }, finish);
+  }
+
+  private textsOf(tree: FlatTree, capture: string): string[] {
+    const { captures, nodes, length } = this.match;
+    const texts: string[] = [];
+    for (let at = 0; at < length; at++) {
+      if (this.captureNames[captures[at] ?? 0] === capture) texts.push(tree.textOf(nodes[at] ?? NONE));
+    }
+    return texts;
+  }
+
+  private compile(pattern: Pattern, outer: Context, rest: Step): Step {
+    const { quantifier } = pattern;
+    const context: Context = {
+      field: pattern.field ?? outer.field,
+      captures: [...pattern.captures, ...outer.captures],
+      reach: pattern.isAnchored && outer.reach === "later" ? "anchored" : outer.reach,
+      isLast: pattern.isLast || outer.isLast,
+    };
+    const repeats = quantifier === "*" || quantifier === "+";
+    const once = this.compileOnce(pattern, context, repeats ? this.repetition(pattern, context, rest) : rest);
+    return quantifier === "?" || quantifier === "*" ? (tree, from) => once(tree, from) || rest(tree, from) : once;
+  }
+
+  /** Takes as many more as follow directly. */
+  private repetition(pattern: Pattern, context: Context, rest: Step): Step {
+    const more: Step = (tree, from) => again(tree, from) || rest(tree, from);
+    const again = this.compileOnce(pattern, { ...context, reach: "next" }, more);
+    return more;
+  }
+
+  private compileOnce(pattern: Pattern, context: Context, rest: Step): Step {
+    if (pattern.shape === "node") return this.compileNode(pattern, context, rest);
+    if (pattern.shape === "siblings") return this.compileSiblings(pattern.children, context, rest);
+    const choices = pattern.children.map((choice) => this.compile(choice, context, rest));
+    return (tree, from) => {
+      let found = false;
+      for (const choice of choices) found = choice(tree, from) || found;
+      return found;
+    };
+  }
+
+  private compileSiblings(patterns: readonly Pattern[], context: Context, rest: Step): Step {
+    return patterns.reduceRight((after, pattern, position) => {
+      const isLast = context.isLast && position === patterns.length - 1;
+      return this.compile(pattern, { ...(position === 0 ? context : FREE), isLast }, after);
+    }, rest);
+  }
+
+  private compileNode(pattern: NodeShape, context: Context, rest: Step): Step {
+    const { match } = this;
+    const { type, fits } = this.testOf(pattern, context);
+    const captures = context.captures.map((name) => this.captureId(name));
+    let current = NONE;
+    const inside = this.compileSiblings(pattern.children, FREE, (tree) => rest(tree, tree.next(current)));
+    const at: Step = (tree, node) => {
+      if (!fits(tree, node)) return false;
+      const [length, outer] = [match.length, current];
+      for (const capture of captures) {
+        match.captures[match.length] = capture;
+        match.nodes[match.length++] = node;
+      }
+      current = node;
+      const found = inside(tree, tree.firstChild(node));
+      current = outer;
+      match.length = length;
+      return found;
+    };
+    if (context.reach === "start") {
+      (type === undefined ? this.entriesForAll : remember(this.entriesByType, type, () => [])).push(at);
+      return at;
+    }
+    const [isNext, isAnchored] = [context.reach === "next", context.reach === "anchored"];
+    return (tree, from) => {
+      let found = false;
+      for (let node = from; node !== NONE; node = tree.next(node)) {
+        if (type === undefined || tree.type(node) === type) found = at(tree, node) || found;
+        if (isNext || (isAnchored && tree.isNamed(node))) break;
+      }
+      return found;
+    };
+  }
+
+  /** The type that a node must have, and all else that it must be. */
+  private testOf(pattern: NodeShape, { field: fieldName, isLast }: Context) {
+    const stated = pattern.type === undefined ? undefined : this.typeId(pattern.type, pattern.isNamed);
+    const isAbstract = stated !== undefined && stated !== ERROR_TYPE && !this.language.nodeTypeIsVisible(stated);
+    const type = isAbstract ? undefined : stated;
+    const supertype = this.supertype(isAbstract ? pattern.type : pattern.supertype);
+    const field = fieldName === undefined ? 0 : this.fieldId(fieldName);
+    const lacks = pattern.lacks.map((name) => this.fieldId(name));
+    const { isNamed } = pattern;
+    const fits: Step = (tree, node) =>
+      (field === 0 || tree.field(node) === field) &&
+      (type !== undefined || (tree.type(node) !== ERROR_TYPE && (!isNamed || tree.isNamed(node)))) &&
+      !(isLast && isFollowed(tree, node)) &&
+      !(lacks.length > 0 && fillsAny(tree, node, lacks)) &&
+      (!supertype || supertype.has(tree, node));
+    return { type, fits };
+  }
+
+  private captureId(name: string): number {
+    const known = this.captureNames.indexOf(name);
+    return known === -1 ? this.captureNames.push(name) - 1 : known;
+  }
+
+  private typeId(name: string, isNamed: boolean): number {
+    return remember(this.typeIds, isNamed ? name : `"${name}"`, () => {
+      const id = this.language.idForNodeType(name, isNamed);
+      if (id === null) throw new Error(`the grammar has no ${isNamed ? "node type" : "token"} "${name}"`);
+      return id;
+    });
+  }
+
+  private fieldId(name: string): number {
+    const id = this.language.fieldIdForName(name);
+    if (id === null) throw new Error(`the grammar has no field "${name}"`);
+    return id;
+  }
+
+  private supertype(name: string | undefined): Supertype | undefined {
+    return name === undefined ? undefined : remember(this.supertypes, name, () => new Supertype(this.language, name));
+  }
+}
+
+function capturesIn({ captures, children }: Pattern): string[] {
+  return [...captures, ...children.flatMap(capturesIn)];
+}
+
+function isFollowed(tree: FlatTree, node: NodeId): boolean {
+  let later = tree.next(node);
+  while (later !== NONE && !tree.isNamed(later)) later = tree.next(later);
+  return later !== NONE;
+}
+
+function fillsAny(tree: FlatTree, node: NodeId, fields: readonly number[]): boolean {
+  let child = tree.firstChild(node);
+  while (child !== NONE && !fields.includes(tree.field(child))) child = tree.next(child);
+  return child !== NONE;
+}

@@ -31,13 +31,13 @@ function timeHooks() {
       tool_input,
       tool_response,
     });
-  const hook = [own("dist/hosts/cli/main.js"), "hook", "claude"];
+  const hook = [own("dist/bundle/sightline.cjs"), "hook", "claude"];
   const part = lines.slice(0, 200).join("\n");
   const read = after("Read", { file_path: file }, { file: { content: text, startLine: 1 } });
   const runs = {
     "node -e 0": [["-e", "0"], ""],
     "Read, whole file": [hook, read],
-    "Read, through the plugin": [[own("plugins/run.mjs"), "hook", "claude"], read],
+    "Read, through the plugin": [[own("plugins/run.cjs"), "hook", "claude"], read],
     "Bash, sed -n": [hook, after("Bash", { command: `sed -n 1,200p ${name}` }, { stdout: part })],
     "Bash, no read": [hook, after("Bash", { command: "git status" }, { stdout: "clean" })],
     read_symbol: [hook, after("mcp__sightline__read_symbol", {}, `${name}:1-200 f\n${part}`)],

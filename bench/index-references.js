@@ -3,7 +3,7 @@
 import { withCall } from "../dist/engine/call.js";
 import { findSymbol } from "../dist/entries/find-symbol.js";
 import { syntaxOutline } from "../dist/entries/outline.js";
-import { FileRoles } from "../dist/index/file-roles.js";
+import { FileRoles } from "../dist/languages/file-roles.js";
 import { open, sampleOf } from "./support.js";
 
 const [root, language, samples = "100"] = process.argv.slice(2).filter((argument) => !argument.startsWith("--"));

@@ -12,7 +12,7 @@ import { scratchFolder } from "../support.js";
 
 export const DEFAULT_PEERS_FOLDER = path.join(os.tmpdir(), "sightline-peers");
 const PEERS = { "pi-lens": "3.8.73", cclsp: "0.7.0" };
-export const SIGHTLINE = packagePath("dist/hosts/cli/main.js");
+export const SIGHTLINE = packagePath("dist/bundle/sightline.cjs");
 /** The server that Sightline would pick, set up in the same way. It fetches no types. */
 export const LANGUAGE_SERVER = {
   args: [packagePath("node_modules/typescript-language-server/lib/cli.mjs"), "--stdio"],

@@ -12,7 +12,7 @@ const STACK_MB = 128;
 export class ParserThread {
   alive = true;
   private readonly loaded = new Set<string>();
-  private readonly worker = new Worker(packagePath("dist", "syntax", "worker.js"), {
+  private readonly worker = new Worker(packagePath("dist", "bundle", "worker.js"), {
     resourceLimits: { stackSizeMb: STACK_MB },
     // The host's own flags, such as its loaders, are not for this thread.
     execArgv: [],

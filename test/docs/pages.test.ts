@@ -91,7 +91,7 @@ test("each call for users of other tools answers in full", async () => {
 
 test("the product has each message that troubleshooting explains", () => {
   const sources = readdirSync(packagePath("src"), { recursive: true }).filter((name) => name.endsWith(".ts"));
-  const source = [...sources.map((name) => `src/${name}`), "plugins/run.mjs"].map(page).join("\n");
+  const source = [...sources.map((name) => `src/${name}`), "plugins/run.cjs"].map(page).join("\n");
   const messages = found("docs/troubleshooting.md", /(?<=^\| `)[^`]+(?=` \|)/gm);
   expect(messages.length).toBeGreaterThan(10);
   expect(messages.filter((message) => !source.includes(message))).toEqual([]);

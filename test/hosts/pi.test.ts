@@ -65,8 +65,8 @@ testWithPi("the engine is not loaded until a call needs it", async () => {
   const loaded = () => readFileSync(`${root}/loaded.log`, "utf8");
   const pi = startPi(root, ["-e", `${root}/spy.js`]);
   await pi.systemPrompt();
-  expect(loaded()).toContain("/dist/hosts/pi/extension.js");
-  expect(loaded()).not.toMatch(/\/dist\/(engine|syntax|lsp|index)\//);
+  expect(loaded()).toContain("/dist/bundle/extension.js");
+  expect(loaded()).not.toContain("/dist/bundle/engines-");
   await pi.call("text_search", { pattern: "absent" });
-  expect(loaded()).toContain("/dist/engine/engine.js");
+  expect(loaded()).toContain("/dist/bundle/engines-");
 });

@@ -42,11 +42,11 @@ test.each([
 
 test.each([
   ["missing", undefined],
-  ["linked but not built", "/absent/dist/hosts/cli/main.js"],
+  ["linked but not built", "/absent/dist/bundle/sightline.cjs"],
 ])("where sightline is %s, a plugin says in one line how to install it, and blocks no edit", (_, installed) => {
   const { folder, PATH } = copiedPlugin(installed);
   const claudeHook = packageJson("hooks/hooks.json").hooks.PreToolUse[0].hooks[0];
-  for (const command of [claudeHook.command, kimi.hooks[0].command, "node plugins/run.mjs mcp"]) {
+  for (const command of [claudeHook.command, kimi.hooks[0].command, "node plugins/run.cjs mcp"]) {
     const env = { PATH, CLAUDE_PLUGIN_ROOT: folder };
     const { status, stderr } = spawnSync("/bin/sh", ["-c", command], { cwd: folder, env, encoding: "utf8" });
     expect(status).toBe(1);

@@ -8,7 +8,7 @@ import * as tui from "@earendil-works/pi-tui";
 
 export default async function sightline(pi: ExtensionAPI): Promise<void> {
   const folder = path.resolve(fileURLToPath(import.meta.url), "../../../..");
-  const built = path.join(folder, "dist/hosts/pi/extension.js");
+  const built = path.join(folder, "dist/bundle/extension.js");
   if (existsSync(built)) {
     const { extend }: typeof import("./extension.js") = await import(built);
     extend(pi, { agent, tui });

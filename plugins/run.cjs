@@ -1,13 +1,10 @@
 // What the Claude Code and Kimi Code plugins run. A host copies a plugin without building it,
 // so this file stands alone and hands over to the installed `sightline`.
-// Importing these would cost a hook a tenth of its time.
-const builtin = (name) => process.getBuiltinModule?.(name) ?? import(name);
-const { existsSync, realpathSync } = await builtin("node:fs");
-const path = await builtin("node:path");
-const { fileURLToPath, pathToFileURL } = await builtin("node:url");
+const { existsSync, realpathSync } = require("node:fs");
+const path = require("node:path");
 
-const MAIN = path.join("dist", "hosts", "cli", "main.js");
-const pluginFolder = fileURLToPath(new URL("..", import.meta.url));
+const MAIN = path.join("dist", "bundle", "sightline.cjs");
+const pluginFolder = path.dirname(__dirname);
 const args = process.argv.slice(2);
 
 function* candidates() {
@@ -18,8 +15,8 @@ function* candidates() {
   if (existsSync(path.join(pluginFolder, "node_modules"))) yield path.join(pluginFolder, MAIN);
 }
 
-async function handOver(program) {
-  const { spawn } = await import("node:child_process");
+function handOver(program) {
+  const { spawn } = require("node:child_process");
   const [command, ...before] = program.endsWith(MAIN) ? ["node", program] : [program];
   const child = spawn(command, [...before, ...args], { stdio: "inherit" });
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => child.kill(signal));
@@ -37,5 +34,5 @@ const installed = [...candidates()].find((candidate) => existsSync(candidate));
 if (installed === undefined) refuse("Sightline is not installed, or not built");
 // A hook runs around every edit and cannot afford a second start of Node. The server gets a process
 // of its own, since a host may run this file inside its own binary, which cannot start language servers.
-else if (args[0] === "hook" && realpathSync(installed).endsWith(MAIN)) await import(pathToFileURL(installed).href);
-else await handOver(installed);
+else if (args[0] === "hook" && realpathSync(installed).endsWith(MAIN)) require(installed);
+else handOver(installed);

@@ -27,6 +27,8 @@ export class Engine {
   readonly importGraphs: ImportGraphs;
   /** What the servers made of each analysis. */
   readonly judgements = new Recall();
+  /** For each file, the references that were last checked in it. */
+  readonly crossChecks = new Recall();
 
   constructor({ roots }: EngineOptions) {
     this.workspace = new Workspace(roots);

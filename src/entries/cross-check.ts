@@ -8,7 +8,15 @@ import { holds, type Position } from "../model/lines.js";
 import { mapped, type Outcome } from "../model/result.js";
 import type { SourceFile } from "../workspace/source-file.js";
 import { syntaxOutline } from "./outline.js";
-import { isQuoted, type NameUse, sortMatches, type TextMatches, usesIn, usesInWorkspace } from "./text-matches.js";
+import {
+  filesNaming,
+  isQuoted,
+  type NameUse,
+  sortMatches,
+  type TextMatches,
+  usesIn,
+  usesInWorkspace,
+} from "./text-matches.js";
 
 /** Each costs a request. Past this many the name is too common for its matches to say much. */
 const CHECKED_MATCHES = 1_000;
@@ -30,8 +38,8 @@ interface Inquiry {
   session: ServerSession;
   target: NameUse;
   declarations: ServerLocation[];
-  /** The files in which the search found the name. */
-  searched: ReadonlySet<string>;
+  /** The files in which the search found the name, with their hashes. */
+  searched: ReadonlyMap<string, string>;
 }
 
 /** A test for whether one of the locations holds a place. */
@@ -56,26 +64,49 @@ export async function checkedReferences(
   session: ServerSession,
   target: NameUse,
 ): Promise<Outcome<CheckedReferences>> {
+  // The search runs while the server thinks, and is dropped where it turns out not to be needed.
+  const settled = new AbortController();
+  const signal = AbortSignal.any([call.signal, settled.signal]);
+  const search = target.name ? filesNaming({ ...call, signal }, target.name) : undefined;
+  const searching = Promise.allSettled([search]);
+  try {
+    return await checkedAgainst(call, session, target, search);
+  } finally {
+    settled.abort();
+    await searching;
+  }
+}
+
+async function checkedAgainst(
+  call: Call,
+  session: ServerSession,
+  target: NameUse,
+  search: ReturnType<typeof filesNaming> | undefined,
+): Promise<Outcome<CheckedReferences>> {
+  const { file, line, column, name } = target;
   const first = await listedReferences(session, target, []);
   if (!first.ok) return first;
   const declarations = await declarationsOf(session, target);
   if (first.value.length + declarations.length === 0) {
-    const { file, line, column, name } = target;
-    return {
-      ok: false,
-      reason: `${session.id} knows no symbol for ${name || `column ${column}`} at ${file.path}:${line}`,
-    };
+    const reason = `${session.id} knows no symbol for ${name || `column ${column}`} at ${file.path}:${line}`;
+    return { ok: false, reason };
   }
-  const isConfined = !target.name || (await isLocal(call, target.file, [...declarations, ...first.value]));
+  const isConfined = !search || (await isLocal(call, file, [...declarations, ...first.value]));
   const { uses, gaps } = isConfined
-    ? { uses: usesIn(target.file, target.name), gaps: [] }
-    : await usesInWorkspace(call, target);
-  const matches = await sortMatches(call, target, { uses: notAmong(first.value, uses), gaps });
-  const searched = new Set(uses.map(({ file }) => file.absolute));
-  return {
-    ok: true,
-    value: await checkMatches({ call, session, target, declarations, searched }, first.value, matches),
-  };
+    ? { uses: usesIn(file, name), gaps: [] }
+    : await usesInWorkspace(call, target, search);
+  const searched = new Map(uses.map((use) => [use.file.absolute, use.file.hash]));
+  const { crossChecks, servers } = call.engine;
+  // Each doubtful match costs a request, whose answer stands while the server and the matching files do.
+  const value = await crossChecks.of(file, {
+    stamp: async () => JSON.stringify([await servers.revision(), line, column, first.value, gaps, ...searched]),
+    async work() {
+      const matches = await sortMatches(call, target, { uses: notAmong(first.value, uses), gaps });
+      return checkMatches({ call, session, target, declarations, searched }, first.value, matches);
+    },
+    isWorthKeeping: (checked) => checked.gaps.length === 0 && !call.signal.aborted,
+  });
+  return { ok: true, value };
 }
 
 /** Opens the files of the matches and asks again, then asks where each match that is still left leads. */
@@ -159,7 +190,8 @@ async function checkMatches(
 }
 
 async function declarationsOf(session: ServerSession, target: NameUse): Promise<ServerLocation[]> {
-  const answers = [await session.definition(target.file, target), await session.declaration(target.file, target)];
+  const answers = [await session.definition(target.file, target)];
+  if (session.operations().includes("declaration")) answers.push(await session.declaration(target.file, target));
   return answers.flatMap((answer) => (answer.ok ? answer.value : []));
 }
 

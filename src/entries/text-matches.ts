@@ -31,16 +31,18 @@ export function usesIn(file: SourceFile, name: string): NameUse[] {
   return columnsOf(name, file.text).map((column) => ({ file, name, ...file.lines.positionAt(column - 1) }));
 }
 
+/** The files that hold a name as a whole word. */
+export function filesNaming({ engine, signal }: Call, name: string) {
+  return findFiles(engine.workspace, { pattern: name, wholeWord: true, signal });
+}
+
 /** Every whole-word match of the target's name, those in its own file first. */
 export async function usesInWorkspace(
   call: Call,
   { file, name }: NameUse,
+  search = filesNaming(call, name),
 ): Promise<{ uses: NameUse[]; gaps: string[] }> {
-  const { files, gaps } = await findFiles(call.engine.workspace, {
-    pattern: name,
-    wholeWord: true,
-    signal: call.signal,
-  });
+  const { files, gaps } = await search;
   const paths = [...new Set([file.path, ...files.map(({ path }) => path)])];
   if (paths.length > SEARCHED_FILES) gaps.push(`${name} is in ${paths.length} files; ${SEARCHED_FILES} were compared`);
   const uses = paths.slice(0, SEARCHED_FILES).flatMap((path) => {

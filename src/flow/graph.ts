@@ -1,5 +1,6 @@
 // Which values each place may hold. The graph ignores order and call sites; `witness.ts` restores the call sites.
 import type { Library, LibrarySymbol } from "../languages/library.js";
+import { itemAt } from "../model/collections.js";
 import type { CallFact, FunctionFact, FunctionId, Move } from "../syntax/flow-facts.js";
 import type { FlowFile } from "./flow-file.js";
 
@@ -76,11 +77,21 @@ export interface Edge {
   step: Step;
 }
 
+const NO_VALUES: readonly Value[] = [];
+const LISTED_VALUES = 12;
+
+/** A list that starts empty is given room for 17 at its first item, and most of these never get a second. */
+function appended<T>(list: T[] | undefined, item: T): T[] {
+  if (!list) return [item];
+  list.push(item);
+  return list;
+}
+
 /** A place, or a field of one object. Most never hold anything, so their parts are made on demand. */
 export class Cell {
-  held?: Set<Value>;
-
-  order?: Value[];
+  private order?: Value[];
+  /** Only for more values than a glance along the list takes in. */
+  private held?: Set<Value>;
   /** How many of the held values the edges and watchers have seen. */
   seen = 0;
   outgoing?: Edge[];
@@ -90,11 +101,17 @@ export class Cell {
   own?: Value[];
 
   get values(): readonly Value[] {
-    return this.order ?? [];
+    return this.order ?? NO_VALUES;
   }
 
   holds(value: Value): boolean {
-    return this.held?.has(value) ?? false;
+    return this.held ? this.held.has(value) : this.values.includes(value);
+  }
+
+  take(value: Value): void {
+    this.order = appended(this.order, value);
+    if (this.held) this.held.add(value);
+    else if (this.order.length > LISTED_VALUES) this.held = new Set(this.order);
   }
 }
 
@@ -109,8 +126,7 @@ export class Graph {
 
   /** A cell in which a value starts. */
   source(value: Value, cell = new Cell()): Cell {
-    cell.own ??= [];
-    cell.own.push(value);
+    cell.own = appended(cell.own, value);
     this.add(cell, value);
     return cell;
   }
@@ -118,17 +134,14 @@ export class Graph {
   connect(from: Cell, to: Cell, step: Step): void {
     if (from === to) return;
     const edge = { from, to, step };
-    from.outgoing ??= [];
-    from.outgoing.push(edge);
-    to.incoming ??= [];
-    to.incoming.push(edge);
+    from.outgoing = appended(from.outgoing, edge);
+    to.incoming = appended(to.incoming, edge);
     this.replay(from, (value) => this.add(to, value));
   }
 
   /** Calls back once for each value that the cell holds, now or later. */
   watch(cell: Cell, watcher: (value: Value) => void): void {
-    cell.watchers ??= [];
-    cell.watchers.push(watcher);
+    cell.watchers = appended(cell.watchers, watcher);
     this.replay(cell, watcher);
   }
 
@@ -147,21 +160,19 @@ export class Graph {
     return true;
   }
 
-  private replay({ order, seen }: Cell, deliver: (value: Value) => void): void {
-    if (order) for (const value of order.slice(0, seen)) deliver(value);
+  private replay({ values, seen }: Cell, deliver: (value: Value) => void): void {
+    for (let index = 0; index < seen; index++) deliver(itemAt(values, index));
   }
 
   private add(cell: Cell, value: Value): void {
     this.steps++;
-    cell.held ??= new Set();
-    cell.order ??= [];
-    if (cell.held.has(value)) return;
-    if (cell.held.size >= (MOST_VALUES[value.kind] ?? Number.POSITIVE_INFINITY)) {
+    if (cell.holds(value)) return;
+    if (cell.values.length >= (MOST_VALUES[value.kind] ?? Number.POSITIVE_INFINITY)) {
       if (value.kind === "function") this.dropped.add(value);
       return;
     }
-    cell.held.add(value);
-    if (cell.order.push(value) === cell.seen + 1) this.pending.push(cell);
+    cell.take(value);
+    if (cell.values.length === cell.seen + 1) this.pending.push(cell);
   }
 }
 

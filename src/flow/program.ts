@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import type { FileRoles } from "../languages/file-roles.js";
 import { count } from "../model/text.js";
 import type { ModuleResolver } from "../resolve/modules/modules.js";
 import type { CallFact, FunctionId } from "../syntax/flow-facts.js";
@@ -56,12 +57,15 @@ export class Program {
   private readonly asked: ReadonlySet<string>;
   characters = 0;
 
-  private constructor(readonly question: Question) {
+  private constructor(
+    readonly question: Question,
+    readonly roles: FileRoles,
+  ) {
     this.asked = new Set(question.paths);
   }
 
   static async solve(question: Question, sources: Sources): Promise<Program> {
-    const program = new Program(question);
+    const program = new Program(question, sources.syntax.languages.roles);
     await program.grow(sources);
     program.noteDropped();
     return program;

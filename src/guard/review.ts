@@ -51,7 +51,10 @@ export async function reviewEdit(engine: Engine, host: Host, proposal: Proposal)
       );
     });
 
-  const says = await consult({ syntax: syntaxGate, edit: editGate });
+  const verdict = consult({ syntax: syntaxGate, edit: editGate });
+  // The notes will need the facts of the new text, which a second parser can work out meanwhile.
+  if (engine.syntax.pool.size > 1) void Promise.allSettled([engine.syntax.factsOf(change.after)]);
+  const says = await verdict;
   const stops = says.filter(({ force }) => force !== "note");
   if (stops.length > 0) {
     // Both gates pause together, or the call that one promised to let pass would be stopped by the other.
@@ -61,7 +64,9 @@ export async function reviewEdit(engine: Engine, host: Host, proposal: Proposal)
   return {
     written: linesWritten(change),
     async sequel() {
-      const notes = [...says, ...(await consult({ lifecycle: lifecycleNote, body: bodyNote }))];
+      // One mostly waits for the index while the other computes.
+      const added = await Promise.all([consult({ lifecycle: lifecycleNote }), consult({ body: bodyNote })]);
+      const notes = [...says, ...added.flat()];
       return { entries: notes.flatMap(topicsOf), note: textOf(notes) || undefined };
     },
   };

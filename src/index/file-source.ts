@@ -1,13 +1,13 @@
 // From a file on disk to the record that the index keeps of it.
 import { lstatSync } from "node:fs";
 import path from "node:path";
+import type { FileRoles } from "../languages/file-roles.js";
 import type { Language } from "../languages/language.js";
 import { remember } from "../model/collections.js";
 import { SightlineError, systemCodeOf } from "../model/errors.js";
 import type { Syntax } from "../syntax/syntax.js";
 import type { SourceFile } from "../workspace/source-file.js";
 import type { Workspace } from "../workspace/workspace.js";
-import { FileRoles } from "./file-roles.js";
 import { digestOf } from "./location.js";
 import type { FileRecord, Version } from "./writer.js";
 
@@ -25,13 +25,15 @@ export interface Reading {
 }
 
 export class FileSource {
-  readonly roles = new FileRoles();
+  readonly roles: FileRoles;
   private readonly recipes = new Map<string, string>();
 
   constructor(
     private readonly workspace: Workspace,
     private readonly syntax: Syntax,
-  ) {}
+  ) {
+    this.roles = syntax.languages.roles;
+  }
 
   /** Whether the index takes in a file that a listing gives. */
   wants(file: string): boolean {
@@ -55,7 +57,7 @@ export class FileSource {
     if (!stats) return { path: file };
     const found = { path: file, seen: stats.stamp };
     const source = this.sourceOf(file);
-    const { languages, pool } = this.syntax;
+    const { languages } = this.syntax;
     const language = source instanceof SightlineError ? languages.forPath(file) : languages.of(source);
     if (!language) return found;
     const version = {
@@ -78,7 +80,7 @@ export class FileSource {
     if (stored?.hash === record.hash && stored.recipe === record.recipe) return { ...found, record, unchanged: true };
     const skipped = this.roles.machineMade(source);
     if (skipped) return { ...found, record: { ...record, skipped } };
-    const summary = await pool.run("summarize", language, source.text, "background");
+    const summary = await this.syntax.summaryOf(source, language);
     return summary.ok
       ? { ...found, record: { ...record, summary: summary.value } }
       : failed(`${file}: ${summary.reason}`);

@@ -1,9 +1,10 @@
 // How long a question waits for the index, and what its answer must say about the rest.
+
+import type { FileRoles } from "../languages/file-roles.js";
 import type { Outcome } from "../model/result.js";
 import { count } from "../model/text.js";
 import { findFiles } from "../search/ripgrep.js";
 import type { Workspace } from "../workspace/workspace.js";
-import type { FileRoles } from "./file-roles.js";
 import type { StoreReader } from "./reader.js";
 import type { Session } from "./session.js";
 

@@ -6,6 +6,7 @@ import { packageJson, packagePath } from "../workspace/package.js";
 import { userSettingsFile } from "../workspace/settings.js";
 import type { UserSettings } from "../workspace/settings-schema.js";
 import { decodeText, type SourceFile } from "../workspace/source-file.js";
+import { FileRoles } from "./file-roles.js";
 import { CAPABILITIES, type Capabilities, type Language, type LanguageFile, type ScopeRules } from "./language.js";
 import { Library } from "./library.js";
 import type { LibraryModel } from "./library-model.js";
@@ -21,6 +22,7 @@ interface Folder extends LanguageFile {
 
 /** The languages under `grammars/`, and the user's own. Each one's queries and models are read on first use. */
 export class Languages {
+  readonly roles = new FileRoles();
   private readonly folders = new Map<string, Folder>();
   private readonly recognizer = new Recognizer();
   private readonly loaded = new Map<string, Language>();

@@ -1,7 +1,7 @@
 import type { Language } from "../languages/language.js";
 import { extract, parseErrors } from "./extract.js";
 import type { Grammar } from "./grammar.js";
-import { summarize } from "./indexing/summarize.js";
+import { summaryOf } from "./indexing/summarize.js";
 import { nodeTypes } from "./node-types.js";
 import { runQuery } from "./user-query.js";
 
@@ -11,7 +11,7 @@ export const JOBS = {
   nodeTypes,
   parseErrors,
   runQuery,
-  summarize,
+  summarize: (grammar: Grammar, text: string) => summaryOf(extract(grammar, text), text, grammar.tally),
 } satisfies Record<string, (grammar: Grammar, input: never) => unknown>;
 
 export type JobName = keyof typeof JOBS;

@@ -5,11 +5,15 @@ import type { Outcome } from "../model/result.js";
 import type { Limits } from "../workspace/settings-schema.js";
 import type { SourceFile } from "../workspace/source-file.js";
 import type { FileFacts } from "./facts.js";
+import { type FileSummary, summaryOf } from "./indexing/summarize.js";
+import { TermTally } from "./indexing/term-tally.js";
 import { ParserPool } from "./parser-pool.js";
 
 const CACHED_CHARACTERS = 8_000_000;
 /** From this length on, a file keeps one parser busy for about as long as another takes to start. */
 const LONG_CHARACTERS = 20_000;
+/** A longer summary would hold up the main thread for over 50 ms. */
+const QUICK_SUMMARY_CHARACTERS = 150_000;
 
 /** The facts of files, cached by content. */
 export class Syntax {
@@ -34,6 +38,14 @@ export class Syntax {
     // An overrun may come from a busy machine, so the next call tries again.
     this.cache.delete(key);
     return { ok: false, reason: `${file.path}: ${facts.reason}` };
+  }
+
+  /** What the index stores of a file. One that was just edited or read has its facts at hand, and is not parsed again. */
+  async summaryOf(file: SourceFile, language: Language): Promise<Outcome<FileSummary>> {
+    const known = file.text.length < QUICK_SUMMARY_CHARACTERS ? this.cache.peek(keyOf(language, file)) : undefined;
+    const facts = await known;
+    if (!facts?.ok) return this.pool.run("summarize", language, file.text, "background");
+    return { ok: true, value: summaryOf(facts.value, file.text, new TermTally()) };
   }
 
   /** Gets a parser ready for a language. Whatever fails here fails again, and is reported, with the first real file. */

@@ -4,7 +4,6 @@ import { lineRange } from "../entries/describe.js";
 import { withIndex } from "../entries/indexed.js";
 import { Outline, syntaxOutline } from "../entries/outline.js";
 import { outOfTime } from "../entries/relations.js";
-import { FileRoles } from "../index/file-roles.js";
 import { someOf } from "../index/view.js";
 import type { Entry } from "../model/entry.js";
 import { type Result, resultWith } from "../model/result.js";
@@ -63,7 +62,7 @@ export const analyzeComplexity: Tool<ArgumentsOf<typeof parameters>, ComplexityR
 
 async function measuredOutlines(call: Call, paths: readonly string[]) {
   const { workspace, languages } = call.engine;
-  const roles = new FileRoles();
+  const { roles } = call.engine.languages;
   const named = new Set(paths.map((given) => workspace.fence.locate(given).path));
   const accept = (path: string) =>
     named.has(path) || (languages.forPath(path) !== undefined && !roles.isDependency(path));

@@ -1,4 +1,3 @@
-import { FileRoles } from "../../index/file-roles.js";
 import { isLate } from "../../languages/library-model.js";
 import { uniqueBy } from "../../model/collections.js";
 import { covers, holds } from "../../model/lines.js";
@@ -134,10 +133,8 @@ function isStoredOutside(file: FlowFile, { to, kind }: Move, loops: readonly Loo
 
 /** A deferred call waits for the function's end, not the round's. */
 export const deferInLoop: Rule = function* (analysis) {
-  const files = filesAskingFor(analysis, "defer-in-loop");
-  if (files.length === 0) return;
-  const roles = new FileRoles();
-  for (const file of files) {
+  const { roles } = analysis.program;
+  for (const file of filesAskingFor(analysis, "defer-in-loop")) {
     for (const { call, symbol } of file.allModelled) {
       const isKeyword = symbol.model.effect === "defers" && file.place(call.callee).base === undefined;
       const loop = isKeyword

@@ -1,5 +1,4 @@
 import { callersOf } from "../../entries/relations.js";
-import { FileRoles } from "../../index/file-roles.js";
 import { groupBy, uniqueBy } from "../../model/collections.js";
 import type { Change } from "../change.js";
 import { coverageOf, type Editor, type Place, symbolOf } from "./concern.js";
@@ -28,7 +27,7 @@ export async function unreadCallers(editor: Editor, { after }: Change, { unit }:
     const distinct = uniqueBy(unread, (caller) => caller.enclosing ?? caller.line);
     return distinct.map(({ line }, turn) => ({ file, first: line, last: line, turn }));
   });
-  const roles = new FileRoles();
+  const { roles } = call.engine.languages;
   const isAside = ({ file }: Place) => Number(roles.roleOf(file.path) !== "source");
   return places.sort((a, b) => isAside(a) - isAside(b) || a.turn - b.turn);
 }

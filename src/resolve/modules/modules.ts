@@ -36,6 +36,7 @@ export interface ImportTarget {
  */
 export class ModuleResolver {
   private readonly strategies = new Map<string, Strategy>();
+  private readonly located = new Map<string, string[]>();
   private readonly resolved = new Map<string, string[]>();
 
   constructor(
@@ -81,10 +82,11 @@ export class ModuleResolver {
   }
 
   private fenced(files: readonly string[] = []): string[] {
-    return files
-      .filter((file) => existsSync(file))
-      .map((file) => realpathSync.native(file))
-      .filter((file) => this.fence.contains(file))
-      .map((file) => this.fence.display(file));
+    return files.flatMap((file) =>
+      remember(this.located, file, () => {
+        const real = existsSync(file) ? realpathSync.native(file) : undefined;
+        return real !== undefined && this.fence.contains(real) ? [this.fence.display(real)] : [];
+      }),
+    );
   }
 }

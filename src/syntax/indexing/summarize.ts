@@ -1,11 +1,9 @@
-// The index's job in a parser worker. All that it gives is ready to store, so the main thread only writes.
+// What the index keeps of a file's facts. All of it is ready to store, so that a build's main thread only writes.
 import { deflateSync } from "node:zlib";
 import { itemAt, uniqueBy } from "../../model/collections.js";
 import { Lines } from "../../model/lines.js";
-import { extract } from "../extract.js";
 import type { FileFacts, Unit } from "../facts.js";
 import type { ImportFact } from "../flow-facts.js";
-import type { Grammar } from "../grammar.js";
 import { type Link, linksOf, nameOfLink } from "./links.js";
 import { type StoredSite, sitesOf } from "./sites.js";
 import type { TermTally } from "./term-tally.js";
@@ -39,11 +37,7 @@ export interface FileSummary {
   links: Uint8Array;
 }
 
-export function summarize(grammar: Grammar, text: string): FileSummary {
-  return summaryOf(extract(grammar, text), text, grammar.tally);
-}
-
-function summaryOf(facts: FileFacts, text: string, tally: TermTally): FileSummary {
+export function summaryOf(facts: FileFacts, text: string, tally: TermTally): FileSummary {
   const { units, flow, errors } = facts;
   const lines = new Lines(text);
   const links = linksOf(facts);

@@ -1,7 +1,6 @@
 import { Confirmer } from "../../entries/confirm.js";
 import { analyse, findingsIn } from "../../entries/lifecycle.js";
 import { originsFor } from "../../entries/origins.js";
-import { FileRoles } from "../../index/file-roles.js";
 import { count } from "../../model/text.js";
 import { type DiagnosticsSource, notesOf } from "./source.js";
 
@@ -15,7 +14,7 @@ export const lifecycleDiagnosis: DiagnosticsSource = async (call, { files, named
       (languages.capabilities(language.name).callbacks || language.lifecycle.rules !== undefined)
     );
   };
-  const roles = new FileRoles();
+  const { roles } = call.engine.languages;
   const isPeoplesOwn = (path: string) => {
     if (roles.isDependency(path) || roles.roleOf(path) === "vendored") return false;
     const file = call.snapshot.tryRead(path);

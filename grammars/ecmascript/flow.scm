@@ -55,6 +55,9 @@
 ; Calls
 (call_expression function: (_) @call.callee arguments: (_) @call.argument.each) @call
 (new_expression constructor: (_) @call.callee arguments: (_)? @call.argument.each (#set! prefix "new ")) @call
+((assignment_expression left: (member_expression object: (_) @_holder property: (_) @_slot) right: (_) @call.argument) @call
+ (#match? @_slot "^(on[a-z]{4,}|render)$") (#not-eq? @_holder "this") (#not-match? @_holder "^[A-Z]\\w*\\.prototype$")
+ (#set! keyword "assigned handler") (#set! transparent))
 (await_expression (_) @await.value) @await
 (expression_statement (call_expression) @discard.value) @discard
 (unary_expression operator: "void" argument: (_) @discard.value) @discard
@@ -68,6 +71,8 @@
 ; What protects or repeats code
 (try_statement body: (_) @try.body handler: (catch_clause body: (_) @try.handler)) @try
 (try_statement handler: (catch_clause body: (_ (return_statement))) (#set! leaves)) @try
+((try_statement handler: (catch_clause body: (_ (throw_statement) .) @_rethrows)) @try
+ (#not-match? @_rethrows "\\b(return|continue|break)\\b") (#set! skip))
 (if_statement condition: (_) @guard.condition) @guard
 (statement_block (if_statement
   consequence: [(return_statement) (throw_statement) (continue_statement) (break_statement)

@@ -60,6 +60,9 @@
 (block (if_statement consequence: (block [(return_statement) (continue_statement) (break_statement)])) @guard) @guard.block
 (for_statement body: (_) @loop.body) @loop
 (for_statement (range_clause !left)) @await
+; Neither a deadline nor a look that does not block waits for a goroutine.
+((unary_expression operator: "<-" operand: (call_expression) @_signal) @await (#match? @_signal "^time\\.|[cC]tx\\.Done\\(") (#set! skip))
+(select_statement (communication_case (receive_statement right: (_) @await)) (default_case) (#set! skip))
 (block [(return_statement) (break_statement)] .) @exit
 [(expression_case [(return_statement) (break_statement (label_name))] .)
  (type_case [(return_statement) (break_statement (label_name))] .)

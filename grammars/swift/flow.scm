@@ -68,6 +68,8 @@
 [(call_expression . (_) @call.callee) (constructor_expression constructed_type: (_) @call.callee)
  (call_expression (call_suffix [(value_arguments) @call.argument.each (lambda_literal) @call.argument]))
  (constructor_expression (constructor_suffix [(value_arguments) @call.argument.each (lambda_literal) @call.argument]))] @call
+; In some places the grammar takes a trailing closure for a call of the call's result.
+((call_expression . (call_expression) @call . (call_suffix . (lambda_literal))) @call (#set! curried))
 (value_argument name: (_) @argument.name value: _ @argument.value (#set! named)) @argument
 (value_argument_label (simple_identifier) @reference (#set! skip))
 (call_suffix (lambda_literal) @argument @argument.value . (#set! trailing))

@@ -2,12 +2,14 @@ import { groupBy, uniqueBy } from "../model/collections.js";
 import { type Exposure, findExposures } from "./exposures.js";
 import type { FunctionValue } from "./graph.js";
 import { type Frame, isRetained, lateRuns } from "./late-runs.js";
+import { Liveness } from "./liveness.js";
 import type { Program } from "./program.js";
 import type { Hazard } from "./rules/rule.js";
 import { RULES } from "./rules/rules.js";
 import { isSilenced } from "./rules/silence.js";
 import { type ShortLivedUse, shortLivedUses } from "./short-lived.js";
 import { Teardown } from "./teardown.js";
+import { detachment } from "./timing.js";
 
 /** What follows from a solved program. Each part is worked out on first use. */
 export class Analysis {
@@ -30,9 +32,13 @@ export class Analysis {
     return this.#shortLivedUses;
   }
 
+  get liveness(): Liveness {
+    return new Liveness(this.teardown, this.shortLivedUses);
+  }
+
   /** Late uses of short-lived values, protected or not. */
   get exposures(): readonly Exposure[] {
-    this.#exposures ??= findExposures(this.shortLivedUses, this.teardown);
+    this.#exposures ??= findExposures(this.shortLivedUses, this.liveness);
     return this.#exposures;
   }
 
@@ -55,7 +61,7 @@ export class Analysis {
 
   private findRetained(): Map<FunctionValue, Frame[]> {
     const functions = new Set(this.program.subjects.flatMap((file) => file.functions));
-    const frames = [...lateRuns(functions, () => true)].filter(isRetained);
+    const frames = [...lateRuns(functions, (start) => detachment(start) !== undefined)].filter(isRetained);
     const byFunction = groupBy(frames, ({ fn }) => fn);
     return new Map([...byFunction].map(([fn, runs]) => [fn, uniqueBy(runs, ({ start }) => start.call)]));
   }

@@ -8,7 +8,7 @@ import { firstStringOf } from "../syntax/outline/local-models.js";
 import type { FlowFile } from "./flow-file.js";
 import type { CallSite, FunctionValue, Invocation, Step } from "./graph.js";
 import { type Frame, stackOf } from "./late-runs.js";
-import { detachment } from "./timing.js";
+import { detachment, spawnerOf } from "./timing.js";
 import { type Context, enteredBy } from "./witness.js";
 
 export interface Spot {
@@ -39,7 +39,13 @@ export function chainOf(frame: Frame): Link[] {
   return stackOf(frame).flatMap((each) => [
     ...linksOf(each.steps),
     runLink(each.invocation, each.steps, frame.context),
+    ...[spawnerOf(each.invocation) ?? []].flat().map(spawnLink),
   ]);
+}
+
+function spawnLink(site: CallSite): Link {
+  const claim: Claim = { kind: "library", isRefutable: isOpenToDoubt(site) };
+  return { file: site.file, at: site.call.nameAt, step: calleeName(site), claim };
 }
 
 export function linksOf(steps: readonly Step[]): Link[] {

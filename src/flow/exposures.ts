@@ -3,25 +3,15 @@ import { holds } from "../model/lines.js";
 import { wordsOf } from "../model/text.js";
 import { spell } from "../syntax/flow-facts.js";
 import type { FlowFile } from "./flow-file.js";
-import type { FunctionValue, Value } from "./graph.js";
-import { type Frame, isPartOfRun, isRetained, lateRuns, stackOf } from "./late-runs.js";
-import {
-  conditionText,
-  type Guarding,
-  guardsOver,
-  isCaught,
-  isInTry,
-  readsOutsideState,
-  touches,
-  usesIn,
-} from "./protection.js";
-import type { ShortLivedUse } from "./short-lived.js";
-import { type Teardown, withCallees } from "./teardown.js";
-import { awaitBefore } from "./timing.js";
+import type { Invocation } from "./graph.js";
+import { type Frame, hasAwaited, isPartOfRun, isRetained, lateRuns, stackOf } from "./late-runs.js";
+import type { Liveness } from "./liveness.js";
+import { isCaught } from "./protection.js";
+import type { ShortLivedUse, UsesByFunction } from "./short-lived.js";
+import { awaitBefore, detachment } from "./timing.js";
 import { findWitness, type StepFilter } from "./witness.js";
 
-/** How code says, in a condition, that it checks whether its time is over. */
-const LIVENESS_WORDS = /\b(dispos|destroy|shut|stale|generation|epoch|alive|abort|cancel|torn|expired|invalidat)/;
+const DETACHING_WORDS = /\b(detach|without|background|uncancel|no cancel|copy|clone|new|fork|async|value only)/;
 
 export interface Exposure extends ShortLivedUse {
   /** The function that holds the use. */
@@ -32,23 +22,24 @@ export interface Exposure extends ShortLivedUse {
   protection?: string;
 }
 
-type UsesByFunction = ReadonlyMap<FunctionValue, ShortLivedUse[]>;
-
-export function findExposures(uses: UsesByFunction, teardown: Teardown): Exposure[] {
+export function findExposures(uses: UsesByFunction, liveness: Liveness): Exposure[] {
   const exposures: Exposure[] = [];
-  for (const frame of lateRuns(new Set(uses.keys()), ({ symbol }) => !symbol?.model.withinLifetime)) {
+  const mayBeLate = ({ symbol }: Invocation) => !symbol?.model.withinLifetime;
+  for (const frame of lateRuns(new Set(uses.keys()), mayBeLate)) {
     const subject = stackOf(frame).find(isRetained) ?? frame;
     for (const each of uses.get(frame.fn) ?? []) {
       if (!outlives(frame, each) || wasReplaced(frame.fn.file, each)) continue;
       const cell = frame.fn.file.cell(each.holder);
       if (!findWitness(cell, each.value, frame.context, fromBeforeTheRun(frame, each))) continue;
-      exposures.push({ ...each, frame, subject, protection: protectionOf(teardown, uses, frame, each) });
+      exposures.push({ ...each, frame, subject, protection: protectionOf(liveness, frame, each) });
     }
   }
   return exposures;
 }
 
-function outlives(frame: Frame, { lifetime }: ShortLivedUse): boolean {
+function outlives(frame: Frame, { use, lifetime }: ShortLivedUse): boolean {
+  // An async function that is left running starts on its caller's stack.
+  if (!detachment(frame.start) && !hasAwaited(frame, use.start)) return false;
   const isRenewed = ({ fn }: Frame) => fn.incoming.some(({ symbol }) => symbol?.model.withinLifetime);
   return lifetime.outlivedBy.includes(frame.effect) && !(lifetime.ambient && stackOf(frame).some(isRenewed));
 }
@@ -59,6 +50,14 @@ function wasReplaced(file: FlowFile, { holder, use, value }: ShortLivedUse): boo
   const earlier = file.movesInto(holder).filter(({ fn, at }) => fn === owner && at < use.start);
   const last = earlier.toSorted((a, b) => a.at - b.at).findLast((move) => move.kind === "assign");
   if (!last || (kind !== "local" && kind !== "parameter") || file.cell(last.from).holds(value)) return false;
+  // An unknown function that is given the value and whose result takes its place mostly adds to it.
+  const producer = file.producerOf(last.from);
+  const isDerived =
+    producer?.arguments[0]?.place === holder &&
+    !file.isResolved(producer) &&
+    file.modelled(producer).length === 0 &&
+    !DETACHING_WORDS.test(wordsOf(spell(file.flow, producer.callee)).join(" "));
+  if (isDerived) return false;
   const isConditional = file.within(owner, "guards").some((guard) => holds(guard, last.at) && !holds(guard, use.start));
   return !isConditional && last.at !== file.place(holder).at;
 }
@@ -72,51 +71,19 @@ function fromBeforeTheRun(frame: Frame, { lifetime }: ShortLivedUse): StepFilter
     if (step.kind !== "move" || step.move.kind !== "type") return true;
     const declaredIn = step.file.function(step.file.place(step.move.to).owner);
     // Only the host makes the values that throw, so a run cannot have a fresh one unless it starts with it.
+    if (!frame.start.symbol && declaredIn === frame.start.target) return true;
     return lifetime.throws ? declaredIn !== frame.start.target : !isPartOfRun(frame, declaredIn);
   };
 }
 
-function protectionOf(teardown: Teardown, uses: UsesByFunction, frame: Frame, each: ShortLivedUse) {
-  const { use, value, lifetime } = each;
+function protectionOf(liveness: Liveness, frame: Frame, { use, value, lifetime }: ShortLivedUse): string | undefined {
   if (!lifetime.throws) return undefined;
-  if (isCaught(frame, use.start) || followsProbe(uses, frame, each)) return "try/catch";
-  const guard = guardsOver(frame, use.start).find((guarding) => checksLiveness(teardown, uses, guarding, value));
-  return guard && conditionText(guard);
-}
-
-/** An earlier use of the same value, in a `try` whose handler leaves. */
-function followsProbe(uses: UsesByFunction, frame: Frame, { use, value }: ShortLivedUse): boolean {
+  if (isCaught(frame, use.start)) return "try/catch";
   let at = use.start;
   for (const { fn, invocation } of stackOf(frame)) {
-    const since = awaitBefore(fn, at)?.end;
-    const probes = fn.file
-      .within(fn.id, "tries")
-      .filter(({ leaves, start, end }) => leaves && end <= at && start >= (since ?? 0));
-    if (
-      uses.get(fn)?.some((earlier) => earlier.value === value && probes.some((body) => holds(body, earlier.use.start)))
-    )
-      return true;
-    if (since !== undefined) return false;
+    const check = liveness.checkBefore(fn, at, value);
+    if (check || awaitBefore(fn, at)) return check;
     at = invocation.call.start;
   }
-  return false;
-}
-
-function checksLiveness(teardown: Teardown, uses: UsesByFunction, guarding: Guarding, value: Value): boolean {
-  const { fn, guard } = guarding;
-  const called = [
-    ...withCallees(fn.outgoing.filter(({ call }) => holds(guard.condition, call.start)).map(({ target }) => target)),
-  ];
-  if (called.some((callee) => uses.get(callee)?.some(({ use }) => isInTry(callee, use.start)))) return true;
-  const read = [
-    ...usesIn(fn, guard.condition).map((use) => ({ file: fn.file, use })),
-    ...called.flatMap((callee) => usesIn(callee, callee.fact).map((use) => ({ file: callee.file, use }))),
-  ];
-  // A null check of the stored copy passes for a stale one too.
-  const flags = read.filter(({ file, use }) => !touches(file, use, value));
-  return (
-    flags.some(({ file, use }) => teardown.writes(file, use)) ||
-    (readsOutsideState(guarding) &&
-      flags.some(({ file, use }) => LIVENESS_WORDS.test(wordsOf(spell(file.flow, use.place)).join(" "))))
-  );
+  return undefined;
 }

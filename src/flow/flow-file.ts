@@ -29,6 +29,7 @@ export class FlowFile {
   private readonly tables = new Map<PerFunction, Map<FunctionId, unknown[]>>();
   #units?: Map<FunctionId | undefined, Unit>;
   #movesInto?: Map<PlaceId, Move[]>;
+  #movesOutOf?: Map<PlaceId, Move[]>;
   #uses?: Use[];
   #usesOf?: Map<PlaceId, Use[]>;
   #producers?: Map<PlaceId, CallFact>;
@@ -87,6 +88,11 @@ export class FlowFile {
   movesInto(place: PlaceId): readonly Move[] {
     this.#movesInto ??= groupBy(this.flow.moves, ({ to }) => to);
     return this.#movesInto.get(place) ?? [];
+  }
+
+  movesOutOf(place: PlaceId): readonly Move[] {
+    this.#movesOutOf ??= groupBy(this.flow.moves, ({ from }) => from);
+    return this.#movesOutOf.get(place) ?? [];
   }
 
   /** The uses of values in a span, those in its closures too, in source order. */
@@ -165,6 +171,10 @@ export class FlowFile {
 
   isResolved({ callee }: CallFact): boolean {
     return this.cell(callee).values.some(({ kind }) => kind === "function" || kind === "class");
+  }
+
+  isFunctionLiteral(place: PlaceId): boolean {
+    return this.cell(place).own?.some(({ kind }) => kind === "function") ?? false;
   }
 
   textOf({ start, end }: Span): string {

@@ -3,7 +3,7 @@ import type { LateEffect } from "../languages/library-model.js";
 import { TOP_LEVEL } from "../syntax/flow-facts.js";
 import { callerOf, creatorOf } from "./flow-file.js";
 import type { FunctionValue, Invocation, Step } from "./graph.js";
-import { detachment, stillHolds } from "./timing.js";
+import { detachment, isLeftRunning, mayHaveAwaited, stillHolds } from "./timing.js";
 import { type Context, enteredBy, findWitness } from "./witness.js";
 
 const DEEPEST_CALL = 8;
@@ -28,6 +28,11 @@ export function stackOf(frame: Frame): Frame[] {
   const stack: Frame[] = [];
   for (let at: Frame | undefined = frame; at; at = at.caller) stack.push(at);
   return stack;
+}
+
+/** Whether the run may have paused on its way to an offset of the frame's function. */
+export function hasAwaited({ fn, caller, invocation }: Frame, offset: number): boolean {
+  return mayHaveAwaited(fn, offset) || (caller !== undefined && hasAwaited(caller, invocation.call.start));
 }
 
 /** Whether a function runs, or has run, as part of the frame's own run. */
@@ -69,9 +74,10 @@ export function* lateRuns(
   const starts: [Invocation, LateEffect][] = [];
   for (const fn of leading) {
     for (const invocation of fn.incoming.filter((each) => stillHolds(each))) {
-      const effect = detachment(invocation);
-      if (!effect) leading.add(callerOf(invocation));
-      else if (wanted(invocation)) starts.push([invocation, effect]);
+      const detached = detachment(invocation);
+      if (!detached) leading.add(callerOf(invocation));
+      const effect = detached ?? (isLeftRunning(invocation) ? "continues" : undefined);
+      if (effect && wanted(invocation)) starts.push([invocation, effect]);
     }
   }
   for (const [start, effect] of starts) {

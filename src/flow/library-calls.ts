@@ -25,6 +25,20 @@ export class LibraryCalls {
     }
   }
 
+  /** Gives the functions that a library finds by their signature what it passes to them. */
+  serve(file: FlowFile): void {
+    for (const { symbol, signature } of file.library.handlers) {
+      for (const { id, fact } of file.functions) {
+        if (!signature.test(file.unitOf(id)?.signature ?? "")) continue;
+        symbol.model.passes?.forEach((name, position) => {
+          const [passed, parameter] = [name && file.library.referredTo(symbol, name), fact.parameters[position]];
+          if (passed && parameter)
+            this.solver.graph.source(this.solver.libraryValue(file.library, passed), file.cell(parameter.place));
+        });
+      }
+    }
+  }
+
   apply(site: CallSite, symbol: LibrarySymbol, guessed = false): void {
     const { file, call } = site;
     const { graph } = this.solver;

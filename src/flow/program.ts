@@ -172,6 +172,7 @@ export class Program {
     this.links.set(file, links);
     this.characters += file.source.text.length;
     this.solver.add(file);
+    this.libraryCalls.serve(file);
     this.linker.link(file, links);
   }
 

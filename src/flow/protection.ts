@@ -48,19 +48,19 @@ export interface Guarding {
   guard: Guard;
 }
 
-/** The conditions on outside state that hold at an offset of the frame's function. An `await` ends them. */
+/** The conditions that hold at an offset of a function. An `await` ends them. */
+export function guardsIn(fn: FunctionValue, offset: number): Guarding[] {
+  const since = awaitBefore(fn, offset)?.end ?? 0;
+  const holding = fn.file
+    .within(fn.id, "guards")
+    .filter((each) => holds(each, offset) && each.condition.start >= since);
+  return holding.map((guard) => ({ fn, guard }));
+}
+
+/** The same for a frame's function, with those of its callers. */
 export function guardsOver(frame: Frame, offset: number): Guarding[] {
-  const found: Guarding[] = [];
-  let at = offset;
-  for (const { fn, invocation } of stackOf(frame)) {
-    const since = awaitBefore(fn, at)?.end;
-    for (const guard of fn.file.within(fn.id, "guards")) {
-      if (holds(guard, at) && guard.condition.start >= (since ?? 0)) found.push({ fn, guard });
-    }
-    if (since !== undefined) break;
-    at = invocation.call.start;
-  }
-  return found;
+  const outer = frame.caller && !awaitBefore(frame.fn, offset) && guardsOver(frame.caller, frame.invocation.call.start);
+  return [...guardsIn(frame.fn, offset), ...(outer || [])];
 }
 
 export function usesIn({ file, id }: FunctionValue, span: Span): Use[] {

@@ -13,6 +13,8 @@ export interface ShortLivedUse {
   lifetime: Lifetime;
 }
 
+export type UsesByFunction = ReadonlyMap<FunctionValue, ShortLivedUse[]>;
+
 /** By function, in source order. A value is known by where it came from, never by its name. */
 export function shortLivedUses(files: Iterable<FlowFile>): Map<FunctionValue, ShortLivedUse[]> {
   const found = new Map<FunctionValue, ShortLivedUse[]>();

@@ -1,10 +1,10 @@
 // When a callback runs, relative to the code that handed it over.
 import { isLate, type LateEffect } from "../languages/library-model.js";
-import type { Span } from "../model/lines.js";
+import { covers, holds, type Span } from "../model/lines.js";
 import type { CallFact } from "../syntax/flow-facts.js";
 import { numberIn } from "../syntax/literals.js";
 import { callerOf, creatorOf, type FlowFile } from "./flow-file.js";
-import type { CallSite, FunctionValue, Invocation } from "./graph.js";
+import type { CallSite, FunctionValue, Invocation, LibraryCall } from "./graph.js";
 
 /** In functions written inside each other. */
 const FARTHEST_EXECUTOR = 16;
@@ -34,14 +34,43 @@ export function stillHolds(invocation: Invocation): boolean {
 
 /** How an invocation runs on a stack of its own, unless the code waits for it. */
 export function detachment(invocation: Invocation): LateEffect | undefined {
-  const effect = invocation.symbol?.model.effect;
+  const site = spawnerOf(invocation) ?? invocation;
+  const effect = site.symbol?.model.effect;
   if (!isLate(effect)) return undefined;
-  if (effect === "continues") return isDropped(invocation) ? effect : undefined;
-  if (effect === "spawns" && isWaitedFor(invocation, callerOf(invocation).fact.end)) return undefined;
-  if (invocation.call.usage === "awaited") return undefined;
+  if (effect === "continues") return isLeftAlone(site) ? effect : undefined;
+  if (effect === "spawns" && isWaitedFor(site, callerOf(site).fact.end)) return undefined;
+  if (site.call.usage === "awaited") return undefined;
   const executor = awaitedExecutorAround(callerOf(invocation));
   // A timer that only ticks while the promise is pending, such as a progress report, is not what is waited for.
   return executor && (effect !== "schedules" || settles(invocation.target, executor)) ? undefined : effect;
+}
+
+/** Where calling an async function only makes its future, the call that starts that as a task: `spawn(work())`. */
+export function spawnerOf({ file, call, symbol, target }: Invocation): LibraryCall | undefined {
+  if (symbol || !target.fact.async || call.usage !== "used") return undefined;
+  const future = file.cell(call.results[0] ?? call.callee);
+  return file
+    .within(call.fn, "calls")
+    .flatMap((outer) => (covers(outer, call) ? file.modelled(outer) : []))
+    .find(({ symbol, subjects }) => symbol.model.effect === "spawns" && subjects.includes(future));
+}
+
+/** An async function whose promise is dropped, or only put aside, goes on by itself from its first `await`. */
+export function isLeftRunning(invocation: Invocation): boolean {
+  return !invocation.symbol && invocation.target.fact.async && isLeftAlone(invocation);
+}
+
+function isLeftAlone({ file, call: first }: CallSite): boolean {
+  const call = chainFrom(file, first).at(-1) ?? first;
+  if (call.usage === "discarded") return true;
+  const { incoming } = file.function(call.fn);
+  if (call.usage !== "used" || file.within(call.fn, "awaits").some(({ end }) => end >= call.end)) return false;
+  const holders = new Set(call.results);
+  for (const holder of holders) for (const { to } of file.movesOutOf(holder)) holders.add(to);
+  const isReturned = file.function(call.fn).fact.results.some((result) => holders.has(result));
+  if ((isReturned && !incoming.every(isDropped)) || [...holders].some((holder) => file.callsOn(holder).length > 0))
+    return false;
+  return [...holders].some((holder) => file.place(file.slotOf(holder)).owner < call.fn);
 }
 
 /** Whether a callback, or a function that it calls, uses the means by which an executor settles its promise. */
@@ -81,4 +110,18 @@ export function awaitBefore({ file, id }: FunctionValue, offset: number) {
       (last, each) => (each.end <= offset && each.end > (last?.end ?? 0) ? each : last),
       undefined,
     );
+}
+
+/** The same, or an `await` further down in a loop that comes round to the offset again. */
+export function mayHaveAwaited(fn: FunctionValue, offset: number): boolean {
+  const awaits = fn.file.within(fn.id, "awaits");
+  const pauses = (loop: Span) => holds(loop, offset) && awaits.some((each) => covers(loop, each));
+  return awaits.some(({ end }) => end <= offset) || fn.file.within(fn.id, "loops").some(({ body }) => pauses(body));
+}
+
+/** The `finally` block that an offset lies in. It runs however the code above it ends. */
+export function cleanupAround({ file, fact }: FunctionValue, offset: number): Span | undefined {
+  return file.facts.units.findLast(
+    (unit) => unit.role === "deferred_cleanup" && covers(fact, unit) && holds(unit, offset),
+  );
 }

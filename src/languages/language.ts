@@ -61,6 +61,12 @@ export interface LifecycleRules {
   statefulCalls?: string;
   /** A regular expression for the signatures of functions whose result is work that is still going on. */
   pendingResults?: string;
+  /** One for the names of such functions. */
+  pendingCalls?: string;
+  /** One for the names of the calls by which an object takes another as its part. */
+  adoptingCalls?: string;
+  /** One for the expressions that make something by which a task can be waited for. */
+  waitables?: string;
   /** One for the names of the types that a user interface is made of. */
   screenTypes?: string;
   /** One for an argument that is the address of a variable, with that in the group `name`. */

@@ -21,6 +21,8 @@ const emptySymbol = (name: string): LibrarySymbol => ({ name, model: {}, members
  * because many languages let a module's path be written without an import.
  */
 export class Library {
+  /** The symbols that stand for whatever function has a certain signature. */
+  readonly handlers: { symbol: LibrarySymbol; signature: RegExp }[] = [];
   private readonly root = emptySymbol("");
   private readonly methods = new Map<string, LibrarySymbol[]>();
   /** The method names with a `*` in them. */
@@ -35,6 +37,8 @@ export class Library {
           append(this.methods, method, { ...emptySymbol(method), model, home: homes[0], isGuess: true });
         } else {
           for (const home of homes) Object.assign(this.define(home, name), { model, home });
+          const symbol = model.signature && homes[0] && descend(homes[0], name);
+          if (symbol) this.handlers.push({ symbol, signature: new RegExp(model.signature ?? "") });
         }
       }
     }

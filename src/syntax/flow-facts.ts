@@ -138,6 +138,8 @@ export interface Try extends Span {
 export interface Guard extends Span {
   fn: FunctionId;
   condition: Span;
+  /** Where its branch leaves, the code from here on runs only if the condition was false. */
+  rest?: number;
 }
 
 export interface Loop extends Span {

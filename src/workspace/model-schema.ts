@@ -43,6 +43,7 @@ const MUST_KEEP = {
   description: "Dropping a result of the call is a finding.",
   properties: {
     result: { type: "integer", description: "Which of several results; the first by default." },
+    receiver: text("A regular expression for the names of the receivers for which this holds."),
     rule: text("The finding's rule."),
     severity: { enum: ["warning", "info"], description: "A warning by default." },
     problem: text("What goes wrong."),
@@ -69,6 +70,9 @@ const SYMBOL = {
       items: { type: ["string", "null"] },
       description: `What a call gives, or each of several results. ${VALUE}`,
     },
+    signature: text(
+      "A regular expression. The library calls each function of such a signature, and gives it `passes`.",
+    ),
     type: text("The symbol that this member or alias is."),
     receiver: text("For a `*.method`: the symbol that its receiver must then be."),
     when: strings("Applies only where the first argument is one of these strings."),
@@ -80,6 +84,7 @@ const SYMBOL = {
     ends: strings("First arguments for which the callback runs as the library's short-lived values end."),
     flags: strings("Flags for the entry of a callback given here."),
     replaces: flag("The call ends the library's short-lived values."),
+    declinedBy: text("For a call that `replaces`: the member of its result which says that nothing has ended."),
     repeats: flag("The callback runs again and again until it is cancelled."),
     mustCancel: flag("The receiver usually outlives whoever registers the callback."),
     cancelledBy: selectors("Arguments that cancel the callback when they are present."),

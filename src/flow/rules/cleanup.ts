@@ -6,11 +6,11 @@ import { unquoted } from "../../syntax/literals.js";
 import { firstStringOf } from "../../syntax/outline/local-models.js";
 import { calleeName } from "../chain.js";
 import type { FlowFile } from "../flow-file.js";
-import type { FunctionValue, LibraryCall, Value } from "../graph.js";
+import type { CallSite, FunctionValue, Invocation, LibraryCall, Value } from "../graph.js";
 import type { Teardown } from "../teardown.js";
 
 /** `setInterval`, or `window.addEventListener("resize")`. */
-export function describeStart({ file, call }: LibraryCall): string {
+export function describeStart({ file, call }: CallSite): string {
   const event = firstStringOf(call, file.source.text);
   return `${spell(file.flow, call.callee) || calleeName({ file, call })}${event === undefined ? "" : `("${event}")`}`;
 }
@@ -29,7 +29,13 @@ export function cancelsItself({ file, call, symbol }: Pick<LibraryCall, "file" |
 /** Whether the listener is made on the spot by a call such as `bind`, so that nothing can equal it. */
 function isFresh({ file, call }: LibraryCall): boolean {
   const producer = file.producerOf(call.arguments[1]?.place);
-  return producer !== undefined && file.modelsOf(producer).some(({ fresh }) => fresh);
+  if (!producer) return false;
+  const wraps = ({ target, symbol }: Invocation) =>
+    !symbol &&
+    target.fact.results.some((result) =>
+      target.file.movesInto(result).some(({ from }) => target.file.isFunctionLiteral(from)),
+    );
+  return file.modelsOf(producer).some(({ fresh }) => fresh) || file.invocationsAt(producer).some(wraps);
 }
 
 /** Whether a removal takes away this very listener. One that is spelled the same counts, where values are not known. */
@@ -39,7 +45,7 @@ function removes(removal: LibraryCall, start: LibraryCall): boolean {
   if (isFresh(start) || isFresh(removal)) return false;
   if (listener !== undefined && listener === removed) return true;
   const [known = [], others = []] = [start, removal].map(({ subjects }) => subjects.flatMap(({ values }) => values));
-  const isLiteral = listener !== undefined && start.file.cell(listener).own?.some(({ kind }) => kind === "function");
+  const isLiteral = listener !== undefined && start.file.isFunctionLiteral(listener);
   return known.some((value) => others.includes(value)) || (!isLiteral && (known.length === 0 || others.length === 0));
 }
 

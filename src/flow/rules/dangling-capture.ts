@@ -7,7 +7,7 @@ import { calleeName, type Link } from "../chain.js";
 import type { FlowFile } from "../flow-file.js";
 import type { CallSite, FunctionValue, LibraryCall } from "../graph.js";
 import { isWaitedFor } from "../timing.js";
-import { capturedUses, closuresOf, isCalledOn, kindOfSlot, lateStarts, linksTo } from "./escape.js";
+import { capturedUses, closuresOf, isCalledOn, keepingCalls, lateStarts, linksTo } from "./escape.js";
 import { filesAskingFor, type Hazard, type Rule } from "./rule.js";
 
 interface Escape {
@@ -94,11 +94,18 @@ function escapeOf(analysis: Analysis, closure: FunctionValue): Escape | undefine
   const moves = file.flow.moves.filter(({ fn, from }) => fn === creator.id && file.cell(from).holds(closure));
   if (moves.some(({ kind }) => kind === "return")) return { how: "is returned", isCertain: true };
   const stored = moves.find(({ kind, to }) => kind === "assign" && isOutside(file, to));
+  const [keeper] = keepingCalls(closure);
+  if (keeper && isOutside(file, keeper.callee))
+    return { how: `is kept by ${calleeName({ file, call: keeper })}`, isCertain: isLast };
   return stored && { how: `is kept in ${spell(file.flow, stored.to)}`, isCertain: isLast };
 }
 
 function isOutside(file: FlowFile, place: PlaceId): boolean {
-  return ["self", "module", "global"].includes(kindOfSlot(file, place));
+  const { kind, outlivesFunction } = file.place(file.slotOf(place));
+  return (
+    ["self", "module", "global"].includes(kind) ||
+    (kind === "parameter" && (outlivesFunction === true || place !== file.slotOf(place)))
+  );
 }
 
 /** Whether what a call starts can go on after the calling function has returned. */

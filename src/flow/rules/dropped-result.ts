@@ -14,12 +14,15 @@ export const droppedResult: Rule = function* ({ program }) {
       .map(({ call, symbol }) => ({ call, symbol }));
     for (const { call, symbol } of [...direct, ...throughWrappers(file)]) {
       if (!symbol.model.mustKeep) continue;
-      const { result = 0, rule, severity = "warning", problem, advice } = symbol.model.mustKeep;
-      if (!isDropped(file, call, result)) continue;
+      const { result = 0, receiver = "", rule, severity = "warning", problem, advice } = symbol.model.mustKeep;
+      const { name } = file.place(file.place(call.callee).base ?? call.callee);
+      if (!new RegExp(receiver).test(name) || !isDropped(file, call, result)) continue;
       const subject = file.function(call.fn);
+      // A local keeps a task alive for as long as its function goes on waiting.
+      const isHeld = call.usage !== "discarded" && file.within(call.fn, "awaits").some(({ start }) => start > call.end);
       yield {
         rule,
-        severity,
+        severity: isHeld ? "info" : severity,
         file,
         at: call.nameAt,
         problem: `${calleeName({ file, call })} ${problem}`,
@@ -55,12 +58,12 @@ function throughWrappers(file: FlowFile) {
 
 /** Discarded, or put only into a local that nothing reads. */
 function isDropped(file: FlowFile, call: CallFact, index: number): boolean {
-  const holders = file.flow.moves.filter(({ from }) => from === call.results[index]).map(({ to }) => to);
+  const holders = file.movesOutOf(call.results[index] ?? -1).map(({ to }) => to);
   const isUnread = (holder: number) =>
     file.place(holder).name === "_" ||
     (file.place(holder).kind === "local" &&
       file.place(holder).owner === call.fn &&
-      !file.flow.moves.some(({ from }) => from === holder) &&
+      file.movesOutOf(holder).length === 0 &&
       file.usesOf(holder).every(({ kind, place }) => kind === "write" && place === holder));
   return call.usage === "discarded" || (holders.length > 0 && holders.every(isUnread));
 }

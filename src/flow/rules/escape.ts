@@ -2,7 +2,7 @@
 import { isLate } from "../../languages/library-model.js";
 import type { CallFact, PlaceId, Use } from "../../syntax/flow-facts.js";
 import type { Analysis } from "../analysis.js";
-import { chainOf, type Link } from "../chain.js";
+import { calleeName, chainOf, type Link } from "../chain.js";
 import type { FlowFile } from "../flow-file.js";
 import type { FunctionValue, Invocation, Value } from "../graph.js";
 import { stillHolds } from "../timing.js";
@@ -32,7 +32,7 @@ export function lateStarts({ incoming }: FunctionValue): Invocation[] {
 }
 
 /** What the call gives, by which its callback can be waited for or cancelled. */
-export function handleOf({ file, call }: Invocation): Value | undefined {
+export function taskHandleOf({ file, call }: Invocation): Value | undefined {
   return file.modelled(call).find(({ handle }) => handle)?.handle;
 }
 
@@ -45,4 +45,25 @@ export function isCalledOn(file: FlowFile, { callee }: CallFact, value: Value | 
 export function linksTo(analysis: Analysis, closure: FunctionValue, start: Invocation): Link[] | undefined {
   const frame = analysis.retentionOf(closure).find((each) => each.start.call === start.call);
   return frame && chainOf(frame);
+}
+
+/** The calls, in the function around a closure, that are given it and by their name or keyword keep it for later. */
+export function keepingCalls(closure: FunctionValue): CallFact[] {
+  const { file, fact } = closure;
+  return file.within(fact.parent, "calls").filter((call) => {
+    const given = call.arguments.filter(({ place }) => place !== undefined && file.cell(place).holds(closure));
+    return given.some(({ name }) => seemsToKeep(file, call, name));
+  });
+}
+
+export function seemsToKeep(file: FlowFile, call: CallFact, keyword = ""): boolean {
+  const { keptArguments } = file.language.lifecycle;
+  const runsAtOnce =
+    file.modelsOf(call).length > 0 || file.invocationsAt(call).some(({ target }) => callsParameter(target));
+  const names = [keyword, calleeName({ file, call })];
+  return keptArguments !== undefined && !runsAtOnce && names.some((name) => new RegExp(keptArguments).test(name));
+}
+
+function callsParameter({ file, id, fact }: FunctionValue): boolean {
+  return file.within(id, "calls").some(({ callee }) => fact.parameters.some(({ place }) => place === callee));
 }

@@ -1,11 +1,12 @@
 import { isLate } from "../../languages/library-model.js";
 import { uniqueBy } from "../../model/collections.js";
 import { covers, holds } from "../../model/lines.js";
-import type { Loop, Move, PlaceId, Use } from "../../syntax/flow-facts.js";
+import type { CallFact, Loop, Move, PlaceId, Use } from "../../syntax/flow-facts.js";
 import { calleeName } from "../chain.js";
 import type { FlowFile } from "../flow-file.js";
 import type { FunctionValue } from "../graph.js";
 import { isWaitedFor, stillHolds } from "../timing.js";
+import { capturedUses, keepingCalls } from "./escape.js";
 import { filesAskingFor, type Hazard, type Rule } from "./rule.js";
 
 /** A closure made in a loop reads a variable that later rounds change. */
@@ -96,37 +97,23 @@ function fateOf(
       from: suspension.end,
     };
 
-  const takers = file
-    .within(fact.parent, "calls")
-    .flatMap((call) =>
-      call.arguments
-        .filter(({ place }) => place !== undefined && file.cell(place).holds(closure))
-        .map(({ name }) => ({ call, name })),
-    );
-  const { keptArguments } = file.language.lifecycle;
+  const isStored = (call: CallFact) =>
+    file.modelsOf(call).some(({ effect, returns }) => effect === "stores" || returns === "$list") &&
+    call.arguments.some(({ place }) => place !== undefined && file.cell(place).holds(closure));
   const isKept =
-    takers.some(
-      ({ call }) =>
-        file.modelsOf(call).some(({ effect }) => effect === "stores") ||
-        file.modelsOf(call).some(({ returns }) => returns === "$list"),
-    ) ||
-    takers.some(
-      ({ call, name = "" }) =>
-        keptArguments &&
-        !file.isResolved(call) &&
-        [name, calleeName({ file, call })].some((each) => new RegExp(keptArguments).test(each)),
-    ) ||
-    file.flow.moves.some(
-      (move) => move.fn === fact.parent && isStoredOutside(file, move, loops) && file.cell(move.from).holds(closure),
-    );
+    file.within(fact.parent, "calls").some(isStored) ||
+    // A round that waits after handing it over may well be done with it by its end.
+    keepingCalls(closure).some((call) => !isWaitedFor({ file, call }, roundEnd)) ||
+    file.flow.moves.some((move) => isStoredOutside(file, move, loops) && file.cell(move.from).holds(closure));
   if (isKept) return { isLate: true, how: "is kept for later" };
   return invocations.length > 0 ? undefined : { isLate: false, how: "may be kept for later" };
 }
 
 /** Into a field or an element of something that outlasts the round. */
-function isStoredOutside(file: FlowFile, { to, kind }: Move, loops: readonly Loop[]): boolean {
+function isStoredOutside(file: FlowFile, { to, kind, fn }: Move, loops: readonly Loop[]): boolean {
   const { at, kind: slotKind } = file.place(file.slotOf(to));
   if (file.place(to).base === undefined || kind === "export") return false;
+  if (fn !== loops[0]?.fn) return kind === "assign" && slotKind !== "local";
   // A comprehension's own list starts where its loop does.
   return slotKind === "global" || loops.some((loop) => at <= loop.start);
 }
@@ -142,11 +129,16 @@ export const deferInLoop: Rule = function* (analysis) {
         : undefined;
       const deferred = call.arguments[0]?.place;
       if (!loop || deferred === undefined) continue;
-      const { kind, at } = file.place(file.slotOf(deferred));
+      const closure = file.functions.find(({ fact }) => fact.value === deferred);
+      const needed = closure ? capturedUses(closure).map(({ place }) => place) : [deferred];
+      const isOfRound = (place: PlaceId) => {
+        const { kind, at } = file.place(file.slotOf(place));
+        return kind === "local" && holds(loop.body, at);
+      };
       yield {
         rule: "defer-in-loop",
         // A test holds all of its fixtures to the end on purpose.
-        severity: kind === "local" && holds(loop.body, at) && roles.roleOf(file.path) !== "test" ? "warning" : "info",
+        severity: needed.some(isOfRound) && roles.roleOf(file.path) !== "test" ? "warning" : "info",
         file,
         at: call.start,
         problem: "defers a call in a loop, so what each round opens stays open until the function returns",

@@ -1,9 +1,10 @@
-import { type PlaceId, spell } from "../../syntax/flow-facts.js";
+import { type CallFact, type PlaceId, spell } from "../../syntax/flow-facts.js";
 import { holdOf } from "../../syntax/outline/captures.js";
+import { calleeName } from "../chain.js";
 import type { FlowFile } from "../flow-file.js";
 import type { FunctionValue, Invocation } from "../graph.js";
 import { chainFrom } from "../timing.js";
-import { capturedUses, closuresOf, kindOfSlot, lateStarts } from "./escape.js";
+import { capturedUses, closuresOf, keepingCalls, kindOfSlot, lateStarts } from "./escape.js";
 import { filesAskingFor, type Rule } from "./rule.js";
 
 /** Under reference counting, an object keeps a closure that keeps the object. */
@@ -14,15 +15,16 @@ export const retainCycle: Rule = function* (analysis) {
       if (!use || holdOf(closure.fact, use) !== undefined || !isInClass(closure)) continue;
       const self = file.slotOf(use.place);
       const field = keepersOf(closure).find((place) => place !== self && file.slotOf(place) === self);
-      if (field === undefined) continue;
-      const isBroken = isReleased(file, field);
+      const keeper = field === undefined ? outsideKeeperOf(closure) : spell(file.flow, field);
+      if (keeper === undefined) continue;
+      const isBroken = field !== undefined && isReleased(file, field);
       const name = file.place(self).name;
       yield {
         rule: "retain-cycle",
         severity: isBroken ? "info" : "warning",
         file,
         at: use.start,
-        problem: `holds ${name} strongly and is kept by ${spell(file.flow, field)}, so ${
+        problem: `holds ${name} strongly and is kept by ${keeper}, so ${
           isBroken ? "neither is freed until that is released" : "neither is ever freed"
         }`,
         advice: `Capture ${name} weakly.`,
@@ -37,10 +39,36 @@ function isInClass({ file, id }: FunctionValue): boolean {
   const { units } = file.facts;
   for (let unit = file.unitOf(id); unit; unit = unit.parent === undefined ? undefined : units[unit.parent]) {
     const { owner } = unit;
-    if (unit.role === "type") return unit.kind === "class";
-    if (owner !== undefined) return units.some(({ name, kind }) => name === owner && kind === "class");
+    const type = unit.role === "type" && unit.kind !== "extension" ? unit : undefined;
+    if (type) return type.kind === "class";
+    const extended = owner ?? (unit.role === "type" ? unit.name : undefined);
+    if (extended === undefined) continue;
+    const isClassByName = new RegExp(file.language.lifecycle.screenTypes ?? "$^").test(
+      file.source.lines.slice((owner === undefined ? unit : (units[unit.parent ?? -1] ?? unit)).startLine),
+    );
+    return isClassByName || units.some(({ name, kind }) => name === extended && kind === "class");
   }
   return false;
+}
+
+/** What keeps the closure though no property of its object does: a subview, or a centre that only a token would free it from. */
+function outsideKeeperOf(closure: FunctionValue): string | undefined {
+  const { file, fact } = closure;
+  const centre = lateStarts(closure).find(
+    ({ file: at, call, symbol }) => symbol?.model.mustCancel && at === file && !isKept(file, call),
+  );
+  if (centre) return calleeName(centre);
+  const made = keepingCalls(closure).flatMap(({ results }) => results.flatMap((result) => assignedFrom(file, result)));
+  const { adoptingCalls } = file.language.lifecycle;
+  const adopter = file.within(fact.parent, "calls").find((call) => {
+    const isGiven = call.arguments.some(({ place }) => place !== undefined && made.includes(place));
+    return isGiven && adoptingCalls && new RegExp(adoptingCalls).test(calleeName({ file, call }));
+  });
+  return adopter && `what is given to ${calleeName({ file, call: adopter })}`;
+}
+
+function isKept(file: FlowFile, { results }: CallFact): boolean {
+  return results.some((result) => file.movesOutOf(result).some(({ to }) => file.place(to).name !== "_"));
 }
 
 /** The places that hold the closure, or a source of events that holds it, by what its own function does with it. */
@@ -59,14 +87,21 @@ function keepersOf(closure: FunctionValue): PlaceId[] {
   const sources = lateStarts(closure).filter(
     (start) => start.file === file && start.call.fn === fact.parent && lasts(start),
   );
-  return [...assignedFrom(file, fact.value), ...stored, ...sources.flatMap(sourcesOf)];
+  const keeping = keepingCalls(closure).flatMap((call) => holdersOf(file, call));
+  return [...assignedFrom(file, fact.value), ...stored, ...keeping, ...sources.flatMap(sourcesOf)];
+}
+
+/** A method's receiver keeps what it is given, and so does the object that an initialiser makes. */
+function holdersOf(file: FlowFile, { callee, results }: CallFact): PlaceId[] {
+  const { base } = file.place(callee);
+  return [...(base === undefined ? [] : [base]), ...results.flatMap((result) => assignedFrom(file, result))];
 }
 
 function assignedFrom(file: FlowFile, place: PlaceId): PlaceId[] {
   const reached = new Set([place]);
   for (const each of reached) {
     if (file.place(each).kind === "field") continue;
-    for (const { from, to, kind } of file.flow.moves) if (from === each && kind !== "return") reached.add(to);
+    for (const { to, kind } of file.movesOutOf(each)) if (kind !== "return") reached.add(to);
   }
   return [...reached];
 }
@@ -83,7 +118,7 @@ function sourcesOf({ file, call }: Invocation): PlaceId[] {
   const [, ...chained] = chainFrom(file, call);
   const result = (chained.at(-1) ?? call).results[0];
   const source = file.place(call.callee).base ?? call.arguments[0]?.place;
-  const isKeptBySource = chained.length === 0 && !file.flow.moves.some(({ from }) => from === result);
+  const isKeptBySource = chained.length === 0 && file.movesOutOf(result ?? -1).length === 0;
   return [
     ...(result === undefined ? [] : assignedFrom(file, result)),
     ...chained.flatMap((link) => link.arguments.flatMap(({ place }) => place ?? [])),

@@ -1,33 +1,33 @@
 import { selectArguments } from "../../languages/library-model.js";
 import { covers, type Span } from "../../model/lines.js";
-import { ELEMENT, type PlaceId, pathOf, type Use } from "../../syntax/flow-facts.js";
+import { type Argument, ELEMENT, type PlaceId, pathOf, type Use } from "../../syntax/flow-facts.js";
 import type { FlowFile } from "../flow-file.js";
-import type { FunctionValue, LibraryCall } from "../graph.js";
-import { callbackOf, describeStart } from "./cleanup.js";
+import type { FunctionValue, LibraryCall, Value } from "../graph.js";
+import { describeStart } from "./cleanup.js";
 import type { Rule } from "./rule.js";
 
-/** An effect keeps a callback running that reads a prop or state on which the effect does not depend. */
+/** A callback that is kept across renders reads a prop or state on which its hook does not depend. */
 export const staleClosure: Rule = function* ({ program }) {
   for (const file of program.subjects) {
-    const modelled = file.allModelled;
-    for (const effect of modelled) {
-      const [list] = selectArguments(effect.symbol.model.dependencies, effect.call.arguments);
-      const body = callbackOf(effect);
+    for (const hook of file.allModelled) {
+      const [list] = selectArguments(hook.symbol.model.dependencies, hook.call.arguments);
+      const body = file.cell(hook.call.arguments[0]?.place ?? hook.call.callee).values.find(isFunction);
       if (!list || body?.file !== file || !file.textOf(list.argument).startsWith("[")) continue;
       const listed = new Set(file.usesIn(list.argument).map((use) => file.slotOf(use.place)));
-      for (const start of modelled.filter(({ call, symbol }) => symbol.model.repeats && covers(body.fact, call))) {
-        const stale = usesOfCallback(start, effect.call.fn, listed).find(
-          (use) =>
-            !listed.has(file.slotOf(use.place)) && isPerRender(file, file.slotOf(use.place), effect.call.fn, use),
+      for (const { name: keeper, spans } of keptBy(hook, body)) {
+        const stale = usesOfCallback(file, spans, hook.call.fn, listed).find(
+          (use) => !listed.has(file.slotOf(use.place)) && isPerRender(file, file.slotOf(use.place), hook.call.fn, use),
         );
         if (!stale) continue;
         const { name } = file.place(file.slotOf(stale.place));
+        // Whoever silenced the linter there has thought about it.
+        const isDeliberate = !hook.symbol.model.mounts && file.textOf(hook.call).includes("exhaustive-deps");
         yield {
           rule: "stale-closure",
-          severity: "warning",
+          severity: isDeliberate ? "info" : "warning",
           file,
           at: stale.start,
-          problem: `the callback of ${describeStart(start)} keeps the ${name} of the render that started it, since the effect does not depend on ${name}`,
+          problem: `the callback of ${keeper} keeps the ${name} of the render that made it, since the dependencies lack ${name}`,
           advice: "List it as a dependency, or read it from a ref.",
           subject: body,
         };
@@ -36,11 +36,46 @@ export const staleClosure: Rule = function* ({ program }) {
   }
 };
 
+const isFunction = (value: Value): value is FunctionValue => value.kind === "function";
+
+/** The code that a hook keeps beyond the render, with the call that keeps each part. */
+function keptBy(hook: LibraryCall, { file, id, fact }: FunctionValue): { name: string; spans: Span[] }[] {
+  if (!hook.symbol.model.mounts) return [{ name: describeStart(hook), spans: [fact] }];
+  const repeating = file.allModelled
+    .filter(({ call, symbol }) => symbol.model.repeats && covers(fact, call))
+    .map((start) => ({
+      name: describeStart(start),
+      spans: start.call.arguments.filter(
+        ({ place }) => place !== undefined && start.subjects.includes(file.cell(place)),
+      ),
+    }));
+  // An effect that cleans up, or makes an object, has most likely left its callbacks with what it gave them to.
+  const hasCleanup = fact.results.some((result) => file.cell(result).values.some(isFunction));
+  const unknown = file
+    .within(id, "calls")
+    .filter(
+      (call) =>
+        (hasCleanup || file.textOf(call).startsWith("new ")) &&
+        !file.isResolved(call) &&
+        file.modelled(call).length === 0,
+    )
+    .map((call) => ({
+      name: describeStart({ file, call }),
+      spans: call.arguments.flatMap((given) => callbacksIn(file, given)),
+    }));
+  return [...repeating, ...unknown];
+}
+
+/** The argument if it is a function, else the functions that are written in it. */
+function callbacksIn(file: FlowFile, given: Argument): Span[] {
+  if (given.place !== undefined && file.cell(given.place).values.some(isFunction)) return [given];
+  const isObject = given.place !== undefined && file.cell(given.place).own?.some(({ kind }) => kind === "object");
+  return isObject ? file.flow.functions.filter((fn) => covers(given, fn)) : [];
+}
+
 /** What the callback reads, itself and through the component's functions that the effect does not depend on. */
-function usesOfCallback({ file, call, subjects }: LibraryCall, component: number, listed: ReadonlySet<PlaceId>): Use[] {
-  const spans = new Set<Span>(
-    call.arguments.filter(({ place }) => place !== undefined && subjects.includes(file.cell(place))),
-  );
+function usesOfCallback(file: FlowFile, code: readonly Span[], component: number, listed: ReadonlySet<PlaceId>): Use[] {
+  const spans = new Set(code);
   const uses: Use[] = [];
   const isLocal = (fn: FunctionValue) => fn.file === file && covers(file.function(component).fact, fn.fact);
   for (const span of spans) {

@@ -1,38 +1,43 @@
 import { clip, oneLine } from "../../model/text.js";
 import { spell } from "../../syntax/flow-facts.js";
 import { captureName } from "../../syntax/outline/captures.js";
+import type { Analysis } from "../analysis.js";
 import { chainOf } from "../chain.js";
 import type { Exposure } from "../exposures.js";
 import { DETACHED_AS } from "../flags.js";
 import { callerOf } from "../flow-file.js";
-import type { FunctionValue } from "../graph.js";
-import type { Frame } from "../late-runs.js";
-import { isWaitedFor } from "../timing.js";
+import type { CallSite, FunctionValue } from "../graph.js";
+import { hasAwaited } from "../late-runs.js";
+import { awaitBefore, detachment, isWaitedFor } from "../timing.js";
 import type { Hazard, Rule } from "./rule.js";
 
-/** One catch in the callback mends them all, so a few of its uses make the point. */
-const MOST_A_SUBJECT = 3;
-
 /** A detached callback uses a value that may have ended by then. */
-export const staleValue: Rule = function* ({ exposures, teardown }) {
-  const unprotected = exposures
+export const staleValue: Rule = (analysis) =>
+  reportedExposures(analysis).map((exposure) => hazardOf(exposure, isCancelled(analysis, exposure)));
+
+/** A run that has paused goes on, whatever becomes of its timer. */
+function isCancelled({ teardown }: Analysis, { frame, use }: Exposure): boolean {
+  return teardown.cancels(frame.start) && !hasAwaited(frame, use.start);
+}
+
+/** The mend belongs in the kept callback or at the use, so each of either is named once. */
+export function reportedExposures(analysis: Analysis): Exposure[] {
+  const unprotected = analysis.exposures
     .filter(({ protection }) => protection === undefined)
-    .map((exposure) => ({ exposure, isCancelled: teardown.cancels(exposure.frame.start) }))
-    .sort((a, b) => Number(a.isCancelled) - Number(b.isCancelled) || a.exposure.frame.depth - b.exposure.frame.depth);
-  // The mend belongs in the kept callback or at the use, so each of either is named once.
+    .map((exposure) => ({ exposure, isWeak: isCancelled(analysis, exposure) }))
+    .sort((a, b) => Number(a.isWeak) - Number(b.isWeak) || a.exposure.frame.depth - b.exposure.frame.depth);
   const named = new Set<unknown>();
-  const perSubject = new Map<FunctionValue, number>();
-  for (const { exposure, isCancelled } of unprotected) {
+  return unprotected.flatMap(({ exposure }) => {
+    const { lifetime, subject, frame, use } = exposure;
     // A value that does not throw is wrong from where it is handed over, not wherever it is passed on to.
-    const parties = exposure.lifetime.throws ? [exposure.subject.fn, exposure.frame.fn] : [exposure.frame.start.call];
-    if (parties.every((party) => named.has(party))) continue;
-    const earlier = perSubject.get(exposure.subject.fn) ?? 0;
-    if (earlier === MOST_A_SUBJECT) continue;
-    perSubject.set(exposure.subject.fn, earlier + 1);
+    const parties = lifetime.throws ? [subject.fn, awaitBefore(frame.fn, use.start) ?? frame.fn] : [frame.start.call];
+    if (parties.every((party) => named.has(party))) return [];
     for (const party of parties) named.add(party);
-    yield hazardOf(exposure, isCancelled);
-  }
-};
+    return [exposure];
+  });
+}
+
+const isAnonymous = ({ file, id }: FunctionValue) => file.unitOf(id)?.category === "callback";
 
 function hazardOf({ frame, subject, use, holder, lifetime }: Exposure, isCancelled: boolean): Hazard {
   const { file } = frame.fn;
@@ -44,19 +49,38 @@ function hazardOf({ frame, subject, use, holder, lifetime }: Exposure, isCancell
   const cancelled = isCancelled ? ", though it is cancelled at shutdown" : "";
   return {
     rule: "stale-value",
-    severity: isCancelled || (!lifetime.throws && mayBeWaitedFor(frame)) ? "info" : "warning",
+    severity:
+      isCancelled || (!lifetime.throws && frame.effect === "spawns" && mayBeWaitedFor(frame.start))
+        ? "info"
+        : "warning",
     file,
     at: use.start,
     problem: `${what} in a ${DETACHED_AS[frame.effect]} that may outlive the ${lifetime.scope}${fate}${cancelled}`,
     advice: lifetime.advice,
-    subject: subject.fn,
+    // A named function that is left running is no callback, and most of it runs in good time.
+    subject: detachment(subject.start) || subject.caller || isAnonymous(subject.fn) ? subject.fn : undefined,
     links: chainOf(subject),
   };
 }
 
-/** A function that starts a task and returns something may hand its caller the means to wait for it. */
-function mayBeWaitedFor({ start, effect }: Frame): boolean {
-  return effect === "spawns" && callerOf(start).fact.results.length > 0;
+/** A function that starts a task may return the means to wait for it: a closure, the task, or a channel or the like. */
+function mayBeWaitedFor(start: CallSite): boolean {
+  const { file, call } = start;
+  const { results } = callerOf(start).fact;
+  const returned = new Set(results);
+  for (const place of returned) {
+    for (const { from, to } of file.flow.moves) if (file.slotOf(to) === place) returned.add(file.slotOf(from));
+  }
+  const { waitables } = file.language.lifecycle;
+  const isWaitable = (place: number) => {
+    const { initial } = file.place(place);
+    return (
+      file.isFunctionLiteral(place) ||
+      call.results.includes(place) ||
+      (initial && new RegExp(waitables ?? "").test(file.textOf(initial)))
+    );
+  };
+  return waitables === undefined ? results.length > 0 : [...returned].some(isWaitable);
 }
 
 /** A task whose function cannot be followed is given such a value as an argument. */
@@ -73,7 +97,7 @@ export const staleArgument: Rule = function* ({ program }) {
       if (!lifetime?.outlivedBy.includes(effect) || isWaitedFor(site, caller.fact.end)) continue;
       yield {
         rule: "stale-value",
-        severity: caller.fact.results.length > 0 ? "info" : "warning",
+        severity: mayBeWaitedFor(site) ? "info" : "warning",
         file,
         at: given.start,
         problem: `gives ${clip(oneLine(file.textOf(given)), 60)} to a ${DETACHED_AS[effect]} that may outlive the ${lifetime.scope}`,

@@ -1,5 +1,8 @@
-import { type PlaceId, spell } from "../../syntax/flow-facts.js";
+import { holds } from "../../model/lines.js";
+import { type PlaceId, spell, type Use } from "../../syntax/flow-facts.js";
 import type { FlowFile } from "../flow-file.js";
+import type { FunctionValue } from "../graph.js";
+import { withCallees } from "../teardown.js";
 import { capturedUses, closuresOf, kindOfSlot, lateStarts, linksTo } from "./escape.js";
 import type { Rule } from "./rule.js";
 
@@ -16,10 +19,10 @@ export const unscopedTask: Rule = function* (analysis) {
       const start = lateStarts(closure).find(
         ({ file: at, call, symbol }) =>
           symbol?.model.unscoped &&
-          ["global", "import", "temporary"].includes(kindOfSlot(at, call.callee)) &&
-          !at.flow.moves.some(({ from, kind }) => from === call.results[0] && kind === "assign"),
+          isOnTheSpot(at, call.callee) &&
+          !at.movesOutOf(call.results[0] ?? -1).some(({ kind }) => kind === "assign"),
       );
-      const [held] = (start ? capturedUses(closure) : []).flatMap((use) =>
+      const [held] = (start ? usesOfTask(closure) : []).flatMap((use) =>
         stepsOf(file, use.place).flatMap((place) =>
           typesOf(file, place, DEEPEST_ALIAS)
             .filter(isScreen)
@@ -31,7 +34,7 @@ export const unscopedTask: Rule = function* (analysis) {
         rule: "unscoped-task",
         severity: "warning",
         file,
-        at: held.use.start,
+        at: holds(closure.fact, held.use.start) ? held.use.start : closure.fact.start,
         problem: `holds ${spell(file.flow, held.place)} (${held.type}) in a task that nothing cancels, so it leaks and runs on after the screen is gone`,
         advice: "Launch it in a scope that ends with the screen.",
         subject: closure,
@@ -40,6 +43,22 @@ export const unscopedTask: Rule = function* (analysis) {
     }
   }
 };
+
+/** The global scope, or one that a library makes for this task alone. */
+function isOnTheSpot(file: FlowFile, callee: PlaceId): boolean {
+  const maker = file.producerOf(file.slotOf(callee));
+  return ["global", "import"].includes(kindOfSlot(file, maker?.callee ?? callee));
+}
+
+/** What it captures, and what the methods that it calls use of their object. */
+function usesOfTask(closure: FunctionValue): Use[] {
+  const { file } = closure;
+  const methods = [...withCallees([closure])].filter((fn) => fn !== closure && fn.file === file);
+  const members = methods
+    .flatMap(({ fact }) => file.usesIn(fact))
+    .filter(({ place }) => kindOfSlot(file, place) === "self");
+  return [...capturedUses(closure), ...members];
+}
 
 /** `a.b.c`, `a.b` and `a`. */
 function stepsOf(file: FlowFile, place: PlaceId): PlaceId[] {

@@ -1,54 +1,95 @@
-import { uniqueBy } from "../../model/collections.js";
 import { holds } from "../../model/lines.js";
 import { spell } from "../../syntax/flow-facts.js";
-import { calleeName } from "../chain.js";
-import type { FunctionValue } from "../graph.js";
-import { isInTry } from "../protection.js";
+import type { Analysis } from "../analysis.js";
+import { callerOf } from "../flow-file.js";
+import type { FunctionValue, Invocation } from "../graph.js";
+import { hasChainedCatch, isInTry } from "../protection.js";
 import type { ShortLivedUse } from "../short-lived.js";
-import { awaitBefore } from "../timing.js";
-import type { Hazard, Rule } from "./rule.js";
+import { awaitBefore, cleanupAround, detachment, isDropped, mayHaveAwaited, stillHolds } from "../timing.js";
+import { afterTheEnd } from "./replaced-scope.js";
+import type { Rule } from "./rule.js";
+import { reportedExposures } from "./stale-value.js";
+
+const DEEPEST_CALL = 2;
 
 /** A value that throws once its scope has ended is used after a pause in which it may have. */
-export const useAfterAwait: Rule = function* ({ program, shortLivedUses, exposures }) {
-  const exposed = new Set(exposures.map(({ use }) => use));
-  for (const fn of program.subjects.flatMap(({ functions }) => functions)) {
-    const uses = (shortLivedUses.get(fn) ?? []).filter(
-      ({ use, lifetime }) =>
-        lifetime.throws && !exposed.has(use) && !isInTry(fn, use.start) && awaitBefore(fn, use.start),
-    );
-    for (const each of uniqueBy(uses, ({ use }) => awaitBefore(fn, use.start))) yield hazardOf(fn, each);
+export const useAfterAwait: Rule = function* (analysis) {
+  const told = new Set(reportedExposures(analysis).map(({ use }) => use));
+  const safe = new Set(analysis.exposures.flatMap(({ use, protection }) => (protection ? [use] : [])));
+  for (const fn of [...analysis.program.files.values()].flatMap(({ functions }) => functions)) {
+    if (!fn.fact.async) continue;
+    const own = throwingUses(analysis, fn);
+    const ended = own.flatMap((each) => afterTheEnd(fn, each) ?? []);
+    yield* ended.slice(0, 1);
+    if (ended.length > 0 || isCaughtByCallers(fn, DEEPEST_CALL)) continue;
+    const late = own.filter((each) => mayHaveAwaited(fn, each.use.start) && isExposed(analysis, fn, each));
+    const below = fn.outgoing
+      .filter(({ call }) => mayHaveAwaited(fn, call.start))
+      .flatMap((invocation) => usesBelow(analysis, invocation, DEEPEST_CALL));
+    for (const [user, each] of [...firstOnEachPath(fn, late).map((first) => [fn, first] as const), ...below]) {
+      if (told.has(each.use) || safe.has(each.use)) continue;
+      told.add(each.use);
+      const where = user === fn ? "" : ` in ${fn.file.unitOf(fn.id)?.name ?? "its caller"}`;
+      yield {
+        rule: "use-after-await",
+        file: user.file,
+        at: each.use.start,
+        severity: "info",
+        problem: `uses ${spell(user.file.flow, each.use.place)} after an await${where}, during which the ${each.lifetime.scope} can end`,
+        advice: "Read what it needs before the await.",
+      };
+    }
   }
 };
 
-function hazardOf(fn: FunctionValue, { use, lifetime }: ShortLivedUse): Hazard {
-  const { file } = fn;
-  const awaited = awaitBefore(fn, use.start);
-  const replacing = file
-    .within(fn.id, "calls")
-    .find((call) => awaited && holds(awaited, call.start) && file.modelsOf(call).some(({ replaces }) => replaces));
-  // The call may be declined or sit in a branch, and a condition in between is how code tells.
-  const isCertain =
-    replacing &&
-    !file
-      .within(fn.id, "guards")
-      .some((guard) =>
-        holds(guard, replacing.start)
-          ? !holds(guard, use.start) || leavesBetween(fn, replacing.end, use.start)
-          : holds(guard, use.start) && guard.condition.start > replacing.start,
-      );
-  const when = replacing
-    ? `awaiting ${calleeName({ file, call: replacing })}, which ends the ${lifetime.scope}`
-    : `an await, during which the ${lifetime.scope} can end`;
-  return {
-    rule: "use-after-await",
-    severity: isCertain ? "warning" : "info",
-    file,
-    at: use.start,
-    problem: `uses ${spell(file.flow, use.place)} after ${when}`,
-    advice: "Read what it needs before the await.",
-  };
+function throwingUses({ shortLivedUses }: Analysis, fn: FunctionValue): ShortLivedUse[] {
+  return shortLivedUses.get(fn)?.filter(({ lifetime }) => lifetime.throws) ?? [];
 }
 
-function leavesBetween({ file }: FunctionValue, start: number, end: number): boolean {
-  return file.flow.exits.some((block) => holds(block, start) && !holds(block, end));
+function isExposed({ liveness }: Analysis, fn: FunctionValue, { use, value }: ShortLivedUse, at = use.start): boolean {
+  return !isInTry(fn, at) && !liveness.checkBefore(fn, at, value);
+}
+
+/** If one use throws, those that can only come after it never run. */
+function firstOnEachPath(fn: FunctionValue, uses: readonly ShortLivedUse[]): ShortLivedUse[] {
+  const { file, id } = fn;
+  const branches = [
+    ...file.within(id, "guards").map(({ start, end, rest = end }) => ({ start, end: rest })),
+    ...file.within(id, "tries").map(({ handler }) => handler),
+  ];
+  const first: ShortLivedUse[] = [];
+  for (const each of uses) {
+    const at = each.use.start;
+    const comesBefore = ({ use }: ShortLivedUse) =>
+      awaitBefore(fn, use.start) === awaitBefore(fn, at) &&
+      cleanupAround(fn, use.start) === cleanupAround(fn, at) &&
+      branches.every((branch) => !holds(branch, use.start) || holds(branch, at));
+    if (!first.some(comesBefore)) first.push(each);
+  }
+  return first;
+}
+
+/** The first use that a call leads to at once, in its function or in one below. */
+function usesBelow(analysis: Analysis, invocation: Invocation, depth: number): [FunctionValue, ShortLivedUse][] {
+  const { call, target } = invocation;
+  if (depth === 0 || detachment(invocation) || !stillHolds(invocation) || hasChainedCatch(invocation)) return [];
+  const isAtOnce = (at: number) => !awaitBefore(target, at);
+  const own = throwingUses(analysis, target).find(
+    (each) => isAtOnce(each.use.start) && isExposed(analysis, target, each),
+  );
+  const found: [FunctionValue, ShortLivedUse][] = own
+    ? [[target, own]]
+    : target.outgoing
+        .filter((each) => isAtOnce(each.call.start))
+        .flatMap((each) => usesBelow(analysis, each, depth - 1));
+  return found.filter(([, each]) => isExposed(analysis, callerOf(invocation), each, call.start));
+}
+
+function isCaughtByCallers({ incoming }: FunctionValue, depth: number): boolean {
+  const catches = (invocation: Invocation) =>
+    hasChainedCatch(invocation) ||
+    (!invocation.symbol &&
+      !isDropped(invocation) &&
+      (isInTry(callerOf(invocation), invocation.call.start) || isCaughtByCallers(callerOf(invocation), depth - 1)));
+  return depth > 0 && incoming.length > 0 && incoming.every(catches);
 }

@@ -4,8 +4,8 @@ import type { Analysis } from "../analysis.js";
 import { calleeName } from "../chain.js";
 import type { FlowFile } from "../flow-file.js";
 import type { Invocation } from "../graph.js";
-import { chainFrom, isWaitedFor } from "../timing.js";
-import { capturedUses, closuresOf, handleOf, lateStarts, linksTo } from "./escape.js";
+import { chainFrom, isDropped, isWaitedFor } from "../timing.js";
+import { capturedUses, closuresOf, lateStarts, linksTo, taskHandleOf } from "./escape.js";
 import type { Hazard, Rule } from "./rule.js";
 
 /** A variable that the language closes where its block ends. */
@@ -53,7 +53,7 @@ function outlasts(start: Invocation, { file, fn, end }: Resource): boolean {
   // A listener is mostly the resource's own, and closing an executor or a timer ends its work first.
   if (symbol?.model.effect === "registers" || file.place(file.slotOf(call.callee)).closedAt !== undefined) return false;
   if (chainFrom(file, call).some(({ usage }) => usage === "awaited") || isWaitedFor(start, end)) return false;
-  const handle = handleOf(start);
+  const handle = taskHandleOf(start);
   const holdsHandle = (place: PlaceId | undefined) =>
     place !== undefined && handle !== undefined && file.cell(place).holds(handle);
   const isClosedToo = file.flow.places.some(({ closedAt }, place) => closedAt !== undefined && holdsHandle(place));
@@ -79,30 +79,56 @@ function* inResults(resource: Resource): Generator<Hazard> {
   if (returned && file.place(place).kind === "local" && file.place(place).block !== undefined) {
     yield hazard(returned.at, `returns ${name}, which is closed on the way out`, "Leave closing it to the caller.");
   }
-  if (!isPending) return;
-  const owned = ownedBy(resource);
-  const needsIt = (call: CallFact) =>
-    owned.has(file.slotOf(call.callee)) || call.arguments.some((given) => given.place === place);
-  const call = file
-    .within(fn, "calls")
-    .find((each) => holds(resource, each.start) && needsIt(each) && isReturned(file, each));
+  const needing = callsNeeding(resource);
+  const dropped = needing.find(
+    (each) =>
+      startsWork(file, each) && isDropped({ file, call: each }) && !isWaitedFor({ file, call: each }, resource.end),
+  );
+  if (dropped) {
+    const problem = `drops the task of ${calleeName({ file, call: dropped })}, and ${name} is closed while it runs`;
+    yield hazard(dropped.nameAt, problem, "Await the task inside the block.");
+  }
+  const call = isPending && needing.find((each) => isReturned(file, each));
   if (!call) return;
   const problem = `returns the task of ${calleeName({ file, call: chainFrom(file, call).at(-1) ?? call })} without waiting for it, and ${name} is closed while it runs`;
   yield hazard(call.nameAt, problem, "Await the task inside the block.");
 }
 
-/** The resource, and the variables for its members and for what a model says it owns. */
+function callsNeeding(resource: Resource): CallFact[] {
+  const { file, fn, place } = resource;
+  const owned = ownedBy(resource);
+  // What is read from a resource, such as its name, mostly outlasts it.
+  const isWhole = (given: PlaceId) => given === place || (owned.has(given) && !isReadFrom(resource, given));
+  const needsIt = (call: CallFact) =>
+    owned.has(file.slotOf(call.callee)) ||
+    call.arguments.some((given) => given.place !== undefined && isWhole(given.place));
+  return file.within(fn, "calls").filter((call) => holds(resource, call.start) && needsIt(call));
+}
+
+function isReadFrom({ file, place }: Resource, local: PlaceId): boolean {
+  return file.movesInto(local).some(({ from }) => from !== place && file.slotOf(from) === place);
+}
+
+function startsWork(file: FlowFile, call: CallFact): boolean {
+  const { pendingCalls } = file.language.lifecycle;
+  const isAsync = file.invocationsAt(call).some(({ target, symbol }) => !symbol && target.fact.async);
+  return pendingCalls !== undefined && (isAsync || new RegExp(pendingCalls).test(calleeName({ file, call })));
+}
+
+/** The resource, and the variables for its members, for objects made around it and for what a model says it owns. */
 function ownedBy({ file, place, fn }: Resource): Set<PlaceId> {
   const owned = new Set([place]);
   for (const holder of owned) {
     for (const { from, to, kind } of file.flow.moves) {
-      const isLocal = file.place(to).kind === "local" || file.place(to).kind === "temporary";
-      if (kind !== "return" && isLocal && file.slotOf(from) === holder) owned.add(to);
+      const slot = file.slotOf(to);
+      const isLocal = file.place(slot).kind === "local" || file.place(slot).kind === "temporary";
+      if (kind !== "return" && isLocal && file.slotOf(from) === holder) owned.add(slot);
     }
     for (const call of file.within(fn, "calls")) {
       const [result] = call.results;
       const isOwned = file.slotOf(call.callee) === holder && file.modelsOf(call).some(({ ownsResult }) => ownsResult);
-      if (isOwned && result !== undefined) owned.add(result);
+      const wraps = file.textOf(call).startsWith("new ") && call.arguments.some((given) => given.place === holder);
+      if ((isOwned || wraps) && result !== undefined) owned.add(result);
     }
   }
   return owned;

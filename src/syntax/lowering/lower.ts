@@ -31,7 +31,8 @@ const lowerTry: Lower = (tag, lowering) => {
 const lowerGuard: Lower = (tag, lowering) => {
   const condition = tag.part("condition");
   const guarded: Span = { start: condition?.end ?? tag.end, end: (tag.part("block") ?? tag).end };
-  if (condition) lowering.builder.facts.guards.push({ ...guarded, condition, fn: lowering.fnOf(tag) });
+  const rest = tag.part("block") && tag.end;
+  if (condition) lowering.builder.facts.guards.push({ ...guarded, condition, rest, fn: lowering.fnOf(tag) });
   return undefined;
 };
 

@@ -1,0 +1,61 @@
+// How code makes sure that a short-lived value is still valid before it uses it.
+import { holds } from "../model/lines.js";
+import { wordsOf } from "../model/text.js";
+import { spell } from "../syntax/flow-facts.js";
+import type { FunctionValue, Value } from "./graph.js";
+import { conditionText, type Guarding, guardsIn, isInTry, readsOutsideState, touches, usesIn } from "./protection.js";
+import type { UsesByFunction } from "./short-lived.js";
+import { type Teardown, withCallees } from "./teardown.js";
+import { awaitBefore } from "./timing.js";
+
+/** How code says, in a condition, that it checks whether its time is over. */
+const LIVENESS_WORDS = /\b(dispos|destroy|shut|stale|generation|epoch|alive|abort|cancel|torn|expired|invalidat)/;
+
+export class Liveness {
+  constructor(
+    private readonly teardown: Teardown,
+    private readonly uses: UsesByFunction,
+  ) {}
+
+  /** The check that a function has made since its last `await`, by an offset: `try/catch`, or a condition. */
+  checkBefore(fn: FunctionValue, offset: number, value: Value): string | undefined {
+    if (this.followsProbe(fn, offset, value)) return "try/catch";
+    const guarding = guardsIn(fn, offset).find((each) => this.isCheck(each, value));
+    return guarding && conditionText(guarding);
+  }
+
+  /** An earlier use of the same value, in a `try` whose handler leaves. */
+  private followsProbe(fn: FunctionValue, offset: number, value: Value): boolean {
+    const since = awaitBefore(fn, offset)?.end ?? 0;
+    const probes = fn.file
+      .within(fn.id, "tries")
+      .filter(({ leaves, start, end }) => leaves && end <= offset && start >= since);
+    const earlier = this.uses.get(fn) ?? [];
+    return earlier.some((each) => each.value === value && probes.some((body) => holds(body, each.use.start)));
+  }
+
+  private isCheck(guarding: Guarding, value: Value): boolean {
+    const { fn, guard } = guarding;
+    const tested = [guard.condition, ...usesIn(fn, guard.condition).flatMap(({ place }) => initialOf(fn, place))];
+    const calls = fn.outgoing.filter(({ call }) => tested.some((span) => holds(span, call.start)));
+    const called = [...withCallees(calls.map(({ target }) => target))];
+    if (called.some((callee) => this.uses.get(callee)?.some(({ use }) => isInTry(callee, use.start)))) return true;
+    const read = [
+      ...usesIn(fn, guard.condition).map((use) => ({ file: fn.file, use })),
+      ...called.flatMap((callee) => usesIn(callee, callee.fact).map((use) => ({ file: callee.file, use }))),
+    ];
+    // A null check of the stored copy passes for a stale one too.
+    const flags = read.filter(({ file, use }) => !touches(file, use, value));
+    return (
+      flags.some(({ file, use }) => this.teardown.writes(file, use)) ||
+      (readsOutsideState(guarding) &&
+        flags.some(({ file, use }) => LIVENESS_WORDS.test(wordsOf(spell(file.flow, use.place)).join(" "))))
+    );
+  }
+}
+
+/** `const live = liveContext(); if (!live) return;` tests what the call found. */
+function initialOf({ file, id }: FunctionValue, place: number) {
+  const { kind, owner, initial } = file.place(place);
+  return kind === "local" && owner === id && initial ? [initial] : [];
+}

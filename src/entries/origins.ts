@@ -1,11 +1,11 @@
 import type { Call } from "../engine/call.js";
-import { escapedForRegex } from "../model/text.js";
+import { escapedForRegex, wordsOf } from "../model/text.js";
 import { findFiles } from "../search/ripgrep.js";
 
 const MOST_ORIGINS = 60;
 
 /**
- * The files in which a short-lived value can start: those that name a library which has one. Following values from
+ * The files in which a short-lived value can start: those that name one, or a library which has one. Following values from
  * there finds the bugs of a file that is only on the way. The nearest ones are taken where there are many.
  */
 export async function originsFor({ engine, signal }: Call, paths: readonly string[]): Promise<string[]> {
@@ -16,7 +16,11 @@ export async function originsFor({ engine, signal }: Call, paths: readonly strin
   );
   const modules = withLifetimes.flatMap(({ modules = [] }) => modules);
   if (modules.length === 0) return [];
-  const pattern = modules.map(escapedForRegex).join("|");
+  // A project may take the library's types through a file of its own. A name of one word would be found everywhere.
+  const types = withLifetimes.flatMap(({ symbols }) =>
+    Object.keys(symbols).filter((name) => symbols[name]?.lifetime && wordsOf(name).length > 1),
+  );
+  const pattern = [...modules, ...types].map(escapedForRegex).join("|");
   const { files } = await findFiles(workspace, { pattern, regex: true, signal });
   const asked = new Set(paths);
   const strategies = new Set(paths.map((path) => languages.forPath(path)?.modules?.strategy));

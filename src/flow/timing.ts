@@ -70,7 +70,12 @@ function isLeftAlone({ file, call: first }: CallSite): boolean {
   const isReturned = file.function(call.fn).fact.results.some((result) => holders.has(result));
   if ((isReturned && !incoming.every(isDropped)) || [...holders].some((holder) => file.callsOn(holder).length > 0))
     return false;
-  return [...holders].some((holder) => file.place(file.slotOf(holder)).owner < call.fn);
+  const isHandedOn = (other: CallFact) =>
+    other.usage === "discarded" && other.arguments.some(({ place }) => place !== undefined && holders.has(place));
+  return (
+    [...holders].some((holder) => file.place(file.slotOf(holder)).owner < call.fn) ||
+    file.within(call.fn, "calls").some(isHandedOn)
+  );
 }
 
 /** Whether a callback, or a function that it calls, uses the means by which an executor settles its promise. */

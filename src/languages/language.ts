@@ -65,12 +65,18 @@ export interface LifecycleRules {
   pendingCalls?: string;
   /** One for the names of the calls by which an object takes another as its part. */
   adoptingCalls?: string;
+  /** One for the signatures of the methods that only a value type has. */
+  valueSignatures?: string;
+  /** One for the members of a resource that are closed with it. */
+  ownedMembers?: string;
   /** One for the expressions that make something by which a task can be waited for. */
   waitables?: string;
   /** One for the names of the types that a user interface is made of. */
   screenTypes?: string;
   /** One for an argument that is the address of a variable, with that in the group `name`. */
   addressOf?: string;
+  /** One for the text before the name of a parameter that is a constant reference. */
+  constantReference?: string;
   /** The function that returns only when the program ends. */
   entryFunction?: string;
 }

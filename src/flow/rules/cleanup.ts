@@ -11,7 +11,7 @@ import type { Teardown } from "../teardown.js";
 
 /** `setInterval`, or `window.addEventListener("resize")`. */
 export function describeStart({ file, call }: CallSite): string {
-  const event = firstStringOf(call, file.source.text);
+  const event = eventOf({ file, call });
   return `${spell(file.flow, call.callee) || calleeName({ file, call })}${event === undefined ? "" : `("${event}")`}`;
 }
 
@@ -49,6 +49,14 @@ function removes(removal: LibraryCall, start: LibraryCall): boolean {
   return known.some((value) => others.includes(value)) || (!isLiteral && (known.length === 0 || others.length === 0));
 }
 
+const listenerOf = ({
+  file,
+  call: {
+    arguments: [, listener],
+  },
+}: CallSite) => listener && file.textOf(listener);
+const eventOf = ({ file, call }: CallSite) => firstStringOf(call, file.source.text);
+
 /** A receiver and an event, as they are spelled. */
 function resourceOf({ file, call }: LibraryCall, withEvent = true): string {
   const { base } = file.place(call.callee);
@@ -76,7 +84,23 @@ export class Repeaters {
   /** A removal for the listener's receiver and event that takes away no listener at all. */
   idleRemovalFor(start: LibraryCall): LibraryCall | undefined {
     const rivals = this.listeners.get(resourceOf(start)) ?? [];
-    return this.removals.get(resourceOf(start))?.find((removal) => !rivals.some((each) => removes(removal, each)));
+    const idle = this.removals
+      .get(resourceOf(start))
+      ?.find((removal) => !rivals.some((each) => removes(removal, each)));
+    // Two calls of `bind` never give the same function, however their receiver is spelled.
+    const isTwin = (removal: LibraryCall) =>
+      isFresh(removal) && eventOf(removal) === eventOf(start) && callbackOf(removal) === callbackOf(start);
+    return idle ?? (isFresh(start) ? [...this.removals.values()].flat().find(isTwin) : undefined);
+  }
+
+  /** Whether most other listeners that the same function puts on the same receiver are removed somewhere. */
+  isOddOneOut(start: LibraryCall): boolean {
+    const siblings = this.starts.filter(
+      (each) =>
+        each !== start && each.call.fn === start.call.fn && resourceOf(each, false) === resourceOf(start, false),
+    );
+    const removed = siblings.filter((each) => this.removals.has(resourceOf(each)));
+    return removed.length >= 2 && removed.length * 2 > siblings.length;
   }
 
   /** A removal of this very listener from another receiver or event, where there is none from its own. */
@@ -88,7 +112,7 @@ export class Repeaters {
     const owner = file.place(receiverOf(start) ?? start.call.callee).base;
     const isCertainlyElsewhere = (removal: LibraryCall) => {
       if (removal.file !== file) return false;
-      const [event, other] = [start, removal].map(({ call }) => firstStringOf(call, file.source.text));
+      const [event, other] = [start, removal].map(eventOf);
       const receiver = receiverOf(removal);
       if (resourceOf(removal) === resourceOf(start) || !event || !other) return false;
       if (receiver === receiverOf(start) || (isGlobal(start) && isGlobal(removal))) return true;
@@ -106,10 +130,15 @@ export class Repeaters {
   isNeverStopped(start: LibraryCall): boolean {
     const { call, symbol, handle } = start;
     if (cancelsItself(start)) return false;
-    const isCancelled = this.teardown.cancellationsOf(start).length > 0;
+    const isForOtherEvent = (removal: LibraryCall) =>
+      removal.call.arguments.length > 1 && eventOf(removal) && eventOf(start) && eventOf(removal) !== eventOf(start);
+    const isCancelled = this.teardown.cancellationsOf(start).some((removal) => !isForOtherEvent(removal));
     if (symbol.model.effect !== "registers") return !isCancelled && !(handle && this.escaped.has(handle));
     const removals = [true, false].flatMap((withEvent) => this.removals.get(resourceOf(start, withEvent)) ?? []);
-    if (call.usage !== "discarded" || removals.some((removal) => removes(removal, start))) return false;
+    const isForRival = (removal: LibraryCall) =>
+      listenerOf(removal) !== listenerOf(start) &&
+      (this.listeners.get(resourceOf(start)) ?? []).some((rival) => listenerOf(rival) === listenerOf(removal));
+    if (call.usage !== "discarded" || removals.some((each) => removes(each, start) && !isForRival(each))) return false;
     return isFresh(start) || !isCancelled;
   }
 

@@ -28,10 +28,12 @@ export const danglingCapture: Rule = function* (analysis) {
 function* byReference(analysis: Analysis, closure: FunctionValue): Generator<Hazard> {
   const { file, fact } = closure;
   const firstUses = uniqueBy(capturedUses(closure), ({ place }) => file.slotOf(place));
-  const dangling = firstUses.filter(
-    (use) => holdOf(fact, use) === "reference" && endsWith(file, file.slotOf(use.place), fact.parent),
-  );
-  const fate = dangling[0] && escapeOf(analysis, closure);
+  const references = firstUses.filter((use) => holdOf(fact, use) === "reference");
+  const fate = references[0] && escapeOf(analysis, closure);
+  // A constant reference may be to a temporary of the caller's, which no thread or timer can count on.
+  const mayEnd = (slot: PlaceId) =>
+    endsWith(file, slot, fact.parent) || (fate?.links && isConstantReference(file, slot));
+  const dangling = references.filter(({ place }) => mayEnd(file.slotOf(place)));
   if (!dangling[0] || !fate) return;
   const names = dangling.map(({ place }) => file.place(file.slotOf(place)).name).join(", ");
   yield {
@@ -73,6 +75,13 @@ function endsWith(file: FlowFile, slot: PlaceId, fn: FunctionId): boolean {
   const { kind, owner, outlivesFunction } = file.place(slot);
   const isEntry = file.unitOf(fn)?.name === file.language.lifecycle.entryFunction;
   return (kind === "local" || kind === "parameter") && owner === fn && !outlivesFunction && !isEntry;
+}
+
+function isConstantReference(file: FlowFile, slot: PlaceId): boolean {
+  const { kind, at } = file.place(slot);
+  const { constantReference } = file.language.lifecycle;
+  const before = file.source.text.slice(file.source.lines.startOf(file.lineAt(at)), at);
+  return kind === "parameter" && constantReference !== undefined && new RegExp(constantReference).test(before);
 }
 
 function escapeOf(analysis: Analysis, closure: FunctionValue): Escape | undefined {

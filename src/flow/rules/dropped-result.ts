@@ -1,6 +1,6 @@
 import { uniqueBy } from "../../model/collections.js";
 import type { CallFact } from "../../syntax/flow-facts.js";
-import { calleeName } from "../chain.js";
+import { calleeName, type Link } from "../chain.js";
 import type { FlowFile } from "../flow-file.js";
 import type { Value } from "../graph.js";
 import { cancelsItself } from "./cleanup.js";
@@ -11,8 +11,8 @@ export const droppedResult: Rule = function* ({ program }) {
   for (const file of program.subjects) {
     const direct = file.allModelled
       .filter((each) => !cancelsItself(each))
-      .map(({ call, symbol }) => ({ call, symbol }));
-    for (const { call, symbol } of [...direct, ...throughWrappers(file)]) {
+      .map(({ call, symbol }) => ({ call, symbol, links: undefined }));
+    for (const { call, symbol, links } of [...direct, ...throughWrappers(file)]) {
       if (!symbol.model.mustKeep) continue;
       const { result = 0, receiver = "", rule, severity = "warning", problem, advice } = symbol.model.mustKeep;
       const { name } = file.place(file.place(call.callee).base ?? call.callee);
@@ -28,6 +28,7 @@ export const droppedResult: Rule = function* ({ program }) {
         problem: `${calleeName({ file, call })} ${problem}`,
         advice,
         subject,
+        links,
       };
     }
   }
@@ -52,7 +53,10 @@ function throughWrappers(file: FlowFile) {
       .filter(
         ({ symbol, handle }) => symbol.model.mustKeep && handle && home.cell(result).holds(handle) && !isKept(handle),
       )
-      .map(({ symbol }) => ({ call, symbol }));
+      .map((maker) => {
+        const links: Link[] = [{ file: home, at: maker.call.nameAt, step: `made by ${calleeName(maker)}` }];
+        return { call, symbol: maker.symbol, links };
+      });
   });
 }
 

@@ -1,6 +1,6 @@
 import { isLate } from "../../languages/library-model.js";
 import { uniqueBy } from "../../model/collections.js";
-import { covers, holds } from "../../model/lines.js";
+import { covers, holds, type Span } from "../../model/lines.js";
 import type { CallFact, Loop, Move, PlaceId, Use } from "../../syntax/flow-facts.js";
 import { calleeName } from "../chain.js";
 import type { FlowFile } from "../flow-file.js";
@@ -97,13 +97,18 @@ function fateOf(
       from: suspension.end,
     };
 
+  // As an entry of a literal.
+  const isIn = (given: Span) =>
+    covers(given, fact) && file.movesOutOf(fact.value).some(({ kind }) => kind === "property");
   const isStored = (call: CallFact) =>
     file.modelsOf(call).some(({ effect, returns }) => effect === "stores" || returns === "$list") &&
-    call.arguments.some(({ place }) => place !== undefined && file.cell(place).holds(closure));
+    call.arguments.some((given) => given.place !== undefined && (file.cell(given.place).holds(closure) || isIn(given)));
+  const awaitsBetween = (from: number) =>
+    file.within(fact.parent, "awaits").some((each) => covers({ start: from, end: roundEnd }, each));
   const isKept =
     file.within(fact.parent, "calls").some(isStored) ||
     // A round that waits after handing it over may well be done with it by its end.
-    keepingCalls(closure).some((call) => !isWaitedFor({ file, call }, roundEnd)) ||
+    keepingCalls(closure).some((call) => !awaitsBetween(call.end)) ||
     file.flow.moves.some((move) => isStoredOutside(file, move, loops) && file.cell(move.from).holds(closure));
   if (isKept) return { isLate: true, how: "is kept for later" };
   return invocations.length > 0 ? undefined : { isLate: false, how: "may be kept for later" };

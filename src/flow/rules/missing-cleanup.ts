@@ -20,9 +20,14 @@ export const missingCleanup: Rule = function* ({ program, teardown }) {
       const isInterval = start.symbol.model.effect === "schedules";
       const isMounted = mounting.has(fn) && !awaitedExecutorAround(fn) && (isInterval || isOnOutsider(start, hooks));
       const owner = ownerOf(fn);
-      const isOwned = owner !== undefined && owners.has(owner) && (isInterval || isOnGlobal(start));
+      const hasOwner = (owner !== undefined && owners.has(owner)) || (!isInterval && repeaters.isOddOneOut(start));
+      const isOwned = hasOwner && (isInterval || isOnGlobal(start));
       // A removal that misses its listener is a finding of its own.
-      if (!(isMounted || isOwned || isInterval) || (!isInterval && repeaters.idleRemovalFor(start))) continue;
+      if (
+        !(isMounted || isOwned || isInterval) ||
+        (!isInterval && (repeaters.idleRemovalFor(start) ?? repeaters.strayRemovalFor(start)))
+      )
+        continue;
       if (!repeaters.isNeverStopped(start)) continue;
       const until = isMounted ? "after the effect has ended" : isOwned ? "after its owner is disposed of" : "for good";
       yield {

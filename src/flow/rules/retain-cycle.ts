@@ -14,7 +14,7 @@ export const retainCycle: Rule = function* (analysis) {
       const use = capturedUses(closure).find(({ place }) => kindOfSlot(file, place) === "self");
       if (!use || holdOf(closure.fact, use) !== undefined || !isInClass(closure)) continue;
       const self = file.slotOf(use.place);
-      const field = keepersOf(closure).find((place) => place !== self && file.slotOf(place) === self);
+      const field = keepersOf(closure).find((place) => isMemberOf(file, self, place));
       const keeper = field === undefined ? outsideKeeperOf(closure) : spell(file.flow, field);
       if (keeper === undefined) continue;
       const isBroken = field !== undefined && isReleased(file, field);
@@ -34,19 +34,24 @@ export const retainCycle: Rule = function* (analysis) {
   }
 };
 
-/** A value type is copied into the closure, and makes no cycle. */
+/** A member that another file declares looks like a global here. A type's name, by its capital, does not. */
+function isMemberOf(file: FlowFile, self: PlaceId, place: PlaceId): boolean {
+  const slot = file.slotOf(place);
+  return slot === self
+    ? place !== self
+    : kindOfSlot(file, place) === "global" && /^\p{Ll}/u.test(file.place(slot).name);
+}
+
+/** A value type is copied into the closure, and makes no cycle. One from another file must say so where it changes. */
 function isInClass({ file, id }: FunctionValue): boolean {
   const { units } = file.facts;
+  const { valueSignatures = "$^" } = file.language.lifecycle;
   for (let unit = file.unitOf(id); unit; unit = unit.parent === undefined ? undefined : units[unit.parent]) {
-    const { owner } = unit;
-    const type = unit.role === "type" && unit.kind !== "extension" ? unit : undefined;
-    if (type) return type.kind === "class";
-    const extended = owner ?? (unit.role === "type" ? unit.name : undefined);
-    if (extended === undefined) continue;
-    const isClassByName = new RegExp(file.language.lifecycle.screenTypes ?? "$^").test(
-      file.source.lines.slice((owner === undefined ? unit : (units[unit.parent ?? -1] ?? unit)).startLine),
-    );
-    return isClassByName || units.some(({ name, kind }) => name === extended && kind === "class");
+    if (new RegExp(valueSignatures).test(unit.signature ?? "")) return false;
+    const owner = unit.role === "type" ? unit.name : unit.owner;
+    if (owner === undefined) continue;
+    const declared = units.find(({ name, role, kind }) => name === owner && role === "type" && kind !== "extension");
+    return !declared || declared.kind === "class" || declared.kind === "protocol" || declared.kind === "interface";
   }
   return false;
 }

@@ -1,4 +1,5 @@
 import { selectArguments } from "../../languages/library-model.js";
+import { uniqueBy } from "../../model/collections.js";
 import { covers, type Span } from "../../model/lines.js";
 import { type Argument, ELEMENT, type PlaceId, pathOf, type Use } from "../../syntax/flow-facts.js";
 import type { FlowFile } from "../flow-file.js";
@@ -14,11 +15,15 @@ export const staleClosure: Rule = function* ({ program }) {
       const body = file.cell(hook.call.arguments[0]?.place ?? hook.call.callee).values.find(isFunction);
       if (!list || body?.file !== file || !file.textOf(list.argument).startsWith("[")) continue;
       const listed = new Set(file.usesIn(list.argument).map((use) => file.slotOf(use.place)));
-      for (const { name: keeper, spans } of keptBy(hook, body)) {
-        const stale = usesOfCallback(file, spans, hook.call.fn, listed).find(
-          (use) => !listed.has(file.slotOf(use.place)) && isPerRender(file, file.slotOf(use.place), hook.call.fn, use),
-        );
-        if (!stale) continue;
+      const missing = keptBy(hook, body).flatMap(({ name: keeper, spans }) =>
+        usesOfCallback(file, spans, hook.call.fn, listed)
+          .filter(
+            (use) =>
+              !listed.has(file.slotOf(use.place)) && isPerRender(file, file.slotOf(use.place), hook.call.fn, use),
+          )
+          .map((stale) => ({ keeper, stale })),
+      );
+      for (const { keeper, stale } of uniqueBy(missing, ({ stale }) => file.slotOf(stale.place))) {
         const { name } = file.place(file.slotOf(stale.place));
         // Whoever silenced the linter there has thought about it.
         const isDeliberate = !hook.symbol.model.mounts && file.textOf(hook.call).includes("exhaustive-deps");
@@ -97,7 +102,7 @@ function isPerRender(file: FlowFile, slot: PlaceId, component: number, use: Use)
   if (owner !== component) return false;
   const isRef = pathOf(file.flow, use.place).fields[0] === "current";
   // By convention, refs and setters are the same in every render.
-  if (kind === "parameter") return !isRef && !/^(set[A-Z]|dispatch$)/.test(name);
+  if (kind === "parameter") return !isRef && !/^(set[A-Z]|dispatch$|refs?$)|Refs?$/.test(name);
   return file.movesInto(slot).some(({ kind, from }) => {
     const call = file.producerOf(file.slotOf(from));
     const { statefulCalls } = file.language.lifecycle;

@@ -1,7 +1,7 @@
 import { holds } from "../../model/lines.js";
 import type { CallFact } from "../../syntax/flow-facts.js";
 import { calleeName } from "../chain.js";
-import type { FlowFile } from "../flow-file.js";
+import { callerOf, type FlowFile } from "../flow-file.js";
 import type { FunctionValue } from "../graph.js";
 import { hasChainedCatch, isInTry } from "../protection.js";
 import { chainFrom, detachment, stillHolds } from "../timing.js";
@@ -37,19 +37,22 @@ function* hazardsIn(fn: FunctionValue): Generator<Hazard> {
     };
     return;
   }
+  const isTimed = timer !== undefined || starts.some((each) => !each.symbol && isTimerCallback(callerOf(each)));
   for (const call of file.within(fn.id, "calls")) {
-    const { usage } = chainFrom(file, call).at(-1) ?? call;
+    const [, next, ...later] = chainFrom(file, call);
+    const { usage } = later.at(-1) ?? next ?? call;
     const isLost = usage === "discarded" || (usage === "returned" && timer !== undefined);
-    if (
-      !isLost ||
-      hasChainedCatch({ file, call }) ||
-      !targetsOf(fn, call).some((target) => target.fact.async && rejectingCall(target, DEEPEST_CALL))
-    )
+    if (!isLost || hasChainedCatch({ file, call })) continue;
+    const targets = targetsOf(fn, call);
+    // What an unknown function gives is known to be a promise by the `then` on it.
+    const isContinued = next !== undefined && file.modelsOf(next).some(({ effect }) => effect === "continues");
+    const isUnknownPromise = isTimed && isContinued && targets.length === 0 && file.modelled(call).length === 0;
+    if (!isUnknownPromise && !targets.some((target) => target.fact.async && rejectingCall(target, DEEPEST_CALL)))
       continue;
-    const problem = `drops the promise of ${calleeName({ file, call })}${timer ? " in a timer" : ""}, so nothing handles its rejection`;
+    const problem = `drops the promise of ${calleeName({ file, call })}${isTimed ? " in a timer" : ""}, so nothing handles its rejection`;
     yield {
       rule: RULE,
-      severity: timer ? "warning" : "info",
+      severity: timer || isUnknownPromise ? "warning" : "info",
       file,
       at: call.nameAt,
       problem,
@@ -57,6 +60,10 @@ function* hazardsIn(fn: FunctionValue): Generator<Hazard> {
       subject: timer && fn,
     };
   }
+}
+
+function isTimerCallback({ incoming }: FunctionValue): boolean {
+  return incoming.some((each) => stillHolds(each) && detachment(each) === "schedules");
 }
 
 function targetsOf({ file }: FunctionValue, call: CallFact): FunctionValue[] {

@@ -10,7 +10,7 @@ import { afterTheEnd } from "./replaced-scope.js";
 import type { Rule } from "./rule.js";
 import { reportedExposures } from "./stale-value.js";
 
-const DEEPEST_CALL = 2;
+const DEEPEST_CALL = 3;
 
 /** A value that throws once its scope has ended is used after a pause in which it may have. */
 export const useAfterAwait: Rule = function* (analysis) {

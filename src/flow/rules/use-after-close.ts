@@ -97,8 +97,12 @@ function* inResults(resource: Resource): Generator<Hazard> {
 function callsNeeding(resource: Resource): CallFact[] {
   const { file, fn, place } = resource;
   const owned = ownedBy(resource);
-  // What is read from a resource, such as its name, mostly outlasts it.
-  const isWhole = (given: PlaceId) => given === place || (owned.has(given) && !isReadFrom(resource, given));
+  const isOwnedMember = (given: PlaceId) =>
+    file.place(given).base === place &&
+    new RegExp(file.language.lifecycle.ownedMembers ?? "$^").test(file.place(given).name);
+  // What else is read from a resource, such as its name, mostly outlasts it.
+  const isWhole = (given: PlaceId) =>
+    given === place || isOwnedMember(given) || (owned.has(given) && !isReadFrom(resource, given));
   const needsIt = (call: CallFact) =>
     owned.has(file.slotOf(call.callee)) ||
     call.arguments.some((given) => given.place !== undefined && isWhole(given.place));

@@ -3,7 +3,7 @@ import { holds } from "../model/lines.js";
 import { wordsOf } from "../model/text.js";
 import { spell } from "../syntax/flow-facts.js";
 import type { FlowFile } from "./flow-file.js";
-import type { Invocation } from "./graph.js";
+import type { Invocation, Step } from "./graph.js";
 import { type Frame, hasAwaited, isPartOfRun, isRetained, lateRuns, stackOf } from "./late-runs.js";
 import type { Liveness } from "./liveness.js";
 import { isCaught } from "./protection.js";
@@ -18,6 +18,8 @@ export interface Exposure extends ShortLivedUse {
   frame: Frame;
   /** The callback that was kept, from which the use is reached. */
   subject: Frame;
+  /** Through how many calls and fields the value came. */
+  handovers: number;
   /** What makes it safe: `try/catch`, or a condition. */
   protection?: string;
 }
@@ -30,12 +32,16 @@ export function findExposures(uses: UsesByFunction, liveness: Liveness): Exposur
     for (const each of uses.get(frame.fn) ?? []) {
       if (!outlives(frame, each) || wasReplaced(frame.fn.file, each)) continue;
       const cell = frame.fn.file.cell(each.holder);
-      if (!findWitness(cell, each.value, frame.context, fromBeforeTheRun(frame, each))) continue;
-      exposures.push({ ...each, frame, subject, protection: protectionOf(liveness, frame, each) });
+      const witness = findWitness(cell, each.value, frame.context, fromBeforeTheRun(frame, each));
+      if (!witness) continue;
+      const handovers = witness.steps.filter((step) => step.kind === "argument" || isStore(step)).length;
+      exposures.push({ ...each, frame, subject, handovers, protection: protectionOf(liveness, frame, each) });
     }
   }
   return exposures;
 }
+
+const isStore = (step: Step) => step.kind === "load" || step.kind === "stored";
 
 function outlives(frame: Frame, { use, lifetime }: ShortLivedUse): boolean {
   // An async function that is left running starts on its caller's stack.
@@ -68,6 +74,7 @@ function fromBeforeTheRun(frame: Frame, { lifetime }: ShortLivedUse): StepFilter
     if (step.kind === "argument" && step.invocation.symbol?.model.withinLifetime) {
       return !isPartOfRun(frame, step.invocation.target);
     }
+    if (step.kind === "served") return !isPartOfRun(frame, step.target);
     if (step.kind !== "move" || step.move.kind !== "type") return true;
     const declaredIn = step.file.function(step.file.place(step.move.to).owner);
     // Only the host makes the values that throw, so a run cannot have a fresh one unless it starts with it.

@@ -67,6 +67,8 @@ export type Step =
   /** A read of a field of `object`, which `base` holds. */
   | { kind: "load"; base: Cell; object: ObjectValue }
   | { kind: "stored"; site: CallSite }
+  /** A library gives it to a function that it finds by its signature. */
+  | { kind: "served"; target: FunctionValue }
   | { kind: "link" };
 
 export const LINK: Step = { kind: "link" };

@@ -28,12 +28,11 @@ export class LibraryCalls {
   /** Gives the functions that a library finds by their signature what it passes to them. */
   serve(file: FlowFile): void {
     for (const { symbol, signature } of file.library.handlers) {
-      for (const { id, fact } of file.functions) {
-        if (!signature.test(file.unitOf(id)?.signature ?? "")) continue;
-        symbol.model.passes?.forEach((name, position) => {
-          const [passed, parameter] = [name && file.library.referredTo(symbol, name), fact.parameters[position]];
-          if (passed && parameter)
-            this.solver.graph.source(this.solver.libraryValue(file.library, passed), file.cell(parameter.place));
+      for (const target of file.functions.filter(({ id }) => signature.test(file.unitOf(id)?.signature ?? ""))) {
+        target.fact.parameters.forEach(({ place }, position) => {
+          const name = symbol.model.passes?.[position];
+          const passed = name ? this.sourceOf(file, symbol, name) : undefined;
+          if (passed) this.solver.graph.connect(passed, file.cell(place), { kind: "served", target });
         });
       }
     }
@@ -130,6 +129,10 @@ export class LibraryCalls {
     if (name === "$list") return this.appended(site);
     if (name === "$new") return this.solver.newObject();
     if (/^\$\d+$/.test(name)) return givenBy(file, call.arguments)[Number(name.slice(1))]?.cell;
+    return this.sourceOf(file, from, name);
+  }
+
+  private sourceOf(file: FlowFile, from: LibrarySymbol, name: string): Cell | undefined {
     const symbol = file.library.referredTo(from, name);
     return symbol && this.solver.graph.source(this.solver.libraryValue(file.library, symbol));
   }

@@ -57,7 +57,7 @@ export type Posting = [id: number, times: number, length: number];
 const CACHED_BYTES = 12_000_000;
 const FILES = "select id, path, hash, language, lines, calls from files where skipped is null";
 const DEFINITIONS = `
-  select u.id, u.id % ${UNITS_A_FILE} as position, name, category, handle, kind, role, owner, length, constructs,
+  select u.id, u.id % ${UNITS_A_FILE} as position, name, category, handle, kind, role, owner, length,
     path, language`;
 const UNITS_WITH_FILES = `units u cross join files f on f.id = u.id / ${UNITS_A_FILE}`;
 const FILES_WITH_UNITS = `

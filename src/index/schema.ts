@@ -18,7 +18,7 @@ const TABLES = `
   create table contents (file integer primary key, imports text not null, outline blob not null, links blob not null);
   create table units (
     id integer primary key, name text not null collate nocase, category text not null, handle text not null,
-    kind text not null, role text not null, owner text, length integer not null, constructs integer not null
+    kind text not null, role text not null, owner text, length integer not null
   );
   create index units_by_name on units (name);
   create index files_skipped on files (skipped) where skipped is not null;

@@ -82,10 +82,10 @@ export class StoreWriter {
     database.run("insert into contents values (?, ?, ?, ?)", file, JSON.stringify(imports), ...blobs);
     database.run("insert into mentions (rowid, names) values (?, ?)", file, mentions);
     const insertWords = `insert into words (rowid, ${WORD_COLUMNS}) values (?${", ?".repeat(WORD_COLUMNS.length)})`;
-    for (const { position, name, category, handle, kind, role, owner, length, constructs, byCount } of units) {
+    for (const { position, name, category, handle, kind, role, owner, length, byCount } of units) {
       const id = unitId(file, position);
-      const row = [id, name, category, handle, kind, role, owner ?? null, length, constructs];
-      database.run("insert into units values (?, ?, ?, ?, ?, ?, ?, ?, ?)", ...row);
+      const row = [id, name, category, handle, kind, role, owner ?? null, length];
+      database.run("insert into units values (?, ?, ?, ?, ?, ?, ?, ?)", ...row);
       database.run(insertWords, id, ...byCount);
     }
   }

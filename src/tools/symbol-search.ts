@@ -49,7 +49,7 @@ type Search = (index: Indexed, request: Request) => Promise<{ entries: Entry[]; 
 const SEARCHES: Record<keyof typeof DEFAULT_LIMITS, Search> = {
   async ranked(index, { query, filter, offset, limit }) {
     const changes = await index.call.engine.index.history.changes();
-    const ranked = rank(index.view, index.edges, { query, filter, wanted: offset + limit, changes });
+    const ranked = await rank(index, { query, filter, wanted: offset + limit, changes });
     const page = ranked.slice(offset, offset + limit).map(({ definition }) => definition);
     const remarks = ranked.length === 0 && !/\s/.test(query) ? suggestions(index, query) : [];
     return { entries: await index.entriesOf(page), total: ranked.length, remarks };

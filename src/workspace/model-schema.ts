@@ -31,6 +31,9 @@ const LIFETIME = {
     outlivedBy: { type: "array", items: { enum: LATE_EFFECTS }, description: "The effects that can run after it." },
     throws: flag("A late use throws, so a catch protects it."),
     ambient: flag("The symbol is itself such a value, and stands for the current one."),
+    watchedBy: strings(
+      "Methods by which a task follows the value's end, and so shows that it is meant to end with it.",
+    ),
     safe: strings("Members that may be read late."),
     advice: text("How such a bug is usually fixed."),
   },

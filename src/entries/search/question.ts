@@ -1,9 +1,11 @@
 // What a few words or a whole bug report say about the code that they mean.
+import { groupBy } from "../../model/collections.js";
 import { identifiersIn, termsOfText } from "../../syntax/indexing/terms.js";
 import { packageJson } from "../../workspace/package.js";
 
 const LONGEST_QUESTION = 20_000;
 const MOST_TERMS = 200;
+const SHORT_QUERY_TERMS = 8;
 const MOST_NAMES = 300;
 /** A report's first line is its title, and says most. */
 const TITLE_WEIGHT = 2;
@@ -27,6 +29,10 @@ export interface Question {
   /** Every identifier, with how surely it names code: from 0 to 1. */
   names: Map<string, number>;
   titleNames: Set<string>;
+  /** How often it has each identifier, in lower case. */
+  counts: Map<string, number>;
+  /** It is more than a few words. */
+  isReport: boolean;
   frames: Frame[];
 }
 
@@ -34,9 +40,13 @@ export function parseQuestion(whole: string): Question {
   const text = whole.slice(0, LONGEST_QUESTION).trim();
   const [title = ""] = text.split("\n", 1);
   const titleTerms = new Set(termsOfText(title));
+  const terms = termsIn(text, titleTerms);
+  const repeats = groupBy(identifiersIn(text), (name) => name.toLowerCase());
   return {
     text,
-    terms: termsIn(text, titleTerms),
+    terms,
+    counts: new Map([...repeats].map(([name, all]) => [name, all.length])),
+    isReport: terms.size > SHORT_QUERY_TERMS,
     titleTerms,
     names: namesIn(text),
     titleNames: new Set(identifiersIn(title)),

@@ -6,6 +6,8 @@ import type { IndexView } from "../../index/view.js";
 import { itemAt, uniqueBy } from "../../model/collections.js";
 import type { Edges } from "../../resolve/edges.js";
 import { keyOfTarget } from "../../resolve/resolver.js";
+import type { Indexed } from "../indexed.js";
+import { readClosely } from "./close-reading.js";
 import { type Frame, parseQuestion, type Question } from "./question.js";
 import { type Signals, scoreOf, signalsOf } from "./signals.js";
 import { textScores } from "./text-scores.js";
@@ -17,6 +19,7 @@ const BEST_FILES = 4;
 const LEAST_NAMES_OF_A_REPORT = 15;
 const COMPLETIONS = 20;
 const MOST_FRAMES = 100;
+const READ_CLOSELY = 120;
 /** The best few pass some of their score on to what they call, where a fault often lies. */
 const SEEDS = 8;
 
@@ -33,7 +36,8 @@ export interface RankRequest {
   changes: ReadonlyMap<string, number>;
 }
 
-export function rank(view: IndexView, edges: Edges, { query, filter, wanted, changes }: RankRequest): Ranked[] {
+export async function rank(index: Indexed, { query, filter, wanted, changes }: RankRequest): Promise<Ranked[]> {
+  const { view } = index;
   const { store } = view;
   const question = parseQuestion(query);
   const scores = textScores(store, question, view.total);
@@ -48,8 +52,9 @@ export function rank(view: IndexView, edges: Edges, { query, filter, wanted, cha
     ({ id }) => id,
   );
   const signals = signalsOf(candidates, { view, question, scores, framed, changes });
-  const ranked = sorted(candidates.map((definition, index) => ({ definition, signals: itemAt(signals, index) })));
-  spreadFromBest(ranked, edges);
+  const ranked = sorted(candidates.map((definition, at) => ({ definition, signals: itemAt(signals, at) })));
+  if (question.isReport) await readClosely(index, question, ranked.slice(0, READ_CLOSELY));
+  spreadFromBest(sorted(ranked), index.edges);
   return sorted(ranked);
 }
 

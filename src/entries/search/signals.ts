@@ -1,6 +1,6 @@
 // What speaks for a definition being the one that a question means. Each signal runs from 0 to about 1.
 
-import { fileIdOf } from "../../index/format.js";
+import { parse } from "node:path/posix";
 import type { Definition } from "../../index/reader.js";
 import type { IndexView } from "../../index/view.js";
 import { remember } from "../../model/collections.js";
@@ -10,26 +10,30 @@ import { stepsOf } from "../lookup.js";
 import type { Question } from "./question.js";
 import type { TextScores } from "./text-scores.js";
 
-/** Guided by a fit to bug reports with known fixes (docs/index.md), which says nothing of those from `sample` on. */
+/** Guided by a fit to bug reports with known fixes (docs/index.md), which says nothing of those from `test` on. */
 const WEIGHTS = {
-  text: 5,
-  fileText: 2.5,
-  named: 0.1,
-  namedInTitle: 0.6,
-  nameWords: 3.2,
-  ownerNamed: 1,
-  ownerWords: 0.6,
-  constructs: 1.5,
-  pathWords: 3.7,
-  pathNamed: 1.3,
+  text: 3.2,
+  named: 0.5,
+  nameWords: 1.6,
+  ownerNamed: 0.3,
+  ownerWords: 1.9,
+  pathWords: 2.7,
+  pathNamed: 0.9,
   frame: 1.4,
-  size: 1.7,
-  users: 0.1,
-  nearBest: 1.2,
+  nearBest: 1.5,
+  titleText: 1.4,
+  nameInTitle: 1,
+  handlesNamed: 2.4,
+  overridden: 0.8,
+  fileNamed: 0.7,
+  besideTitled: 0.8,
+  phrases: 1.2,
+  branches: 1.5,
   nested: -2.5,
   test: -8,
   sample: -2.5,
   vendored: -2.5,
+  users: 0.1,
   churn: 0.3,
   soleFrame: 6,
   notCode: -0.7,
@@ -42,10 +46,9 @@ export type Signals = Record<keyof typeof WEIGHTS, number>;
 export const scoreOf = (signals: Signals): number =>
   Object.entries(WEIGHTS).reduce((sum, [name, weight]) => sum + weight * signals[name as keyof Signals], 0);
 
-const SHORT_QUERY_TERMS = 8;
 /** An error and its place, with no story around them. */
 const SHORT_REPORT_NAMES = 20;
-const logScale = (amount: number, most: number) => Math.min(1, Math.log1p(amount) / Math.log1p(most));
+export const logScale = (amount: number, most: number) => Math.min(1, Math.log1p(amount) / Math.log1p(most));
 
 export interface Evidence {
   view: IndexView;
@@ -62,11 +65,11 @@ export function signalsOf(candidates: readonly Definition[], evidence: Evidence)
     candidates.reduce((most, candidate) => Math.max(most, scoreOf(candidate) ?? 0), Number.MIN_VALUE);
   const inSource = (candidate: Definition) => view.roles.roleOf(candidate.path) === "source";
   const bestText = best((each) => (scores.byUnit.get(each.id) ?? 0) * (inSource(each) ? 1 : 0.5));
-  const bestFile = best((each) => (scores.byFile.get(fileIdOf(each.id)) ?? 0) * (inSource(each) ? 1 : 0.5));
+  const bestTitle = best((each) => (scores.byTitle.get(each.id) ?? 0) * (inSource(each) ? 1 : 0.5));
   const mostChanges = best(({ path }) => changes.get(path));
   const mostRare = Math.max(...scores.rarity.values(), 1);
   const wanted = stepsOf(question.text).map(keyOfName);
-  const asksForTests = question.titleTerms.has("test") && question.terms.size <= SHORT_QUERY_TERMS;
+  const asksForTests = question.titleTerms.has("test") && !question.isReport;
 
   const known = new Map<string, { namesakes: number; users: number }>();
   const factsOf = (name: string) =>
@@ -80,12 +83,20 @@ export function signalsOf(candidates: readonly Definition[], evidence: Evidence)
       ((scores.rarity.get(term) ?? 0) / mostRare) * (question.titleTerms.has(term) ? 2 : 1);
     return terms.reduce((sum, term) => sum + worth(term), 0) / (terms.length + 1);
   };
-  const paths = new Map<string, { pathWords: number; pathNamed: number }>();
+  const paths = new Map<string, Pick<Signals, "pathWords" | "pathNamed" | "fileNamed">>();
+  const ownerOf = ({ handle }: Definition) => bareName(stepsOf(handle.replace(/~[\w-]+$/, "")).at(-2) ?? "");
+  const titled = new Map<string, number>();
+  for (const candidate of candidates) {
+    const names = [candidate.name, ownerOf(candidate)].filter((name) => question.titleNames.has(name));
+    titled.set(candidate.path, Math.max(titled.get(candidate.path) ?? 0, ...names.map(mention)));
+  }
+  const namedTypes = [...question.names.keys()].filter((name) => /^\p{Lu}.../u.test(name));
 
   return candidates.map((candidate) => {
-    const { id, name, path, handle, role, length } = candidate;
+    const { id, name, path, handle, role } = candidate;
     const steps = stepsOf(handle.replace(/~[\w-]+$/, ""));
-    const owner = bareName(steps.at(-2) ?? "");
+    const owner = ownerOf(candidate);
+    const ownTerms = termsOfText(name);
     const fileRole = view.roles.roleOf(path);
     const nameTerms = new Set(termsOfText(`${owner} ${name}`));
     const sharedTerms = [...question.terms.keys()].filter((term) => nameTerms.has(term)).length;
@@ -94,9 +105,7 @@ export function signalsOf(candidates: readonly Definition[], evidence: Evidence)
       wanted.length > 0 && wanted.every((step, index) => step === keyOfName(steps.at(index - wanted.length) ?? ""));
     return {
       text: (scores.byUnit.get(id) ?? 0) / bestText,
-      fileText: (scores.byFile.get(fileIdOf(id)) ?? 0) / bestFile,
       named: question.text.includes(`${owner}.${name}`) && owner ? 1 : mention(name),
-      namedInTitle: question.titleNames.has(name) ? mention(name) : 0,
       nameWords: coverage(name),
       ownerNamed: owner ? mention(owner) : 0,
       ownerWords: coverage(owner),
@@ -109,11 +118,20 @@ export function signalsOf(candidates: readonly Definition[], evidence: Evidence)
             .join(" "),
         ),
         pathNamed: Number(namesPath(question.text, path)),
+        fileNamed: logScale(question.counts.get(parse(path).name.toLowerCase()) ?? 0, 5),
       })),
+      titleText: (scores.byTitle.get(id) ?? 0) / bestTitle,
+      nameInTitle: ownTerms.filter((term) => question.titleTerms.has(term)).length / (ownTerms.length + 1),
+      // As `visit_Call` and `printMatrix` do.
+      handlesNamed: Number(
+        namedTypes.some((type) => name.endsWith(type) && /^_*\p{Ll}+(_\p{Ll}+)*_?$/u.test(name.slice(0, -type.length))),
+      ),
+      overridden: question.isReport ? logScale(namesakes - 1, 100) : 0,
+      besideTitled: titled.get(path) ?? 0,
+      phrases: 0,
+      branches: 0,
       frame: framed.get(id) ?? 0,
       soleFrame: Number(framed.size === 1 && framed.has(id) && question.names.size <= SHORT_REPORT_NAMES),
-      constructs: question.terms.size > SHORT_QUERY_TERMS ? candidate.constructs : 0,
-      size: logScale(length, 1_000),
       users: logScale(users / Math.max(1, namesakes), 100),
       nearBest: 0,
       nested: Number(candidate.category !== "symbol" || (steps.length > 1 && role === "function")),
@@ -123,7 +141,7 @@ export function signalsOf(candidates: readonly Definition[], evidence: Evidence)
       churn: logScale(changes.get(path) ?? 0, mostChanges),
       notCode: Number(role === "value" || role === "region"),
       wholeName: Number(isWholeName) * (question.text.endsWith(name) ? 1 : 0.8),
-      queryInName: question.terms.size <= SHORT_QUERY_TERMS ? sharedTerms / Math.max(1, question.terms.size) : 0,
+      queryInName: !question.isReport ? sharedTerms / Math.max(1, question.terms.size) : 0,
     };
   });
 }

@@ -14,15 +14,17 @@ const MOST_POSTINGS = 400_000;
 
 export interface TextScores {
   byUnit: Map<number, number>;
+  /** By the words of the title alone. */
+  byTitle: Map<number, number>;
   byFile: Map<number, number>;
   /** By term, how much it says. */
   rarity: Map<string, number>;
 }
 
-const rarityOf = (holders: number, all: number) => Math.log(1 + (all - holders + 0.5) / (holders + 0.5));
+export const rarityOf = (holders: number, all: number) => Math.log(1 + (all - holders + 0.5) / (holders + 0.5));
 
-export function textScores(store: StoreReader, { terms }: Question, fileCount: number): TextScores {
-  const scores: TextScores = { byUnit: new Map(), byFile: new Map(), rarity: new Map() };
+export function textScores(store: StoreReader, { terms, titleTerms }: Question, fileCount: number): TextScores {
+  const scores: TextScores = { byUnit: new Map(), byTitle: new Map(), byFile: new Map(), rarity: new Map() };
   const add = (to: Map<number, number>, key: number, amount: number) => to.set(key, (to.get(key) ?? 0) + amount);
   const unitCount = store.countUnits();
   const rarestFirst = [...terms]
@@ -38,6 +40,7 @@ export function textScores(store: StoreReader, { terms }: Question, fileCount: n
     for (const [unit, times, length] of store.postings(term)) {
       const damping = SATURATION * (1 - LENGTH_EFFECT + (LENGTH_EFFECT * length) / USUAL_LENGTH);
       add(scores.byUnit, unit, (emphasis * rarity * times) / (times + damping));
+      if (titleTerms.has(term)) add(scores.byTitle, unit, (rarity * times) / (times + damping));
       add(inFiles, fileIdOf(unit), times);
     }
     const weight = emphasis * rarityOf(inFiles.size, Math.max(fileCount, inFiles.size));

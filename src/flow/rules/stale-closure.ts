@@ -102,7 +102,8 @@ function isPerRender(file: FlowFile, slot: PlaceId, component: number, use: Use)
   if (owner !== component) return false;
   const isRef = pathOf(file.flow, use.place).fields[0] === "current";
   // By convention, refs and setters are the same in every render.
-  if (kind === "parameter") return !isRef && !/^(set[A-Z]|dispatch$|refs?$)|Refs?$/.test(name);
+  if (/^(set[A-Z]|dispatch$|refs?$)|Refs?$/.test(name)) return false;
+  if (kind === "parameter") return !isRef;
   return file.movesInto(slot).some(({ kind, from }) => {
     const call = file.producerOf(file.slotOf(from));
     const { statefulCalls } = file.language.lifecycle;

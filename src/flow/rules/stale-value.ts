@@ -1,3 +1,4 @@
+import { holds } from "../../model/lines.js";
 import { clip, oneLine } from "../../model/text.js";
 import { spell } from "../../syntax/flow-facts.js";
 import { captureName } from "../../syntax/outline/captures.js";
@@ -6,10 +7,14 @@ import { chainOf } from "../chain.js";
 import type { Exposure } from "../exposures.js";
 import { DETACHED_AS } from "../flags.js";
 import { callerOf } from "../flow-file.js";
-import type { CallSite, FunctionValue } from "../graph.js";
+import type { FunctionValue } from "../graph.js";
 import { hasAwaited } from "../late-runs.js";
 import { awaitBefore, detachment, isWaitedFor } from "../timing.js";
 import type { Hazard, Rule } from "./rule.js";
+import { isTied } from "./task-ties.js";
+
+/** From a handler to a service and on to its task. */
+const MOST_HANDOVERS = 3;
 
 /** A detached callback uses a value that may have ended by then. */
 export const staleValue: Rule = (analysis) =>
@@ -31,15 +36,16 @@ export function reportedExposures(analysis: Analysis): Exposure[] {
     const { lifetime, subject, frame, use } = exposure;
     // A value that does not throw is wrong from where it is handed over, not wherever it is passed on to.
     const parties = lifetime.throws ? [subject.fn, awaitBefore(frame.fn, use.start) ?? frame.fn] : [frame.start.call];
-    if (parties.every((party) => named.has(party))) return [];
-    for (const party of parties) named.add(party);
-    return [exposure];
+    const isNew = parties.some((party) => !named.has(party)) && (lifetime.throws || !named.has(use));
+    for (const party of [...parties, use]) named.add(party);
+    return isNew ? [exposure] : [];
   });
 }
 
 const isAnonymous = ({ file, id }: FunctionValue) => file.unitOf(id)?.category === "callback";
 
-function hazardOf({ frame, subject, use, holder, lifetime }: Exposure, isCancelled: boolean): Hazard {
+function hazardOf(exposure: Exposure, isCancelled: boolean): Hazard {
+  const { frame, subject, use, holder, lifetime } = exposure;
   const { file } = frame.fn;
   const captured = captureName(file.flow, use);
   const isCaptured = frame === subject && file.unitOf(frame.fn.id)?.captures.includes(captured);
@@ -49,10 +55,7 @@ function hazardOf({ frame, subject, use, holder, lifetime }: Exposure, isCancell
   const cancelled = isCancelled ? ", though it is cancelled at shutdown" : "";
   return {
     rule: "stale-value",
-    severity:
-      isCancelled || (!lifetime.throws && frame.effect === "spawns" && mayBeWaitedFor(frame.start))
-        ? "info"
-        : "warning",
+    severity: isCancelled || isDoubtful(exposure) ? "info" : "warning",
     file,
     at: use.start,
     problem: `${what} in a ${DETACHED_AS[frame.effect]} that may outlive the ${lifetime.scope}${fate}${cancelled}`,
@@ -63,24 +66,16 @@ function hazardOf({ frame, subject, use, holder, lifetime }: Exposure, isCancell
   };
 }
 
-/** A function that starts a task may return the means to wait for it: a closure, the task, or a channel or the like. */
-function mayBeWaitedFor(start: CallSite): boolean {
-  const { file, call } = start;
-  const { results } = callerOf(start).fact;
-  const returned = new Set(results);
-  for (const place of returned) {
-    for (const { from, to } of file.flow.moves) if (file.slotOf(to) === place) returned.add(file.slotOf(from));
-  }
-  const { waitables } = file.language.lifecycle;
-  const isWaitable = (place: number) => {
-    const { initial } = file.place(place);
-    return (
-      file.isFunctionLiteral(place) ||
-      call.results.includes(place) ||
-      (initial && new RegExp(waitables ?? "").test(file.textOf(initial)))
-    );
-  };
-  return waitables === undefined ? results.length > 0 : [...returned].some(isWaitable);
+/** Far from where it is made, a value is the helper's to use as long as its caller likes: that is what it is passed for. */
+function isDoubtful({ frame, lifetime, handovers, holder }: Exposure): boolean {
+  if (lifetime.throws) return false;
+  const { file } = frame.fn;
+  const watchesEnd = file
+    .callsOn(holder)
+    .some(({ callee, start }) => lifetime.watchedBy?.includes(file.place(callee).name) && holds(frame.fn.fact, start));
+  // A task that is handed the value uses it itself, if only to pass it on.
+  const isFar = handovers > MOST_HANDOVERS || (frame.depth > 0 && !lifetime.ambient);
+  return isFar || watchesEnd || (frame.effect === "spawns" && isTied(frame.start));
 }
 
 /** A task whose function cannot be followed is given such a value as an argument. */
@@ -97,7 +92,7 @@ export const staleArgument: Rule = function* ({ program }) {
       if (!lifetime?.outlivedBy.includes(effect) || isWaitedFor(site, caller.fact.end)) continue;
       yield {
         rule: "stale-value",
-        severity: mayBeWaitedFor(site) ? "info" : "warning",
+        severity: isTied(site) ? "info" : "warning",
         file,
         at: given.start,
         problem: `gives ${clip(oneLine(file.textOf(given)), 60)} to a ${DETACHED_AS[effect]} that may outlive the ${lifetime.scope}`,

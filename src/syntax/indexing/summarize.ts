@@ -21,8 +21,7 @@ export interface StoredLinks {
 
 export type StoredImport = Pick<ImportFact, "module" | "name">;
 
-export type UnitRow = UnitTerms &
-  Pick<Unit, "category" | "handle" | "name" | "kind" | "role" | "owner"> & { constructs: number };
+export type UnitRow = UnitTerms & Pick<Unit, "category" | "handle" | "name" | "kind" | "role" | "owner">;
 
 export interface FileSummary {
   lines: number;
@@ -49,8 +48,8 @@ export function summaryOf(facts: FileFacts, text: string, tally: TermTally): Fil
     calls: flow.calls.length,
     hasErrors: errors.length > 0,
     units: termsOfUnits(units, text, (line) => lines.startOf(line), tally).map((terms) => {
-      const { category, handle, name, kind, role, owner, isConstructor } = itemAt(units, terms.position);
-      return { category, handle, name, kind, role, owner, constructs: isConstructor ? 1 : 0, ...terms };
+      const { category, handle, name, kind, role, owner } = itemAt(units, terms.position);
+      return { category, handle, name, kind, role, owner, ...terms };
     }),
     imports: uniqueBy(imports, ({ module, name }) => `${module}\0${name}`),
     mentions: [...names].map(keyOfName).join(" "),

@@ -98,9 +98,10 @@ function weighed({ view: { store } }: Indexed, file: IndexedFile, standing: numb
   return { file, score: standing + Math.log1p(chosen.reduce((sum, { worth }) => sum + worth, 0)), chosen };
 }
 
-async function byFocus({ view, edges, call }: Indexed, folder: string, query: string): Promise<Weighed[]> {
+async function byFocus(index: Indexed, folder: string, query: string): Promise<Weighed[]> {
+  const { view, call } = index;
   const changes = await call.engine.index.history.changes();
-  const ranked = rank(view, edges, { query, filter: { paths: [folder] }, wanted: LISTED.focusedEntries, changes });
+  const ranked = await rank(index, { query, filter: { paths: [folder] }, wanted: LISTED.focusedEntries, changes });
   const best = ranked.slice(0, LISTED.focusedEntries).map(({ definition }) => definition);
   return [...groupBy(best, (definition) => definition.path)].flatMap(([inFile, chosen]) => {
     const file = view.store.file(inFile);

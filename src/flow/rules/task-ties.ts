@@ -1,0 +1,30 @@
+// What shows that a task is meant to end with the value that it was given, or that someone waits for it.
+import { covers } from "../../model/lines.js";
+import type { PlaceId } from "../../syntax/flow-facts.js";
+import { callerOf, type FlowFile } from "../flow-file.js";
+import type { CallSite } from "../graph.js";
+
+/** It shares a channel or the like with the code that starts it, or that code returns a means to wait for it. */
+export function isTied(start: CallSite): boolean {
+  const { file, call } = start;
+  const { results } = callerOf(start).fact;
+  if (file.language.lifecycle.waitables === undefined) return results.length > 0;
+  const returned = new Set(results);
+  for (const place of returned) for (const { from } of file.movesInto(place)) returned.add(file.slotOf(from));
+  const shared = file
+    .usesIn(call)
+    .map(({ place }) => file.slotOf(place))
+    .filter((slot) => !covers(call, { start: file.place(slot).at, end: file.place(slot).at }));
+  return (
+    [...returned].some((place) => file.isFunctionLiteral(place) || call.results.includes(place)) ||
+    [...returned, ...shared].some((place) => isWaitable(file, place))
+  );
+}
+
+/** By what it is declared with, or by the type after its name. */
+function isWaitable(file: FlowFile, place: PlaceId): boolean {
+  const { kind, at, initial } = file.place(place);
+  if (kind !== "local" && kind !== "parameter") return false;
+  const declaration = initial ? file.textOf(initial) : /^[^,)\n]*/.exec(file.textOf({ start: at, end: at + 100 }))?.[0];
+  return new RegExp(file.language.lifecycle.waitables ?? "").test(declaration ?? "");
+}

@@ -42,13 +42,14 @@ function isFresh({ file, call }: LibraryCall): boolean {
 function removes(removal: LibraryCall, start: LibraryCall): boolean {
   const [listener, removed] = [start, removal].map(({ call }) => call.arguments[1]?.place);
   if (removal.call.arguments.length < 2) return true;
-  if (isFresh(start) || isFresh(removal)) return false;
+  if (isFresh(start) || isFresh(removal) || (start.handle && isGiven(removal, start.handle))) return false;
   if (listener !== undefined && listener === removed) return true;
   const [known = [], others = []] = [start, removal].map(({ subjects }) => subjects.flatMap(({ values }) => values));
   const isLiteral = listener !== undefined && start.file.isFunctionLiteral(listener);
   return known.some((value) => others.includes(value)) || (!isLiteral && (known.length === 0 || others.length === 0));
 }
 
+const isGiven = ({ subjects }: LibraryCall, value: Value) => subjects.some((cell) => cell.holds(value));
 const listenerOf = ({
   file,
   call: {
@@ -132,13 +133,18 @@ export class Repeaters {
     if (cancelsItself(start)) return false;
     const isForOtherEvent = (removal: LibraryCall) =>
       removal.call.arguments.length > 1 && eventOf(removal) && eventOf(start) && eventOf(removal) !== eventOf(start);
-    const isCancelled = this.teardown.cancellationsOf(start).some((removal) => !isForOtherEvent(removal));
+    // What `addEventListener` gives is nothing that a removal could take.
+    const isMisnamed = (removal: LibraryCall) => symbol.model.cancelledBy && handle && isGiven(removal, handle);
+    const isCancelled = this.teardown
+      .cancellationsOf(start)
+      .some((removal) => !isForOtherEvent(removal) && !isMisnamed(removal));
     if (symbol.model.effect !== "registers") return !isCancelled && !(handle && this.escaped.has(handle));
     const removals = [true, false].flatMap((withEvent) => this.removals.get(resourceOf(start, withEvent)) ?? []);
     const isForRival = (removal: LibraryCall) =>
       listenerOf(removal) !== listenerOf(start) &&
       (this.listeners.get(resourceOf(start)) ?? []).some((rival) => listenerOf(rival) === listenerOf(removal));
-    if (call.usage !== "discarded" || removals.some((each) => removes(each, start) && !isForRival(each))) return false;
+    const mayUnsubscribe = call.usage !== "discarded" && !symbol.model.cancelledBy;
+    if (mayUnsubscribe || removals.some((each) => removes(each, start) && !isForRival(each))) return false;
     return isFresh(start) || !isCancelled;
   }
 

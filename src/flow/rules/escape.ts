@@ -1,6 +1,6 @@
 // What the rules on closures that outlast their surroundings share.
 import { isLate } from "../../languages/library-model.js";
-import type { CallFact, PlaceId, Use } from "../../syntax/flow-facts.js";
+import { type CallFact, type PlaceId, spell, type Use } from "../../syntax/flow-facts.js";
 import type { Analysis } from "../analysis.js";
 import { calleeName, chainOf, type Link } from "../chain.js";
 import type { FlowFile } from "../flow-file.js";
@@ -60,7 +60,7 @@ export function seemsToKeep(file: FlowFile, call: CallFact, keyword = ""): boole
   const { keptArguments } = file.language.lifecycle;
   const runsAtOnce =
     file.modelsOf(call).length > 0 || file.invocationsAt(call).some(({ target }) => callsParameter(target));
-  const names = [keyword, calleeName({ file, call })];
+  const names = [keyword, calleeName({ file, call }), spell(file.flow, call.callee)];
   return keptArguments !== undefined && !runsAtOnce && names.some((name) => new RegExp(keptArguments).test(name));
 }
 

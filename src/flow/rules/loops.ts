@@ -101,7 +101,12 @@ function fateOf(
   const isIn = (given: Span) =>
     covers(given, fact) && file.movesOutOf(fact.value).some(({ kind }) => kind === "property");
   const isStored = (call: CallFact) =>
-    file.modelsOf(call).some(({ effect, returns }) => effect === "stores" || returns === "$list") &&
+    file
+      .modelsOf(call)
+      .some(
+        ({ effect, returns }) =>
+          effect === "stores" || (effect === "spawns" && !isWaitedFor({ file, call }, roundEnd)) || returns === "$list",
+      ) &&
     call.arguments.some((given) => given.place !== undefined && (file.cell(given.place).holds(closure) || isIn(given)));
   const awaitsBetween = (from: number) =>
     file.within(fact.parent, "awaits").some((each) => covers({ start: from, end: roundEnd }, each));

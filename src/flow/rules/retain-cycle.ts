@@ -51,7 +51,7 @@ function isInClass({ file, id }: FunctionValue): boolean {
     const owner = unit.role === "type" ? unit.name : unit.owner;
     if (owner === undefined) continue;
     const declared = units.find(({ name, role, kind }) => name === owner && role === "type" && kind !== "extension");
-    return !declared || declared.kind === "class" || declared.kind === "protocol" || declared.kind === "interface";
+    return !declared || !["struct", "enum"].includes(declared.kind);
   }
   return false;
 }

@@ -1,7 +1,7 @@
 import { selectArguments } from "../../languages/library-model.js";
 import { uniqueBy } from "../../model/collections.js";
 import { covers, type Span } from "../../model/lines.js";
-import { type Argument, ELEMENT, type PlaceId, pathOf, type Use } from "../../syntax/flow-facts.js";
+import { type Argument, type CallFact, ELEMENT, type PlaceId, pathOf, type Use } from "../../syntax/flow-facts.js";
 import type { FlowFile } from "../flow-file.js";
 import type { FunctionValue, LibraryCall, Value } from "../graph.js";
 import { describeStart } from "./cleanup.js";
@@ -56,13 +56,13 @@ function keptBy(hook: LibraryCall, { file, id, fact }: FunctionValue): { name: s
     }));
   // An effect that cleans up, or makes an object, has most likely left its callbacks with what it gave them to.
   const hasCleanup = fact.results.some((result) => file.cell(result).values.some(isFunction));
+  const isOwn = (call: CallFact) =>
+    file.invocationsAt(call).some(({ target }) => target.file === file && target.fact.parent > 0);
   const unknown = file
     .within(id, "calls")
     .filter(
       (call) =>
-        (hasCleanup || file.textOf(call).startsWith("new ")) &&
-        !file.isResolved(call) &&
-        file.modelled(call).length === 0,
+        (hasCleanup || file.textOf(call).startsWith("new ")) && !isOwn(call) && file.modelled(call).length === 0,
     )
     .map((call) => ({
       name: describeStart({ file, call }),
@@ -71,11 +71,11 @@ function keptBy(hook: LibraryCall, { file, id, fact }: FunctionValue): { name: s
   return [...repeating, ...unknown];
 }
 
-/** The argument if it is a function, else the functions that are written in it. */
+/** The argument if it is a function, else the functions that are written in it or in its declaration. */
 function callbacksIn(file: FlowFile, given: Argument): Span[] {
   if (given.place !== undefined && file.cell(given.place).values.some(isFunction)) return [given];
-  const isObject = given.place !== undefined && file.cell(given.place).own?.some(({ kind }) => kind === "object");
-  return isObject ? file.flow.functions.filter((fn) => covers(given, fn)) : [];
+  const written = (given.place !== undefined && file.place(given.place).initial) || given;
+  return file.flow.functions.filter((fn) => covers(written, fn));
 }
 
 /** What the callback reads, itself and through the component's functions that the effect does not depend on. */

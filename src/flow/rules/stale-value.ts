@@ -62,7 +62,7 @@ function hazardOf(exposure: Exposure, isCancelled: boolean): Hazard {
     advice: lifetime.advice,
     // A named function that is left running is no callback, and most of it runs in good time.
     subject: detachment(subject.start) || subject.caller || isAnonymous(subject.fn) ? subject.fn : undefined,
-    links: chainOf(subject),
+    links: chainOf(frame),
   };
 }
 

@@ -1,21 +1,23 @@
+import { uniqueBy } from "../../model/collections.js";
 import { holds } from "../../model/lines.js";
 import { spell } from "../../syntax/flow-facts.js";
 import type { Analysis } from "../analysis.js";
+import { calleeName } from "../chain.js";
 import { callerOf } from "../flow-file.js";
 import type { FunctionValue, Invocation } from "../graph.js";
 import { hasChainedCatch, isInTry } from "../protection.js";
 import type { ShortLivedUse } from "../short-lived.js";
 import { awaitBefore, cleanupAround, detachment, isDropped, mayHaveAwaited, stillHolds } from "../timing.js";
 import { afterTheEnd } from "./replaced-scope.js";
-import type { Rule } from "./rule.js";
+import type { Hazard, Rule } from "./rule.js";
 import { reportedExposures } from "./stale-value.js";
 
 const DEEPEST_CALL = 3;
 
 /** A value that throws once its scope has ended is used after a pause in which it may have. */
 export const useAfterAwait: Rule = function* (analysis) {
-  const told = new Set(reportedExposures(analysis).map(({ use }) => use));
-  const safe = new Set(analysis.exposures.flatMap(({ use, protection }) => (protection ? [use] : [])));
+  const safe = analysis.exposures.filter(({ protection }) => protection !== undefined);
+  const known = new Set([...reportedExposures(analysis), ...safe].map(({ use }) => use));
   for (const fn of [...analysis.program.files.values()].flatMap(({ functions }) => functions)) {
     if (!fn.fact.async) continue;
     const own = throwingUses(analysis, fn);
@@ -23,24 +25,29 @@ export const useAfterAwait: Rule = function* (analysis) {
     yield* ended.slice(0, 1);
     if (ended.length > 0 || isCaughtByCallers(fn, DEEPEST_CALL)) continue;
     const late = own.filter((each) => mayHaveAwaited(fn, each.use.start) && isExposed(analysis, fn, each));
-    const below = fn.outgoing
-      .filter(({ call }) => mayHaveAwaited(fn, call.start))
-      .flatMap((invocation) => usesBelow(analysis, invocation, DEEPEST_CALL));
-    for (const [user, each] of [...firstOnEachPath(fn, late).map((first) => [fn, first] as const), ...below]) {
-      if (told.has(each.use) || safe.has(each.use)) continue;
-      told.add(each.use);
-      const where = user === fn ? "" : ` in ${fn.file.unitOf(fn.id)?.name ?? "its caller"}`;
-      yield {
-        rule: "use-after-await",
-        file: user.file,
-        at: each.use.start,
-        severity: "info",
-        problem: `uses ${spell(user.file.flow, each.use.place)} after an await${where}, during which the ${each.lifetime.scope} can end`,
-        advice: "Read what it needs before the await.",
-      };
+    const direct = firstOnEachPath(fn, late).filter(({ use }) => !known.has(use));
+    for (const each of direct) yield hazardOf(fn, each.use.start, `uses ${spell(fn.file.flow, each.use.place)}`, each);
+    const calls = fn.outgoing.filter(({ call }) => mayHaveAwaited(fn, call.start));
+    for (const invocation of uniqueBy(calls, ({ call }) => call)) {
+      const [user, each] = usesBelow(analysis, invocation, DEEPEST_CALL)[0] ?? [];
+      if (!user || !each || known.has(each.use)) continue;
+      const used = `uses ${spell(user.file.flow, each.use.place)}`;
+      const hazard = hazardOf(fn, invocation.call.nameAt, `calls ${calleeName(invocation)}, which ${used},`, each);
+      yield { ...hazard, links: [{ file: user.file, at: each.use.start, step: used }] };
     }
   }
 };
+
+function hazardOf({ file }: FunctionValue, at: number, what: string, { lifetime }: ShortLivedUse): Hazard {
+  return {
+    rule: "use-after-await",
+    severity: "info",
+    file,
+    at,
+    problem: `${what} after an await, during which the ${lifetime.scope} can end`,
+    advice: "Read what it needs before the await.",
+  };
+}
 
 function throwingUses({ shortLivedUses }: Analysis, fn: FunctionValue): ShortLivedUse[] {
   return shortLivedUses.get(fn)?.filter(({ lifetime }) => lifetime.throws) ?? [];

@@ -23,6 +23,8 @@
 (return_statement (_) @return.value) @return
 
 ; Classes
+((call function: (identifier) @_super) @self (#eq? @_super "super") (#set! base))
+((call function: (identifier) @_super @reference) @call (#eq? @_super "super") (#set! skip))
 (class_definition name: (_) @class.name superclasses: (_)? @class.base.each) @class
 (function_definition parameters: (parameters . (identifier) @function.receiver) (#any-of? @function.receiver "self" "cls")) @function
 (function_definition name: (_) @_name (#eq? @_name "__init__") (#set! constructor)) @function

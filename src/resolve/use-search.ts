@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Definition } from "../index/reader.js";
 import { uniqueBy } from "../model/collections.js";
 import { DEFAULT_EXPORT, ELEMENT, EXPORTS } from "../syntax/flow-facts.js";
 import { nameOfLink } from "../syntax/indexing/links.js";
@@ -96,7 +97,12 @@ export class UseSearch {
     const link = file.link(place);
     const name = nameOfLink(link);
     const isOpen = state === "unknown" || state === "foreign" || (state === "builtin" && link.kind === "global");
-    const namesakes = new Set(isOpen ? this.resolver.namesakesOf(file, place).map(keyOfTarget) : []);
+    // `Arc::new` is no method of ours, unless that import does lead to a type of this name after all.
+    const holder =
+      state === "foreign" && file.links[link.base ?? -1]?.imported && nameOfLink(file.link(link.base ?? -1));
+    const mayBe = ({ role, handle }: Definition) =>
+      role !== "method" || !holder || !/^\p{Lu}/u.test(holder) || handle.includes(holder);
+    const namesakes = new Set(isOpen ? this.resolver.namesakesOf(file, place).filter(mayBe).map(keyOfTarget) : []);
     for (const { definition, target } of this.sought.filter((each) => counts(each) && each.names.includes(name))) {
       const isOverridable = this.sought.length === this.targets.length;
       const kin = isOverridable && targets.map((other) => this.kinship.between(target, other)).find(Boolean);

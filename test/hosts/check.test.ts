@@ -1,3 +1,5 @@
+import { createRequire } from "node:module";
+import { Validator } from "@cfworker/json-schema";
 import { expect, test } from "vitest";
 import { packagePath } from "../../src/workspace/package.js";
 import { sightline } from "../support/cli.js";
@@ -31,7 +33,12 @@ test("SARIF gives the chain as a code flow, and keeps paths and source text as t
       'export default (pi) => pi.on("turn_end", (_, ctx) => {\n  setTimeout(() => ctx.ui.show({ a: [0] }), 5);\n});\n',
   });
   const { code, stdout } = await check(root, "--format", "sarif");
-  const { version, runs } = JSON.parse(stdout);
+  const log = JSON.parse(stdout);
+  const { version, runs } = log;
+  const schema = createRequire(import.meta.url)("@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json");
+  const validator = new Validator(schema, "7");
+  expect(validator.validate(log).errors).toEqual([]);
+  expect(validator.validate({ ...log, runs: [{}] }).valid).toBe(false);
   const physicalLocation = {
     artifactLocation: { uri: "app/%5Bid%5D/my%20page%20%231%25.js", uriBaseId: "ROOT" },
     region: { startLine: 2 },

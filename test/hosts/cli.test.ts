@@ -112,3 +112,23 @@ test("too old a Node gets one line", async () => {
   expect(code).toBe(1);
   expect(stderr).toMatch(/^sightline needs Node 20\.19 or 22\.12 or later.*\n$/);
 });
+
+test("search, trace and index answer from one stored index", async () => {
+  const { root: cwd } = project({
+    ".git": "",
+    "cart.ts": "export function roundTotal(sum) {\n  return Math.round(sum);\n}\n",
+    "shop.ts": 'import { roundTotal } from "./cart";\nexport function checkOut() {\n  return roundTotal(1);\n}\n',
+  });
+  const run = async (args) => {
+    const { code, stdout } = await sightline(args, { cwd });
+    expect(code).toBe(0);
+    return stdout;
+  };
+  expect(await run(["index", "build"])).toContain("index ready: 2 files");
+  expect(await run(["search", "total", "is", "rounded"])).toMatch(/^cart\.ts:1-3 roundTotal/);
+  expect(await run(["search", "--exact", "checkOut"])).toMatch(/^shop\.ts:2-4 checkOut/);
+  expect(await run(["trace", "roundTotal"])).toMatch(/checkOut.*shop\.ts:3|shop\.ts:3.*checkOut/);
+  expect(await run(["trace", "checkOut", "-d", "callees", "--format", "mermaid"])).toMatch(/^flowchart.*roundTotal/s);
+  await run(["index", "delete"]);
+  expect(await run(["index", "status"])).not.toContain("index ready");
+});

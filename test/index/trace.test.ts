@@ -122,3 +122,39 @@ function all(step: Step, clock: Clock, backup: Backup) {
   const { hits } = await workspace.json("trace", { symbol: "Job.run", direction: "callers", semantic: "off" });
   expect(hits).toMatchObject([{ line: 8, resolvedBy: "interface" }]);
 });
+
+test.each([
+  {
+    files: {
+      "main.rs": `use std::sync::Arc;
+struct Pool;
+impl Pool { fn new() -> Pool { Pool } }
+fn main() {
+    let pool = Pool::new();
+    Arc::new(pool);
+}`,
+    },
+    symbol: "Pool.new",
+    expected: [[5, "exact"]],
+  },
+  {
+    files: {
+      "menu.py": `import click
+class Menu(click.Group):
+    def entries(self):
+        return super().entries()
+class Shop(Menu):
+    def stock(self):
+        return super().entries()
+`,
+    },
+    symbol: "Menu.entries",
+    expected: [
+      [7, "exact"],
+      [4, "name-only"],
+    ],
+  },
+])("a library's method is not taken for $symbol", async ({ files, symbol, expected }) => {
+  const { hits } = await project(files).json("trace", { symbol, direction: "callers", depth: 1, semantic: "off" });
+  expect(hits.map(({ line, confidence }) => [line, confidence])).toEqual(expected);
+});

@@ -36,7 +36,7 @@ export function reportedExposures(analysis: Analysis): Exposure[] {
     const { lifetime, subject, frame, use } = exposure;
     // A value that does not throw is wrong from where it is handed over, not wherever it is passed on to.
     const parties = lifetime.throws ? [subject.fn, awaitBefore(frame.fn, use.start) ?? frame.fn] : [frame.start.call];
-    const isNew = parties.some((party) => !named.has(party)) && (lifetime.throws || !named.has(use));
+    const isNew = parties.some((party) => !named.has(party)) && !(isDoubtful(exposure) && named.has(use));
     for (const party of [...parties, use]) named.add(party);
     return isNew ? [exposure] : [];
   });

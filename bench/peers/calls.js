@@ -13,6 +13,8 @@ const WARM_UP_ROUNDS = 10;
 const CALLS_A_ROUND = 10;
 const USED = { path: "clients/lsp/index.ts", symbol: "resetLSPService" };
 
+const OTHER = "getLSPService";
+
 const report = (server, more) => server.ask("module_report", { path: "index.ts", ...more }, "turn_end");
 const read = (server) => server.ask("read_enclosing", { path: "index.ts", line: 2147 }, "resetLSPService");
 const lensReport = (lens) => lens.ask("pilens_module_report", { file: "index.ts", view: "compact" }, "dbg");
@@ -59,19 +61,27 @@ export async function references(stage) {
   const ask = () => server.ask("lsp_navigation", { operation: "references", ...USED }, USED.symbol);
   const grep = () => stage.run(rgPath, ["--word-regexp", "--fixed-strings", USED.symbol, "."], { cwd: stage.corpus });
   const [ours, bare, ripgrep] = await warmMedians(stage.rounds, [ask, await bareReferences(stage), grep]);
+  // Only the last question about a file is remembered, so another one in between makes each ask a first one.
+  const askOther = () => server.ask("lsp_navigation", { operation: "references", ...USED, symbol: OTHER }, OTHER);
+  const [, first] = await warmMedians(1, [askOther, ask]);
   await stage.closeAll();
 
   const cclsp = await stage.cclsp()();
   const question = { file_path: path.join(stage.corpus, USED.path), symbol_name: USED.symbol };
   const besideCclsp = await warmMedians(1, [() => cclsp.ask("find_references", question, USED.path)]).then(
-    ([theirs]) => ratioLine("Warm references", ours, "cclsp", theirs),
+    ([theirs]) => ratioLine("Warm references, asked again", ours, "cclsp", theirs),
     (error) => {
       // A peer that gives no answer must not cost the line that has a target.
       console.error(error);
       return { what: "Warm references", ours: duration(ours), other: "cclsp: no answer" };
     },
   );
-  return [ratioLine("Warm references", ours, "the bare server and one ripgrep", bare + ripgrep, 1.2), besideCclsp];
+  const floor = ["the bare server and one ripgrep", bare + ripgrep, 1.2];
+  return [
+    ratioLine("Warm references, asked again", ours, ...floor),
+    ratioLine("Warm references, with every doubtful match checked anew", first, ...floor),
+    besideCclsp,
+  ];
 }
 
 /** Gives a function that puts the same question straight to the language server. */

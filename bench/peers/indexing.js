@@ -11,7 +11,18 @@ const PEAK_MEMORY = new URL("peak-memory.js", import.meta.url).href;
 const PARSE_TREE = fileURLToPath(new URL("parse-tree.js", import.meta.url));
 
 export async function index(stage) {
-  const cwd = stage.large;
+  const alone = await coldIndex(stage, stage.copyOf(stage.large, /\.[cm]?ts$/));
+  const whole = await coldIndex(stage, stage.large);
+  return [
+    ratioLine("Cold index of the TypeScript files, from spawn", alone.cold, "`ast-grep outline`", alone.outline, 4),
+    limitLine("Its peak memory", alone.peak, "MB", 450),
+    ratioLine("Cold index of the whole tree, in all its languages", whole.cold, "`ast-grep outline`", whole.outline, 4),
+    limitLine("Its peak memory", whole.peak, "MB", 450),
+    ratioLine("Restart on the unchanged tree, from spawn", whole.restart, "`ast-grep outline`", whole.outline, 0.6),
+  ];
+}
+
+async function coldIndex(stage, cwd) {
   const peaks = [];
   let env;
   const build = (flags) => stage.run(process.execPath, [...flags, SIGHTLINE, "index", "build"], { cwd, env });
@@ -24,11 +35,7 @@ export async function index(stage) {
     () => build([]),
     () => stage.run(astGrep.resolveBinaryPath(), ["outline", "--lang=typescript", "--json=stream", "."], { cwd }),
   ]);
-  return [
-    ratioLine("Cold index, from spawn", cold, "`ast-grep outline`", outline, 4),
-    limitLine("Its peak memory", median(peaks), "MB", 450),
-    ratioLine("Restart on the unchanged tree, from spawn", restart, "`ast-grep outline`", outline, 0.6),
-  ];
+  return { cold, restart, outline, peak: median(peaks) };
 }
 
 export async function foreground(stage) {

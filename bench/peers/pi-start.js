@@ -7,7 +7,7 @@ import { duration, limitLine, medians } from "./measure.js";
 
 const PI = packagePath("node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
 /** The difference is small beside the two times, so it needs more rounds. */
-const STARTS_A_ROUND = 3;
+const STARTS_A_ROUND = 7;
 
 export async function pi(stage) {
   const node = Number.parseInt(process.versions.node, 10) >= 22 ? process.execPath : process.env.SIGHTLINE_TEST_NODE;

@@ -1,7 +1,7 @@
 // Starts the programs that are compared. Each gets a scratch home and none of the caller's environment but PATH.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { text } from "node:stream/consumers";
@@ -38,6 +38,13 @@ export class Stage {
   freshEnv() {
     const home = mkdtempSync(path.join(this.#scratch, "home-"));
     return { PATH: process.env.PATH, HOME: home, TMPDIR: home };
+  }
+
+  /** A project of those files of a tree whose paths match. */
+  copyOf(tree, pattern) {
+    const copy = mkdtempSync(path.join(this.#scratch, "part-"));
+    cpSync(tree, copy, { recursive: true, filter: (file) => pattern.test(file) || statSync(file).isDirectory() });
+    return copy;
   }
 
   sightline(root, env = this.freshEnv(), flags = []) {

@@ -5,7 +5,7 @@ import type { Outcome } from "../model/result.js";
 import type { Fence, Location } from "./fence.js";
 import { decodeText, SourceFile } from "./source-file.js";
 
-const CACHED_CHARACTERS = 16_000_000;
+const CACHED_CHARACTERS = 8_000_000;
 const SNIFFED_CHARACTERS = 8_000;
 /** File times are coarse: a file changed this recently can change again and keep its stamp. */
 const SETTLING_MS = 2_000;

@@ -4,8 +4,8 @@ import { groupBy } from "../../model/collections.js";
 import { identifiersIn } from "../../syntax/indexing/terms.js";
 import type { Indexed } from "../indexed.js";
 import type { Question } from "./question.js";
-import { logScale, type Signals } from "./signals.js";
 import { rarityOf } from "./text-scores.js";
+import { logScale, type Signals } from "./weights.js";
 
 const MOST_BRANCHES = 40;
 /** In identifiers. Longer code shares more pairs by chance. */

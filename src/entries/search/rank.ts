@@ -9,8 +9,9 @@ import { keyOfTarget } from "../../resolve/resolver.js";
 import type { Indexed } from "../indexed.js";
 import { readClosely } from "./close-reading.js";
 import { type Frame, parseQuestion, type Question } from "./question.js";
-import { type Signals, scoreOf, signalsOf } from "./signals.js";
+import { signalsOf } from "./signals.js";
 import { textScores } from "./text-scores.js";
+import { type Signals, scoreOf } from "./weights.js";
 
 const CANDIDATES = 400;
 const IDS_A_QUERY = 1_000;

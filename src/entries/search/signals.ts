@@ -9,46 +9,11 @@ import { keyOfName, termsOfText } from "../../syntax/indexing/terms.js";
 import { stepsOf } from "../lookup.js";
 import type { Question } from "./question.js";
 import type { TextScores } from "./text-scores.js";
-
-/** Guided by a fit to bug reports with known fixes (docs/index.md), which says nothing of those from `test` on. */
-const WEIGHTS = {
-  text: 3.2,
-  named: 0.5,
-  nameWords: 1.6,
-  ownerNamed: 0.3,
-  ownerWords: 1.9,
-  pathWords: 2.7,
-  pathNamed: 0.9,
-  frame: 1.4,
-  nearBest: 1.5,
-  titleText: 1.4,
-  nameInTitle: 1,
-  handlesNamed: 2.4,
-  overridden: 0.8,
-  fileNamed: 0.7,
-  besideTitled: 0.8,
-  phrases: 1.2,
-  branches: 1.5,
-  nested: -2.5,
-  test: -8,
-  sample: -2.5,
-  vendored: -2.5,
-  users: 0.1,
-  churn: 0.3,
-  soleFrame: 6,
-  notCode: -0.7,
-  wholeName: 12,
-  queryInName: 3,
-};
-
-export type Signals = Record<keyof typeof WEIGHTS, number>;
-
-export const scoreOf = (signals: Signals): number =>
-  Object.entries(WEIGHTS).reduce((sum, [name, weight]) => sum + weight * signals[name as keyof Signals], 0);
+import { logScale, type Signals } from "./weights.js";
 
 /** An error and its place, with no story around them. */
 const SHORT_REPORT_NAMES = 20;
-export const logScale = (amount: number, most: number) => Math.min(1, Math.log1p(amount) / Math.log1p(most));
+const VERB = /^_*\p{Ll}+(_\p{Ll}+)*_?$/u;
 
 export interface Evidence {
   view: IndexView;
@@ -84,7 +49,6 @@ export function signalsOf(candidates: readonly Definition[], evidence: Evidence)
     return terms.reduce((sum, term) => sum + worth(term), 0) / (terms.length + 1);
   };
   const paths = new Map<string, Pick<Signals, "pathWords" | "pathNamed" | "fileNamed">>();
-  const ownerOf = ({ handle }: Definition) => bareName(stepsOf(handle.replace(/~[\w-]+$/, "")).at(-2) ?? "");
   const titled = new Map<string, number>();
   for (const candidate of candidates) {
     const names = [candidate.name, ownerOf(candidate)].filter((name) => question.titleNames.has(name));
@@ -93,8 +57,8 @@ export function signalsOf(candidates: readonly Definition[], evidence: Evidence)
   const namedTypes = [...question.names.keys()].filter((name) => /^\p{Lu}.../u.test(name));
 
   return candidates.map((candidate) => {
-    const { id, name, path, handle, role } = candidate;
-    const steps = stepsOf(handle.replace(/~[\w-]+$/, ""));
+    const { id, name, path, role } = candidate;
+    const steps = stepsIn(candidate);
     const owner = ownerOf(candidate);
     const ownTerms = termsOfText(name);
     const fileRole = view.roles.roleOf(path);
@@ -110,22 +74,13 @@ export function signalsOf(candidates: readonly Definition[], evidence: Evidence)
       ownerNamed: owner ? mention(owner) : 0,
       ownerWords: coverage(owner),
       ...remember(paths, path, () => ({
-        pathWords: coverage(
-          path
-            .replace(/\.\w+$/, "")
-            .split("/")
-            .slice(-2)
-            .join(" "),
-        ),
+        pathWords: coverage(tailOf(path).join(" ")),
         pathNamed: Number(namesPath(question.text, path)),
         fileNamed: logScale(question.counts.get(parse(path).name.toLowerCase()) ?? 0, 5),
       })),
       titleText: (scores.byTitle.get(id) ?? 0) / bestTitle,
       nameInTitle: ownTerms.filter((term) => question.titleTerms.has(term)).length / (ownTerms.length + 1),
-      // As `visit_Call` and `printMatrix` do.
-      handlesNamed: Number(
-        namedTypes.some((type) => name.endsWith(type) && /^_*\p{Ll}+(_\p{Ll}+)*_?$/u.test(name.slice(0, -type.length))),
-      ),
+      handlesNamed: Number(namedTypes.some((type) => name.endsWith(type) && VERB.test(name.slice(0, -type.length)))),
       overridden: question.isReport ? logScale(namesakes - 1, 100) : 0,
       besideTitled: titled.get(path) ?? 0,
       phrases: 0,
@@ -141,17 +96,24 @@ export function signalsOf(candidates: readonly Definition[], evidence: Evidence)
       churn: logScale(changes.get(path) ?? 0, mostChanges),
       notCode: Number(role === "value" || role === "region"),
       wholeName: Number(isWholeName) * (question.text.endsWith(name) ? 1 : 0.8),
-      queryInName: !question.isReport ? sharedTerms / Math.max(1, question.terms.size) : 0,
+      queryInName: question.isReport ? 0 : sharedTerms / Math.max(1, question.terms.size),
     };
   });
 }
 
-/** By its last two steps, as a path or as a module. */
-function namesPath(text: string, path: string): boolean {
-  const tail = path
+const stepsIn = ({ handle }: Definition) => stepsOf(handle.replace(/~[\w-]+$/, ""));
+const ownerOf = (definition: Definition) => bareName(stepsIn(definition).at(-2) ?? "");
+
+function tailOf(path: string): string[] {
+  return path
     .replace(/\.\w+$/, "")
     .split("/")
     .slice(-2);
+}
+
+/** By its last two steps, as a path or as a module. */
+function namesPath(text: string, path: string): boolean {
+  const tail = tailOf(path);
   return tail.length > 1
     ? ["/", ".", "\\"].some((separator) => text.includes(tail.join(separator)))
     : text.includes(path);

@@ -2,12 +2,11 @@
 import { selectArguments } from "../../languages/library-model.js";
 import { groupBy } from "../../model/collections.js";
 import { type CallFact, spell } from "../../syntax/flow-facts.js";
-import { unquoted } from "../../syntax/literals.js";
-import { firstStringOf } from "../../syntax/outline/local-models.js";
 import { calleeName } from "../chain.js";
 import type { FlowFile } from "../flow-file.js";
-import type { CallSite, FunctionValue, Invocation, LibraryCall, Value } from "../graph.js";
+import type { CallSite, FunctionValue, LibraryCall, Value } from "../graph.js";
 import type { Teardown } from "../teardown.js";
+import { eventOf, isFresh, listenerOf, removes, resourceOf, takesResultOf } from "./listeners.js";
 
 /** `setInterval`, or `window.addEventListener("resize")`. */
 export function describeStart({ file, call }: CallSite): string {
@@ -26,50 +25,15 @@ export function cancelsItself({ file, call, symbol }: Pick<LibraryCall, "file" |
   });
 }
 
-/** Whether the listener is made on the spot by a call such as `bind`, so that nothing can equal it. */
-function isFresh({ file, call }: LibraryCall): boolean {
-  const producer = file.producerOf(call.arguments[1]?.place);
-  if (!producer) return false;
-  const wraps = ({ target, symbol }: Invocation) =>
-    !symbol &&
-    target.fact.results.some((result) =>
-      target.file.movesInto(result).some(({ from }) => target.file.isFunctionLiteral(from)),
-    );
-  return file.modelsOf(producer).some(({ fresh }) => fresh) || file.invocationsAt(producer).some(wraps);
-}
-
-/** Whether a removal takes away this very listener. One that is spelled the same counts, where values are not known. */
-function removes(removal: LibraryCall, start: LibraryCall): boolean {
-  const [listener, removed] = [start, removal].map(({ call }) => call.arguments[1]?.place);
-  if (removal.call.arguments.length < 2) return true;
-  if (isFresh(start) || isFresh(removal) || (start.handle && isGiven(removal, start.handle))) return false;
-  if (listener !== undefined && listener === removed) return true;
-  const [known = [], others = []] = [start, removal].map(({ subjects }) => subjects.flatMap(({ values }) => values));
-  const isLiteral = listener !== undefined && start.file.isFunctionLiteral(listener);
-  return known.some((value) => others.includes(value)) || (!isLiteral && (known.length === 0 || others.length === 0));
-}
-
-const isGiven = ({ subjects }: LibraryCall, value: Value) => subjects.some((cell) => cell.holds(value));
-const listenerOf = ({
-  file,
-  call: {
-    arguments: [, listener],
-  },
-}: CallSite) => listener && file.textOf(listener);
-const eventOf = ({ file, call }: CallSite) => firstStringOf(call, file.source.text);
-
-/** A receiver and an event, as they are spelled. */
-function resourceOf({ file, call }: LibraryCall, withEvent = true): string {
-  const { base } = file.place(call.callee);
-  const [event] = withEvent ? call.arguments : [];
-  return `${base === undefined ? "" : spell(file.flow, base)}\0${event ? unquoted(file.textOf(event)) : ""}`;
-}
+const siblingKeyOf = (start: LibraryCall) => `${start.call.fn} ${resourceOf(start, false)}`;
 
 /** The intervals and listeners that one file starts, and what may stop them. */
 export class Repeaters {
   readonly starts: LibraryCall[];
   private readonly listeners: Map<string, LibraryCall[]>;
   private readonly removals: Map<string, LibraryCall[]>;
+  #siblings?: Map<string, LibraryCall[]>;
+  #removedSiblings?: Map<string, LibraryCall[]>;
   #escaped?: Set<Value>;
 
   constructor(
@@ -96,12 +60,15 @@ export class Repeaters {
 
   /** Whether most other listeners that the same function puts on the same receiver are removed somewhere. */
   isOddOneOut(start: LibraryCall): boolean {
-    const siblings = this.starts.filter(
-      (each) =>
-        each !== start && each.call.fn === start.call.fn && resourceOf(each, false) === resourceOf(start, false),
+    this.#removedSiblings ??= groupBy(
+      this.starts.filter((each) => this.removals.has(resourceOf(each))),
+      siblingKeyOf,
     );
-    const removed = siblings.filter((each) => this.removals.has(resourceOf(each)));
-    return removed.length >= 2 && removed.length * 2 > siblings.length;
+    this.#siblings ??= groupBy(this.starts, siblingKeyOf);
+    const [removed = [], all = []] = [this.#removedSiblings, this.#siblings].map((groups) =>
+      groups.get(siblingKeyOf(start)),
+    );
+    return removed.length >= 2 && removed.length * 2 >= all.length;
   }
 
   /** A removal of this very listener from another receiver or event, where there is none from its own. */
@@ -133,8 +100,7 @@ export class Repeaters {
     if (cancelsItself(start)) return false;
     const isForOtherEvent = (removal: LibraryCall) =>
       removal.call.arguments.length > 1 && eventOf(removal) && eventOf(start) && eventOf(removal) !== eventOf(start);
-    // What `addEventListener` gives is nothing that a removal could take.
-    const isMisnamed = (removal: LibraryCall) => symbol.model.cancelledBy && handle && isGiven(removal, handle);
+    const isMisnamed = (removal: LibraryCall) => symbol.model.cancelledBy && takesResultOf(removal, start);
     const isCancelled = this.teardown
       .cancellationsOf(start)
       .some((removal) => !isForOtherEvent(removal) && !isMisnamed(removal));

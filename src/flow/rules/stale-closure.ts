@@ -110,7 +110,7 @@ function isPerRender(file: FlowFile, slot: PlaceId, component: number, use: Use)
     const isFromHook = call && statefulCalls && new RegExp(statefulCalls).test(file.place(call.callee).name);
     // The functions that a project's own hook gives are mostly stable; the data that it gives by name is not.
     if (isFromHook && kind === "destructure" && file.place(from).name !== ELEMENT) return use.kind === "read" && !isRef;
-    const isFirst = !file.flow.moves.some((move) => move.from === from && file.place(move.to).at < at);
+    const isFirst = !file.movesOutOf(from).some(({ to }) => file.place(to).at < at);
     return (
       kind === "destructure" && isFirst && call !== undefined && file.modelsOf(call).some(({ stateful }) => stateful)
     );

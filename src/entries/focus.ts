@@ -51,7 +51,7 @@ export function focusScores(
 }
 
 /** The innermost listed unit of each line. A comment right above a unit is about that unit. */
-export function ownersByLine({ units, file: { lines } }: Outline): (Unit | undefined)[] {
+function ownersByLine({ units, file: { lines } }: Outline): (Unit | undefined)[] {
   const owners = new Array<Unit | undefined>(lines.count + 1);
   for (const unit of units) {
     if (unit.minor) continue;

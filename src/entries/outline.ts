@@ -3,7 +3,6 @@ import { itemAt } from "../model/collections.js";
 import type { Entry, Provenance } from "../model/entry.js";
 import { holds } from "../model/lines.js";
 import type { FileFacts, Unit } from "../syntax/facts.js";
-import type { FunctionId } from "../syntax/flow-facts.js";
 import type { SourceFile } from "../workspace/source-file.js";
 import { type FallbackOptions, withFallback } from "./fallback.js";
 import { withLastResort } from "./last-resort.js";
@@ -19,8 +18,6 @@ const LONGEST_PARENT_CHAIN = 64;
 
 /** The units of one file, whichever source gave them. */
 export class Outline {
-  #byFunction?: Map<FunctionId | undefined, OutlineUnit>;
-
   constructor(
     readonly file: SourceFile,
     readonly language: string,
@@ -43,11 +40,6 @@ export class Outline {
       ancestors.push(parent);
     }
     return ancestors;
-  }
-
-  unitOfFunction(fn: FunctionId): OutlineUnit | undefined {
-    this.#byFunction ??= new Map(this.units.map((unit) => [unit.fn, unit]));
-    return this.#byFunction.get(fn);
   }
 
   /** The units around a line or, more exactly, around a column of it. Innermost first. */

@@ -3,7 +3,7 @@ import type { Span } from "../model/lines.js";
 import type { NodeId } from "./query/flat-tree.js";
 
 /** From the outside in: the order in which tags of the same text nest. */
-export const FLOW_KINDS = [
+const FLOW_KINDS = [
   "opaque",
   "exit",
   "loop",

@@ -56,7 +56,7 @@ export function keepingCalls(closure: FunctionValue): CallFact[] {
   });
 }
 
-export function seemsToKeep(file: FlowFile, call: CallFact, keyword = ""): boolean {
+function seemsToKeep(file: FlowFile, call: CallFact, keyword = ""): boolean {
   const { keptArguments } = file.language.lifecycle;
   const runsAtOnce =
     file.modelsOf(call).length > 0 || file.invocationsAt(call).some(({ target }) => callsParameter(target));

@@ -18,7 +18,7 @@ export function keyOfName(name: string): string {
 }
 
 /** The stems of an identifier's words, and the whole of it where it has several. */
-export function termsOfIdentifier(identifier: string): string[] {
+function termsOfIdentifier(identifier: string): string[] {
   if (identifier.length > LONGEST_IDENTIFIER) return [];
   const words = wordsOf(identifier);
   const stems = words.filter((word) => word.length > 1).map((word) => stemmer(word));

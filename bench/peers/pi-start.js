@@ -3,10 +3,10 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { packagePath } from "../../dist/workspace/package.js";
-import { duration, limitLine, medians } from "./measure.js";
+import { duration, limitLine, timed } from "./measure.js";
 
 const PI = packagePath("node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
-/** The difference is small beside the two times, so it needs more rounds. */
+/** The difference is small beside the two times, and smaller than their noise: it is taken between the fastest of many. */
 const STARTS_A_ROUND = 7;
 
 export async function pi(stage) {
@@ -26,7 +26,13 @@ export async function pi(stage) {
     for await (const line of createInterface({ input: child.stdout })) if (JSON.parse(line).type === "response") return;
     throw new Error("pi ended without an answer");
   };
-  const works = [starter(["-e", packagePath()]), starter([])];
-  const [extended, alone] = await medians(stage.rounds * STARTS_A_ROUND, works, () => stage.closeAll());
-  return [limitLine("Added to pi's start", extended - alone, "ms", 50, `pi alone: ${duration(alone)}`)];
+  const [extended, alone] = [[], []];
+  for (let start = 0; start < stage.rounds * STARTS_A_ROUND; start++) {
+    extended.push(await timed(starter(["-e", packagePath()])));
+    await stage.closeAll();
+    alone.push(await timed(starter([])));
+    await stage.closeAll();
+  }
+  const [slower, floor] = [Math.min(...extended), Math.min(...alone)];
+  return [limitLine("Added to pi's start", slower - floor, "ms", 50, `pi alone: ${duration(floor)}`)];
 }

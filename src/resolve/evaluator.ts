@@ -25,6 +25,8 @@ export type Outside = "builtin" | "foreign";
 export type Value = Reached | ModuleValue | Outside;
 
 const MOST_VALUES = 32;
+/** Each step takes a dozen frames of the stack. What lies further off stays unknown. */
+const MOST_STEPS = 200;
 
 export const isInside = (value: Value): value is Reached => typeof value !== "string";
 export const isModule = (value: Value): value is ModuleValue => isInside(value) && "module" in value;
@@ -40,6 +42,7 @@ function keyOf(value: Value): string {
 
 export class Evaluator {
   private readonly values = new CyclicMemo<Link, Value>();
+  private steps = 0;
 
   constructor(readonly files: LinkedFiles) {}
 
@@ -47,7 +50,8 @@ export class Evaluator {
   valuesOf(file: LinkedFile, place: PlaceId): readonly Value[] {
     const link = file.link(place);
     if (isThing(link)) return [{ file, place, basis: "scope" }];
-    return this.values.get(link, () => uniqueBy(this.evaluate(file, place), keyOf).slice(0, MOST_VALUES));
+    const evaluate = () => uniqueBy(this.evaluate(file, place), keyOf).slice(0, MOST_VALUES);
+    return this.step(() => this.values.get(link, evaluate));
   }
 
   /** Where a field, an import or a global is declared: one step, which may lead to another such place. */
@@ -70,7 +74,7 @@ export class Evaluator {
     const own = file.membersOf(place, name).map((member): Value => ({ file, place: member, basis }));
     const declared: Value[] = own.length > 0 ? own : by(basis, this.declaredApart(holder, name));
     if (declared.length > 0) return declared;
-    const inherited = this.basesOf(holder).flatMap((base) => this.membersOf(base, name, visited));
+    const inherited = this.basesOf(holder).flatMap((base) => this.step(() => this.membersOf(base, name, visited)));
     // What an outside base has is not known, so it rules nothing out.
     return by(place === EXPORTS ? "re-export" : basis, inherited.filter(isInside));
   }
@@ -100,6 +104,16 @@ export class Evaluator {
     return origins.flatMap((origin) =>
       isInside(origin) && !isModule(origin) ? by(origin.basis, this.valuesOf(origin.file, origin.place)) : [origin],
     );
+  }
+
+  private step(work: () => readonly Value[]): readonly Value[] {
+    if (this.steps === MOST_STEPS) return [];
+    this.steps++;
+    try {
+      return work();
+    } finally {
+      this.steps--;
+    }
   }
 
   private evaluate(file: LinkedFile, place: PlaceId): Value[] {
@@ -163,7 +177,7 @@ export class Evaluator {
 
   private throughWildcards(file: LinkedFile, name: string, visited: Set<string>): Value[] {
     const modules = file.wildcards.flatMap((place) => this.valuesOf(file, place));
-    return modules.flatMap((module) => this.membersOf(module, name, visited)).filter(isInside);
+    return modules.flatMap((module) => this.step(() => this.membersOf(module, name, visited))).filter(isInside);
   }
 
   private globalIn(file: LinkedFile, name: string): Value[] {

@@ -158,3 +158,19 @@ class Shop(Menu):
   const { hits } = await project(files).json("trace", { symbol, direction: "callers", depth: 1, semantic: "off" });
   expect(hits.map(({ line, confidence }) => [line, confidence])).toEqual(expected);
 });
+
+test("a ring of 1,000 files that pass on each other's exports and results can be traced", {
+  timeout: 120_000,
+}, async () => {
+  const files = Object.fromEntries(
+    Array.from({ length: 1_000 }, (_, at) => {
+      const next = (at + 1) % 1_000;
+      const imports = `import { f${next} } from "./m${next}";\nexport * from "./m${next}";\n`;
+      return [`m${at}.ts`, `${imports}export function f${at}() { return f${next}(); }\n`];
+    }),
+  );
+  files["main.ts"] = 'import { f0, absent } from "./m0";\nexport function main() { f0().run(); absent(); }\n';
+  const args = { path: "main.ts", symbol: "main", direction: "callees", depth: 1, semantic: "off" };
+  const { hits } = await project(files).json("trace", args, { oneShot: true });
+  expect(hits).toMatchObject([{ confidence: "exact", target: { handle: "f0" } }]);
+});

@@ -2,13 +2,14 @@
 import { holds } from "../model/lines.js";
 import { wordsOf } from "../model/text.js";
 import { spell } from "../syntax/flow-facts.js";
+import { awaitBefore } from "./awaits.js";
 import type { FlowFile } from "./flow-file.js";
 import type { Invocation, Step } from "./graph.js";
 import { type Frame, hasAwaited, isPartOfRun, isRetained, lateRuns, stackOf } from "./late-runs.js";
 import type { Liveness } from "./liveness.js";
 import { isCaught } from "./protection.js";
 import type { ShortLivedUse, UsesByFunction } from "./short-lived.js";
-import { awaitBefore, detachment } from "./timing.js";
+import { detachment } from "./timing.js";
 import { findWitness, type StepFilter } from "./witness.js";
 
 const DETACHING_WORDS = /\b(detach|without|background|uncancel|no cancel|copy|clone|new|fork|async|value only)/;

@@ -1,9 +1,10 @@
 // From each detached callback, down the calls, to the functions that a question is about.
 import type { LateEffect } from "../languages/library-model.js";
 import { TOP_LEVEL } from "../syntax/flow-facts.js";
+import { mayHaveAwaited } from "./awaits.js";
 import { callerOf, creatorOf } from "./flow-file.js";
 import type { FunctionValue, Invocation, Step } from "./graph.js";
-import { detachment, isLeftRunning, mayHaveAwaited, stillHolds } from "./timing.js";
+import { detachment, isLeftRunning, stillHolds } from "./timing.js";
 import { type Context, enteredBy, findWitness } from "./witness.js";
 
 const DEEPEST_CALL = 8;

@@ -2,10 +2,11 @@
 import { covers, holds, type Span } from "../model/lines.js";
 import { clip, oneLine } from "../model/text.js";
 import type { Guard, Use } from "../syntax/flow-facts.js";
+import { awaitBefore } from "./awaits.js";
 import type { FlowFile } from "./flow-file.js";
 import type { CallSite, FunctionValue, Value } from "./graph.js";
 import { type Frame, stackOf } from "./late-runs.js";
-import { awaitBefore, chainFrom } from "./timing.js";
+import { chainFrom } from "./timing.js";
 
 const LONGEST_GUARD = 60;
 

@@ -2,10 +2,11 @@
 import { append } from "../model/collections.js";
 import type { Use } from "../syntax/flow-facts.js";
 import { firstStringOf } from "../syntax/outline/local-models.js";
+import { awaitBefore } from "./awaits.js";
 import { callerOf, type FlowFile } from "./flow-file.js";
 import type { FunctionValue, Invocation, LibraryCall, Value } from "./graph.js";
 import type { Program } from "./program.js";
-import { awaitBefore, detachment } from "./timing.js";
+import { detachment } from "./timing.js";
 
 const DEEPEST_CALL = 6;
 

@@ -3,13 +3,14 @@ import { clip, oneLine } from "../../model/text.js";
 import { spell } from "../../syntax/flow-facts.js";
 import { captureName } from "../../syntax/outline/captures.js";
 import type { Analysis } from "../analysis.js";
+import { awaitBefore } from "../awaits.js";
 import { chainOf } from "../chain.js";
 import type { Exposure } from "../exposures.js";
 import { DETACHED_AS } from "../flags.js";
 import { callerOf } from "../flow-file.js";
 import type { FunctionValue } from "../graph.js";
 import { hasAwaited } from "../late-runs.js";
-import { awaitBefore, detachment, isWaitedFor } from "../timing.js";
+import { detachment, isWaitedFor } from "../timing.js";
 import type { Hazard, Rule } from "./rule.js";
 import { isTied } from "./task-ties.js";
 

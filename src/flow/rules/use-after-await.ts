@@ -1,13 +1,14 @@
 import { uniqueBy } from "../../model/collections.js";
-import { holds } from "../../model/lines.js";
+import { holds, type Span } from "../../model/lines.js";
 import { spell } from "../../syntax/flow-facts.js";
 import type { Analysis } from "../analysis.js";
+import { awaitBefore, cleanupAround, mayHaveAwaited } from "../awaits.js";
 import { calleeName } from "../chain.js";
 import { callerOf } from "../flow-file.js";
 import type { FunctionValue, Invocation } from "../graph.js";
 import { hasChainedCatch, isInTry } from "../protection.js";
 import type { ShortLivedUse } from "../short-lived.js";
-import { awaitBefore, cleanupAround, detachment, isDropped, mayHaveAwaited, stillHolds } from "../timing.js";
+import { detachment, isDropped, stillHolds } from "../timing.js";
 import { afterTheEnd } from "./replaced-scope.js";
 import type { Hazard, Rule } from "./rule.js";
 import { reportedExposures } from "./stale-value.js";
@@ -64,16 +65,19 @@ function firstOnEachPath(fn: FunctionValue, uses: readonly ShortLivedUse[]): Sho
     ...file.within(id, "guards").map(({ start, end, rest = end }) => ({ start, end: rest })),
     ...file.within(id, "tries").map(({ handler }) => handler),
   ];
-  const first: ShortLivedUse[] = [];
-  for (const each of uses) {
-    const at = each.use.start;
-    const comesBefore = ({ use }: ShortLivedUse) =>
-      awaitBefore(fn, use.start) === awaitBefore(fn, at) &&
-      cleanupAround(fn, use.start) === cleanupAround(fn, at) &&
-      branches.every((branch) => !holds(branch, use.start) || holds(branch, at));
-    if (!first.some(comesBefore)) first.push(each);
+  const first: { found: ShortLivedUse; pause: Span | undefined; cleanup: Span | undefined }[] = [];
+  for (const found of uses) {
+    const at = found.use.start;
+    const [pause, cleanup] = [awaitBefore(fn, at), cleanupAround(fn, at)];
+    const isPreceded = first.some(
+      (earlier) =>
+        earlier.pause === pause &&
+        earlier.cleanup === cleanup &&
+        branches.every((branch) => !holds(branch, earlier.found.use.start) || holds(branch, at)),
+    );
+    if (!isPreceded) first.push({ found, pause, cleanup });
   }
-  return first;
+  return first.map(({ found }) => found);
 }
 
 /** The first use that a call leads to at once, in its function or in one below. */

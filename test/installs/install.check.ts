@@ -66,7 +66,7 @@ test("from a clone: globally, into pi, and into Claude Code", async () => {
   await claude(documented("claude mcp add"));
   // Claude Code connects only in a folder that a person has trusted. test/hosts/plugins.test.ts runs these servers.
   const servers = await claude("claude mcp list", exampleProject());
-  expect(servers).toMatch(/^plugin:sightline:sightline: node .*\/plugins\/run\.mjs mcp/m);
+  expect(servers).toMatch(/^plugin:sightline:sightline: node .*\/plugins\/run\.cjs mcp/m);
   expect(servers).toMatch(/^sightline: sightline mcp/m);
 });
 

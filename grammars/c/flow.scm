@@ -52,6 +52,7 @@
 
 ; What protects or repeats code
 (if_statement condition: (_) @guard.condition) @guard
+(if_statement alternative: (_) @guard.else) @guard
 (compound_statement (if_statement
   consequence: [(return_statement) (continue_statement) (break_statement) (goto_statement)
                 (compound_statement [(return_statement) (continue_statement) (break_statement) (goto_statement)])]) @guard) @guard.block

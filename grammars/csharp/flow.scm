@@ -113,6 +113,7 @@
 ; What protects or repeats code
 (try_statement body: (_) @try.body (catch_clause body: (_) @try.handler)) @try
 (if_statement condition: (_) @guard.condition) @guard
+(if_statement alternative: (_) @guard.else) @guard
 (block (if_statement
   consequence: [(return_statement) (throw_statement) (continue_statement) (break_statement)
                 (block [(return_statement) (throw_statement) (continue_statement) (break_statement)])]) @guard) @guard.block

@@ -85,6 +85,7 @@
 ; What protects or repeats code
 (try_statement body: (_) @try.body (block) @try.handler) @try
 (if_statement . (_) @guard.condition) @guard
+(if_statement alternative: (_) @guard.else) @guard
 (block (if_statement consequence: [(return_statement) (block (return_statement))]) @guard) @guard.block
 [(for_statement body: (_) @loop.body) (while_statement body: (_) @loop.body) (do_statement body: (_) @loop.body)] @loop
 

@@ -33,7 +33,7 @@
 ; Classes
 [(class_declaration name: (_) @class.name) (class)] @class
 (class_body (method_definition name: (_) @function.name) @function)
-(class_body (method_definition "get" name: (_)) @function (#set! getter))
+(method_definition "get" name: (_) (#set! getter)) @function
 (class_body (method_definition name: (_) @_name) @function (#eq? @_name "constructor") (#set! constructor))
 
 ; Objects, lists and their patterns
@@ -75,13 +75,15 @@
 (try_statement handler: (catch_clause body: (_ (return_statement))) (#set! leaves)) @try
 ((try_statement handler: (catch_clause body: (_ (throw_statement) .) @_rethrows)) @try
  (#not-match? @_rethrows "\\b(return|continue|break)\\b") (#set! skip))
-(if_statement condition: (_) @guard.condition) @guard
+(if_statement condition: (_) @guard.condition alternative: (_)? @guard.else) @guard
 (statement_block (if_statement
   consequence: [(return_statement) (throw_statement) (continue_statement) (break_statement)
                 (statement_block [(return_statement) (throw_statement) (continue_statement) (break_statement)])]) @guard) @guard.block
 (if_statement consequence: (statement_block [(return_statement) (break_statement)] .) @exit)
+((continue_statement) @exit (#set! again))
+((throw_statement) @exit (#set! throws))
 (binary_expression left: (_) @guard.condition operator: ["&&" "||"]) @guard
-(ternary_expression condition: (_) @guard.condition) @guard
+(ternary_expression condition: (_) @guard.condition alternative: (_) @guard.else) @guard
 [(for_statement body: (_) @loop.body) (for_in_statement body: (_) @loop.body)
  (while_statement body: (_) @loop.body) (do_statement body: (_) @loop.body)] @loop
 

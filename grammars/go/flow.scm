@@ -58,6 +58,7 @@
 
 ; What protects or repeats code
 (if_statement condition: (_) @guard.condition) @guard
+(if_statement alternative: (_) @guard.else) @guard
 (block (if_statement consequence: (block [(return_statement) (continue_statement) (break_statement)])) @guard) @guard.block
 (for_statement body: (_) @loop.body) @loop
 (for_statement (range_clause !left)) @await
@@ -65,6 +66,7 @@
 ((unary_expression operator: "<-" operand: (call_expression) @_signal) @await (#match? @_signal "^time\\.|[cC]tx\\.Done\\(") (#set! skip))
 (select_statement (communication_case (receive_statement right: (_) @await)) (default_case) (#set! skip))
 (block [(return_statement) (break_statement)] .) @exit
+((continue_statement) @exit (#set! again))
 [(expression_case [(return_statement) (break_statement (label_name))] .)
  (type_case [(return_statement) (break_statement (label_name))] .)
  (communication_case [(return_statement) (break_statement (label_name))] .)

@@ -70,6 +70,7 @@
 ; Such a name says that the handler is empty on purpose, so it counts as part of the handler.
 (_ body: (_) @try.body (catch_clause (_ name: (_) @_error)) @try.handler (#match? @_error "^(ignore|expected|unused|_$)")) @try
 (if_statement condition: (_) @guard.condition) @guard
+(if_statement alternative: (_) @guard.else) @guard
 (block (if_statement
   consequence: [(return_statement) (throw_statement) (continue_statement) (break_statement)
                 (block [(return_statement) (throw_statement) (continue_statement) (break_statement)])]) @guard) @guard.block

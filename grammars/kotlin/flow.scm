@@ -51,6 +51,7 @@
 (object_declaration (type_identifier) @class.name (#set! static)) @class
 [(class_declaration (delegation_specifier [(user_type) @class.base (constructor_invocation (user_type) @class.base)]))
  (object_declaration (delegation_specifier [(user_type) @class.base (constructor_invocation (user_type) @class.base)]))] @class
+(class_declaration (delegation_specifier (explicit_delegation (user_type) @class.base))) @class
 (enum_entry (class_body) @class)
 (companion_object (class_body [(property_declaration) @declare (function_declaration) @function]) (#set! static))
 [(nullable_type . (_) @pass.value) (user_type (type_identifier) @pass.value . (type_arguments))] @pass
@@ -89,6 +90,7 @@
 (try_expression (statements) @try.body (catch_block) @try.handler) @try
 (try_expression (statements) . (catch_block) @_only . (finally_block)? . (#match? @_only "^[^{]*\\{\\s*\\}$") (#set! empty)) @try
 (if_expression condition: (_) @guard.condition) @guard
+(if_expression alternative: (_) @guard.else) @guard
 (statements (if_expression consequence: (control_structure_body [(jump_expression) (statements (jump_expression))])) @guard) @guard.block
 [(for_statement (control_structure_body) @loop.body) (while_statement (control_structure_body) @loop.body)
  (do_while_statement (control_structure_body) @loop.body)] @loop

@@ -43,6 +43,7 @@
 
 ; What protects or repeats code
 (if_statement condition: (_) @guard.condition) @guard
+(if_statement alternative: (_) @guard.else) @guard
 (block (if_statement consequence: (block [(return_statement) (break_statement)])) @guard) @guard.block
 [(for_statement body: (_) @loop.body) (while_statement body: (_) @loop.body) (repeat_statement body: (_) @loop.body)] @loop
 

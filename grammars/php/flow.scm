@@ -82,6 +82,7 @@
 ; What protects or repeats code
 (try_statement body: (_) @try.body (catch_clause body: (_) @try.handler)) @try
 (if_statement condition: (_) @guard.condition) @guard
+(if_statement alternative: (_) @guard.else) @guard
 (compound_statement (if_statement body: (compound_statement [(return_statement) (continue_statement) (break_statement)])) @guard) @guard.block
 [(for_statement body: (_) @loop.body) (foreach_statement body: (_) @loop.body) (while_statement body: (_) @loop.body) (do_statement body: (_) @loop.body)] @loop
 

@@ -61,7 +61,9 @@
 (try_statement (except_clause (block (return_statement))) (#set! leaves)) @try
 (try_statement (except_clause . (block) @_handler) (#not-match? @_handler "\\braise\\b") (#set! broad)) @try
 (block [(return_statement) (break_statement)] .) @exit
+((continue_statement) @exit (#set! again))
 (if_statement condition: (_) @guard.condition) @guard
+(if_statement alternative: (_) @guard.else) @guard
 (block (if_statement
   consequence: (block [(return_statement) (raise_statement) (continue_statement) (break_statement)])) @guard) @guard.block
 [(for_statement body: (_) @loop.body) (while_statement body: (_) @loop.body)] @loop

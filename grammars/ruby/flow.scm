@@ -95,6 +95,7 @@
 ((body_statement (rescue !body) @try .) . (comment) (#set! empty false))
 (rescue_modifier body: (_) @try.body handler: (_) @try.handler) @try
 [(if condition: (_) @guard.condition) (unless condition: (_) @guard.condition) (conditional condition: (_) @guard.condition)] @guard
+[(if alternative: (_) @guard.else) (unless alternative: (_) @guard.else) (conditional alternative: (_) @guard.else)] @guard
 (body_statement [(if_modifier body: [(return) (next) (break)] condition: (_) @guard.condition)
                  (unless_modifier body: [(return) (next) (break)] condition: (_) @guard.condition)] @guard) @guard.block
 [(for body: (_) @loop.body) (while body: (_) @loop.body) (until body: (_) @loop.body)] @loop

@@ -98,6 +98,7 @@
 
 ; What protects or repeats code
 (if_expression condition: (_) @guard.condition) @guard
+(if_expression alternative: (_) @guard.else) @guard
 (block (expression_statement (if_expression
   consequence: (block (expression_statement [(return_expression) (continue_expression) (break_expression)]))) @guard)) @guard.block
 [(for_expression body: (_) @loop.body) (while_expression body: (_) @loop.body) (loop_expression body: (_) @loop.body)] @loop

@@ -49,6 +49,7 @@
 (lambda_literal !type (#set! implicit "$0 $1")) @function
 ((lambda_literal captures: (_ (capture_list_item (ownership_modifier) @_how) @function.weak)) @function (#eq? @_how "weak"))
 ((lambda_literal captures: (_ (capture_list_item (ownership_modifier) @_how) @function.unowned)) @function (#match? @_how "^unowned"))
+((lambda_literal captures: (_ (capture_list_item . name: (simple_identifier) @_name !value) @function.copy)) @function (#not-eq? @_name "self"))
 (control_transfer_statement result: (_) @return.value) @return
 
 ; Types
@@ -57,6 +58,8 @@
   (class_declaration (inheritance_specifier inherits_from: (_) @class.base))
   (protocol_declaration name: (_) @class.name)] @class
  (#set! self self))
+; A syntax error can take a whole class apart.
+((ERROR ["class" "actor"] . (_) @class.name) @class (#set! self self))
 [(optional_type wrapped: (_) @pass.value) (user_type (type_identifier) @pass.value . (type_arguments))] @pass
 (user_type . (type_identifier) @member.object . (type_identifier) @member.name .) @member
 [(array_type (_) @list.item) (dictionary_type (_) @list.item .) (array_literal element: (_) @list.item) (dictionary_literal value: (_) @list.item)] @list
@@ -84,10 +87,13 @@
  (nil_coalescing_expression value: (_) @pass.value if_nil: (_) @pass.value)
  (ternary_expression if_true: (_) @pass.value if_false: (_) @pass.value)] @pass
 
+(property_declaration value: (if_statement (statements . (_) @pass.value .)) @pass)
+
 ; What protects or repeats code
 (do_statement (statements) @try.body (catch_block) @try.handler) @try
 (do_statement (statements) . (catch_block) @_only . (#match? @_only "^[^{]*\\{\\s*\\}$") (#set! empty)) @try
 (if_statement . (_) @guard.condition) @guard
+(if_statement (else) @guard.else) @guard
 (statements (guard_statement . (_) @guard.condition) @guard) @guard.block
 [(for_statement (statements) @loop.body) (while_statement (statements) @loop.body) (repeat_while_statement (statements) @loop.body)] @loop
 

@@ -33,5 +33,10 @@
 
 [(as_expression . (_) @pass.value) (satisfies_expression . (_) @pass.value) (non_null_expression (_) @pass.value)] @pass
 
+; The grammar takes `await f<T>(x)` for a call of `await f`.
+(call_expression function: (await_expression)) @await @await.value
+(call_expression function: (await_expression (_) @pass.value) @pass)
+(call_expression function: (await_expression) @await (#set! skip))
+
 (import_require_clause (identifier) @import.local source: (_) @import.module) @import
 (export_statement "=" (_) @export.value (#set! all) (#set! default)) @export

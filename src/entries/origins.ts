@@ -25,11 +25,14 @@ export async function originsFor({ engine, signal }: Call, paths: readonly strin
   const asked = new Set(paths);
   const strategies = new Set(paths.map((path) => languages.forPath(path)?.modules?.strategy));
   strategies.delete(undefined);
+  const isTest = (path: string) => languages.roles.roleOf(path) === "test";
+  const asksOfTests = paths.some(isTest);
   const [anchor = ""] = paths;
   const nearness = (path: string) => [...path].findIndex((character, index) => character !== anchor[index]);
   return files
     .map(({ path }) => path)
     .filter((path) => !asked.has(path) && strategies.has(languages.forPath(path)?.modules?.strategy))
+    .filter((path) => asksOfTests || !isTest(path))
     .sort((a, b) => nearness(b) - nearness(a))
     .slice(0, MOST_ORIGINS)
     .sort();

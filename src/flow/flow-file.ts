@@ -20,7 +20,7 @@ import { Cell, type FunctionValue, type Invocation, type LibraryCall, NO_VALUES,
 
 const NO_CALLS: readonly LibraryCall[] = [];
 
-type PerFunction = "calls" | "uses" | "tries" | "guards" | "loops" | "awaits";
+type PerFunction = "calls" | "uses" | "tries" | "guards" | "loops" | "awaits" | "throws";
 
 /** One file's part of the graph, and the look-ups into its facts. */
 export class FlowFile {

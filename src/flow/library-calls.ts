@@ -14,8 +14,10 @@ export class LibraryCalls {
 
   /** The model of an unknown receiver's method of this name. */
   guessFor({ file, call }: CallSite): LibrarySymbol | undefined {
-    const { base, name } = file.place(call.callee);
-    return base === undefined ? undefined : file.library.method(name, () => firstStringOf(call, file.source.text));
+    const { kind, name } = file.place(call.callee);
+    if (kind === "temporary" || kind === "parameter") return undefined;
+    const symbol = file.library.method(name, () => firstStringOf(call, file.source.text));
+    return kind === "field" || symbol?.model.bare ? symbol : undefined;
   }
 
   /** Applies `*.method` models to the calls that nothing else explains. */

@@ -1,4 +1,5 @@
 // How code makes sure that a short-lived value is still valid before it uses it.
+import { itemAt } from "../model/collections.js";
 import { holds } from "../model/lines.js";
 import { wordsOf } from "../model/text.js";
 import { spell, type Use } from "../syntax/flow-facts.js";
@@ -6,10 +7,10 @@ import { awaitBefore } from "./awaits.js";
 import { withCallees } from "./call-graph.js";
 import type { FunctionValue, Value } from "./graph.js";
 import {
+  branchesOf,
   conditionText,
   type Guarding,
   guardsIn,
-  isElseBetween,
   isInTry,
   readsOutsideState,
   touches,
@@ -53,7 +54,7 @@ export class Liveness {
     const isTrue = flag && !other ? this.teardown.leavesTrue(file, flag) : undefined;
     const [, not] = /^\((!?)[\w.#]+\)$/.exec(file.textOf(guard.condition)) ?? [];
     if (isTrue === undefined || not === undefined) return false;
-    const isInBranch = offset < (guard.rest ?? guard.end) && !isElseBetween(file, guard.start, offset);
+    const isInBranch = holds(itemAt(branchesOf(guard), 0), offset);
     return isInBranch === (isTrue !== (not === "!"));
   }
 

@@ -3,7 +3,7 @@ import type { FileRoles } from "../languages/file-roles.js";
 import { count } from "../model/text.js";
 import type { ModuleResolver } from "../resolve/modules/modules.js";
 import type { CallFact, FunctionId } from "../syntax/flow-facts.js";
-import type { FlowFile } from "./flow-file.js";
+import { callerOf, type FlowFile } from "./flow-file.js";
 import type { CallSite, FunctionValue, LibraryCall } from "./graph.js";
 import { ImportLinker, type Links, linksOf } from "./imports.js";
 import { Interest } from "./interest.js";
@@ -93,7 +93,20 @@ export class Program {
   }
 
   hasSameLinks({ resolver }: Sources): boolean {
-    return [...this.links].every(([file, links]) => isDeepStrictEqual(linksOf(file, resolver), links));
+    return [...this.links].every(([file, links]) => isDeepStrictEqual(this.resolveLinks(file, resolver), links));
+  }
+
+  /** A test's mocks would pass for the real callees, so tests and the code they test meet only to follow a test's callbacks. */
+  private resolveLinks(file: FlowFile, resolver: ModuleResolver): Links {
+    const links = linksOf(file, resolver);
+    const isTest = (path: string) => this.roles.roleOf(path) === "test";
+    if (!isTest(file.path)) return { ...links, neighbours: links.neighbours.filter((path) => !isTest(path)) };
+    if (this.question.follow !== "none" && this.asked.has(file.path)) return links;
+    return {
+      ...links,
+      imports: links.imports.map((target) => ({ ...target, files: target.files.filter(isTest) })),
+      neighbours: links.neighbours.filter(isTest),
+    };
   }
 
   private async grow(sources: Sources): Promise<void> {
@@ -152,7 +165,7 @@ export class Program {
 
   private add(file: FlowFile, resolver: ModuleResolver): void {
     this.files.set(file.path, file);
-    this.links.set(file, linksOf(file, resolver));
+    this.links.set(file, this.resolveLinks(file, resolver));
     this.characters += file.source.text.length;
     this.solver.add(file);
     this.libraryCalls.serve(file);
@@ -176,7 +189,9 @@ export class Program {
 
   private needsCallee(site: UnreadCall, interest: Interest): boolean {
     const isAsked = this.asked.has(site.file.path);
-    return site.calledBack ? isAsked : (isAsked && dropsAsyncWork(site)) || this.isWorthFollowing(site, interest);
+    return site.calledBack
+      ? isAsked
+      : (isAsked && (dropsAsyncWork(site) || isTimersWork(site))) || this.isWorthFollowing(site, interest);
   }
 
   private isWorthFollowing(site: CallSite, interest: Interest): boolean {
@@ -201,4 +216,10 @@ function dropsAsyncWork({ file, call }: CallSite): boolean {
   const isAsync = ({ callee, usage }: CallFact) =>
     usage === "used" && file.cell(callee).values.some((value) => value.kind === "function" && value.fact.async);
   return call.usage === "discarded" && producers.some(isAsync);
+}
+
+/** Whether the callee of a timer's callback catches its errors shows only in its own file. */
+function isTimersWork(site: CallSite): boolean {
+  const { usage } = site.call;
+  return usage !== "used" && callerOf(site).incoming.some(({ symbol }) => symbol?.model.effect === "schedules");
 }

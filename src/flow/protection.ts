@@ -87,6 +87,7 @@ export function conditionText({ fn, guard }: Guarding): string {
   return clip(oneLine(fn.file.textOf(guard.condition)).replace(/^\((.*)\)$/, "$1"), LONGEST_GUARD);
 }
 
-/** A guard spans all the branches of its condition. */
-export const isElseBetween = (file: FlowFile, start: number, end: number) =>
-  /\belse\b/.test(file.textOf({ start, end }));
+/** Each branch of a condition, without the code after one that leaves. */
+export function branchesOf({ start, end, rest = end, otherwise }: Guard): Span[] {
+  return [start, ...otherwise].map((from, index) => ({ start: from, end: otherwise[index] ?? Math.min(end, rest) }));
+}

@@ -12,8 +12,10 @@ import { detachment } from "./timing.js";
 const DEEPEST_CALL = 6;
 
 /** A variable by its identity; a field by its name, since the code may reach its object in many ways. */
-function keyOf(file: FlowFile, { place }: Use): string {
-  const { kind, name } = file.place(place);
+function keyOf(file: FlowFile, { place }: Pick<Use, "place">): string {
+  const { kind, name, base } = file.place(place);
+  // Every collection has a field for its size.
+  if (base !== undefined && file.follows("sizeMembers", name)) return `${keyOf(file, { place: base })}.${name}`;
   return kind === "field" ? name : `${file.path}\0${place}`;
 }
 
@@ -24,15 +26,17 @@ function setsFlag(file: FlowFile, { kind, place, start }: Use): boolean {
   return kind === "write" && !file.movesInto(place).some(copies);
 }
 
-function truthOf(file: FlowFile, { end }: Use): boolean | undefined {
+/** What a call gives, such as the time or a new token, is true. */
+function truthOf(file: FlowFile, { place, start, end }: Use): boolean | undefined {
+  if (file.movesInto(place).some(({ at, from }) => at === start && file.producerOf(from))) return true;
   const [, value] =
-    /^\s*=\s*(true|false|null|undefined|""|'')\s*[;\n]/.exec(file.textOf({ start: end, end: end + 20 })) ?? [];
+    /^\s*=\s*(true|false|null|undefined|""|'')\s*[;\n}]/.exec(file.textOf({ start: end, end: end + 20 })) ?? [];
   return value === undefined ? undefined : value === "true";
 }
 
 export class Teardown {
   private readonly functions: Set<FunctionValue>;
-  /** Whether each flag ends up true. Unknown for a count or a token. */
+  /** Whether each flag ends up true. Unknown for a count. */
   private readonly written = new Map<string, boolean | undefined>();
 
   private readonly cancellations = new Map<Value, LibraryCall[]>();

@@ -1,7 +1,7 @@
 // When a callback runs, relative to the code that handed it over.
 import { isLate, type LateEffect } from "../languages/library-model.js";
 import { covers, type Span } from "../model/lines.js";
-import type { CallFact } from "../syntax/flow-facts.js";
+import type { CallFact, Use } from "../syntax/flow-facts.js";
 import { numberIn } from "../syntax/literals.js";
 import { callerOf, creatorOf, type FlowFile } from "./flow-file.js";
 import type { CallSite, FunctionValue, Invocation, LibraryCall } from "./graph.js";
@@ -99,8 +99,19 @@ export function isWaitedFor({ file, call }: CallSite, before: number): boolean {
     file.modelled(each).some(({ symbol, guessed }) => symbol.model.effect === "waits" && !(guessed && takesData(each)));
   return (
     file.within(call.fn, "awaits").some(isBetween) ||
-    file.within(call.fn, "calls").some((each) => isBetween(each) && isWait(each))
+    file.within(call.fn, "calls").some((each) => isBetween(each) && isWait(each) && !isForOthers(each, { file, call }))
   );
+}
+
+/** The wait is on a local that was there before the task, and that neither the task nor anything else is given. */
+function isForOthers(wait: CallFact, { file, call }: CallSite): boolean {
+  const { base } = file.place(wait.callee);
+  if (base === undefined || file.movesOutOf(call.results[0] ?? -1).length > 0) return false;
+  const { kind, at } = file.place(base);
+  const code = [call, ...file.invocationsAt(call).flatMap(({ target }) => (target.file === file ? target.fact : []))];
+  const mayTie = (use: Use) => use.place === base || code.some((span) => covers(span, use));
+  const isReachable = ({ fn }: Use) => fn !== call.fn && file.function(fn).incoming.some(({ symbol }) => !symbol);
+  return kind === "local" && at < call.start && !file.usesOf(base).some((use) => mayTie(use) || isReachable(use));
 }
 
 /** The executor that a function is or lies in, if someone waits for its promise. */

@@ -22,8 +22,38 @@ export interface Conventions {
   viewCalls?: string;
   /** The calls by which an object takes another as its part. */
   adoptingCalls?: string;
+  /** The calls that give a part which an object already owns, as a table's cell is. */
+  ownPartCalls?: string;
+  /** The declarations of streams, whose operators keep their callbacks. */
+  streamTypes?: string;
+  /** The loops that go on until their task is cancelled. */
+  endlessLoops?: string;
+  /** The calls that make an object, which keeps the callbacks that it is given. */
+  makingCalls?: string;
+  /** The hooks whose whole result changes from render to render, by the text of the call. */
+  changingCalls?: string;
+  /** The parameters that hold all of a component's props. */
+  propsNames?: string;
+  /** The events by which a lasting connection answers each of many requests. */
+  replyEvents?: string;
+  /** The modules and globals that show a file to run in a process, which an unhandled rejection ends. */
+  processModules?: string;
+  /** The members that hold the size of a collection. */
+  sizeMembers?: string;
+  /** The methods by which a task follows the end of a context. */
+  endSignals?: string;
+  /** The unknown functions that run a closure as a task. */
+  startingCalls?: string;
+  /** The calls that may run an event loop, or wait for one. */
+  drivingCalls?: string;
+  /** The calls that only change how their receiver is waited for. */
+  adaptingCalls?: string;
   /** The calls that log, answer or build a value, and so neither wait for a callback nor run it. */
   slightCalls?: string;
+  /** The calls that only take values out of a context, or make one that does not end with it. */
+  contextReaders?: string;
+  /** The names of functions that set up, or are, work that goes on until it is stopped. */
+  lastingWork?: string;
   /** The deferred calls that give something back. */
   releasingCalls?: string;
   /** The calls whose callback must give work that is still going on. */

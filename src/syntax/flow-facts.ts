@@ -142,6 +142,8 @@ export interface Guard extends Span {
   condition: Span;
   /** Where its branch leaves, the code from here on runs only if the condition was false. */
   rest?: number;
+  /** Where its other branches start. */
+  otherwise: number[];
 }
 
 export interface Loop extends Span {
@@ -150,6 +152,10 @@ export interface Loop extends Span {
 }
 
 export interface Await extends Span {
+  fn: FunctionId;
+}
+
+export interface Throw extends Span {
   fn: FunctionId;
 }
 
@@ -167,6 +173,9 @@ export interface FlowFacts {
   awaits: Await[];
   /** Blocks that end by leaving their loop or function. */
   exits: Span[];
+  /** Statements that start a loop's next round. */
+  continues: Span[];
+  throws: Throw[];
 }
 
 export interface PlacePath {

@@ -1,7 +1,8 @@
 // What the rules on leaked timers and listeners share.
 import { selectArguments } from "../../languages/library-model.js";
 import { groupBy } from "../../model/collections.js";
-import { type CallFact, type PlaceId, spell } from "../../syntax/flow-facts.js";
+import { covers } from "../../model/lines.js";
+import { type CallFact, type PlaceId, pathOf, spell, type Use } from "../../syntax/flow-facts.js";
 import { withCallees } from "../call-graph.js";
 import { calleeName } from "../chain.js";
 import { callerOf, type FlowFile } from "../flow-file.js";
@@ -9,7 +10,18 @@ import type { CallSite, FunctionValue, LibraryCall, Value } from "../graph.js";
 import type { Teardown } from "../teardown.js";
 import { chainFrom, isDropped } from "../timing.js";
 import { isNoCleanup } from "./components.js";
-import { eventOf, isFresh, isSamePhase, listenerOf, removes, resourceOf, takesResultOf } from "./listeners.js";
+import {
+  emitterOf,
+  eventOf,
+  isFresh,
+  isOnGlobal,
+  isSamePhase,
+  listenerOf,
+  removes,
+  resourceOf,
+  takesResultOf,
+} from "./listeners.js";
+import type { Owner } from "./owners.js";
 
 /** `setInterval`, or `window.addEventListener("resize")`. */
 export function describeStart({ file, call }: CallSite): string {
@@ -34,11 +46,16 @@ function takesAnothersAway({ call, subjects }: LibraryCall, start: LibraryCall):
   return isUnknown && call.fn === start.call.fn && call.end <= start.call.start;
 }
 
+const isOnlyRunBy = ({ incoming }: FunctionValue, { call }: CallSite) =>
+  incoming.length > 0 && incoming.every((each) => each.call === call);
+
 const siblingKeyOf = (start: LibraryCall) => `${start.call.fn} ${resourceOf(start, false)}`;
 
 /** The intervals and listeners that one file starts, and what may stop them. */
 export class Repeaters {
   readonly starts: LibraryCall[];
+  /** The listeners for one event only. */
+  readonly waiting: LibraryCall[];
   private readonly listeners: Map<string, LibraryCall[]>;
   private readonly removals: Map<string, LibraryCall[]>;
   #siblings?: Map<string, LibraryCall[]>;
@@ -50,7 +67,8 @@ export class Repeaters {
     private readonly teardown: Teardown,
   ) {
     this.starts = file.allModelled.filter(({ symbol }) => symbol.model.repeats && !symbol.model.mustKeep);
-    this.listeners = groupBy(this.starts, (start) => resourceOf(start));
+    this.waiting = file.allModelled.filter(({ symbol }) => symbol.model.once);
+    this.listeners = groupBy([...this.starts, ...this.waiting], (start) => resourceOf(start));
     const removals = file.allModelled.filter(({ symbol }) => symbol.model.effect === "cancels");
     this.removals = groupBy(removals, (removal) => resourceOf(removal));
   }
@@ -86,15 +104,13 @@ export class Repeaters {
   strayRemovalFor(start: LibraryCall): LibraryCall | undefined {
     const { file } = this;
     const removals = this.teardown.cancellationsOf(start).filter((each) => each.call.arguments.length > 1);
-    const receiverOf = ({ call }: LibraryCall) => file.place(call.callee).base;
-    const isGlobal = ({ call }: LibraryCall) => file.place(file.slotOf(call.callee)).kind === "global";
-    const owner = file.place(receiverOf(start) ?? start.call.callee).base;
+    const owner = file.place(emitterOf(start) ?? start.call.callee).base;
     const isCertainlyElsewhere = (removal: LibraryCall) => {
       if (removal.file !== file) return false;
       const [event, other] = [start, removal].map(eventOf);
-      const receiver = receiverOf(removal);
+      const receiver = emitterOf(removal);
       if (resourceOf(removal) === resourceOf(start) || !event || !other) return false;
-      if (receiver === receiverOf(start) || (isGlobal(start) && isGlobal(removal))) return true;
+      if (receiver === emitterOf(start) || (isOnGlobal(start) && isOnGlobal(removal))) return true;
       return (
         owner !== undefined &&
         receiver !== undefined &&
@@ -112,47 +128,91 @@ export class Repeaters {
     const isForOtherEvent = (removal: LibraryCall) =>
       removal.call.arguments.length > 1 && eventOf(removal) && eventOf(start) && eventOf(removal) !== eventOf(start);
     const isMisnamed = (removal: LibraryCall) => symbol.model.cancelledBy && takesResultOf(removal, start);
+    // To take itself off once the signal has fired is no more than `once` does.
+    const comesTooLate = (removal: LibraryCall) =>
+      isNoCleanup(removal) || (symbol.model.when !== undefined && isOnlyRunBy(callerOf(removal), start));
     const isCancelled = this.teardown
       .cancellationsOf(start)
       .some(
         (removal) =>
-          !isForOtherEvent(removal) && !isMisnamed(removal) && !isNoCleanup(removal) && isSamePhase(removal, start),
+          !isForOtherEvent(removal) && !isMisnamed(removal) && !comesTooLate(removal) && isSamePhase(removal, start),
       );
     if (symbol.model.effect !== "registers")
-      return !isCancelled && !(handle && this.escaped.has(handle)) && !this.isCancelledByFieldName(start);
+      return !isCancelled && !(handle && this.escaped.has(handle)) && this.cancellationsByFieldName(start).length === 0;
     const removals = [true, false].flatMap((withEvent) => this.removals.get(resourceOf(start, withEvent)) ?? []);
     const isForRival = (removal: LibraryCall) =>
       listenerOf(removal) !== listenerOf(start) &&
       (this.listeners.get(resourceOf(start)) ?? []).some((rival) => listenerOf(rival) === listenerOf(removal));
     const mayUnsubscribe = !symbol.model.cancelledBy && this.isResultOfUse(start);
-    if (mayUnsubscribe || removals.some((each) => removes(each, start) && !isForRival(each) && !isNoCleanup(each)))
+    if (mayUnsubscribe || removals.some((each) => removes(each, start) && !isForRival(each) && !comesTooLate(each)))
       return false;
     return isFresh(start) || !isCancelled;
   }
 
+  /** Whether a timer is left running when its owner goes, whatever else may cancel it. */
+  outlasts(start: LibraryCall, { endings }: Owner): boolean {
+    if (start.handle && this.escaped.has(start.handle)) return false;
+    const cancellations = [...this.teardown.cancellationsOf(start), ...this.cancellationsByFieldName(start)];
+    const touchesHandle = ({ file, id }: FunctionValue) =>
+      file.within(id, "uses").some(({ place }) => start.handle && file.valuesOf(place).includes(start.handle));
+    // A cleanup may also raise a flag on which the timer stops itself.
+    const flags = [...endings].flatMap(({ file, id }) =>
+      file === this.file ? file.within(id, "uses").filter(({ kind }) => kind === "write") : [],
+    );
+    const callback = callbackOf(start);
+    const heeds = ({ place }: Use) =>
+      callback?.file === this.file && this.file.usesIn(callback.fact).some((use) => use.place === place);
+    // One that its own function clears further down is the time limit of that function's work.
+    const limitsWork = ({ call }: LibraryCall) => call.fn === start.call.fn && call.start >= start.call.end;
+    return (
+      !cancellations.some((each) => endings.has(callerOf(each)) || limitsWork(each)) &&
+      ![...endings].some(touchesHandle) &&
+      !flags.some(heeds)
+    );
+  }
+
   /** The object of a field is often unknown, as a parameter's is. */
-  private isCancelledByFieldName({ call }: LibraryCall): boolean {
+  private cancellationsByFieldName({ call }: LibraryCall): LibraryCall[] {
     const { file } = this;
-    const fieldName = (place: PlaceId | undefined) =>
-      place !== undefined && file.place(place).kind === "field" ? [file.place(place).name] : [];
+    const fieldName = (place: PlaceId | undefined) => {
+      if (place === undefined || file.place(place).kind !== "field") return [];
+      // Every ref has a field of the same name.
+      return [
+        file.producerOf(file.movesInto(file.slotOf(place))[0]?.from) ? spell(file.flow, place) : file.place(place).name,
+      ];
+    };
     const kept = file.movesOutOf(call.results[0] ?? -1).flatMap(({ to }) => fieldName(to));
-    if (kept.length === 0) return false;
+    if (kept.length === 0) return [];
     return [...this.removals.values()]
       .flat()
       .filter((removal) => !isNoCleanup(removal))
-      .some((removal) => fieldName(removal.call.arguments[0]?.place).some((name) => kept.includes(name)));
+      .filter((removal) => fieldName(removal.call.arguments[0]?.place).some((name) => kept.includes(name)));
   }
 
   /** Whether what a registration gives may serve to undo it. A local that only gets a library's other calls does not. */
   private isResultOfUse({ call }: LibraryCall): boolean {
     const { file } = this;
     const holders = file.movesOutOf(call.results[0] ?? -1).map(({ to }) => to);
-    const goesOn = (each: CallFact) => file.modelsOf(each).some(({ effect }) => effect !== "cancels");
+    const goesOn = (each: CallFact) =>
+      file.modelsOf(each).some(({ effect }) => effect !== "cancels" && effect !== "continues");
     if (holders.length === 0) return !(isDropped({ file, call }) && chainFrom(file, call).every(goesOn));
     return holders.some((holder) => {
       const harmless = file.callsOn(holder).filter(goesOn);
-      return file.place(holder).kind !== "local" || file.usesOf(holder).length > harmless.length;
+      const { kind, base } = file.place(holder);
+      const isOwnField = base !== undefined && file.place(base).kind === "self";
+      const uses = isOwnField ? this.readsOfField(holder) : file.usesOf(holder);
+      const isOnlyInside =
+        callerOf({ file, call }).incoming.some(({ symbol }) => symbol?.model.mounts) &&
+        uses.every((use) => covers(call, use));
+      return (kind !== "local" && !isOwnField) || (uses.length > harmless.length && !isOnlyInside);
     });
+  }
+
+  private readsOfField(field: PlaceId): Use[] {
+    const { name } = this.file.place(field);
+    return this.file.flow.uses.filter(
+      ({ kind, place }) => kind !== "write" && pathOf(this.file.flow, place).fields.includes(name),
+    );
   }
 
   /** What the file returns, or hands to something unknown. */
@@ -178,3 +238,5 @@ export function armsItself(start: LibraryCall): boolean {
   const callback = start.symbol.model.effect === "schedules" ? callbackOf(start) : undefined;
   return callback !== undefined && withCallees([callback]).has(callerOf(start));
 }
+
+export const isInterval = ({ symbol }: LibraryCall) => symbol.model.effect === "schedules";

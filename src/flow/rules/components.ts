@@ -1,9 +1,10 @@
 // Components and their hooks: when they run, and what goes away with them.
 import { selectArguments } from "../../languages/library-model.js";
 import { remember } from "../../model/collections.js";
-import { type PlaceId, pathOf, TOP_LEVEL, type Use } from "../../syntax/flow-facts.js";
+import { type CallFact, type PlaceId, pathOf, TOP_LEVEL, type Use } from "../../syntax/flow-facts.js";
 import { callerOf, type FlowFile } from "../flow-file.js";
-import type { CallSite, FunctionValue, LibraryCall } from "../graph.js";
+import { type CallSite, type FunctionValue, isFunction, type LibraryCall } from "../graph.js";
+import { emitterSlotOf, isOnGlobal } from "./listeners.js";
 
 const DEEPEST_ALIAS = 4;
 /** It is asked once for each listener in a function, and looks at all of that function's calls. */
@@ -26,6 +27,11 @@ export function isRender(fn: FunctionValue): boolean {
   );
 }
 
+/** The functions that a hook returns. */
+export function cleanupsOf({ file, fact }: FunctionValue): FunctionValue[] {
+  return fact.async ? [] : fact.results.flatMap((result) => file.valuesOf(result).filter(isFunction));
+}
+
 /** Whether a hook runs anew when a value changes, or in every render. */
 export function runsAgain({ file, incoming }: FunctionValue): boolean {
   return incoming.some(({ call, symbol }) => {
@@ -37,8 +43,11 @@ export function runsAgain({ file, incoming }: FunctionValue): boolean {
 /** Whether a listener sits on something that is still there when the hook that added it has ended. */
 export function outlastsHook(start: CallSite, hooks: readonly FunctionValue[]): boolean {
   const { file, call } = start;
-  const slot = file.slotOf(call.callee);
+  const slot = sourceOf(file, emitterSlotOf(start), DEEPEST_ALIAS);
   const { kind, owner } = file.place(slot);
+  const maker = file.producerOf(slot);
+  if (maker && isOnGlobal({ file, call: maker }) && !file.modelsOf(maker).some(({ findsElement }) => findsElement))
+    return !file.textOf(maker).startsWith("new ") && hooks.includes(callerOf(start));
   const isMadeHere = (use: Use) => use.kind === "write" && use.place === slot && use.fn === call.fn;
   if (kind === "module" && file.usesOf(slot).some(isMadeHere)) return false;
   // What lies deep inside another module's object may be replaced at any time.
@@ -50,7 +59,18 @@ export function outlastsHook(start: CallSite, hooks: readonly FunctionValue[]): 
   if (kind !== "local") return isLent(file, call.callee);
   // A cleanup may well close whatever the listener sits on.
   if (hook.fact.results.length > 0) return false;
-  return isOwnElement(file, call.callee, DEEPEST_ALIAS) ? owner !== hook.id && runsAgain(hook) : !isMadeIn(hook, start);
+  const finder = finderOf(file, slot, DEEPEST_ALIAS);
+  if (!finder) return !isMadeIn(hook, start);
+  return runsAgain(hook) && !(owner === hook.id && file.modelsOf(finder).some(({ fresh }) => fresh));
+}
+
+/** A local that is only another name for a global or a parameter, or for a part of one, stands for that. */
+function sourceOf(file: FlowFile, slot: PlaceId, depth: number): PlaceId {
+  const [move, other] = file.movesInto(slot).filter(({ kind }) => kind !== "type");
+  if (!move || other || depth === 0 || file.place(slot).kind !== "local") return slot;
+  const source = sourceOf(file, file.slotOf(move.from), depth - 1);
+  const isRef = pathOf(file.flow, move.from).fields.includes("current");
+  return !isRef && ["global", "import", "parameter"].includes(file.place(source).kind) ? source : slot;
 }
 
 /** A member that the component is given by its parent or its framework. */
@@ -59,16 +79,17 @@ function isLent(file: FlowFile, callee: PlaceId): boolean {
   return file.follows("lentMembers", member);
 }
 
-function isOwnElement(file: FlowFile, place: PlaceId, depth: number): boolean {
+/** The call that gave an element of the component's own view. */
+function finderOf(file: FlowFile, place: PlaceId, depth: number): CallFact | undefined {
   const slot = file.slotOf(place);
   const producer = file.producerOf(slot);
-  if (producer) return file.modelsOf(producer).some(({ findsElement }) => findsElement);
-  return depth > 0 && file.movesInto(slot).some(({ from }) => isOwnElement(file, from, depth - 1));
+  if (producer) return file.modelsOf(producer).some(({ findsElement }) => findsElement) ? producer : undefined;
+  return depth === 0 ? undefined : file.movesInto(slot).flatMap(({ from }) => finderOf(file, from, depth - 1) ?? [])[0];
 }
 
 /** An object that the hook constructs may have nothing but the hook to keep it alive. */
-function isMadeIn({ file, id }: FunctionValue, { call }: CallSite): boolean {
-  const { owner, initial } = file.place(file.slotOf(call.callee));
+function isMadeIn({ file, id }: FunctionValue, start: CallSite): boolean {
+  const { owner, initial } = file.place(emitterSlotOf(start));
   return owner === id && (!initial || file.textOf(initial).startsWith("new "));
 }
 

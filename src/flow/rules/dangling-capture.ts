@@ -1,33 +1,15 @@
 import { uniqueBy } from "../../model/collections.js";
-import { covers, holds, type Span } from "../../model/lines.js";
+import { covers, holds } from "../../model/lines.js";
 import { type CallFact, type FunctionId, type PlaceId, spell, type Use } from "../../syntax/flow-facts.js";
 import { holdOf } from "../../syntax/outline/captures.js";
 import type { Analysis } from "../analysis.js";
-import { calleeName, type Link } from "../chain.js";
+import { calleeName } from "../chain.js";
 import type { FlowFile } from "../flow-file.js";
 import type { FunctionValue, LibraryCall } from "../graph.js";
-import { isWaitedFor } from "../timing.js";
-import {
-  capturedUses,
-  closuresOf,
-  isCalledOn,
-  keepingCalls,
-  lateStarts,
-  linksTo,
-  seemsToKeep,
-  storingCalls,
-} from "./escape.js";
+import { capturedUses, closuresOf } from "./escape.js";
+import { escapeOf, isWait, outlivesCaller } from "./outliving.js";
 import { fateOf, loopsAround } from "./rounds.js";
 import { filesAskingFor, type Hazard, type Rule } from "./rule.js";
-
-interface Escape {
-  how: string;
-  /** Nothing suggests that the closure is done with before its function returns. */
-  isCertain: boolean;
-  /** It is handed to something that runs it on another stack. */
-  isStarted?: boolean;
-  links?: Link[];
-}
 
 /** A closure or a thread refers to a local of a function that returns first. */
 export const danglingCapture: Rule = function* (analysis) {
@@ -85,8 +67,6 @@ function pastTheRound(closure: FunctionValue, references: readonly Use[]): Hazar
   };
 }
 
-const isWait = (file: FlowFile, call: CallFact) => file.modelsOf(call).some(({ effect }) => effect === "waits");
-
 function* byAddress(start: LibraryCall): Generator<Hazard> {
   const { file, call, symbol } = start;
   const { effect, forwards = Number.POSITIVE_INFINITY, passes = [] } = symbol.model;
@@ -120,75 +100,4 @@ function isConstantReference(file: FlowFile, slot: PlaceId): boolean {
   const { kind, at } = file.place(slot);
   const before = file.source.text.slice(file.source.lines.startOf(file.lineAt(at)), at);
   return kind === "parameter" && file.follows("constantReference", before);
-}
-
-function escapeOf(analysis: Analysis, closure: FunctionValue): Escape | undefined {
-  const { file, fact } = closure;
-  const creator = file.function(fact.parent);
-  const calls = file.within(creator.id, "calls");
-  const isAfter = ({ start }: Span) => start >= fact.end;
-  if (calls.some((call) => isAfter(call) && isWait(file, call))) return undefined;
-
-  const starts = [...lateStarts(closure), ...analysis.retentionOf(closure).map(({ start }) => start)];
-  const start = starts.find((each) => each.file.modelled(each.call).some(outlivesCaller));
-  // What the function calls afterwards may be what runs or waits for the closure.
-  const keepers = keepingCalls(closure);
-  const mayRunIt = (call: CallFact) =>
-    isAfter(call) &&
-    !file.follows("slightCalls", spell(file.flow, call.callee)) &&
-    !file.modelsOf(call).some(({ effect }) => effect !== undefined && effect !== "calls") &&
-    !seemsToKeep(file, call);
-  const isLast = !calls.some(mayRunIt);
-  if (start) {
-    const isCertain = isLast || (start.call.fn === creator.id && start.symbol?.model.effect === "spawns");
-    return {
-      how: `is started by ${calleeName(start)}`,
-      isCertain,
-      isStarted: true,
-      links: linksTo(analysis, closure, start),
-    };
-  }
-  const moves = file.flow.moves.filter(({ fn, from }) => fn === creator.id && file.cell(from).holds(closure));
-  if (moves.some(({ kind }) => kind === "return")) return { how: "is returned", isCertain: true };
-  const stored = moves.find(({ kind, to }) => kind === "assign" && isOutside(file, to));
-  const keeper = [...keepers, ...storingCalls(closure)].find((call) => isOutside(file, call.callee));
-  if (keeper)
-    return {
-      how: `is kept by ${calleeName({ file, call: keeper })}`,
-      isCertain: isLast,
-      isStarted: keepers.includes(keeper),
-    };
-  return stored && { how: `is kept in ${spell(file.flow, stored.to)}`, isCertain: isLast };
-}
-
-function isOutside(file: FlowFile, place: PlaceId): boolean {
-  const { kind, outlivesFunction } = file.place(file.slotOf(place));
-  return (
-    ["self", "module", "global"].includes(kind) ||
-    (kind === "parameter" && (outlivesFunction === true || place !== file.slotOf(place)))
-  );
-}
-
-/** Whether what a call starts can go on after the calling function has returned. */
-function outlivesCaller({ file, call, symbol, handle }: LibraryCall): boolean {
-  const caller = file.function(call.fn).fact;
-  if (!handle || isWaitedFor({ file, call }, caller.end)) return false;
-  if (!symbol.model.endsWithHandle) return true;
-  const holdsHandle = (place: PlaceId | undefined) => place !== undefined && file.cell(place).holds(handle);
-  const isLetGo = (each: CallFact) =>
-    file
-      .modelsOf(each)
-      .some(({ detaches, effect }) =>
-        detaches
-          ? isCalledOn(file, each, handle)
-          : effect === "stores" &&
-            isOutside(file, each.callee) &&
-            each.arguments.some(({ place }) => holdsHandle(place)),
-      );
-  return (
-    file.within(call.fn, "calls").some(isLetGo) ||
-    file.flow.moves.some(
-      ({ fn, kind, from, to }) => fn === call.fn && holdsHandle(from) && (kind === "return" || isOutside(file, to)),
-    )
-  );
 }

@@ -5,6 +5,7 @@ import { calleeName, type Link } from "../chain.js";
 import type { FlowFile } from "../flow-file.js";
 import type { FunctionValue, Invocation, Value } from "../graph.js";
 import { cancelsItself } from "./cleanup.js";
+import { keepingCalls } from "./escape.js";
 import type { Hazard, Rule } from "./rule.js";
 
 /** A result that a model says must be kept, such as a task or a cancel function, is dropped. The model names the rule. */
@@ -101,9 +102,10 @@ function isDropped(file: FlowFile, call: CallFact, index: number): boolean {
   );
 }
 
-function isOnlyCalledBack({ incoming }: FunctionValue): boolean {
+function isOnlyCalledBack(fn: FunctionValue): boolean {
+  const { incoming } = fn;
   const ignoresResult = ({ symbol }: Invocation) => ["schedules", "registers"].includes(symbol?.model.effect ?? "");
-  return incoming.length > 0 && incoming.every(ignoresResult);
+  return incoming.length > 0 ? incoming.every(ignoresResult) : keepingCalls(fn).length > 0;
 }
 
 /** A timer or an event is given the library's function itself, as in `call_soon(create_task, work())`. */

@@ -1,6 +1,6 @@
 // The `missing-cleanup` findings for the timers that an effect starts in its own body.
 import { covers, holds } from "../../model/lines.js";
-import type { CallFact, PlaceId } from "../../syntax/flow-facts.js";
+import type { CallFact, FunctionId, PlaceId, Use } from "../../syntax/flow-facts.js";
 import { withCallees } from "../call-graph.js";
 import { millisecondsOf } from "../delays.js";
 import { callerOf, type FlowFile } from "../flow-file.js";
@@ -9,21 +9,29 @@ import { touches } from "../protection.js";
 import type { Teardown } from "../teardown.js";
 import { armsItself, callbackOf, describeStart, type Repeaters } from "./cleanup.js";
 import { runsAgain } from "./components.js";
+import type { Owner } from "./owners.js";
 import type { Hazard } from "./rule.js";
 
 /** A shorter one only ends an animation or yields to the browser. */
 const LEAST_MS = 500;
 
 /** A timeout that an effect leaves armed matters once its callback sets the state of a component that may be gone. */
-export function* armedTimeouts({ file, id, fact }: FunctionValue, repeaters: Repeaters): Generator<Hazard> {
+export function* armedTimeouts(hook: FunctionValue, owner: Owner | undefined, repeaters: Repeaters): Generator<Hazard> {
+  const { file, id, fact } = hook;
+  const helpers = new Set([...withCallees([hook])].filter((fn) => fn.file === file && fn.fact.parent === fact.parent));
   // One that a callback arms may be stopped by whatever the cleanup does.
-  const isOwn = (call: CallFact) => call.fn === id || (fact.results.length === 0 && covers(fact, call));
+  const isOwn = (call: CallFact) =>
+    call.fn === id || (fact.results.length === 0 && (covers(fact, call) || helpers.has(file.function(call.fn))));
   for (const start of file.allModelled.filter(({ call }) => isOwn(call))) {
     const { effect, repeats, delay } = start.symbol.model;
     const callback = effect === "schedules" && !repeats && delay !== undefined ? callbackOf(start) : undefined;
-    if (callback?.file !== file || armsItself(start) || !repeaters.isNeverStopped(start)) continue;
+    if (callback?.file !== file || armsItself(start)) continue;
+    const isNever = repeaters.isNeverStopped(start);
+    if (!isNever && !(owner && repeaters.outlasts(start, owner))) continue;
+    const tellsOwner = ({ kind, place }: Use) =>
+      kind === "call" && (comesFromState(file, place) || isHandlerOf(file, place, fact.parent));
     const setsState =
-      file.usesIn(callback.fact).some(({ kind, place }) => kind === "call" && comesFromState(file, place)) ||
+      file.usesIn(callback.fact).some(tellsOwner) ||
       file.within(callback.id, "calls").some((call) => file.modelsOf(call).some((model) => model.setsState));
     const isLong = start.call.arguments.length > 1 && (millisecondsOf(start) ?? LEAST_MS) >= LEAST_MS;
     yield {
@@ -31,17 +39,16 @@ export function* armedTimeouts({ file, id, fact }: FunctionValue, repeaters: Rep
       severity: setsState && isLong ? "warning" : "info",
       file,
       at: start.call.nameAt,
-      problem: `${describeStart(start)} is never cleared, so its callback can run after the effect has ended`,
+      problem: `${describeStart(start)} ${isNever ? "is never cleared" : "is cleared by no cleanup"}, so its callback can run after the effect has ended`,
       advice: "Keep its handle and clear it in the cleanup.",
       subject: callback,
     };
   }
 }
 
-/** A timer that arms itself again is an interval, which an effect with no cleanup has no means to stop. */
+/** A timer that arms itself again is an interval, which no cleanup can stop without its handle or a condition. */
 export function* endlessTimers(effect: FunctionValue, repeaters: Repeaters): Generator<Hazard> {
   const { file, id, fact } = effect;
-  if (fact.results.length > 0) return;
   for (const start of file.allModelled.filter(({ call }) => call.fn !== id && covers(fact, call))) {
     if (start.symbol.model.repeats || !armsItself(start) || !repeaters.isNeverStopped(start)) continue;
     // Under a condition it may be a retry or an animation, which ends by itself.
@@ -56,6 +63,11 @@ export function* endlessTimers(effect: FunctionValue, repeaters: Repeaters): Gen
       subject: callbackOf(start),
     };
   }
+}
+
+function isHandlerOf(file: FlowFile, place: PlaceId, component: FunctionId): boolean {
+  const { name, owner } = file.place(place);
+  return owner === component && file.follows("handlerNames", name) && file.valuesOf(place).length === 0;
 }
 
 function comesFromState(file: FlowFile, place: PlaceId): boolean {

@@ -52,8 +52,15 @@ export function keepingCalls(closure: FunctionValue): CallFact[] {
   const { file, fact } = closure;
   return file.within(fact.parent, "calls").filter((call) => {
     const given = call.arguments.filter(({ place }) => place !== undefined && file.cell(place).holds(closure));
-    return given.some(({ name }) => seemsToKeep(file, call, name));
+    return given.some(({ name }) => seemsToKeep(file, call, name)) || (given.length > 0 && registersBy(closure, call));
   });
+}
+
+/** A decorator that is a method of an object, as `@app.get("/")` is, and not a module's function. */
+function registersBy({ file, fact }: FunctionValue, call: CallFact): boolean {
+  const { callee } = file.producerOf(call.callee) ?? call;
+  const isMethod = file.place(callee).base !== undefined && kindOfSlot(file, callee) !== "import";
+  return call.start === fact.start && call.end === fact.end && isMethod && !file.isResolved(call);
 }
 
 export function seemsToKeep(file: FlowFile, call: CallFact, keyword = ""): boolean {

@@ -1,23 +1,35 @@
+import { covers, holds } from "../../model/lines.js";
 import { type Move, pathOf, TOP_LEVEL } from "../../syntax/flow-facts.js";
 import { callerOf } from "../flow-file.js";
 import type { LibraryCall } from "../graph.js";
 import { callbackOf, describeStart, Repeaters } from "./cleanup.js";
-import { isSamePhase } from "./listeners.js";
+import { emitterOf, emitterSlotOf, eventOf, isOnce, isOnGlobal, isSamePhase } from "./listeners.js";
+import { loopsAround } from "./rounds.js";
 import type { Rule } from "./rule.js";
 
 /** A listener that stays: its removal names another function, or it sits on something of the caller's. */
 export const listenerLeak: Rule = function* ({ program, teardown }) {
   for (const file of program.subjects) {
     const repeaters = new Repeaters(file, teardown);
-    for (const start of repeaters.starts.filter(({ symbol }) => symbol.model.effect === "registers")) {
+    for (const start of [
+      ...repeaters.starts.filter(({ symbol }) => symbol.model.effect === "registers"),
+      ...repeaters.waiting,
+    ]) {
       const idle = repeaters.idleRemovalFor(start);
       const stray = repeaters.strayRemovalFor(start);
-      if (!stray && !((idle || isOnCallersOwn(start) || isAddedEachTime(start)) && repeaters.isNeverStopped(start)))
+      const pilesUp = start.symbol.model.once ? losesRace(start, repeaters.waiting) : isAddedEachTime(start);
+      if (
+        !stray &&
+        !(
+          (idle || (start.symbol.model.mustCancel && isCallersOwn(start)) || pilesUp) &&
+          repeaters.isNeverStopped(start)
+        )
+      )
         continue;
       const removal = stray ?? idle;
       const why = removal
         ? `the removal on line ${file.lineAt(removal.call.nameAt)} names another ${stray ? "receiver or event" : isSamePhase(removal, start) ? "function" : "phase"}`
-        : "its receiver outlives the call, and holds the listener and all that it captures if the event never comes";
+        : "its receiver outlives the call, and holds the listener and all that it captures";
       yield {
         rule: "listener-leak",
         severity: "warning",
@@ -31,8 +43,7 @@ export const listenerLeak: Rule = function* ({ program, teardown }) {
   }
 };
 
-function isOnCallersOwn({ file, call, symbol }: LibraryCall): boolean {
-  if (!symbol.model.mustCancel) return false;
+function isCallersOwn({ file, call }: LibraryCall): boolean {
   const isGiven = (slot: number, depth: number): boolean =>
     file.place(slot).kind === "parameter" ||
     (depth > 0 &&
@@ -44,16 +55,32 @@ function isOnCallersOwn({ file, call, symbol }: LibraryCall): boolean {
   return member === undefined ? isGiven(slot, 2) : !file.flow.moves.some(makes) && !file.unitOf(call.fn)?.isConstructor;
 }
 
-/** Each new promise puts one more listener on something that the module holds. */
+/** Each new promise, or each event, puts one more listener on something that lasts. */
 function isAddedEachTime(start: LibraryCall): boolean {
+  const { file } = start;
+  const { kind } = file.place(emitterOf(start) ?? start.call.callee);
+  const fn = callerOf(start);
+  const isNew = callbackOf(start) !== undefined && covers(fn.fact, callbackOf(start)?.fact ?? fn.fact);
+  if (fn.incoming.some(({ symbol }) => symbol?.model.repeats && symbol.model.captureFlag !== undefined))
+    return (
+      isNew && kind === "global" && !isOnce(start) && !fn.incoming.some((each) => isOnGlobal(each) || isOnce(each))
+    );
+  if (!fn.incoming.some(({ symbol }) => symbol?.model.awaitable) || fn.fact.parent === TOP_LEVEL) return false;
+  const isAnswer = file.follows("replyEvents", eventOf(start)) && !isOnce(start);
+  if (kind === "import" || kind === "module")
+    return file.usesOf(emitterSlotOf(start)).every((use) => use.kind !== "write");
+  return isAnswer && (kind === "global" || isCallersOwn(start));
+}
+
+/** A promise in a loop waits for one of two events of the same emitter, and the failure that did not come leaves its listener. */
+function losesRace(start: LibraryCall, waiting: readonly LibraryCall[]): boolean {
   const { file, call } = start;
-  const { kind } = file.place(file.place(call.callee).base ?? call.callee);
-  const executor = callerOf(start);
-  const isExecutor = executor.incoming.some(({ symbol }) => symbol?.model.awaitable);
-  return (
-    (kind === "import" || kind === "module") &&
-    isExecutor &&
-    executor.fact.parent !== TOP_LEVEL &&
-    file.usesOf(file.slotOf(call.callee)).every((use) => use.kind !== "write")
+  const { incoming, fact } = callerOf(start);
+  const rejects = file.cell(fact.parameters[1]?.place ?? call.callee) === start.subjects[0];
+  const { at } = file.place(emitterSlotOf(start));
+  const isRepeated = loopsAround(file, fact.parent, fact.start).some((loop) => !holds(loop, at));
+  const hasRival = waiting.some(
+    (other) => other !== start && other.call.fn === call.fn && emitterOf(other) === emitterOf(start),
   );
+  return incoming.some(({ symbol }) => symbol?.model.awaitable) && rejects && isRepeated && hasRival;
 }

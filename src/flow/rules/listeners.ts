@@ -1,13 +1,32 @@
 // When the calls that add and remove a listener mean the same one.
 import { selectArguments } from "../../languages/library-model.js";
-import { spell } from "../../syntax/flow-facts.js";
-import { unquoted } from "../../syntax/literals.js";
-import { firstStringOf } from "../../syntax/outline/local-models.js";
+import { type PlaceId, spell } from "../../syntax/flow-facts.js";
+import { stringIn, unquoted } from "../../syntax/literals.js";
 import type { CallSite, Invocation, LibraryCall } from "../graph.js";
 
+/** A helper such as `on(window, "resize", listener)` takes as an argument what is otherwise the receiver. */
+function takesEmitter({ file, call }: CallSite): boolean {
+  const [first, second, third] = call.arguments;
+  if (!second || !third || first?.place === undefined) return false;
+  return file.place(call.callee).base === undefined || stringIn(file.textOf(second)) !== undefined;
+}
+
+const eventAndListenerOf = (site: CallSite) => site.call.arguments.slice(takesEmitter(site) ? 1 : 0);
+
+/** What the listener is put on. A global function has none. */
+export function emitterOf(site: CallSite): PlaceId | undefined {
+  return takesEmitter(site) ? site.call.arguments[0]?.place : site.file.place(site.call.callee).base;
+}
+
+/** The variable through which the emitter is reached, else the global function itself. */
+export const emitterSlotOf = (site: CallSite): PlaceId => site.file.slotOf(emitterOf(site) ?? site.call.callee);
+
+export const isOnGlobal = (site: CallSite) => site.file.place(emitterSlotOf(site)).kind === "global";
+
 /** Whether the listener is made on the spot by a call such as `bind`, so that nothing can equal it. */
-export function isFresh({ file, call }: LibraryCall): boolean {
-  const producer = file.producerOf(call.arguments[1]?.place);
+export function isFresh(site: LibraryCall): boolean {
+  const { file } = site;
+  const producer = file.producerOf(eventAndListenerOf(site)[1]?.place);
   if (!producer) return false;
   const wraps = ({ target, symbol }: Invocation) =>
     !symbol &&
@@ -19,7 +38,7 @@ export function isFresh({ file, call }: LibraryCall): boolean {
 
 /** Whether a removal takes away this very listener. One that is spelled the same counts, where values are not known. */
 export function removes(removal: LibraryCall, start: LibraryCall): boolean {
-  const [listener, removed] = [start, removal].map(({ call }) => call.arguments[1]?.place);
+  const [listener, removed] = [start, removal].map((site) => eventAndListenerOf(site)[1]?.place);
   if (removal.call.arguments.length < 2) return true;
   if (isFresh(start) || isFresh(removal) || takesResultOf(removal, start) || !isSamePhase(removal, start)) return false;
   if (listener !== undefined && listener === removed) return true;
@@ -45,21 +64,29 @@ function phaseOf({ file, call, symbol }: LibraryCall): "capture" | "bubble" | "t
   return text === "false" || (text.startsWith("{") && !/capture|\.\.\./.test(text)) ? "bubble" : "unknown";
 }
 
+/** Whether its options ask for one event only. */
+export const isOnce = ({ file, call }: CallSite) =>
+  call.arguments.slice(2).some((given) => /\bonce\b/.test(file.textOf(given)));
+
 /** Whether a removal is given what the registration gave, which for `addEventListener` is nothing. */
 export function takesResultOf(removal: LibraryCall, { handle }: LibraryCall): boolean {
   return handle !== undefined && removal.subjects.some((cell) => cell.holds(handle));
 }
 
-export function listenerOf({ file, call }: CallSite): string | undefined {
-  const listener = call.arguments[1];
-  return listener && file.textOf(listener);
+export function listenerOf(site: CallSite): string | undefined {
+  const [, listener] = eventAndListenerOf(site);
+  return listener && site.file.textOf(listener);
 }
 
-export const eventOf = ({ file, call }: CallSite) => firstStringOf(call, file.source.text);
+export function eventOf(site: CallSite): string | undefined {
+  const [event] = eventAndListenerOf(site);
+  return event && stringIn(site.file.textOf(event));
+}
 
 /** A receiver and an event, as they are spelled. */
-export function resourceOf({ file, call }: LibraryCall, withEvent = true): string {
-  const { base } = file.place(call.callee);
-  const [event] = withEvent ? call.arguments : [];
-  return `${base === undefined ? "" : spell(file.flow, base)}\0${event ? unquoted(file.textOf(event)) : ""}`;
+export function resourceOf(site: LibraryCall, withEvent = true): string {
+  const { file } = site;
+  const emitter = emitterOf(site);
+  const [event] = withEvent ? eventAndListenerOf(site) : [];
+  return `${emitter === undefined ? "" : spell(file.flow, emitter)}\0${event ? unquoted(file.textOf(event)) : ""}`;
 }

@@ -1,10 +1,10 @@
 import { uniqueBy } from "../../model/collections.js";
 import { covers, holds } from "../../model/lines.js";
-import type { Loop, PlaceId, Use } from "../../syntax/flow-facts.js";
+import { ELEMENT, type Loop, type Move, type PlaceId, spell, type Use } from "../../syntax/flow-facts.js";
 import { calleeName } from "../chain.js";
 import type { FlowFile } from "../flow-file.js";
 import type { FunctionValue } from "../graph.js";
-import { fateOf, keepsArguments, loopsAround } from "./rounds.js";
+import { fateOf, isStoredOutside, keepsArguments, loopsAround } from "./rounds.js";
 import { filesAskingFor, type Hazard, type Rule } from "./rule.js";
 
 const RULE = "loop-capture";
@@ -80,21 +80,32 @@ export const loopAddress: Rule = function* (analysis) {
   for (const file of filesAskingFor(analysis, RULE)) {
     const { addressOf } = file.language.lifecycle;
     if (!addressOf || !sharesLoopVariables(file, analysis.program.linksOf(file).version)) continue;
-    for (const site of file.allModelled) {
-      const loops = loopsAround(file, site.call.fn, site.call.start);
-      if (loops.length === 0 || !keepsArguments(site, loops)) continue;
-      for (const { place, ...given } of site.call.arguments) {
-        if (place === undefined || !file.follows("addressOf", file.textOf(given))) continue;
-        if (!loops.some(({ start }) => file.place(place).block === start)) continue;
-        yield {
-          rule: RULE,
-          severity: "warning",
-          file,
-          at: given.start,
-          problem: `gives ${file.textOf(given)} to ${calleeName(site)}, and the loop goes on changing what it points to`,
-          advice: "Take the address of a copy that each round makes.",
-        };
-      }
+    for (const use of file.flow.uses.filter(({ start }) => file.source.text[start] === "&")) {
+      const loops = loopsAround(file, use.fn, use.start);
+      const address = file.textOf(use);
+      if (!loops.some(({ start }) => file.place(use.place).block === start)) continue;
+      const keeper = file.follows("addressOf", address) ? keeperOf(file, use, loops) : undefined;
+      if (keeper === undefined) continue;
+      yield {
+        rule: RULE,
+        severity: "warning",
+        file,
+        at: use.start,
+        problem: `gives ${address} to ${keeper}, and the loop goes on changing what it points to`,
+        advice: "Take the address of a copy that each round makes.",
+      };
     }
   }
 };
+
+/** The call or the outer variable that gets the value, itself or in a literal. */
+function keeperOf(file: FlowFile, use: Use, loops: readonly Loop[]): string | undefined {
+  const takers = file.within(use.fn, "calls").filter((call) => call.arguments.some((given) => covers(given, use)));
+  const [nearest] = takers.sort((a, b) => b.start - a.start || a.end - b.end);
+  if (nearest) return keepsArguments({ file, call: nearest }, loops) ? calleeName({ file, call: nearest }) : undefined;
+  const isHere = ({ at }: Move) => file.lineAt(at) === file.lineAt(use.start);
+  const stored = file
+    .movesOutOf(use.place)
+    .find((move) => isHere(move) && file.place(move.to).name === ELEMENT && isStoredOutside(file, move, loops));
+  return stored && spell(file.flow, file.place(stored.to).base ?? stored.to);
+}

@@ -1,7 +1,15 @@
 // Which of a component's variables change from render to render, and which of those a hook's dependencies follow.
 import { selectArguments } from "../../languages/library-model.js";
 import type { Span } from "../../model/lines.js";
-import { type CallFact, ELEMENT, type FunctionId, type PlaceId, pathOf, type Use } from "../../syntax/flow-facts.js";
+import {
+  type CallFact,
+  ELEMENT,
+  type FunctionId,
+  type PlaceId,
+  type PlacePath,
+  pathOf,
+  type Use,
+} from "../../syntax/flow-facts.js";
 import type { FlowFile } from "../flow-file.js";
 import { isFunction } from "../graph.js";
 
@@ -10,6 +18,7 @@ const DEEPEST_DERIVATION = 3;
 export class Render {
   /** The dependencies, with what those are memoised on or computed from: the hook runs anew when any of these changes. */
   readonly listed: Set<PlaceId>;
+  private readonly written: Use[];
 
   constructor(
     private readonly file: FlowFile,
@@ -17,6 +26,7 @@ export class Render {
     dependencies: Span,
   ) {
     const slotsIn = (span: Span) => file.usesIn(span).map(({ place }) => file.slotOf(place));
+    this.written = file.usesIn(dependencies);
     this.listed = new Set(slotsIn(dependencies));
     for (const slot of this.listed) {
       // A key that is computed from some values stands for them.
@@ -32,35 +42,47 @@ export class Render {
     const { file } = this;
     const { slot, fields } = pathOf(file.flow, use.place);
     const { kind, owner, name } = file.place(slot);
-    if (owner !== this.component || this.listed.has(slot) || file.follows("stableNames", name)) return false;
+    if (owner !== this.component || file.follows("stableNames", name)) return false;
+    if (this.listed.has(slot)) return file.follows("propsNames", name) && this.listsOtherProps(slot, fields[0]);
     if (kind === "parameter") return fields[0] !== "current";
-    if (
-      this.isState(slot) ||
-      (this.isFromOwnHook(slot) && (use.kind === "read" || fields.length > 1) && fields[0] !== "current")
-    )
-      return true;
+    const isData = (use.kind === "read" || fields.length > 1) && fields[0] !== "current";
+    if (this.isState(slot) || (isData && this.isFromOwnHook(slot))) return true;
     return depth > 0 && this.inputsOf(slot).some((input) => this.goesStale(input, depth - 1));
   }
 
+  /** Some props are listed one by one, and this one is not. */
+  private listsOtherProps(props: PlaceId, prop: string | undefined): boolean {
+    const listed = this.written.map(({ place }) => pathOf(this.file.flow, place)).filter(({ slot }) => slot === props);
+    const isOther = ({ fields: [first] }: PlacePath) => first !== undefined && first !== prop;
+    return prop !== undefined && !this.file.follows("stableNames", prop) && listed.length > 0 && listed.every(isOther);
+  }
+
   /** The first of what a stateful call gives. */
-  private isState(slot: PlaceId): boolean {
+  isState(slot: PlaceId): boolean {
     const { file } = this;
     return file.movesInto(slot).some(({ kind, from }) => {
       const call = kind === "destructure" ? file.producerOf(file.slotOf(from)) : undefined;
-      const { at } = file.place(slot);
-      // The pattern may leave the state itself out: `[, update]`.
-      const isFirst =
-        /\[\s*$/.test(file.textOf({ start: Math.max(0, at - 40), end: at })) || file.place(from).name !== ELEMENT;
+      const isFirst = file.place(from).name !== ELEMENT || this.opensPair(slot, from);
       return call !== undefined && isFirst && file.modelsOf(call).some(({ stateful }) => stateful);
     });
   }
 
-  /** The functions that a project's own hook gives are mostly stable; the data that it gives by name is not. */
+  /** The pattern may leave out the state, as `[, update]` does, or the means to change it. */
+  private opensPair(slot: PlaceId, elements: PlaceId): boolean {
+    if (this.file.movesOutOf(elements).length < 2) return false;
+    const { at } = this.file.place(slot);
+    return /\[\s*$/.test(this.file.textOf({ start: Math.max(0, at - 40), end: at }));
+  }
+
+  /** The functions and objects that a project's own hook gives are mostly stable; the data that it gives in parts is not. */
   private isFromOwnHook(slot: PlaceId): boolean {
     const { file } = this;
     return file.movesInto(slot).some(({ kind, from }) => {
-      const call = kind === "destructure" && file.place(from).name !== ELEMENT && file.producerOf(file.slotOf(from));
-      return call && this.isHookCall(call);
+      const call = file.producerOf(file.slotOf(from));
+      if (!call || !this.isHookCall(call) || this.dependenciesOf(call).length > 0) return false;
+      if (kind !== "destructure")
+        return file.follows("changingCalls", file.textOf({ start: call.nameAt, end: call.end }));
+      return file.place(from).name !== ELEMENT || this.opensPair(slot, from);
     });
   }
 
@@ -74,7 +96,9 @@ export class Render {
     const destructured = file
       .movesInto(slot)
       .flatMap(({ kind, from, at, fn }): Use[] =>
-        kind === "destructure" ? [{ kind: "read", place: from, fn, start: at, end: at }] : [],
+        kind === "destructure" || kind === "inherit" || (kind === "pass" && !initial)
+          ? [{ kind: "read", place: from, fn, start: at, end: at }]
+          : [],
       );
     return [...spans.flatMap((span) => file.usesIn(span)), ...destructured];
   }

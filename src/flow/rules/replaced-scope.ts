@@ -4,7 +4,7 @@ import { type CallFact, type Guard, spell } from "../../syntax/flow-facts.js";
 import type { Analysis } from "../analysis.js";
 import { calleeName } from "../chain.js";
 import type { FunctionValue } from "../graph.js";
-import { isElseBetween } from "../protection.js";
+import { branchesOf } from "../protection.js";
 import type { ShortLivedUse } from "../short-lived.js";
 import { enteredBy, findWitness, type StepFilter } from "../witness.js";
 import type { Hazard } from "./rule.js";
@@ -84,15 +84,13 @@ function leadsTo(fn: FunctionValue, call: CallFact, offset: number): boolean {
   return file.within(id, "guards").every((guard) => !separates(fn, guard, call, offset));
 }
 
-function separates(
-  { file }: FunctionValue,
-  { condition, rest, start, end }: Guard,
-  call: CallFact,
-  offset: number,
-): boolean {
+function separates({ file }: FunctionValue, guard: Guard, call: CallFact, offset: number): boolean {
+  const { condition, rest, start, end } = guard;
   const branches = { start, end: Math.min(end, rest ?? end) };
   if (holds(branches, call.start))
-    return holds(branches, offset) ? isElseBetween(file, call.end, offset) : rest !== undefined;
+    return holds(branches, offset)
+      ? !branchesOf(guard).some((branch) => holds(branch, call.start) && holds(branch, offset))
+      : rest !== undefined;
   if (!holds({ start, end }, offset) || condition.end <= call.start) return false;
   const isPastIt = offset >= branches.end;
   const { declinedBy } = file.modelsOf(call).find(({ replaces }) => replaces) ?? {};

@@ -1,10 +1,12 @@
+import { selectArguments } from "../../languages/library-model.js";
+import { covers, type Span } from "../../model/lines.js";
 import { type CallFact, type PlaceId, spell, type Use } from "../../syntax/flow-facts.js";
 import { holdOf } from "../../syntax/outline/captures.js";
 import { calleeName } from "../chain.js";
 import type { FlowFile } from "../flow-file.js";
-import type { FunctionValue, Invocation, Value } from "../graph.js";
-import { chainFrom } from "../timing.js";
-import { capturedUses, closuresOf, keepingCalls, kindOfSlot, lateStarts, seemsToKeep, storingCalls } from "./escape.js";
+import type { FunctionValue, Value } from "../graph.js";
+import { capturedUses, closuresOf, kindOfSlot, lateStarts } from "./escape.js";
+import { holdersOf, isRepeatingTimer, keepersOf, takersAt } from "./keepers.js";
 import { filesAskingFor, type Hazard, type Rule } from "./rule.js";
 
 /** Under reference counting, an object keeps a closure that keeps the object. */
@@ -12,48 +14,72 @@ export const retainCycle: Rule = function* (analysis) {
   for (const file of filesAskingFor(analysis, "retain-cycle")) {
     for (const closure of closuresOf(file)) yield* throughClosure(closure);
     yield* throughMethods(file);
+    yield* throughArguments(file);
   }
 };
 
 function* throughClosure(closure: FunctionValue): Generator<Hazard> {
   const { file } = closure;
-  const use = capturedUses(closure).find(({ place }) => kindOfSlot(file, place) === "self");
+  const copied = file.usesIn(closure.fact).filter((use) => holdOf(closure.fact, use) === "copy");
+  const isCopy = ({ place }: Use) => copied.some((each) => isAtOrBelow(file, place, each.place));
+  const use = capturedUses(closure).find((each) => kindOfSlot(file, each.place) === "self" && !isCopy(each));
   if (!use || holdOf(closure.fact, use) !== undefined || !isInClass(closure)) return;
   const self = file.slotOf(use.place);
-  const field = keepersOf(closure).find((place) => isMemberOf(file, self, place));
-  const keeper = field === undefined ? outsideKeeperOf(closure) : spell(file.flow, field);
+  const keepers = keepersOf(closure);
+  const field = keepers.find((place) => isMemberOf(file, self, place));
+  const keeper = field === undefined ? outsideKeeperOf(closure, keepers) : spell(file.flow, field);
   if (keeper !== undefined) yield { ...hazardOf(file, use, keeper, field), subject: closure };
+}
+
+function isAtOrBelow(file: FlowFile, place: PlaceId, top: PlaceId): boolean {
+  const { base } = file.place(place);
+  return place === top || (base !== undefined && isAtOrBelow(file, base, top));
 }
 
 /** A method that is named without a call is a closure over its object. */
 function* throughMethods(file: FlowFile): Generator<Hazard> {
   const isMethod = (value: Value) => value.kind === "function" && value.file.unitOf(value.id)?.kind === "method";
+  // A method may share its name with a property, as a delegate's methods do with the view they serve.
+  const properties = new Set(file.facts.units.flatMap(({ name, kind }) => (kind === "property" ? name : [])));
   for (const use of file.flow.uses) {
     const { base: self } = file.place(use.place);
     if (use.kind !== "read" || self === undefined || file.place(self).kind !== "self") continue;
-    if (!file.valuesOf(use.place).some(isMethod) || !isInClass(file.function(use.fn))) continue;
-    const field = keepersOfMethod(file, use).find((place) => isMemberOf(file, self, place));
+    if (
+      !file.valuesOf(use.place).some(isMethod) ||
+      properties.has(file.place(use.place).name) ||
+      !isInClass(file.function(use.fn))
+    )
+      continue;
+    const field = keepersAt(file, use).find((place) => isMemberOf(file, self, place));
     if (field !== undefined) yield hazardOf(file, use, spell(file.flow, field), field);
   }
 }
 
 /** What it is assigned to at this use, and what holds the calls that keep it. */
-function keepersOfMethod(file: FlowFile, { place, start, fn }: Use): PlaceId[] {
+function keepersAt(file: FlowFile, { place, start, fn }: Use): PlaceId[] {
   const assigned = file
     .movesOutOf(place)
     .filter(({ kind, at }) => kind === "assign" && file.lineAt(at) === file.lineAt(start));
-  const keeps = (call: CallFact) =>
-    call.arguments.some(
-      (given) => given.start === start && (seemsToKeep(file, call, given.name) || registers(file, call)),
-    );
-  const calls = file.within(fn, "calls").filter(keeps);
-  return [...assigned.map(({ to }) => to), ...calls.flatMap((call) => holdersOf(file, call))];
+  const takers = file
+    .within(fn, "calls")
+    .filter((call) => call.arguments.some((given) => given.start === start))
+    .flatMap((call) => takersAt(file, call, place));
+  return holdersOf(file.function(fn), [...assigned.map(({ to }) => to), ...takers]);
 }
 
-const registers = (file: FlowFile, call: CallFact) => file.modelsOf(call).some(({ effect }) => effect === "registers");
+/** A library keeps the object itself for as long as its subscription lasts. */
+function* throughArguments(file: FlowFile): Generator<Hazard> {
+  for (const { call, symbol } of file.allModelled) {
+    const [{ argument } = {}] = selectArguments(symbol.model.retains, call.arguments);
+    const use = argument && file.usesIn(argument).find(({ place }) => file.place(place).kind === "self");
+    if (!use || !isInClass(file.function(use.fn))) continue;
+    const field = keepersAt(file, use).find((place) => isMemberOf(file, use.place, place));
+    if (field !== undefined) yield hazardOf(file, use, spell(file.flow, field), field);
+  }
+}
 
 function hazardOf(file: FlowFile, use: Use, keeper: string, field: PlaceId | undefined): Hazard {
-  const isBroken = field !== undefined && isReleased(file, field);
+  const isBroken = field !== undefined && isReleased(file, field, use);
   const { name } = file.place(file.slotOf(use.place));
   const outcome = isBroken ? "neither is freed until that is released" : "neither is ever freed";
   return {
@@ -84,95 +110,43 @@ function isInClass({ file, id }: FunctionValue): boolean {
     const declared = units.find(({ name, role, kind }) => name === owner && role === "type" && kind !== "extension");
     return !declared || !["struct", "enum"].includes(declared.kind);
   }
-  return false;
+  return file.facts.errors.length > 0;
 }
 
 /** What keeps the closure though no property does: a subview, or a centre or timer whose token is dropped. */
-function outsideKeeperOf(closure: FunctionValue): string | undefined {
+function outsideKeeperOf(closure: FunctionValue, keepers: readonly PlaceId[]): string | undefined {
   const { file, fact } = closure;
   const centre = lateStarts(closure).find(
     (start) =>
       start.file === file && !isKept(file, start.call) && (start.symbol?.model.mustCancel || isRepeatingTimer(start)),
   );
   if (centre) return calleeName(centre);
-  const made = keepingCalls(closure).flatMap(({ results }) => results.flatMap((result) => assignedFrom(file, result)));
-  const adopter = file.within(fact.parent, "calls").find((call) => {
-    const isGiven = call.arguments.some(({ place }) => place !== undefined && made.includes(place));
-    return isGiven && file.follows("adoptingCalls", calleeName({ file, call }));
-  });
-  return adopter && `what is given to ${calleeName({ file, call: adopter })}`;
+  const calls = file.within(fact.parent, "calls");
+  const isCalled = (convention: "adoptingCalls" | "ownPartCalls", call: CallFact) =>
+    file.follows(convention, calleeName({ file, call }));
+  const adopter = calls.find(
+    (call) => isCalled("adoptingCalls", call) && call.arguments.some(({ place = -1 }) => keepers.includes(place)),
+  );
+  if (adopter) return `what is given to ${calleeName({ file, call: adopter })}`;
+  const maker = calls.find(
+    (call) =>
+      isCalled("ownPartCalls", call) && file.movesOutOf(call.results[0] ?? -1).some(({ to }) => keepers.includes(to)),
+  );
+  return maker && `what ${calleeName({ file, call: maker })} gives`;
 }
 
 function isKept(file: FlowFile, { results }: CallFact): boolean {
   return results.some((result) => file.movesOutOf(result).some(({ to }) => file.place(to).name !== "_"));
 }
 
-/** The places that hold the closure, or a source of events that holds it, by what its own function does with it. */
-function keepersOf(closure: FunctionValue): PlaceId[] {
-  const { file, fact } = closure;
-  const stored = storingCalls(closure).flatMap(({ callee }) => file.place(callee).base ?? []);
-  const sources = closure.incoming.filter(
-    (start) => start.symbol && start.file === file && start.call.fn === fact.parent && lasts(start),
-  );
-  const keeping = keepingCalls(closure).flatMap((call) => holdersOf(file, call));
-  const direct = [...assignedFrom(file, fact.value), ...stored, ...keeping, ...sources.flatMap(sourcesOf)];
-  // A local that holds it may itself be put into a property.
-  const locals = direct.map((place) => file.slotOf(place)).filter((slot) => file.place(slot).kind === "local");
-  return [...direct, ...locals.flatMap((local) => assignedFrom(file, local))];
-}
-
-/** A method's receiver keeps what it is given, and so does the object that an initialiser makes. */
-function holdersOf(file: FlowFile, { callee, results }: CallFact): PlaceId[] {
-  const { base } = file.place(callee);
-  return [...(base === undefined ? [] : [base]), ...results.flatMap((result) => assignedFrom(file, result))];
-}
-
-function assignedFrom(file: FlowFile, place: PlaceId): PlaceId[] {
-  const reached = new Set([place]);
-  for (const each of reached) {
-    if (file.place(each).kind === "field") continue;
-    for (const { to, kind } of file.movesOutOf(each)) if (kind !== "return") reached.add(to);
-  }
-  return [...reached];
-}
-
-/** A task or a single timer lets go of its callback once that has run. */
-function lasts(start: Invocation): boolean {
-  const { file, call, symbol } = start;
-  const isOperator = chainFrom(file, call)
-    .slice(1)
-    .some((link) => registers(file, link) || seemsToKeep(file, link));
-  return (
-    symbol?.model.effect === "registers" || symbol?.model.repeats === true || isRepeatingTimer(start) || isOperator
-  );
-}
-
-/** One whose callback takes the timer mostly does so to end it. */
-function isRepeatingTimer({ file, call, symbol, target }: Invocation): boolean {
-  const takesTimer = target.fact.parameters.some(({ place }) => file.callsOn(place).length > 0);
-  return (
-    symbol?.model.effect === "schedules" && !takesTimer && call.arguments.some((given) => file.textOf(given) === "true")
-  );
-}
-
-/** What a callback is registered on, and where the subscription is put. */
-function sourcesOf({ file, call }: Invocation): PlaceId[] {
-  const [, ...chained] = chainFrom(file, call);
-  const result = (chained.at(-1) ?? call).results[0];
-  const source = file.place(call.callee).base ?? call.arguments[0]?.place;
-  const isKeptBySource = chained.length === 0 && file.movesOutOf(result ?? -1).length === 0;
-  return [
-    ...(result === undefined ? [] : assignedFrom(file, result)),
-    ...chained.flatMap((link) => link.arguments.flatMap(({ place }) => place ?? [])),
-    ...(isKeptBySource && source !== undefined ? [source] : []),
-  ];
-}
-
 /** Whether the code clears or cancels the field somewhere that can run. A destructor never does, in a cycle. */
-function isReleased(file: FlowFile, field: PlaceId): boolean {
+function isReleased(file: FlowFile, field: PlaceId, capture: Use): boolean {
   const isField = (place: PlaceId | undefined) =>
     place !== undefined && spell(file.flow, place) === spell(file.flow, field);
-  const canRun = ({ fn }: { fn: number }) => file.unitOf(fn)?.kind !== "destructor";
+  // Letting go of the last closure just before making the next leaves the cycle in place.
+  const isBefore = ({ fn, end }: Span & { fn: number }) =>
+    end <= capture.start && covers(file.function(fn).fact, capture);
+  const canRun = (code: Span & { fn: number }) => file.unitOf(code.fn)?.kind !== "destructor" && !isBefore(code);
   const isEmptied = ({ place, start }: { place: PlaceId; start: number }) =>
     !file.movesInto(place).some(({ at }) => at === start);
   return (

@@ -1,7 +1,7 @@
 // What is over by the end of a loop's round, and what goes on into the next.
 import { isLate } from "../../languages/library-model.js";
 import { covers, holds, type Span } from "../../model/lines.js";
-import type { CallFact, FunctionId, Loop, Move } from "../../syntax/flow-facts.js";
+import type { CallFact, FunctionId, Loop, Move, PlaceId } from "../../syntax/flow-facts.js";
 import { calleeName } from "../chain.js";
 import type { FlowFile } from "../flow-file.js";
 import type { CallSite, FunctionValue, Invocation } from "../graph.js";
@@ -17,7 +17,7 @@ export interface Fate {
 
 /** The loops of a function that can go round again after an offset in their body. */
 export function loopsAround(file: FlowFile, fn: FunctionId, offset: number): Loop[] {
-  const goesRound = ({ end }: Span) => /\bcontinue\b/.test(file.textOf({ start: offset, end }));
+  const goesRound = ({ end }: Span) => file.flow.continues.some((each) => covers({ start: offset, end }, each));
   const isLeft = (loop: Loop) =>
     file.flow.exits.some((block) => holds(block, offset) && covers(loop, block) && !goesRound(block));
   return file.within(fn, "loops").filter((loop) => holds(loop.body, offset) && !isLeft(loop));
@@ -84,12 +84,12 @@ function isKept(closure: FunctionValue, loops: readonly Loop[]): boolean {
   const { file, fact } = closure;
   const isEntryOf = (given: Span) =>
     covers(given, fact) && file.movesOutOf(fact.value).some(({ kind }) => kind === "property");
+  const wholes = wholesWith(closure, loops);
+  const carries = (place: PlaceId) => file.cell(place).holds(closure) || wholes.has(place);
   const takers = file
     .within(fact.parent, "calls")
     .filter((call) =>
-      call.arguments.some(
-        (given) => given.place !== undefined && (file.cell(given.place).holds(closure) || isEntryOf(given)),
-      ),
+      call.arguments.some((given) => given.place !== undefined && (carries(given.place) || isEntryOf(given))),
     );
   // A round that waits after handing it over may well be done with it by its end.
   const isLeftThere = ({ end }: CallFact) =>
@@ -97,12 +97,24 @@ function isKept(closure: FunctionValue, loops: readonly Loop[]): boolean {
   return (
     takers.some((call) => keepsArguments({ file, call }, loops)) ||
     [...keepingCalls(closure), ...takers.filter((call) => seemsToKeep(file, call))].some(isLeftThere) ||
-    file.flow.moves.some((move) => isStoredOutside(file, move, loops) && file.cell(move.from).holds(closure))
+    file.flow.moves.some((move) => isStoredOutside(file, move, loops) && carries(move.from))
   );
 }
 
+/** The objects that a round makes and puts the closure into. */
+function wholesWith({ file, fact }: FunctionValue, loops: readonly Loop[]): Set<PlaceId> {
+  const holders = new Set([fact.value]);
+  for (const holder of holders) {
+    for (const slot of file.movesOutOf(holder).map(({ to }) => file.slotOf(to))) {
+      const { owner, at } = file.place(slot);
+      if (owner === fact.parent && loops.some(({ body }) => holds(body, at))) holders.add(slot);
+    }
+  }
+  return holders;
+}
+
 /** Into a field or an element of something that outlasts the round. */
-function isStoredOutside(file: FlowFile, { to, kind, fn }: Move, loops: readonly Loop[]): boolean {
+export function isStoredOutside(file: FlowFile, { to, kind, fn }: Move, loops: readonly Loop[]): boolean {
   const { at, kind: slotKind } = file.place(file.slotOf(to));
   if (file.place(to).base === undefined || kind === "export") return false;
   if (fn !== loops[0]?.fn) return kind === "assign" && slotKind !== "local";

@@ -1,5 +1,4 @@
 import type { FileRoles } from "../../languages/file-roles.js";
-import { cancelledOnReturn } from "./cancelled-on-return.js";
 import { danglingCapture } from "./dangling-capture.js";
 import { deferInLoop } from "./defer-in-loop.js";
 import { droppedResult } from "./dropped-result.js";
@@ -9,7 +8,7 @@ import { missingCleanup } from "./missing-cleanup.js";
 import { retainCycle } from "./retain-cycle.js";
 import type { Hazard, Rule } from "./rule.js";
 import { staleClosure } from "./stale-closure.js";
-import { staleArgument, staleValue } from "./stale-value.js";
+import { staleValue } from "./stale-value.js";
 import { swallowedError } from "./swallowed-error.js";
 import { unhandledRejection } from "./unhandled-rejection.js";
 import { unscopedTask } from "./unscoped-task.js";
@@ -18,8 +17,6 @@ import { useAfterClose } from "./use-after-close.js";
 
 export const RULES: readonly Rule[] = [
   staleValue,
-  staleArgument,
-  cancelledOnReturn,
   useAfterAwait,
   unhandledRejection,
   missingCleanup,
@@ -36,18 +33,19 @@ export const RULES: readonly Rule[] = [
   danglingCapture,
 ];
 
-/** These take time to do harm, and a test is soon over. */
-const SLOW_HARMS = new Set([
+/** A test is over before these do harm, or fails by them. */
+const HARMLESS_IN_TESTS = new Set([
   "missing-cleanup",
   "listener-leak",
   "stale-closure",
   "defer-in-loop",
   "retain-cycle",
   "unscoped-task",
+  "unhandled-rejection",
 ]);
 
 export function weighed(hazard: Hazard, roles: FileRoles): Hazard {
-  return SLOW_HARMS.has(hazard.rule) && roles.roleOf(hazard.file.path) === "test"
+  return HARMLESS_IN_TESTS.has(hazard.rule) && roles.roleOf(hazard.file.path) === "test"
     ? { ...hazard, severity: "info" }
     : hazard;
 }

@@ -1,57 +1,66 @@
 import { selectArguments } from "../../languages/library-model.js";
-import { uniqueBy } from "../../model/collections.js";
-import { covers, type Span } from "../../model/lines.js";
-import type { PlaceId, Use } from "../../syntax/flow-facts.js";
+import { groupBy, itemAt, uniqueBy } from "../../model/collections.js";
+import type { Span } from "../../model/lines.js";
+import { type FunctionId, pathOf, spell, type Use } from "../../syntax/flow-facts.js";
 import type { FlowFile } from "../flow-file.js";
-import { type FunctionValue, isFunction } from "../graph.js";
-import { keptBy } from "./kept-code.js";
+import type { LibraryCall } from "../graph.js";
+import { cleanupsOf } from "./components.js";
+import { fromFirstRender } from "./first-render.js";
+import { functionIn, keptBy, usesOfCallback } from "./kept-code.js";
 import { Render } from "./render.js";
-import type { Rule } from "./rule.js";
+import type { Hazard, Rule } from "./rule.js";
 
 /** A callback that is kept across renders reads a prop or state on which its hook does not depend. */
 export const staleClosure: Rule = function* ({ program }) {
-  for (const file of program.subjects) {
-    for (const hook of file.allModelled) {
-      const [list] = selectArguments(hook.symbol.model.dependencies, hook.call.arguments);
-      const body = file.cell(hook.call.arguments[0]?.place ?? hook.call.callee).values.find(isFunction);
-      if (!list || body?.file !== file || !file.textOf(list.argument).startsWith("[")) continue;
-      const render = new Render(file, hook.call.fn, list.argument);
-      const missing = keptBy(hook, body, render.listed).flatMap(({ keeper, spans }) =>
-        usesOfCallback(file, spans, hook.call.fn, render.listed)
-          .filter((use) => render.goesStale(use))
-          .map((stale) => ({ keeper, stale })),
-      );
-      for (const { keeper, stale } of uniqueBy(missing, ({ stale }) => file.slotOf(stale.place))) {
-        const { name } = file.place(file.slotOf(stale.place));
-        // Whoever silenced the linter there has thought about it.
-        const isDeliberate = !hook.symbol.model.mounts && file.textOf(hook.call).includes("exhaustive-deps");
-        yield {
-          rule: "stale-closure",
-          severity: isDeliberate ? "info" : "warning",
-          file,
-          at: stale.start,
-          problem: `the callback of ${keeper} keeps the ${name} of the render that made it, since the dependencies lack ${name}`,
-          advice: "List it as a dependency, or read it from a ref.",
-          subject: body,
-        };
-      }
-    }
+  for (const hook of program.subjects.flatMap((file) => file.allModelled)) {
+    yield* hook.symbol.model.keepsFirst ? fromFirstRender(hook) : pastDependencies(hook);
   }
 };
 
-/** What the callback reads, itself and through the component's functions that the effect does not depend on. */
-function usesOfCallback(file: FlowFile, code: readonly Span[], component: number, listed: ReadonlySet<PlaceId>): Use[] {
-  const spans = new Set(code);
-  const uses: Use[] = [];
-  const isLocal = (fn: FunctionValue) => fn.file === file && covers(file.function(component).fact, fn.fact);
-  for (const span of spans) {
-    for (const use of file.usesIn(span)) {
-      uses.push(use);
-      // A function that is read from a ref is the latest one, and one that comes as an argument is its caller's.
-      const { base, kind } = file.place(use.place);
-      if (listed.has(use.place) || base !== undefined || kind === "parameter") continue;
-      for (const value of file.cell(use.place).values) if (isFunction(value) && isLocal(value)) spans.add(value.fact);
-    }
+function* pastDependencies(hook: LibraryCall): Generator<Hazard> {
+  const { file, call, symbol } = hook;
+  const [list] = selectArguments(symbol.model.dependencies, call.arguments);
+  const given = list && call.arguments[call.arguments.indexOf(list.argument) - 1];
+  const body = given && functionIn(file, given);
+  if (!list || !body || !file.textOf(list.argument).startsWith("[")) return;
+  const render = new Render(file, call.fn, list.argument);
+  const staleIn = (spans: readonly Span[]) =>
+    usesOfCallback(file, spans, call.fn, render.listed).filter((use) => render.goesStale(use));
+  const kept = keptBy(hook, body, render.listed).flatMap(({ keeper, spans, isBrief }) =>
+    staleIn(spans).flatMap((stale) => (isBrief && !callsProp(file, stale) ? [] : { keeper, stale })),
+  );
+  // With no dependencies, a cleanup sees each state as it was before anything happened.
+  const cleanups = symbol.model.mounts && render.listed.size === 0 ? cleanupsOf(body) : [];
+  const initial = staleIn(cleanups.map(({ fact }) => fact))
+    .filter(({ place }) => render.isState(file.slotOf(place)))
+    .map((stale) => ({ keeper: "the cleanup", stale }));
+  // Whoever silenced the linter there has thought about it.
+  const isDeliberate = !symbol.model.mounts && file.textOf(call).includes("exhaustive-deps");
+  const nameOf = ({ place }: Use) =>
+    render.listed.has(file.slotOf(place)) ? spell(file.flow, place) : file.place(file.slotOf(place)).name;
+  const missing = uniqueBy([...kept, ...initial], ({ stale }) => nameOf(stale));
+  // One mend serves all that a function of the component reads.
+  for (const together of groupBy(missing, ({ stale }) => outermostIn(file, call.fn, stale.fn)).values()) {
+    const { keeper, stale } = itemAt(together, 0);
+    const what = together.map((each) => nameOf(each.stale)).join(", ");
+    yield {
+      rule: "stale-closure",
+      severity: isDeliberate ? "info" : "warning",
+      file,
+      at: stale.start,
+      problem: `the callback of ${keeper} keeps the ${what} of the render that made it, since the dependencies lack ${together.length > 1 ? "them" : what}`,
+      advice: "List it as a dependency, or read it from a ref.",
+      subject: body,
+    };
   }
-  return uses;
+}
+
+function outermostIn(file: FlowFile, component: FunctionId, fn: FunctionId): FunctionId {
+  const { parent } = file.function(fn).fact;
+  return parent <= component ? fn : outermostIn(file, component, parent);
+}
+
+function callsProp(file: FlowFile, { kind, place }: Use): boolean {
+  const { fields } = pathOf(file.flow, place);
+  return kind === "call" && fields.every((field) => file.follows("handlerNames", field));
 }

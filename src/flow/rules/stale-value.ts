@@ -5,13 +5,15 @@ import { spell } from "../../syntax/flow-facts.js";
 import { captureName } from "../../syntax/outline/captures.js";
 import type { Analysis } from "../analysis.js";
 import { awaitBefore } from "../awaits.js";
-import { chainOf, linksOf } from "../chain.js";
+import { chainOf, linksOf, type Spot } from "../chain.js";
 import type { Exposure } from "../exposures.js";
 import { DETACHED_AS } from "../flags.js";
 import { callerOf } from "../flow-file.js";
 import type { FunctionValue } from "../graph.js";
 import { hasAwaited } from "../late-runs.js";
 import { detachment, isWaitedFor } from "../timing.js";
+import { borrowedContexts } from "./borrowed-context.js";
+import { cancelledOnReturn } from "./cancelled-on-return.js";
 import type { Hazard, Rule } from "./rule.js";
 import { isTied } from "./task-ties.js";
 import { firstOnEachPath } from "./throwing-uses.js";
@@ -21,8 +23,22 @@ const MOST_HANDOVERS = 3;
 const MOST_PATHS = 3;
 
 /** A detached callback uses a value that may have ended by then. */
-export const staleValue: Rule = (analysis) =>
-  reportedExposures(analysis).map((exposure) => hazardOf(exposure, isCancelled(analysis, exposure)));
+export const staleValue: Rule = (analysis) => {
+  const traced = [
+    ...reportedExposures(analysis).map((exposure) => hazardOf(exposure, isCancelled(analysis, exposure))),
+    ...staleArgument(analysis),
+    ...cancelledOnReturn(analysis),
+  ];
+  // A chain from where the value starts says more, and a task needs only one finding.
+  const isAt = ({ file, at }: Spot, other: Hazard) => file === other.file && file.lineAt(at) === file.lineAt(other.at);
+  const isAbout = (hazard: Hazard, other: Hazard) =>
+    (hazard.subject && hazard.subject === other.subject) ||
+    [hazard, ...(hazard.links ?? [])].some((spot) => isAt(spot, other));
+  const borrowed = [...borrowedContexts(analysis)].filter(
+    (each) => !traced.some((hazard) => hazard.severity === "warning" && isAbout(hazard, each)),
+  );
+  return [...traced.filter((hazard) => !borrowed.some((each) => isAbout(hazard, each))), ...borrowed];
+};
 
 /** A run that has paused goes on, whatever becomes of its timer. */
 function isCancelled({ teardown }: Analysis, { frame, use }: Exposure): boolean {
@@ -94,7 +110,7 @@ function isDoubtful({ frame, lifetime, way, holder }: Exposure): boolean {
 }
 
 /** A task whose function cannot be followed is given such a value as an argument. */
-export const staleArgument: Rule = function* ({ program }) {
+const staleArgument: Rule = function* ({ program }) {
   for (const site of program.subjects.flatMap((file) => file.allModelled)) {
     const { file, call, symbol, subjects } = site;
     const { effect, forwards } = symbol.model;

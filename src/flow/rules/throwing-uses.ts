@@ -3,7 +3,7 @@ import { holds, type Span } from "../../model/lines.js";
 import type { Analysis } from "../analysis.js";
 import { awaitBefore, cleanupAround } from "../awaits.js";
 import type { FunctionValue, Invocation } from "../graph.js";
-import { hasChainedCatch, isElseBetween, isInTry } from "../protection.js";
+import { branchesOf, hasChainedCatch, isInTry } from "../protection.js";
 import type { ShortLivedUse } from "../short-lived.js";
 import { detachment, stillHolds } from "../timing.js";
 import type { Context } from "../witness.js";
@@ -47,7 +47,7 @@ export function usesBelow(analysis: Analysis, context: Context, depth = DEEPEST_
 export function firstOnEachPath<Found extends ShortLivedUse>(fn: FunctionValue, uses: readonly Found[]): Found[] {
   const { file, id } = fn;
   const branches = [
-    ...file.within(id, "guards").map(({ start, end, rest = end }) => ({ start, end: rest })),
+    ...file.within(id, "guards").flatMap(branchesOf),
     ...file.within(id, "tries").map(({ handler }) => handler),
   ];
   const first: { found: Found; pause: Span | undefined; cleanup: Span | undefined }[] = [];
@@ -58,11 +58,7 @@ export function firstOnEachPath<Found extends ShortLivedUse>(fn: FunctionValue, 
       (earlier) =>
         earlier.pause === pause &&
         earlier.cleanup === cleanup &&
-        branches.every(
-          (branch) =>
-            !holds(branch, earlier.found.use.start) ||
-            (holds(branch, at) && !isElseBetween(file, earlier.found.use.end, at)),
-        ),
+        branches.every((branch) => !holds(branch, earlier.found.use.start) || holds(branch, at)),
     );
     if (!isPreceded) first.push({ found, pause, cleanup });
   }

@@ -1,4 +1,4 @@
-import { covers, holds } from "../../model/lines.js";
+import { covers, holds, type Span } from "../../model/lines.js";
 import { type PlaceId, spell, type Use } from "../../syntax/flow-facts.js";
 import { withCallees } from "../call-graph.js";
 import type { FlowFile } from "../flow-file.js";
@@ -37,15 +37,21 @@ interface Held {
   type: string;
 }
 
-/** A handle that is kept is there to be cancelled. */
-function isLeftToItself({ file, call, symbol }: Invocation): boolean {
+/** A handle or a scope that is kept is there to be cancelled, unless the file cancels nothing. */
+function isLeftToItself(start: Invocation): boolean {
+  const { file, call, symbol } = start;
   const isKept = file.movesOutOf(call.results[0] ?? -1).some(({ kind }) => kind === "assign");
-  return (
-    Boolean(symbol?.model.unscoped) &&
-    !isKept &&
-    (isOnTheSpot(file, call.callee) || isNeverCancelled(file, call.callee))
-  );
+  if (symbol?.model.unscoped && isOnTheSpot(file, call.callee))
+    return !isKept || (!cancelsAny(file) && isKeptByObject(start));
+  const isOwnScope = symbol?.model.unscoped ? isMadeByObject(file, call.callee) : isScopeItself(start);
+  return !isKept && isOwnScope && !cancelsAny(file);
 }
+
+const cancelsAny = (file: FlowFile) =>
+  file.flow.calls.some(({ callee }) => file.follows("cancellingCalls", file.place(callee).name));
+
+const isKeptByObject = ({ file, call }: Invocation) =>
+  file.movesOutOf(call.results[0] ?? -1).every(({ to }) => kindOfSlot(file, to) !== "local");
 
 function declaredIn(closure: FunctionValue): Held | undefined {
   const { file } = closure;
@@ -64,18 +70,31 @@ function isOnTheSpot(file: FlowFile, callee: PlaceId): boolean {
   return ["global", "import"].includes(kindOfSlot(file, maker?.callee ?? callee));
 }
 
-/** A scope that the object makes for itself, in a file that cancels nothing. */
-function isNeverCancelled(file: FlowFile, callee: PlaceId): boolean {
+function isMadeByObject(file: FlowFile, callee: PlaceId): boolean {
   const { base } = file.place(callee);
-  const cancels = file.flow.calls.some((call) => file.follows("cancellingCalls", file.place(call.callee).name));
-  return base !== undefined && !cancels && file.movesInto(base).some(({ from }) => file.producerOf(from) !== undefined);
+  return base !== undefined && file.movesInto(base).some(({ from }) => file.producerOf(from) !== undefined);
+}
+
+/** The task starts, with no receiver named, in a method of a class that declares itself a scope. */
+function isScopeItself({ file, call, symbol }: Invocation): boolean {
+  const isInTask = lateStarts(file.function(call.fn)).some((outer) => outer.symbol?.model.effect === "spawns");
+  const startsUnscoped = (base: PlaceId) =>
+    file
+      .valuesOf(base)
+      .some((value) => value.kind === "library" && value.symbol.members.get(symbol?.name ?? "")?.model.unscoped);
+  const isBare = file.textOf(call).startsWith(symbol?.name ?? "");
+  return isBare && !isInTask && basesAround(file, call).some(startsUnscoped);
+}
+
+function basesAround(file: FlowFile, code: Span): PlaceId[] {
+  const owner = file.facts.units.findLast((unit) => unit.role === "type" && covers(unit, code));
+  return file.flow.moves.flatMap(({ kind, at, from }) => (kind === "inherit" && owner && holds(owner, at) ? from : []));
 }
 
 /** In a screen's own code, a name that the file declares nowhere is a member that it inherits. */
 function inheritedIn({ file, fact }: FunctionValue): Held | undefined {
-  const owner = file.facts.units.findLast((unit) => unit.role === "type" && covers(unit, fact));
-  const bases = file.flow.moves.filter(({ kind, at }) => kind === "inherit" && owner && holds(owner, at));
-  const type = bases.map(({ from }) => file.place(from).name).find((name) => file.follows("screenTypes", name));
+  const bases = basesAround(file, fact).map((base) => file.place(base).name);
+  const type = bases.find((name) => file.follows("screenTypes", name));
   const use = file.usesIn(fact).find(({ place }) => {
     const slot = file.slotOf(place);
     return (

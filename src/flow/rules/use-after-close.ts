@@ -3,7 +3,7 @@ import type { CallFact, PlaceId } from "../../syntax/flow-facts.js";
 import type { Analysis } from "../analysis.js";
 import { calleeName } from "../chain.js";
 import type { FlowFile } from "../flow-file.js";
-import type { Invocation } from "../graph.js";
+import type { Invocation, Value } from "../graph.js";
 import { chainFrom, isDropped, isWaitedFor } from "../timing.js";
 import { capturedUses, closuresOf, lateStarts, linksTo, taskHandleOf } from "./escape.js";
 import type { Hazard, Rule } from "./rule.js";
@@ -22,17 +22,18 @@ export const useAfterClose: Rule = function* (analysis) {
     for (const [place, { name, owner, at, closedAt }] of file.flow.places.entries()) {
       if (closedAt === undefined) continue;
       const resource = { file, place, name, fn: owner, start: at, end: closedAt };
-      yield* inLateCallbacks(analysis, resource);
-      yield* inResults(resource);
+      const late = [...inLateCallbacks(analysis, resource)];
+      yield* late.length > 0 ? late : inResults(resource);
       yield* inOuterObjects(resource);
     }
   }
 };
 
 function* inLateCallbacks(analysis: Analysis, resource: Resource): Generator<Hazard> {
-  const { file, place, name, fn } = resource;
+  const { file, name, fn } = resource;
+  const needed = new Set([...ownedBy(resource)].filter((place) => isWhole(resource, place)));
   for (const closure of closuresOf(file).filter(({ fact }) => fact.parent === fn && holds(resource, fact.start))) {
-    const use = capturedUses(closure).find((each) => file.slotOf(each.place) === place);
+    const use = capturedUses(closure).find((each) => needed.has(file.slotOf(each.place)));
     if (use && file.movesOutOf(closure.fact.value).some(({ kind }) => kind === "return")) {
       const problem = `uses ${name} in a function that is returned, and ${name} is closed on the way out`;
       const advice = "Open the resource in that function.";
@@ -83,15 +84,27 @@ function* inResults(resource: Resource): Generator<Hazard> {
     yield hazard(returned.at, `returns ${name}, which is closed on the way out`, "Leave closing it to the caller.");
   }
   const needing = callsNeeding(resource);
-  const lastName = (call: CallFact) => calleeName({ file, call: chainFrom(file, call).at(-1) ?? call });
+  const isAdapter = (call: CallFact) => file.follows("adaptingCalls", calleeName({ file, call }));
+  const lastName = (call: CallFact) =>
+    calleeName({ file, call: chainFrom(file, call).findLast((link) => !isAdapter(link)) ?? call });
   const left = needing.find((call) => startsWork(file, call) && isLeftUnfinished(resource, call));
   if (left) {
     const problem = `does not wait for the task of ${calleeName({ file, call: left })}, and ${name} is closed while it runs`;
     yield hazard(left.nameAt, problem, "Await the task inside the block.");
   }
   const results = needing.filter((call) => call !== left && isReturned(file, call));
-  const task = isPending(resource) ? results[0] : undefined;
-  const view = results.find((call) => file.follows("viewCalls", lastName(call)));
+  const isTask = (call: CallFact) => !file.function(fn).fact.async && startsWork(file, call);
+  // A task that is made finished needs nothing any more.
+  const ownTask = results.find(
+    (call) => (isPending(resource) || isTask(call)) && !file.modelsOf(call).some(({ settles }) => settles),
+  );
+  const isPart = (call: CallFact) =>
+    call.usage === "returned" && file.modelsOf(call).some(({ ownsResult }) => ownsResult);
+  // A scope, a lock or a span is there for the work in its block, though that never names it.
+  const isAmbient = file.usesOf(place).every((use) => use.place === place);
+  const inBlock = (call: CallFact) => holds(resource, call.start) && call.usage === "returned" && isTask(call);
+  const task = ownTask ?? (isAmbient ? file.within(fn, "calls").find(inBlock) : undefined);
+  const view = results.find((call) => file.follows("viewCalls", lastName(call)) || isPart(call));
   if (task) {
     const problem = `returns the task of ${lastName(task)} without waiting for it, and ${name} is closed while it runs`;
     yield hazard(task.nameAt, problem, "Await the task inside the block.");
@@ -144,22 +157,37 @@ function isLeftUnfinished(resource: Resource, call: CallFact): boolean {
   return (isDropped({ file, call }) || isPutAside) && !isWaitedFor({ file, call }, end);
 }
 
+/** The calls in the block that are made on the resource, or are given it: itself, in a closure, or in another call's work. */
 function callsNeeding(resource: Resource): CallFact[] {
-  const { file, fn, place } = resource;
+  const { file, fn } = resource;
   const owned = ownedBy(resource);
-  const isOwnedMember = (given: PlaceId) =>
-    file.place(given).base === place && file.follows("ownedMembers", file.place(given).name);
-  // What else is read from a resource, such as its name, mostly outlasts it.
-  const isWhole = (given: PlaceId) =>
-    given === place || isOwnedMember(given) || (owned.has(given) && !isReadFrom(resource, given));
-  const needsIt = (call: CallFact) =>
-    owned.has(file.slotOf(call.callee)) ||
-    call.arguments.some((given) => given.place !== undefined && isWhole(given.place));
+  const isNeeded = (given: PlaceId) => isOwnedMember(resource, given) || (owned.has(given) && isWhole(resource, given));
+  const isUsedIn = (value: Value) =>
+    value.kind === "function" &&
+    value.file === file &&
+    holds(resource, value.fact.start) &&
+    capturedUses(value).some(({ place }) => file.slotOf(place) === resource.place);
+  const needsIt = (call: CallFact): boolean =>
+    owned.has(file.slotOf(call.callee)) || call.arguments.some(({ place }) => place !== undefined && carries(place));
+  const carries = (given: PlaceId) => {
+    const producer = file.producerOf(given);
+    if (producer && (startsWork(file, producer) || isView(file, producer)) && needsIt(producer)) return true;
+    return isNeeded(given) || file.valuesOf(given).some(isUsedIn);
+  };
   return file.within(fn, "calls").filter((call) => holds(resource, call.start) && needsIt(call));
 }
 
-function isReadFrom({ file, place }: Resource, local: PlaceId): boolean {
-  return file.movesInto(local).some(({ from }) => from !== place && file.slotOf(from) === place);
+const isView = (file: FlowFile, call: CallFact) => file.follows("viewCalls", calleeName({ file, call }));
+
+function isOwnedMember({ file, place }: Resource, given: PlaceId): boolean {
+  return file.place(given).base === place && file.follows("ownedMembers", file.place(given).name);
+}
+
+/** What else is read from a resource, such as its name, mostly outlasts it. */
+function isWhole(resource: Resource, local: PlaceId): boolean {
+  const { file, place } = resource;
+  const isRead = (from: PlaceId) => from !== place && file.slotOf(from) === place && !isOwnedMember(resource, from);
+  return local === place || !file.movesInto(local).some(({ from }) => isRead(from));
 }
 
 function startsWork(file: FlowFile, call: CallFact): boolean {

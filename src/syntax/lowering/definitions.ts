@@ -46,10 +46,8 @@ export const lowerFunction: Lower = (tag, lowering) => {
   });
 
   const name = tag.part("name");
-  if (name) {
-    const value = tag.has("getter") ? builder.result(fact.results, 0, fn, tag.start) : fact.value;
-    lowering.move("assign", value, homeOf(tag, name, lowering), tag, name.start);
-  }
+  const value = tag.has("getter") ? builder.result(fact.results, 0, fn, tag.start) : fact.value;
+  if (name) lowering.move("assign", value, homeOf(tag, name, lowering), tag, name.start);
   const written = tag.part("sets");
   if (written) lowering.move("assign", scopes.declared.get(written.start), fact.parameters[0]?.place, tag);
   for (const decorator of tag.parts("decorator")) {
@@ -57,7 +55,7 @@ export const lowerFunction: Lower = (tag, lowering) => {
     const given = [{ start: tag.start, end: tag.end, place: fact.value }];
     if (callee !== undefined) addCall(tag, callee, decorator.start, given, lowering);
   }
-  return fact.value;
+  return value;
 };
 
 function belongTo(type: PlaceId | undefined, scope: Scope | undefined, tag: Tag, lowering: Lowering): void {

@@ -25,6 +25,8 @@ export class FactBuilder {
     loops: [],
     awaits: [],
     exits: [],
+    continues: [],
+    throws: [],
   };
   private readonly fields: Map<string, PlaceId>[] = [];
   private readonly standIns = new Set<PlaceId>();

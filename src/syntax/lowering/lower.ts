@@ -32,7 +32,16 @@ const lowerGuard: Lower = (tag, lowering) => {
   const condition = tag.part("condition");
   const guarded: Span = { start: condition?.end ?? tag.end, end: (tag.part("block") ?? tag).end };
   const rest = tag.part("block") && tag.end;
-  if (condition) lowering.builder.facts.guards.push({ ...guarded, condition, rest, fn: lowering.fnOf(tag) });
+  const otherwise = tag.parts("else").map(({ start }) => start);
+  if (condition) lowering.builder.facts.guards.push({ ...guarded, condition, rest, otherwise, fn: lowering.fnOf(tag) });
+  return undefined;
+};
+
+const lowerExit: Lower = (tag, lowering) => {
+  const { start, end } = tag;
+  const { facts } = lowering.builder;
+  if (tag.has("throws")) facts.throws.push({ start, end, fn: lowering.fnOf(tag) });
+  else (tag.has("again") ? facts.continues : facts.exits).push({ start, end });
   return undefined;
 };
 
@@ -53,7 +62,7 @@ const marking =
 
 const LOWERERS: Record<FlowKind, Lower> = {
   opaque: (tag, lowering) => void tag.children.map((child) => lowering.settle(child)),
-  exit: marking(({ start, end }, { builder }) => void builder.facts.exits.push({ start, end })),
+  exit: marking(lowerExit),
   loop: marking(lowerLoop),
   guard: marking(lowerGuard),
   try: marking(lowerTry),

@@ -82,12 +82,11 @@ function bindDeclaration(tag: Tag, given: readonly Source[], lowering: Lowering)
   const { builder, scopes } = lowering;
   const values = valuesFor(tag, lowering);
   const type: Source = { place: lowering.type(tag, tag.part("type")), kind: "type" };
-  const elements = fieldsOf(
-    [{ place: lowering.value(tag, tag.part("elements")), kind: "assign" }],
-    ELEMENT,
-    tag,
-    lowering,
-  );
+  const collection: Source = { place: lowering.value(tag, tag.part("elements")), kind: "assign" };
+  const elements = fieldsOf([collection], ELEMENT, tag, lowering);
+  // A map holds its values as its elements, and a loop gets each in a pair with its key.
+  const first = tagAt(tag, tag.part("target"));
+  if (first?.kind === "list" && collection.place !== undefined) elements.push(collection);
   tag.parts("target").forEach((target, index) => {
     // The default of a shorthand such as `{ size = 1 }` stands in for the property, not for the object.
     const isShorthand = tagAt(tag, target)?.kind === "property";

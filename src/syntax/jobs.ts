@@ -3,11 +3,12 @@ import { extract, parseErrors } from "./extract.js";
 import type { Grammar } from "./grammar.js";
 import { summaryOf } from "./indexing/summarize.js";
 import { nodeTypes } from "./node-types.js";
+import { pack } from "./packed-facts.js";
 import { runQuery } from "./user-query.js";
 
 /** What a parser worker can do. Inputs and outputs are plain data. */
 export const JOBS = {
-  extract,
+  extract: (grammar: Grammar, text: string) => pack(extract(grammar, text)),
   nodeTypes,
   parseErrors,
   runQuery,

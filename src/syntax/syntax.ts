@@ -8,7 +8,9 @@ import type { FileFacts } from "./facts.js";
 import { type FileSummary, summaryOf } from "./indexing/summarize.js";
 import { TermTally } from "./indexing/term-tally.js";
 import { Overruns } from "./overruns.js";
+import { unpack } from "./packed-facts.js";
 import { ParserPool } from "./parser-pool.js";
+import type { JobOutcome } from "./parser-thread.js";
 
 /** From this length on, a file keeps one parser busy for about as long as another takes to start. */
 const LONG_CHARACTERS = 20_000;
@@ -34,7 +36,7 @@ export class Syntax {
     if (!language) return { ok: false, reason: `there is no grammar for ${file.path}` };
     const key = keyOf(language, file);
     const extraction =
-      this.cache.peek(key) ?? this.overruns.unlessKnown([key], () => this.pool.run("extract", language, file.text));
+      this.cache.peek(key) ?? this.overruns.unlessKnown([key], () => this.extract(language, file));
     this.cache.keep(key, file, extraction);
     const facts = await extraction;
     if (facts.ok) return facts;
@@ -75,6 +77,11 @@ export class Syntax {
 
   dispose(): Promise<void> {
     return this.pool.dispose();
+  }
+
+  private async extract(language: Language, { text }: SourceFile): Promise<JobOutcome<FileFacts>> {
+    const packed = await this.pool.run("extract", language, text);
+    return packed.ok ? { ok: true, value: unpack(packed.value) } : packed;
   }
 }
 

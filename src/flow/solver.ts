@@ -1,7 +1,7 @@
 // Turns a file's facts into edges of the graph.
 import type { Library, LibrarySymbol } from "../languages/library.js";
 import { remember } from "../model/collections.js";
-import { type Argument, CONSTRUCTOR, DEFAULT_EXPORT, ELEMENT, type Move } from "../syntax/flow-facts.js";
+import { type Argument, CONSTRUCTOR, DEFAULT_EXPORT, ELEMENT, type Move, type PlaceId } from "../syntax/flow-facts.js";
 import { callerOf, type FlowFile } from "./flow-file.js";
 import {
   type CallSite,
@@ -49,7 +49,7 @@ export class Solver {
     places.forEach(({ kind, name, base }, id) => {
       const symbol = kind === "global" ? file.library.named(name) : undefined;
       if (symbol) graph.source(this.libraryValue(file.library, symbol), file.cell(id));
-      if (base !== undefined) this.load(file.cell(base), name, file.cell(id));
+      if (base !== undefined) this.loadPlace(file, file.cell(base), name, id);
     });
     for (const move of moves) this.move(file, move);
     for (const call of calls) this.call({ file, call }, file.cell(call.callee), true);
@@ -63,10 +63,7 @@ export class Solver {
 
   /** Makes `into` hold a field of whatever `base` holds. */
   load(base: Cell, name: string, into = new Cell()): Cell {
-    this.graph.watch(base, (value) => {
-      if (isObject(value)) this.graph.connect(this.field(value, name), into, { kind: "load", base, object: value });
-      else this.loadFromOutside(value, name, into);
-    });
+    this.graph.watch(base, (value) => this.loadFrom(value, base, name, into));
     return into;
   }
 
@@ -157,6 +154,16 @@ export class Solver {
     return collection;
   }
 
+  /** Most bases never hold anything, and then their fields need no cell. */
+  private loadPlace(file: FlowFile, base: Cell, name: string, into: PlaceId): void {
+    this.graph.watch(base, (value) => this.loadFrom(value, base, name, file.cell(into)));
+  }
+
+  private loadFrom(value: Value, base: Cell, name: string, into: Cell): void {
+    if (isObject(value)) this.graph.connect(this.field(value, name), into, { kind: "load", base, object: value });
+    else this.loadFromOutside(value, name, into);
+  }
+
   private loadFromOutside(value: Value, name: string, into: Cell): void {
     if (value.kind === "unread") this.graph.source(value, into);
     if (value.kind !== "library") return;
@@ -201,28 +208,29 @@ export class Solver {
     if (base !== undefined) this.store(file.cell(base), name, from, step);
   }
 
-  private call(site: CallSite, through: Cell, returns: boolean, met = new Set<ObjectValue>()): void {
-    const { file, call } = site;
-    const result = call.results[0] === undefined ? new Cell() : file.cell(call.results[0]);
+  /** `met` are the objects that are already known to be called here. */
+  private call(site: CallSite, through: Cell, returns: boolean, met?: Set<ObjectValue>): void {
+    let called = met;
     this.graph.watch(through, (callee) => {
+      const { file, call } = site;
       if (callee.kind === "function") {
         this.callFunction({ file, call, target: callee, through }, returns);
       } else if (callee.kind === "library") {
         this.onLibraryCall(site, callee);
       } else if (callee.kind === "unread") {
         this.unreadCalls.push({ file, call, callee });
-        this.graph.source(callee, result);
-      } else if (!met.has(callee)) {
-        met.add(callee);
-        if (callee.kind === "class") this.graph.source(callee, result);
-        this.call(
-          site,
-          this.field(callee, callee.kind === "class" ? CONSTRUCTOR : DEFAULT_EXPORT),
-          callee.kind !== "class",
-          met,
-        );
+        this.giveResult(site, callee);
+      } else if (!called?.has(callee)) {
+        called = (called ?? new Set()).add(callee);
+        const isClass = callee.kind === "class";
+        if (isClass) this.giveResult(site, callee);
+        this.call(site, this.field(callee, isClass ? CONSTRUCTOR : DEFAULT_EXPORT), !isClass, called);
       }
     });
+  }
+
+  private giveResult({ file, call: { results } }: CallSite, value: Value): void {
+    if (results[0] !== undefined) this.graph.source(value, file.cell(results[0]));
   }
 
   private callFunction(invocation: Invocation, returns: boolean): void {

@@ -12,12 +12,13 @@ const FARTHEST_EXECUTOR = 16;
 /** A call and the calls chained on its result: `load().then(a).catch(b)`. */
 export function chainFrom(file: FlowFile, call: CallFact): CallFact[] {
   const chain = [call];
-  for (let link = call; ; ) {
+  for (let link = call; link.usage !== "discarded" && link.usage !== "returned"; ) {
     const [next] = link.results[0] === undefined ? [] : file.callsOn(link.results[0]);
     if (!next || chain.includes(next)) return chain;
     chain.push(next);
     link = next;
   }
+  return chain;
 }
 
 /** Whether the code goes on without waiting for what the call gives. */

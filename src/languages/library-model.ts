@@ -1,4 +1,5 @@
 import type { FromSchema } from "json-schema-to-ts";
+import { remember } from "../model/collections.js";
 import { LATE_EFFECTS, type MODEL_SCHEMA } from "../workspace/model-schema.js";
 
 export type LibraryModel = FromSchema<typeof MODEL_SCHEMA>;
@@ -17,24 +18,35 @@ export interface Selected<Argument> {
   path: string[];
 }
 
+interface Selector {
+  head: string;
+  /** From the end where it is negative. Absent for a keyword. */
+  position?: number;
+  path: string[];
+}
+
+/** Models have few selectors, and every call that has a model asks for one. */
+const parsed = new Map<string | number, Selector>();
+
+function parseSelector(selector: string): Selector {
+  const [head = "", ...path] = selector.split(".");
+  return { head, position: head === "last" ? -1 : /^\d+$/.test(head) ? Number(head) : undefined, path };
+}
+
 /** The arguments that a model's `callback` or `delay` names. */
 export function selectArguments<Argument extends { name?: string }>(
   selectors: SymbolModel["callback"],
   given: readonly Argument[],
 ): Selected<Argument>[] {
+  const selected: Selected<Argument>[] = [];
+  if (selectors === undefined) return selected;
   const positional = given.filter(({ name }) => name === undefined);
-  return [selectors ?? []].flat().flatMap((selector) => {
-    const [head = "", ...path] = String(selector).split(".");
-    const found =
-      head === "*"
-        ? given
-        : [
-            /^\d+$|^last$/.test(head)
-              ? positional.at(head === "last" ? -1 : Number(head))
-              : given.find(({ name }) => name === head),
-          ];
-    return found.flatMap((argument) => (argument ? [{ argument, path }] : []));
-  });
+  for (const selector of Array.isArray(selectors) ? selectors : [selectors]) {
+    const { head, position, path } = remember(parsed, selector, () => parseSelector(String(selector)));
+    const one = position === undefined ? given.find(({ name }) => name === head) : positional.at(position);
+    for (const argument of head === "*" ? given : [one]) if (argument) selected.push({ argument, path });
+  }
+  return selected;
 }
 
 export function callbackArguments<Argument extends { name?: string }>(

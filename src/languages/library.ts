@@ -37,6 +37,8 @@ export class Library {
   private readonly methods = new Map<string, LibrarySymbol[]>();
   /** The method names with a `*` in them. */
   private readonly patterns: { names: RegExp; symbols: LibrarySymbol[] }[];
+  /** Most names fit none, which one test shows. */
+  private readonly anyPattern: RegExp;
 
   constructor(models: readonly LibraryModel[]) {
     for (const { modules = [], global = modules.length === 0, symbols } of models) {
@@ -58,6 +60,7 @@ export class Library {
     this.patterns = [...this.methods].flatMap(([name, symbols]) =>
       name.includes("*") ? { names: namesLike(name), symbols } : [],
     );
+    this.anyPattern = new RegExp(this.patterns.map(({ names }) => names.source).join("|"));
   }
 
   /** A module by its specifier, or a global by its name. */
@@ -77,11 +80,16 @@ export class Library {
 
   /** The model of a method whose receiver is not known. One that asks for this first argument wins. */
   method(name: string, firstString: () => string | undefined = () => undefined): LibrarySymbol | undefined {
-    const candidates = this.methods.get(name) ?? this.patterns.find(({ names }) => names.test(name))?.symbols ?? [];
+    const candidates = this.methods.get(name) ?? this.matching(name);
+    if (!candidates) return undefined;
     return (
       candidates.findLast(({ model }) => model.when?.includes(firstString() ?? "")) ??
       candidates.findLast(({ model }) => !model.when)
     );
+  }
+
+  private matching(name: string): LibrarySymbol[] | undefined {
+    return this.anyPattern.test(name) ? this.patterns.find(({ names }) => names.test(name))?.symbols : undefined;
   }
 
   private define(from: LibrarySymbol, name: string): LibrarySymbol {

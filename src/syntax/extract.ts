@@ -23,9 +23,9 @@ export function extract(grammar: Grammar, text: string): FileFacts {
   return grammar.withTree(text, (tree, parsed) => {
     const { tags, statements, errors } = withScripts(grammar, text, tree, parsed);
     const root = new Tag("scope", 0, 0, text.length + 1);
-    nestFlowTags(root, tags);
+    const size = nestFlowTags(root, tags);
     resolveDeclarators(root, tags);
-    const lowering = lower(text, language.scopes, root);
+    const lowering = lower(text, language.scopes, root, size);
     const units = outline({ text, language, library, root, tags, lowering });
     if (measuresComplexity(language)) measureComplexity(units, tags);
     markForwarding(units, lowering.builder.facts, text);

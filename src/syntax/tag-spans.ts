@@ -7,23 +7,26 @@ const TRIMMED_PARTS = ["name", "label", "module", "text", "target"];
 
 export const spanKey = ({ start, end }: Span): string => `${start}:${end}`;
 
-/** Takes the tags in source order, and gives those that remain. */
-export function adjustSpans(tags: readonly Tag[], tree: FlatTree, text: string): Tag[] {
+/** Takes the tags in source order, and gives those that remain. `used` are the settings and parts that the query has at all. */
+export function adjustSpans(tags: readonly Tag[], tree: FlatTree, text: string, used: ReadonlySet<string>): Tag[] {
   let opaqueUntil = 0;
-  const kept = tags.filter((tag) => {
+  let kept = tags.filter((tag) => {
     if (tag.start < opaqueUntil && tag.isFlow) return false;
     if (tag.has("opaque")) opaqueUntil = tag.end;
     return !tag.has("skip");
   });
-  joinChains(kept, tree);
-  for (const tag of kept) {
-    tag.start = Math.min(tag.start, tag.part("from")?.start ?? tag.start);
-    tag.end = Math.max(tag.end, tag.parts("to").at(-1)?.end ?? tag.end);
-    const characters = tag.setting("trim");
-    if (characters) tag.mapParts((span, part) => (TRIMMED_PARTS.includes(part) ? trim(span, characters, text) : span));
-  }
-  extendSections(kept, text);
-  return mergeClauses(uncurry(kept), tree, text);
+  if (used.has("continues")) joinChains(kept, tree);
+  if (["from", "to", "trim"].some((key) => used.has(key))) for (const tag of kept) resize(tag, text);
+  if (used.has("level")) extendSections(kept, text);
+  if (used.has("curried")) kept = uncurry(kept);
+  return used.has("clause") ? mergeClauses(kept, tree, text) : kept;
+}
+
+function resize(tag: Tag, text: string): void {
+  tag.start = Math.min(tag.start, tag.part("from")?.start ?? tag.start);
+  tag.end = Math.max(tag.end, tag.parts("to").at(-1)?.end ?? tag.end);
+  const characters = tag.setting("trim");
+  if (characters) tag.mapParts((span, part) => (TRIMMED_PARTS.includes(part) ? trim(span, characters, text) : span));
 }
 
 /** A heading runs to the next one of its own level or a higher one. */

@@ -3,15 +3,18 @@ import type { Tag } from "./tags.js";
 
 export const sameSpan = (a: Span | undefined, b: Span): boolean => a?.start === b.start && a.end === b.end;
 
-/** Nests the flow tags of a file under `root` by their spans. */
-export function nestFlowTags(root: Tag, tags: readonly Tag[]): void {
+/** Nests the flow tags of a file under `root` by their spans. Gives their number, with the root. */
+export function nestFlowTags(root: Tag, tags: readonly Tag[]): number {
   let open = root;
+  let count = 0;
   for (const tag of tags) {
     if (!tag.isFlow) continue;
     while (open.parent && !covers(open, tag)) open = open.parent;
+    tag.position = ++count;
     open.adopt(tag);
     open = tag;
   }
+  return count + 1;
 }
 
 /** The outermost tag of exactly this span, other than `from` and the tags around it. */

@@ -21,6 +21,7 @@ export class Tagger {
   private readonly matcher: Matcher;
   private readonly meanings: Meaning[];
   private readonly settings: Setting[][];
+  private readonly used: Set<string>;
 
   constructor(language: Language, query: string) {
     this.matcher = new Matcher(language, query);
@@ -28,6 +29,7 @@ export class Tagger {
     this.settings = this.matcher.settings.map((given, rule) =>
       [...given].map(([key, value]) => ({ key: internalized(key), value, rule })),
     );
+    this.used = new Set([...this.settings.flat().map(({ key }) => key), ...this.meanings.flatMap(({ part }) => part ?? [])]);
   }
 
   tag(tree: FlatTree, text: string): Tag[] {
@@ -52,7 +54,7 @@ export class Tagger {
         this.addParts(tag, match, tree);
       }
     });
-    return adjustSpans(tags.sort(outerFirst), tree, text).sort(outerFirst);
+    return adjustSpans(tags.sort(outerFirst), tree, text, this.used).sort(outerFirst);
   }
 
   private meaningAt({ captures }: Match, at: number): Meaning {

@@ -56,6 +56,8 @@ interface Part {
 /** What the patterns that matched one node said of it. A later pattern's setting wins. */
 export class Tag implements Span {
   parent?: Tag;
+  /** Its place among the flow tags of its file, for tables that would be slow as maps. */
+  position = 0;
   children: readonly Tag[] = NO_TAGS;
   /** The node's type, for the tags that become entries. */
   nodeKind = "";

@@ -1,5 +1,4 @@
 import type { ScopeRules } from "../../languages/language.js";
-import type { Span } from "../../model/lines.js";
 import type { FlowKind, Tag } from "../tags.js";
 import { lowerClass, lowerExport, lowerFunction, lowerImport, lowerReturn } from "./definitions.js";
 import {
@@ -30,10 +29,16 @@ const lowerTry: Lower = (tag, lowering) => {
 /** A condition guards its branches, and where a branch leaves, the rest of the block as well. */
 const lowerGuard: Lower = (tag, lowering) => {
   const condition = tag.part("condition");
-  const guarded: Span = { start: condition?.end ?? tag.end, end: (tag.part("block") ?? tag).end };
-  const rest = tag.part("block") && tag.end;
-  const otherwise = tag.parts("else").map(({ start }) => start);
-  if (condition) lowering.builder.facts.guards.push({ ...guarded, condition, rest, otherwise, fn: lowering.fnOf(tag) });
+  if (!condition) return undefined;
+  const block = tag.part("block");
+  lowering.builder.facts.guards.push({
+    start: condition.end,
+    end: (block ?? tag).end,
+    condition,
+    rest: block && tag.end,
+    otherwise: tag.parts("else").map(({ start }) => start),
+    fn: lowering.fnOf(tag),
+  });
   return undefined;
 };
 
@@ -90,6 +95,6 @@ const LOWERERS: Record<FlowKind, Lower> = {
 };
 
 /** Lowers the nested flow tags of a file to its flow facts. */
-export function lower(text: string, rules: ScopeRules, root: Tag): Lowering {
-  return new Lowering(text, rules, root, LOWERERS);
+export function lower(text: string, rules: ScopeRules, root: Tag, size: number): Lowering {
+  return new Lowering(text, rules, root, size, LOWERERS);
 }

@@ -7,6 +7,8 @@ import type { Tag, TagKind } from "../tags.js";
 import { FactBuilder } from "./fact-builder.js";
 import { Scopes } from "./scopes.js";
 
+const [NO_VALUE, NOT_LOWERED] = [-1, -2];
+
 /** Emits the facts of one tag, and gives the place of its value if it has one. */
 export type Lower = (tag: Tag, lowering: Lowering) => PlaceId | undefined;
 
@@ -15,18 +17,22 @@ export class Lowering {
   readonly builder: FactBuilder;
   readonly scopes: Scopes;
   readonly calls = new Map<Tag, CallFact>();
-  private readonly lowered = new Map<Tag, PlaceId | undefined>();
-  private readonly used = new Set<Tag>();
+  /** By a tag's position: its place, or why it has none. */
+  private readonly places: Int32Array;
+  private readonly used: Uint8Array;
   private inType = false;
 
   constructor(
     text: string,
     readonly rules: ScopeRules,
     root: Tag,
+    size: number,
     private readonly lowerers: Partial<Record<TagKind, Lower>>,
   ) {
     this.builder = new FactBuilder(text);
-    this.scopes = new Scopes(this.builder, rules, root);
+    this.places = new Int32Array(size).fill(NOT_LOWERED);
+    this.used = new Uint8Array(size);
+    this.scopes = new Scopes(this.builder, rules, root, size);
     this.place(root);
   }
 
@@ -37,17 +43,18 @@ export class Lowering {
   /** The place that a tag stands for, without counting that as a use: the caller extends the chain. */
   place(tag: Tag | undefined): PlaceId | undefined {
     if (!tag) return undefined;
-    this.used.add(tag);
-    if (this.lowered.has(tag)) return this.lowered.get(tag);
-    this.lowered.set(tag, undefined);
+    this.used[tag.position] = 1;
+    const known = this.places[tag.position];
+    if (known !== NOT_LOWERED) return known === NO_VALUE ? undefined : known;
+    this.settle(tag);
     const place = this.lowerers[tag.kind]?.(tag, this);
-    this.lowered.set(tag, place);
+    this.places[tag.position] = place ?? NO_VALUE;
     this.finish(tag);
     return place;
   }
 
   use(tag: Tag | undefined, kind: Use["kind"]): PlaceId | undefined {
-    const isFirst = tag && !this.used.has(tag);
+    const isFirst = tag && !this.used[tag.position];
     const place = this.place(tag);
     if (isFirst && place !== undefined && CHAINS.has(tag.kind)) this.addUse(kind, place, tag, tag);
     return place;
@@ -80,22 +87,26 @@ export class Lowering {
   /** The text of a part that is a name, and so no use of a variable that happens to share it. */
   name(tag: Tag, part: Span): string {
     const named = tagAt(tag, part);
-    if (named?.kind === "reference" && !this.lowered.has(named)) this.lowered.set(named, undefined);
+    if (named?.kind === "reference" && !this.isLowered(named)) this.settle(named);
     return this.builder.textOf(part);
   }
 
   /** Keeps a tag that was lowered as a pattern from being lowered as an expression too. */
   settle(tag: Tag): void {
-    this.lowered.set(tag, undefined);
+    this.places[tag.position] = NO_VALUE;
   }
 
   /** Lowers whatever in the tag no part has named, such as the operands of an operator. */
   finish(tag: Tag): void {
-    for (const child of tag.children) if (!this.lowered.has(child)) this.use(child, "read");
+    for (const child of tag.children) if (!this.isLowered(child)) this.use(child, "read");
   }
 
   move(kind: MoveKind, from: PlaceId | undefined, to: PlaceId | undefined, tag: Tag, at = tag.start): void {
     this.builder.move(kind, from, to, this.fnOf(tag), at);
+  }
+
+  private isLowered({ position }: Tag): boolean {
+    return this.places[position] !== NOT_LOWERED;
   }
 }
 

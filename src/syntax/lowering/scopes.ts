@@ -51,7 +51,8 @@ export class Scopes {
   readonly variables = new Set<PlaceId>();
   /** The parameters that are passed by name, so that each use runs them. */
   readonly called = new Set<PlaceId>();
-  private readonly around = new Map<Tag, Scope>();
+  /** By a tag's position. */
+  private readonly around: (Scope | undefined)[];
   private readonly members: Members;
   private readonly top: Scope = { kind: "module", fn: TOP_LEVEL, names: new Map() };
 
@@ -59,18 +60,20 @@ export class Scopes {
     private readonly builder: FactBuilder,
     private readonly rules: ScopeRules,
     root: Tag,
+    size: number,
   ) {
+    this.around = new Array(size);
     this.members = new Members(rules.memberNames);
     for (const tag of root.children) this.visit(tag, this.top);
-    for (const scope of this.around.values()) {
-      const { parent } = scope;
-      if (parent?.names.size === 0 && !parent.block) scope.searchedNext = parent.searchedNext ?? parent.parent;
+    for (const scope of this.around) {
+      const parent = scope?.parent;
+      if (scope && parent?.names.size === 0 && !parent.block) scope.searchedNext = parent.searchedNext ?? parent.parent;
     }
     if (rules.exports === "all") this.exportTopLevel();
   }
 
   of(tag: Tag): Scope {
-    return this.around.get(tag) ?? this.top;
+    return this.around[tag.position] ?? this.top;
   }
 
   lookUp(name: string, from: Scope, at: number): PlaceId | undefined {
@@ -99,7 +102,7 @@ export class Scopes {
   }
 
   private visit(tag: Tag, scope: Scope): void {
-    this.around.set(tag, scope);
+    this.around[tag.position] = scope;
     const inner = this.enter(tag, scope);
     const evaluatedOutside = tag.setting("evaluated") === "outside" ? tag.part("value") : undefined;
     for (const child of tag.children) {

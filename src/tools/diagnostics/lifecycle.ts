@@ -7,6 +7,8 @@ import { count } from "../../model/text.js";
 import { languageAt } from "../common/language-at.js";
 import { type DiagnosticsSource, notesOf } from "./source.js";
 
+const FIRST_FILES = 16;
+
 /** Code that runs later than what it uses is valid. A warm server may refute a finding, but none is waited for. */
 export const lifecycleDiagnosis: DiagnosticsSource = async (call, { files, named, asked }) => {
   const { languages } = call.engine;
@@ -32,6 +34,7 @@ export const lifecycleDiagnosis: DiagnosticsSource = async (call, { files, named
     unsupported.length > 0 ? notesOf(new Map([["the language has no lifecycle rules", unsupported]])) : [];
   if (paths.length === 0) return { findings: [], checked: 0, gaps: skipped, remarks };
 
+  parseFirst(call, paths);
   const confirmer = new Confirmer(call, call.semantic);
   const analysis = await analyse(call, { paths, follow: "none", origins: await originsFor(call, paths) }, confirmer);
   const { subjects, gaps } = analysis.program;
@@ -46,4 +49,10 @@ function prepareParsers({ engine: { languages, syntax } }: Call, paths: readonly
   const [language, files = []] = commonest ?? [];
   for (let parser = 0; language && parser < Math.min(files.length, syntax.pool.size); parser++)
     syntax.prepare(language);
+}
+
+/** So that the parsers have work while the origins are searched for. */
+function parseFirst({ engine: { syntax }, snapshot }: Call, paths: readonly string[]): void {
+  const files = paths.slice(0, FIRST_FILES).map((path) => snapshot.tryRead(path));
+  void Promise.allSettled(files.flatMap((file) => (file.ok ? syntax.factsOf(file.value) : [])));
 }

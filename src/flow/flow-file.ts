@@ -28,7 +28,9 @@ export class FlowFile {
   readonly functions: FunctionValue[];
   /** Every model that was applied to each call, lapsed guesses too. */
   readonly libraryCalls = new Map<CallFact, LibraryCall[]>();
-  private readonly cells: Cell[] = [];
+  /** The solver's means to join a place to what reads from it. */
+  wakerOf?: (place: PlaceId) => (() => void) | undefined;
+  private readonly cells: (Cell | undefined)[];
   private readonly tables = new Map<PerFunction, Map<FunctionId, unknown[]>>();
   #units?: Map<FunctionId | undefined, Unit>;
   #movesInto?: Map<PlaceId, Move[]>;
@@ -48,6 +50,7 @@ export class FlowFile {
     readonly library: Library,
   ) {
     this.flow = facts.flow;
+    this.cells = new Array(this.flow.places.length);
     this.functions = this.flow.functions.map((fact, id) => ({
       kind: "function",
       file: this,
@@ -63,8 +66,12 @@ export class FlowFile {
   }
 
   cell(place: PlaceId): Cell {
-    this.cells[place] ??= new Cell();
-    return this.cells[place];
+    const known = this.cells[place];
+    if (known) return known;
+    const cell = new Cell();
+    cell.wake = this.wakerOf?.(place);
+    this.cells[place] = cell;
+    return cell;
   }
 
   /** What a place holds, without making a cell for one that holds nothing. */

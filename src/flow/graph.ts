@@ -101,6 +101,8 @@ export class Cell {
   watchers?: ((value: Value) => void)[];
   /** The values that start here. */
   own?: Value[];
+  /** Makes its edges and watchers, which nothing needs before its first value. */
+  wake?: () => void;
 
   get values(): readonly Value[] {
     return this.order ?? NO_VALUES;
@@ -150,6 +152,9 @@ export class Graph {
   /** Spreads values until nothing changes. False if the steps ran out first. */
   settle(mostSteps: number): boolean {
     for (let cell = this.pending.pop(); cell; cell = this.pending.pop()) {
+      const { wake } = cell;
+      cell.wake = undefined;
+      wake?.();
       for (let value = cell.values[cell.seen]; value; value = cell.values[cell.seen]) {
         // Edges and watchers that are added meanwhile get this value from `replay`.
         cell.seen++;

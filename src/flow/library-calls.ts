@@ -6,7 +6,7 @@ import { ELEMENT } from "../syntax/flow-facts.js";
 import { firstStringOf } from "../syntax/outline/local-models.js";
 import { deriveThrough } from "./derived.js";
 import type { FlowFile } from "./flow-file.js";
-import { type CallSite, Cell, type Invocation, isFunction, isObject, LINK, type LibraryCall } from "./graph.js";
+import { type CallSite, Cell, type Invocation, isFunction, LINK, type LibraryCall, type Value } from "./graph.js";
 import { type Given, givenBy, type Solver } from "./solver.js";
 
 export class LibraryCalls {
@@ -35,7 +35,7 @@ export class LibraryCalls {
   private lastGuessFor({ file, call }: CallSite): LibrarySymbol | undefined {
     const { unknown } = file.library;
     if (!unknown || call.usage === "awaited" || call.usage === "returned") return undefined;
-    if (!call.arguments.some(({ place }) => place !== undefined && file.valuesOf(place).some(isObject)))
+    if (!call.arguments.some(({ place }) => place !== undefined && file.valuesOf(place).some(holdsFunction)))
       return undefined;
     const isGivenFunction = callbackArguments(unknown.model, call.arguments).some(
       ({ argument: { place }, path: [key = ""] }) =>
@@ -171,6 +171,11 @@ export class LibraryCalls {
     const symbol = file.library.referredTo(from, name);
     return symbol && this.solver.graph.source(this.solver.libraryValue(file.library, symbol));
   }
+}
+
+function holdsFunction(value: Value): boolean {
+  if (value.kind === "object") for (const { values } of value.fields.values()) if (values.some(isFunction)) return true;
+  return false;
 }
 
 /** The fields that the cell's objects have by now, and whose names fit a pattern. */

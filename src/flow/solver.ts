@@ -1,7 +1,8 @@
 // Turns a file's facts into edges of the graph.
 import type { Library, LibrarySymbol } from "../languages/library.js";
-import { remember } from "../model/collections.js";
-import { type Argument, CONSTRUCTOR, DEFAULT_EXPORT, ELEMENT, type Move, type PlaceId } from "../syntax/flow-facts.js";
+import { itemAt, remember } from "../model/collections.js";
+import { type Argument, CONSTRUCTOR, DEFAULT_EXPORT, ELEMENT, type PlaceId } from "../syntax/flow-facts.js";
+import { Dependents } from "./dependents.js";
 import { callerOf, type FlowFile } from "./flow-file.js";
 import {
   type CallSite,
@@ -41,18 +42,24 @@ export class Solver {
 
   constructor(private readonly onLibraryCall: (site: CallSite, callee: LibraryValue) => void) {}
 
+  /** Most places never hold anything, so each is joined to what reads from it only when it does. */
   add(file: FlowFile): void {
     const { graph } = this;
-    const { places, allocations, moves, calls } = file.flow;
+    const { places, allocations, moves } = file.flow;
+    const dependents = new Dependents(file.flow);
+    file.wakerOf = (place) => (dependents.has(place) ? () => this.join(file, place, dependents) : undefined);
     for (const fn of file.functions.slice(1)) graph.source(fn, file.cell(fn.fact.value));
     for (const { place, kind } of allocations) graph.source({ kind, fields: new Map() }, file.cell(place));
-    places.forEach(({ kind, name, base }, id) => {
+    places.forEach(({ kind, name }, id) => {
       const symbol = kind === "global" ? file.library.named(name) : undefined;
       if (symbol) graph.source(this.libraryValue(file.library, symbol), file.cell(id));
-      if (base !== undefined) this.loadPlace(file, file.cell(base), name, id);
     });
-    for (const move of moves) this.move(file, move);
-    for (const call of calls) this.call({ file, call }, file.cell(call.callee), true);
+    // An object has the fields that are written, whatever they hold.
+    for (const move of moves) {
+      const { base, name } = file.place(move.to);
+      if (base !== undefined && move.kind !== "inherit")
+        this.store(file.cell(base), name, file.cell(move.from), { kind: "move", file, move });
+    }
     if (file.language.scopes.callMethods)
       this.callThroughMethods(file, new RegExp(file.language.scopes.callMethods, "u"));
   }
@@ -63,7 +70,10 @@ export class Solver {
 
   /** Makes `into` hold a field of whatever `base` holds. */
   load(base: Cell, name: string, into = new Cell()): Cell {
-    this.graph.watch(base, (value) => this.loadFrom(value, base, name, into));
+    this.graph.watch(base, (value) => {
+      if (isObject(value)) this.graph.connect(this.field(value, name), into, { kind: "load", base, object: value });
+      else this.loadFromOutside(value, name, into);
+    });
     return into;
   }
 
@@ -154,16 +164,6 @@ export class Solver {
     return collection;
   }
 
-  /** Most bases never hold anything, and then their fields need no cell. */
-  private loadPlace(file: FlowFile, base: Cell, name: string, into: PlaceId): void {
-    this.graph.watch(base, (value) => this.loadFrom(value, base, name, file.cell(into)));
-  }
-
-  private loadFrom(value: Value, base: Cell, name: string, into: Cell): void {
-    if (isObject(value)) this.graph.connect(this.field(value, name), into, { kind: "load", base, object: value });
-    else this.loadFromOutside(value, name, into);
-  }
-
   private loadFromOutside(value: Value, name: string, into: Cell): void {
     if (value.kind === "unread") this.graph.source(value, into);
     if (value.kind !== "library") return;
@@ -195,17 +195,17 @@ export class Solver {
     return parents;
   }
 
-  private move(file: FlowFile, move: Move): void {
-    const [from, to] = [file.cell(move.from), file.cell(move.to)];
-    const step: Step = { kind: "move", file, move };
-    if (move.kind === "inherit") {
-      this.inherit(from, to, step);
-      return;
-    }
-    // The direct edge serves where the object is not known.
-    this.graph.connect(from, to, step);
-    const { base, name } = file.place(move.to);
-    if (base !== undefined) this.store(file.cell(base), name, from, step);
+  private join(file: FlowFile, place: PlaceId, { fields, moves, calls }: Dependents): void {
+    const cell = file.cell(place);
+    fields.forEach(place, (field) => this.load(cell, file.place(field).name, file.cell(field)));
+    moves.forEach(place, (row) => {
+      const move = itemAt(file.flow.moves, row);
+      const step: Step = { kind: "move", file, move };
+      // For a field, the direct edge serves where the object is not known.
+      if (move.kind === "inherit") this.inherit(cell, file.cell(move.to), step);
+      else this.graph.connect(cell, file.cell(move.to), step);
+    });
+    calls.forEach(place, (row) => this.call({ file, call: itemAt(file.flow.calls, row) }, cell, true));
   }
 
   /** `met` are the objects that are already known to be called here. */

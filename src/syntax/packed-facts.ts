@@ -33,7 +33,14 @@ export function pack({ flow: { places, moves, uses, calls, ...flow }, ...rest }:
   for (const { start, end, fn, callee, nameAt, arguments: given, results, usage } of calls) {
     numbers.push(start, end, fn, callee, nameAt, given.length);
     for (const each of given)
-      numbers.push(each.start, each.end, each.place ?? ABSENT, word(each.name), each.trailing ? 1 : 0, each.spread ? 1 : 0);
+      numbers.push(
+        each.start,
+        each.end,
+        each.place ?? ABSENT,
+        word(each.name),
+        each.trailing ? 1 : 0,
+        each.spread ? 1 : 0,
+      );
     numbers.push(results.length, ...results, word(usage));
   }
   return { ...rest, flow, numbers: Int32Array.from(numbers), words: [...positions.keys()] };

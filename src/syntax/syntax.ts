@@ -35,8 +35,7 @@ export class Syntax {
     const language = this.languages.of(file);
     if (!language) return { ok: false, reason: `there is no grammar for ${file.path}` };
     const key = keyOf(language, file);
-    const extraction =
-      this.cache.peek(key) ?? this.overruns.unlessKnown([key], () => this.extract(language, file));
+    const extraction = this.cache.peek(key) ?? this.overruns.unlessKnown([key], () => this.extract(language, file));
     this.cache.keep(key, file, extraction);
     const facts = await extraction;
     if (facts.ok) return facts;

@@ -29,7 +29,10 @@ export class Tagger {
     this.settings = this.matcher.settings.map((given, rule) =>
       [...given].map(([key, value]) => ({ key: internalized(key), value, rule })),
     );
-    this.used = new Set([...this.settings.flat().map(({ key }) => key), ...this.meanings.flatMap(({ part }) => part ?? [])]);
+    this.used = new Set([
+      ...this.settings.flat().map(({ key }) => key),
+      ...this.meanings.flatMap(({ part }) => part ?? []),
+    ]);
   }
 
   tag(tree: FlatTree, text: string): Tag[] {

@@ -9,7 +9,7 @@ import type { Hazard, Rule } from "./rule.js";
 
 /** An interval or listener that nothing stops, in code whose owner comes and goes. */
 export const missingCleanup: Rule = function* ({ program, teardown }) {
-  for (const file of program.subjects) {
+  for (const file of program.subjects.filter(startsAnything)) {
     const repeaters = new Repeaters(file, teardown);
     const owners = new Owners(file);
     const ofHooks = owners.mountHooks.flatMap((hook) => [
@@ -22,6 +22,11 @@ export const missingCleanup: Rule = function* ({ program, teardown }) {
     yield* uniqueBy([...ofHooks, ...others], ({ at }) => at);
   }
 };
+
+const startsAnything = ({ allModelled }: FlowFile) =>
+  allModelled.some(
+    ({ symbol: { model } }) => model.effect === "schedules" || model.effect === "registers" || model.opens,
+  );
 
 function* leftRunning(file: FlowFile, owners: Owners, repeaters: Repeaters): Generator<Hazard> {
   const ends = new DueEnds(file, owners, repeaters);

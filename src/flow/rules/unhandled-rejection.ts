@@ -69,7 +69,9 @@ function* droppedPromises(
   isInProcess: boolean,
 ): Generator<Hazard> {
   const { file } = fn;
-  for (const call of file.within(fn.id, "calls")) {
+  const mayGivePromise = (call: CallFact) =>
+    isTimed || file.valuesOf(call.callee).length > 0 || file.libraryCalls.has(call);
+  for (const call of file.within(fn.id, "calls").filter(mayGivePromise)) {
     const { usage } = chainFrom(file, call).at(-1) ?? call;
     const isLost = usage === "discarded" || (usage === "returned" && timer !== undefined);
     const rejection = isLost ? rejectionAt(file, call) : undefined;

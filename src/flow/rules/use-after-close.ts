@@ -19,7 +19,9 @@ interface Resource extends Span {
 /** A value that is closed at the end of its block is still needed after it. */
 export const useAfterClose: Rule = function* (analysis) {
   for (const file of analysis.program.subjects) {
-    for (const [place, { name, owner, at, closedAt }] of file.flow.places.entries()) {
+    const { places } = file.flow;
+    if (!places.some(({ closedAt }) => closedAt !== undefined)) continue;
+    for (const [place, { name, owner, at, closedAt }] of places.entries()) {
       if (closedAt === undefined) continue;
       const resource = { file, place, name, fn: owner, start: at, end: closedAt };
       const late = [...inLateCallbacks(analysis, resource)];

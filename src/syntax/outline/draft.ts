@@ -1,4 +1,4 @@
-import type { Role } from "../../model/entry.js";
+import { ROLES, type Role } from "../../model/entry.js";
 import type { Span } from "../../model/lines.js";
 import { clip, oneLine } from "../../model/text.js";
 import type { Unit } from "../facts.js";
@@ -46,9 +46,10 @@ const ROLE_KINDS: Partial<Record<Role, string[]>> = {
   unsafe_boundary: ["unsafe_boundary"],
 };
 
+const ROLE_OF_KIND = new Map(ROLES.flatMap((role) => ROLE_KINDS[role]?.map((kind) => [kind, role] as const) ?? []));
+
 export function roleOfKind(kind: string, category: Unit["category"]): Role {
-  const usual = Object.entries(ROLE_KINDS).find(([, kinds]) => kinds.includes(kind));
-  return (usual?.[0] as Role | undefined) ?? (category === "symbol" ? "value" : category);
+  return ROLE_OF_KIND.get(kind) ?? (category === "symbol" ? "value" : category);
 }
 
 const LONGEST_SIGNATURE = 240;

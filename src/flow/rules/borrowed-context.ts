@@ -81,12 +81,13 @@ function isHandedToWork(file: FlowFile, use: Use): boolean {
   return head !== undefined && !file.follows("slightCalls", head) && !file.follows("contextReaders", head);
 }
 
-/** It ends by itself. A loop or a server is given a context in order to be stopped by it. */
+/** It ends by itself. A loop or a server is given a context in order to be stopped by it, and a group is waited for. */
 function isErrand(task: CallSite): boolean {
   const { file, call } = task;
   const fn = callerOf(task);
   const called = file.usesIn(call).filter(({ kind, start }) => kind === "call" || start === call.arguments[0]?.start);
-  const names = [file.unitOf(fn.id)?.name, ...called.map(({ place }) => file.place(place).name)];
+  const { name: starter } = file.place(file.place(call.callee).base ?? call.callee);
+  const names = [file.unitOf(fn.id)?.name, starter, ...called.map(({ place }) => file.place(place).name)];
   const targets = [
     ...file.invocationsAt(call).map(({ target }) => target),
     ...file.functions.filter(({ fact }) => covers(call, fact)),

@@ -215,7 +215,8 @@ function dropsAsyncWork({ file, call }: CallSite): boolean {
   const producers = call.arguments.flatMap(({ place }) => file.producerOf(place) ?? []);
   const isAsync = ({ callee, usage }: CallFact) =>
     usage === "used" && file.cell(callee).values.some((value) => value.kind === "function" && value.fact.async);
-  return call.usage === "discarded" && producers.some(isAsync);
+  const isNamedSo = producers.length > 0 && file.follows("startingCalls", file.place(call.callee).name);
+  return call.usage === "discarded" && (isNamedSo || producers.some(isAsync));
 }
 
 /** Whether the callee of a timer's callback catches its errors shows only in its own file. */

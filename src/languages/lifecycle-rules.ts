@@ -42,7 +42,7 @@ export interface Conventions {
   sizeMembers?: string;
   /** The methods by which a task follows the end of a context. */
   endSignals?: string;
-  /** The unknown functions that run a closure as a task. */
+  /** The unknown functions that run what they are given as a task. */
   startingCalls?: string;
   /** The calls that may run an event loop, or wait for one. */
   drivingCalls?: string;

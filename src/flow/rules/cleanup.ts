@@ -215,16 +215,20 @@ export class Repeaters {
     );
   }
 
-  /** What the file returns, or hands to something unknown. */
+  /** What the file returns, or hands to something unknown or to its state. */
   private get escaped(): Set<Value> {
     const { file } = this;
-    const isUnknown = (call: CallFact) => !file.isResolved(call) && file.modelled(call).length === 0;
-    this.#escaped ??= new Set(
-      [
-        ...file.flow.calls.filter(isUnknown).flatMap((call) => call.arguments.flatMap(({ place }) => place ?? [])),
-        ...file.flow.functions.flatMap(({ results }) => results),
-      ].flatMap((place) => file.cell(place).values),
-    );
+    const isUnknown = (call: CallFact) =>
+      !file.isResolved(call) && file.modelsOf(call).every(({ setsState }) => setsState);
+    const withFields = (value: Value) =>
+      value.kind === "object" ? [value, ...[...value.fields.values()].flatMap(({ values }) => values)] : value;
+    this.#escaped ??= new Set([
+      ...file.flow.calls
+        .filter(isUnknown)
+        .flatMap((call) => call.arguments.flatMap(({ place }) => (place === undefined ? [] : file.valuesOf(place))))
+        .flatMap(withFields),
+      ...file.flow.functions.flatMap(({ results }) => results.flatMap((place) => file.valuesOf(place))),
+    ]);
     return this.#escaped;
   }
 }

@@ -45,7 +45,8 @@ function releasesRound(file: FlowFile, deferred: CallFact, loop: Loop): boolean 
 function undoesOnFailure(file: FlowFile, deferred: CallFact): boolean {
   const isOutcome = ({ place }: Use) => {
     const { owner, at } = file.place(file.slotOf(place));
-    return owner <= deferred.fn && !file.within(deferred.fn, "loops").some((loop) => holds(loop, at));
+    const isOwnResult = file.usesIn(deferred).find((use) => use.place === place)?.kind === "write";
+    return !isOwnResult && owner <= deferred.fn && !file.within(deferred.fn, "loops").some((loop) => holds(loop, at));
   };
   const [guard] = file.flow.guards.filter((each) => covers(deferred, each.condition));
   const tested = guard ? file.usesIn(guard.condition) : [];

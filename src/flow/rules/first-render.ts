@@ -14,8 +14,12 @@ export function* fromFirstRender(hook: LibraryCall): Generator<Hazard> {
   const render = new Render(file, call.fn, { start: call.end, end: call.end });
   const body = functionIn(file, given);
   const laterCall = laterCallOf(hook);
+  const isHandler =
+    !hook.symbol.model.stateful &&
+    given.place !== undefined &&
+    file.follows("handlerNames", file.place(given.place).name);
   const isInitialiser = body && hook.symbol.model.stateful && file.isFunctionLiteral(given.place ?? call.callee);
-  const spans = body ? (isInitialiser ? keptByMemo(body) : keptIn(file, given)) : laterCall ? [given] : [];
+  const spans = body ? (isInitialiser ? keptByMemo(body) : keptIn(file, given)) : laterCall || isHandler ? [given] : [];
   const stale = usesOfCallback(file, spans, call.fn, render.listed).find((use) => render.goesStale(use));
   if (!stale) return;
   const { name } = file.place(file.slotOf(stale.place));

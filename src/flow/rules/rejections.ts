@@ -34,7 +34,7 @@ function findRejection(fn: FunctionValue, depth: number): Rejection | undefined 
     const isAwaited = file.within(id, "awaits").some((each) => holds(each, call.start) && each.end === last.end);
     // A `try` does not see the rejection of a promise that is only returned.
     if (last.usage !== "returned" && (!isAwaited || isInTry(fn, call.start))) continue;
-    const found = rejectionAt(file, call, isAwaited, depth);
+    const found = rejectionAt(file, call, isAwaited || (fact.async && isInTry(fn, call.start)), depth);
     if (found?.isShown) return found;
     doubt ??= found;
   }

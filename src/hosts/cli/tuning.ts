@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { setFlagsFromString } from "node:v8";
 
 /**
@@ -9,4 +10,6 @@ export function optimiseLater(): void {
   if (!process.versions.node.startsWith("20.")) return;
   setFlagsFromString("--interrupt-budget=500000");
   setFlagsFromString("--max-inlined-bytecode-size-cumulative=150");
+  // With no core to spare, the collector's helper threads only wait for each other.
+  if (availableParallelism() <= 2) setFlagsFromString("--no-parallel-scavenge");
 }

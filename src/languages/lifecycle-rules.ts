@@ -50,8 +50,12 @@ export interface Conventions {
   adaptingCalls?: string;
   /** The calls that log, answer or build a value, and so neither wait for a callback nor run it. */
   slightCalls?: string;
-  /** The calls that only take values out of a context, or make one that does not end with it. */
+  /** The calls that only take values out of a context. */
   contextReaders?: string;
+  /** The calls that make a context which ends with no other. */
+  detachingCalls?: string;
+  /** The names of the resources that serve all the work in their block, as a scope or a lock does. */
+  ambientResources?: string;
   /** The names of functions that set up, or are, work that goes on until it is stopped. */
   lastingWork?: string;
   /** The deferred calls that give something back. */

@@ -1,11 +1,12 @@
 import type { Effect } from "../../languages/library-model.js";
 import { covers } from "../../model/lines.js";
-import type { CallFact, Use } from "../../syntax/flow-facts.js";
+import type { PlaceId, Use } from "../../syntax/flow-facts.js";
 import type { Analysis } from "../analysis.js";
 import { calleeName } from "../chain.js";
 import { wasReplaced } from "../derived.js";
 import { callerOf, type FlowFile } from "../flow-file.js";
-import { type CallSite, type FunctionValue, isFunction, type Value } from "../graph.js";
+import { type CallSite, type FunctionValue, type Invocation, isFunction, type Value } from "../graph.js";
+import type { Frame } from "../late-runs.js";
 import { isWaitedFor } from "../timing.js";
 import { filesAskingFor, type Hazard } from "./rule.js";
 import { isTied } from "./task-ties.js";
@@ -15,14 +16,9 @@ export function* borrowedContexts(analysis: Analysis): Generator<Hazard> {
   for (const task of filesAskingFor(analysis, "borrowed-context").flatMap((file) => tasksIn(analysis, file))) {
     const { file, call } = task;
     const fn = callerOf(task);
-    const use = file
-      .usesIn(call)
-      .find(
-        (each) =>
-          lentValueAt(fn, each) &&
-          (each.fn !== call.fn || file.modelled(call).length > 0) &&
-          isHandedToWork(file, each),
-      );
+    // What a helper is given beside the closure is the helper's own to use.
+    const isInTask = (use: Use) => use.fn !== call.fn || file.modelled(call).length > 0;
+    const use = file.usesIn(call).find((each) => lentValueAt(fn, each) && isInTask(each) && isHandedToWork(file, each));
     if (!use || !isErrand(task) || isWaitedFor(task, fn.fact.end) || isTied(task)) continue;
     const value = lentValueAt(fn, use);
     yield {
@@ -37,48 +33,61 @@ export function* borrowedContexts(analysis: Analysis): Generator<Hazard> {
   }
 }
 
-/** The calls that start a task: by their model, by what they do with a closure, or by their name where that is unknown. */
+const startsTask = (effect: Effect | undefined) => effect === "spawns" || effect === "schedules";
+
 function tasksIn(analysis: Analysis, file: FlowFile): CallSite[] {
-  const isLate = (effect: Effect | undefined) => effect === "spawns" || effect === "schedules";
-  const isStarted = (call: CallFact, closure: FunctionValue) =>
-    analysis
-      .retentionOf(closure)
-      .some(
-        ({ effect, start }) => isLate(effect) && !isTied(start) && call.usage !== "returned" && isNear(call, start),
-      ) ||
-    (!file.isResolved(call) && file.follows("startingCalls", calleeName({ file, call })));
-  const isNear = (call: CallFact, start: CallSite) =>
-    file.invocationsAt(call).some(({ target }) => target === callerOf(start));
-  const startsTask = (call: CallFact) =>
-    file.modelsOf(call).some(({ effect }) => isLate(effect)) ||
-    call.arguments.some(
-      ({ place }) =>
-        place !== undefined &&
-        file.isFunctionLiteral(place) &&
-        file
-          .valuesOf(place)
-          .filter(isFunction)
-          .some((closure) => isStarted(call, closure)),
-    );
-  return file.flow.calls.filter(startsTask).map((call) => ({ file, call }));
+  const isTask = (site: CallSite) =>
+    file.modelsOf(site.call).some(({ effect }) => startsTask(effect)) ||
+    closuresGivenAt(site).some((closure) => isStartedBy(analysis, site, closure));
+  return file.flow.calls.map((call) => ({ file, call })).filter(isTask);
+}
+
+function closuresGivenAt({ file, call }: CallSite): FunctionValue[] {
+  const literals = call.arguments.flatMap(({ place }) =>
+    place !== undefined && file.isFunctionLiteral(place) ? place : [],
+  );
+  return literals.flatMap((place) => file.valuesOf(place).filter(isFunction));
+}
+
+/** A helper starts the closure itself, or is named as if it did. */
+function isStartedBy(analysis: Analysis, site: CallSite, closure: FunctionValue): boolean {
+  const { file, call } = site;
+  if (!file.isResolved(call)) return file.follows("startingCalls", calleeName(site));
+  const helpers = file.invocationsAt(call).map(({ target }) => target);
+  const starts = ({ effect, start }: Frame) =>
+    startsTask(effect) && helpers.includes(callerOf(start)) && !isTied(start);
+  return call.usage !== "returned" && analysis.retentionOf(closure).some(starts);
 }
 
 const isLent = (value: Value) => value.kind === "library" && value.symbol.model.lent !== undefined;
 
-function lentValueAt({ file, fact }: FunctionValue, { place, start, kind }: Use): Value | undefined {
+function lentValueAt(fn: FunctionValue, { place, start, kind }: Use): Value | undefined {
+  const { file, fact, incoming } = fn;
   const value = kind === "read" ? file.valuesOf(place).find(isLent) : undefined;
-  const isOwnParameter = fact.parameters.some((parameter) => parameter.place === place);
-  const isDetached = file.movesInto(place).some(({ at, from }) => {
-    const call = at < start ? file.producerOf(from) : undefined;
-    return call !== undefined && file.follows("contextReaders", calleeName({ file, call }));
-  });
-  return value && isOwnParameter && !isDetached && !wasReplaced(file, place, value, start) ? value : undefined;
+  const position = fact.parameters.findIndex((parameter) => parameter.place === place);
+  if (!value || position === -1 || wasReplaced(file, place, value, start)) return undefined;
+  const isGivenDetached = ({ file: home, call, symbol }: Invocation) => {
+    const given = call.arguments[position + (symbol?.model.forwards ?? 0)];
+    return given?.place !== undefined && isDetached(home, given.place, given.start);
+  };
+  const isSafe = isDetached(file, place, start) || (incoming.length > 0 && incoming.every(isGivenDetached));
+  return isSafe ? undefined : value;
+}
+
+/** By an offset, the place holds a context that ends with no other. */
+function isDetached(file: FlowFile, place: PlaceId, offset: number): boolean {
+  const sources = [place, ...file.movesInto(place).flatMap(({ at, from }) => (at < offset ? from : []))];
+  const makers = sources.flatMap((source) => file.producerOf(source) ?? []);
+  return makers.some((call) => file.follows("detachingCalls", calleeName({ file, call })));
 }
 
 function isHandedToWork(file: FlowFile, use: Use): boolean {
   const taker = file.within(use.fn, "calls").find((call) => call.arguments.some(({ start }) => start === use.start));
   const head = taker && file.textOf({ start: taker.start, end: use.start });
-  return head !== undefined && !file.follows("slightCalls", head) && !file.follows("contextReaders", head);
+  const doesNoWork = (["slightCalls", "contextReaders", "detachingCalls"] as const).some((kind) =>
+    file.follows(kind, head),
+  );
+  return head !== undefined && !doesNoWork;
 }
 
 /** It ends by itself. A loop or a server is given a context in order to be stopped by it, and a group is waited for. */
@@ -100,7 +109,7 @@ function isErrand(task: CallSite): boolean {
   return !goesOn && !names.some((name) => file.follows("lastingWork", name)) && !near.some(lasts);
 }
 
-function isEndSignal(file: FlowFile, callee: number): boolean {
+function isEndSignal(file: FlowFile, callee: PlaceId): boolean {
   const { base, name } = file.place(callee);
   return base !== undefined && file.valuesOf(base).some(isLent) && file.follows("endSignals", name);
 }

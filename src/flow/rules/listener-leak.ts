@@ -17,15 +17,7 @@ export const listenerLeak: Rule = function* ({ program, teardown }) {
     ]) {
       const idle = repeaters.idleRemovalFor(start);
       const stray = repeaters.strayRemovalFor(start);
-      const pilesUp = start.symbol.model.once ? losesRace(start, repeaters.waiting) : isAddedEachTime(start);
-      if (
-        !stray &&
-        !(
-          (idle || (start.symbol.model.mustCancel && isCallersOwn(start)) || pilesUp) &&
-          repeaters.isNeverStopped(start)
-        )
-      )
-        continue;
+      if (!stray && !((idle || isOnLasting(start, repeaters)) && repeaters.isNeverStopped(start))) continue;
       const removal = stray ?? idle;
       const why = removal
         ? `the removal on line ${file.lineAt(removal.call.nameAt)} names another ${stray ? "receiver or event" : isSamePhase(removal, start) ? "function" : "phase"}`
@@ -42,6 +34,12 @@ export const listenerLeak: Rule = function* ({ program, teardown }) {
     }
   }
 };
+
+function isOnLasting(start: LibraryCall, { waiting }: Repeaters): boolean {
+  const { once, mustCancel } = start.symbol.model;
+  if (once) return losesRace(start, waiting);
+  return (mustCancel && isCallersOwn(start)) || isAddedEachTime(start);
+}
 
 function isCallersOwn({ file, call }: LibraryCall): boolean {
   const isGiven = (slot: number, depth: number): boolean =>

@@ -103,7 +103,7 @@ function* inResults(resource: Resource): Generator<Hazard> {
   const isPart = (call: CallFact) =>
     call.usage === "returned" && file.modelsOf(call).some(({ ownsResult }) => ownsResult);
   // A scope, a lock or a span is there for the work in its block, though that never names it.
-  const isAmbient = file.usesOf(place).every((use) => use.place === place);
+  const isAmbient = file.usesOf(place).length === 0 || file.follows("ambientResources", name);
   const inBlock = (call: CallFact) => holds(resource, call.start) && call.usage === "returned" && isTask(call);
   const task = ownTask ?? (isAmbient ? file.within(fn, "calls").find(inBlock) : undefined);
   const view = results.find((call) => file.follows("viewCalls", lastName(call)) || isPart(call));

@@ -14,7 +14,9 @@ export function* fromFirstRender(hook: LibraryCall): Generator<Hazard> {
   const render = new Render(file, call.fn, { start: call.end, end: call.end });
   const body = functionIn(file, given);
   const laterCall = laterCallOf(hook);
+  // To take the content at once, as in `useRef(onSave).current`, is to ask for the first.
   const isHandler =
+    holderOf(hook) !== undefined &&
     !hook.symbol.model.stateful &&
     given.place !== undefined &&
     file.follows("handlerNames", file.place(given.place).name);

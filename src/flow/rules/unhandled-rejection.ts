@@ -83,7 +83,7 @@ function* droppedPromises(
     const isSerious =
       seemsCaught(fn, call) ||
       (isTimed && (timer !== undefined || targets.length === 0 || rejection.isShown)) ||
-      (isInProcess && !isProgram(fn, call));
+      (isInProcess && !isProgram(fn, call) && (rejection.isShown || !isWaived(fn, call)));
     yield {
       rule: RULE,
       severity: isOwnFault && isSerious ? "warning" : "info",
@@ -95,6 +95,10 @@ function* droppedPromises(
     };
   }
 }
+
+/** With `void`, its author says that the promise is dropped on purpose. */
+const isWaived = ({ file }: FunctionValue, { start }: CallFact) =>
+  /\bvoid\s+$/.test(file.textOf({ start: Math.max(0, start - 8), end: start }));
 
 /** The last thing that a script starts is the script itself, whose failure should end the process. */
 function isProgram({ file, id }: FunctionValue, call: CallFact): boolean {

@@ -12,7 +12,7 @@ import {
   type Move,
   type Place,
   type PlaceId,
-  pathOf,
+  slotOf,
   type Use,
 } from "../syntax/flow-facts.js";
 import type { SourceFile } from "../workspace/source-file.js";
@@ -133,7 +133,7 @@ export class FlowFile {
   }
 
   slotOf(place: PlaceId): PlaceId {
-    return pathOf(this.flow, place).slot;
+    return slotOf(this.flow, place);
   }
 
   /** The call whose result a place holds. */

@@ -140,13 +140,14 @@ export class Graph {
     const edge = { from, to, step };
     from.outgoing = appended(from.outgoing, edge);
     to.incoming = appended(to.incoming, edge);
-    this.replay(from, (value) => this.add(to, value));
+    for (let index = 0; index < from.seen; index++) this.add(to, itemAt(from.values, index));
   }
 
   /** Calls back once for each value that the cell holds, now or later. */
   watch(cell: Cell, watcher: (value: Value) => void): void {
     cell.watchers = appended(cell.watchers, watcher);
-    this.replay(cell, watcher);
+    const { values, seen } = cell;
+    for (let index = 0; index < seen; index++) watcher(itemAt(values, index));
   }
 
   /** Spreads values until nothing changes. False if the steps ran out first. */
@@ -156,7 +157,7 @@ export class Graph {
       cell.wake = undefined;
       wake?.();
       for (let value = cell.values[cell.seen]; value; value = cell.values[cell.seen]) {
-        // Edges and watchers that are added meanwhile get this value from `replay`.
+        // Edges and watchers that are added meanwhile get this value as they are added.
         cell.seen++;
         const watchers = cell.watchers?.length ?? 0;
         for (const { to } of cell.outgoing ?? []) this.add(to, value);
@@ -165,10 +166,6 @@ export class Graph {
       if (this.steps > mostSteps) return false;
     }
     return true;
-  }
-
-  private replay({ values, seen }: Cell, deliver: (value: Value) => void): void {
-    for (let index = 0; index < seen; index++) deliver(itemAt(values, index));
   }
 
   private add(cell: Cell, value: Value): void {

@@ -24,16 +24,17 @@ export function extract(grammar: Grammar, text: string): FileFacts {
     const { tags, statements, errors } = withScripts(grammar, text, tree, parsed);
     const root = new Tag("scope", 0, 0, text.length + 1);
     const size = nestFlowTags(root, tags);
-    resolveDeclarators(root, tags);
+    if (language.query.includes(".declarator")) resolveDeclarators(root, tags);
     const lowering = lower(text, language.scopes, root, size);
-    const units = outline({ text, language, library, root, tags, lowering });
-    if (measuresComplexity(language)) measureComplexity(units, tags);
+    const listed = tags.filter((tag) => !tag.isFlow || tag.kind === "function");
+    const units = outline({ text, language, library, root, tags: listed, lowering });
+    if (measuresComplexity(language)) measureComplexity(units, listed);
     markForwarding(units, lowering.builder.facts, text);
     return {
       language: language.name,
       units,
       statements,
-      comments: tags
+      comments: listed
         .flatMap((tag) => (tag.kind === "comment" ? [tag] : tag.parts("doc")))
         .map(({ start, end }) => ({ start, end })),
       errors,
@@ -60,6 +61,7 @@ function read(grammar: Grammar, text: string, tree: Node, parsed: string): Readi
 /** Scripts are parsed in place, so their tags join the host's, and they share one top-level scope as they do in a page. */
 function withScripts(host: Grammar, text: string, tree: Node, parsed: string): Reading {
   const own = read(host, text, tree, parsed);
+  if (host.guests.length === 0) return own;
   const scripts = own.tags.flatMap((tag) => {
     const span = tag.part("script");
     const guest = span && host.guests.find(({ language }) => language.name === embeddedLanguageOf(tag, text));

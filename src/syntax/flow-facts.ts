@@ -193,6 +193,12 @@ export function pathOf({ places }: FlowFacts, id: PlaceId): PlacePath {
   return { slot, fields: fields.reverse() };
 }
 
+export function slotOf({ places }: FlowFacts, id: PlaceId): PlaceId {
+  let slot = id;
+  for (let base = places[slot]?.base; base !== undefined; base = places[slot]?.base) slot = base;
+  return slot;
+}
+
 /** A place as the source spells it, such as `ctx.ui`. */
 export function spell(facts: FlowFacts, id: PlaceId): string {
   const { slot, fields } = pathOf(facts, id);

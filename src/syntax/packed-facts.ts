@@ -1,5 +1,5 @@
 // Flow facts on their way between threads. Cloning them object by object costs as much as making them.
-import { itemAt, remember } from "../model/collections.js";
+import { itemAt } from "../model/collections.js";
 import type { FileFacts } from "./facts.js";
 import type { Argument, CallFact, FlowFacts, Move, Place, Use } from "./flow-facts.js";
 
@@ -15,35 +15,12 @@ export interface PackedFacts extends Omit<FileFacts, "flow"> {
 const ABSENT = -1;
 
 export function pack({ flow: { places, moves, uses, calls, ...flow }, ...rest }: FileFacts): PackedFacts {
-  const numbers: number[] = [];
-  const positions = new Map<string, number>();
-  const word = (text: string | undefined) =>
-    text === undefined ? ABSENT : remember(positions, text, () => positions.size);
-  numbers.push(places.length);
-  for (const { kind, name, base, owner, at, block, initial, closedAt, outlivesFunction } of places) {
-    numbers.push(word(kind), word(name), base ?? ABSENT, owner, at, block ?? ABSENT, initial ? 1 : 0);
-    if (initial) numbers.push(initial.start, initial.end);
-    numbers.push(closedAt ?? ABSENT, outlivesFunction ? 1 : 0);
-  }
-  numbers.push(moves.length);
-  for (const { kind, from, to, fn, at } of moves) numbers.push(word(kind), from, to, fn, at);
-  numbers.push(uses.length);
-  for (const { kind, place, fn, start, end } of uses) numbers.push(word(kind), place, fn, start, end);
-  numbers.push(calls.length);
-  for (const { start, end, fn, callee, nameAt, arguments: given, results, usage } of calls) {
-    numbers.push(start, end, fn, callee, nameAt, given.length);
-    for (const each of given)
-      numbers.push(
-        each.start,
-        each.end,
-        each.place ?? ABSENT,
-        word(each.name),
-        each.trailing ? 1 : 0,
-        each.spread ? 1 : 0,
-      );
-    numbers.push(results.length, ...results, word(usage));
-  }
-  return { ...rest, flow, numbers: Int32Array.from(numbers), words: [...positions.keys()] };
+  const writer = new Writer();
+  writer.rows(places, writePlace);
+  writer.rows(moves, writeMove);
+  writer.rows(uses, writeUse);
+  writer.rows(calls, writeCall);
+  return { ...rest, flow, numbers: new Int32Array(writer.numbers), words: [...writer.positions.keys()] };
 }
 
 export function unpack({ numbers, words, flow, ...rest }: PackedFacts): FileFacts {
@@ -53,6 +30,49 @@ export function unpack({ numbers, words, flow, ...rest }: PackedFacts): FileFact
   const uses = reader.rows(readUse);
   const calls = reader.rows(readCall);
   return { ...rest, flow: { ...flow, places, moves, uses, calls } };
+}
+
+class Writer {
+  readonly numbers: number[] = [];
+  readonly positions = new Map<string, number>();
+
+  word(text: string | undefined): number {
+    if (text === undefined) return ABSENT;
+    return this.positions.get(text) ?? this.positions.set(text, this.positions.size).size - 1;
+  }
+
+  rows<Row>(rows: readonly Row[], write: (row: Row, writer: Writer) => void): void {
+    this.numbers.push(rows.length);
+    for (const row of rows) write(row, this);
+  }
+}
+
+function writePlace(place: Place, writer: Writer): void {
+  const { kind, name, base = ABSENT, owner, at, block = ABSENT, initial, closedAt = ABSENT, outlivesFunction } = place;
+  writer.numbers.push(writer.word(kind), writer.word(name), base, owner, at, block, initial ? 1 : 0);
+  if (initial) writer.numbers.push(initial.start, initial.end);
+  writer.numbers.push(closedAt, outlivesFunction ? 1 : 0);
+}
+
+function writeMove({ kind, from, to, fn, at }: Move, writer: Writer): void {
+  writer.numbers.push(writer.word(kind), from, to, fn, at);
+}
+
+function writeUse({ kind, place, fn, start, end }: Use, writer: Writer): void {
+  writer.numbers.push(writer.word(kind), place, fn, start, end);
+}
+
+function writeArgument({ start, end, place = ABSENT, name, trailing, spread }: Argument, writer: Writer): void {
+  writer.numbers.push(start, end, place, writer.word(name), trailing ? 1 : 0, spread ? 1 : 0);
+}
+
+function writeCall(
+  { start, end, fn, callee, nameAt, arguments: given, results, usage }: CallFact,
+  writer: Writer,
+): void {
+  writer.numbers.push(start, end, fn, callee, nameAt);
+  writer.rows(given, writeArgument);
+  writer.numbers.push(results.length, ...results, writer.word(usage));
 }
 
 class Reader {

@@ -41,6 +41,11 @@ export class ParserPool {
     }
   }
 
+  /** Ends the threads that have no job. A later job starts another. */
+  releaseIdle(): void {
+    void Promise.allSettled([...this.threads].map((thread) => this.busy.has(thread) || thread.end()));
+  }
+
   async dispose(): Promise<void> {
     this.disposed = true;
     await Promise.all([...this.threads].map((thread) => thread.end()));

@@ -1,13 +1,15 @@
 // For constructs that a grammar spreads over sibling nodes: the tags get the spans that one node would have had.
 import type { Span } from "../model/lines.js";
 import { type FlatTree, NONE } from "./query/flat-tree.js";
-import type { Tag } from "./tags.js";
+import { outerFirst, type Tag } from "./tags.js";
 
 const TRIMMED_PARTS = ["name", "label", "module", "text", "target"];
+const RESIZINGS = ["from", "to", "trim"];
+const ADJUSTMENTS = [...RESIZINGS, "continues", "level", "curried", "clause"];
 
 export const spanKey = ({ start, end }: Span): string => `${start}:${end}`;
 
-/** Takes the tags in source order, and gives those that remain. `used` are the settings and parts that the query has at all. */
+/** Takes the tags in source order, and gives those that remain so. `used` are the settings and parts that the query has at all. */
 export function adjustSpans(tags: readonly Tag[], tree: FlatTree, text: string, used: ReadonlySet<string>): Tag[] {
   let opaqueUntil = 0;
   let kept = tags.filter((tag) => {
@@ -15,11 +17,12 @@ export function adjustSpans(tags: readonly Tag[], tree: FlatTree, text: string, 
     if (tag.has("opaque")) opaqueUntil = tag.end;
     return !tag.has("skip");
   });
+  if (!ADJUSTMENTS.some((key) => used.has(key))) return kept;
   if (used.has("continues")) joinChains(kept, tree);
-  if (["from", "to", "trim"].some((key) => used.has(key))) for (const tag of kept) resize(tag, text);
+  if (RESIZINGS.some((key) => used.has(key))) for (const tag of kept) resize(tag, text);
   if (used.has("level")) extendSections(kept, text);
   if (used.has("curried")) kept = uncurry(kept);
-  return used.has("clause") ? mergeClauses(kept, tree, text) : kept;
+  return (used.has("clause") ? mergeClauses(kept, tree, text) : kept).sort(outerFirst);
 }
 
 function resize(tag: Tag, text: string): void {

@@ -57,7 +57,7 @@ export class Tagger {
         this.addParts(tag, match, tree);
       }
     });
-    return adjustSpans(tags.sort(outerFirst), tree, text, this.used).sort(outerFirst);
+    return adjustSpans(tags.sort(outerFirst), tree, text, this.used);
   }
 
   private meaningAt({ captures }: Match, at: number): Meaning {

@@ -28,7 +28,15 @@ export const loopCapture: Rule = function* (analysis) {
 
 function sharesLoopVariables({ language: { lifecycle } }: FlowFile, version: string | undefined): boolean {
   const { sharedLoopVariables = false, freshLoopVariablesFrom: from } = lifecycle;
-  return sharedLoopVariables && !(from && version && version.localeCompare(from, "en", { numeric: true }) >= 0);
+  return sharedLoopVariables && !(from && version && !isBefore(version, from));
+}
+
+/** For versions of the form `1.22`. */
+function isBefore(version: string, other: string): boolean {
+  const [[major = 0, minor = 0] = [], [otherMajor = 0, otherMinor = 0] = []] = [version, other].map((each) =>
+    each.split(".").map(Number),
+  );
+  return (major - otherMajor || minor - otherMinor) < 0;
 }
 
 function changesIn(closure: FunctionValue, loop: Loop, slot: PlaceId, sharesOwn: boolean): boolean {

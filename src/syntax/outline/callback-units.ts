@@ -69,11 +69,13 @@ export function callbackUnit(
   };
 }
 
+/** A method's name alone is too weak a sign without a function to go with it. */
+export const startsTask = (symbol: LibrarySymbol | undefined) => symbol?.model.effect === "spawns" && !symbol.isGuess;
+
 /** A call that starts a task is an entry even where the task's code is elsewhere: `pthread_create(…, work, …)`. */
 export function namedTaskUnit(tag: Tag, text: string, call: KnownCall | undefined): Draft | undefined {
   const model = call?.symbol?.model;
-  // A method's name alone is too weak a sign without a function to go with it.
-  if (!call || model?.effect !== "spawns" || call.symbol?.isGuess) return undefined;
+  if (!call || !model) return undefined;
   const given = callbackArguments(model, call.fact.arguments).map(({ argument }) => bareTagAt(tag, argument));
   const target = given.findLast((each) => each && ["reference", "member", "self", "call"].includes(each.kind));
   if (!target || given.some((each) => each && holdsFunction(each))) return undefined;

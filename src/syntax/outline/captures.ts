@@ -8,6 +8,7 @@ import {
   type Hold,
   type PlaceId,
   pathOf,
+  slotOf,
   type Use,
 } from "../flow-facts.js";
 
@@ -31,6 +32,8 @@ export interface Capture {
   by?: Hold;
 }
 
+const CAPTURED_KINDS = ["local", "parameter", "self"];
+
 /** For each function, the variables of the functions around it that it or its own closures use, in source order. */
 export function capturesByFunction(facts: FlowFacts): Map<FunctionId, Map<string, Capture>> {
   const functionValues = new Set(facts.functions.map(({ value }) => value));
@@ -38,11 +41,13 @@ export function capturesByFunction(facts: FlowFacts): Map<FunctionId, Map<string
     facts.moves.filter(({ from }) => functionValues.has(from)).map(({ to }) => to),
   );
   const captures = new Map<FunctionId, Map<string, Capture>>();
-  for (const use of facts.uses.toSorted((a, b) => a.start - b.start)) {
-    const { slot } = pathOf(facts, use.place);
-    const { kind, owner } = itemAt(facts.places, slot);
-    if (use.kind === "type" || use.fn === owner || !(kind === "local" || kind === "parameter" || kind === "self"))
-      continue;
+  const isCaptured = ({ kind, fn, place }: Use) => {
+    const { owner } = itemAt(facts.places, place);
+    return kind !== "type" && fn !== owner && CAPTURED_KINDS.includes(itemAt(facts.places, slotOf(facts, place)).kind);
+  };
+  for (const use of facts.uses.filter(isCaptured).sort((a, b) => a.start - b.start)) {
+    const slot = slotOf(facts, use.place);
+    const { owner } = itemAt(facts.places, slot);
     const capture = { name: captureName(facts, use), isFunction: functionSlots.has(slot), use };
     // Ids grow inwards, so this also ends for a use that the queries placed outside its variable's function.
     for (let fn = use.fn; fn > owner; fn = itemAt(facts.functions, fn).parent) {

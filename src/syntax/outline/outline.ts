@@ -9,7 +9,7 @@ import { LONGEST_PATH, separateTwins } from "../handles.js";
 import { unquoted } from "../literals.js";
 import type { Lowering } from "../lowering/lowering.js";
 import type { Tag } from "../tags.js";
-import { callbackUnit, namedTaskUnit } from "./callback-units.js";
+import { callbackUnit, namedTaskUnit, startsTask } from "./callback-units.js";
 import { captureFlags, capturesByFunction } from "./captures.js";
 import { declaredUnits } from "./declared-units.js";
 import { type Draft, signatureOf } from "./draft.js";
@@ -25,6 +25,7 @@ export interface OutlineInput {
   language: Language;
   library: Library;
   root: Tag;
+  /** The functions, and the tags that are not about flow. */
   tags: readonly Tag[];
   lowering: Lowering;
 }
@@ -127,9 +128,9 @@ function draftsOf({ text, library, root, tags, lowering }: OutlineInput, margins
   const named = new Set(declared.map(({ fnTag }) => fnTag));
   const anonymous = tags.filter((tag) => tag.kind === "function" && !named.has(tag) && !tag.has("unlisted"));
   const declaredTaskEnds = new Set(declared.filter(({ role }) => role === "task").map(({ end }) => end));
-  const tasks = [...lowering.calls.keys()]
-    .filter(({ kind, end }) => kind === "call" && !declaredTaskEnds.has(end))
-    .flatMap((tag) => namedTaskUnit(tag, text, callAt(tag)) ?? []);
+  const tasks = [...lowering.calls]
+    .filter(([{ kind, end }, fact]) => kind === "call" && !declaredTaskEnds.has(end) && startsTask(models.of(fact)))
+    .flatMap(([tag]) => namedTaskUnit(tag, text, callAt(tag)) ?? []);
   return [
     ...withoutDefinedForwards(declared),
     ...tasks,

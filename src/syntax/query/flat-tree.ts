@@ -7,8 +7,17 @@ export type NodeId = number;
 export const NONE: NodeId = 0;
 export const ERROR_TYPE = 0xffff;
 
-const [TYPE, FIELD, START, END, PARENT, PREVIOUS, NEXT, EXTRA, COLUMNS] = [0, 1, 2, 3, 4, 5, 6, 7, 8];
+const [TYPE, FIELD, START, END, PARENT, PREVIOUS, NEXT, EXTRA] = [0, 1, 2, 3, 4, 5, 6, 7];
+const [CHILD_TYPES, CHILD_FIELDS, COLUMNS] = [8, 9, 10];
 const CURSOR_WORDS = 4;
+
+/** Sets of types and of fields, each as one word. Ids share bits, so only an absence is certain. */
+export interface Traces {
+  types: number;
+  fields: number;
+}
+
+export const traceOf = (id: number): number => 1 << (id % 32);
 
 /** A syntax tree copied out of WASM in one walk, so that reading it costs no further call. */
 export class FlatTree {
@@ -67,6 +76,10 @@ export class FlatTree {
     return this.isNamed(node) && this.cell(node, EXTRA) === 0;
   }
 
+  mayHaveChildren(node: NodeId, { types, fields }: Traces): boolean {
+    return (types & ~this.cell(node, CHILD_TYPES)) === 0 && (fields & ~this.cell(node, CHILD_FIELDS)) === 0;
+  }
+
   parent(node: NodeId): NodeId {
     return this.cell(node, PARENT);
   }
@@ -114,6 +127,9 @@ function copyTree(runtime: Runtime, root: Node, table: Int32Array, namedTypes: r
     table[row + END] = runtime._ts_tree_cursor_end_index_wasm(tree);
     table[row + PARENT] = parent;
     table[row + PREVIOUS] = previous;
+    const above = parent * COLUMNS;
+    table[above + CHILD_TYPES] = (table[above + CHILD_TYPES] ?? 0) | traceOf(type);
+    table[above + CHILD_FIELDS] = (table[above + CHILD_FIELDS] ?? 0) | traceOf(field);
     if (field === 0 && (type === ERROR_TYPE || namedTypes[type])) table[row + EXTRA] = isExtra();
     if (previous !== NONE) table[previous * COLUMNS + NEXT] = node;
     if (runtime._ts_tree_cursor_goto_first_child_wasm(tree)) {

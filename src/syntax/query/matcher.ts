@@ -2,9 +2,9 @@
 // grows with the square of a tree's depth to run it. This one backtracks over a flat tree, and finds the same matches.
 import type { Language } from "web-tree-sitter";
 import { remember } from "../../model/collections.js";
-import { ERROR_TYPE, type FlatTree, NONE, type NodeId } from "./flat-tree.js";
+import { ERROR_TYPE, type FlatTree, NONE, type NodeId, type Traces, traceOf } from "./flat-tree.js";
 import { type NodeShape, type Pattern, parseQuery, type Rule } from "./patterns.js";
-import { conditionsOf, settingsOf } from "./predicates.js";
+import { type Condition, conditionsOf, settingsOf } from "./predicates.js";
 import { Supertype } from "./supertypes.js";
 
 /** The match at hand. It is only valid during the call that is given it. */
@@ -29,14 +29,20 @@ interface Context {
   isLast: boolean;
 }
 
+/** A way to start a rule, and the children without which there is no need to try. */
+interface Entry extends Traces {
+  step: Step;
+}
+
 const FREE: Context = { captures: [], reach: "later", isLast: false };
 
 export class Matcher {
   readonly captureNames: string[] = [];
   /** For each rule, what its `#set!` gives. */
   readonly settings: Map<string, string>[] = [];
-  private readonly entriesByType = new Map<number, Step[]>();
-  private readonly entriesForAll: Step[] = [];
+  private readonly entriesByType = new Map<number, Entry[]>();
+  private readonly entriesForAll: Entry[] = [];
+  private readonly entriesToTry: Entry[][] = [];
   private readonly typeIds = new Map<string, number>();
   private readonly supertypes = new Map<string, Supertype>();
   private readonly match = { rule: 0, captures: [] as number[], nodes: [] as NodeId[], length: 0 };
@@ -52,10 +58,16 @@ export class Matcher {
   run(tree: FlatTree, report: (match: Match) => void): void {
     this.report = report;
     for (let node = 0; node < tree.size; node++) {
-      const entries = this.entriesByType.get(tree.type(node));
-      if (entries) for (const entry of entries) entry(tree, node);
-      for (const entry of this.entriesForAll) entry(tree, node);
+      for (const entry of this.entriesFor(tree.type(node)))
+        if (tree.mayHaveChildren(node, entry)) entry.step(tree, node);
     }
+  }
+
+  private entriesFor(type: number): Entry[] {
+    // The type of an error is far beyond all others, and would make the list sparse.
+    const position = type === ERROR_TYPE ? this.language.nodeTypeCount : type;
+    this.entriesToTry[position] ??= [...(this.entriesByType.get(type) ?? []), ...this.entriesForAll];
+    return this.entriesToTry[position];
   }
 
   private addRule({ pattern, predicates }: Rule): void {
@@ -64,10 +76,14 @@ export class Matcher {
     const conditions = conditionsOf(predicates, new Set(capturesIn(pattern)));
     const finish: Step = (tree) => {
       match.rule = rule;
-      if (conditions.every((holds) => holds((capture) => this.textsOf(tree, capture)))) this.report(match);
+      if (conditions.length === 0 || this.meets(tree, conditions)) this.report(match);
       return true;
     };
     this.compile(pattern, { ...FREE, reach: "start" }, finish);
+  }
+
+  private meets(tree: FlatTree, conditions: readonly Condition[]): boolean {
+    return conditions.every((holds) => holds((capture) => this.textsOf(tree, capture)));
   }
 
   private textsOf(tree: FlatTree, capture: string): string[] {
@@ -137,7 +153,8 @@ export class Matcher {
       return found;
     };
     if (context.reach === "start") {
-      (type === undefined ? this.entriesForAll : remember(this.entriesByType, type, () => [])).push(at);
+      const entries = type === undefined ? this.entriesForAll : remember(this.entriesByType, type, () => []);
+      entries.push({ step: at, ...this.tracesOf(pattern.children) });
       return at;
     }
     const [isNext, isAnchored] = [context.reach === "next", context.reach === "anchored"];
@@ -153,10 +170,8 @@ export class Matcher {
 
   /** The type that a node must have, and all else that it must be. */
   private testOf(pattern: NodeShape, { field: fieldName, isLast }: Context) {
-    const stated = pattern.type === undefined ? undefined : this.typeId(pattern.type, pattern.isNamed);
-    const isAbstract = stated !== undefined && stated !== ERROR_TYPE && !this.language.nodeTypeIsVisible(stated);
-    const type = isAbstract ? undefined : stated;
-    const supertype = this.supertype(isAbstract ? pattern.type : pattern.supertype);
+    const type = this.concreteTypeOf(pattern);
+    const supertype = this.supertype(type === undefined ? (pattern.type ?? pattern.supertype) : pattern.supertype);
     const field = fieldName === undefined ? 0 : this.fieldId(fieldName);
     const lacks = pattern.lacks.map((name) => this.fieldId(name));
     const { isNamed } = pattern;
@@ -167,6 +182,24 @@ export class Matcher {
       !(lacks.length > 0 && fillsAny(tree, node, lacks)) &&
       (!supertype || supertype.has(tree, node));
     return { type, fits };
+  }
+
+  /** Neither a wildcard nor a supertype has one. */
+  private concreteTypeOf({ type, isNamed }: NodeShape): number | undefined {
+    const id = type === undefined ? undefined : this.typeId(type, isNamed);
+    return id === undefined || id === ERROR_TYPE || this.language.nodeTypeIsVisible(id) ? id : undefined;
+  }
+
+  /** What every match of some siblings has. */
+  private tracesOf(siblings: readonly Pattern[]): Traces {
+    const traces = { types: 0, fields: 0 };
+    for (const pattern of siblings.filter(({ quantifier }) => quantifier !== "?" && quantifier !== "*")) {
+      if (pattern.shape !== "node") continue;
+      const type = this.concreteTypeOf(pattern);
+      if (type !== undefined) traces.types |= traceOf(type);
+      if (pattern.field !== undefined) traces.fields |= traceOf(this.fieldId(pattern.field));
+    }
+    return traces;
   }
 
   private captureId(name: string): number {

@@ -8,6 +8,7 @@ import type { CallSite, FunctionValue, LibraryCall } from "./graph.js";
 import { ImportLinker, type Links, linksOf } from "./imports.js";
 import { Interest } from "./interest.js";
 import { LibraryCalls } from "./library-calls.js";
+import { seemsCaught } from "./protection.js";
 import { flowFilesAt, type Sources } from "./reading.js";
 import { givenBy, Solver, type UnreadCall } from "./solver.js";
 
@@ -191,7 +192,8 @@ export class Program {
     const isAsked = this.asked.has(site.file.path);
     return site.calledBack
       ? isAsked
-      : (isAsked && (dropsAsyncWork(site) || isTimersWork(site))) || this.isWorthFollowing(site, interest);
+      : (isAsked && (dropsAsyncWork(site) || isTimersWork(site) || mayEscapeCatch(site))) ||
+          this.isWorthFollowing(site, interest);
   }
 
   private isWorthFollowing(site: CallSite, interest: Interest): boolean {
@@ -224,3 +226,8 @@ function isTimersWork(site: CallSite): boolean {
   const { usage } = site.call;
   return usage !== "used" && callerOf(site).incoming.some(({ symbol }) => symbol?.model.effect === "schedules");
 }
+
+const mayEscapeCatch = (site: CallSite) =>
+  site.call.usage === "discarded" &&
+  site.file.language.lifecycle.rules?.includes("unhandled-rejection") === true &&
+  seemsCaught(site);

@@ -14,6 +14,13 @@ export function isInTry({ file, id }: FunctionValue, offset: number): boolean {
   return file.within(id, "tries").some((body) => holds(body, offset));
 }
 
+/** It is all that a `try` holds, so its author counts on the handler, which never sees a promise that is dropped. */
+export function seemsCaught({ file, call }: CallSite): boolean {
+  const calls = file.within(call.fn, "calls");
+  const isAlone = (body: Span) => calls.every((each) => !covers(body, each) || covers(call, each));
+  return file.within(call.fn, "tries").some((body) => covers(body, call) && isAlone(body));
+}
+
 /** Whether a handler is chained onto what the call gives. */
 export function hasChainedCatch({ file, call }: CallSite): boolean {
   return chainFrom(file, call)

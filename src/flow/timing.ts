@@ -9,10 +9,10 @@ import type { CallSite, FunctionValue, Invocation, LibraryCall } from "./graph.j
 /** In functions written inside each other. */
 const FARTHEST_EXECUTOR = 16;
 
-/** A call and the calls chained on its result: `load().then(a).catch(b)`. */
+/** A call and the calls chained on its result: `load().then(a).catch(b)`. An `await` ends the chain. */
 export function chainFrom(file: FlowFile, call: CallFact): CallFact[] {
   const chain = [call];
-  for (let link = call; link.usage !== "discarded" && link.usage !== "returned"; ) {
+  for (let link = call; link.usage === "used"; ) {
     const [next] = link.results[0] === undefined ? [] : file.callsOn(link.results[0]);
     if (!next || chain.includes(next)) return chain;
     chain.push(next);

@@ -70,6 +70,8 @@ export interface FileRules {
   interpreters?: string[];
   /** Another language's endings, each with a regular expression for the text that makes a file this one's. */
   sharedExtensions?: Record<string, string>;
+  /** A regular expression for the start of a file that has one of its endings, and is of another format. */
+  foreignStart?: string;
 }
 
 export const CAPABILITIES = ["symbols", "imports", "callbacks", "captures", "retention", "presets"] as const;

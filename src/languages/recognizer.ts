@@ -9,10 +9,12 @@ export class Recognizer {
   private readonly byName = new Map<string, string>();
   private readonly namePatterns: { pattern: RegExp; language: string }[] = [];
   private readonly shared: { extension: string; pattern: RegExp; language: string }[] = [];
+  private readonly foreignStarts = new Map<string | undefined, RegExp>();
 
   add(language: string, rules: FileRules): void {
     for (const extension of rules.extensions ?? []) this.byExtension.set(extension.toLowerCase(), language);
     for (const interpreter of rules.interpreters ?? []) this.byInterpreter.set(interpreter, language);
+    if (rules.foreignStart) this.foreignStarts.set(language, new RegExp(rules.foreignStart));
     for (const name of rules.fileNames ?? []) {
       if (name.includes("*")) this.namePatterns.unshift({ pattern: wildcardPattern(name, "i"), language });
       else this.byName.set(name.toLowerCase(), language);
@@ -34,7 +36,8 @@ export class Recognizer {
   byText(file: string, text: string): string | undefined {
     const ending = path.extname(file).toLowerCase();
     const claim = this.shared.find(({ extension, pattern }) => extension === ending && pattern.test(text));
-    return claim?.language ?? this.byPath(file) ?? this.byShebang(text);
+    const language = claim?.language ?? this.byPath(file) ?? this.byShebang(text);
+    return this.foreignStarts.get(language)?.test(text) ? undefined : language;
   }
 
   /** Any word may be the interpreter, because launchers such as `env -S` and `npx` come before it. */

@@ -15,6 +15,8 @@ test.each([
   ["bin/tool", "#!/usr/bin/env node\r\n", "javascript"],
   ["bin/tool.cgi", "#! /usr/bin/env -S deno run --allow-read\n", "typescript"],
   ["tool.ts", "#!/usr/bin/env node\n", "typescript"],
+  ["lang/app_de.ts", '<?xml version="1.0"?>\n<!DOCTYPE TS>\n', undefined],
+  ["cast.ts", "<Shape>found;\n", "typescript"],
   ["bin/tool", "#!/usr/bin/env unheard-of\n", undefined],
   ["notes", "see\n#!/usr/bin/env node\n", undefined],
 ])("%s holding %j is %s", (path, text, language) => {

@@ -76,15 +76,30 @@ export class Repeaters {
   /** A removal for the listener's receiver and event that takes away no listener at all. */
   idleRemovalFor(start: LibraryCall): LibraryCall | undefined {
     const rivals = this.listeners.get(resourceOf(start)) ?? [];
-    const idle = this.removals
-      .get(resourceOf(start))
-      ?.find((removal) => !rivals.some((each) => removes(removal, each)) && !takesAnothersAway(removal, start));
+    // The same emitter may have had another name where that listener was added.
+    const isForNamesake = (removal: LibraryCall) =>
+      !isFresh(removal) &&
+      [...this.starts, ...this.waiting].some(
+        (each) =>
+          resourceOf(each) !== resourceOf(start) &&
+          eventOf(each) === eventOf(removal) &&
+          listenerOf(each) === listenerOf(removal),
+      );
+    const isIdle = (removal: LibraryCall) =>
+      !rivals.some((each) => removes(removal, each)) && !takesAnothersAway(removal, start) && !isForNamesake(removal);
+    const idle = this.removals.get(resourceOf(start))?.find(isIdle) ?? this.eventlessRemovalFor(start);
     // What `bind` gives equals no other function, however the receiver is spelled.
     const isTwin = (removal: LibraryCall) =>
       (isFresh(removal) || callbackOf(start) !== undefined) &&
       eventOf(removal) === eventOf(start) &&
       callbackOf(removal) === callbackOf(start);
     return idle ?? (isFresh(start) ? [...this.removals.values()].flat().find(isTwin) : undefined);
+  }
+
+  /** As in `removeEventListener(listener)`, which takes the listener for the event. */
+  private eventlessRemovalFor(start: LibraryCall): LibraryCall | undefined {
+    const misread = this.removals.get(`${resourceOf(start, false)}${listenerOf(start)}`);
+    return misread?.find(({ call, symbol }) => call.arguments.length === 1 && symbol.model.captureFlag !== undefined);
   }
 
   /** Whether most other listeners that the same function puts on the same receiver are removed somewhere. */
@@ -97,7 +112,7 @@ export class Repeaters {
     const [removed = [], all = []] = [this.#removedSiblings, this.#siblings].map((groups) =>
       groups.get(siblingKeyOf(start)),
     );
-    return removed.length >= 2 && removed.length * 2 >= all.length;
+    return !removed.includes(start) && removed.length >= 2 && removed.length * 2 >= all.length;
   }
 
   /** A removal of this very listener from another receiver or event, where there is none from its own. */

@@ -38,7 +38,20 @@ function releasesRound(file: FlowFile, deferred: CallFact, loop: Loop): boolean 
     deferred.arguments.length === 1 &&
     !holds(loop, file.place(file.slotOf(receiver)).at) &&
     file.callsOn(receiver).some(({ start }) => holds(loop.body, start) && start < deferred.start);
-  return isRetaken || (taken.length > 0 && !taken.some((slot) => outlastsRound(file, slot, deferred, loop)));
+  return (
+    isRetaken ||
+    (taken.length > 0 &&
+      !taken.flatMap((slot) => withFellowResults(file, slot)).some((slot) => outlastsRound(file, slot, deferred, loop)))
+  );
+}
+
+/** A cancel function ends the context that came with it. */
+function withFellowResults(file: FlowFile, slot: PlaceId): PlaceId[] {
+  const makers = file.movesInto(slot).flatMap(({ from }) => file.producerOf(from) ?? []);
+  const results = makers
+    .filter((call) => file.modelsOf(call).some(({ mustKeep }) => mustKeep))
+    .flatMap(({ results }) => results);
+  return [slot, ...results.flatMap((result) => file.movesOutOf(result).map(({ to }) => to))];
 }
 
 /** Its closure asks how the function ended, which only the end can tell. */

@@ -5,12 +5,12 @@ import type { Argument, CallFact, FunctionFact, PlaceId, Use } from "../../synta
 import { withCallees } from "../call-graph.js";
 import { millisecondsOf } from "../delays.js";
 import type { FlowFile } from "../flow-file.js";
-import { type Cell, type FunctionValue, isFunction, type LibraryCall } from "../graph.js";
-import { armsItself, describeStart } from "./cleanup.js";
+import { type CallSite, type Cell, type FunctionValue, isFunction, type LibraryCall } from "../graph.js";
+import { armsItself } from "./cleanup.js";
 
 interface Kept {
   /** The call that keeps it. */
-  keeper: string;
+  keeper: CallSite;
   spans: Span[];
   /** It runs once and soon, so that only a handler from the props is meant to be the latest. */
   isBrief?: boolean;
@@ -20,7 +20,7 @@ interface Kept {
 export function keptBy(hook: LibraryCall, body: FunctionValue, listed: ReadonlySet<PlaceId>): Kept[] {
   const { mounts, effect } = hook.symbol.model;
   if (mounts) return [...keptByLibraries(body, listed), ...keptByUnknownCalls(body)];
-  return [{ keeper: describeStart(hook), spans: effect === "calls" ? keptByMemo(body) : [body.fact] }];
+  return [{ keeper: hook, spans: effect === "calls" ? keptByMemo(body) : [body.fact] }];
 }
 
 /** A memo runs now, so only the functions that it makes are kept. */
@@ -49,7 +49,7 @@ function keptByLibraries(effect: FunctionValue, listed: ReadonlySet<PlaceId>): K
         (runsRepeatedly(start) || keepsInModule(start) || isDelayed(start)),
     )
     .map((start) => ({
-      keeper: describeStart(start),
+      keeper: start,
       spans: start.subjects.flatMap((cell) => spansOf(start, cell)),
       isBrief: isDelayed(start) && !runsRepeatedly(start),
     }));
@@ -67,7 +67,7 @@ function keptByUnknownCalls({ file, id, fact }: FunctionValue): Kept[] {
     .within(id, "calls")
     .filter((call) => (hasCleanup || makesObject(call)) && !isOwn(call) && file.modelled(call).length === 0)
     .map((call) => ({
-      keeper: describeStart({ file, call }),
+      keeper: { file, call },
       spans: call.arguments.flatMap((given) => callbacksIn(file, given)),
     }));
 }

@@ -1,17 +1,23 @@
-// The `missing-cleanup` findings for the connections and subscriptions of a hook that returns no cleanup.
-import type { PlaceId } from "../../syntax/flow-facts.js";
+// The `missing-cleanup` findings for the connections and subscriptions that a component never ends.
+import type { CallFact, PlaceId } from "../../syntax/flow-facts.js";
+import { callerOf, type FlowFile } from "../flow-file.js";
 import type { FunctionValue, LibraryCall } from "../graph.js";
 import { isDropped } from "../timing.js";
 import { callbackOf, describeStart } from "./cleanup.js";
+import { cleanupsOf, isHook, isRender } from "./components.js";
 import { emitterOf, emitterSlotOf } from "./listeners.js";
-import type { Owner } from "./owners.js";
+import type { Owner, Owners } from "./owners.js";
 import type { Hazard } from "./rule.js";
+
+/** The keyword under which the queries make a call of `target.onevent = handler`. */
+const ASSIGNED_HANDLER = "assigned handler";
 
 export function* leftOpen(hook: FunctionValue, owner: Owner | undefined): Generator<Hazard> {
   const { file, id, fact } = hook;
-  if (fact.results.length > 0 || !owner) return;
+  const hasCleanup = fact.results.length > 0;
+  if (!owner || (hasCleanup && !onlyCancels(hook))) return;
   for (const start of file.within(id, "calls").flatMap((call) => file.modelled(call))) {
-    const isConnection = staysOpen(start, owner);
+    const isConnection = !hasCleanup && staysOpen(start, owner);
     if (!isConnection && !staysSubscribed(start)) continue;
     yield {
       rule: "missing-cleanup",
@@ -21,6 +27,36 @@ export function* leftOpen(hook: FunctionValue, owner: Owner | undefined): Genera
       problem: `${describeStart(start)} is never ${isConnection ? "closed" : "undone"}, so its callbacks go on running after the effect has ended`,
       advice: "End it in the cleanup.",
       subject: hook,
+    };
+  }
+}
+
+/** Its cleanup does nothing but clear timers and take listeners off the page. */
+function onlyCancels(hook: FunctionValue): boolean {
+  const { file } = hook;
+  const cleanups = cleanupsOf(hook);
+  const cancels = (call: CallFact) =>
+    file.modelled(call).some(({ symbol, guessed }) => symbol.model.effect === "cancels" && !guessed);
+  return cleanups.length > 0 && cleanups.every((fn) => fn.file === file && file.within(fn.id, "calls").every(cancels));
+}
+
+/** A component puts its handler on the page, as in `window.onscroll = follow`, and nothing ever replaces that. */
+export function* leftAssigned(file: FlowFile, owners: Owners): Generator<Hazard> {
+  for (const start of file.allModelled.filter(({ symbol }) => symbol.name === ASSIGNED_HANDLER)) {
+    const fn = callerOf(start);
+    const write = file.usesIn(start.call).find(({ kind }) => kind === "write");
+    if (!write || !(isRender(fn) || isHook(fn, "mounts")) || !owners.of(fn)?.isComponent) continue;
+    const slot = file.slotOf(write.place);
+    const writes = file.usesOf(slot).filter(({ kind, place }) => kind === "write" && place === write.place);
+    if (file.place(slot).kind !== "global" || writes.length > 1 || !callbackOf(start)) continue;
+    yield {
+      rule: "missing-cleanup",
+      severity: "warning",
+      file,
+      at: write.start,
+      problem: `${file.textOf(write)} is never reset, so its handler goes on running after its component is gone`,
+      advice: "Add a listener in an effect, and remove it in the cleanup.",
+      subject: callbackOf(start),
     };
   }
 }

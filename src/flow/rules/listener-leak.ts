@@ -20,7 +20,7 @@ export const listenerLeak: Rule = function* ({ program, teardown }) {
       if (!stray && !((idle || isOnLasting(start, repeaters)) && repeaters.isNeverStopped(start))) continue;
       const removal = stray ?? idle;
       const why = removal
-        ? `the removal on line ${file.lineAt(removal.call.nameAt)} names another ${stray ? "receiver or event" : isSamePhase(removal, start) ? "function" : "phase"}`
+        ? `the removal on line ${file.lineAt(removal.call.nameAt)} names ${stray ? "another receiver or event" : mistakeOf(removal, start)}`
         : "its receiver outlives the call, and holds the listener and all that it captures";
       yield {
         rule: "listener-leak",
@@ -34,6 +34,11 @@ export const listenerLeak: Rule = function* ({ program, teardown }) {
     }
   }
 };
+
+function mistakeOf(removal: LibraryCall, start: LibraryCall): string {
+  if (removal.call.arguments.length === 1) return "no event";
+  return isSamePhase(removal, start) ? "another function" : "another phase";
+}
 
 function isOnLasting(start: LibraryCall, { waiting }: Repeaters): boolean {
   const { once, mustCancel } = start.symbol.model;

@@ -3,7 +3,8 @@ import { callerOf, type FlowFile } from "../flow-file.js";
 import { callbackOf, describeStart, isInterval, Repeaters } from "./cleanup.js";
 import { DueEnds } from "./due-end.js";
 import { armedTimeouts, endlessTimers, piledUpIntervals } from "./effect-timers.js";
-import { leftOpen } from "./left-open.js";
+import { lateSetups } from "./late-setup.js";
+import { leftAssigned, leftOpen } from "./left-open.js";
 import { Owners } from "./owners.js";
 import type { Hazard, Rule } from "./rule.js";
 
@@ -17,15 +18,17 @@ export const missingCleanup: Rule = function* ({ program, teardown }) {
       ...endlessTimers(hook, repeaters),
       ...piledUpIntervals(hook, teardown),
       ...leftOpen(hook, owners.of(hook)),
+      ...lateSetups(hook),
     ]);
     const others = repeaters.starts.length > 0 ? leftRunning(file, owners, repeaters) : [];
-    yield* uniqueBy([...ofHooks, ...others], ({ at }) => at);
+    yield* uniqueBy([...ofHooks, ...others, ...leftAssigned(file, owners)], ({ at }) => at);
   }
 };
 
 const startsAnything = ({ allModelled }: FlowFile) =>
   allModelled.some(
-    ({ symbol: { model } }) => model.effect === "schedules" || model.effect === "registers" || model.opens,
+    ({ symbol: { model } }) =>
+      model.effect === "schedules" || model.effect === "registers" || model.opens || model.mounts,
   );
 
 function* leftRunning(file: FlowFile, owners: Owners, repeaters: Repeaters): Generator<Hazard> {

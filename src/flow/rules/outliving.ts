@@ -52,6 +52,8 @@ export function escapeOf(analysis: Analysis, closure: FunctionValue): Escape | u
   }
   const moves = file.flow.moves.filter(({ fn, from }) => fn === creator.id && file.cell(from).holds(closure));
   if (moves.some(({ kind }) => kind === "return")) return { how: "is returned", isCertain: true };
+  const lasting = moves.find(({ from, to }) => from === fact.value && isStaticLocal(file, to));
+  if (lasting) return { how: `is kept in the static ${spell(file.flow, lasting.to)}`, isCertain: true };
   const stored = moves.find(({ kind, to }) => kind === "assign" && isOutside(file, to));
   const keeper = [...keepers, ...storingCalls(closure)].find(
     (call) => isOutside(file, call.callee) || isOnUnknownResult(file, call),
@@ -86,6 +88,14 @@ function leavesInResult(file: FlowFile, call: CallFact): boolean {
   if (call.usage === "returned") return file.follows("pendingResults", file.unitOf(call.fn)?.signature);
   const makes = file.follows("makingCalls", file.textOf(call));
   return makes && file.movesOutOf(call.results[0] ?? -1).some(({ to }) => isOutside(file, to));
+}
+
+/** A local that outlives its function is static, unless it is a reference. */
+function isStaticLocal(file: FlowFile, place: PlaceId): boolean {
+  const { kind, at, outlivesFunction } = file.place(place);
+  return (
+    kind === "local" && outlivesFunction === true && !/&\s*$/.test(file.textOf({ start: Math.max(0, at - 4), end: at }))
+  );
 }
 
 function isOutside(file: FlowFile, place: PlaceId): boolean {

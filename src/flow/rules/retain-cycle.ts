@@ -38,8 +38,11 @@ function isAtOrBelow(file: FlowFile, place: PlaceId, top: PlaceId): boolean {
 
 /** A method that is named without a call is a closure over its object. */
 function* throughMethods(file: FlowFile): Generator<Hazard> {
-  const isMethod = (value: Value) => value.kind === "function" && value.file.unitOf(value.id)?.kind === "method";
-  // A method may share its name with a property, as a delegate's methods do with the view they serve.
+  // A delegate's methods share their name with the view they serve, which is their first parameter and mostly a property.
+  const isMethod = (value: Value) => {
+    const unit = value.kind === "function" ? value.file.unitOf(value.id) : undefined;
+    return unit?.kind === "method" && !unit.signature?.includes(`${unit.name}(_ ${unit.name}:`);
+  };
   const properties = new Set(file.facts.units.flatMap(({ name, kind }) => (kind === "property" ? name : [])));
   for (const use of file.flow.uses) {
     const { base: self } = file.place(use.place);

@@ -4,9 +4,11 @@ import { covers, holds, type Span } from "../../model/lines.js";
 import type { CallFact, FunctionId, Loop, Move, PlaceId } from "../../syntax/flow-facts.js";
 import { calleeName } from "../chain.js";
 import type { FlowFile } from "../flow-file.js";
-import type { CallSite, FunctionValue, Invocation } from "../graph.js";
+import type { CallSite, Cell, FunctionValue, Invocation } from "../graph.js";
 import { isWaitedFor, stillHolds } from "../timing.js";
 import { keepingCalls, seemsToKeep } from "./escape.js";
+
+const DEEPEST_FIELD = 2;
 
 export interface Fate {
   isLate: boolean;
@@ -91,14 +93,24 @@ function isKept(closure: FunctionValue, loops: readonly Loop[]): boolean {
     .filter((call) =>
       call.arguments.some((given) => given.place !== undefined && (carries(given.place) || isEntryOf(given))),
     );
+  const isInside = ({ arguments: given }: CallFact) =>
+    given.some(({ place }) => place !== undefined && liesIn(file.cell(place), closure, DEEPEST_FIELD));
+  const senders = file.within(fact.parent, "calls").filter((call) => covers(call, fact) && isInside(call));
   // A round that waits after handing it over may well be done with it by its end.
   const isLeftThere = ({ end }: CallFact) =>
     !file.within(fact.parent, "awaits").some((each) => covers({ start: end, end: roundEndOf(loops) }, each));
   return (
-    takers.some((call) => keepsArguments({ file, call }, loops)) ||
+    [...takers, ...senders].some((call) => keepsArguments({ file, call }, loops)) ||
     [...keepingCalls(closure), ...takers.filter((call) => seemsToKeep(file, call))].some(isLeftThere) ||
     file.flow.moves.some((move) => isStoredOutside(file, move, loops) && carries(move.from))
   );
+}
+
+function liesIn(cell: Cell, closure: FunctionValue, depth: number): boolean {
+  if (cell.holds(closure)) return true;
+  const fields =
+    depth === 0 ? [] : cell.values.flatMap((value) => (value.kind === "object" ? [...value.fields.values()] : []));
+  return fields.some((field) => liesIn(field, closure, depth - 1));
 }
 
 /** The objects that a round makes and puts the closure into. */

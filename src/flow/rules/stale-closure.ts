@@ -1,9 +1,10 @@
 import { selectArguments } from "../../languages/library-model.js";
 import { groupBy, itemAt, uniqueBy } from "../../model/collections.js";
-import type { Span } from "../../model/lines.js";
+import { covers, type Span } from "../../model/lines.js";
 import { type FunctionId, pathOf, spell, type Use } from "../../syntax/flow-facts.js";
 import type { FlowFile } from "../flow-file.js";
 import type { LibraryCall } from "../graph.js";
+import { describeStart } from "./cleanup.js";
 import { cleanupsOf } from "./components.js";
 import { fromFirstRender } from "./first-render.js";
 import { functionIn, keptBy, usesOfCallback } from "./kept-code.js";
@@ -33,9 +34,13 @@ function* pastDependencies(hook: LibraryCall): Generator<Hazard> {
   const cleanups = symbol.model.mounts && render.listed.size === 0 ? cleanupsOf(body) : [];
   const initial = staleIn(cleanups.map(({ fact }) => fact))
     .filter(({ place }) => render.isState(file.slotOf(place)))
-    .map((stale) => ({ keeper: "the cleanup", stale }));
+    .map((stale) => ({ keeper: undefined, stale }));
   // Whoever silenced the linter there has thought about it.
-  const isDeliberate = !symbol.model.mounts && file.textOf(call).includes("exhaustive-deps");
+  const isDeliberate =
+    !symbol.model.mounts &&
+    file.source.lines
+      .slice(Math.max(1, file.lineAt(call.start) - 1), file.lineAt(call.end))
+      .includes("exhaustive-deps");
   const nameOf = ({ place }: Use) =>
     render.listed.has(file.slotOf(place)) ? spell(file.flow, place) : file.place(file.slotOf(place)).name;
   const missing = uniqueBy([...kept, ...initial], ({ stale }) => nameOf(stale));
@@ -43,14 +48,17 @@ function* pastDependencies(hook: LibraryCall): Generator<Hazard> {
   for (const together of groupBy(missing, ({ stale }) => outermostIn(file, call.fn, stale.fn)).values()) {
     const { keeper, stale } = itemAt(together, 0);
     const what = together.map((each) => nameOf(each.stale)).join(", ");
+    const name = keeper ? describeStart(keeper) : "the cleanup";
     yield {
       rule: "stale-closure",
       severity: isDeliberate ? "info" : "warning",
       file,
       at: stale.start,
-      problem: `the callback of ${keeper} keeps the ${what} of the render that made it, since the dependencies lack ${together.length > 1 ? "them" : what}`,
+      problem: `the callback of ${name} keeps the ${what} of the render that made it, since the dependencies lack ${together.length > 1 ? "them" : what}`,
       advice: "List it as a dependency, or read it from a ref.",
       subject: body,
+      links:
+        keeper && !covers(keeper.call, stale) ? [{ file, at: keeper.call.nameAt, step: `kept by ${name}` }] : undefined,
     };
   }
 }

@@ -1,8 +1,9 @@
-import { covers, type Span } from "../../model/lines.js";
+import { covers } from "../../model/lines.js";
 import { type CallFact, spell, TOP_LEVEL } from "../../syntax/flow-facts.js";
 import { calleeName } from "../chain.js";
 import { callerOf } from "../flow-file.js";
 import type { FunctionValue, Invocation } from "../graph.js";
+import { seemsCaught } from "../protection.js";
 import { chainFrom, isLeftRunning, stillHolds } from "../timing.js";
 import { type Rejection, rejectionAt, rejectionOf, targetsOf } from "./rejections.js";
 import { filesAskingFor, type Hazard, type Rule } from "./rule.js";
@@ -81,7 +82,7 @@ function* droppedPromises(
     const isOwnFault =
       rejection.isShown || targets.filter((target) => rejectionOf(target)).length * 2 >= targets.length;
     const isSerious =
-      seemsCaught(fn, call) ||
+      seemsCaught({ file, call }) ||
       (isTimed && (timer !== undefined || targets.length === 0 || rejection.isShown)) ||
       (isInProcess && !isProgram(fn, call) && (rejection.isShown || !isWaived(fn, call)));
     yield {
@@ -107,12 +108,6 @@ function isProgram({ file, id }: FunctionValue, call: CallFact): boolean {
 }
 
 const isPlainTimer = ({ symbol }: Invocation) => !symbol?.model.logsErrors;
-
-/** It is all that a `try` holds, so its author counts on a handler that will never see the rejection. */
-function seemsCaught({ file, id }: FunctionValue, call: CallFact): boolean {
-  const isAlone = (body: Span) => file.within(id, "calls").every((each) => !covers(body, each) || covers(call, each));
-  return file.within(id, "tries").some((body) => covers(body, call) && isAlone(body));
-}
 
 function isTimerCallback({ incoming }: FunctionValue): boolean {
   return incoming.some((each) => stillHolds(each) && isTimer(each));

@@ -46,15 +46,19 @@ export const lowerSelf: Lower = (tag, lowering) => {
 };
 
 export const lowerMember: Lower = (tag, lowering) => {
-  const { builder, rules } = lowering;
+  const { builder } = lowering;
   const key = keyOf(tag, lowering);
   const base = lowering.place(tagAt(tag, tag.part("object"))) ?? builder.temporary(lowering.fnOf(tag), tag.start);
+  return memberOf(base, key, tag.part("name")?.start ?? tag.start, lowering);
+};
+
+/** A member of the global object is that global. */
+export function memberOf(base: PlaceId, key: string, at: number, { builder, rules }: Lowering): PlaceId {
   const { kind, name } = itemAt(builder.facts.places, base);
-  const at = tag.part("name")?.start ?? tag.start;
   return kind === "global" && rules.globalObjects.includes(name)
     ? builder.global(key, at)
     : builder.field(base, key, at);
-};
+}
 
 export const lowerPass: Lower = (tag, lowering) => {
   const values = tag.parts("value");

@@ -4,7 +4,7 @@ import type { Span } from "../../model/lines.js";
 import { ELEMENT, type MoveKind, type PlaceId } from "../flow-facts.js";
 import { bareTagAt, namesBoundBy, tagAt } from "../tag-tree.js";
 import type { Tag } from "../tags.js";
-import { keyOf } from "./expressions.js";
+import { keyOf, memberOf } from "./expressions.js";
 import type { Lower, Lowering } from "./lowering.js";
 
 interface Source {
@@ -38,7 +38,7 @@ export function bindTarget(from: Tag, span: Span, sources: readonly Source[], lo
 function fieldsOf(sources: readonly Source[], key: string, tag: Tag, lowering: Lowering): Source[] {
   return sources.flatMap(({ place, kind }) => {
     if (place === undefined) return [];
-    const field = lowering.builder.field(place, key, tag.start);
+    const field = memberOf(place, key, tag.start, lowering);
     if (kind !== "type") lowering.addUse("read", field, tag, tag);
     return [{ place: field, kind: kind === "type" ? kind : "destructure", at: tag.start }];
   });

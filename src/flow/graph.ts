@@ -185,3 +185,8 @@ export function isObject(value: Value): value is ObjectValue {
 }
 
 export const isFunction = (value: Value): value is FunctionValue => value.kind === "function";
+
+/** What a call schedules or cancels. A stand-in for an unread file is the same for all of its members, so it tells none apart. */
+export function subjectValuesOf({ subjects }: LibraryCall): Value[] {
+  return subjects.flatMap(({ values }) => values.filter(({ kind }) => kind !== "unread"));
+}

@@ -1,6 +1,6 @@
 import type { Lifetime } from "../languages/library-model.js";
 import { append } from "../model/collections.js";
-import type { CallFact, PlaceId, Use } from "../syntax/flow-facts.js";
+import { type CallFact, type PlaceId, spell, type Use } from "../syntax/flow-facts.js";
 import type { FlowFile } from "./flow-file.js";
 import type { FunctionValue, Invocation, LibraryValue, Value } from "./graph.js";
 
@@ -67,8 +67,10 @@ function asAWhole(file: FlowFile, use: Use): ShortLivedUse | undefined {
   return found && isNeeded(file, use, found.lifetime) ? { use, holder: use.place, ...found } : undefined;
 }
 
-function isNeeded(file: FlowFile, use: Use, { throws }: Lifetime): boolean {
+function isNeeded(file: FlowFile, use: Use, { throws, derivedAs }: Lifetime): boolean {
   const taker = takerOf(file, use);
+  // A log line only takes a context's values.
+  if (derivedAs && taker && file.follows("slightCalls", spell(file.flow, taker.callee))) return false;
   // A model says what its function does with the value, so only what comes of that can be a hazard.
   if (!throws)
     return !(

@@ -5,7 +5,7 @@ import { firstStringOf } from "../syntax/outline/local-models.js";
 import { awaitBefore } from "./awaits.js";
 import { withCallees } from "./call-graph.js";
 import { callerOf, type FlowFile } from "./flow-file.js";
-import type { FunctionValue, Invocation, LibraryCall, Value } from "./graph.js";
+import { type FunctionValue, type Invocation, type LibraryCall, subjectValuesOf, type Value } from "./graph.js";
 import type { Program } from "./program.js";
 import { detachment } from "./timing.js";
 
@@ -39,12 +39,14 @@ export class Teardown {
   /** Whether each flag ends up true. Unknown for a count. */
   private readonly written = new Map<string, boolean | undefined>();
 
+  readonly allCancellations: LibraryCall[];
   private readonly cancellations = new Map<Value, LibraryCall[]>();
 
   constructor(program: Program) {
     const { modelled } = program;
-    for (const each of modelled.filter(({ symbol }) => symbol.model.effect === "cancels")) {
-      for (const value of each.subjects.flatMap(({ values }) => values)) append(this.cancellations, value, each);
+    this.allCancellations = modelled.filter(({ symbol }) => symbol.model.effect === "cancels");
+    for (const each of this.allCancellations) {
+      for (const value of subjectValuesOf(each)) append(this.cancellations, value, each);
     }
     const handlers = modelled
       .filter(({ file, call, symbol }) => symbol.model.ends?.includes(firstStringOf(call, file.source.text) ?? ""))
@@ -73,8 +75,8 @@ export class Teardown {
   }
 
   /** The calls, anywhere, that cancel what a call started: by its handle, or by the very same listener. */
-  cancellationsOf({ handle, subjects }: LibraryCall): LibraryCall[] {
-    const started = [...(handle ? [handle] : []), ...subjects.flatMap(({ values }) => values)];
+  cancellationsOf(start: LibraryCall): LibraryCall[] {
+    const started = [start.handle ?? [], subjectValuesOf(start)].flat();
     return started.flatMap((value) => this.cancellations.get(value) ?? []);
   }
 }

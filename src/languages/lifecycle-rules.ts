@@ -8,6 +8,10 @@ export interface Conventions {
   statefulCalls?: string;
   /** The variables that are the same in every render, as refs and setters are. */
   stableNames?: string;
+  /** The functions that give a component what an ancestor of it owns. */
+  contextCalls?: string;
+  /** The names of constants. */
+  constantNames?: string;
   /** The variables that hold a handler. */
   handlerNames?: string;
   /** The calls that cancel a scope's tasks. */
@@ -64,6 +68,8 @@ export interface Conventions {
   composingCalls?: string;
   /** The signatures of the methods that only a value type has. */
   valueSignatures?: string;
+  /** The variables that hold a stream. */
+  streamNames?: string;
   /** The members of a resource that are closed with it. */
   ownedMembers?: string;
   /** The expressions that make something by which a task can be waited for. */

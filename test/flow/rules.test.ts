@@ -4,8 +4,8 @@ import { packagePath } from "../../src/workspace/package.js";
 import { fixture } from "../support/fixture.js";
 import { project } from "../support/project.js";
 
-async function findingsIn(files) {
-  const args = { paths: ["."], sources: ["lifecycle"], limit: 500 };
+async function findingsIn(files, path = ".") {
+  const args = { paths: [path], sources: ["lifecycle"], limit: 500 };
   const { status, findings } = await project(files).json("diagnostics", args, { oneShot: true });
   expect(status).toBe("complete");
   return findings;
@@ -54,4 +54,22 @@ describe("the manual", () => {
       { rule: "stale-value", severity: "warning", line: 2, hops: [{ step: "later 1s" }] },
     ]);
   });
+});
+
+test("a base class in a file that is not read takes no listener away", async () => {
+  const files = {
+    "base.js": "export class Base {}\n",
+    "sound.js": `import { Base } from "./base.js";
+export class Sound extends Base {
+  wake = () => 1;
+  sleep = () => 2;
+  open() {
+    window.addEventListener("click", this.wake);
+    window.addEventListener("blur", this.sleep);
+  }
+  close() { window.removeEventListener("blur", this.sleep); }
+}
+`,
+  };
+  expect(await findingsIn(files, "sound.js")).toMatchObject([{ rule: "missing-cleanup", line: 6 }]);
 });

@@ -1,30 +1,35 @@
 // What the rules on leaked timers and listeners share.
 import { selectArguments } from "../../languages/library-model.js";
-import { groupBy } from "../../model/collections.js";
+import { append, groupBy } from "../../model/collections.js";
 import { covers } from "../../model/lines.js";
 import { type CallFact, type PlaceId, pathOf, spell, type Use } from "../../syntax/flow-facts.js";
 import { withCallees } from "../call-graph.js";
 import { calleeName } from "../chain.js";
 import { callerOf, type FlowFile } from "../flow-file.js";
-import type { CallSite, FunctionValue, LibraryCall, Value } from "../graph.js";
+import { type CallSite, type FunctionValue, isObject, type LibraryCall, type Value } from "../graph.js";
 import type { Teardown } from "../teardown.js";
 import { chainFrom, isDropped } from "../timing.js";
 import { isNoCleanup } from "./components.js";
+import { kindOfSlot } from "./escape.js";
 import {
   emitterOf,
+  emitterSlotOf,
   eventOf,
+  isAssignedHandler,
   isFresh,
   isOnGlobal,
   isSamePhase,
   listenerOf,
   removes,
   resourceOf,
+  spelledEventOf,
   takesResultOf,
 } from "./listeners.js";
 import type { Owner } from "./owners.js";
 
 /** `setInterval`, or `window.addEventListener("resize")`. */
 export function describeStart({ file, call }: CallSite): string {
+  if (isAssignedHandler({ file, call })) return file.textOf(call).replace(/\s*=.*/s, "");
   const event = eventOf({ file, call });
   return `${spell(file.flow, call.callee) || calleeName({ file, call })}${event === undefined ? "" : `("${event}")`}`;
 }
@@ -46,6 +51,33 @@ function takesAnothersAway({ call, subjects }: LibraryCall, start: LibraryCall):
   return isUnknown && call.fn === start.call.fn && call.end <= start.call.start;
 }
 
+/** The page's `addEventListener` gives nothing. A module's namesake, or one whose result is called on, does. */
+function givesMeansToEnd(start: LibraryCall): boolean {
+  const { file, call } = start;
+  if (isOnGlobal(start)) return false;
+  const isCalled = (holder: PlaceId) =>
+    file.flow.uses.some(
+      ({ kind, place }) => kind === "call" && (place === holder || file.place(place).base === holder),
+    );
+  if (call.usage === "returned") return file.place(emitterSlotOf(start)).kind === "import";
+  return file.movesOutOf(call.results[0] ?? -1).some(({ to }) => isCalled(to));
+}
+
+/** Every ref has a field of the same name. */
+function fieldNameOf(file: FlowFile, field: PlaceId): string {
+  return file.producerOf(file.movesInto(file.slotOf(field))[0]?.from)
+    ? spell(file.flow, field)
+    : file.place(field).name;
+}
+
+/** Whether a class of the file inherits from the one that makes a call. */
+function extendsFrom(file: FlowFile, { file: home, call }: CallSite): boolean {
+  const classes = home.valuesOf(home.slotOf(call.arguments[0]?.place ?? call.callee));
+  const bases = new Set(file.flow.moves.flatMap(({ kind, from }) => (kind === "inherit" ? file.valuesOf(from) : [])));
+  for (const base of bases) for (const above of (isObject(base) && base.parents?.values) || []) bases.add(above);
+  return classes.some((each) => bases.has(each));
+}
+
 const isOnlyRunBy = ({ incoming }: FunctionValue, { call }: CallSite) =>
   incoming.length > 0 && incoming.every((each) => each.call === call);
 
@@ -60,6 +92,7 @@ export class Repeaters {
   private readonly removals: Map<string, LibraryCall[]>;
   #siblings?: Map<string, LibraryCall[]>;
   #removedSiblings?: Map<string, LibraryCall[]>;
+  #fieldsHolding?: Map<Value, PlaceId[]>;
   #escaped?: Set<Value>;
 
   constructor(
@@ -82,7 +115,7 @@ export class Repeaters {
       [...this.starts, ...this.waiting].some(
         (each) =>
           resourceOf(each) !== resourceOf(start) &&
-          eventOf(each) === eventOf(removal) &&
+          spelledEventOf(each) === spelledEventOf(removal) &&
           listenerOf(each) === listenerOf(removal),
       );
     const isIdle = (removal: LibraryCall) =>
@@ -105,7 +138,9 @@ export class Repeaters {
   /** Whether most other listeners that the same function puts on the same receiver are removed somewhere. */
   isOddOneOut(start: LibraryCall): boolean {
     this.#removedSiblings ??= groupBy(
-      this.starts.filter((each) => this.removals.has(resourceOf(each))),
+      this.starts.filter(
+        (each) => this.removals.has(resourceOf(each)) || this.teardown.cancellationsOf(each).length > 0,
+      ),
       siblingKeyOf,
     );
     this.#siblings ??= groupBy(this.starts, siblingKeyOf);
@@ -132,8 +167,18 @@ export class Repeaters {
         (receiver === owner || file.movesInto(receiver).some(({ from }) => from === owner))
       );
     };
-    if (cancelsItself(start) || !removals.every(isCertainlyElsewhere)) return undefined;
-    return removals.find((removal) => !this.listeners.has(resourceOf(removal)));
+    // Where other paths remove it, one that names only a wrong event still leaves it.
+    const isOnlyOneOnItsPath = (removal: LibraryCall) =>
+      removal.file === file &&
+      resourceOf(removal, false) === resourceOf(start, false) &&
+      listenerOf(removal) === listenerOf(start) &&
+      [removal, start].every(
+        (site) => eventOf(site) !== undefined || file.follows("constantNames", spelledEventOf(site)),
+      ) &&
+      !removals.some((other) => other !== removal && callerOf(other) === callerOf(removal));
+    if (cancelsItself(start)) return undefined;
+    const strays = removals.every(isCertainlyElsewhere) ? removals : removals.filter(isOnlyOneOnItsPath);
+    return strays.find((removal) => !this.listeners.has(resourceOf(removal)));
   }
 
   /** Whether nothing can ever stop what the call starts. A handle that goes where it cannot be followed may. */
@@ -158,7 +203,7 @@ export class Repeaters {
     const isForRival = (removal: LibraryCall) =>
       listenerOf(removal) !== listenerOf(start) &&
       (this.listeners.get(resourceOf(start)) ?? []).some((rival) => listenerOf(rival) === listenerOf(removal));
-    const mayUnsubscribe = !symbol.model.cancelledBy && this.isResultOfUse(start);
+    const mayUnsubscribe = (!symbol.model.cancelledBy || givesMeansToEnd(start)) && this.isResultOfUse(start);
     if (mayUnsubscribe || removals.some((each) => removes(each, start) && !isForRival(each) && !comesTooLate(each)))
       return false;
     return isFresh(start) || !isCancelled;
@@ -187,21 +232,33 @@ export class Repeaters {
   }
 
   /** The object of a field is often unknown, as a parameter's is. */
-  private cancellationsByFieldName({ call }: LibraryCall): LibraryCall[] {
+  private cancellationsByFieldName({ handle }: LibraryCall): LibraryCall[] {
     const { file } = this;
-    const fieldName = (place: PlaceId | undefined) => {
-      if (place === undefined || file.place(place).kind !== "field") return [];
-      // Every ref has a field of the same name.
-      return [
-        file.producerOf(file.movesInto(file.slotOf(place))[0]?.from) ? spell(file.flow, place) : file.place(place).name,
-      ];
-    };
-    const kept = file.movesOutOf(call.results[0] ?? -1).flatMap(({ to }) => fieldName(to));
-    if (kept.length === 0) return [];
-    return [...this.removals.values()]
-      .flat()
-      .filter((removal) => !isNoCleanup(removal))
-      .filter((removal) => fieldName(removal.call.arguments[0]?.place).some((name) => kept.includes(name)));
+    const holders = handle ? (this.fieldsHolding.get(handle) ?? []) : [];
+    const kept = new Set(holders.map((place) => fieldNameOf(file, place)));
+    // A base class in another file may cancel what its heir keeps in a member.
+    const isInherited = holders.some((place) => kindOfSlot(file, place) === "self");
+    const reaches = (removal: LibraryCall, place: PlaceId) =>
+      removal.file === file ||
+      (isInherited && kindOfSlot(removal.file, place) === "self" && extendsFrom(file, removal));
+    return kept.size === 0
+      ? []
+      : this.teardown.allCancellations.filter((removal) => {
+          const place = removal.call.arguments[0]?.place;
+          const isField = place !== undefined && removal.file.place(place).kind === "field";
+          return (
+            isField && kept.has(fieldNameOf(removal.file, place)) && reaches(removal, place) && !isNoCleanup(removal)
+          );
+        });
+  }
+
+  private get fieldsHolding(): Map<Value, PlaceId[]> {
+    const { file } = this;
+    if (this.#fieldsHolding) return this.#fieldsHolding;
+    this.#fieldsHolding = new Map();
+    for (const { from, to } of file.flow.moves.filter(({ to }) => file.place(to).kind === "field"))
+      for (const value of file.valuesOf(from)) append(this.#fieldsHolding, value, to);
+    return this.#fieldsHolding;
   }
 
   /** Whether what a registration gives may serve to undo it. A local that only gets a library's other calls does not. */

@@ -1,6 +1,7 @@
 // Components and their hooks: when they run, and what goes away with them.
 import { selectArguments } from "../../languages/library-model.js";
 import { remember } from "../../model/collections.js";
+import { covers } from "../../model/lines.js";
 import { type CallFact, type PlaceId, pathOf, TOP_LEVEL, type Use } from "../../syntax/flow-facts.js";
 import { callerOf, type FlowFile } from "../flow-file.js";
 import { type CallSite, type FunctionValue, isFunction, type LibraryCall } from "../graph.js";
@@ -58,10 +59,21 @@ export function outlastsHook(start: CallSite, hooks: readonly FunctionValue[]): 
   if (!hooks.includes(hook)) return false;
   if (kind !== "local") return isLent(file, call.callee);
   // A cleanup may well close whatever the listener sits on.
-  if (hook.fact.results.length > 0) return false;
+  if (hook.fact.results.length > 0) return owner !== hook.id && call.usage === "discarded" && isForgotten(hook, slot);
   const finder = finderOf(file, slot, DEEPEST_ALIAS);
   if (!finder) return !isMadeIn(hook, start);
   return runsAgain(hook) && !(owner === hook.id && file.modelsOf(finder).some(({ fresh }) => fresh));
+}
+
+/** What a context gave the component, and the hook names just once, with a cleanup that runs none of the component's code. */
+function isForgotten(hook: FunctionValue, slot: PlaceId): boolean {
+  const { file, fact } = hook;
+  const isLent = file.movesInto(slot).some(({ from }) => {
+    const maker = file.producerOf(from);
+    return maker !== undefined && file.follows("contextCalls", file.place(maker.callee).name);
+  });
+  const isNamedOnce = file.usesOf(slot).filter((use) => covers(fact, use)).length === 1;
+  return isLent && isNamedOnce && cleanupsOf(hook).every(({ outgoing }) => outgoing.length === 0);
 }
 
 /** A local that is only another name for a global or a parameter, or for a part of one, stands for that. */

@@ -84,7 +84,8 @@ function outlastsRound(file: FlowFile, slot: PlaceId, deferred: CallFact, loop: 
     .usesOf(slot)
     .filter((use) => use.place === slot && holds(loop.body, use.start) && !covers(deferred, use));
   const calls = file.within(deferred.fn, "calls").filter((call) => uses.some((use) => covers(call, use)));
-  const isGivenWhole = (call: CallFact) => call.arguments.some(({ place }) => place === slot);
+  const isGivenWhole = (call: CallFact) =>
+    call.arguments.some(({ place }) => place === slot) || file.modelsOf(call).some(({ effect }) => effect === "spawns");
   const isInOuterCollection = (from: PlaceId | undefined) =>
     file
       .movesOutOf(from ?? -1)

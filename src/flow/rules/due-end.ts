@@ -7,7 +7,8 @@ import type { FunctionValue, LibraryCall } from "../graph.js";
 import { awaitedExecutorAround } from "../timing.js";
 import { isInterval, type Repeaters } from "./cleanup.js";
 import { isRender, outlastsHook } from "./components.js";
-import { emitterOf, isOnce, isOnGlobal } from "./listeners.js";
+import { kindOfSlot } from "./escape.js";
+import { emitterOf, eventOf, isOnce, isOnGlobal } from "./listeners.js";
 import type { Owner, Owners } from "./owners.js";
 
 export class DueEnds {
@@ -38,9 +39,16 @@ export class DueEnds {
     if (isShared && owner?.isComponent) return "after its component is gone";
     const isOwnersToStop = isShared
       ? owner || (!isInterval(start) && this.repeaters.isOddOneOut(start))
-      : owner && isOnLent(start, owner);
+      : (owner && isOnLent(start, owner)) ||
+        (eventOf(start) !== "error" && isNamedMember(start) && this.repeaters.isOddOneOut(start));
     return isOwnersToStop ? "after its owner is disposed of" : undefined;
   }
+}
+
+/** A listener that is kept in a member is there to be removed. */
+function isNamedMember({ file, call }: LibraryCall): boolean {
+  const listener = call.arguments[1]?.place;
+  return listener !== undefined && kindOfSlot(file, listener) === "self";
 }
 
 /** The object listens to something that its maker gave it, and does nothing to that when it goes but take off other listeners. */

@@ -13,19 +13,16 @@ export function* lateSetups(hook: FunctionValue): Generator<Hazard> {
   const atEnd = cleanups.flatMap((fn) => file.usesIn(fn.fact));
   const isOwnVariable = (place: PlaceId) => file.place(place).kind === "local" && file.place(place).owner === id;
   // By a flag or a signal, the cleanup can tell the late code that it has run.
-  const isHeeded = (fn: FunctionValue, holder: PlaceId) =>
-    file.usesIn(fn.fact).some(({ place, kind }) => {
-      const slot = file.slotOf(place);
-      const isTold = atEnd.some((use) => file.slotOf(use.place) === slot && (use.kind === "write" || place !== slot));
-      return (
-        kind === "read" && slot !== holder && isTold && file.movesInto(slot).every((move) => !comesLate(file, move))
-      );
-    });
+  const isTold = (slot: PlaceId) =>
+    atEnd.some(({ place, kind }) => file.slotOf(place) === slot && (kind === "write" || isOwnVariable(slot))) &&
+    !file.movesInto(slot).some((move) => comesLate(file, move));
+  const isHeeded = (fn: FunctionValue) =>
+    file.usesIn(fn.fact).some(({ place, kind }) => kind === "read" && isTold(file.slotOf(place)));
   const holders = new Set(atEnd.flatMap(({ place, kind }) => (kind === "write" ? [] : file.slotOf(place))));
   for (const holder of [...holders].filter(isOwnVariable)) {
     const move = file.movesInto(holder).find((each) => comesLate(file, each));
     const starter = move && outermostBelow(hook, file.function(move.fn));
-    if (!move || !starter || cleanups.includes(starter) || isHeeded(starter, holder)) continue;
+    if (!move || !starter || cleanups.includes(starter) || isHeeded(starter)) continue;
     yield {
       rule: "missing-cleanup",
       severity: "warning",

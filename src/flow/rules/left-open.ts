@@ -5,12 +5,9 @@ import type { FunctionValue, LibraryCall } from "../graph.js";
 import { isDropped } from "../timing.js";
 import { callbackOf, describeStart } from "./cleanup.js";
 import { cleanupsOf, isHook, isRender } from "./components.js";
-import { emitterOf, emitterSlotOf } from "./listeners.js";
+import { emitterOf, emitterSlotOf, isAssignedHandler } from "./listeners.js";
 import type { Owner, Owners } from "./owners.js";
 import type { Hazard } from "./rule.js";
-
-/** The keyword under which the queries make a call of `target.onevent = handler`. */
-const ASSIGNED_HANDLER = "assigned handler";
 
 export function* leftOpen(hook: FunctionValue, owner: Owner | undefined): Generator<Hazard> {
   const { file, id, fact } = hook;
@@ -42,7 +39,7 @@ function onlyCancels(hook: FunctionValue): boolean {
 
 /** A component puts its handler on the page, as in `window.onscroll = follow`, and nothing ever replaces that. */
 export function* leftAssigned(file: FlowFile, owners: Owners): Generator<Hazard> {
-  for (const start of file.allModelled.filter(({ symbol }) => symbol.name === ASSIGNED_HANDLER)) {
+  for (const start of file.allModelled.filter(isAssignedHandler)) {
     const fn = callerOf(start);
     const write = file.usesIn(start.call).find(({ kind }) => kind === "write");
     if (!write || !(isRender(fn) || isHook(fn, "mounts")) || !owners.of(fn)?.isComponent) continue;

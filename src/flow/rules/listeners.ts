@@ -2,7 +2,7 @@
 import { selectArguments } from "../../languages/library-model.js";
 import { type PlaceId, spell } from "../../syntax/flow-facts.js";
 import { stringIn, unquoted } from "../../syntax/literals.js";
-import type { CallSite, Invocation, LibraryCall } from "../graph.js";
+import { type CallSite, type Invocation, type LibraryCall, subjectValuesOf } from "../graph.js";
 
 /** A helper such as `on(window, "resize", listener)` takes as an argument what is otherwise the receiver. */
 function takesEmitter({ file, call }: CallSite): boolean {
@@ -20,6 +20,9 @@ export function emitterOf(site: CallSite): PlaceId | undefined {
 
 /** The variable through which the emitter is reached, else the global function itself. */
 export const emitterSlotOf = (site: CallSite): PlaceId => site.file.slotOf(emitterOf(site) ?? site.call.callee);
+
+/** The queries make a call of `target.onevent = handler`, under this keyword. */
+export const isAssignedHandler = ({ file, call }: CallSite) => file.place(call.callee).name === "assigned handler";
 
 export const isOnGlobal = (site: CallSite) => site.file.place(emitterSlotOf(site)).kind === "global";
 
@@ -42,7 +45,7 @@ export function removes(removal: LibraryCall, start: LibraryCall): boolean {
   if (removal.call.arguments.length < 2) return true;
   if (isFresh(start) || isFresh(removal) || takesResultOf(removal, start) || !isSamePhase(removal, start)) return false;
   if (listener !== undefined && listener === removed) return true;
-  const [known = [], others = []] = [start, removal].map(({ subjects }) => subjects.flatMap(({ values }) => values));
+  const [known = [], others = []] = [start, removal].map(subjectValuesOf);
   const isLiteral = listener !== undefined && start.file.isFunctionLiteral(listener);
   return known.some((value) => others.includes(value)) || (!isLiteral && (known.length === 0 || others.length === 0));
 }
@@ -83,10 +86,14 @@ export function eventOf(site: CallSite): string | undefined {
   return event && stringIn(site.file.textOf(event));
 }
 
+export function spelledEventOf(site: CallSite): string {
+  const [event] = eventAndListenerOf(site);
+  return event ? unquoted(site.file.textOf(event)) : "";
+}
+
 /** A receiver and an event, as they are spelled. */
 export function resourceOf(site: LibraryCall, withEvent = true): string {
   const { file } = site;
   const emitter = emitterOf(site);
-  const [event] = withEvent ? eventAndListenerOf(site) : [];
-  return `${emitter === undefined ? "" : spell(file.flow, emitter)}\0${event ? unquoted(file.textOf(event)) : ""}`;
+  return `${emitter === undefined ? "" : spell(file.flow, emitter)}\0${withEvent ? spelledEventOf(site) : ""}`;
 }

@@ -1,5 +1,8 @@
 import { uniqueBy } from "../../model/collections.js";
+import { clip, oneLine } from "../../model/text.js";
+import type { Link } from "../chain.js";
 import { callerOf, type FlowFile } from "../flow-file.js";
+import type { LibraryCall } from "../graph.js";
 import { callbackOf, describeStart, isInterval, Repeaters } from "./cleanup.js";
 import { DueEnds } from "./due-end.js";
 import { armedTimeouts, endlessTimers, piledUpIntervals } from "./effect-timers.js";
@@ -53,6 +56,20 @@ function* leftRunning(file: FlowFile, owners: Owners, repeaters: Repeaters): Gen
         ? "Keep its handle and clear it in the cleanup."
         : "Name the listener and remove it in the cleanup.",
       subject: callbackOf(start),
+      links: observationsOf(start),
     };
   }
+}
+
+/** An observer runs only for what it is told to observe. */
+function observationsOf({ file, call }: LibraryCall): Link[] | undefined {
+  const calls = file.movesOutOf(call.results[0] ?? -1).flatMap(({ to }) => file.callsOn(to));
+  const links = calls
+    .filter(({ callee }) => file.place(callee).name === "observe")
+    .map(({ nameAt, arguments: [target] }) => ({
+      file,
+      at: nameAt,
+      step: `observes ${target ? clip(oneLine(file.textOf(target)), 60) : ""}`,
+    }));
+  return links.length > 0 ? links : undefined;
 }

@@ -3,8 +3,8 @@ import { remember } from "../../model/collections.js";
 import { holds, type Span } from "../../model/lines.js";
 import type { CallFact } from "../../syntax/flow-facts.js";
 import type { FlowFile } from "../flow-file.js";
-import type { FunctionValue } from "../graph.js";
-import { hasChainedCatch, isInTry } from "../protection.js";
+import { type FunctionValue, isFunction } from "../graph.js";
+import { hasChainedCatch, isInTry, usesIn } from "../protection.js";
 import { chainFrom } from "../timing.js";
 
 const DEEPEST_CALL = 3;
@@ -52,7 +52,12 @@ export function rejectionAt(
   const reason = (isShown: boolean) => ({ start: call.start, end: call.end, call, isShown });
   const targets = targetsOf(file, call);
   if (targets.length > 0) {
-    const below = depth > 0 ? targets.flatMap((target) => rejectionOf(target, depth - 1) ?? []) : [];
+    const below =
+      depth > 0
+        ? targets
+            .filter((target) => !takesCallbackInstead(target, file, call))
+            .flatMap((target) => rejectionOf(target, depth - 1) ?? [])
+        : [];
     // A helper that runs all sorts of functions is not at fault for the few that reject.
     if (below.length > 0) return reason(below.filter(({ isShown }) => isShown).length * 2 >= targets.length);
     // An async function that waits for nothing can still throw, which only counts right below the function in question.
@@ -71,6 +76,19 @@ export function targetsOf(file: FlowFile, call: CallFact): FunctionValue[] {
   // What a debounced function's callers get is no promise of the function inside.
   const isWrapped = ({ incoming }: FunctionValue) => incoming.some(({ symbol }) => symbol?.model.fresh);
   return file.invocationsAt(call).flatMap(({ symbol, target }) => (symbol || isWrapped(target) ? [] : [target]));
+}
+
+/** It gives a promise only under a test of its last parameter, and this call has a callback for that. */
+function takesCallbackInstead(target: FunctionValue, file: FlowFile, { arguments: given }: CallFact): boolean {
+  const [callback, parameter] = [given.at(-1)?.place, target.fact.parameters.at(-1)?.place];
+  if (target.fact.async || callback === undefined || !file.valuesOf(callback).some(isFunction)) return false;
+  const tests = target.file
+    .within(target.id, "guards")
+    .filter(({ condition }) => usesIn(target, condition).some(({ place }) => place === parameter));
+  const promises = target.file
+    .within(target.id, "calls")
+    .filter((call) => call.usage === "returned" && isRejectable(target.file, call));
+  return promises.length > 0 && promises.every((call) => tests.some((guard) => holds(guard, call.start)));
 }
 
 /** It calls what cannot be followed, and catches nothing. */

@@ -15,7 +15,7 @@ import { detachment, isWaitedFor } from "../timing.js";
 import { borrowedContexts } from "./borrowed-context.js";
 import { cancelledOnReturn } from "./cancelled-on-return.js";
 import type { Hazard, Rule } from "./rule.js";
-import { isTied } from "./task-ties.js";
+import { dropsMeansToWait, isTied } from "./task-ties.js";
 import { firstOnEachPath } from "./throwing-uses.js";
 
 /** From a handler to a service and on to its task. */
@@ -106,7 +106,9 @@ function isDoubtful({ frame, lifetime, way, holder }: Exposure): boolean {
   const handovers = way.filter(({ kind }) => kind === "argument" || kind === "load" || kind === "stored").length;
   // A task that is handed the value uses it itself, if only to pass it on.
   const isFar = handovers > MOST_HANDOVERS || (frame.depth > 0 && !lifetime.ambient);
-  return isFar || watchesEnd || (frame.effect === "spawns" && isTied(frame.start));
+  return (
+    isFar || watchesEnd || (frame.effect === "spawns" && isTied(frame.start) && !dropsMeansToWait(frame.start, way))
+  );
 }
 
 /** A task whose function cannot be followed is given such a value as an argument. */

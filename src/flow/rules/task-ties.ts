@@ -2,7 +2,7 @@
 import { covers } from "../../model/lines.js";
 import { type PlaceId, spell } from "../../syntax/flow-facts.js";
 import { callerOf, type FlowFile } from "../flow-file.js";
-import type { CallSite } from "../graph.js";
+import type { CallSite, Invocation, Step } from "../graph.js";
 
 /** It shares a channel or the like with the code that starts it, or that code returns a means to wait for it. */
 export function isTied(start: CallSite): boolean {
@@ -20,6 +20,16 @@ export function isTied(start: CallSite): boolean {
     [...returned, ...shared].some((place) => isWaitable(file, place)) ||
     signalsWaiter(start)
   );
+}
+
+/** The function that starts the task returns the means to wait for it, and the call that brought the value there drops that. */
+export function dropsMeansToWait(start: CallSite, way: readonly Step[]): boolean {
+  const starter = callerOf(start);
+  const drops = ({ file, call, target }: Invocation) =>
+    target === starter &&
+    call.results.length > 1 &&
+    file.movesOutOf(call.results[0] ?? -1).every(({ to }) => file.place(to).name === "_");
+  return way.some((step) => step.kind === "argument" && drops(step.invocation));
 }
 
 /** It calls a method of something that is waited on: by a function around it, or by a method that exists to wait. */

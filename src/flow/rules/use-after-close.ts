@@ -106,7 +106,9 @@ function* inResults(resource: Resource): Generator<Hazard> {
   const isAmbient = file.usesOf(place).length === 0 || file.follows("ambientResources", name);
   const inBlock = (call: CallFact) => holds(resource, call.start) && call.usage === "returned" && isTask(call);
   const task = ownTask ?? (isAmbient ? file.within(fn, "calls").find(inBlock) : undefined);
-  const view = results.find((call) => file.follows("viewCalls", lastName(call)) || isPart(call));
+  const view = results.find(
+    (call) => file.follows("viewCalls", lastName(call)) || isPart(call) || wrapsStream(resource, call),
+  );
   if (task) {
     const problem = `returns the task of ${lastName(task)} without waiting for it, and ${name} is closed while it runs`;
     yield hazard(task.nameAt, problem, "Await the task inside the block.");
@@ -114,6 +116,12 @@ function* inResults(resource: Resource): Generator<Hazard> {
     const problem = `returns the result of ${lastName(view)}, which reads from ${name} after that is closed`;
     yield hazard(view.nameAt, problem, "Read it whole inside the block, or leave closing to the caller.");
   }
+}
+
+/** A new object that takes a stream beside other data carries it. One that takes it first mostly reads it at once. */
+function wrapsStream({ file, place, name }: Resource, call: CallFact): boolean {
+  const isCarried = call.arguments.slice(1).some((given) => given.place === place);
+  return isCarried && file.follows("streamNames", name) && file.textOf(call).startsWith("new ");
 }
 
 /** The resource becomes part of a local object that is used again after the block. */

@@ -16,6 +16,7 @@
 ([(field_declaration (storage_class_specifier) @_static) @declare (function_definition (storage_class_specifier) @_static) @function]
  (#eq? @_static "static") (#set! static))
 ([(parameter_declaration declarator: (reference_declarator)) (optional_parameter_declaration declarator: (reference_declarator))
+  (variadic_parameter_declaration declarator: (reference_declarator))
   (init_declarator declarator: (reference_declarator)) (for_range_loop declarator: (reference_declarator))] @declare
  (#set! outlives))
 [(reference_declarator (_) @pass.value) (variadic_declarator (_) @pass.value)] @pass

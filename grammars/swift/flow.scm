@@ -1,6 +1,8 @@
 ((simple_identifier) @reference (#not-eq? @reference "self"))
 ((simple_identifier) @self (#eq? @self "self"))
 ((type_identifier) @reference (#set! type))
+; `Type.self` and `\.self` are not the object.
+(navigation_suffix suffix: (simple_identifier) @self (#eq? @self "self") (#set! skip))
 (self_expression) @self
 ((super_expression) @self (#set! base))
 ; `.member` belongs to a type that only the compiler knows.

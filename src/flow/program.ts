@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { FileRoles } from "../languages/file-roles.js";
+import { remember } from "../model/collections.js";
 import { count } from "../model/text.js";
 import type { ModuleResolver } from "../resolve/modules/modules.js";
 import type { CallFact, FunctionId } from "../syntax/flow-facts.js";
@@ -8,6 +9,7 @@ import type { CallSite, FunctionValue, LibraryCall } from "./graph.js";
 import { ImportLinker, type Links, linksOf } from "./imports.js";
 import { Interest } from "./interest.js";
 import { LibraryCalls } from "./library-calls.js";
+import { runsInProcess } from "./process.js";
 import { seemsCaught } from "./protection.js";
 import { flowFilesAt, type Sources } from "./reading.js";
 import { givenBy, Solver, type UnreadCall } from "./solver.js";
@@ -28,6 +30,8 @@ export interface Question {
   paths: readonly string[];
   /** Which of their functions to follow into other files, beside those that hold a short-lived value. */
   follow: "none" | "callbacks" | "all";
+  /** Whether to read the functions whose results they drop, where a dropped promise would be a warning. */
+  judgesDropped?: boolean;
   /** Further files in which values may start. */
   origins?: readonly string[];
   /** Callees that a language server found where syntax could not. */
@@ -43,6 +47,7 @@ export class Program {
   private readonly libraryCalls: LibraryCalls = new LibraryCalls(this.solver);
   private readonly linker = new ImportLinker(this.solver, this.files);
   private readonly links = new Map<FlowFile, Links>();
+  private readonly inProcess = new Map<FlowFile, boolean>();
   private readonly tried = new Set<string>();
   private readonly asked: ReadonlySet<string>;
   characters = 0;
@@ -192,8 +197,16 @@ export class Program {
     const isAsked = this.asked.has(site.file.path);
     return site.calledBack
       ? isAsked
-      : (isAsked && (dropsAsyncWork(site) || isTimersWork(site) || mayEscapeCatch(site))) ||
+      : (isAsked && (dropsAsyncWork(site) || isTimersWork(site) || this.mayDropPromise(site))) ||
           this.isWorthFollowing(site, interest);
+  }
+
+  /** Only the callee's own file shows whether it gives a promise. */
+  private mayDropPromise(site: CallSite): boolean {
+    const { file, call } = site;
+    if (!this.question.judgesDropped || call.usage !== "discarded") return false;
+    if (!file.language.lifecycle.rules?.includes("unhandled-rejection")) return false;
+    return seemsCaught(site) || remember(this.inProcess, file, () => runsInProcess(file));
   }
 
   private isWorthFollowing(site: CallSite, interest: Interest): boolean {
@@ -226,8 +239,3 @@ function isTimersWork(site: CallSite): boolean {
   const { usage } = site.call;
   return usage !== "used" && callerOf(site).incoming.some(({ symbol }) => symbol?.model.effect === "schedules");
 }
-
-const mayEscapeCatch = (site: CallSite) =>
-  site.call.usage === "discarded" &&
-  site.file.language.lifecycle.rules?.includes("unhandled-rejection") === true &&
-  seemsCaught(site);

@@ -92,7 +92,7 @@ function settles(callback: FunctionValue, { file, fact }: FunctionValue): boolea
 
 /** Whether the caller blocks on something after the call and before an offset, which is taken to be for that call. */
 export function isWaitedFor({ file, call }: CallSite, before: number): boolean {
-  const isBetween = ({ start }: Span) => call.end <= start && start < before;
+  const isBetween = ({ start }: Pick<Span, "start">) => call.end <= start && start < before;
   // A method that only shares its name with a wait, as a string's `join` does, is given something to work on.
   const takesData = (each: CallFact) =>
     each.arguments.some((given) => !given.name && numberIn(file.textOf(given)) === undefined);
@@ -100,7 +100,9 @@ export function isWaitedFor({ file, call }: CallSite, before: number): boolean {
     file.modelled(each).some(({ symbol, guessed }) => symbol.model.effect === "waits" && !(guessed && takesData(each)));
   return (
     file.within(call.fn, "awaits").some(isBetween) ||
-    file.within(call.fn, "calls").some((each) => isBetween(each) && isWait(each) && !isForOthers(each, { file, call }))
+    file
+      .within(call.fn, "calls")
+      .some((each) => isBetween({ start: each.nameAt }) && isWait(each) && !isForOthers(each, { file, call }))
   );
 }
 

@@ -42,6 +42,8 @@ export interface Conventions {
   replyEvents?: string;
   /** The modules and globals that show a file to run in a process, which an unhandled rejection ends. */
   processModules?: string;
+  /** The modules that show it to be part of a page, whatever else it imports. */
+  pageModules?: string;
   /** The members that hold the size of a collection. */
   sizeMembers?: string;
   /** The methods by which a task follows the end of a context. */

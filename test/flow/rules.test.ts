@@ -73,3 +73,14 @@ export class Sound extends Base {
   };
   expect(await findingsIn(files, "sound.js")).toMatchObject([{ rule: "missing-cleanup", line: 6 }]);
 });
+
+test("one file's findings include the promises that it drops of functions elsewhere", async () => {
+  const files = {
+    "mail.js": "export async function send(to) {\n  await fetch(to);\n}\n",
+    "route.js":
+      'import "node:http";\nimport { send } from "./mail.js";\nexport function invite(to) {\n  send(to);\n}\n',
+  };
+  expect(await findingsIn(files, "route.js")).toMatchObject([
+    { rule: "unhandled-rejection", severity: "warning", line: 4 },
+  ]);
+});

@@ -26,9 +26,10 @@ function* byReference(analysis: Analysis, closure: FunctionValue): Generator<Haz
   const ofRound = pastTheRound(closure, references);
   if (ofRound) return yield ofRound;
   const fate = references[0] && escapeOf(analysis, closure);
+  const isKeeper = (slot: PlaceId) => file.callsOn(slot).some((call) => covers(call, fact));
   // A constant reference may be to a temporary of the caller's, which no thread or timer can count on.
   const mayEnd = (slot: PlaceId) =>
-    endsWith(file, slot, fact.parent) || (fate?.isStarted && isConstantReference(file, slot));
+    endsWith(file, slot, fact.parent) || (fate?.isStarted && isConstantReference(file, slot) && !isKeeper(slot));
   const dangling = references.filter(({ place }) => mayEnd(file.slotOf(place)));
   if (!dangling[0] || !fate) return;
   const names = dangling.map(({ place }) => file.place(file.slotOf(place)).name).join(", ");

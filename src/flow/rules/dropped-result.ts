@@ -4,9 +4,9 @@ import type { CallFact, PlaceId } from "../../syntax/flow-facts.js";
 import { calleeName, type Link } from "../chain.js";
 import type { FlowFile } from "../flow-file.js";
 import type { FunctionValue, Invocation, Value } from "../graph.js";
-import { cancelsItself } from "./cleanup.js";
 import { keepingCalls } from "./escape.js";
 import type { Hazard, Rule } from "./rule.js";
+import { cancelsItself } from "./starts.js";
 
 /** A result that a model says must be kept, such as a task or a cancel function, is dropped. The model names the rule. */
 export const droppedResult: Rule = function* ({ program }) {

@@ -5,11 +5,12 @@ import { withCallees } from "../call-graph.js";
 import { callerOf, type FlowFile } from "../flow-file.js";
 import type { FunctionValue, LibraryCall } from "../graph.js";
 import { awaitedExecutorAround } from "../timing.js";
-import { isInterval, type Repeaters } from "./cleanup.js";
 import { isRender, outlastsHook } from "./components.js";
 import { kindOfSlot } from "./escape.js";
 import { emitterOf, eventOf, isOnce, isOnGlobal } from "./listeners.js";
 import type { Owner, Owners } from "./owners.js";
+import type { Repeaters } from "./repeaters.js";
+import { isInterval } from "./starts.js";
 
 export class DueEnds {
   /** What the mount hooks run, at once or when a promise of theirs is done. */
@@ -38,9 +39,9 @@ export class DueEnds {
     if (owner?.isComponent && !isRender(fn) && (isAwaited || isOnce(start))) return undefined;
     if (isShared && owner?.isComponent) return "after its component is gone";
     const isOwnersToStop = isShared
-      ? owner || (!isInterval(start) && this.repeaters.isOddOneOut(start))
+      ? owner || (!isInterval(start) && this.repeaters.removals.isOddOneOut(start))
       : (owner && isOnLent(start, owner)) ||
-        (eventOf(start) !== "error" && isNamedMember(start) && this.repeaters.isOddOneOut(start));
+        (eventOf(start) !== "error" && isNamedMember(start) && this.repeaters.removals.isOddOneOut(start));
     return isOwnersToStop ? "after its owner is disposed of" : undefined;
   }
 }

@@ -7,10 +7,11 @@ import { callerOf, type FlowFile } from "../flow-file.js";
 import type { FunctionValue } from "../graph.js";
 import { touches } from "../protection.js";
 import type { Teardown } from "../teardown.js";
-import { armsItself, callbackOf, describeStart, type Repeaters } from "./cleanup.js";
 import { runsAgain } from "./components.js";
 import type { Owner } from "./owners.js";
+import type { Repeaters } from "./repeaters.js";
 import type { Hazard } from "./rule.js";
+import { armsItself, callbackOf, describeStart } from "./starts.js";
 
 /** A shorter one only ends an animation or yields to the browser. */
 const LEAST_MS = 500;

@@ -6,7 +6,7 @@ import { withCallees } from "../call-graph.js";
 import { millisecondsOf } from "../delays.js";
 import type { FlowFile } from "../flow-file.js";
 import { type CallSite, type Cell, type FunctionValue, isFunction, type LibraryCall } from "../graph.js";
-import { armsItself } from "./cleanup.js";
+import { armsItself } from "./starts.js";
 
 interface Kept {
   /** The call that keeps it. */

@@ -3,11 +3,11 @@ import type { CallFact, PlaceId } from "../../syntax/flow-facts.js";
 import { callerOf, type FlowFile } from "../flow-file.js";
 import type { FunctionValue, LibraryCall } from "../graph.js";
 import { isDropped } from "../timing.js";
-import { callbackOf, describeStart } from "./cleanup.js";
 import { cleanupsOf, isHook, isRender } from "./components.js";
 import { emitterOf, emitterSlotOf, isAssignedHandler } from "./listeners.js";
 import type { Owner, Owners } from "./owners.js";
 import type { Hazard } from "./rule.js";
+import { callbackOf, describeStart } from "./starts.js";
 
 export function* leftOpen(hook: FunctionValue, owner: Owner | undefined): Generator<Hazard> {
   const { file, id, fact } = hook;

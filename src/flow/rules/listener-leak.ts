@@ -1,11 +1,12 @@
 import { covers, holds } from "../../model/lines.js";
-import { type Move, pathOf, TOP_LEVEL } from "../../syntax/flow-facts.js";
+import { type Move, type PlaceId, pathOf, TOP_LEVEL } from "../../syntax/flow-facts.js";
 import { callerOf } from "../flow-file.js";
 import type { LibraryCall } from "../graph.js";
-import { callbackOf, describeStart, Repeaters } from "./cleanup.js";
 import { emitterOf, emitterSlotOf, eventOf, isOnce, isOnGlobal, isSamePhase } from "./listeners.js";
+import { Repeaters } from "./repeaters.js";
 import { loopsAround } from "./rounds.js";
 import type { Rule } from "./rule.js";
+import { callbackOf, describeStart, isInterval } from "./starts.js";
 
 /** A listener that stays: its removal names another function, or it sits on something of the caller's. */
 export const listenerLeak: Rule = function* ({ program, teardown }) {
@@ -15,8 +16,8 @@ export const listenerLeak: Rule = function* ({ program, teardown }) {
       ...repeaters.starts.filter(({ symbol }) => symbol.model.effect === "registers"),
       ...repeaters.waiting,
     ]) {
-      const idle = repeaters.idleRemovalFor(start);
-      const stray = repeaters.strayRemovalFor(start);
+      const idle = repeaters.removals.idleRemovalFor(start);
+      const stray = repeaters.removals.strayRemovalFor(start);
       if (!stray && !((idle || isOnLasting(start, repeaters)) && repeaters.isNeverStopped(start))) continue;
       const removal = stray ?? idle;
       const why = removal
@@ -40,10 +41,19 @@ function mistakeOf(removal: LibraryCall, start: LibraryCall): string {
   return isSamePhase(removal, start) ? "another function" : "another phase";
 }
 
-function isOnLasting(start: LibraryCall, { waiting }: Repeaters): boolean {
+function isOnLasting(start: LibraryCall, { starts, waiting }: Repeaters): boolean {
   const { once, mustCancel } = start.symbol.model;
   if (once) return losesRace(start, waiting);
-  return (mustCancel && isCallersOwn(start)) || isAddedEachTime(start);
+  return (mustCancel && isCallersOwn(start) && !endsInterval(start, starts)) || isAddedEachTime(start);
+}
+
+/** Its function starts an interval that only this listener clears, so the listener is needed for as long as that runs. */
+function endsInterval(start: LibraryCall, starts: readonly LibraryCall[]): boolean {
+  const { file, call } = start;
+  const isOnlyUsedHere = (holder: PlaceId) =>
+    file.usesOf(holder).length > 0 && file.usesOf(holder).every((use) => covers(call, use));
+  const intervals = starts.filter((each) => isInterval(each) && each.call.fn === call.fn);
+  return intervals.some((each) => file.movesOutOf(each.call.results[0] ?? -1).some(({ to }) => isOnlyUsedHere(to)));
 }
 
 function isCallersOwn({ file, call }: LibraryCall): boolean {

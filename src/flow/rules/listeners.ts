@@ -24,6 +24,10 @@ export const emitterSlotOf = (site: CallSite): PlaceId => site.file.slotOf(emitt
 /** The queries make a call of `target.onevent = handler`, under this keyword. */
 export const isAssignedHandler = ({ file, call }: CallSite) => file.place(call.callee).name === "assigned handler";
 
+/** An object that listens to another through its own method, as in `this.on(player, "pause", hide)`, ends that itself. */
+export const isManaged = (site: CallSite) =>
+  takesEmitter(site) && site.file.place(site.file.slotOf(site.call.callee)).kind === "self";
+
 export const isOnGlobal = (site: CallSite) => site.file.place(emitterSlotOf(site)).kind === "global";
 
 /** Whether the listener is made on the spot by a call such as `bind`, so that nothing can equal it. */
@@ -48,6 +52,15 @@ export function removes(removal: LibraryCall, start: LibraryCall): boolean {
   const [known = [], others = []] = [start, removal].map(subjectValuesOf);
   const isLiteral = listener !== undefined && start.file.isFunctionLiteral(listener);
   return known.some((value) => others.includes(value)) || (!isLiteral && (known.length === 0 || others.length === 0));
+}
+
+/** The removals that name a member in which the code has put the listener, a parameter of unknown value. */
+export function removesKeptCopy(removals: readonly LibraryCall[], start: LibraryCall): LibraryCall[] {
+  const { file } = start;
+  const listener = eventAndListenerOf(start)[1]?.place;
+  if (listener === undefined || file.place(listener).kind !== "parameter") return [];
+  const copies = file.movesOutOf(listener).map(({ to }) => spell(file.flow, to));
+  return removals.filter((removal) => copies.includes(listenerOf(removal) ?? "\0"));
 }
 
 /** A listener for the capture phase is another one than the same function for the bubbling phase. */
@@ -88,7 +101,7 @@ export function eventOf(site: CallSite): string | undefined {
 
 export function spelledEventOf(site: CallSite): string {
   const [event] = eventAndListenerOf(site);
-  return event ? unquoted(site.file.textOf(event)) : "";
+  return event && !event.spread ? unquoted(site.file.textOf(event)) : "";
 }
 
 /** A receiver and an event, as they are spelled. */

@@ -3,13 +3,14 @@ import { clip, oneLine } from "../../model/text.js";
 import type { Link } from "../chain.js";
 import { callerOf, type FlowFile } from "../flow-file.js";
 import type { LibraryCall } from "../graph.js";
-import { callbackOf, describeStart, isInterval, Repeaters } from "./cleanup.js";
 import { DueEnds } from "./due-end.js";
 import { armedTimeouts, endlessTimers, piledUpIntervals } from "./effect-timers.js";
 import { lateSetups } from "./late-setup.js";
 import { leftAssigned, leftOpen } from "./left-open.js";
 import { Owners } from "./owners.js";
+import { Repeaters } from "./repeaters.js";
 import type { Hazard, Rule } from "./rule.js";
+import { callbackOf, describeStart, isInterval } from "./starts.js";
 
 /** An interval or listener that nothing stops, in code whose owner comes and goes. */
 export const missingCleanup: Rule = function* ({ program, teardown }) {
@@ -41,7 +42,8 @@ function* leftRunning(file: FlowFile, owners: Owners, repeaters: Repeaters): Gen
     const end = ends.of(start);
     // A removal that misses its listener is a finding of its own.
     const isReportable =
-      isInterval(start) || (end && !repeaters.idleRemovalFor(start) && !repeaters.strayRemovalFor(start));
+      isInterval(start) ||
+      (end && !repeaters.removals.idleRemovalFor(start) && !repeaters.removals.strayRemovalFor(start));
     if (!isReportable) continue;
     const isNever = repeaters.isNeverStopped(start);
     if (!isNever && !(end && isInterval(start) && owner?.isComponent && repeaters.outlasts(start, owner))) continue;

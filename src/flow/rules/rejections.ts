@@ -55,7 +55,7 @@ export function rejectionAt(
     const below =
       depth > 0
         ? targets
-            .filter((target) => !takesCallbackInstead(target, file, call))
+            .filter((target) => !asksForNoPromise(target, file, call))
             .flatMap((target) => rejectionOf(target, depth - 1) ?? [])
         : [];
     // A helper that runs all sorts of functions is not at fault for the few that reject.
@@ -78,10 +78,12 @@ export function targetsOf(file: FlowFile, call: CallFact): FunctionValue[] {
   return file.invocationsAt(call).flatMap(({ symbol, target }) => (symbol || isWrapped(target) ? [] : [target]));
 }
 
-/** It gives a promise only under a test of its last parameter, and this call has a callback for that. */
-function takesCallbackInstead(target: FunctionValue, file: FlowFile, { arguments: given }: CallFact): boolean {
-  const [callback, parameter] = [given.at(-1)?.place, target.fact.parameters.at(-1)?.place];
-  if (target.fact.async || callback === undefined || !file.valuesOf(callback).some(isFunction)) return false;
+/** It gives a promise only under a test of its last parameter, and this call has a callback or a flag for that. */
+function asksForNoPromise(target: FunctionValue, file: FlowFile, { arguments: given }: CallFact): boolean {
+  const [last, parameter] = [given.at(-1), target.fact.parameters.at(-1)?.place];
+  if (!last || target.fact.async) return false;
+  const isFlag = given.length === target.fact.parameters.length && file.textOf(last) === "true";
+  if (!isFlag && !file.valuesOf(last.place ?? -1).some(isFunction)) return false;
   const tests = target.file
     .within(target.id, "guards")
     .filter(({ condition }) => usesIn(target, condition).some(({ place }) => place === parameter));

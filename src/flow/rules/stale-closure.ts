@@ -4,12 +4,12 @@ import { covers, type Span } from "../../model/lines.js";
 import { type FunctionId, pathOf, spell, type Use } from "../../syntax/flow-facts.js";
 import type { FlowFile } from "../flow-file.js";
 import type { LibraryCall } from "../graph.js";
-import { describeStart } from "./cleanup.js";
 import { cleanupsOf } from "./components.js";
 import { fromFirstRender } from "./first-render.js";
 import { functionIn, keptBy, usesOfCallback } from "./kept-code.js";
 import { Render } from "./render.js";
 import type { Hazard, Rule } from "./rule.js";
+import { describeStart } from "./starts.js";
 
 /** A callback that is kept across renders reads a prop or state on which its hook does not depend. */
 export const staleClosure: Rule = function* ({ program }) {
@@ -48,13 +48,13 @@ function* pastDependencies(hook: LibraryCall): Generator<Hazard> {
   for (const together of groupBy(missing, ({ stale }) => outermostIn(file, call.fn, stale.fn)).values()) {
     const { keeper, stale } = itemAt(together, 0);
     const what = together.map((each) => nameOf(each.stale)).join(", ");
-    const name = keeper ? describeStart(keeper) : "the cleanup";
+    const name = keeper && describeStart(keeper);
     yield {
       rule: "stale-closure",
       severity: isDeliberate ? "info" : "warning",
       file,
       at: stale.start,
-      problem: `the callback of ${name} keeps the ${what} of the render that made it, since the dependencies lack ${together.length > 1 ? "them" : what}`,
+      problem: `the ${name ? `callback of ${name}` : "cleanup"} keeps the ${what} of the render that made it, since the dependencies lack ${together.length > 1 ? "them" : what}`,
       advice: "List it as a dependency, or read it from a ref.",
       subject: body,
       links:

@@ -1,8 +1,9 @@
 import { covers } from "../../model/lines.js";
-import { type CallFact, spell, TOP_LEVEL } from "../../syntax/flow-facts.js";
+import { type CallFact, TOP_LEVEL } from "../../syntax/flow-facts.js";
 import { calleeName } from "../chain.js";
 import { callerOf } from "../flow-file.js";
 import type { FunctionValue, Invocation } from "../graph.js";
+import { runsInProcess } from "../process.js";
 import { seemsCaught } from "../protection.js";
 import { chainFrom, isLeftRunning, stillHolds } from "../timing.js";
 import { type Rejection, rejectionAt, rejectionOf, targetsOf } from "./rejections.js";
@@ -14,15 +15,7 @@ const ADVICE = "Catch the error in the callback.";
 /** A promise that can reject and that nothing waits for. From a timer, that ends the process with no caller to blame. */
 export const unhandledRejection: Rule = function* (analysis) {
   for (const file of filesAskingFor(analysis, RULE)) {
-    const isInProcess =
-      analysis.program.roles.roleOf(file.path) === "source" &&
-      (file.flow.imports.some(({ module }) => file.follows("processModules", module)) ||
-        file.flow.places.some(
-          ({ base }, place) =>
-            base !== undefined &&
-            file.place(base).kind === "global" &&
-            file.follows("processModules", spell(file.flow, place)),
-        ));
+    const isInProcess = analysis.program.roles.roleOf(file.path) === "source" && runsInProcess(file);
     for (const fn of file.functions) yield* hazardsIn(fn, isInProcess);
   }
 };

@@ -36,7 +36,8 @@ export const lifecycleDiagnosis: DiagnosticsSource = async (call, { files, named
 
   parseFirst(call, paths);
   const confirmer = new Confirmer(call, call.semantic);
-  const analysis = await analyse(call, { paths, follow: "none", origins: await originsFor(call, paths) }, confirmer);
+  const origins = await originsFor(call, paths);
+  const analysis = await analyse(call, { paths, follow: "none", judgesDropped: true, origins }, confirmer);
   // A command would wait for their end anyway, and this way they go while the rules run.
   if (call.oneShot) call.engine.syntax.pool.releaseIdle();
   const { subjects, gaps } = analysis.program;

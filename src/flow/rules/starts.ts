@@ -1,0 +1,38 @@
+// What a call starts: a timer or a listener.
+import { selectArguments } from "../../languages/library-model.js";
+import { spell } from "../../syntax/flow-facts.js";
+import { withCallees } from "../call-graph.js";
+import { calleeName } from "../chain.js";
+import { callerOf } from "../flow-file.js";
+import type { CallSite, FunctionValue, LibraryCall } from "../graph.js";
+import { eventOf, isAssignedHandler } from "./listeners.js";
+
+/** `setInterval`, or `window.addEventListener("resize")`. */
+export function describeStart({ file, call }: CallSite): string {
+  if (isAssignedHandler({ file, call })) return file.textOf(call).replace(/\s*=.*/s, "");
+  const event = eventOf({ file, call });
+  return `${spell(file.flow, call.callee) || calleeName({ file, call })}${event === undefined ? "" : `("${event}")`}`;
+}
+
+/** Whether the call is given its own means of cancellation, such as an abort signal. */
+export function cancelsItself({ file, call, symbol }: Pick<LibraryCall, "file" | "call" | "symbol">): boolean {
+  return selectArguments(symbol.model.cancelledBy, call.arguments).some(({ argument, path: [key] }) => {
+    if (key === undefined) return true;
+    const values = argument.place === undefined ? [] : file.cell(argument.place).values;
+    return (
+      file.textOf(argument).includes(key) || values.some((value) => value.kind === "object" && value.fields.has(key))
+    );
+  });
+}
+
+export function callbackOf({ subjects }: LibraryCall): FunctionValue | undefined {
+  return subjects.flatMap(({ values }) => values).find((value) => value.kind === "function");
+}
+
+/** Whether a timer's callback leads to the very call that armed it. */
+export function armsItself(start: LibraryCall): boolean {
+  const callback = start.symbol.model.effect === "schedules" ? callbackOf(start) : undefined;
+  return callback !== undefined && withCallees([callback]).has(callerOf(start));
+}
+
+export const isInterval = ({ symbol }: LibraryCall) => symbol.model.effect === "schedules";

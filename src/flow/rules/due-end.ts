@@ -57,6 +57,12 @@ function isOnLent(start: LibraryCall, { endings }: Owner): boolean {
   const { file } = start;
   const emitter = emitterOf(start);
   if (emitter === undefined || pathOf(file.flow, emitter).fields.length > 1) return false;
+  // What can be started again after its `stop` is only paused by that.
+  const [ending] = endings;
+  const canRestart =
+    ending?.file.unitOf(ending.id)?.name === "stop" &&
+    file.facts.units.some(({ name, role }) => role === "method" && name === "start");
+  if (canRestart && file.unitOf(start.call.fn)?.isConstructor) return false;
   const isGiven = (place: PlaceId) => {
     const { kind, owner } = file.place(place);
     return kind === "parameter" && file.unitOf(owner)?.isConstructor === true;

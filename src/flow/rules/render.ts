@@ -42,10 +42,10 @@ export class Render {
     const { file } = this;
     const { slot, fields } = pathOf(file.flow, use.place);
     const { kind, owner, name } = file.place(slot);
-    if (owner !== this.component || file.follows("stableNames", name)) return false;
+    if (owner !== this.component || file.follows("stableNames", name) || fields[0] === "current") return false;
     if (this.listed.has(slot)) return file.follows("propsNames", name) && this.listsOtherProps(slot, fields[0]);
-    if (kind === "parameter") return fields[0] !== "current";
-    const isData = (use.kind === "read" || fields.length > 1) && fields[0] !== "current";
+    if (kind === "parameter") return true;
+    const isData = use.kind === "read" || fields.length > 1;
     if (this.isState(slot) || (isData && this.isFromOwnHook(slot))) return true;
     return depth > 0 && this.inputsOf(slot).some((input) => this.goesStale(input, depth - 1));
   }

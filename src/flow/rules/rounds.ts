@@ -101,8 +101,21 @@ function isKept(closure: FunctionValue, loops: readonly Loop[]): boolean {
     !file.within(fact.parent, "awaits").some((each) => covers({ start: end, end: roundEndOf(loops) }, each));
   return (
     [...takers, ...senders].some((call) => keepsArguments({ file, call }, loops)) ||
-    [...keepingCalls(closure), ...takers.filter((call) => seemsToKeep(file, call))].some(isLeftThere) ||
+    [...keepingCalls(closure), ...takers.filter((call) => seemsToKeep(file, call))].some(
+      (call) => isLeftThere(call) && !wrapsForRound(file, call),
+    ) ||
     file.flow.moves.some((move) => isStoredOutside(file, move, loops) && carries(move.from))
+  );
+}
+
+/** As in `test = Condition(closure)`, where only the new object has the closure, and the round does nothing to keep that. */
+function wrapsForRound(file: FlowFile, { callee, arguments: given, results, fn }: CallFact): boolean {
+  const [move, other] = file.movesOutOf(results[0] ?? -1);
+  if (!move || other || given.length > 1 || given[0]?.name || file.place(callee).base !== undefined) return false;
+  const { to } = move;
+  const isHandedOn = file.within(fn, "calls").some((call) => call.arguments.some(({ place }) => place === to));
+  return (
+    file.place(to).kind === "local" && !isHandedOn && file.movesOutOf(to).length === 0 && file.callsOn(to).length === 0
   );
 }
 

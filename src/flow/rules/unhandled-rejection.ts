@@ -6,6 +6,7 @@ import type { FunctionValue, Invocation } from "../graph.js";
 import { runsInProcess } from "../process.js";
 import { seemsCaught } from "../protection.js";
 import { chainFrom, isLeftRunning, stillHolds } from "../timing.js";
+import { kindOfSlot } from "./escape.js";
 import { type Rejection, rejectionAt, rejectionOf, targetsOf } from "./rejections.js";
 import { filesAskingFor, type Hazard, type Rule } from "./rule.js";
 
@@ -23,7 +24,7 @@ export const unhandledRejection: Rule = function* (analysis) {
 function* hazardsIn(fn: FunctionValue, isInProcess: boolean): Generator<Hazard> {
   const starts = fn.incoming.filter((each) => stillHolds(each) && !each.symbol?.model.contained);
   const timer = starts.find(isTimer);
-  const start = timer ?? starts.find((each) => each.symbol?.model.awaitable || (isInProcess && dropsResult(each)));
+  const start = timer ?? starts.find((each) => isExecutor(each) || (isInProcess && dropsResult(each)));
   const rejection = start && fn.fact.async ? rejectionOf(fn) : undefined;
   if (start && rejection && (timer || rejection.isShown || start.symbol?.model.awaitable))
     yield asyncCallback(start, rejection);
@@ -32,6 +33,10 @@ function* hazardsIn(fn: FunctionValue, isInProcess: boolean): Generator<Hazard> 
     yield* droppedPromises(fn, timer, timer ? isPlainTimer(timer) : isBelowTimer, isInProcess);
   }
 }
+
+/** A variable that is declared as a promise holds the type too, and is no constructor. */
+const isExecutor = ({ file, call, symbol }: Invocation) =>
+  symbol?.model.awaitable === true && ["global", "import"].includes(kindOfSlot(file, call.callee));
 
 /** An emitter or a `forEach` does nothing with what its callback gives. */
 function dropsResult(start: Invocation): boolean {

@@ -70,6 +70,8 @@ export interface Conventions {
   composingCalls?: string;
   /** The signatures of the methods that only a value type has. */
   valueSignatures?: string;
+  /** The members that their object empties once it has run them. */
+  clearedMembers?: string;
   /** The variables that hold a stream. */
   streamNames?: string;
   /** The members of a resource that are closed with it. */

@@ -19,8 +19,20 @@ interface Kept {
 /** `listed` are the hook's dependencies. */
 export function keptBy(hook: LibraryCall, body: FunctionValue, listed: ReadonlySet<PlaceId>): Kept[] {
   const { mounts, effect } = hook.symbol.model;
-  if (mounts) return [...keptByLibraries(body, listed), ...keptByUnknownCalls(body)];
+  if (mounts) return [...keptByLibraries(body, listed), ...keptByUnknownCalls(body), ...keptInRefs(hook, body)];
   return [{ keeper: hook, spans: effect === "calls" ? keptByMemo(body) : [body.fact] }];
+}
+
+/** An effect puts a handler into a ref, from which other code calls it. */
+function keptInRefs(hook: LibraryCall, { file, id }: FunctionValue): Kept[] {
+  const isCalledRef = (place: PlaceId) =>
+    file.place(place).name === "current" &&
+    file.usesOf(file.slotOf(place)).some((use) => use.kind === "call" && use.place === place);
+  const spans = file
+    .within(id, "uses")
+    .filter(({ kind, place }) => kind === "read" && file.place(place).kind === "parameter")
+    .filter(({ place }) => file.movesOutOf(place).some(({ fn, to }) => fn === id && isCalledRef(to)));
+  return [{ keeper: hook, spans }];
 }
 
 /** A memo runs now, so only the functions that it makes are kept. */

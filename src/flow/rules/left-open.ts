@@ -1,7 +1,9 @@
 // The `missing-cleanup` findings for the connections and subscriptions that a component never ends.
 import type { CallFact, PlaceId } from "../../syntax/flow-facts.js";
+import { withCallees } from "../call-graph.js";
+import { calleeName } from "../chain.js";
 import { callerOf, type FlowFile } from "../flow-file.js";
-import type { FunctionValue, LibraryCall } from "../graph.js";
+import { type FunctionValue, isFunction, type LibraryCall } from "../graph.js";
 import { isDropped } from "../timing.js";
 import { cleanupsOf, isHook, isRender } from "./components.js";
 import { emitterOf, emitterSlotOf, isAssignedHandler } from "./listeners.js";
@@ -23,6 +25,34 @@ export function* leftOpen(hook: FunctionValue, owner: Owner | undefined): Genera
       at: start.call.nameAt,
       problem: `${describeStart(start)} is never ${isConnection ? "closed" : "undone"}, so its callbacks go on running after the effect has ended`,
       advice: "End it in the cleanup.",
+      subject: hook,
+    };
+  }
+}
+
+/** A helper returns its own cleanup, and the hook that calls it has none and drops that. */
+export function* droppedCleanups(hook: FunctionValue): Generator<Hazard> {
+  const { file, fact, outgoing } = hook;
+  const cancels = (fn: FunctionValue) =>
+    fn.file.within(fn.id, "calls").some((call) => fn.file.modelsOf(call).some(({ effect }) => effect === "cancels"));
+  const returnsCleanup = ({ file: home, fact: { results }, id }: FunctionValue) =>
+    results
+      .flatMap((result) => home.valuesOf(result).filter(isFunction))
+      .some(
+        (fn) =>
+          fn.file === home && fn.fact.parent === id && fn.incoming.length === 0 && [...withCallees([fn])].some(cancels),
+      );
+  // Only a hook with dependencies takes what it returns for its cleanup.
+  if (fact.results.length > 0 || !hook.incoming.some(({ symbol }) => symbol?.model.dependencies !== undefined)) return;
+  for (const { call, symbol, target } of outgoing) {
+    if (symbol || call.usage !== "discarded" || !returnsCleanup(target)) continue;
+    yield {
+      rule: "missing-cleanup",
+      severity: "warning",
+      file,
+      at: call.nameAt,
+      problem: `drops the cleanup that ${calleeName({ file, call })} returns, so what that starts goes on after the effect has ended`,
+      advice: "Return it from the effect.",
       subject: hook,
     };
   }

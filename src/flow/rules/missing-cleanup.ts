@@ -6,7 +6,7 @@ import type { LibraryCall } from "../graph.js";
 import { DueEnds } from "./due-end.js";
 import { armedTimeouts, endlessTimers, piledUpIntervals } from "./effect-timers.js";
 import { lateSetups } from "./late-setup.js";
-import { leftAssigned, leftOpen } from "./left-open.js";
+import { droppedCleanups, leftAssigned, leftOpen } from "./left-open.js";
 import { Owners } from "./owners.js";
 import { Repeaters } from "./repeaters.js";
 import type { Hazard, Rule } from "./rule.js";
@@ -22,6 +22,7 @@ export const missingCleanup: Rule = function* ({ program, teardown }) {
       ...endlessTimers(hook, repeaters),
       ...piledUpIntervals(hook, teardown),
       ...leftOpen(hook, owners.of(hook)),
+      ...droppedCleanups(hook),
       ...lateSetups(hook),
     ]);
     const others = repeaters.starts.length > 0 ? leftRunning(file, owners, repeaters) : [];

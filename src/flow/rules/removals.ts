@@ -111,6 +111,8 @@ export class Removals {
       const receiver = emitterOf(removal);
       if (resourceOf(removal) === resourceOf(start) || !event || !other) return false;
       if (receiver === emitterOf(start) || (isOnGlobal(start) && isOnGlobal(removal))) return true;
+      // A function that puts listeners on both tells them apart.
+      if (this.starts.some((each) => each.call.fn === start.call.fn && emitterOf(each) === receiver)) return true;
       return (
         owner !== undefined &&
         receiver !== undefined &&

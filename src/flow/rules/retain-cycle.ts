@@ -12,7 +12,7 @@ import { filesAskingFor, type Hazard, type Rule } from "./rule.js";
 /** Under reference counting, an object keeps a closure that keeps the object. */
 export const retainCycle: Rule = function* (analysis) {
   for (const file of filesAskingFor(analysis, "retain-cycle")) {
-    for (const closure of closuresOf(file)) yield* throughClosure(closure);
+    for (const closure of closuresOf(file)) yield* [...throughClosure(closure), ...throughLocal(closure)];
     yield* throughMethods(file);
     yield* throughArguments(file);
   }
@@ -29,6 +29,21 @@ function* throughClosure(closure: FunctionValue): Generator<Hazard> {
   const field = keepers.find((place) => isMemberOf(file, self, place));
   const keeper = field === undefined ? outsideKeeperOf(closure, keepers) : spell(file.flow, field);
   if (keeper !== undefined) yield { ...hazardOf(file, use, keeper, field), subject: closure };
+}
+
+/** As in `picker.onDone = { picker.close() }`. */
+function* throughLocal(closure: FunctionValue): Generator<Hazard> {
+  const { file, fact } = closure;
+  for (const { to: field } of file.movesOutOf(fact.value)) {
+    const local = file.slotOf(field);
+    if (field === local || file.place(local).kind !== "local" || file.follows("clearedMembers", file.place(field).name))
+      continue;
+    const { name } = file.place(local);
+    // A capture list comes first, and may declare the name anew.
+    const use = file.usesIn(fact).find(({ place }) => file.place(file.slotOf(place)).name === name);
+    if (use && file.slotOf(use.place) === local && holdOf(fact, use) === undefined)
+      yield { ...hazardOf(file, use, spell(file.flow, field), field), subject: closure };
+  }
 }
 
 function isAtOrBelow(file: FlowFile, place: PlaceId, top: PlaceId): boolean {

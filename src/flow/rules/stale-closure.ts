@@ -30,10 +30,16 @@ function* pastDependencies(hook: LibraryCall): Generator<Hazard> {
   const kept = keptBy(hook, body, render.listed).flatMap(({ keeper, spans, isBrief }) =>
     staleIn(spans).flatMap((stale) => (isBrief && !callsProp(file, stale) ? [] : { keeper, stale })),
   );
-  // With no dependencies, a cleanup sees each state as it was before anything happened.
-  const cleanups = symbol.model.mounts && render.listed.size === 0 ? cleanupsOf(body) : [];
+  const cleanups = symbol.model.mounts ? cleanupsOf(body) : [];
+  const isCancelled = ({ fn, start }: Use) =>
+    file
+      .within(fn, "calls")
+      .some(
+        (each) => each.arguments[0]?.start === start && file.modelsOf(each).some(({ effect }) => effect === "cancels"),
+      );
+  // With no dependencies, a cleanup sees each state as it was before anything happened. A handle in state is always one behind.
   const initial = staleIn(cleanups.map(({ fact }) => fact))
-    .filter(({ place }) => render.isState(file.slotOf(place)))
+    .filter((stale) => render.isState(file.slotOf(stale.place)) && (render.listed.size === 0 || isCancelled(stale)))
     .map((stale) => ({ keeper: undefined, stale }));
   // Whoever silenced the linter there has thought about it.
   const isDeliberate =

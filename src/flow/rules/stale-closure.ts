@@ -41,12 +41,7 @@ function* pastDependencies(hook: LibraryCall): Generator<Hazard> {
   const initial = staleIn(cleanups.map(({ fact }) => fact))
     .filter((stale) => render.isState(file.slotOf(stale.place)) && (render.listed.size === 0 || isCancelled(stale)))
     .map((stale) => ({ keeper: undefined, stale }));
-  // Whoever silenced the linter there has thought about it.
-  const isDeliberate =
-    !symbol.model.mounts &&
-    file.source.lines
-      .slice(Math.max(1, file.lineAt(call.start) - 1), file.lineAt(call.end))
-      .includes("exhaustive-deps");
+  const isDeliberate = !symbol.model.mounts && silencesLinter(hook);
   const nameOf = ({ place }: Use) =>
     render.listed.has(file.slotOf(place)) ? spell(file.flow, place) : file.place(file.slotOf(place)).name;
   const missing = uniqueBy([...kept, ...initial], ({ stale }) => nameOf(stale));
@@ -67,6 +62,12 @@ function* pastDependencies(hook: LibraryCall): Generator<Hazard> {
         keeper && !covers(keeper.call, stale) ? [{ file, at: keeper.call.nameAt, step: `kept by ${name}` }] : undefined,
     };
   }
+}
+
+/** Whoever did that has thought about the dependencies. */
+function silencesLinter({ file, call }: LibraryCall): boolean {
+  const above = file.source.lines.slice(Math.max(1, file.lineAt(call.start) - 1));
+  return file.textOf(call).includes("exhaustive-deps") || /disable-next-line.*exhaustive-deps/.test(above);
 }
 
 function outermostIn(file: FlowFile, component: FunctionId, fn: FunctionId): FunctionId {

@@ -2,7 +2,7 @@
 import { append } from "../model/collections.js";
 import { escapedForRegex, wordsOf } from "../model/text.js";
 import type { Unit } from "../syntax/facts.js";
-import { pathOf } from "../syntax/flow-facts.js";
+import { slotOf } from "../syntax/flow-facts.js";
 import type { SourceFile } from "../workspace/source-file.js";
 import type { Outline } from "./outline.js";
 
@@ -75,7 +75,7 @@ function importedByUnit(
   if (!facts) return imported;
   const modules = new Map(facts.flow.imports.map(({ place, module }) => [place, module]));
   for (const { place, start } of facts.flow.uses) {
-    const module = modules.get(pathOf(facts.flow, place).slot);
+    const module = modules.get(slotOf(facts.flow, place));
     if (module) append(imported, owners[file.lines.lineAt(start)], module);
   }
   return imported;

@@ -23,7 +23,7 @@ function derives(file: FlowFile, call: CallFact, value: Value): boolean {
   const { derivedAs, detachedBy } = (value.kind === "library" && value.symbol.model.lifetime) || {};
   if (!derivedAs || (detachedBy && new RegExp(detachedBy).test(wordsOf(spell(file.flow, call.callee)).join(" "))))
     return false;
-  return file.movesOutOf(call.results[0] ?? -1).some(({ to }) => new RegExp(derivedAs).test(file.place(to).name));
+  return file.movesOfResult(call).some(({ to }) => new RegExp(derivedAs).test(file.place(to).name));
 }
 
 /** The graph ignores order, but a variable that was surely given something else before an offset has lost the value. */

@@ -110,6 +110,11 @@ export class FlowFile {
     return this.#movesOutOf.get(place) ?? [];
   }
 
+  /** Where the first result of a call is put. */
+  movesOfResult({ results: [result] }: Pick<CallFact, "results">): readonly Move[] {
+    return result === undefined ? [] : this.movesOutOf(result);
+  }
+
   /** The uses of values in a span, those in its closures too, in source order. */
   usesIn({ start, end }: Span): Use[] {
     this.#uses ??= this.flow.uses.filter(({ kind }) => kind !== "type").sort((a, b) => a.start - b.start);
@@ -174,6 +179,10 @@ export class FlowFile {
 
   modelsOf(call: CallFact): SymbolModel[] {
     return this.modelled(call).map(({ symbol }) => symbol.model);
+  }
+
+  cancels(call: CallFact): boolean {
+    return this.modelsOf(call).some(({ effect }) => effect === "cancels");
   }
 
   /** Every call that has a model, in source order. Only for a solved graph. */

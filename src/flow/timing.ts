@@ -109,7 +109,7 @@ export function isWaitedFor({ file, call }: CallSite, before: number): boolean {
 /** The wait is on a local that was there before the task, and that neither the task nor anything else is given. */
 function isForOthers(wait: CallFact, { file, call }: CallSite): boolean {
   const { base } = file.place(wait.callee);
-  if (base === undefined || file.movesOutOf(call.results[0] ?? -1).length > 0) return false;
+  if (base === undefined || file.movesOfResult(call).length > 0) return false;
   const { kind, at } = file.place(base);
   const code = [call, ...file.invocationsAt(call).flatMap(({ target }) => (target.file === file ? target.fact : []))];
   const mayTie = (use: Use) => use.place === base || code.some((span) => covers(span, use));

@@ -3,7 +3,7 @@ import type { Language } from "../languages/language.js";
 import { groupBy, itemAt } from "../model/collections.js";
 import { covers } from "../model/lines.js";
 import type { Unit } from "./facts.js";
-import { type FlowFacts, type FunctionId, pathOf } from "./flow-facts.js";
+import { type FlowFacts, type FunctionId, pathOf, slotOf } from "./flow-facts.js";
 import type { Tag } from "./tags.js";
 
 /** Nothing but closing marks, or a word such as `end`. */
@@ -41,7 +41,7 @@ export function markForwarding(units: readonly Unit[], flow: FlowFacts, text: st
     const [member, method] = [fields.slice(0, -1).join("."), fields.at(-1)];
     if (!isAlone || !member || !method || !isReceiver(flow, slot, call.fn) || !ENDING.test(text.slice(call.end, end)))
       continue;
-    const given = call.arguments.map(({ place }) => place !== undefined && pathOf(flow, place).slot);
+    const given = call.arguments.map(({ place }) => place !== undefined && slotOf(flow, place));
     const isVerbatim = given.length === parameters.length && parameters.every(({ place }, at) => place === given[at]);
     unit.forwards = { member, isVerbatim: isVerbatim && method === unit.name };
   }

@@ -71,8 +71,6 @@ function isOnLent(start: LibraryCall, { endings }: Owner): boolean {
   const atEnd = [...endings]
     .flatMap((fn) => (fn.file === file ? file.within(fn.id, "calls") : []))
     .filter(({ callee }) => aliases.includes(spell(file.flow, file.place(callee).base ?? callee)));
-  const onlyRemoves = atEnd.every(
-    (call) => call.arguments.length > 1 && file.modelsOf(call).some(({ effect }) => effect === "cancels"),
-  );
+  const onlyRemoves = atEnd.every((call) => call.arguments.length > 1 && file.cancels(call));
   return onlyRemoves && (isGiven(emitter) || file.movesInto(emitter).some(({ from }) => isGiven(from)));
 }

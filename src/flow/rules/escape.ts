@@ -1,6 +1,7 @@
 // What the rules on closures that outlast their surroundings share.
 import { isLate } from "../../languages/library-model.js";
 import { type CallFact, type PlaceId, spell, type Use } from "../../syntax/flow-facts.js";
+import { CAPTURED_KINDS } from "../../syntax/outline/captures.js";
 import type { Analysis } from "../analysis.js";
 import { chainOf, type Link } from "../chain.js";
 import type { FlowFile } from "../flow-file.js";
@@ -21,7 +22,7 @@ export function closuresOf(file: FlowFile): FunctionValue[] {
 export function capturedUses({ file, id, fact }: FunctionValue): Use[] {
   const isOuter = ({ place }: Use) => {
     const { kind, owner } = file.place(file.slotOf(place));
-    return owner < id && (kind === "local" || kind === "parameter" || kind === "self");
+    return owner < id && CAPTURED_KINDS.includes(kind);
   };
   return file.usesIn(fact).filter(isOuter);
 }

@@ -37,7 +37,7 @@ export function* fromFirstRender(hook: LibraryCall): Generator<Hazard> {
   };
 }
 
-const holderOf = ({ file, call }: LibraryCall) => file.movesOutOf(call.results[0] ?? -1)[0]?.to;
+const holderOf = ({ file, call }: LibraryCall) => file.movesOfResult(call)[0]?.to;
 
 /** Its content is written, or it goes to code that may write it. */
 function isRenewed(hook: LibraryCall): boolean {

@@ -59,7 +59,7 @@ export class Handles {
   /** Whether what a registration gives may serve to undo it. A local that only gets a library's other calls does not. */
   private isResultOfUse({ call }: LibraryCall): boolean {
     const { file } = this;
-    const holders = file.movesOutOf(call.results[0] ?? -1).map(({ to }) => to);
+    const holders = file.movesOfResult(call).map(({ to }) => to);
     const goesOn = (each: CallFact) =>
       file.modelsOf(each).some(({ effect }) => effect !== "cancels" && effect !== "continues");
     if (holders.length === 0) return !(isDropped({ file, call }) && chainFrom(file, call).every(goesOn));
@@ -108,10 +108,7 @@ function givesMeansToEnd(start: CallSite): boolean {
     file
       .usesOf(file.slotOf(holder))
       .some(({ kind, place }) => kind === "call" && (place === holder || file.place(place).base === holder));
-  return (
-    file.place(emitterSlotOf(start)).kind === "import" ||
-    file.movesOutOf(call.results[0] ?? -1).some(({ to }) => isCalled(to))
-  );
+  return file.place(emitterSlotOf(start)).kind === "import" || file.movesOfResult(call).some(({ to }) => isCalled(to));
 }
 
 /** Every ref has a field of the same name. */

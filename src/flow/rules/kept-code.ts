@@ -73,8 +73,7 @@ function keptByUnknownCalls({ file, id, fact }: FunctionValue): Kept[] {
   const isOwn = (call: CallFact) =>
     file.invocationsAt(call).some(({ target }) => target.file === file && target.fact.parent > 0);
   const makesObject = (call: CallFact) =>
-    file.textOf(call).startsWith("new ") ||
-    file.movesOutOf(call.results[0] ?? -1).some(({ to }) => file.place(to).kind === "field");
+    file.textOf(call).startsWith("new ") || file.movesOfResult(call).some(({ to }) => file.place(to).kind === "field");
   return file
     .within(id, "calls")
     .filter((call) => (hasCleanup || makesObject(call)) && !isOwn(call) && file.modelled(call).length === 0)

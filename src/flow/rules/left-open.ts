@@ -33,8 +33,7 @@ export function* leftOpen(hook: FunctionValue, owner: Owner | undefined): Genera
 /** A helper returns its own cleanup, and the hook that calls it has none and drops that. */
 export function* droppedCleanups(hook: FunctionValue): Generator<Hazard> {
   const { file, fact, outgoing } = hook;
-  const cancels = (fn: FunctionValue) =>
-    fn.file.within(fn.id, "calls").some((call) => fn.file.modelsOf(call).some(({ effect }) => effect === "cancels"));
+  const cancels = (fn: FunctionValue) => fn.file.within(fn.id, "calls").some((call) => fn.file.cancels(call));
   const returnsCleanup = ({ file: home, fact: { results }, id }: FunctionValue) =>
     results
       .flatMap((result) => home.valuesOf(result).filter(isFunction))
@@ -91,7 +90,7 @@ export function* leftAssigned(file: FlowFile, owners: Owners): Generator<Hazard>
 /** Only the hook has the connection, or its component has no cleanup at all. */
 function staysOpen({ file, call, symbol }: LibraryCall, { endings }: Owner): boolean {
   if (!symbol.model.opens) return false;
-  const holders = file.movesOutOf(call.results[0] ?? -1).map(({ to }) => to);
+  const holders = file.movesOfResult(call).map(({ to }) => to);
   const staysHere = (holder: PlaceId) =>
     file.place(holder).kind === "local" && file.usesOf(holder).every(({ place }) => place !== holder);
   return holders.length > 0 && (holders.every(staysHere) || endings.size === 0);

@@ -53,7 +53,7 @@ function endsInterval(start: LibraryCall, starts: readonly LibraryCall[]): boole
   const isOnlyUsedHere = (holder: PlaceId) =>
     file.usesOf(holder).length > 0 && file.usesOf(holder).every((use) => covers(call, use));
   const intervals = starts.filter((each) => isInterval(each) && each.call.fn === call.fn);
-  return intervals.some((each) => file.movesOutOf(each.call.results[0] ?? -1).some(({ to }) => isOnlyUsedHere(to)));
+  return intervals.some((each) => file.movesOfResult(each.call).some(({ to }) => isOnlyUsedHere(to)));
 }
 
 function isCallersOwn({ file, call }: LibraryCall): boolean {

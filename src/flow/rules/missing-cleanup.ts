@@ -66,7 +66,7 @@ function* leftRunning(file: FlowFile, owners: Owners, repeaters: Repeaters): Gen
 
 /** An observer runs only for what it is told to observe. */
 function observationsOf({ file, call }: LibraryCall): Link[] | undefined {
-  const calls = file.movesOutOf(call.results[0] ?? -1).flatMap(({ to }) => file.callsOn(to));
+  const calls = file.movesOfResult(call).flatMap(({ to }) => file.callsOn(to));
   const links = calls
     .filter(({ callee }) => file.place(callee).name === "observe")
     .map(({ nameAt, arguments: [target] }) => ({

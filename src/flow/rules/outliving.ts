@@ -87,7 +87,7 @@ function leavesInResult(file: FlowFile, call: CallFact): boolean {
   if (file.isResolved(call) || file.modelsOf(call).some(({ effect }) => effect !== undefined)) return false;
   if (call.usage === "returned") return file.follows("pendingResults", file.unitOf(call.fn)?.signature);
   const makes = file.follows("makingCalls", file.textOf(call));
-  return makes && file.movesOutOf(call.results[0] ?? -1).some(({ to }) => isOutside(file, to));
+  return makes && file.movesOfResult(call).some(({ to }) => isOutside(file, to));
 }
 
 /** A local that outlives its function is static, unless it is a reference. */

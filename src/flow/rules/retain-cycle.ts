@@ -147,8 +147,7 @@ function outsideKeeperOf(closure: FunctionValue, keepers: readonly PlaceId[]): s
   );
   if (adopter) return `what is given to ${calleeName({ file, call: adopter })}`;
   const maker = calls.find(
-    (call) =>
-      isCalled("ownPartCalls", call) && file.movesOutOf(call.results[0] ?? -1).some(({ to }) => keepers.includes(to)),
+    (call) => isCalled("ownPartCalls", call) && file.movesOfResult(call).some(({ to }) => keepers.includes(to)),
   );
   return maker && `what ${calleeName({ file, call: maker })} gives`;
 }

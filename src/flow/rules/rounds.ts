@@ -65,9 +65,7 @@ function isLeftPending({ file, call, symbol, target }: Invocation, loops: readon
     file.modelsOf(taker).some(({ effect }) => effect === "spawns") || keepsArguments({ file, call: taker }, loops);
   if (takers.length > 0)
     return takers.every(passesOn) && takers.some((taker) => keepsArguments({ file, call: taker }, loops));
-  return file
-    .movesOutOf(call.results[0] ?? -1)
-    .some((move) => isStoredOutside(file, move, loops) || feedsOnItself(file, call, move));
+  return file.movesOfResult(call).some((move) => isStoredOutside(file, move, loops) || feedsOnItself(file, call, move));
 }
 
 /** As in `rows = filter(test, rows)`, where each round wraps what the last one left. */

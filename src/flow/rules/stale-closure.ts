@@ -32,11 +32,7 @@ function* pastDependencies(hook: LibraryCall): Generator<Hazard> {
   );
   const cleanups = symbol.model.mounts ? cleanupsOf(body) : [];
   const isCancelled = ({ fn, start }: Use) =>
-    file
-      .within(fn, "calls")
-      .some(
-        (each) => each.arguments[0]?.start === start && file.modelsOf(each).some(({ effect }) => effect === "cancels"),
-      );
+    file.within(fn, "calls").some((each) => each.arguments[0]?.start === start && file.cancels(each));
   // With no dependencies, a cleanup sees each state as it was before anything happened. A handle in state is always one behind.
   const initial = staleIn(cleanups.map(({ fact }) => fact))
     .filter((stale) => render.isState(file.slotOf(stale.place)) && (render.listed.size === 0 || isCancelled(stale)))

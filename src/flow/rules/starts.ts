@@ -4,7 +4,7 @@ import { spell } from "../../syntax/flow-facts.js";
 import { withCallees } from "../call-graph.js";
 import { calleeName } from "../chain.js";
 import { callerOf } from "../flow-file.js";
-import type { CallSite, FunctionValue, LibraryCall } from "../graph.js";
+import { type CallSite, type FunctionValue, isFunction, type LibraryCall, subjectValuesOf } from "../graph.js";
 import { eventOf, isAssignedHandler } from "./listeners.js";
 
 /** `setInterval`, or `window.addEventListener("resize")`. */
@@ -25,8 +25,8 @@ export function cancelsItself({ file, call, symbol }: Pick<LibraryCall, "file" |
   });
 }
 
-export function callbackOf({ subjects }: LibraryCall): FunctionValue | undefined {
-  return subjects.flatMap(({ values }) => values).find((value) => value.kind === "function");
+export function callbackOf(start: LibraryCall): FunctionValue | undefined {
+  return subjectValuesOf(start).find(isFunction);
 }
 
 /** Whether a timer's callback leads to the very call that armed it. */

@@ -28,7 +28,7 @@ export function dropsMeansToWait(start: CallSite, way: readonly Step[]): boolean
   const drops = ({ file, call, target }: Invocation) =>
     target === starter &&
     call.results.length > 1 &&
-    file.movesOutOf(call.results[0] ?? -1).every(({ to }) => file.place(to).name === "_");
+    file.movesOfResult(call).every(({ to }) => file.place(to).name === "_");
   return way.some((step) => step.kind === "argument" && drops(step.invocation));
 }
 

@@ -40,7 +40,7 @@ interface Held {
 /** A handle or a scope that is kept is there to be cancelled, unless the file cancels nothing. */
 function isLeftToItself(start: Invocation): boolean {
   const { file, call, symbol } = start;
-  const isKept = file.movesOutOf(call.results[0] ?? -1).some(({ kind }) => kind === "assign");
+  const isKept = file.movesOfResult(call).some(({ kind }) => kind === "assign");
   if (symbol?.model.unscoped && isOnTheSpot(file, call.callee))
     return !isKept || (!cancelsAny(file) && isKeptByObject(start));
   const isOwnScope = symbol?.model.unscoped ? isMadeByObject(file, call.callee) : isScopeItself(start);
@@ -51,7 +51,7 @@ const cancelsAny = (file: FlowFile) =>
   file.flow.calls.some(({ callee }) => file.follows("cancellingCalls", file.place(callee).name));
 
 const isKeptByObject = ({ file, call }: Invocation) =>
-  file.movesOutOf(call.results[0] ?? -1).every(({ to }) => kindOfSlot(file, to) !== "local");
+  file.movesOfResult(call).every(({ to }) => kindOfSlot(file, to) !== "local");
 
 function declaredIn(closure: FunctionValue): Held | undefined {
   const { file } = closure;

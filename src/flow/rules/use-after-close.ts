@@ -162,7 +162,7 @@ function isLeftUnfinished(resource: Resource, call: CallFact): boolean {
   const isPutAside =
     last === call &&
     call.usage === "used" &&
-    (file.movesOutOf(call.results[0] ?? -1).some(({ kind, to }) => kind === "assign" && isOutside(to)) ||
+    (file.movesOfResult(call).some(({ kind, to }) => kind === "assign" && isOutside(to)) ||
       file.within(fn, "calls").some(stores));
   return (isDropped({ file, call }) || isPutAside) && !isWaitedFor({ file, call }, end);
 }

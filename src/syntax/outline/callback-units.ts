@@ -72,7 +72,7 @@ export function callbackUnit(
 /** A method's name alone is too weak a sign without a function to go with it. */
 export const startsTask = (symbol: LibrarySymbol | undefined) => symbol?.model.effect === "spawns" && !symbol.isGuess;
 
-/** A call that starts a task is an entry even where the task's code is elsewhere: `pthread_create(…, work, …)`. */
+/** A call that `startsTask` is an entry even where the task's code is elsewhere: `pthread_create(…, work, …)`. */
 export function namedTaskUnit(tag: Tag, text: string, call: KnownCall | undefined): Draft | undefined {
   const model = call?.symbol?.model;
   if (!call || !model) return undefined;

@@ -32,7 +32,7 @@ export interface Capture {
   by?: Hold;
 }
 
-const CAPTURED_KINDS = ["local", "parameter", "self"];
+export const CAPTURED_KINDS = ["local", "parameter", "self"];
 
 /** For each function, the variables of the functions around it that it or its own closures use, in source order. */
 export function capturesByFunction(facts: FlowFacts): Map<FunctionId, Map<string, Capture>> {

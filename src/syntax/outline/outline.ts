@@ -4,7 +4,7 @@ import { itemAt } from "../../model/collections.js";
 import { covers, Lines } from "../../model/lines.js";
 import { clip } from "../../model/text.js";
 import type { Unit } from "../facts.js";
-import { type FlowFacts, pathOf } from "../flow-facts.js";
+import { type FlowFacts, slotOf } from "../flow-facts.js";
 import { LONGEST_PATH, separateTwins } from "../handles.js";
 import { unquoted } from "../literals.js";
 import type { Lowering } from "../lowering/lowering.js";
@@ -167,7 +167,7 @@ function publicTest({ scopes }: Language, facts: FlowFacts): (draft: Draft) => b
   }
   if (scopes.exports === "all") return () => false;
   const exports = facts.moves.filter(({ kind }) => kind === "export");
-  const names = new Set(exports.map(({ from }) => itemAt(facts.places, pathOf(facts, from).slot).name));
+  const names = new Set(exports.map(({ from }) => itemAt(facts.places, slotOf(facts, from)).name));
   return ({ name }) => names.has(name);
 }
 

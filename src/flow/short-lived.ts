@@ -69,23 +69,19 @@ function asAWhole(file: FlowFile, use: Use): ShortLivedUse | undefined {
 
 function isNeeded(file: FlowFile, use: Use, { throws, derivedAs }: Lifetime): boolean {
   const taker = takerOf(file, use);
-  // A log line only takes a context's values.
-  if (derivedAs && taker && file.follows("slightCalls", spell(file.flow, taker.callee))) return false;
+  if (derivedAs && taker && takesOnlyValues(file, taker)) return false;
   // A model says what its function does with the value, so only what comes of that can be a hazard.
-  if (!throws)
-    return !(
-      taker &&
-      (file.modelled(taker).some(({ guessed }) => !guessed) || ignores(file, taker, use) || copiesValues(file, taker))
-    );
+  if (!throws) return !(taker && (file.modelled(taker).some(({ guessed }) => !guessed) || ignores(file, taker, use)));
   // A value whose members throw is harmless to hold, and to pass on to where it can be followed.
   const isCopied = file.movesOutOf(use.place).some(({ kind, fn }) => kind === "inherit" && fn === use.fn);
   return use.kind === "call" || isCopied || (taker !== undefined && isUnknown(file, taker));
 }
 
-/** As in `withValues(context.Background(), ctx)`, which makes a new one out of the old one's values. */
-function copiesValues(file: FlowFile, { arguments: [first] }: CallFact): boolean {
+/** A log line takes no more of a context, and neither does `withValues(context.Background(), ctx)`. */
+function takesOnlyValues(file: FlowFile, { callee, arguments: [first] }: CallFact): boolean {
   const maker = file.producerOf(first?.place);
-  return maker !== undefined && file.follows("detachingCalls", file.place(maker.callee).name);
+  const copies = maker !== undefined && file.follows("detachingCalls", file.place(maker.callee).name);
+  return copies || file.follows("slightCalls", spell(file.flow, callee));
 }
 
 /** Every function that the call may run takes the argument only to fit a signature. */

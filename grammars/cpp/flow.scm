@@ -31,6 +31,7 @@
 ((lambda_expression captures: (_ (lambda_default_capture) @_default)) @function @function.copy (#eq? @_default "="))
 (lambda_expression captures: (_ [(identifier) (pointer_expression operator: "*") (assignment_expression left: (identifier))] @function.copy)) @function
 (lambda_expression captures: (_ [(this) (pointer_expression operator: "&") (assignment_expression left: (pointer_expression))] @function.reference)) @function
+(lambda_expression captures: (_ (assignment_expression right: (subscript_expression indices: (_) @function.copy)))) @function
 (lambda_capture_specifier (assignment_expression left: (_) @declare.target right: (_) @declare.value) @declare)
 (lambda_capture_specifier (assignment_expression) @assign (#set! skip))
 (co_return_statement (_) @return.value) @return
@@ -62,6 +63,8 @@
 (compound_statement (declaration type: [(qualified_identifier) (type_identifier) (template_type)] @call.callee
   declarator: (function_declarator declarator: (identifier) parameters: (_ (_)) @call @call.argument.each)))
 (compound_statement (declaration declarator: (function_declarator declarator: (identifier) parameters: (_ (_)) @declare.value)) @declare)
+(compound_statement (declaration declarator: (function_declarator declarator: (identifier)
+  parameters: (_ (parameter_declaration type: (type_identifier) @reference !declarator)))) (#set! type false))
 (qualified_identifier name: (template_function name: (_) @_make arguments: (_ . (_) @pass.value))
   (#any-of? @_make "make_unique" "make_shared")) @pass
 (qualified_identifier name: (template_function name: (_) @_make) (#any-of? @_make "make_unique" "make_shared") (#set! skip)) @member

@@ -4,7 +4,7 @@ import { clip, oneLine } from "../model/text.js";
 import type { Guard, Use } from "../syntax/flow-facts.js";
 import { awaitBefore } from "./awaits.js";
 import type { FlowFile } from "./flow-file.js";
-import type { CallSite, FunctionValue, Value } from "./graph.js";
+import { type CallSite, type FunctionValue, isFunction, type LibraryCall, type Value } from "./graph.js";
 import { type Frame, pointsSinceAwait, stackOf } from "./late-runs.js";
 import { chainFrom } from "./timing.js";
 
@@ -21,17 +21,21 @@ export function seemsCaught({ file, call }: CallSite): boolean {
   return file.within(call.fn, "tries").some((body) => covers(body, call) && isAlone(body));
 }
 
-/** Whether a handler is chained onto what the call gives. */
+/** Whether a handler is chained onto what the call gives, other than one that only throws again. */
 export function hasChainedCatch({ file, call }: CallSite): boolean {
+  const handles = ({ symbol: { model }, subjects }: LibraryCall) =>
+    (model.catches || (model.effect === "continues" && subjects.length > 1)) &&
+    !subjects.at(-1)?.own?.some((handler) => isFunction(handler) && alwaysThrows(handler));
   return chainFrom(file, call)
     .slice(1)
-    .some((link) =>
-      file
-        .modelled(link)
-        .some(
-          ({ symbol: { model }, subjects }) => model.catches || (model.effect === "continues" && subjects.length > 1),
-        ),
-    );
+    .some((link) => file.modelled(link).some(handles));
+}
+
+function alwaysThrows(fn: FunctionValue): boolean {
+  const { file, id, fact } = fn;
+  const isSure = ({ start }: Span) =>
+    !isInTry(fn, start) && !file.within(id, "guards").some((each) => holds(each, start));
+  return file.within(id, "throws").some(isSure) && !file.flow.exits.some((exit) => covers(fact, exit));
 }
 
 /** Whether an error at an offset of the frame's function is caught before it leaves the detached callback. */

@@ -1,6 +1,6 @@
 import type { Effect } from "../../languages/library-model.js";
 import { covers } from "../../model/lines.js";
-import type { PlaceId, Use } from "../../syntax/flow-facts.js";
+import type { CallFact, PlaceId, Use } from "../../syntax/flow-facts.js";
 import type { Analysis } from "../analysis.js";
 import { calleeName } from "../chain.js";
 import { wasReplaced } from "../derived.js";
@@ -70,8 +70,16 @@ function lentValueAt(fn: FunctionValue, { place, start, kind }: Use): Value | un
     const given = call.arguments[position + (symbol?.model.forwards ?? 0)];
     return given?.place !== undefined && isDetached(home, given.place, given.start);
   };
-  const isSafe = isDetached(file, place, start) || (incoming.length > 0 && incoming.every(isGivenDetached));
-  return isSafe ? undefined : value;
+  const isAlwaysDetached = incoming.length > 0 && incoming.every(isGivenDetached) && !hasUnseenCallers(fn);
+  return isAlwaysDetached || isDetached(file, place, start) ? undefined : value;
+}
+
+/** It is handed to something that is not known to run it. */
+function hasUnseenCallers(fn: FunctionValue): boolean {
+  const { file, incoming } = fn;
+  const takesIt = (call: CallFact) =>
+    call.arguments.some(({ place }) => place !== undefined && file.valuesOf(place).includes(fn));
+  return file.flow.calls.some((call) => takesIt(call) && !incoming.some((each) => each.call === call));
 }
 
 /** By an offset, the place holds a context that ends with no other. */

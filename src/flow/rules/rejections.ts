@@ -3,7 +3,7 @@ import { remember } from "../../model/collections.js";
 import { holds, type Span } from "../../model/lines.js";
 import type { CallFact } from "../../syntax/flow-facts.js";
 import type { FlowFile } from "../flow-file.js";
-import { type FunctionValue, isFunction } from "../graph.js";
+import { type FunctionValue, type Invocation, isFunction } from "../graph.js";
 import { hasChainedCatch, isInTry, usesIn } from "../protection.js";
 import { chainFrom } from "../timing.js";
 
@@ -66,6 +66,7 @@ export function rejectionAt(
   }
   const models = file.modelsOf(call);
   if (models.some(({ rejects }) => rejects) || isRejectable(file, call)) return reason(true);
+  if (models.some(({ catches }) => catches) && hasFailingHandler(file, call, depth)) return reason(true);
   if (cannotReject(file, call)) return undefined;
   const [, next] = chainFrom(file, call);
   const isContinued = next !== undefined && file.modelsOf(next).some(({ effect }) => effect === "continues");
@@ -108,6 +109,15 @@ function isRejectable(file: FlowFile, call: CallFact): boolean {
     const reject = target.fact.parameters[1]?.place;
     return symbol?.model.awaitable && reject !== undefined && target.file.usesOf(reject).length > 0;
   });
+}
+
+/** What a catch handler starts, such as a retry, has no handler of its own. */
+function hasFailingHandler(file: FlowFile, call: CallFact, depth: number): boolean {
+  const fails = ({ target }: Invocation) => {
+    const rejection = rejectionOf(target, depth - 1);
+    return rejection?.call !== undefined && rejection.isShown;
+  };
+  return depth > 0 && file.invocationsAt(call).some(fails);
 }
 
 function cannotReject(file: FlowFile, call: CallFact): boolean {

@@ -1,11 +1,11 @@
-import { holds, type Span } from "../../model/lines.js";
+import { covers, holds, type Span } from "../../model/lines.js";
 import type { CallFact, PlaceId } from "../../syntax/flow-facts.js";
 import type { Analysis } from "../analysis.js";
 import { calleeName } from "../chain.js";
 import type { FlowFile } from "../flow-file.js";
 import type { Invocation, Value } from "../graph.js";
 import { chainFrom, isDropped, isWaitedFor } from "../timing.js";
-import { capturedUses, closuresOf, lateStarts, linksTo, taskHandleOf } from "./escape.js";
+import { capturedUses, closuresOf, kindOfSlot, lateStarts, linksTo, taskHandleOf } from "./escape.js";
 import type { Hazard, Rule } from "./rule.js";
 
 /** A variable that the language closes where its block ends. */
@@ -59,8 +59,9 @@ function* inLateCallbacks(analysis: Analysis, resource: Resource): Generator<Haz
 
 function outlasts(start: Invocation, { file, fn, end }: Resource): boolean {
   const { call, symbol } = start;
-  // A listener is mostly the resource's own, and closing an executor or a timer ends its work first.
-  if (symbol?.model.effect === "registers" || file.place(file.slotOf(call.callee)).closedAt !== undefined) return false;
+  // Closing an executor or a timer ends its work first.
+  if (file.place(file.slotOf(call.callee)).closedAt !== undefined) return false;
+  if (symbol?.model.effect === "registers") return staysOnLasting(start);
   if (chainFrom(file, call).some(({ usage }) => usage === "awaited") || isWaitedFor(start, end)) return false;
   const handle = taskHandleOf(start);
   const holdsHandle = (place: PlaceId | undefined) =>
@@ -71,6 +72,12 @@ function outlasts(start: Invocation, { file, fn, end }: Resource): boolean {
     return use.end >= call.end && use.start < end && holdsHandle(base) && !/^start$/i.test(name);
   });
   return !isClosedToo && !isAskedForResult;
+}
+
+/** A listener is put on something that was there before its function, which takes none off. */
+function staysOnLasting({ file, call }: Invocation): boolean {
+  const isRemoval = (other: CallFact) => covers(file.function(call.fn).fact, other) && file.cancels(other);
+  return ["parameter", "self"].includes(kindOfSlot(file, call.callee)) && !file.flow.calls.some(isRemoval);
 }
 
 function* inResults(resource: Resource): Generator<Hazard> {

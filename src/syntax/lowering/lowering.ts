@@ -63,7 +63,7 @@ export class Lowering {
   addUse(kind: Use["kind"], place: PlaceId, tag: Tag, { start, end }: Span): void {
     if (itemAt(this.builder.facts.places, place).kind === "temporary") return;
     this.builder.facts.uses.push({
-      kind: this.inType || tag.has("type") ? "type" : kind,
+      kind: this.inType || tag.setting("type") === "" ? "type" : kind,
       place,
       fn: this.fnOf(tag),
       start,

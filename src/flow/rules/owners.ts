@@ -1,7 +1,7 @@
 // What a function belongs to that comes and goes, and what runs when that goes.
 import { append, remember } from "../../model/collections.js";
 import { covers, type Span } from "../../model/lines.js";
-import { TOP_LEVEL } from "../../syntax/flow-facts.js";
+import { type CallFact, spell, TOP_LEVEL } from "../../syntax/flow-facts.js";
 import { withCallees } from "../call-graph.js";
 import { creatorOf, type FlowFile } from "../flow-file.js";
 import { type FunctionValue, isFunction } from "../graph.js";
@@ -21,7 +21,7 @@ export class Owners {
   private readonly owners = new Map<Span, Owner>();
 
   constructor(private readonly file: FlowFile) {
-    this.mountHooks = file.functions.filter((fn) => isHook(fn, "mounts"));
+    this.mountHooks = file.functions.filter((fn) => isHook(fn, "mounts") && !isOfRoot(fn));
     for (const hook of [...this.mountHooks, ...file.functions.filter((fn) => isHook(fn, "unmounts"))]) {
       append(this.hooks, this.homeOf(hook), hook);
     }
@@ -66,6 +66,11 @@ export class Owners {
       endings: withCallees([...roots, ...inside]),
     };
   }
+}
+
+function isOfRoot({ file, fact }: FunctionValue): boolean {
+  const takesIt = (call: CallFact) => covers(call, fact) && file.follows("rootCalls", spell(file.flow, call.callee));
+  return file.within(fact.parent, "calls").some(takesIt);
 }
 
 /** A hook of the project's own may run what it is given at the end. */

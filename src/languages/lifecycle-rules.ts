@@ -18,6 +18,10 @@ export interface Conventions {
   handlerNames?: string;
   /** The calls that cancel a scope's tasks. */
   cancellingCalls?: string;
+  /** The calls that run the chain before them in the scope that they are given, for as long as that lasts. */
+  collectingCalls?: string;
+  /** The names of the scopes that last as long as the program. */
+  lastingScopes?: string;
   /** The members that a component is lent, and that outlive it. */
   lentMembers?: string;
   /** The signatures of functions whose result is work that is still going on. */

@@ -1,8 +1,10 @@
 import { covers, holds, type Span } from "../../model/lines.js";
-import { type PlaceId, spell, type Use } from "../../syntax/flow-facts.js";
+import { type CallFact, type PlaceId, spell, type Use } from "../../syntax/flow-facts.js";
 import { withCallees } from "../call-graph.js";
+import { calleeName } from "../chain.js";
 import type { FlowFile } from "../flow-file.js";
 import type { FunctionValue, Invocation } from "../graph.js";
+import { chainFrom } from "../timing.js";
 import { capturedUses, closuresOf, kindOfSlot, lateStarts, linksTo } from "./escape.js";
 import type { Rule } from "./rule.js";
 
@@ -14,8 +16,9 @@ export const unscopedTask: Rule = function* (analysis) {
     if (!file.language.lifecycle.screenTypes) continue;
     for (const closure of closuresOf(file)) {
       const start = lateStarts(closure).find(isLeftToItself);
-      const held = start && (declaredIn(closure) ?? inheritedIn(closure));
-      if (!start || !held) continue;
+      const collector = collectorOf(closure);
+      const held = (start || collector) && (declaredIn(closure) ?? inheritedIn(closure));
+      if (!held) continue;
       yield {
         rule: "unscoped-task",
         severity: "warning",
@@ -24,7 +27,9 @@ export const unscopedTask: Rule = function* (analysis) {
         problem: `holds ${held.name} (${held.type}) in a task that nothing cancels, so it leaks and runs on after the screen is gone`,
         advice: "Launch it in a scope that ends with the screen.",
         subject: closure,
-        links: linksTo(analysis, closure, start),
+        links: collector
+          ? [{ file, at: collector.nameAt, step: calleeName({ file, call: collector }) }]
+          : start && linksTo(analysis, closure, start),
       };
     }
   }
@@ -43,7 +48,7 @@ function isLeftToItself(start: Invocation): boolean {
   const isKept = file.movesOfResult(call).some(({ kind }) => kind === "assign");
   if (symbol?.model.unscoped && isOnTheSpot(file, call.callee))
     return !isKept || (!cancelsAny(file) && isKeptByObject(start));
-  const isOwnScope = symbol?.model.unscoped ? isMadeByObject(file, call.callee) : isScopeItself(start);
+  const isOwnScope = symbol?.model.unscoped ? isMadeByObject(file, file.place(call.callee).base) : isScopeItself(start);
   return !isKept && isOwnScope && !cancelsAny(file);
 }
 
@@ -70,20 +75,34 @@ function isOnTheSpot(file: FlowFile, callee: PlaceId): boolean {
   return ["global", "import"].includes(kindOfSlot(file, maker?.callee ?? callee));
 }
 
-function isMadeByObject(file: FlowFile, callee: PlaceId): boolean {
-  const { base } = file.place(callee);
-  return base !== undefined && file.movesInto(base).some(({ from }) => file.producerOf(from) !== undefined);
+function isMadeByObject(file: FlowFile, scope: PlaceId | undefined): boolean {
+  return scope !== undefined && file.movesInto(scope).some(({ from }) => file.producerOf(from) !== undefined);
+}
+
+/** The end of `flow.onEach { … }.launchIn(scope)`, where nothing ends that scope or keeps the job. */
+function collectorOf({ file, incoming }: FunctionValue): CallFact | undefined {
+  const collector = incoming
+    .flatMap((each) => (each.symbol && each.file === file ? chainFrom(file, each.call) : []))
+    .find(({ callee }) => file.follows("collectingCalls", file.place(callee).name));
+  const scope = collector?.arguments[0]?.place;
+  if (!collector || scope === undefined || file.movesOfResult(collector).some(({ kind }) => kind === "assign"))
+    return undefined;
+  const isMade = file.producerOf(scope) !== undefined || (isMadeByObject(file, scope) && !cancelsAny(file));
+  const lasts = (isMade && isUnscoped(file, scope)) || file.follows("lastingScopes", file.place(scope).name);
+  return lasts ? collector : undefined;
+}
+
+/** It is a scope that no framework ends. */
+function isUnscoped(file: FlowFile, scope: PlaceId): boolean {
+  const members = file.valuesOf(scope).flatMap((value) => (value.kind === "library" ? [...value.symbol.members] : []));
+  return members.some(([, { model }]) => model.unscoped);
 }
 
 /** The task starts, with no receiver named, in a method of a class that declares itself a scope. */
 function isScopeItself({ file, call, symbol }: Invocation): boolean {
   const isInTask = lateStarts(file.function(call.fn)).some((outer) => outer.symbol?.model.effect === "spawns");
-  const startsUnscoped = (base: PlaceId) =>
-    file
-      .valuesOf(base)
-      .some((value) => value.kind === "library" && value.symbol.members.get(symbol?.name ?? "")?.model.unscoped);
   const isBare = file.textOf(call).startsWith(symbol?.name ?? "");
-  return isBare && !isInTask && basesAround(file, call).some(startsUnscoped);
+  return isBare && !isInTask && basesAround(file, call).some((base) => isUnscoped(file, base));
 }
 
 function basesAround(file: FlowFile, code: Span): PlaceId[] {

@@ -10,6 +10,8 @@ export interface Conventions {
   stableNames?: string;
   /** The functions that give a component what an ancestor of it owns. */
   contextCalls?: string;
+  /** The names of variables that hold a context. */
+  contextNames?: string;
   /** The calls that are given an application's root component, which lasts as long as its page. */
   rootCalls?: string;
   /** The names of constants. */

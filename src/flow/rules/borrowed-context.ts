@@ -3,11 +3,11 @@ import { covers } from "../../model/lines.js";
 import type { CallFact, PlaceId, Use } from "../../syntax/flow-facts.js";
 import type { Analysis } from "../analysis.js";
 import { calleeName } from "../chain.js";
-import { wasReplaced } from "../derived.js";
 import { callerOf, type FlowFile } from "../flow-file.js";
 import { type CallSite, type FunctionValue, type Invocation, isFunction, type Value } from "../graph.js";
 import type { Frame } from "../late-runs.js";
 import { isWaitedFor } from "../timing.js";
+import { parentContextOf } from "./parent-context.js";
 import { filesAskingFor, type Hazard } from "./rule.js";
 import { isTied } from "./task-ties.js";
 
@@ -63,9 +63,10 @@ const isLent = (value: Value) => value.kind === "library" && value.symbol.model.
 
 function lentValueAt(fn: FunctionValue, { place, start, kind }: Use): Value | undefined {
   const { file, fact, incoming } = fn;
-  const value = kind === "read" ? file.valuesOf(place).find(isLent) : undefined;
-  const position = fact.parameters.findIndex((parameter) => parameter.place === place);
-  if (!value || position === -1 || wasReplaced(file, place, value, start)) return undefined;
+  const source = kind === "read" ? parentContextOf(fn, place, start) : undefined;
+  const position = fact.parameters.findIndex((parameter) => parameter.place === source);
+  const value = source === undefined ? undefined : file.valuesOf(source).find(isLent);
+  if (!value || position === -1) return undefined;
   const isGivenDetached = ({ file: home, call, symbol }: Invocation) => {
     const given = call.arguments[position + (symbol?.model.forwards ?? 0)];
     return given?.place !== undefined && isDetached(home, given.place, given.start);

@@ -7,10 +7,27 @@ import type { CompiledLanguage, JobMessage, JobName, JobRequest } from "./jobs.j
 
 /** Lowering recurses with the source's nesting, which generated code takes into the thousands. */
 const STACK_MB = 128;
+/** A thread gets through about this many characters in the time that it takes to load a language. */
+const LOAD_COST = 30_000;
+/** As `LOAD_COST`, for a job that is no single text. */
+const OTHER_COST = 100_000;
 
 export type JobOutcome<T> = Outcome<T> & { overran?: boolean };
 
-/** One worker, running one job at a time. A job that fails or overruns ends it. */
+export interface Job {
+  job: JobName;
+  input: unknown;
+  language: Language;
+  needed: CompiledLanguage[];
+}
+
+interface Sent {
+  cost: number;
+  loads: boolean;
+  settle: (outcome?: JobOutcome<unknown>) => void;
+}
+
+/** One worker, with its next jobs at hand for while the main thread is busy. A job that fails or overruns ends it. */
 export class ParserThread {
   alive = true;
   private readonly loaded = new Set<string>();
@@ -19,7 +36,8 @@ export class ParserThread {
     // The host's own flags, such as its loaders, are not for this thread.
     execArgv: [],
   });
-  private settle?: (outcome: JobOutcome<unknown>) => void;
+  private readonly queue: Sent[] = [];
+  private backlog = 0;
   private timer?: NodeJS.Timeout;
 
   constructor(private readonly limitMs: number) {
@@ -27,23 +45,34 @@ export class ParserThread {
       if ("output" in message) this.finish({ ok: true, value: message.output });
       else this.startClock();
     });
-    this.worker.on("error", (error) => this.fail(`the parser failed (${messageOf(error)})`));
-    this.worker.on("exit", () => this.fail("the parser thread ended"));
+    let cause = "the parser thread ended";
+    this.worker.on("error", (error) => {
+      this.alive = false;
+      cause = `the parser failed (${messageOf(error)})`;
+    });
+    // An error can overtake the answers to earlier jobs. The exit never does.
+    this.worker.on("exit", () => this.fail(cause));
     this.worker.unref();
   }
 
-  has(language: Language): boolean {
-    return this.loaded.has(language.name);
+  get isIdle(): boolean {
+    return this.queue.length === 0;
   }
 
-  run(job: JobName, input: unknown, language: Language, needed: CompiledLanguage[]): Promise<JobOutcome<unknown>> {
-    const load = needed.filter((each) => !this.has(each.language));
+  /** How much work comes before it could start on a file, in characters. */
+  delayFor({ name }: Language): number {
+    return this.backlog + (this.loaded.has(name) ? 0 : LOAD_COST);
+  }
+
+  /** Gives nothing where an earlier job ended the thread. */
+  run({ job, input, language, needed }: Job): Promise<JobOutcome<unknown> | undefined> {
+    const load = needed.filter((each) => !this.loaded.has(each.language.name));
     for (const each of load) this.loaded.add(each.language.name);
-    this.worker.ref();
+    const cost = (typeof input === "string" ? input.length : OTHER_COST) + load.length * LOAD_COST;
+    this.backlog += cost;
     this.worker.postMessage({ job, input, language: language.name, load } satisfies JobRequest);
-    if (load.length === 0) this.startClock();
-    return new Promise((resolve) => {
-      this.settle = resolve;
+    return new Promise((settle) => {
+      if (this.queue.push({ cost, loads: load.length > 0, settle }) === 1) this.turnToNext();
     });
   }
 
@@ -52,27 +81,44 @@ export class ParserThread {
     await this.worker.terminate();
   }
 
+  private turnToNext(): void {
+    const [next] = this.queue;
+    if (!next) return void this.worker.unref();
+    this.worker.ref();
+    if (!next.loads) this.startClock();
+  }
+
   /** Time in which a busy machine runs other programs does not count, so the process must also have worked that long. */
   private startClock(): void {
+    const [job] = this.queue;
+    if (!job) return;
     const before = process.cpuUsage();
     const check = () => {
+      if (this.queue[0] !== job) return;
       const { user, system } = process.cpuUsage(before);
       const left = this.limitMs - (user + system) / 1000;
-      if (left > 0) this.timer = setTimeout(check, left);
+      if (left > 0) checkAfter(left);
       else this.fail(`parsing took over ${this.limitMs} ms (limits.parseMs)`, true);
     };
-    this.timer = setTimeout(check, this.limitMs);
+    // An answer that came while the main thread was busy is taken in first.
+    const checkAfter = (ms: number) => {
+      this.timer = setTimeout(() => setImmediate(check), ms);
+    };
+    checkAfter(this.limitMs);
   }
 
   private fail(reason: string, overran = false): void {
     void this.end();
+    const unstarted = this.queue.splice(1);
     this.finish({ ok: false, reason, overran });
+    for (const { settle } of unstarted) settle();
   }
 
   private finish(outcome: JobOutcome<unknown>): void {
     clearTimeout(this.timer);
-    if (this.alive) this.worker.unref();
-    this.settle?.(outcome);
-    this.settle = undefined;
+    const done = this.queue.shift();
+    this.backlog -= done?.cost ?? 0;
+    if (this.alive) this.turnToNext();
+    done?.settle(outcome);
   }
 }

@@ -84,3 +84,13 @@ test("one file's findings include the promises that it drops of functions elsewh
     { rule: "unhandled-rejection", severity: "warning", line: 4 },
   ]);
 });
+
+test("code and its tests give their findings in one answer, under one count of progress", async () => {
+  const hazard = "import asyncio\nasync def start():\n    asyncio.create_task(poll())\n";
+  const workspace = project({ "a.py": hazard, "tests/test_a.py": hazard, "z.py": hazard });
+  const steps = [];
+  const onProgress = ({ done, total }) => steps.push(`${done}/${total}`);
+  const { findings } = await workspace.json("diagnostics", { paths: ["."], sources: ["lifecycle"] }, { onProgress });
+  expect(findings.map(({ path }) => path)).toEqual(["a.py", "tests/test_a.py", "z.py"]);
+  expect(steps).toEqual(["1/3", "2/3", "3/3"]);
+});

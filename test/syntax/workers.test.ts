@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { project, useUserSettings } from "../support/project.js";
 import { outlineAt } from "../support/views.js";
@@ -53,4 +54,45 @@ test("each of 5,000 callbacks has its own handle, and a late one is found by lin
   expect(new Set(await handlesIn(workspace, "a.js")).size).toBe(5_000);
   const { handle } = await workspace.json("read_enclosing", { path: "a.js", line: 4_999 });
   expect(await workspace.json("read_symbol", { path: "a.js", symbol: handle })).toMatchObject({ startLine: 4_999 });
+});
+
+test.each([
+  ["traps", { "bad.md": `${"> ".repeat(300)}quote\n` }, "the parser failed"],
+  ["overruns", { "bad.js": "run(() => [a, b, c]);\n".repeat(150_000) }, "limits.parseMs"],
+])("the files that wait behind one that %s are parsed all the same", async (_, bad, cause) => {
+  useUserSettings({ limits: { parserWorkers: 1, parseMs: 1_500 } });
+  const good = { "a.js": "function a() {}", "b.py": "def b(): pass", "c.md": "# c\n" };
+  const { engine } = project({ ...bad, ...good });
+  const snapshot = engine.workspace.snapshot();
+  const paths = [...Object.keys(bad), ...Object.keys(good)];
+  const facts = await Promise.all(paths.map((path) => engine.syntax.factsOf(snapshot.read(path))));
+  expect(facts.map((each) => each.reason ?? each.value.units[0].name)).toEqual([
+    expect.stringContaining(cause),
+    "a",
+    "b",
+    "c",
+  ]);
+});
+
+test("a job for the index gives way to all that a caller waits for", async () => {
+  useUserSettings({ limits: { parserWorkers: 1, parseMs: 120_000 } });
+  const { syntax, languages } = project({}).engine;
+  const order = [];
+  const run = (name, priority) =>
+    syntax.pool.run("parseErrors", languages.named("javascript"), name, priority).then(() => order.push(name));
+  await Promise.all([run("first", "background"), run("last", "background"), run("second"), run("third")]);
+  expect(order).toEqual(["first", "second", "third", "last"]);
+});
+
+test("a job that ended while the main thread was busy neither overran nor takes the blame for the next", async () => {
+  const parseMs = 1_000;
+  useUserSettings({ limits: { parserWorkers: 1, parseMs } });
+  const { syntax, languages } = project({}).engine;
+  const parse = (text) => syntax.pool.run("parseErrors", languages.named("markdown"), text);
+  await parse("");
+  await nextTurn();
+  const outcomes = Promise.all([parse("# Title\n"), parse(`${"> ".repeat(300)}quote\n`)]);
+  const before = process.cpuUsage();
+  while (process.cpuUsage(before).user < 2 * parseMs * 1_000);
+  expect(await outcomes).toMatchObject([{ ok: true }, { reason: expect.stringContaining("the parser failed") }]);
 });

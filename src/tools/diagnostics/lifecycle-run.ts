@@ -1,0 +1,59 @@
+// The lifecycle analysis of many files, ordered so that the parsers have work while the main thread is busy.
+import type { Call } from "../../engine/call.js";
+import { Confirmer } from "../../entries/confirm.js";
+import { analyse, findingsIn } from "../../entries/lifecycle.js";
+import { originsFor } from "../../entries/origins.js";
+import type { Question } from "../../flow/program.js";
+import type { Diagnosis } from "./source.js";
+
+/** About half a second of work for two parsers. */
+const HEAD_START_CHARACTERS = 500_000;
+
+/** Gives a function that starts to parse each path that it is given, until the parsers have enough. */
+export function headStart({ engine: { syntax }, snapshot, signal }: Call): (path: string) => void {
+  let left = HEAD_START_CHARACTERS;
+  return (path) => {
+    const file = left > 0 && !signal.aborted ? snapshot.tryRead(path) : undefined;
+    if (!file?.ok) return;
+    left -= file.value.text.length;
+    void Promise.allSettled([syntax.factsOf(file.value)]);
+  };
+}
+
+/** Tests never meet the code that they test, so they are parsed while the rules run on that code. */
+export async function runLifecycle(call: Call, paths: readonly string[]): Promise<Omit<Diagnosis, "remarks">> {
+  const { languages, syntax } = call.engine;
+  const confirmer = new Confirmer(call, call.semantic);
+  const origins = await originsFor(call, paths);
+  const questions = [false, true].flatMap((ofTests): Question[] => {
+    const belongs = (path: string) => (languages.roles.roleOf(path) === "test") === ofTests;
+    const own = paths.filter(belongs);
+    return own.length > 0
+      ? [{ paths: own, follow: "none", judgesDropped: true, origins: origins.filter(belongs) }]
+      : [];
+  });
+  const report: Omit<Diagnosis, "remarks"> = { findings: [], checked: 0, gaps: [] };
+  let before = 0;
+  for (const [position, question] of questions.entries()) {
+    const next = questions[position + 1]?.paths ?? [];
+    const analysis = await analyse(asPartOf(call, before, next.length), question, confirmer);
+    next.forEach(headStart(call));
+    // A command would wait for their end anyway, and this way they go while the rules run.
+    if (call.oneShot && next.length === 0) syntax.pool.releaseIdle();
+    const { subjects, gaps, files } = analysis.program;
+    report.findings = report.findings.concat(await findingsIn(analysis, new Set(question.paths), confirmer));
+    report.checked += subjects.length;
+    report.gaps = report.gaps.concat(gaps);
+    before += files.size;
+  }
+  return report;
+}
+
+/** Its progress also counts the files of the other parts. */
+function asPartOf(call: Call, before: number, after: number): Call {
+  return {
+    ...call,
+    progress: ({ message, done = 0, total = 0 }) =>
+      call.progress({ message, done: before + done, total: before + total + after }),
+  };
+}

@@ -14,7 +14,8 @@ await Promise.all(
     .filter((path) => code.has(languages.forPath(path)?.name))
     .map(async (path) => {
       const file = snapshot.read(path);
-      const parsed = await syntax.pool.run("parseErrors", languages.of(file), file.text);
+      // Each file goes to the first thread that is free, which is the quickest order when nothing else runs.
+      const parsed = await syntax.pool.run("parseErrors", languages.of(file), file.text, "background");
       // `check` passes over a file whose optional grammar is missing too.
       if (!parsed.ok && !parsed.reason.includes("optional")) throw new Error(`${path}: ${parsed.reason}`);
     }),

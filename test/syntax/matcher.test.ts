@@ -7,6 +7,7 @@ import { Grammar } from "../../src/syntax/grammar.js";
 import { Matcher } from "../../src/syntax/query/matcher.js";
 import { startRuntime } from "../../src/syntax/runtime.js";
 import { compileGrammar } from "../../src/syntax/wasm.js";
+import { fixture, withoutMarkers } from "../support/fixture.js";
 
 const runtime = await startRuntime();
 const languages = new Languages();
@@ -106,6 +107,30 @@ test.each([
 test.for(languages.names)("no pattern of %s is impossible in its grammar", (name, { skip }) => {
   const grammar = grammarOf(name) ?? skip();
   expect(new Query(grammar.treeSitter, grammar.language.query).patternCount()).toBeGreaterThan(0);
+});
+
+function* nodesByCursor(cursor, parent = 0, counter = { next: 0 }) {
+  const node = counter.next++;
+  const { nodeTypeId, currentFieldId, startIndex, endIndex, currentNode } = cursor;
+  yield [parent, nodeTypeId, currentFieldId, startIndex, endIndex, currentNode.isNamed && !currentNode.isExtra];
+  if (!cursor.gotoFirstChild()) return;
+  do yield* nodesByCursor(cursor, node, counter);
+  while (cursor.gotoNextSibling());
+  cursor.gotoParent();
+}
+
+test.for(languages.names)("the flat tree of %s has the nodes that tree-sitter's cursor gives", (name, { skip }) => {
+  const grammar = grammarOf(name) ?? skip();
+  const whole = Object.values(withoutMarkers(fixture(`languages/${name}`)).files).join("\n");
+  const broken = whole.replace(/[)}:](?=\s[a-m])/g, "é😀");
+  for (const text of [whole, broken, `${" ".repeat(300)}${whole.slice(0, whole.length / 2)}`, ""]) {
+    grammar.withTree(text, (root, parsed) => {
+      const tree = grammar.flatten(root, parsed);
+      const columns = ["parent", "type", "field", "start", "end", "isSubstantial"];
+      const flat = Array.from({ length: tree.size }, (_, node) => columns.map((column) => tree[column](node)));
+      expect(flat).toEqual([...nodesByCursor(root.walk())]);
+    });
+  }
 });
 
 describe("matches that tree-sitter's own engine loses", () => {

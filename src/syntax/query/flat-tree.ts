@@ -1,15 +1,14 @@
 import type { Node } from "web-tree-sitter";
 import type { Span } from "../../model/lines.js";
 import type { Runtime } from "../runtime.js";
+import { ERROR_TYPE, type NodeSink, readNodes } from "./node-reader.js";
 
 /** Nodes are numbered in source order, outer ones first. The root is nobody's child or sibling, so its 0 means none. */
 export type NodeId = number;
 export const NONE: NodeId = 0;
-export const ERROR_TYPE = 0xffff;
 
 const [TYPE, FIELD, START, END, PARENT, PREVIOUS, NEXT, EXTRA] = [0, 1, 2, 3, 4, 5, 6, 7];
-const [CHILD_TYPES, CHILD_FIELDS, COLUMNS] = [8, 9, 10];
-const CURSOR_WORDS = 4;
+const [LAST_CHILD, CHILD_TYPES, CHILD_FIELDS, COLUMNS] = [8, 9, 10, 11];
 
 /** Sets of types and of fields, each as one word. Ids share bits, so only an absence is certain. */
 export interface Traces {
@@ -34,7 +33,7 @@ export class FlatTree {
   ) {
     this.size = root.descendantCount;
     this.table = new Int32Array((this.size + 1) * COLUMNS);
-    copyTree(runtime, root, this.table, namedTypes);
+    readNodes(runtime, root, new TableWriter(this.table));
   }
 
   type(node: NodeId): number {
@@ -101,51 +100,28 @@ export class FlatTree {
   }
 }
 
-function copyTree(runtime: Runtime, root: Node, table: Int32Array, namedTypes: readonly boolean[]): void {
-  const tree = (root.tree as unknown as [address: number])[0];
-  const cursorAt = runtime._ts_init() / Int32Array.BYTES_PER_ELEMENT;
-  const isExtra = () => {
-    // The node takes the cursor's place in the buffer, so the cursor waits behind it.
-    const aside = cursorAt + 2 * CURSOR_WORDS;
-    copyWords(runtime.HEAP32, cursorAt, aside);
-    runtime._ts_tree_cursor_current_node_wasm(tree);
-    const extra = runtime._ts_node_is_extra_wasm(tree);
-    copyWords(runtime.HEAP32, aside, cursorAt);
-    return extra;
-  };
-  // Any property of a node leaves that node in the buffer.
-  void root.isExtra;
-  runtime._ts_tree_cursor_new_wasm(tree);
-  let [parent, previous] = [NONE, NONE];
-  for (let node = 0; ; node++) {
+class TableWriter implements NodeSink {
+  private count = 0;
+
+  constructor(private readonly table: Int32Array) {}
+
+  add(parent: NodeId, type: number, field: number, start: number, end: number, isExtra: boolean): NodeId {
+    const { table } = this;
+    const node = this.count++;
     const row = node * COLUMNS;
-    const type = runtime._ts_tree_cursor_current_node_type_id_wasm(tree);
-    const field = runtime._ts_tree_cursor_current_field_id_wasm(tree);
+    const above = parent * COLUMNS;
+    const previous = table[above + LAST_CHILD] ?? NONE;
     table[row + TYPE] = type;
     table[row + FIELD] = field;
-    table[row + START] = runtime._ts_tree_cursor_start_index_wasm(tree);
-    table[row + END] = runtime._ts_tree_cursor_end_index_wasm(tree);
+    table[row + START] = start;
+    table[row + END] = end;
     table[row + PARENT] = parent;
     table[row + PREVIOUS] = previous;
-    const above = parent * COLUMNS;
+    table[row + EXTRA] = isExtra ? 1 : 0;
+    if (previous !== NONE) table[previous * COLUMNS + NEXT] = node;
+    table[above + LAST_CHILD] = node;
     table[above + CHILD_TYPES] = (table[above + CHILD_TYPES] ?? 0) | traceOf(type);
     table[above + CHILD_FIELDS] = (table[above + CHILD_FIELDS] ?? 0) | traceOf(field);
-    if (field === 0 && (type === ERROR_TYPE || namedTypes[type])) table[row + EXTRA] = isExtra();
-    if (previous !== NONE) table[previous * COLUMNS + NEXT] = node;
-    if (runtime._ts_tree_cursor_goto_first_child_wasm(tree)) {
-      parent = node;
-      previous = NONE;
-      continue;
-    }
-    previous = node;
-    while (!runtime._ts_tree_cursor_goto_next_sibling_wasm(tree)) {
-      if (!runtime._ts_tree_cursor_goto_parent_wasm(tree)) return void runtime._ts_tree_cursor_delete_wasm(tree);
-      previous = parent;
-      parent = table[parent * COLUMNS + PARENT] ?? NONE;
-    }
+    return node;
   }
-}
-
-function copyWords(heap: Int32Array, from: number, to: number): void {
-  for (let word = 0; word < CURSOR_WORDS; word++) heap[to + word] = heap[from + word] ?? 0;
 }

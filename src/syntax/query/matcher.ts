@@ -2,7 +2,8 @@
 // grows with the square of a tree's depth to run it. This one backtracks over a flat tree, and finds the same matches.
 import type { Language } from "web-tree-sitter";
 import { remember } from "../../model/collections.js";
-import { ERROR_TYPE, type FlatTree, NONE, type NodeId, type Traces, traceOf } from "./flat-tree.js";
+import { type FlatTree, NONE, type NodeId, type Traces, traceOf } from "./flat-tree.js";
+import { ERROR_TYPE } from "./node-reader.js";
 import { type NodeShape, type Pattern, parseQuery, type Rule } from "./patterns.js";
 import { type Condition, conditionsOf, settingsOf } from "./predicates.js";
 import { Supertype } from "./supertypes.js";

@@ -61,7 +61,7 @@
  (#set! keyword "assigned handler") (#set! transparent))
 (await_expression (_) @await.value) @await
 (for_in_statement "await" right: (_) @await @await.value)
-(expression_statement (call_expression) @discard.value) @discard
+(expression_statement [(call_expression) (binary_expression) (ternary_expression)] @discard.value) @discard
 (unary_expression operator: "void" argument: (_) @discard.value) @discard
 
 ; Expressions that hand a value on

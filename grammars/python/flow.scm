@@ -49,7 +49,7 @@
 (await (_) @await.value) @await
 (for_statement "async" right: (_) @await @await.value)
 (expression_statement . (list_comprehension body: (call) @discard.value) .) @discard
-(expression_statement . (call) @discard.value .) @discard
+(expression_statement . [(call) (boolean_operator) (conditional_expression)] @discard.value .) @discard
 
 ; Expressions that hand a value on
 (parenthesized_expression (_) @pass.value) @pass

@@ -62,7 +62,8 @@ export function isLeftRunning(invocation: Invocation): boolean {
   return effect === "calls" && !awaitable && invocation.target.fact.async && isLeftAlone(invocation);
 }
 
-function isLeftAlone({ file, call: first }: CallSite): boolean {
+/** Nothing in the calling function waits for the promise or catches its error. */
+export function isLeftAlone({ file, call: first }: CallSite): boolean {
   const call = chainFrom(file, first).at(-1) ?? first;
   if (call.usage === "discarded") return true;
   const { incoming, fact } = file.function(call.fn);

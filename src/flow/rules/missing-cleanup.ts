@@ -10,6 +10,7 @@ import { droppedCleanups, leftAssigned, leftOpen } from "./left-open.js";
 import { Owners } from "./owners.js";
 import { Repeaters } from "./repeaters.js";
 import type { Hazard, Rule } from "./rule.js";
+import { skippedCleanups } from "./skipped-cleanup.js";
 import { callbackOf, describeStart, isInterval } from "./starts.js";
 
 /** An interval or listener that nothing stops, in code whose owner comes and goes. */
@@ -24,6 +25,7 @@ export const missingCleanup: Rule = function* ({ program, teardown }) {
       ...leftOpen(hook, owners.of(hook)),
       ...droppedCleanups(hook),
       ...lateSetups(hook),
+      ...skippedCleanups(hook, repeaters, teardown),
     ]);
     const others = repeaters.starts.length > 0 ? leftRunning(file, owners, repeaters) : [];
     yield* uniqueBy([...ofHooks, ...others, ...leftAssigned(file, owners)], ({ at }) => at);

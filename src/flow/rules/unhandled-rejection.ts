@@ -5,7 +5,7 @@ import { callerOf } from "../flow-file.js";
 import type { FunctionValue, Invocation } from "../graph.js";
 import { runsInProcess } from "../process.js";
 import { seemsCaught } from "../protection.js";
-import { chainFrom, isLeftRunning, stillHolds } from "../timing.js";
+import { chainFrom, isLeftAlone, isLeftRunning, stillHolds } from "../timing.js";
 import { kindOfSlot } from "./escape.js";
 import { type Rejection, rejectionAt, rejectionOf, targetsOf } from "./rejections.js";
 import { filesAskingFor, type Hazard, type Rule } from "./rule.js";
@@ -72,7 +72,8 @@ function* droppedPromises(
     isTimed || file.valuesOf(call.callee).length > 0 || file.libraryCalls.has(call);
   for (const call of file.within(fn.id, "calls").filter(mayGivePromise)) {
     const { usage } = chainFrom(file, call).at(-1) ?? call;
-    const isLost = usage === "discarded" || (usage === "returned" && timer !== undefined);
+    const isLost =
+      usage === "discarded" || (timer !== undefined && (usage === "returned" || isLeftAlone({ file, call })));
     const rejection = isLost ? rejectionAt(file, call) : undefined;
     if (!rejection) continue;
     const targets = targetsOf(file, call);

@@ -157,12 +157,16 @@ function argumentAt(call: Tag, span: Span, lowering: Lowering): Argument {
   return { start, end, place: value, name: name ?? tag.setting("name"), trailing: tag.has("trailing") };
 }
 
-/** Reads a part, and notes what becomes of its result if it is a call. */
+/** Reads a part, and notes what becomes of the result of each call that it may be. */
 export function consume(tag: Tag, part: Span | undefined, usage: CallFact["usage"], lowering: Lowering) {
   const place = lowering.value(tag, part);
-  const inner = bareTagAt(tag, part);
-  const call = inner && lowering.calls.get(inner);
-  if (call) call.usage = usage;
+  const choices = [tagAt(tag, part)];
+  for (const choice of choices) {
+    const call = choice && lowering.calls.get(choice);
+    if (call) call.usage = usage;
+    else if (choice?.kind === "guard") choices.push(choice.children.find((child) => sameSpan(child, choice)));
+    else if (choice?.kind === "pass") for (const value of choice.parts("value")) choices.push(tagAt(choice, value));
+  }
   return place;
 }
 

@@ -145,7 +145,8 @@ export class Slot {
   /** Only an answer counts as use, so a server that hangs is stopped in the end like an idle one. */
   private restartIdling(): void {
     clearTimeout(this.idleTimer);
-    const expire = () => (this.operations > 0 ? this.restartIdling() : this.stop());
+    // A rejection in a timer would end the host.
+    const expire = () => (this.operations > 0 ? this.restartIdling() : Promise.allSettled([this.stop()]));
     if (this.client) this.idleTimer = setTimeout(expire, this.limits.serverIdleMs).unref();
   }
 }

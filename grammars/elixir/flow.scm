@@ -75,7 +75,7 @@
 
 ; What protects or repeats code
 (do_block [(rescue_block (stab_clause) @try @try.handler) (catch_block (stab_clause) @try @try.handler)]) @try.from
-([(rescue_block (stab_clause) @try) (catch_block (stab_clause) @try)] (#match? @try "^_\\w*(, _\\w*)?\\s*->\\s*(nil|:ok)\\s*$") (#set! empty))
+([(rescue_block (stab_clause) @try) (catch_block (stab_clause) @try)] (#match? @try "^_\\w*(, _\\w*)?\\s*->\\s*(nil|:ok)\\s*$") (#set! empty) (#set! comments))
 (call target: (identifier) @_keyword (arguments . (_) @guard.condition) (#any-of? @_keyword "if" "unless")) @guard
 
 ; Imports

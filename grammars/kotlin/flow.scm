@@ -88,7 +88,7 @@
 
 ; What protects or repeats code
 (try_expression (statements) @try.body (catch_block) @try.handler) @try
-(try_expression (statements) . (catch_block) @_only . (finally_block)? . (#match? @_only "^[^{]*\\{\\s*\\}$") (#set! empty)) @try
+(try_expression (statements) . (catch_block) @_only . (finally_block)? . (#match? @_only "^[^{]*\\{\\s*\\}$") (#set! empty) (#set! comments)) @try
 (if_expression condition: (_) @guard.condition) @guard
 (if_expression alternative: (_) @guard.else) @guard
 (statements (if_expression consequence: (control_structure_body [(jump_expression) (statements (jump_expression))])) @guard) @guard.block

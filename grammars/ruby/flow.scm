@@ -90,7 +90,7 @@
 
 ; What protects or repeats code.
 [(begin (rescue) @try @try.handler) (body_statement (rescue) @try @try.handler)] @try.from
-((rescue !body) @try (#not-match? @try "#") (#set! empty))
+((rescue !body) @try (#not-match? @try "#") (#set! empty) (#set! comments))
 ((rescue !body) @try . (comment) (#set! empty false))
 ((body_statement (rescue !body) @try .) . (comment) (#set! empty false))
 (rescue_modifier body: (_) @try.body handler: (_) @try.handler) @try

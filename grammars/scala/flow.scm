@@ -72,7 +72,7 @@
 
 ; What protects or repeats code
 (try_expression body: (_) @try.body (catch_clause) @try.handler) @try
-(try_expression (catch_clause) @_catch (#match? @_catch "^catch[\\s{]*case[^=]*=>[\\s(){}]*$") (#set! empty)) @try
+(try_expression (catch_clause) @_catch (#match? @_catch "^catch[\\s{]*case[^=]*=>[\\s(){}]*$") (#set! empty) (#set! comments)) @try
 (if_expression condition: (_) @guard.condition) @guard
 (if_expression alternative: (_) @guard.else) @guard
 [(while_expression body: (_) @loop.body) (for_expression body: (_) @loop.body)] @loop

@@ -93,7 +93,7 @@
 
 ; What protects or repeats code
 (do_statement (statements) @try.body (catch_block) @try.handler) @try
-(do_statement (statements) . (catch_block) @_only . (#match? @_only "^[^{]*\\{\\s*\\}$") (#set! empty)) @try
+(do_statement (statements) . (catch_block) @_only . (#match? @_only "^[^{]*\\{\\s*\\}$") (#set! empty) (#set! comments)) @try
 (if_statement . (_) @guard.condition) @guard
 (if_statement (else) @guard.else) @guard
 (statements (guard_statement . (_) @guard.condition) @guard) @guard.block

@@ -101,7 +101,7 @@ function nameOffset(file: FlowFile, place: PlaceId, start: number): number {
   const { fields } = pathOf(file.flow, place);
   return fields.reduce(
     (at, field) =>
-      Math.max(at, file.source.text.slice(0, file.source.lines.endOf(file.lineAt(at))).indexOf(field, at + 1)),
+      Math.max(at, file.code.text.slice(0, file.source.lines.endOf(file.lineAt(at))).indexOf(field, at + 1)),
     start,
   );
 }

@@ -4,6 +4,7 @@ import type { SymbolModel } from "../languages/library-model.js";
 import type { Conventions } from "../languages/lifecycle-rules.js";
 import { groupBy, itemAt, remember } from "../model/collections.js";
 import type { Span } from "../model/lines.js";
+import { CodeText, tidy } from "../syntax/code-text.js";
 import type { FileFacts, Unit } from "../syntax/facts.js";
 import {
   type CallFact,
@@ -32,6 +33,7 @@ export class FlowFile {
   wakerOf?: (place: PlaceId) => (() => void) | undefined;
   private readonly cells: (Cell | undefined)[];
   private readonly tables = new Map<PerFunction, Map<FunctionId, unknown[]>>();
+  #code?: CodeText;
   #units?: Map<FunctionId | undefined, Unit>;
   #movesInto?: Map<PlaceId, Move[]>;
   #movesOutOf?: Map<PlaceId, Move[]>;
@@ -63,6 +65,11 @@ export class FlowFile {
 
   get path(): string {
     return this.source.path;
+  }
+
+  get code(): CodeText {
+    this.#code ??= new CodeText(this.source.text, this.facts.comments);
+    return this.#code;
   }
 
   cell(place: PlaceId): Cell {
@@ -209,11 +216,12 @@ export class FlowFile {
   /** Whether some text follows one of the language's conventions. Nothing follows one that it lacks. */
   follows(convention: keyof Conventions, text = ""): boolean {
     const pattern = this.language.lifecycle[convention];
-    return pattern !== undefined && new RegExp(pattern).test(text);
+    return pattern !== undefined && new RegExp(pattern).test(tidy(text));
   }
 
+  /** Its comments are blank. */
   textOf({ start, end }: Span): string {
-    return this.source.text.slice(start, end);
+    return this.code.text.slice(start, end);
   }
 
   lineAt(offset: number): number {

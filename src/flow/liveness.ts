@@ -52,7 +52,7 @@ export class Liveness {
     const { file } = fn;
     const [flag, other] = usesIn(fn, guard.condition);
     const isTrue = flag && !other ? this.teardown.leavesTrue(file, flag) : undefined;
-    const [, not] = /^\((!?)[\w.#]+\)$/.exec(file.textOf(guard.condition)) ?? [];
+    const [, not] = /^\((!?) ?[\w.#]+\)$/.exec(file.code.spell(guard.condition)) ?? [];
     if (isTrue === undefined || not === undefined) return false;
     const isInBranch = holds(itemAt(branchesOf(guard), 0), offset);
     return isInBranch === (isTrue !== (not === "!"));

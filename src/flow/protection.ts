@@ -1,6 +1,6 @@
 // What keeps a late use from failing: a catch on the way, or a guard before it.
 import { covers, holds, type Span } from "../model/lines.js";
-import { clip, oneLine } from "../model/text.js";
+import { clip } from "../model/text.js";
 import type { Guard, Use } from "../syntax/flow-facts.js";
 import { awaitBefore } from "./awaits.js";
 import type { FlowFile } from "./flow-file.js";
@@ -95,7 +95,7 @@ export function readsOutsideState({ fn, guard }: Guarding): boolean {
 }
 
 export function conditionText({ fn, guard }: Guarding): string {
-  return clip(oneLine(fn.file.textOf(guard.condition)).replace(/^\((.*)\)$/, "$1"), LONGEST_GUARD);
+  return clip(fn.file.code.spell(guard.condition).replace(/^\((.*)\)$/, "$1"), LONGEST_GUARD);
 }
 
 /** Each branch of a condition, without the code after one that leaves. */

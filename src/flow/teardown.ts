@@ -29,8 +29,7 @@ function setsFlag(file: FlowFile, { kind, place, start }: Use): boolean {
 /** What a call gives, such as the time or a new token, is true. */
 function truthOf(file: FlowFile, { place, start, end }: Use): boolean | undefined {
   if (file.movesInto(place).some(({ at, from }) => at === start && file.producerOf(from))) return true;
-  const [, value] =
-    /^\s*=\s*(true|false|null|undefined|""|'')\s*[;\n}]/.exec(file.textOf({ start: end, end: end + 20 })) ?? [];
+  const [, value] = /^\s*=\s*(true|false|null|undefined|""|'')\s*[;\n}]/.exec(file.code.from(end)) ?? [];
   return value === undefined ? undefined : value === "true";
 }
 

@@ -58,6 +58,8 @@ export interface Mask {
   with?: string;
   /** The character that pads `with` to the same length. By default, spaces that keep the lines. */
   fill?: string;
+  /** The grammar reads this code wrongly and reports no error. */
+  misread?: boolean;
 }
 
 /** How a language's files are known. Endings and names match in any letter case. */

@@ -69,13 +69,15 @@ export class Grammar {
     const { masks } = this.language;
     let best = { text, tree: this.parse(text, range) };
     const tried = new Set([text]);
-    for (const attempt of [masks, ...masks.map((mask) => [mask])]) {
-      if (!best.tree.rootNode.hasError) break;
+    const misread = masks.filter((mask) => mask.misread);
+    for (const attempt of [misread, masks, ...masks.map((mask) => [mask])]) {
+      if (attempt !== misread && !best.tree.rootNode.hasError) break;
       const masked = attempt.reduce(applyMask, best.text);
       if (tried.has(masked)) continue;
       tried.add(masked);
       const candidate = { text: masked, tree: this.parse(masked, range) };
-      const isBetter = lossIn(candidate.tree) < lossIn(best.tree);
+      const gain = lossIn(best.tree) - lossIn(candidate.tree);
+      const isBetter = attempt === misread ? gain >= 0 : gain > 0;
       (isBetter ? best : candidate).tree.delete();
       if (isBetter) best = candidate;
     }

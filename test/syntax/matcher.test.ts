@@ -64,7 +64,8 @@ test.each([
   "(_ name: (_) @name) @holder",
   "(arguments . (_) @first)",
   "(arguments (_) @last .)",
-  "(formal_parameters (identifier) @a . (identifier) @b)",
+  "(array (number) @a . (number) @b)",
+  "(formal_parameters (_) @a . (_) @b (#set! comments))",
   "(arguments (identifier) @a (_) @b)",
   "(export_specifier name: (_) @name !alias)",
   "(variable_declarator name: (_) @name value: (_)? @value)",
@@ -88,6 +89,16 @@ test.each([
   const expected = treeSittersMatches(query);
   expect(expected).not.toEqual([]);
   expect(ourMatches(query)).toEqual(expected);
+});
+
+test.each([
+  ["(formal_parameters (_) @a)", 3],
+  ["(formal_parameters (_) @a . (_) @b)", 2],
+  ["(program . (function_declaration) @first)", 1],
+  ['((formal_parameters) @all (#match? @all "why"))', 0],
+  ['((formal_parameters) @all (#match? @all "why") (#set! comments))', 1],
+])("%s sees comments only if it asks to", (query, count) => {
+  expect(ourMatches(query)).toHaveLength(count);
 });
 
 test.each([

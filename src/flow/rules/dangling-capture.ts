@@ -74,7 +74,7 @@ function* byAddress(start: LibraryCall): Generator<Hazard> {
   const { addressOf } = file.language.lifecycle;
   if (effect !== "spawns" || !addressOf) return;
   for (const given of call.arguments.filter((_, position) => position >= forwards || passes.includes(`$${position}`))) {
-    const name = new RegExp(addressOf).exec(file.textOf(given))?.groups?.name;
+    const name = new RegExp(addressOf).exec(file.code.spell(given))?.groups?.name;
     const use = file
       .within(call.fn, "uses")
       .find((each) => each.start >= given.start && file.place(each.place).name === name);
@@ -99,6 +99,6 @@ function endsWith(file: FlowFile, slot: PlaceId, fn: FunctionId): boolean {
 
 function isConstantReference(file: FlowFile, slot: PlaceId): boolean {
   const { kind, at } = file.place(slot);
-  const before = file.source.text.slice(file.source.lines.startOf(file.lineAt(at)), at);
+  const before = file.code.text.slice(file.source.lines.startOf(file.lineAt(at)), at);
   return kind === "parameter" && file.follows("constantReference", before);
 }

@@ -76,13 +76,13 @@ function phaseOf({ file, call, symbol }: LibraryCall): "capture" | "bubble" | "t
   const { place } = flag.argument;
   if (place !== undefined && file.place(place).kind === "parameter") return "the caller's";
   const text = file.textOf(flag.argument);
-  if (/^true$|\bcapture:\s*true\b/.test(text)) return "capture";
+  if (/^true$|\bcapture["']?\s*:\s*true\b/.test(text)) return "capture";
   return text === "false" || (text.startsWith("{") && !/capture|\.\.\./.test(text)) ? "bubble" : "unknown";
 }
 
 /** Whether its options ask for one event only. */
 export const isOnce = ({ file, call }: CallSite) =>
-  call.arguments.slice(2).some((given) => /\bonce\b/.test(file.textOf(given)));
+  call.arguments.slice(2).some((given) => /\bonce\b(?!["']?\s*:\s*false\b)/.test(file.textOf(given)));
 
 /** Whether a removal is given what the registration gave, which for `addEventListener` is nothing. */
 export function takesResultOf(removal: LibraryCall, { handle }: LibraryCall): boolean {
@@ -91,7 +91,7 @@ export function takesResultOf(removal: LibraryCall, { handle }: LibraryCall): bo
 
 export function listenerOf(site: CallSite): string | undefined {
   const [, listener] = eventAndListenerOf(site);
-  return listener && site.file.textOf(listener);
+  return listener && site.file.code.spell(listener);
 }
 
 export function eventOf(site: CallSite): string | undefined {

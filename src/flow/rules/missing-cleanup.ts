@@ -1,5 +1,5 @@
 import { uniqueBy } from "../../model/collections.js";
-import { clip, oneLine } from "../../model/text.js";
+import { clip } from "../../model/text.js";
 import type { Link } from "../chain.js";
 import { callerOf, type FlowFile } from "../flow-file.js";
 import type { LibraryCall } from "../graph.js";
@@ -74,7 +74,7 @@ function observationsOf({ file, call }: LibraryCall): Link[] | undefined {
     .map(({ nameAt, arguments: [target] }) => ({
       file,
       at: nameAt,
-      step: `observes ${target ? clip(oneLine(file.textOf(target)), 60) : ""}`,
+      step: `observes ${target ? clip(file.code.spell(target), 60) : ""}`,
     }));
   return links.length > 0 ? links : undefined;
 }

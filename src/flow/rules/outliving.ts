@@ -93,9 +93,7 @@ function leavesInResult(file: FlowFile, call: CallFact): boolean {
 /** A local that outlives its function is static, unless it is a reference. */
 function isStaticLocal(file: FlowFile, place: PlaceId): boolean {
   const { kind, at, outlivesFunction } = file.place(place);
-  return (
-    kind === "local" && outlivesFunction === true && !/&\s*$/.test(file.textOf({ start: Math.max(0, at - 4), end: at }))
-  );
+  return kind === "local" && outlivesFunction === true && !file.code.before(at).endsWith("&");
 }
 
 function isOutside(file: FlowFile, place: PlaceId): boolean {

@@ -71,7 +71,7 @@ export class Render {
   private opensPair(slot: PlaceId, elements: PlaceId): boolean {
     if (this.file.movesOutOf(elements).length < 2) return false;
     const { at } = this.file.place(slot);
-    return /\[\s*$/.test(this.file.textOf({ start: Math.max(0, at - 40), end: at }));
+    return this.file.code.before(at).endsWith("[");
   }
 
   /** The functions and objects that a project's own hook gives are mostly stable; the data that it gives in parts is not. */

@@ -94,7 +94,7 @@ function separates({ file }: FunctionValue, guard: Guard, call: CallFact, offset
   if (!holds({ start, end }, offset) || condition.end <= call.start) return false;
   const isPastIt = offset >= branches.end;
   const { declinedBy } = file.modelsOf(call).find(({ replaces }) => replaces) ?? {};
-  const text = file.textOf(condition);
+  const text = file.code.spell(condition);
   // The call may be declined, and the code goes on in the old scope only where it was.
   if (declinedBy && text.includes(declinedBy)) return /^\(?!/.test(text) === isPastIt;
   const tellsOutcome = file.usesIn(condition).some(({ place }) => {

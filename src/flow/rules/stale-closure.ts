@@ -63,7 +63,10 @@ function* pastDependencies(hook: LibraryCall): Generator<Hazard> {
 /** Whoever did that has thought about the dependencies. */
 function silencesLinter({ file, call }: LibraryCall): boolean {
   const above = file.source.lines.slice(Math.max(1, file.lineAt(call.start) - 1));
-  return file.textOf(call).includes("exhaustive-deps") || /disable-next-line.*exhaustive-deps/.test(above);
+  return (
+    file.source.text.slice(call.start, call.end).includes("exhaustive-deps") ||
+    /disable-next-line.*exhaustive-deps/.test(above)
+  );
 }
 
 function outermostIn(file: FlowFile, component: FunctionId, fn: FunctionId): FunctionId {

@@ -1,6 +1,6 @@
 import { groupBy } from "../../model/collections.js";
 import { holds } from "../../model/lines.js";
-import { clip, oneLine } from "../../model/text.js";
+import { clip } from "../../model/text.js";
 import { spell } from "../../syntax/flow-facts.js";
 import { captureName } from "../../syntax/outline/captures.js";
 import type { Analysis } from "../analysis.js";
@@ -78,7 +78,7 @@ function hazardOf(exposure: Exposure, isCancelled: boolean): Hazard {
   const isCaptured = frame === subject && file.unitOf(frame.fn.id)?.captures.includes(captured);
   const what = isCaptured
     ? `captures ${captured}`
-    : `uses ${spell(file.flow, use.place) || clip(oneLine(file.textOf(use)), 60)}`;
+    : `uses ${spell(file.flow, use.place) || clip(file.code.spell(use), 60)}`;
   const name = spell(file.flow, holder) || "it";
   const fate = lifetime.throws ? `, with no error boundary; ${name} throws by then` : `; ${name} ends with it`;
   const cancelled = isCancelled ? ", though it is cancelled at shutdown" : "";
@@ -128,7 +128,7 @@ const staleArgument: Rule = function* ({ program }) {
         severity: isTied(site) ? "info" : "warning",
         file,
         at: given.start,
-        problem: `gives ${clip(oneLine(file.textOf(given)), 60)} to a ${DETACHED_AS[effect]} that may outlive the ${lifetime.scope}`,
+        problem: `gives ${clip(file.code.spell(given), 60)} to a ${DETACHED_AS[effect]} that may outlive the ${lifetime.scope}`,
         advice: lifetime.advice,
       };
     }

@@ -9,7 +9,7 @@ import { eventOf, isAssignedHandler } from "./listeners.js";
 
 /** `setInterval`, or `window.addEventListener("resize")`. */
 export function describeStart({ file, call }: CallSite): string {
-  if (isAssignedHandler({ file, call })) return file.textOf(call).replace(/\s*=.*/s, "");
+  if (isAssignedHandler({ file, call })) return file.code.spell(call).replace(/\s*=.*/s, "");
   const event = eventOf({ file, call });
   return `${spell(file.flow, call.callee) || calleeName({ file, call })}${event === undefined ? "" : `("${event}")`}`;
 }

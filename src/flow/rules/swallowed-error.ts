@@ -8,7 +8,7 @@ const NOTHING = /^[\s{};]*(pass|\.\.\.)?[\s{};]*$/;
 export const swallowedError: Rule = function* ({ program }) {
   for (const file of program.subjects) {
     for (const { handler, broad } of uniqueBy(file.flow.tries, ({ handler }) => handler.start)) {
-      const isEmpty = NOTHING.test(file.textOf(handler));
+      const isEmpty = NOTHING.test(file.source.text.slice(handler.start, handler.end));
       if (!isEmpty && !broad) continue;
       yield {
         rule: isEmpty ? "empty-catch" : "broad-catch",

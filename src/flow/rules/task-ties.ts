@@ -52,6 +52,6 @@ function signalsWaiter(start: CallSite): boolean {
 function isWaitable(file: FlowFile, place: PlaceId): boolean {
   const { kind, at, initial } = file.place(place);
   if (kind !== "local" && kind !== "parameter") return false;
-  const declaration = initial ? file.textOf(initial) : /^[^,)\n]*/.exec(file.textOf({ start: at, end: at + 100 }))?.[0];
+  const declaration = initial ? file.textOf(initial) : /^[^,)\n]*/.exec(file.code.from(at))?.[0];
   return file.follows("waitables", declaration);
 }

@@ -97,8 +97,7 @@ function* droppedPromises(
 }
 
 /** With `void`, its author says that the promise is dropped on purpose. */
-const isWaived = ({ file }: FunctionValue, { start }: CallFact) =>
-  /\bvoid\s+$/.test(file.textOf({ start: Math.max(0, start - 8), end: start }));
+const isWaived = ({ file }: FunctionValue, { start }: CallFact) => /\bvoid$/.test(file.code.before(start));
 
 /** The last thing that a script starts is the script itself, whose failure should end the process. */
 function isProgram({ file, id }: FunctionValue, call: CallFact): boolean {

@@ -1,6 +1,6 @@
 import { ROLES, type Role } from "../../model/entry.js";
 import type { Span } from "../../model/lines.js";
-import { clip, oneLine } from "../../model/text.js";
+import { clip } from "../../model/text.js";
 import type { Unit } from "../facts.js";
 import type { Tag } from "../tags.js";
 
@@ -56,7 +56,8 @@ const LONGEST_SIGNATURE = 240;
 
 /** The text of a header on one line, without the punctuation that opens its body. */
 export function signatureOf(text: string, start: number, end: number): string {
-  const header = oneLine(text.slice(start, Math.min(end, start + LONGEST_SIGNATURE * 8)));
-  const tidy = header.replace(/([([]) /g, "$1").replace(/,? ([)\]])/g, "$1");
+  const words = text.slice(start, end).split(/\s+/, LONGEST_SIGNATURE * 2);
+  const header = words.join(" ").trim();
+  const tidy = header.replace(/([([]) | (?=,)/g, "$1").replace(/,? ([)\]])/g, "$1");
   return clip(tidy.replace(/ ?(=>|->|[:={;])$/, ""), LONGEST_SIGNATURE);
 }

@@ -1,5 +1,6 @@
 import type { Lines, Span } from "../../model/lines.js";
 import { clip, oneLine } from "../../model/text.js";
+import { CodeText } from "../code-text.js";
 import { spanKey } from "../tag-spans.js";
 import type { Tag } from "../tags.js";
 import { signatureOf } from "./draft.js";
@@ -11,12 +12,17 @@ export class Margins {
   private readonly wrappers = new Map<string, Tag>();
   private readonly byEnd = new Map<number, Tag>();
   private readonly byStart = new Map<number, Tag>();
+  private readonly code: string;
 
   constructor(
     tags: readonly Tag[],
     private readonly text: string,
     private readonly lines: Lines,
   ) {
+    this.code = new CodeText(
+      text,
+      tags.filter(({ kind }) => kind === "comment"),
+    ).text;
     for (const tag of tags) {
       if (tag.kind === "wrapper") for (const inner of tag.parts("inner")) this.wrappers.set(spanKey(inner), tag);
       if (tag.kind !== "decorator" && tag.kind !== "comment") continue;
@@ -55,11 +61,9 @@ export class Margins {
     return last ? this.skipSpaceAfter(last.end) : start;
   }
 
-  /** The header that runs up to a body, without the comments that open that body. */
+  /** The header that runs up to a body, without its comments. */
   signature(start: number, body: number): string {
-    let end = body;
-    for (const { kind, start: above } of this.runBefore(body)) if (kind === "comment" && above > start) end = above;
-    return signatureOf(this.text, start, end);
+    return signatureOf(this.code, start, body);
   }
 
   decoratorsFrom(start: number): Tag[] {

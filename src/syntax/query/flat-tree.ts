@@ -61,8 +61,16 @@ export class FlatTree {
     return { start: this.start(node), end: this.end(node) };
   }
 
-  textOf(node: NodeId): string {
-    return this.text.slice(this.start(node), this.end(node));
+  /** Its text, with a space in place of each node of the `skipped` types. */
+  textWithout(node: NodeId, skipped: ReadonlySet<number>): string {
+    const end = this.end(node);
+    let [text, from] = ["", this.start(node)];
+    for (let inner = node + 1; inner < this.size && this.start(inner) < end; inner++) {
+      if (!skipped.has(this.type(inner)) || this.start(inner) < from) continue;
+      text += `${this.text.slice(from, this.start(inner))} `;
+      from = this.end(inner);
+    }
+    return text + this.text.slice(from, end);
   }
 
   isNamed(node: NodeId): boolean {

@@ -1,5 +1,6 @@
 // Runs a language's query. Tree-sitter's own engine takes up to 0.8 s to compile one in each thread, and time that
-// grows with the square of a tree's depth to run it. This one backtracks over a flat tree, and finds the same matches.
+// grows with the square of a tree's depth to run it. This one backtracks over a flat tree, and finds the same matches,
+// except that a rule sees comments only if it asks to: they can stand anywhere, and must not shift an anchor.
 import type { Language } from "web-tree-sitter";
 import { remember } from "../../model/collections.js";
 import { type FlatTree, NONE, type NodeId, type Traces, traceOf } from "./flat-tree.js";
@@ -36,6 +37,8 @@ interface Entry extends Traces {
 }
 
 const FREE: Context = { captures: [], reach: "later", isLast: false };
+const COMMENT_TYPE = /comment|haddock/;
+const NO_TYPES: ReadonlySet<number> = new Set();
 
 export class Matcher {
   readonly captureNames: string[] = [];
@@ -47,12 +50,16 @@ export class Matcher {
   private readonly typeIds = new Map<string, number>();
   private readonly supertypes = new Map<string, Supertype>();
   private readonly match = { rule: 0, captures: [] as number[], nodes: [] as NodeId[], length: 0 };
+  private readonly commentTypes: ReadonlySet<number>;
+  /** The types that the rule being compiled passes over. */
+  private unseen = NO_TYPES;
   private report: (match: Match) => void = () => {};
 
   constructor(
     private readonly language: Language,
     query: string,
   ) {
+    this.commentTypes = new Set(language.types.flatMap((name, type) => (COMMENT_TYPE.test(name) ? [type] : [])));
     for (const rule of parseQuery(query)) this.addRule(rule);
   }
 
@@ -73,25 +80,28 @@ export class Matcher {
 
   private addRule({ pattern, predicates }: Rule): void {
     const { match } = this;
-    const rule = this.settings.push(settingsOf(predicates)) - 1;
+    const settings = settingsOf(predicates);
+    const rule = this.settings.push(settings) - 1;
+    const unseen = settings.has("comments") || namesComment(pattern) ? NO_TYPES : this.commentTypes;
     const conditions = conditionsOf(predicates, new Set(capturesIn(pattern)));
     const finish: Step = (tree) => {
       match.rule = rule;
-      if (conditions.length === 0 || this.meets(tree, conditions)) this.report(match);
+      if (conditions.length === 0 || this.meets(tree, conditions, unseen)) this.report(match);
       return true;
     };
+    this.unseen = unseen;
     this.compile(pattern, { ...FREE, reach: "start" }, finish);
   }
 
-  private meets(tree: FlatTree, conditions: readonly Condition[]): boolean {
-    return conditions.every((holds) => holds((capture) => this.textsOf(tree, capture)));
+  private meets(tree: FlatTree, conditions: readonly Condition[], unseen: ReadonlySet<number>): boolean {
+    return conditions.every((holds) => holds((capture) => this.textsOf(tree, capture, unseen)));
   }
 
-  private textsOf(tree: FlatTree, capture: string): string[] {
+  private textsOf(tree: FlatTree, capture: string, unseen: ReadonlySet<number>): string[] {
     const { captures, nodes, length } = this.match;
     const texts: string[] = [];
     for (let at = 0; at < length; at++) {
-      if (this.captureNames[captures[at] ?? 0] === capture) texts.push(tree.textOf(nodes[at] ?? NONE));
+      if (this.captureNames[captures[at] ?? 0] === capture) texts.push(tree.textWithout(nodes[at] ?? NONE, unseen));
     }
     return texts;
   }
@@ -135,7 +145,7 @@ export class Matcher {
   }
 
   private compileNode(pattern: NodeShape, context: Context, rest: Step): Step {
-    const { match } = this;
+    const { match, unseen } = this;
     const { type, fits } = this.testOf(pattern, context);
     const captures = context.captures.map((name) => this.captureId(name));
     let current = NONE;
@@ -163,7 +173,7 @@ export class Matcher {
       let found = false;
       for (let node = from; node !== NONE; node = tree.next(node)) {
         if (type === undefined || tree.type(node) === type) found = at(tree, node) || found;
-        if (isNext || (isAnchored && tree.isNamed(node))) break;
+        if ((isNext || (isAnchored && tree.isNamed(node))) && !unseen.has(tree.type(node))) break;
       }
       return found;
     };
@@ -176,10 +186,13 @@ export class Matcher {
     const field = fieldName === undefined ? 0 : this.fieldId(fieldName);
     const lacks = pattern.lacks.map((name) => this.fieldId(name));
     const { isNamed } = pattern;
+    const { unseen } = this;
+    const isAny: Step = (tree, node) =>
+      tree.type(node) !== ERROR_TYPE && (!isNamed || tree.isNamed(node)) && !unseen.has(tree.type(node));
     const fits: Step = (tree, node) =>
       (field === 0 || tree.field(node) === field) &&
-      (type !== undefined || (tree.type(node) !== ERROR_TYPE && (!isNamed || tree.isNamed(node)))) &&
-      !(isLast && isFollowed(tree, node)) &&
+      (type !== undefined || isAny(tree, node)) &&
+      !(isLast && isFollowed(tree, node, unseen)) &&
       !(lacks.length > 0 && fillsAny(tree, node, lacks)) &&
       (!supertype || supertype.has(tree, node));
     return { type, fits };
@@ -231,9 +244,13 @@ function capturesIn({ captures, children }: Pattern): string[] {
   return [...captures, ...children.flatMap(capturesIn)];
 }
 
-function isFollowed(tree: FlatTree, node: NodeId): boolean {
+function namesComment(pattern: Pattern): boolean {
+  return (pattern.shape === "node" && COMMENT_TYPE.test(pattern.type ?? "")) || pattern.children.some(namesComment);
+}
+
+function isFollowed(tree: FlatTree, node: NodeId, unseen: ReadonlySet<number>): boolean {
   let later = tree.next(node);
-  while (later !== NONE && !tree.isNamed(later)) later = tree.next(later);
+  while (later !== NONE && (!tree.isNamed(later) || unseen.has(tree.type(later)))) later = tree.next(later);
   return later !== NONE;
 }
 

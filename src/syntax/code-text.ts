@@ -1,0 +1,33 @@
+// Some rules read code by its spelling. Neither a comment nor the spacing may change what they read.
+import type { Span } from "../model/lines.js";
+
+const LONGEST_WORD = 20;
+
+/** One space for each run of them, and none just inside brackets or before a comma. */
+export const tidy = (code: string): string => code.replace(/\s+/g, " ").replace(/(?<=[([]) | (?=[)\],])/g, "");
+
+export class CodeText {
+  /** The source with its comments blank, so that offsets hold. */
+  readonly text: string;
+
+  constructor(source: string, comments: readonly Span[]) {
+    let text = "";
+    for (const { start, end } of comments.toSorted((a, b) => a.start - b.start)) {
+      if (end > text.length) text = (text + source.slice(text.length, start)).padEnd(end);
+    }
+    this.text = text + source.slice(text.length);
+  }
+
+  spell({ start, end }: Span): string {
+    return tidy(this.text.slice(start, end));
+  }
+
+  /** Ends with the last token before an offset. */
+  before(offset: number): string {
+    return this.text.slice(0, offset).trimEnd().slice(-LONGEST_WORD);
+  }
+
+  from(offset: number): string {
+    return this.text.slice(offset);
+  }
+}

@@ -58,6 +58,6 @@ const LONGEST_SIGNATURE = 240;
 export function signatureOf(text: string, start: number, end: number): string {
   const words = text.slice(start, end).split(/\s+/, LONGEST_SIGNATURE * 2);
   const header = words.join(" ").trim();
-  const tidy = header.replace(/([([]) | (?=,)/g, "$1").replace(/,? ([)\]])/g, "$1");
+  const tidy = header.replace(/([([]) |(?<!,) (?=,)/g, "$1").replace(/,? ([)\]])/g, "$1");
   return clip(tidy.replace(/ ?(=>|->|[:={;])$/, ""), LONGEST_SIGNATURE);
 }

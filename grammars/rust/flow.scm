@@ -123,7 +123,7 @@
   (scoped_use_list path: (_) @import.module
     list: (_ (scoped_use_list list: (_ (scoped_use_list list: (_ (scoped_use_list list: (_ (_) @import))))))))]
  (#set! separator "::"))
-(use_list [(scoped_use_list) (line_comment) (block_comment)] @import (#set! skip))
+(use_list (scoped_use_list) @import (#set! skip))
 (scoped_use_list path: (_) @opaque)
 ; In an inline module, `super` is this file, whose names are in scope anyway.
 (mod_item body: (_ (use_declaration argument: [

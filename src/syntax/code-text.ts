@@ -3,8 +3,9 @@ import type { Span } from "../model/lines.js";
 
 const LONGEST_WORD = 20;
 
-/** One space for each run of them, and none just inside brackets or before a comma. */
-export const tidy = (code: string): string => code.replace(/\s+/g, " ").replace(/(?<=[([]) | (?=[)\],])/g, "");
+/** One space for each run of them, and none just inside brackets or before a comma, but for an array's hole. */
+export const tidy = (code: string): string =>
+  code.replace(/\s+/g, " ").replace(/(?<=[([]) | (?=[)\]])|(?<!,) (?=,)/g, "");
 
 export class CodeText {
   /** The source with its comments blank, so that offsets hold. */

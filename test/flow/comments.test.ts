@@ -1,22 +1,10 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { Languages } from "../../src/languages/languages.js";
-import { Grammar } from "../../src/syntax/grammar.js";
-import { startRuntime } from "../../src/syntax/runtime.js";
-import { compileGrammar } from "../../src/syntax/wasm.js";
 import { packagePath } from "../../src/workspace/package.js";
+import { findingsIn } from "../support/findings.js";
 import { fixture, withoutMarkers } from "../support/fixture.js";
+import { grammarOf, languages } from "../support/grammars.js";
 import { project } from "../support/project.js";
-
-const runtime = await startRuntime();
-const languages = new Languages();
-const grammars = new Map();
-
-function grammarOf(name) {
-  const language = languages.named(name);
-  if (!grammars.has(name)) grammars.set(name, new Grammar(runtime, language, compileGrammar(language).value));
-  return grammars.get(name);
-}
 
 const MISLEADING = "once, capture: true; else continue => await raise return new void (cancel) [&] {...}";
 const BLOCK_COMMENTED = [
@@ -56,9 +44,8 @@ function commented(path, text) {
   return filled + "\n".repeat(filled.length / 100);
 }
 
-async function findingsIn(files) {
-  const args = { paths: ["."], sources: ["lifecycle"], limit: 500 };
-  const { findings } = await project(files).json("diagnostics", args, { oneShot: true });
+async function reportOf(files) {
+  const findings = await findingsIn(files);
   // A comment is how one answers `empty-catch`.
   return findings
     .filter(({ rule }) => rule !== "empty-catch")
@@ -72,7 +59,7 @@ test.each(readdirSync(packagePath("fixtures", "lifecycle", "rules")))(
     const { files } = withoutMarkers(fixture(`lifecycle/rules/${name.replace(/\.txt$/, "")}`));
     const changed = Object.fromEntries(Object.entries(files).map(([path, text]) => [path, commented(path, text)]));
     expect(changed).not.toEqual(files);
-    expect(await findingsIn(changed)).toEqual(await findingsIn(files));
+    expect(await reportOf(changed)).toEqual(await reportOf(files));
   },
 );
 

@@ -1,15 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { packagePath } from "../../src/workspace/package.js";
+import { findingsIn } from "../support/findings.js";
 import { fixture } from "../support/fixture.js";
 import { project } from "../support/project.js";
-
-async function findingsIn(files, path = ".") {
-  const args = { paths: [path], sources: ["lifecycle"], limit: 500 };
-  const { status, findings } = await project(files).json("diagnostics", args, { oneShot: true });
-  expect(status).toBe("complete");
-  return findings;
-}
 
 // A marker `«rule»` stands on each line that must get a warning, and `«info.rule»` on each that must get an info.
 test.each(readdirSync(packagePath("fixtures", "lifecycle", "rules")))(

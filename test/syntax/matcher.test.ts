@@ -1,22 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { Query } from "web-tree-sitter";
-import { Languages } from "../../src/languages/languages.js";
 import { extract } from "../../src/syntax/extract.js";
 import { spell } from "../../src/syntax/flow-facts.js";
-import { Grammar } from "../../src/syntax/grammar.js";
 import { Matcher } from "../../src/syntax/query/matcher.js";
-import { startRuntime } from "../../src/syntax/runtime.js";
-import { compileGrammar } from "../../src/syntax/wasm.js";
 import { fixture, withoutMarkers } from "../support/fixture.js";
-
-const runtime = await startRuntime();
-const languages = new Languages();
-
-function grammarOf(name) {
-  const language = languages.named(name);
-  const wasm = compileGrammar(language);
-  return wasm.ok ? new Grammar(runtime, language, wasm.value) : undefined;
-}
+import { grammarOf, languages } from "../support/grammars.js";
 
 const javascript = grammarOf("javascript");
 const SOURCE = `

@@ -1,6 +1,7 @@
 import { ROLES, type Role } from "../../model/entry.js";
 import type { Span } from "../../model/lines.js";
 import { clip } from "../../model/text.js";
+import { tidy } from "../code-text.js";
 import type { Unit } from "../facts.js";
 import type { Tag } from "../tags.js";
 
@@ -57,7 +58,9 @@ const LONGEST_SIGNATURE = 240;
 /** The text of a header on one line, without the punctuation that opens its body. */
 export function signatureOf(text: string, start: number, end: number): string {
   const words = text.slice(start, end).split(/\s+/, LONGEST_SIGNATURE * 2);
-  const header = words.join(" ").trim();
-  const tidy = header.replace(/([([]) |(?<!,) (?=,)/g, "$1").replace(/,? ([)\]])/g, "$1");
-  return clip(tidy.replace(/ ?(=>|->|[:={;])$/, ""), LONGEST_SIGNATURE);
+  const header = words
+    .join(" ")
+    .trim()
+    .slice(0, LONGEST_SIGNATURE * 8);
+  return clip(tidy(header.replace(/, (?=[)\]])/g, " ")).replace(/ ?(=>|->|[:={;])$/, ""), LONGEST_SIGNATURE);
 }

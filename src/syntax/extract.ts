@@ -4,24 +4,37 @@ import { resolveDeclarators } from "./declarators.js";
 import type { FileFacts, ParseError } from "./facts.js";
 import type { Grammar } from "./grammar.js";
 import { lower } from "./lowering/lower.js";
+import type { Lowering } from "./lowering/lowering.js";
 import { markForwarding, measureComplexity, measuresComplexity } from "./measures.js";
 import { embeddedLanguageOf } from "./outline/declared-units.js";
 import { outline } from "./outline/outline.js";
 import { errorsIn } from "./parse-errors.js";
+import type { FlatTree } from "./query/flat-tree.js";
 import { nestFlowTags } from "./tag-tree.js";
 import { outerFirst, Tag } from "./tags.js";
 
+/** A file's facts, with what they were made from. It stays in its thread. */
+export interface Extraction {
+  facts: FileFacts;
+  root: Tag;
+  tags: Tag[];
+  lowering: Lowering;
+  /** The trees of its code. Markup and styles have none. */
+  trees: FlatTree[];
+}
+
 interface Reading {
   tags: Tag[];
+  trees: FlatTree[];
   statements: Span[];
   errors: ParseError[];
 }
 
 /** Text in, plain facts out. */
-export function extract(grammar: Grammar, text: string): FileFacts {
+export function extract(grammar: Grammar, text: string): Extraction {
   const { language, library } = grammar;
   return grammar.withTree(text, (tree, parsed) => {
-    const { tags, statements, errors } = withScripts(grammar, text, tree, parsed);
+    const { tags, trees, statements, errors } = withScripts(grammar, text, tree, parsed);
     const root = new Tag("scope", 0, 0, text.length + 1);
     const size = nestFlowTags(root, tags);
     if (language.query.includes(".declarator")) resolveDeclarators(root, tags);
@@ -30,7 +43,7 @@ export function extract(grammar: Grammar, text: string): FileFacts {
     const units = outline({ text, language, library, root, tags: listed, lowering });
     if (measuresComplexity(language)) measureComplexity(units, listed);
     markForwarding(units, lowering.builder.facts, text);
-    return {
+    const facts: FileFacts = {
       language: language.name,
       units,
       statements,
@@ -40,6 +53,7 @@ export function extract(grammar: Grammar, text: string): FileFacts {
       errors,
       flow: lowering.builder.facts,
     };
+    return { facts, root, tags, lowering, trees };
   });
 }
 
@@ -51,8 +65,10 @@ export function parseErrors(grammar: Grammar, text: string): ParseError[] {
 }
 
 function read(grammar: Grammar, text: string, tree: Node, parsed: string): Reading {
+  const flat = grammar.flatten(tree, parsed);
   return {
-    tags: grammar.tag(grammar.flatten(tree, parsed), text),
+    tags: grammar.tag(flat, text),
+    trees: grammar.language.query.includes("@call") ? [flat] : [],
     statements: tree.namedChildren.map((node) => ({ start: node.startIndex, end: node.endIndex })),
     errors: errorsIn(tree),
   };
@@ -74,6 +90,7 @@ function withScripts(host: Grammar, text: string, tree: Node, parsed: string): R
   const readings = [...scripts, own];
   return {
     tags: readings.flatMap(({ tags }) => tags).sort(outerFirst),
+    trees: readings.flatMap(({ trees }) => trees),
     statements: readings.flatMap(({ statements }) => statements),
     errors: readings.flatMap(({ errors }) => errors).sort((a, b) => a.start - b.start),
   };

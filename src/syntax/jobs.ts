@@ -8,11 +8,11 @@ import { runQuery } from "./user-query.js";
 
 /** What a parser worker can do. Inputs and outputs are plain data. */
 export const JOBS = {
-  extract: (grammar: Grammar, text: string) => pack(extract(grammar, text)),
+  extract: (grammar: Grammar, text: string) => pack(extract(grammar, text).facts),
   nodeTypes,
   parseErrors,
   runQuery,
-  summarize: (grammar: Grammar, text: string) => summaryOf(extract(grammar, text), text, grammar.tally),
+  summarize: (grammar: Grammar, text: string) => summaryOf(extract(grammar, text).facts, text, grammar.tally),
 } satisfies Record<string, (grammar: Grammar, input: never) => unknown>;
 
 export type JobName = keyof typeof JOBS;

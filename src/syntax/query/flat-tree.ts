@@ -27,7 +27,7 @@ export class FlatTree {
     runtime: Runtime,
     readonly root: Node,
     /** What was parsed. */
-    private readonly text: string,
+    readonly text: string,
     /** For each type, whether its nodes are named. */
     private readonly namedTypes: readonly boolean[],
   ) {

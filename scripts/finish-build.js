@@ -6,10 +6,11 @@ import { TOOLS } from "../dist/tools/registry.js";
 const { bin } = JSON.parse(readFileSync("package.json", "utf8"));
 chmodSync(bin.sightline, 0o755);
 
-const listings = TOOLS.map(({ name, aliases, description, parameters }) => ({
+const listings = TOOLS.map(({ name, aliases, description, parameters, requiresOneOf }) => ({
   name,
   aliases,
   description,
   parameters,
+  requiresOneOf,
 }));
 writeFileSync(CATALOGUE_FILE, JSON.stringify(listings));

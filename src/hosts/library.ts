@@ -17,6 +17,8 @@ export type { ToolListing };
 
 export type HitsResult = Result & { hits: Hit[]; total: number };
 export type ReadResult = Result & ((Entry & { body: string }) | { candidates: Entry[] });
+/** What `read_symbol` gives for `symbols`. */
+export type ReadsResult = Result & { reads: (ReadResult | (Result & { symbol: string; error: string }))[] };
 
 /** The results whose shape follows from the tool's name alone. */
 export interface ResultsByTool {
@@ -48,6 +50,8 @@ export interface Answer<R extends Result = Result> {
   text(): string;
 }
 
+type Options = Pick<CallOptions, "signal" | "onProgress">;
+
 export function listTools(): ToolListing[] {
   return readCatalogue();
 }
@@ -64,12 +68,14 @@ export class Sightline {
   }
 
   /** A bad call rejects with a `SightlineError`, and a cancelled one with the signal's reason. */
-  async call<Name extends string>(
-    tool: Name,
-    args: object = {},
-    { signal, onProgress }: Pick<CallOptions, "signal" | "onProgress"> = {},
-  ): Promise<Answer<ResultOf<Name>>> {
-    return (await this.#engines.call(this.#roots, tool, args, { signal, onProgress })) as Answer<ResultOf<Name>>;
+  call(
+    tool: "read_symbol",
+    args: { symbols: readonly string[]; [option: string]: unknown },
+    options?: Options,
+  ): Promise<Answer<ReadsResult>>;
+  call<Name extends string>(tool: Name, args?: object, options?: Options): Promise<Answer<ResultOf<Name>>>;
+  async call(tool: string, args: object = {}, { signal, onProgress }: Options = {}): Promise<Answer> {
+    return this.#engines.call(this.#roots, tool, args, { signal, onProgress });
   }
 
   /** Cancels the calls that are under way, and ends every thread and process. */

@@ -1,9 +1,11 @@
+import type { Call } from "../engine/call.js";
 import { hasKind } from "../entries/lookup/in-file.js";
 import { type Outline, type OutlineUnit, outlineOf } from "../entries/outline.js";
 import type { Span } from "../model/lines.js";
 import type { SourceFile } from "../workspace/source-file.js";
 import { linePastEnd } from "./common/arguments.js";
-import { type Excerpt, excerptOf } from "./common/excerpt.js";
+import { type Excerpt, type ExcerptAnswer, excerptOf } from "./common/excerpt.js";
+import { namelessUnit, textWindow } from "./common/line-range.js";
 import { CONTEXT, MAX_LINES, PATH } from "./common/parameters.js";
 import type { ArgumentsOf, Tool } from "./tool.js";
 
@@ -29,26 +31,31 @@ export const readEnclosing: Tool<ArgumentsOf<typeof parameters>, Excerpt> = {
   name: "read_enclosing",
   description: "Read the smallest function or callback around a line, such as a search hit or a stack frame.",
   parameters,
-  async run({ path, line, kinds = [], context, maxLines }, call) {
-    const file = call.snapshot.read(path);
-    if (line > file.lines.count) throw linePastEnd(file, line);
-    const parsesThere = ({ facts }: Outline) => facts !== undefined && !facts.errors.some(touching(file, line));
-    const outline = await outlineOf(call, file, { suffices: parsesThere });
-    const widened = outline.around(line).find((unit) => kinds.some((kind) => hasKind(unit, kind)));
-    const unit = widened ?? outline.enclosing(line) ?? statementAt(outline, line) ?? windowAt(outline, line);
-    const remarks =
-      kinds.length > 0 && !widened
-        ? [`no ${kinds.join(" or ")} holds line ${line}; this is the ${unit.kind} that does`]
-        : [];
-    return excerptOf(call, outline, unit, {
-      anchor: line,
-      context,
-      maxLines: maxLines ?? DEFAULT_MAX_LINES,
-      windowLines: maxLines ?? DEFAULT_WINDOW_LINES,
-      remarks,
-    });
-  },
+  run: (args, call) => readAround(call, args),
 };
+
+export async function readAround(
+  call: Call,
+  { path, line, kinds = [], context, maxLines }: ArgumentsOf<typeof parameters>,
+): Promise<ExcerptAnswer> {
+  const file = call.snapshot.read(path);
+  if (line > file.lines.count) throw linePastEnd(file, line);
+  const parsesThere = ({ facts }: Outline) => facts !== undefined && !facts.errors.some(touching(file, line));
+  const outline = await outlineOf(call, file, { suffices: parsesThere });
+  const widened = outline.around(line).find((unit) => kinds.some((kind) => hasKind(unit, kind)));
+  const unit = widened ?? outline.enclosing(line) ?? statementAt(outline, line) ?? windowAt(outline, line);
+  const remarks =
+    kinds.length > 0 && !widened
+      ? [`no ${kinds.join(" or ")} holds line ${line}; this is the ${unit.kind} that does`]
+      : [];
+  return excerptOf(call, outline, unit, {
+    anchor: line,
+    context,
+    maxLines: maxLines ?? DEFAULT_MAX_LINES,
+    windowLines: maxLines ?? DEFAULT_WINDOW_LINES,
+    remarks,
+  });
+}
 
 function touching({ lines }: SourceFile, line: number): (span: Span) => boolean {
   return ({ start, end }) => start <= lines.endOf(line) && lines.startOf(line) < end;
@@ -57,39 +64,13 @@ function touching({ lines }: SourceFile, line: number): (span: Span) => boolean 
 function statementAt(outline: Outline, line: number): OutlineUnit | undefined {
   const { lines } = outline.file;
   const statement = outline.facts?.statements.find(touching(outline.file, line));
-  return statement && nameless(outline, "statement", lines.lineAt(statement.start), lines.lineAt(statement.end - 1));
+  return (
+    statement && namelessUnit(outline, "statement", lines.lineAt(statement.start), lines.lineAt(statement.end - 1))
+  );
 }
 
 /** For a line between statements, or in a file that nothing can outline. */
 function windowAt(outline: Outline, line: number): OutlineUnit {
   const margin = outline.facts ? WINDOW_MARGIN.betweenStatements : WINDOW_MARGIN.withoutGrammar;
-  const window = nameless(
-    outline,
-    "window",
-    Math.max(1, line - margin),
-    Math.min(outline.file.lines.count, line + margin),
-  );
-  return { ...window, provenance: { range: "text", name: [] } };
-}
-
-function nameless({ file: { lines } }: Outline, kind: string, startLine: number, endLine: number): OutlineUnit {
-  const start = lines.startOf(startLine);
-  return {
-    category: "region",
-    handle: "",
-    name: kind,
-    kind,
-    role: "region",
-    nodeKind: "",
-    start,
-    end: lines.endOf(endLine),
-    nameAt: start,
-    startLine,
-    endLine,
-    readLine: startLine,
-    exported: false,
-    flags: [],
-    captures: [],
-    minor: false,
-  };
+  return textWindow(outline, Math.max(1, line - margin), Math.min(outline.file.lines.count, line + margin));
 }

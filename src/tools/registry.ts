@@ -1,9 +1,9 @@
 import { type Call, type CallOptions, withCall } from "../engine/call.js";
 import type { Engine } from "../engine/engine.js";
-import { messageOf, SightlineError } from "../model/errors.js";
+import { messageOf } from "../model/errors.js";
 import { type Result, resultWith } from "../model/result.js";
-import { schemaProblem } from "../model/schema.js";
 import { analyzeComplexity } from "./analyze-complexity.js";
+import { checkedArguments } from "./call-arguments.js";
 import { findTool } from "./choice.js";
 import { diagnostics } from "./diagnostics/index.js";
 import { lspNavigation } from "./lsp-navigation/index.js";
@@ -45,10 +45,6 @@ export const TOOLS: readonly Tool[] = [
   workspaceIndex,
 ];
 
-/** Names, paths and patterns are quoted in answers and passed to programs, and neither has room for more. */
-const LONGEST_TEXT = 6_000;
-const FREE_TEXTS = ["source", "sourceSnippet", "rule", "query", "focus"];
-
 /** What a host passes on. */
 export interface Reply {
   result: Result;
@@ -80,25 +76,4 @@ async function runInTime(tool: Tool, args: object, call: Call): Promise<Answer> 
 function withEmptyFields({ empty }: Tool, { result, render }: Answer): Answer {
   // A copy, since a result is the caller's to change.
   return { result: { ...structuredClone(empty), ...result }, render };
-}
-
-function checkedArguments(tool: Tool, args: unknown): object {
-  // Some providers fill every parameter that the model left out with null.
-  const given =
-    typeof args === "object" && args !== null && !Array.isArray(args)
-      ? Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null && value !== undefined))
-      : (args ?? {});
-  const problem = schemaProblem(tool.parameters, given) ?? overlongText(given);
-  if (!problem) return given;
-  const { properties, required = [] } = tool.parameters;
-  const usage = Object.keys(properties).map((key) => (required.includes(key) ? key : `${key}?`));
-  throw new SightlineError("bad-argument", `${tool.name}: ${problem}`, `It takes ${usage.join(", ")}.`);
-}
-
-function overlongText(args: object): string | undefined {
-  const isOverlong = (value: unknown) => typeof value === "string" && value.length > LONGEST_TEXT;
-  const found = Object.entries(args).find(
-    ([key, value]) => !FREE_TEXTS.includes(key) && [value].flat().some(isOverlong),
-  );
-  return found && `${found[0]} has over ${LONGEST_TEXT} characters`;
 }

@@ -18,6 +18,7 @@ import { type ArgumentsOf, type Tool, unavailable } from "./tool.js";
 
 const DEFAULT_LIMITS = { ranked: 10, exact: 20, listing: 50 };
 const LONGEST_DOC = 80;
+const NAMED_BY_HOLDER = ["assigned_closure", "object_property_callback"];
 
 const parameters = {
   type: "object",
@@ -60,7 +61,9 @@ const SEARCHES: Record<keyof typeof DEFAULT_LIMITS, Search> = {
     // Tests hold many stand-ins for a function, in callbacks named after it.
     const remoteness = ({ path, category }: Definition) =>
       Number(category !== "symbol") * 2 + Number(index.view.roles.roleOf(path) !== "source");
-    const named = index.view.store.named(query, filter).sort((a, b) => remoteness(a) - remoteness(b));
+    const all = index.view.store.named(query, filter).sort((a, b) => remoteness(a) - remoteness(b));
+    const isDefined = all.some(({ category }) => category === "symbol");
+    const named = isDefined ? all.filter(definesItsName) : all;
     if (named.length > 0)
       return { entries: await index.entriesOf(named.slice(offset, offset + limit)), total: named.length };
     const found = await lookUpEverywhere(index, query, filter);
@@ -110,6 +113,11 @@ export const symbolSearch: Tool<ArgumentsOf<typeof parameters>, SymbolSearchResu
     return { result: found.value, render: () => render(call, found.value, mode === "ranked", offset) };
   },
 };
+
+/** Anonymous code is named after the function that it is passed to, or that it calls. That is a use of the name. */
+function definesItsName({ category, kind, handle, name }: Definition): boolean {
+  return category === "symbol" || NAMED_BY_HOLDER.includes(kind) || !handle.includes(name);
+}
 
 function suggestions(index: Indexed, query: string): string[] {
   const nearest = nearestHandles(index, query);

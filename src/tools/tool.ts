@@ -28,6 +28,8 @@ export interface Tool<Arguments = never, R extends Result = Result> {
   aliases?: readonly string[];
   description: string;
   parameters: Parameters;
+  /** A call needs one of these parameters, which a schema without unions cannot say. */
+  requiresOneOf?: readonly string[];
   /** The fields of its result where it is unavailable, or the time ran out before it had found anything. */
   empty?: Omit<R, keyof Result>;
   /** Gets arguments that fit `parameters`. A bad call throws a `SightlineError`. */

@@ -21,6 +21,13 @@ testWithPi("pi calls the tools, survives a bad call and a new session, and ends 
   expect([mentioned.details.path, scoped.details.path]).toEqual(["a.ts", "@scope/b.txt"]);
   expect(missing).toMatchObject({ isError: true, text: expect.stringContaining("Did you mean a.ts?") });
 
+  const [loose, wrong] = await pi.turns([
+    ["read_symbol", { file_path: "@a.ts", name: "idle", context: "0" }],
+    ["read_enclosing", { line: "first" }],
+  ]);
+  expect(loose).toEqual(mentioned);
+  expect(wrong).toMatchObject({ isError: true, text: expect.stringMatching(/"path" is missing; line: /) });
+
   await pi.send({ type: "new_session" });
   expect(await pi.call(...search)).toEqual(expected);
   expect(await pi.systemPrompt()).toMatch(/Use text_search instead of grep.*<name>sightline<\/name>/s);

@@ -69,7 +69,8 @@ pi, MCP and \`sightline call\` serve the same tools. \`?\` marks an optional par
 - Paths start from the workspace root; absolute ones inside it work too. Lines and columns count from 1.
 - A list shows \`limit\` items from \`offset\` on, and ends with the offset of the rest.
 - Every result has a \`status\`. Unless it is \`complete\`, \`notes\` gives the reason and the next step.
-- A bad call is an error that names the cause and the mend.`;
+- Arguments with one plain meaning are accepted: a string for a list, JSON in a string, snake case, and common synonyms such as \`file_path\` for \`path\` or \`name\` for \`symbol\`. A bad call is one error that names every mistake.
+- \`read_symbol\` reads any printed range; with one line, as in \`a.ts:15\`, the unit around it. Up to 30 \`symbols\` give \`reads\`: a result or an \`error\` for each.`;
 
 test("the tool reference is current", async () => {
   const page = `${[INTRODUCTION, ...TOOLS.map(sectionOf)].join("\n\n")}\n`;

@@ -8,6 +8,7 @@ import {
 } from "@modelcontextprotocol/server";
 import { type Progress, withCall } from "../../engine/call.js";
 import { messageOf, SightlineError } from "../../model/errors.js";
+import { checkedArguments } from "../../tools/call-arguments.js";
 import type { ToolListing } from "../../tools/catalogue.js";
 import { chooseTools, findTool } from "../../tools/choice.js";
 import { TOOLS } from "../../tools/registry.js";
@@ -77,13 +78,14 @@ export class McpHost {
     context: ServerContext,
   ): Promise<CallToolResult> {
     try {
-      const { name } = findTool(this.tools, params.name);
-      const roots = this.roots.choose(offered, params.arguments);
+      const tool = findTool(this.tools, params.name);
+      const args = checkedArguments(tool, params.arguments);
+      const roots = this.roots.choose(offered, args);
       this.beginIndex(roots).catch(logFailure);
-      const reply = await this.engines.call(roots, name, params.arguments, {
+      const reply = await this.engines.call(roots, tool.name, args, {
         signal: context.mcpReq.signal,
         onProgress: progressSender(context),
-        toolName: (tool) => this.tools.find((each) => each.name === tool)?.name,
+        toolName: (name) => this.tools.find((each) => each.name === name)?.name,
       });
       // Text only: some hosts drop the text when structured content is present.
       const text = this.options.format === "json" ? JSON.stringify(reply.result) : reply.text();

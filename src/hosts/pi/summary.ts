@@ -8,6 +8,7 @@ const LISTS = {
   risks: "risk",
   findings: "finding",
   hits: "hit",
+  reads: "read",
   entries: "result",
   candidates: "candidate",
   symbols: "symbol",
@@ -23,7 +24,9 @@ export function callSummary(args: unknown, required: readonly string[] = []): { 
     given.delete("line");
   }
   const plain = (value: unknown) => oneLine(Array.isArray(value) ? value.join(", ") : textOf(value));
-  const bare = [...new Set([...required, "pattern", "query", "symbol", "path"])].filter((key) => given.has(key));
+  const bare = [...new Set([...required, "pattern", "query", "symbol", "symbols", "path"])].filter((key) =>
+    given.has(key),
+  );
   const named = [...given].filter(([key]) => !bare.includes(key));
   return {
     main: bare.map((key) => plain(given.get(key))).join(" "),

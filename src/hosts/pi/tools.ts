@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 import type { ToolDefinition } from "@earendil-works/pi-coding-agent";
+import { checkedArguments } from "../../tools/call-arguments.js";
 import { CORE_TOOLS, type ToolListing } from "../../tools/catalogue.js";
 import { guidanceFor, READ_ONLY } from "../guidance.js";
 import { progressText } from "../terminal.js";
@@ -15,6 +16,8 @@ export function piTool(tool: ToolListing, session: Session, modules: PiModules):
     label: name,
     description: tool.description,
     parameters: tool.parameters,
+    // pi checks a call against the schema before `execute` sees it.
+    prepareArguments: (args) => checkedArguments(tool, args),
     annotations: READ_ONLY,
     promptSnippet: CORE_TOOLS.includes(tool.name) ? tool.description.split(/[.:;] /)[0] : undefined,
     promptGuidelines: guidanceFor(tool.name, name),

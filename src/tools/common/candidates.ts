@@ -4,8 +4,7 @@ import { describeEntry } from "../../entries/describe.js";
 import type { Located } from "../../entries/lookup/in-workspace.js";
 import type { Entry } from "../../model/entry.js";
 import type { Result } from "../../model/result.js";
-import type { Answer } from "../tool.js";
-import { firstFitting, textBudget } from "./budget.js";
+import { firstFitting, type SizableAnswer, textBudget } from "./budget.js";
 
 const LISTED_CANDIDATES = 30;
 
@@ -18,9 +17,9 @@ export function candidatesAnswer(
   symbol: string,
   found: readonly Located[],
   base: Result,
-): Answer<Candidates> {
+): SizableAnswer<Candidates> {
   const candidates = found.map(({ outline, unit }) => outline.entry(unit));
-  return { result: { ...base, candidates }, render: () => render(symbol, candidates, textBudget(call)) };
+  return { result: { ...base, candidates }, render: (budget = textBudget(call)) => render(symbol, candidates, budget) };
 }
 
 function render(symbol: string, candidates: readonly Entry[], budget: number): string {

@@ -7,8 +7,7 @@ import type { Entry } from "../../model/entry.js";
 import { covers } from "../../model/lines.js";
 import { type Result, resultWith } from "../../model/result.js";
 import { clip } from "../../model/text.js";
-import type { Answer } from "../tool.js";
-import { firstFitting, textBudget } from "./budget.js";
+import { firstFitting, type SizableAnswer, textBudget } from "./budget.js";
 
 const LISTED_INSIDE = 12;
 
@@ -28,12 +27,16 @@ export interface Excerpt extends Result, Entry {
 export interface ExcerptRequest {
   /** The line that must be shown if not all can be. */
   anchor: number;
+  /** The lines to show, where they are not the whole unit. */
+  range?: LineRange;
   context?: number;
   /** Over this many lines, only `windowLines` of them are shown. */
   maxLines?: number;
   windowLines?: number;
   remarks?: readonly string[];
 }
+
+export type ExcerptAnswer = SizableAnswer<Excerpt>;
 
 /** `size` lines of a range, as nearly centred on the anchor as the range allows. */
 function windowIn({ startLine, endLine }: LineRange, anchor: number, size: number): LineRange {
@@ -43,10 +46,10 @@ function windowIn({ startLine, endLine }: LineRange, anchor: number, size: numbe
 
 const lengthOf = ({ startLine, endLine }: LineRange) => endLine - startLine + 1;
 
-export function excerptOf(call: Call, outline: Outline, unit: OutlineUnit, request: ExcerptRequest): Answer<Excerpt> {
+export function excerptOf(call: Call, outline: Outline, unit: OutlineUnit, request: ExcerptRequest): ExcerptAnswer {
   const { anchor, context = 0, maxLines = Number.POSITIVE_INFINITY, windowLines = maxLines, remarks } = request;
   const { lines } = outline.file;
-  const own = { startLine: unit.readLine, endLine: unit.endLine };
+  const own = request.range ?? { startLine: unit.readLine, endLine: unit.endLine };
   const isCut = lengthOf(own) > maxLines;
   const core = isCut ? windowIn(own, anchor, windowLines) : own;
   const shown = {
@@ -62,7 +65,7 @@ export function excerptOf(call: Call, outline: Outline, unit: OutlineUnit, reque
     shown,
     inside: children?.map((child) => outline.entry(child)),
   };
-  return { result, render: () => render(result, anchor, textBudget(call)) };
+  return { result, render: (budget = textBudget(call)) => render(result, anchor, budget) };
 }
 
 /** By span, since a bare statement is no unit's parent. */

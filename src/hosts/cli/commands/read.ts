@@ -18,8 +18,8 @@ export function readCommand(program: Command): void {
   program
     .command("read")
     .description("print one function, class or callback, by a line in it or by name")
-    .usage("[options] <path>:<line> | [path] <symbol>")
-    .argument("<target>", "path:line, a name or handle, or the path that holds the symbol")
+    .usage("[options] <path>:<line>[-<line>] | [path] <symbol>")
+    .argument("<target>", "path:line, a range, a name or handle, or the path that holds the symbol")
     .argument("[symbol]", "a name or handle")
     .option("--kind <kind>", "only this kind; with a line, widen to the nearest of these kinds, as function,class")
     .option("--context <n>", "lines to add before and after", integer)

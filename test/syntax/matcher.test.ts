@@ -134,12 +134,12 @@ test.for(languages.names)("the flat tree of %s has the nodes that tree-sitter's 
 
 describe("matches that tree-sitter's own engine loses", () => {
   test("each of several names under one field is declared", () => {
-    const { flow } = extract(grammarOf("go"), "package a\nfunc f() { var j, k int; use(j, k) }\n");
+    const { flow } = extract(grammarOf("go"), "package a\nfunc f() { var j, k int; use(j, k) }\n").facts;
     expect(flow.places.filter(({ kind }) => kind === "local").map(({ name }) => name)).toEqual(["j", "k"]);
   });
 
   test("an anchor holds before a predicate", () => {
-    const { flow } = extract(grammarOf("elixir"), "def run(mod, conn), do: mod.call(conn.body)\n");
+    const { flow } = extract(grammarOf("elixir"), "def run(mod, conn), do: mod.call(conn.body)\n").facts;
     expect(flow.calls.map(({ callee }) => spell(flow, callee))).toEqual(["mod.call"]);
   });
 });

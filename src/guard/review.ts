@@ -75,13 +75,13 @@ export async function reviewEdit(engine: Engine, host: Host, proposal: Proposal)
   };
 }
 
-/** Undefined for a file that Sightline does not read: outside the workspace, binary or too large. */
+/** Undefined for a file that Sightline does not read: outside the workspace, denied, binary or too large. */
 function changeOf(engine: Engine, earlier: Snapshot, later: Snapshot, proposal: Proposal): Change | undefined {
   const { path, text, replacements, pending = [] } = proposal;
   const { fence, settings } = engine.workspace;
   if (Buffer.byteLength(text) > settings.limits.fileBytes) return undefined;
   for (const [absolute, planned] of pending) {
-    if (fence.contains(absolute)) for (const each of [earlier, later]) each.overlay(absolute, planned);
+    if (fence.allows(absolute)) for (const each of [earlier, later]) each.overlay(absolute, planned);
   }
   let before: SourceFile | undefined;
   try {

@@ -3,6 +3,7 @@ export type ErrorCode =
   | "bad-settings"
   | "no-root"
   | "outside-root"
+  | "denied"
   | "not-found"
   | "not-a-file"
   | "unreadable"

@@ -36,8 +36,8 @@ export function targetsOf({ fence, settings }: Workspace, paths: readonly string
   return { files, folders };
 }
 
-/** Where a path leads, or undefined if that is nowhere or outside the workspace. */
-export function realPathInside(fence: Fence, given: string): string | undefined {
+/** Where a path leads, or undefined if that is nowhere or the fence refuses it. */
+function realPathInside(fence: Fence, given: string): string | undefined {
   try {
     return fence.locate(given).absolute;
   } catch (error) {

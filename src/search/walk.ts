@@ -1,18 +1,11 @@
+import { existsSync, realpathSync } from "node:fs";
 import { SightlineError } from "../model/errors.js";
 import { count } from "../model/text.js";
 import { isWithin } from "../workspace/fence.js";
 import { isBinaryFile } from "../workspace/file-reader.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { inBatches, runProgram } from "./program.js";
-import {
-  type Folder,
-  isInCheckout,
-  linksUnder,
-  nestedWorktreeTest,
-  realPathInside,
-  type Scope,
-  targetsOf,
-} from "./scope.js";
+import { type Folder, isInCheckout, linksUnder, nestedWorktreeTest, type Scope, targetsOf } from "./scope.js";
 
 const NUL = 0;
 const NAMED_IN_A_NOTE = 3;
@@ -80,8 +73,12 @@ export class Walk {
   linkNotes(): string[] {
     const passedOver = (absolute: string) => this.ignored.has(absolute) || this.unreadable.has(absolute);
     const links = new Set(this.walked.flatMap((folder) => [...linksUnder(folder, passedOver)]));
-    const bad = [...links].filter((link) => this.accepts(link) && !realPathInside(this.workspace.fence, link));
+    const bad = [...links].filter((link) => this.accepts(link) && !this.leadsInside(link));
     return this.skipped(bad, "link", "leading nowhere or outside the workspace");
+  }
+
+  private leadsInside(link: string): boolean {
+    return existsSync(link) && this.workspace.fence.contains(realpathSync.native(link));
   }
 
   private skipped(paths: string[], noun: string, why: string): string[] {
@@ -92,7 +89,8 @@ export class Walk {
   }
 
   private accepts(absolute: string): boolean {
-    return this.scope.accept?.(this.workspace.fence.display(absolute)) ?? true;
+    const { fence } = this.workspace;
+    return !fence.denies(absolute) && (this.scope.accept?.(fence.display(absolute)) ?? true);
   }
 
   /** ripgrep would take any file that is named to it: a huge one, or a pipe that never ends. */

@@ -3,6 +3,7 @@ import path from "node:path";
 import { itemAt } from "../model/collections.js";
 import { SightlineError, systemCodeOf } from "../model/errors.js";
 import { likelyMeant } from "../model/schema.js";
+import { type DenyTest, denyTest } from "./deny.js";
 
 export interface Location {
   /** As results show it: relative to the first root with forward slashes, or absolute in another root. */
@@ -15,17 +16,31 @@ export function isWithin(folder: string, absolute: string): boolean {
   return absolute === folder || absolute.startsWith(folder.endsWith(path.sep) ? folder : folder + path.sep);
 }
 
-/** Decides which paths may be read: those that lie in a root once their links are resolved. */
+/** Decides which paths may be read or written: those that lie in a root once their links are resolved, unless denied. */
 export class Fence {
   readonly root: string;
 
   /** @param roots Real paths. Relative paths start from the first. */
-  constructor(readonly roots: readonly string[]) {
+  constructor(
+    readonly roots: readonly string[],
+    private readonly isDenied: DenyTest = denyTest(),
+  ) {
     this.root = itemAt(roots, 0);
   }
 
   contains(absolute: string): boolean {
     return this.roots.some((root) => isWithin(root, absolute));
+  }
+
+  /** Whether the `deny` setting closes a path in a root. */
+  denies(absolute: string): boolean {
+    const fromRoot = (root: string) => absolute.slice(root.length).replaceAll(path.sep, "/").replace(/^\//, "");
+    return this.roots.some((root) => absolute !== root && isWithin(root, absolute) && this.isDenied(fromRoot(root)));
+  }
+
+  /** For a real path. */
+  allows(absolute: string): boolean {
+    return this.contains(absolute) && !this.denies(absolute);
   }
 
   display(absolute: string): string {
@@ -53,7 +68,14 @@ export class Fence {
     const missing: string[] = [];
     for (let at = path.resolve(this.root, given); ; at = path.dirname(at)) {
       const absolute = realPathOf(at, given);
-      if (absolute !== undefined && this.contains(absolute)) return { absolute, missing };
+      if (absolute !== undefined && this.contains(absolute)) {
+        // A link is denied by its own name, and by that of its target.
+        if (![path.resolve(this.root, given), path.join(absolute, ...missing)].some((each) => this.denies(each))) {
+          return { absolute, missing };
+        }
+        const fix = 'Only the user can allow it, with "!" and its name in the "deny" setting.';
+        throw new SightlineError("denied", `${given} is denied, since it may hold secrets`, fix);
+      }
       if (absolute !== undefined || at === path.dirname(at)) {
         const mend = `Use a path under ${this.root}, or add its folder to the "roots" setting.`;
         throw new SightlineError("outside-root", `${given} leads outside the workspace`, mend);

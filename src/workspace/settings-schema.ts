@@ -43,6 +43,11 @@ const PROJECT_KEYS = {
   $schema: { type: "string" },
   ignore: strings("Globs to leave out of listings and searches, beside .gitignore."),
   include: strings("Files and folders to list and search although .gitignore leaves them out."),
+  deny: {
+    type: "array",
+    items: { type: "string", pattern: "[^!/]" },
+    description: "Globs never to read or write, beside the usual secret files. The user's `!glob` allows a file.",
+  },
   models: { type: "array", items: MODEL_SCHEMA, description: "Library models: schedulers and short-lived values." },
   gates: { type: "object", additionalProperties: false, properties: GATES },
   limits: { type: "object", additionalProperties: false, properties: LIMITS },

@@ -1,9 +1,8 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import path from "node:path";
-import { messageOf, SightlineError } from "../model/errors.js";
-import { schemaProblem } from "../model/schema.js";
 import { Fence } from "./fence.js";
 import { configFolder } from "./folders.js";
+import { type OnBadSettings, readSettings, refuse } from "./settings-file.js";
 import {
   DEFAULT_LIMITS,
   type Limits,
@@ -12,16 +11,20 @@ import {
   USER_SETTINGS_SCHEMA,
   type UserSettings,
 } from "./settings-schema.js";
-import { decodeText } from "./source-file.js";
 
 export const PROJECT_SETTINGS_FILE = ".sightline.json";
 /** Half of what a timer takes, which leaves room for what is added to a limit. */
 const LONGEST_TIME_MS = 2 ** 30;
+const STRICTNESS: readonly unknown[] = [false, true, "off", "warn", "block"];
+const GATE_LIMITS = ["gateMs", "callMs", "parseMs", "fileBytes", "indexFiles"] as const;
+
+type Gates = NonNullable<ProjectSettings["gates"]>;
 
 /** The user's settings with the project's laid over them. */
 export interface Settings extends Omit<UserSettings, "limits"> {
   ignore: string[];
   include: string[];
+  deny: string[];
   limits: Limits;
 }
 
@@ -29,21 +32,42 @@ export function userSettingsFile(): string {
   return path.join(configFolder(), "settings.json");
 }
 
-export function loadUserSettings(): UserSettings {
-  return readSettings<UserSettings>(userSettingsFile(), USER_SETTINGS_SCHEMA) ?? {};
+export function loadUserSettings(onProblem?: OnBadSettings): UserSettings {
+  return readSettings<UserSettings>(userSettingsFile(), USER_SETTINGS_SCHEMA, onProblem);
 }
 
-export function loadSettings(root: string): Settings {
-  const user = loadUserSettings();
-  const project = loadProjectSettings(root);
+/** Throws for a file that is wrong, unless `onProblem` is given. */
+export function loadSettings(root: string, onProblem?: OnBadSettings): Settings {
+  const user = loadUserSettings(onProblem);
+  const project = loadProjectSettings(root, onProblem);
   return {
     ...user,
     ignore: [...(user.ignore ?? []), ...(project.ignore ?? [])],
     include: [...(user.include ?? []), ...(project.include ?? [])],
+    deny: [...(user.deny ?? []), ...(project.deny ?? []).filter((glob) => !glob.startsWith("!"))],
     models: [...(user.models ?? []), ...(project.models ?? [])],
-    gates: { ...user.gates, ...project.gates },
-    limits: withinTimers({ ...DEFAULT_LIMITS, ...user.limits, ...project.limits }),
+    gates: stricterGates(user.gates, project.gates),
+    limits: withinTimers(limitsOf(user, project)),
   };
+}
+
+/** A project can tighten a gate that the user has set, and never loosen it. */
+function stricterGates(user: Gates = {}, project: Gates = {}): Gates {
+  const strictness = (mode: unknown) => STRICTNESS.indexOf(mode);
+  const tighter = Object.entries(project).filter(
+    ([gate, mode]) => strictness(mode) > strictness(Reflect.get(user, gate)),
+  );
+  return { ...user, ...Object.fromEntries(tighter) };
+}
+
+/** Nor can it starve such a gate of time or of files. */
+function limitsOf(user: UserSettings, project: ProjectSettings): Limits {
+  const own = { ...DEFAULT_LIMITS, ...user.limits };
+  const limits = { ...own, ...project.limits };
+  if (Object.values(user.gates ?? {}).some((mode) => mode && mode !== "off")) {
+    for (const name of GATE_LIMITS) limits[name] = Math.max(own[name], limits[name]);
+  }
+  return limits;
 }
 
 /** A huge time is meant as "never", but a timer that is given one fires at once. */
@@ -52,22 +76,12 @@ function withinTimers(limits: Limits): Limits {
   return { ...limits, ...Object.fromEntries(times.map(([name, ms]) => [name, Math.min(ms, LONGEST_TIME_MS)])) };
 }
 
-function loadProjectSettings(root: string): ProjectSettings {
-  if (!existsSync(path.join(root, PROJECT_SETTINGS_FILE))) return {};
-  const { absolute } = new Fence([root]).locate(PROJECT_SETTINGS_FILE);
-  return readSettings<ProjectSettings>(absolute, PROJECT_SETTINGS_SCHEMA) ?? {};
-}
-
-function readSettings<T>(file: string, schema: object): T | undefined {
-  if (!existsSync(file)) return undefined;
-  const refuse = (problem: string) => new SightlineError("bad-settings", `${file}: ${problem}`, "Correct that file.");
-  let settings: T;
-  try {
-    settings = JSON.parse(decodeText(readFileSync(file)));
-  } catch (error) {
-    throw refuse(messageOf(error));
+function loadProjectSettings(root: string, onProblem?: OnBadSettings): ProjectSettings {
+  const file = path.join(root, PROJECT_SETTINGS_FILE);
+  // Through a link, an error could quote a file that may not be read.
+  if (existsSync(file) && !new Fence([root]).allows(realpathSync.native(file))) {
+    (onProblem ?? refuse)(`${file}: it is a link to a file that may not be read`);
+    return {};
   }
-  const problem = schemaProblem(schema, settings);
-  if (problem) throw refuse(problem);
-  return settings;
+  return readSettings<ProjectSettings>(file, PROJECT_SETTINGS_SCHEMA, onProblem);
 }

@@ -1,9 +1,11 @@
 import { existsSync } from "node:fs";
 import { itemAt } from "../model/collections.js";
+import { denyTest } from "./deny.js";
 import { Fence, isWithin } from "./fence.js";
 import { FileReader } from "./file-reader.js";
 import { realRoot } from "./root.js";
 import { loadSettings, type Settings } from "./settings.js";
+import type { OnBadSettings } from "./settings-file.js";
 import { Snapshot } from "./snapshot.js";
 
 /** The folders that may be read, and the settings that hold there. */
@@ -16,11 +18,14 @@ export class Workspace {
   readonly trusted: boolean;
   private readonly reader: FileReader;
 
-  constructor(roots: readonly string[]) {
+  constructor(roots: readonly string[], onBadSettings?: OnBadSettings) {
     const named = roots.map(realRoot);
     this.root = itemAt(named, 0);
-    this.settings = loadSettings(this.root);
-    this.fence = new Fence([...new Set([...named, ...existingFolders(this.settings.roots)])]);
+    this.settings = loadSettings(this.root, onBadSettings);
+    this.fence = new Fence(
+      [...new Set([...named, ...existingFolders(this.settings.roots)])],
+      denyTest(this.settings.deny),
+    );
     this.trusted = existingFolders(this.settings.trust).some((folder) => isWithin(folder, this.root));
     this.reader = new FileReader(this.fence, this.settings.limits.fileBytes);
   }

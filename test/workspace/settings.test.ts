@@ -15,6 +15,19 @@ test("the project's settings lie over the user's", () => {
   });
 });
 
+test("comments and trailing commas are read", () => {
+  expect(load('// ours\n{ "ignore": ["b",], /* more */ }')).toMatchObject({ ignore: ["b"] });
+});
+
+test("a project cannot loosen or starve a gate that the user has set", () => {
+  useUserSettings({ gates: { syntax: "block", strict: true, lifecycle: "off" } });
+  const gates = { syntax: "off", edit: "warn", strict: false, lifecycle: "warn" };
+  expect(load(JSON.stringify({ gates, limits: { gateMs: 1, fileBytes: 1, parseMs: 9_000 } }))).toMatchObject({
+    gates: { syntax: "block", edit: "warn", strict: true, lifecycle: "warn" },
+    limits: { gateMs: 8_000, fileBytes: 4_194_304, parseMs: 9_000 },
+  });
+});
+
 test("a time limit beyond what a timer takes does not run out at once", async () => {
   useQuickServer({ limits: { callMs: 1e12, serverWaitMs: 1e12, fileBytes: 1e12 } });
   const workspace = project({ "a.ts": "export const answer = 42;\n" });

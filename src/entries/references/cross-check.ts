@@ -27,8 +27,8 @@ export interface CheckedReferences extends TextMatches {
   confirmed: ServerLocation[];
   /** Those of them that the server did not list, though it leads from each to the declaration. */
   unlisted: ServerLocation[];
-  /** How many matches the server took to be other symbols of the same name. */
-  namesakes: number;
+  /** The matches that the server took to be other symbols of the same name. */
+  namesakes: NameUse[];
   /** The files whose opening brought further references. A related request needs them open too. */
   keyFiles: SourceFile[];
 }
@@ -170,11 +170,11 @@ async function checkMatches(
 
   const isRelated = leadsInto(confirmed);
   const open: NameUse[] = [];
-  let namesakes = 0;
+  const namesakes: NameUse[] = [];
   for (const use of notAmong(confirmed, matches.code)) {
     // Only a positive, different answer rules a match out.
     const [lead] = declarations.length > 0 && !isRelated(use) ? (leads.get(use) ?? []) : [];
-    if (lead && !(await mayStandIn(inquiry, lead))) namesakes++;
+    if (lead && !(await mayStandIn(inquiry, lead))) namesakes.push(use);
     else open.push(use);
   }
   const code = open.filter((use) => !isQuoted(use));

@@ -1,5 +1,5 @@
 import { messageOf, SightlineError } from "../../model/errors.js";
-import { globTest } from "../globs.js";
+import { globTest } from "../../workspace/globs.js";
 
 /** The keys of a rule file that bear on matching. Fixes, messages and severities mean nothing to a search. */
 const MATCHING_KEYS = ["id", "rule", "constraints", "utils", "transform", "rewriters"];
@@ -26,7 +26,7 @@ export async function parseRules(yaml: string): Promise<Rule[]> {
     const mend = 'Write one such as "kind: call_expression", or give plain code as pattern.';
     throw new SightlineError("bad-argument", "The rule is not a YAML mapping", mend);
   }
-  return Promise.all(values.map(ruleOf));
+  return values.map(ruleOf);
 }
 
 async function documentsIn(yaml: string): Promise<unknown[]> {
@@ -43,7 +43,7 @@ async function documentsIn(yaml: string): Promise<unknown[]> {
   }
 }
 
-async function ruleOf(mapping: Mapping, index: number): Promise<Rule> {
+function ruleOf(mapping: Mapping, index: number): Rule {
   const entries = Object.entries(mapping).filter(([key]) => !FILE_KEYS.includes(key));
   const matching = Object.fromEntries(entries.filter(([key]) => MATCHING_KEYS.includes(key)));
   const loose = Object.fromEntries(entries.filter(([key]) => !MATCHING_KEYS.includes(key)));
@@ -55,7 +55,7 @@ async function ruleOf(mapping: Mapping, index: number): Promise<Rule> {
   return {
     language: mapping.language === undefined ? undefined : String(mapping.language),
     config: { rule: loose, ...matching, id: String(mapping.id ?? `rule-${index + 1}`) },
-    appliesTo: await globTest([...globs("files"), ...globs("ignores").map((glob) => `!${glob}`)]),
+    appliesTo: globTest([...globs("files"), ...globs("ignores").map((glob) => `!${glob}`)]),
   };
 }
 

@@ -71,7 +71,7 @@ export async function goTo(
 }
 
 /** Runs the cross-check that every answer about a symbol's users rests on. */
-export const crossChecked = (request: Request) =>
+const crossChecked = (request: Request) =>
   ask(request, (session) => checkedReferences(request.call, session, request.target));
 
 /** What is left when the server cannot answer: the name's text matches. */
@@ -103,8 +103,8 @@ export async function references(request: Request): Promise<Answer> {
     mentions,
     gaps: unconfirmedGaps(check.value),
     remarks:
-      namesakes > 0
-        ? [`left out ${count(namesakes, "match", "matches")} that the server resolves to other symbols`]
+      namesakes.length > 0
+        ? [`left out ${count(namesakes.length, "match", "matches")} that the server resolves to other symbols`]
         : [],
   });
 }

@@ -62,7 +62,7 @@ async function askServers(call: Call, query: string, groups: [string, string[]][
         break;
       }
       wasAnswered = true;
-      const own = answer.value.filter(({ absolute }) => engine.workspace.fence.contains(absolute));
+      const own = answer.value.filter(({ absolute }) => engine.workspace.fence.allows(absolute));
       found.push(...own.map((symbol) => confirmed(symbol, symbol.kind)));
     }
   }

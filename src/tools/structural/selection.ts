@@ -2,8 +2,8 @@
 import type { Call } from "../../engine/call.js";
 import { groupBy } from "../../model/collections.js";
 import type { Dialects } from "../../search/ast-grep/dialects.js";
-import { globTest } from "../../search/globs.js";
 import { listFiles, type Omissions } from "../../search/ripgrep.js";
+import { globTest } from "../../workspace/globs.js";
 import { namedFiles } from "../common/arguments.js";
 
 const NAMED_LANGUAGES = 6;
@@ -26,7 +26,7 @@ export interface Selection extends Omissions {
 
 export async function selectFiles(call: Call, dialects: Dialects, choice: Choice): Promise<Selection> {
   const { paths, globs, language, noIgnore, anyGrammar } = choice;
-  const passesGlobs = await globTest(globs);
+  const passesGlobs = globTest(globs);
   // A file that is named outright needs no telling ending.
   const named = new Map(namedFiles(call, paths).map((path) => [path, languageByText(call, path) ?? language]));
   const languageOf = (path: string) => {

@@ -24,7 +24,9 @@ function parametersIn(signature: string, name: string): string {
 }
 
 /** What tells an entry from its namesakes: the parameters of a function, or else its kind. */
-function detailOf({ name, kind, role, signature = "", decorators = [] }: Entry): string {
+function detailOf({ name, handle, captures, kind, role, signature = "", decorators = [] }: Entry): string {
+  // A wrapped callback is named after its variable, which its handle does not show.
+  if (captures && /^[\w$]+$/.test(name) && !handle.includes(name)) return `as ${name}`;
   if (PLAIN_KINDS.test(kind) || name.startsWith(`${kind} `)) return "";
   // A decorated handler is known by its route or event. An attribute of several words, such as `@impl true`, is neither.
   const calls = role === "event_handler" ? decorators.filter((each) => !/^[^\s(]+ /.test(each)) : [];

@@ -36,6 +36,8 @@ export interface Unit extends Span {
   forwards?: { member: string; isVerbatim: boolean };
   /** For a callback in a call's arguments: the call, the argument and the properties down to the callback. */
   site?: { call: number; argument: number; keys: string[] };
+  /** For a callback that is named after the variable that holds its wrapper. Its handle names the wrapper. */
+  isWrapped?: boolean;
   /** Too slight for an outline to list, as a small callback that runs at once or a `finally` block is. */
   minor: boolean;
 }

@@ -1,16 +1,19 @@
 import type { Call } from "../engine/call.js";
 import { describeEntry } from "../entries/describe.js";
 import { type Indexed, withIndex } from "../entries/indexed.js";
-import { lookUpEverywhere } from "../entries/lookup/in-workspace.js";
+import { byAlias, lookUpEverywhere } from "../entries/lookup/in-workspace.js";
 import { nearestHandles, skippedMentions } from "../entries/lookup/not-found.js";
 import { tellingWordsOf } from "../entries/lookup/steps.js";
+import { unparsedFiles, unparsedMentions } from "../entries/lookup/unparsed.js";
 import { rankDefinitions } from "../entries/search/rank.js";
 import { searchUnindexed } from "../entries/search/unindexed.js";
 import type { Definition, DefinitionFilter } from "../index/reader.js";
+import { uniqueBy } from "../model/collections.js";
 import type { Entry } from "../model/entry.js";
 import { SightlineError } from "../model/errors.js";
 import { type Result, resultWith } from "../model/result.js";
 import { clip, count } from "../model/text.js";
+import { keyOfTarget } from "../resolve/resolver.js";
 import { filterOf } from "./common/arguments.js";
 import { renderPage } from "./common/paging.js";
 import { LIMIT, OFFSET, PATHS } from "./common/parameters.js";
@@ -48,11 +51,16 @@ interface Request {
 }
 
 /** `hints` say what to try where nothing is found. */
-type Search = (index: Indexed, request: Request) => Promise<{ entries: Entry[]; total: number; hints?: string[] }>;
+type Search = (
+  index: Indexed,
+  request: Request,
+) => Promise<{ entries: Entry[]; total: number; hints?: string[]; remarks?: string[] }>;
 
 const SEARCHES: Record<keyof typeof DEFAULT_LIMITS, Search> = {
   async ranked(index, { query, filter, offset, limit }) {
-    const ranked = await rankDefinitions(index, { query, filter, wanted: offset + limit });
+    const aliased = await aliasedDefinitions(index, query, filter);
+    const byWords = await rankDefinitions(index, { query, filter, wanted: offset + limit });
+    const ranked = aliased.length > 0 ? uniqueBy([...aliased, ...byWords], keyOfTarget) : byWords;
     const page = ranked.slice(offset, offset + limit);
     const hints = ranked.length === 0 && !/\s/.test(query) ? suggestions(index, query) : [];
     return { entries: await index.entriesOf(page), total: ranked.length, hints };
@@ -68,7 +76,8 @@ const SEARCHES: Record<keyof typeof DEFAULT_LIMITS, Search> = {
       return { entries: await index.entriesOf(named.slice(offset, offset + limit)), total: named.length };
     const found = await lookUpEverywhere(index, query, filter);
     const entries = found.slice(offset, offset + limit).map(({ outline, unit }) => outline.entry(unit));
-    if (found.length > 0) return { entries, total: found.length };
+    if (found.length > 0)
+      return { entries, total: found.length, remarks: [...new Set(found.flatMap(({ caveat }) => caveat ?? []))] };
     return {
       entries,
       total: 0,
@@ -106,13 +115,30 @@ export const symbolSearch: Tool<ArgumentsOf<typeof parameters>, SymbolSearchResu
         total > 0
           ? []
           : [...unknownKinds(index, kinds), ...unsearchedNote(others.unsearched), ...(indexed.hints ?? [])];
-      const remarks = [...hints, ...index.view.remarks];
-      return { ...resultWith([...index.view.gaps, ...others.gaps], remarks), entries, total };
+      const isName = exact || /^\S+$/.test(query);
+      const unparsed = isName ? await unparsedMentions(index, tellingWordsOf(query), request.filter) : [];
+      const isOpen = mode === "listing" || (!isName && total === 0);
+      const remarks = [
+        ...hints,
+        ...(isOpen ? unparsedFiles(index, request.filter) : []),
+        ...(indexed.remarks ?? []),
+        ...index.view.remarks,
+      ];
+      return { ...resultWith([...index.view.gaps, ...others.gaps, ...unparsed], remarks), entries, total };
     });
     if (!found.ok) return unavailable(found.reason);
     return { result: found.value, render: () => render(call, found.value, mode === "ranked", offset) };
   },
 };
+
+async function aliasedDefinitions(index: Indexed, query: string, filter: DefinitionFilter) {
+  if (/\s/.test(query) || index.view.store.countNamed(query) > 0) return [];
+  return (await byAlias(index, query, filter)).map(({ outline, unit }) => ({
+    path: outline.file.path,
+    position: outline.units.indexOf(unit),
+    handle: unit.handle,
+  }));
+}
 
 /** Anonymous code is named after the function that it is passed to, or that it calls. That is a use of the name. */
 function definesItsName({ category, kind, handle, name }: Definition): boolean {

@@ -2,11 +2,12 @@ import { statSync } from "node:fs";
 import type { Call } from "../../engine/call.js";
 import { SightlineError } from "../../model/errors.js";
 import { withIndex } from "../indexed.js";
-import { outlineOf } from "../outline.js";
+import { type Outline, outlineOf } from "../outline.js";
 import { lookUp } from "./in-file.js";
-import { type Located, locateSymbol } from "./in-workspace.js";
+import { byAlias, type Located, locateSymbol } from "./in-workspace.js";
 import { unknownInFile } from "./not-found.js";
-import { tellingWordsOf } from "./steps.js";
+import { stepsOf, tellingWordsOf } from "./steps.js";
+import { unparsedMentions } from "./unparsed.js";
 
 export interface SymbolScope {
   /** A file or a folder; the whole workspace unless given. */
@@ -34,7 +35,7 @@ export async function findSymbol(
   const filter = { kinds: kind === undefined ? [] : [kind], paths: location && [location.path], languages };
   const located = await withIndex(call, { names: tellingWordsOf(symbol) }, async (index) => ({
     ...(await locateSymbol(index, symbol, filter)),
-    gaps: index.view.gaps,
+    gaps: [...index.view.gaps, ...(await unparsedMentions(index, tellingWordsOf(symbol), filter))],
   }));
   if (!located.ok) {
     const problem = `${symbol} cannot be looked up: ${located.reason}`;
@@ -53,6 +54,22 @@ async function inFile(call: Call, symbol: string, path: string, kind: string | u
     suffices: (own) => lookUp(own, symbol, kind).units.length > 0,
   });
   const { units, caveat } = lookUp(outline, symbol, kind);
-  if (units.length === 0) throw unknownInFile(outline, symbol, kind);
-  return { found: units.map((unit) => ({ outline, unit })), gaps: [], remarks: caveat ? [caveat] : [] };
+  const found =
+    units.length > 0 ? units.map((unit) => ({ outline, unit, caveat })) : await aliasedIn(call, outline, symbol, kind);
+  if (found.length === 0) throw unknownInFile(outline, symbol, kind);
+  return { found, gaps: [], remarks: [...new Set(found.flatMap((each) => each.caveat ?? []))] };
+}
+
+async function aliasedIn(
+  call: Call,
+  { file, facts }: Outline,
+  symbol: string,
+  kind: string | undefined,
+): Promise<Located[]> {
+  const [alias] = stepsOf(symbol);
+  // A slip in a name is not worth a wait for the index.
+  if (!facts?.flow.places.some(({ name }) => name === alias)) return [];
+  const filter = { kinds: kind === undefined ? [] : [kind], paths: [file.path] };
+  const found = await withIndex(call, {}, (index) => byAlias(index, symbol, filter));
+  return found.ok ? found.value : [];
 }

@@ -54,7 +54,8 @@ export function matchesOf(outline: Outline, units: readonly OutlineUnit[], query
     const found = candidates.filter(attempt).map(({ unit }) => unit);
     // `defer s.flush()` is named after what it calls, and must not stand in the way of that.
     const definitions = found.filter(({ category, fn }) => category === "symbol" || fn !== undefined);
-    if (found.length > 0) return definitions.length > 0 ? definitions : found;
+    const declared = definitions.filter((unit) => !unit.isWrapped);
+    if (found.length > 0) return [declared, definitions].find(({ length }) => length > 0) ?? found;
   }
   return [];
 }

@@ -1,8 +1,11 @@
 // Finds a name or a handle in the whole workspace.
 import type { DefinitionFilter } from "../../index/reader.js";
 import { someOf } from "../../index/view.js";
+import { uniqueBy } from "../../model/collections.js";
+import { keyOfTarget } from "../../resolve/resolver.js";
 import type { Indexed } from "../indexed.js";
 import type { Outline, OutlineUnit } from "../outline.js";
+import { aliasedTargets } from "./aliases.js";
 import { hasKind, lookUp } from "./in-file.js";
 import { unknownInWorkspace } from "./not-found.js";
 import { stepsOf, tellingWordsOf, withoutSuffix } from "./steps.js";
@@ -15,6 +18,26 @@ export interface Located {
 
 /** The units that a name, a handle or a tail of one can mean, by path. */
 export async function lookUpEverywhere(index: Indexed, symbol: string, filter: DefinitionFilter): Promise<Located[]> {
+  const found = await byOwnName(index, symbol, filter);
+  return found.length > 0 ? found : byAlias(index, symbol, filter);
+}
+
+/** The units that a symbol means if its first step is an alias, as `b` is in `export { a as b }`. */
+export async function byAlias(index: Indexed, symbol: string, filter: DefinitionFilter): Promise<Located[]> {
+  const [alias = "", ...members] = stepsOf(symbol);
+  const found: Located[] = [];
+  for (const { path, position } of uniqueBy(await aliasedTargets(index, alias, filter), keyOfTarget)) {
+    const outline = await index.outlineOf(path);
+    const unit = outline?.units[position];
+    if (!outline || !unit) continue;
+    const handle = members.length > 0 ? [withoutSuffix(unit.handle), ...members].join(".") : unit.handle;
+    const caveat = `${alias} is an alias of ${unit.name}`;
+    found.push(...locatedIn(outline, handle, filter).map((each) => ({ ...each, caveat })));
+  }
+  return found;
+}
+
+async function byOwnName(index: Indexed, symbol: string, filter: DefinitionFilter): Promise<Located[]> {
   const { store } = index.view;
   const path = withoutSuffix(symbol);
   const last = stepsOf(path).at(-1) ?? path;
@@ -50,13 +73,13 @@ export async function locateSymbol(index: Indexed, symbol: string, filter: Defin
   const found = exact.length > 0 ? exact : all;
   if (found.length === 0) {
     const [ofOtherKind] = filter.kinds?.length ? await lookUpEverywhere(index, symbol, { ...filter, kinds: [] }) : [];
-    throw await unknownInWorkspace(index, symbol, filter.kinds?.[0], ofOtherKind?.unit);
+    throw await unknownInWorkspace(index, symbol, filter, ofOtherKind?.unit);
   }
   const others = all
     .filter((each) => !found.includes(each))
     .map(({ outline, unit }) => `${outline.file.path}:${unit.startLine}`);
   const remarks = [
-    ...found.flatMap(({ caveat }) => caveat ?? []),
+    ...new Set(found.flatMap(({ caveat }) => caveat ?? [])),
     ...(others.length > 0 ? [`${symbol} is also at ${someOf(others)}`] : []),
   ];
   return { found, remarks };

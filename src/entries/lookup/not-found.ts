@@ -1,5 +1,6 @@
 // What to say of a name that matches nothing.
 import { distance } from "fastest-levenshtein";
+import type { DefinitionFilter } from "../../index/reader.js";
 import { someOf } from "../../index/view.js";
 import { uniqueBy } from "../../model/collections.js";
 import { SightlineError } from "../../model/errors.js";
@@ -11,6 +12,7 @@ import type { Indexed } from "../indexed.js";
 import type { Outline } from "../outline.js";
 import { lookUp } from "./in-file.js";
 import { stepsOf, tellingWordsOf, withoutSuffix } from "./steps.js";
+import { unparsedMentions } from "./unparsed.js";
 
 const SUGGESTIONS = 5;
 const NAMES_COMPARED = 2_000;
@@ -37,7 +39,7 @@ export function unknownInFile(outline: Outline, query: string, kind?: string): S
 export async function unknownInWorkspace(
   index: Indexed,
   symbol: string,
-  kind?: string,
+  filter: DefinitionFilter,
   ofOtherKind?: Unit,
 ): Promise<SightlineError> {
   const nearest = ofOtherKind ? [] : nearestHandles(index, symbol);
@@ -45,9 +47,10 @@ export async function unknownInWorkspace(
     ...(ofOtherKind ? [`Its kind is ${ofOtherKind.kind}`] : []),
     ...(nearest.length > 0 ? [`Nearest: ${nearest.join(", ")}`] : []),
     ...index.view.gaps,
+    ...(await unparsedMentions(index, tellingWordsOf(symbol), filter)),
     ...(await skippedMentions(index, tellingWordsOf(symbol))),
   ];
-  const problem = `The workspace has no ${kind ?? "entry"} named ${symbol}`;
+  const problem = `The workspace has no ${filter.kinds?.[0] ?? "entry"} named ${symbol}`;
   return new SightlineError("not-found", problem, advice.join("; ") || "If it is in an ignored file, give its path.");
 }
 

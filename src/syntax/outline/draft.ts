@@ -18,6 +18,8 @@ export interface Draft extends Span, Pick<Unit, "category" | "name" | "kind" | "
   docSpan?: Span;
   /** The variable that holds the object that it is a property of. */
   heldBy?: { at: number; keys: string[] };
+  /** Where the variable is declared that holds its wrapper. */
+  wrappedAt?: number;
   flags: string[];
   exported?: boolean;
   /** Its name says nothing, so the handles inside it leave it out. */

@@ -16,6 +16,7 @@ import { type Draft, signatureOf } from "./draft.js";
 import { withoutDefinedForwards } from "./forward-declarations.js";
 import { LocalModels } from "./local-models.js";
 import { Margins, summaryOf } from "./margins.js";
+import { wrapperVariable } from "./wrappers.js";
 
 const LISTED_KEYS = 5;
 const LONGEST_KEY = 60;
@@ -82,7 +83,7 @@ export function outline(input: OutlineInput): Unit[] {
       nameAt,
       startLine,
       endLine,
-      readLine: comment ? lines.lineAt(comment.start) : startLine,
+      readLine: comment ? lines.lineAt(comment.start) : lines.lineAt(draft.wrappedAt ?? start),
       signature,
       decorators: draft.decorators?.length
         ? draft.decorators.map((span) => signatureOf(text, span.start, span.end))
@@ -94,6 +95,7 @@ export function outline(input: OutlineInput): Unit[] {
       fn,
       isConstructor: draft.kind === "constructor" || fnTag?.has("constructor") || undefined,
       site,
+      isWrapped: draft.wrappedAt !== undefined || undefined,
       minor: endLine - startLine + 1 < (draft.minorBelow ?? 0),
     };
     open.push({
@@ -127,6 +129,7 @@ function draftsOf({ text, library, root, tags, lowering }: OutlineInput, margins
   );
   const named = new Set(declared.map(({ fnTag }) => fnTag));
   const anonymous = tags.filter((tag) => tag.kind === "function" && !named.has(tag) && !tag.has("unlisted"));
+  const declaredNames = new Set(declared.map(({ nameAt }) => nameAt));
   const declaredTaskEnds = new Set(declared.filter(({ role }) => role === "task").map(({ end }) => end));
   const tasks = [...lowering.calls]
     .filter(([{ kind, end }, fact]) => kind === "call" && !declaredTaskEnds.has(end) && startsTask(models.of(fact)))
@@ -134,7 +137,13 @@ function draftsOf({ text, library, root, tags, lowering }: OutlineInput, margins
   return [
     ...withoutDefinedForwards(declared),
     ...tasks,
-    ...anonymous.map((tag) => callbackUnit(tag, text, margins, callAt)),
+    ...anonymous.map((tag) => {
+      const draft = callbackUnit(tag, text, margins, callAt);
+      const variable = draft.site?.keys.length === 0 ? wrapperVariable(tag, facts, callAt) : undefined;
+      if (!variable || declaredNames.has(variable.start)) return draft;
+      const name = text.slice(variable.start, variable.end);
+      return { ...draft, name, wrappedAt: variable.start, minorBelow: undefined };
+    }),
   ].sort((a, b) => a.start - b.start || b.end - a.end);
 }
 

@@ -63,7 +63,7 @@ test("a replacement that matched only the start of a line is named", async () =>
   expect(stop).toContain("oldText matched only the start of line 2 and left its tail behind: b) {");
 });
 
-test("without a real parser, the grammar blocks once", async () => {
+test("without a real parser, a lost bracket blocks once", async () => {
   withPath("");
   const { write } = agent();
   const broken = "package a\n\nfunc f() {\n\tif x {\n\t\tg()\n}\n\nfunc g() {}\n";
@@ -83,11 +83,32 @@ test.each([
     "#define OPEN {\nAPI(int) WEAK f(void) {\n#if A\n  if (a) {\n#else\n  if (b) {\n#endif\n    EACH(a, int *) g('}');\n  }\n}\n",
   ],
   ["a.hpp", 'BEGIN_NS\ntemplate <class T> API INLINE auto f(T a) REQUIRES(>) {\n  return R"x(")x" + 1\'000;\n}\n'],
-])("in %s, whose grammar lags, only a lost delimiter blocks", async (name, valid) => {
+  ["a.cs", 'static class A {\n  extension(string s) {\n    string B => $"{f("(")}{{" + @"\\" + \'{\';\n  }\n}\n'],
+  ["a.java", "class A {\n  int f() { return switch (a) { case B.C(int d) -> '{'; case final D e -> 1; }; }\n}\n"],
+  ["a.php", "<p>it's (</p><?php\nfunction f() { # (\n  return <<<X\n  it's {\n  X;\n}\n"],
+  ["a.dart", "f() {\n  g(r'''\n(''', '(');\n}\n"],
+])("in %s, the grammar alone does not block, and a lost delimiter does", async (name, valid) => {
   const { write } = agent();
   expect((await write(name, valid)).stop).toBeUndefined();
   expect((await write(name, valid.replace(/\}\n$/, "\n"))).stop).toContain("missing }");
   expect((await write(name, `${valid}= = 1 +;\n`)).stop).toBeUndefined();
+});
+
+test.each([
+  ["a.rb", "class A\n  def f(a) = a\n  def g\n    return %w[end (] if a.end\n    while a do b end\n  end\nend\n"],
+  ["a.lua", "function f()\n  for i = 1, 2 do g([[end]]) end -- if\nend\n"],
+  ["a.ex", "defmodule A do\n  def f, do: fn -> ~r/(/ end\nend\n"],
+])("in %s, a lost end blocks", async (name, valid) => {
+  const { write } = agent();
+  expect(await write(name, valid)).toEqual({});
+  expect((await write(name, valid.replace(/end\n$/, ""))).stop).toMatch(/\n1:\d+ \w+ is never closed; missing end/);
+});
+
+test("a missing semicolon blocks where the layout shows a new statement", async () => {
+  const { write } = agent();
+  const { stop } = await write("A.java", "class A {\n  void f() {\n    g()\n    h();\n  }\n}\n");
+  expect(stop).toContain("\n3:8 missing ;");
+  expect((await write("A.java", "class A {\n  void f() {\n    g() h();\n  }\n}\n")).note).toContain("may have");
 });
 
 test("a project that is not trusted supplies no parser", async () => {

@@ -48,7 +48,7 @@ test("a dependency that is installed meanwhile is seen", async () => {
 test("parse errors need no server, and a folder waits for none unasked", async () => {
   const workspace = project({ ...FILES, "bad.ts": "export function f() {\n  call(1;\n}\n" });
   expect(await workspace.text("diagnostics", { paths: ["bad.ts", "lib.ts", "use.ts"], sources: ["syntax"] })).toBe(
-    "1 error (syntax: 3 files)\nbad.ts\n f\n  2: error expected ) [syntax missing-token]\n    call(1;",
+    "1 error (syntax: 3 files)\nbad.ts\n f\n  2: error ')' expected [syntax missing-token]\n    call(1;",
   );
   expect((await workspace.json("diagnostics", { paths: ["."] })).notes.join()).toContain('only with sources=["lsp"]');
   expect(workspace.engine.servers.running()).toEqual([]);
@@ -94,7 +94,7 @@ testWith("yaml-language-server")("a schema is fetched only for a trusted project
 test("a script with no ending is checked by its shebang", async () => {
   const workspace = project({
     "bin/serve": "#!/usr/bin/env python3\nimport asyncio\nasyncio.create_task(run())\n",
-    "bin/broken": "#!/usr/bin/env node\nfunction (\n",
+    "bin/broken": "#!/usr/bin/env node\ncall(1;\n",
     LICENSE: "function (\n",
   });
   const { findings } = await workspace.json("diagnostics", { paths: ["."], sources: ["lifecycle", "syntax"] });

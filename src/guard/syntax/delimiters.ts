@@ -1,10 +1,14 @@
-// Pairs brackets and quotes without a grammar.
+// Pairs brackets, quotes and block keywords without a grammar.
 import type { SourceFile } from "../../workspace/source-file.js";
 import type { DelimiterRule, SyntaxFault } from "./rules.js";
+
+const BLOCK_END = "(?<![\\w.:@$])end(?![\\w?!]|:\\s)";
 
 interface Token {
   text: string;
   at: number;
+  /** Absent for a quote or comment that has no end. */
+  pair?: { opens: boolean; closer: string; opener: string };
 }
 
 /** The first delimiter that has no partner. What follows it says little, so there is never a second. */
@@ -15,12 +19,8 @@ export function lostDelimiters(file: SourceFile, rule: DelimiterRule): SyntaxFau
 }
 
 function firstLost(file: SourceFile, rule: DelimiterRule, skip: readonly string[]): SyntaxFault | undefined {
-  const { pairs } = rule;
   const fault = ({ at }: Token, message: string) => ({ ...file.lines.positionAt(at), message });
-  const partnerOf = ({ text }: Token) => {
-    const place = pairs.indexOf(text);
-    return pairs.charAt(place % 2 === 0 ? place + 1 : place - 1);
-  };
+  const partnerOf = ({ pair }: Token) => (pair?.opens ? pair.closer : pair?.opener);
   const unclosed = (token: Token) => fault(token, `${token.text} is never closed; missing ${partnerOf(token)}`);
   const indentAt = ({ at }: Token) => file.lines.slice(file.lines.lineAt(at)).search(/\S/);
   const open: Token[] = [];
@@ -30,19 +30,18 @@ function firstLost(file: SourceFile, rule: DelimiterRule, skip: readonly string[
     closed.find(([opener, closer]) => {
       const startsLine = file.lines.positionAt(closer.at).column === indentAt(closer) + 1;
       const isOutdented = startsLine && indentAt(closer) < indentAt(opener);
-      return opener.at > outer.at && opener.text === outer.text && isOutdented;
+      return opener.at > outer.at && partnerOf(opener) === partnerOf(outer) && isOutdented;
     })?.[0] ?? outer;
 
   for (const token of tokensIn(file.text, rule, skip)) {
-    const place = token.text.length === 1 ? pairs.indexOf(token.text) : -1;
-    if (place === -1) return fault(token, `${token.text} is never closed`);
-    if (place % 2 === 0) {
+    if (!token.pair) return fault(token, `${token.text} is never closed`);
+    if (token.pair.opens) {
       open.push(token);
       continue;
     }
     const opener = open.pop();
     if (!opener) return fault(token, `${token.text} closes nothing; remove it or add the missing ${partnerOf(token)}`);
-    if (opener.text !== partnerOf(token)) {
+    if (partnerOf(opener) !== token.text) {
       const { line } = file.lines.positionAt(token.at);
       return fault(opener, `${opener.text} meets ${token.text} on line ${line}; missing ${partnerOf(opener)}`);
     }
@@ -53,9 +52,11 @@ function firstLost(file: SourceFile, rule: DelimiterRule, skip: readonly string[
 }
 
 /** The brackets, and any quote or comment that has no end. */
-function* tokensIn(text: string, { pairs, quote, nestedComment }: DelimiterRule, skip: readonly string[]) {
+function* tokensIn(text: string, rule: DelimiterRule, skip: readonly string[]) {
+  const { pairs, quote, nestedComment, blockOpeners } = rule;
+  const keywords = blockOpeners ? `(?<opener>${blockOpeners})|(?<closer>${BLOCK_END})|` : "";
   const comment = nestedComment ? [`(?<comment>${nestedComment.open})`] : [];
-  const token = `(?<token>${quote}|[${pairs.replace(/./g, "\\$&")}])`;
+  const token = `(?<token>${keywords}${quote}|[${pairs.replace(/./g, "\\$&")}])`;
   const scanner = new RegExp([...comment, ...skip, token].join("|"), "gm");
   for (let match = scanner.exec(text); match; match = scanner.exec(text)) {
     if (nestedComment && match.groups?.comment) {
@@ -65,8 +66,17 @@ function* tokensIn(text: string, { pairs, quote, nestedComment }: DelimiterRule,
         continue;
       }
     } else if (!match.groups?.token) continue;
-    yield { text: match[0], at: match.index } satisfies Token;
+    yield { text: match[0], at: match.index, pair: pairOf(match, pairs) } satisfies Token;
   }
+}
+
+function pairOf({ 0: text, groups }: RegExpExecArray, pairs: string): Token["pair"] {
+  if (groups?.opener || groups?.closer) return { opens: !groups.closer, opener: "opening keyword", closer: "end" };
+  const place = text.length === 1 ? pairs.indexOf(text) : -1;
+  const first = place - (place % 2);
+  return place === -1
+    ? undefined
+    : { opens: place === first, opener: pairs.charAt(first), closer: pairs.charAt(first + 1) };
 }
 
 function endOfComment(text: string, start: number, { open, close }: { open: string; close: string }) {

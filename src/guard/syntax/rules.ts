@@ -1,4 +1,4 @@
-// The data under grammars/gates/: how far each language's grammar is believed, and who else is asked.
+// The data under grammars/gates/: what confirms the errors that each language's grammar finds.
 import path from "node:path";
 import { packageJson } from "../../workspace/package.js";
 import type { SourceFile } from "../../workspace/source-file.js";
@@ -41,6 +41,8 @@ export interface DelimiterRule {
   /** A quote that `skip` left over, and so has no end. */
   quote: string;
   nestedComment?: { open: string; close: string };
+  /** The keywords that an `end` closes. */
+  blockOpeners?: string;
   /** Conditional text. A delimiter is lost only if it is lost both with and without this. */
   alternatives?: string;
 }
@@ -51,8 +53,8 @@ export interface SyntaxRule {
   extensions?: string[];
   /** Any text can be valid, so nothing is checked. */
   unchecked?: boolean;
-  /** The grammar rejects valid code. */
-  lags?: boolean;
+  /** What ends a statement, in a language where no macro can stand in for it. */
+  terminator?: string;
   parser?: ParserRule;
   /** A key of delimiters.json. */
   delimiters?: string;

@@ -2,11 +2,13 @@
 import type { Call } from "../../engine/call.js";
 import type { Language } from "../../languages/language.js";
 import { groupBy, remember, uniqueBy } from "../../model/collections.js";
+import type { ParseError } from "../../syntax/facts.js";
 import type { SourceFile } from "../../workspace/source-file.js";
 import type { Change } from "../change.js";
 import { lostDelimiters } from "./delimiters.js";
 import { secondOpinion } from "./parsers.js";
 import { delimiterRuleOf, isDialect, type SyntaxFault, type SyntaxRule, syntaxRuleFor } from "./rules.js";
+import { faultsInText } from "./witnesses.js";
 
 export interface SyntaxVerdict {
   /** `certain` blocks, `likely` blocks once, and `doubtful` only warns. */
@@ -38,9 +40,9 @@ async function judge(call: Call, change: Change, rule: SyntaxRule): Promise<Synt
   const language = call.engine.languages.of(after);
   if (!language) return { confidence: "likely", faults: await lost() };
 
-  const parsed = new Map<SourceFile, Promise<SyntaxFault[]>>();
-  const byGrammar: Check = (file) => remember(parsed, file, () => grammarFaults(call, language, file));
-  const grammarObjects = async () => (await byGrammar(after)).length > 0;
+  const parsed = new Map<SourceFile, Promise<ParseError[]>>();
+  const errorsIn = (file: SourceFile) => remember(parsed, file, () => grammarErrors(call, language, file));
+  const grammarObjects = async () => (await errorsIn(after)).length > 0;
   const asksParser = parser && (parser.always || (await grammarObjects()));
   const opinion = asksParser ? await secondOpinion(call, parser, after) : "absent";
   if (parser && Array.isArray(opinion)) {
@@ -55,21 +57,24 @@ async function judge(call: Call, change: Change, rule: SyntaxRule): Promise<Synt
       return { confidence: "likely", faults: beyond(before, earlier, after, opinion) };
     }
   }
-  if (!(await grammarObjects())) return NO_FAULTS;
-  const unpaired = await lost();
-  if (unpaired.length > 0) return { confidence: "likely", faults: unpaired };
-  const lags = rule.lags || opinion === "outdated";
-  return { confidence: lags ? "doubtful" : "likely", faults: await introduced(change, byGrammar) };
+  const confirmed = await introduced(change, async (file) => faultsInText(rule, file, await errorsIn(file)));
+  if (confirmed.length > 0) return { confidence: "likely", faults: confirmed };
+  const byGrammar: Check = async (file) => (await errorsIn(file)).map((error) => faultOf(file, error));
+  const suspected = await introduced(change, byGrammar);
+  // A parser that stops at an older error still agrees that the file is broken.
+  return { confidence: Array.isArray(opinion) ? "likely" : "doubtful", faults: suspected };
 }
 
-async function grammarFaults({ engine }: Call, language: Language, file: SourceFile): Promise<SyntaxFault[]> {
+async function grammarErrors({ engine }: Call, language: Language, file: SourceFile): Promise<ParseError[]> {
   const errors = await engine.syntax.pool.run("parseErrors", language, file.text);
   if (!errors.ok) throw new Error(errors.reason);
-  return errors.value.map(({ start, end, missing }) => {
-    const [position, last] = [file.lines.positionAt(start), file.lines.lineAt(Math.max(start, end - 1))];
-    const reach = last > position.line ? ` somewhere from here to line ${last}` : "";
-    return { ...position, message: missing ? `missing ${missing}` : `syntax error${reach}` };
-  });
+  return errors.value;
+}
+
+function faultOf({ lines }: SourceFile, { start, end, missing }: ParseError): SyntaxFault {
+  const [position, last] = [lines.positionAt(start), lines.lineAt(Math.max(start, end - 1))];
+  const reach = last > position.line ? ` somewhere from here to line ${last}` : "";
+  return { ...position, message: missing ? `missing ${missing}` : `syntax error${reach}` };
 }
 
 async function introduced({ before, after }: Change, check: Check): Promise<SyntaxFault[]> {

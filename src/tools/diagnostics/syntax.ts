@@ -1,20 +1,24 @@
 import { hitAt } from "../../entries/hits.js";
 import { type Outline, syntaxOutline } from "../../entries/outline.js";
+import type { SyntaxFault } from "../../guard/syntax/rules.js";
+import { confirmedFaults } from "../../guard/syntax/witnesses.js";
+import { someOf } from "../../index/view.js";
 import { append, uniqueBy } from "../../model/collections.js";
 import type { Finding } from "../../model/finding.js";
-import type { ParseError } from "../../syntax/facts.js";
+import { count } from "../../model/text.js";
 import { languageAt } from "../common/language-at.js";
 import { type DiagnosticsSource, notesOf } from "./source.js";
 
 /** Enough to keep every parser worker busy. */
 const FILES_AT_ONCE = 16;
 
-/** What the grammar cannot parse. */
+/** What the grammar cannot parse, where a second witness agrees. */
 export const syntaxDiagnosis: DiagnosticsSource = async (call, { files, named, asked }) => {
   const hasGrammar = (path: string) => languageAt(call, path) !== undefined;
   const wanted = files.filter((path) => hasGrammar(path) || (asked && named.has(path)));
   const findings: Finding[] = [];
   const skipped = new Map<string, string[]>();
+  const doubted: string[] = [];
   let checked = 0;
   const check = async (path: string) => {
     if (call.signal.aborted) return append(skipped, "out of time (limits.callMs)", path);
@@ -23,30 +27,25 @@ export const syntaxDiagnosis: DiagnosticsSource = async (call, { files, named, a
     const outline = await syntaxOutline(call, file.value);
     if (!outline.facts) return append(skipped, outline.gaps.join("; "), path);
     checked++;
-    findings.push(
-      ...uniqueBy(
-        outline.facts.errors.map((error) => findingOf(outline, error)),
-        ({ line }) => line,
-      ),
-    );
+    const { errors } = outline.facts;
+    const faults = errors.length > 0 ? await confirmedFaults(call, file.value, outline.language, errors) : [];
+    if (faults) findings.push(...uniqueBy(faults, ({ line }) => line).map((fault) => findingOf(outline, fault)));
+    else doubted.push(`${path}:${file.value.lines.lineAt(errors[0]?.start ?? 0)}`);
   };
   for (let at = 0; at < wanted.length; at += FILES_AT_ONCE) {
     call.progress({ message: "parsing", done: at, total: wanted.length });
     await Promise.all(wanted.slice(at, at + FILES_AT_ONCE).map(check));
   }
-  return { findings, checked, gaps: notesOf(skipped), remarks: [] };
+  const doubt = `the grammar cannot parse ${count(doubted.length, "file")} that may be valid: ${someOf(doubted.sort())}`;
+  return { findings, checked, gaps: notesOf(skipped), remarks: doubted.length > 0 ? [doubt] : [] };
 };
 
-function findingOf(outline: Outline, { start, end, missing }: ParseError): Finding {
-  const { lines } = outline.file;
-  const { line, column } = lines.positionAt(start);
-  const last = lines.lineAt(Math.max(start, end - 1));
-  const extent = last > line ? `, through line ${last}` : "";
+function findingOf(outline: Outline, { line, column, message }: SyntaxFault): Finding {
   return {
-    ...hitAt(outline, Math.min(line, lines.count), column),
+    ...hitAt(outline, Math.min(line, outline.file.lines.count), column),
     source: "syntax",
     severity: "error",
-    rule: missing ? "missing-token" : "parse-error",
-    message: missing ? `expected ${missing}` : `does not parse as ${outline.language}${extent}`,
+    rule: /\bmissing\b|' expected/.test(message) ? "missing-token" : "parse-error",
+    message,
   };
 }

@@ -5,6 +5,12 @@ const KINDS = {
   Go: "func methodSpec struct interface type talias",
   Rust: "function method struct enum interface typedef macro",
   Java: "method class interface enum annotation",
+  C: "function struct union enum typedef",
+  "C#": "method class interface struct enum",
+  Kotlin: "method class interface object",
+  PHP: "function class interface trait",
+  Python: "function member class",
+  Ruby: "method singletonMethod class module",
   "C++": "function class struct union enum typedef",
 };
 
@@ -22,7 +28,7 @@ export function ctagsDefinitions(language, paths) {
   const found = Object.fromEntries(paths.map((path) => [path, []]));
   for (const json of output.split("\n").filter(Boolean)) {
     const { path, name, line, kind } = JSON.parse(json);
-    const isCompared = KINDS[language].split(" ").includes(kind) && !name.startsWith("__anon");
+    const isCompared = KINDS[language].split(" ").includes(kind) && !/^(__anon|<)/.test(name);
     if (isCompared) found[path].push(`${bareName(name)} ${line}`);
   }
   return found;

@@ -8,7 +8,6 @@ import type { Lowering } from "./lowering/lowering.js";
 import { markForwarding, measureComplexity, measuresComplexity } from "./measures.js";
 import { embeddedLanguageOf } from "./outline/declared-units.js";
 import { outline } from "./outline/outline.js";
-import { errorsIn } from "./parse-errors.js";
 import type { FlatTree } from "./query/flat-tree.js";
 import { nestFlowTags } from "./tag-tree.js";
 import { outerFirst, Tag } from "./tags.js";
@@ -33,8 +32,8 @@ interface Reading {
 /** Text in, plain facts out. */
 export function extract(grammar: Grammar, text: string): Extraction {
   const { language, library } = grammar;
-  return grammar.withTree(text, (tree, parsed) => {
-    const { tags, trees, statements, errors } = withScripts(grammar, text, tree, parsed);
+  return grammar.withTree(text, (tree, ...parse) => {
+    const { tags, trees, statements, errors } = withScripts(grammar, text, tree, read(grammar, text, tree, ...parse));
     const root = new Tag("scope", 0, 0, text.length + 1);
     const size = nestFlowTags(root, tags);
     if (language.query.includes(".declarator")) resolveDeclarators(root, tags);
@@ -59,31 +58,35 @@ export function extract(grammar: Grammar, text: string): Extraction {
 
 /** The errors alone, at a fraction of the cost of all facts. */
 export function parseErrors(grammar: Grammar, text: string): ParseError[] {
-  return grammar.withTree(text, (tree, parsed) =>
-    grammar.guests.length > 0 ? withScripts(grammar, text, tree, parsed).errors : errorsIn(tree),
+  return grammar.withTree(
+    text,
+    (tree, parsed, errors) =>
+      grammar.guests.length > 0
+        ? withScripts(grammar, text, tree, read(grammar, text, tree, parsed, errors)).errors
+        : errors,
+    { recovers: false },
   );
 }
 
-function read(grammar: Grammar, text: string, tree: Node, parsed: string): Reading {
+function read(grammar: Grammar, text: string, tree: Node, parsed: string, errors: ParseError[]): Reading {
   const flat = grammar.flatten(tree, parsed);
   return {
     tags: grammar.tag(flat, text),
     trees: grammar.language.query.includes("@call") ? [flat] : [],
     statements: tree.namedChildren.map((node) => ({ start: node.startIndex, end: node.endIndex })),
-    errors: errorsIn(tree),
+    errors,
   };
 }
 
 /** Scripts are parsed in place, so their tags join the host's, and they share one top-level scope as they do in a page. */
-function withScripts(host: Grammar, text: string, tree: Node, parsed: string): Reading {
-  const own = read(host, text, tree, parsed);
+function withScripts(host: Grammar, text: string, tree: Node, own: Reading): Reading {
   if (host.guests.length === 0) return own;
   const scripts = own.tags.flatMap((tag) => {
     const span = tag.part("script");
     const guest = span && host.guests.find(({ language }) => language.name === embeddedLanguageOf(tag, text));
     const node = guest && tree.descendantForIndex(span.start, span.end);
     if (!guest || !node) return [];
-    const script = guest.withTree(text, (root, masked) => read(guest, text, root, masked), node);
+    const script = guest.withTree(text, (...parse) => read(guest, text, ...parse), { range: node });
     return [tag.has("lenient") ? { ...script, errors: [] } : script];
   });
   if (scripts.length === 0) return own;

@@ -2,13 +2,34 @@ import { type Node, Parser, type Range, type Tree, Language as TreeSitterLanguag
 import type { Language } from "../languages/language.js";
 import { Library } from "../languages/library.js";
 import { messageOf } from "../model/errors.js";
+import type { ParseError } from "./facts.js";
 import { TermTally } from "./indexing/term-tally.js";
-import { applyMask } from "./masks.js";
+import { applyMask, applyPatches, type Patch } from "./masks.js";
 import { errorsIn } from "./parse-errors.js";
 import { FlatTree } from "./query/flat-tree.js";
+import { areContained, damageOf, sizeOf } from "./recovery/damage.js";
+import { Recovery } from "./recovery/recover.js";
 import type { Runtime } from "./runtime.js";
 import { Tagger } from "./tagger.js";
 import type { Tag } from "./tags.js";
+
+/** An error may hold sound definitions, which a mask would erase. It also makes some up, so a few may go. */
+const SYMBOLS_KEPT = 0.75;
+
+type TreeReader<T> = (root: Node, parsed: string, errors: ParseError[]) => T;
+
+export interface ParseOptions {
+  range?: Range;
+  /** Whether code that does not parse is masked, to save the code around it. */
+  recovers?: boolean;
+}
+
+interface Parse {
+  text: string;
+  tree: Tree;
+  /** With the code that was masked for not parsing. */
+  errors: ParseError[];
+}
 
 /** A language as one worker has loaded it. */
 export class Grammar {
@@ -47,10 +68,11 @@ export class Grammar {
    * Parses the text, or one range of it. The tree is freed afterwards, so `read` must give plain data.
    * A mask may have respelled what was parsed; its offsets are always those of the source.
    */
-  withTree<T>(text: string, read: (root: Node, parsed: string) => T, range?: Range): T {
-    const { tree, text: parsed } = this.bestTree(text, range);
+  withTree<T>(text: string, read: TreeReader<T>, { range, recovers = true }: ParseOptions = {}): T {
+    const respelled = this.bestTree(text, range);
+    const { tree, text: parsed, errors } = recovers ? this.recovered(respelled, range) : respelled;
     try {
-      return read(tree.rootNode, parsed);
+      return read(tree.rootNode, parsed, errors);
     } finally {
       tree.delete();
     }
@@ -65,9 +87,9 @@ export class Grammar {
   }
 
   /** Masks are tried together, since one cause of an error can hide another, and then one by one. */
-  private bestTree(text: string, range?: Range): { text: string; tree: Tree } {
+  private bestTree(text: string, range?: Range): Parse {
     const { masks } = this.language;
-    let best = { text, tree: this.parse(text, range) };
+    let best = this.parse(text, range);
     const tried = new Set([text]);
     const misread = masks.filter((mask) => mask.misread);
     for (const attempt of [misread, masks, ...masks.map((mask) => [mask])]) {
@@ -75,8 +97,8 @@ export class Grammar {
       const masked = attempt.reduce(applyMask, best.text);
       if (tried.has(masked)) continue;
       tried.add(masked);
-      const candidate = { text: masked, tree: this.parse(masked, range) };
-      const gain = lossIn(best.tree) - lossIn(candidate.tree);
+      const candidate = this.parse(masked, range);
+      const gain = lossIn(best) - lossIn(candidate);
       const isBetter = attempt === misread ? gain >= 0 : gain > 0;
       (isBetter ? best : candidate).tree.delete();
       if (isBetter) best = candidate;
@@ -84,13 +106,50 @@ export class Grammar {
     return best;
   }
 
-  private parse(text: string, range?: Range): Tree {
+  /** Where an error has spread past its line, masks its causes, and keeps that parse if it loses less. */
+  private recovered(damaged: Parse, range?: Range): Parse {
+    const { text } = damaged;
+    if (areContained(text, damaged.errors)) return damaged;
+    const within = { start: range?.startIndex ?? 0, end: range?.endIndex ?? text.length };
+    const recovery = new Recovery(text, within, (part) => {
+      const { tree, errors } = this.bestTree(part);
+      tree.delete();
+      return errors;
+    });
+    let [best, leastLoss] = [damaged, damageOf(text, damaged.errors)];
+    for (const strict of [false, true]) {
+      const culprits = recovery.culprits(strict);
+      if (culprits.length === 0) continue;
+      const candidate = this.bestTree(applyPatches(text, culprits), range);
+      const isSettled = areContained(candidate.text, candidate.errors);
+      const loss = sizeOf(culprits) + damageOf(candidate.text, candidate.errors);
+      const isBetter = loss < leastLoss && this.countSymbols(candidate) >= SYMBOLS_KEPT * this.countSymbols(best);
+      candidate.errors = [...candidate.errors, ...culprits.map((patch) => errorOf(text, patch))].sort(
+        (a, b) => a.start - b.start,
+      );
+      (isBetter ? best : candidate).tree.delete();
+      if (isBetter) [best, leastLoss] = [candidate, loss];
+      if (isSettled) break;
+    }
+    return best;
+  }
+
+  private countSymbols({ tree, text }: Parse): number {
+    return this.tag(this.flatten(tree.rootNode, text), text).filter(({ kind }) => kind === "symbol").length;
+  }
+
+  private parse(text: string, range?: Range): Parse {
     const tree = this.parser.parse(text, null, range && { includedRanges: [range] });
     if (!tree) throw new Error("the parser gave no tree");
-    return tree;
+    return { text, tree, errors: errorsIn(tree.rootNode) };
   }
 }
 
-function lossIn({ rootNode }: Tree): number {
-  return errorsIn(rootNode).reduce((loss, { start, end }) => loss + 1 + end - start, Number(rootNode.hasError));
+function lossIn({ tree, errors }: Parse): number {
+  return errors.reduce((loss, { start, end }) => loss + 1 + end - start, Number(tree.rootNode.hasError));
+}
+
+function errorOf(text: string, { start, end, missing }: Patch): ParseError {
+  if (missing) return { start, end: start, missing };
+  return { start: end - text.slice(start, end).trimStart().length, end };
 }

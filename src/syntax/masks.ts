@@ -1,5 +1,8 @@
 // Grammars lag their languages. A mask respells valid code that a grammar does not know, and keeps every offset.
 import type { Mask } from "../languages/language.js";
+import type { Span } from "../model/lines.js";
+
+const spaces = (text: string) => text.replace(/[^\n]/g, " ");
 
 export function applyMask(text: string, { pattern, with: start = "", fill }: Mask): string {
   const hasGroup = pattern.includes("(?<masked>");
@@ -9,7 +12,21 @@ export function applyMask(text: string, { pattern, with: start = "", fill }: Mas
     if (from === undefined || to === undefined) continue;
     const rest = text.slice(from + start.length, to);
     masked += text.slice(masked.length, from) + start.slice(0, to - from);
-    masked += fill ? fill.repeat(rest.length) : rest.replace(/[^\n]/g, " ");
+    masked += fill ? fill.repeat(rest.length) : spaces(rest);
   }
   return masked + text.slice(masked.length);
+}
+
+/** Text to be blanked, or with `missing`, white space that gives way to a token of its length. */
+export interface Patch extends Span {
+  missing?: string;
+}
+
+export function applyPatches(text: string, patches: readonly Patch[]): string {
+  let patched = "";
+  for (const { start, end, missing } of patches.toSorted((a, b) => a.start - b.start)) {
+    if (start >= patched.length)
+      patched += text.slice(patched.length, start) + (missing ?? spaces(text.slice(start, end)));
+  }
+  return patched + text.slice(patched.length);
 }

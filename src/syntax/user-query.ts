@@ -39,12 +39,16 @@ export function runQuery(grammar: Grammar, input: QueryInput): { problem: string
     const unknown = query.predicates.flat()[0];
     if (unknown) return { problem: `there is no predicate #${unknown.operator} (use #eq?, #match? or #any-of?)` };
     const found = input.texts.map((text) =>
-      grammar.withTree(text, (root) => {
-        if (isTooDeep(root)) throw new Error(`a query cannot search a tree that is over ${DEEPEST} nodes deep`);
-        const matches = query.matches(root).flatMap((match) => (match.captures.length > 0 ? [placed(match)] : []));
-        const first = matches.sort((a, b) => a.start - b.start).slice(0, input.limit);
-        return { total: matches.length, matches: first.map((match) => captured(match, text)) };
-      }),
+      grammar.withTree(
+        text,
+        (root) => {
+          if (isTooDeep(root)) throw new Error(`a query cannot search a tree that is over ${DEEPEST} nodes deep`);
+          const matches = query.matches(root).flatMap((match) => (match.captures.length > 0 ? [placed(match)] : []));
+          const first = matches.sort((a, b) => a.start - b.start).slice(0, input.limit);
+          return { total: matches.length, matches: first.map((match) => captured(match, text)) };
+        },
+        { recovers: false },
+      ),
     );
     return { found };
   } finally {

@@ -61,7 +61,7 @@ test("a server recovers what a parse error swallowed, and only then is one start
   const read = (symbol) => workspace.json("read_symbol", { path: "a.ts", symbol });
   const cold = await read("good");
   expect(workspace.engine.servers.running()).toEqual([]);
-  expect(await read("Broken")).toMatchObject({ startLine: 2, provenance: { range: "lsp" } });
+  expect(await read("Broken.one")).toMatchObject({ startLine: 3, provenance: { range: "lsp" } });
   expect(await read("good")).toEqual(cold);
 });
 

@@ -11,6 +11,8 @@ const UNKNOWN_TO_THE_GRAMMAR = {
     'export type * from "a";',
     "interface A<out T, in U, in out V> {}",
     'export { a } from "a" with { type: "json" };',
+    "interface A<\n  /** why */\n  out T = 1,\n> {}",
+    "interface A {\n  <T>(a: T): B<T>\n  // or\n  <T extends C>(a: T): T[]\n}",
     "for (using a of b) {}",
     "class A { static accessor a = 1 }",
     "interface A { abstract: boolean }",
@@ -32,6 +34,19 @@ test.each(Object.entries(UNKNOWN_TO_THE_GRAMMAR))("valid %s costs no symbol and 
       ends: ["before", "after"],
     });
   }
+});
+
+test.each([
+  ["a.c", "BOOT_TEXT STATUS_T go(VOID)\n{\n}\n"],
+  ["a.c", "int CDECL go(void) {}\n"],
+  ["a.c", "static status_t __init\ngo(void) {}\n"],
+  ["a.c", "UNUSED(static void go(loop_t* loop)) {\n}\n"],
+  ["a.c", "typedef ULONG (NTAPI *go)(int a);\n"],
+  ["a.cpp", "SEC_TEXT UINT32 go(VOID) {}\n"],
+  ["a.kt", "class go<T>\n@Inject\ninternal constructor(a: A.B.() -> Unit) {\n}\n"],
+])("%s defines go in %j", async (name, text) => {
+  const { units, gaps } = await outlineAt(project({ [name]: text }), name);
+  expect({ gaps, handles: units.map(({ handle }) => handle) }).toEqual({ gaps: [], handles: ["go"] });
 });
 
 test("names and signatures keep the source's spelling, and real imports stay imports", async () => {

@@ -16,6 +16,7 @@ const LAYERS = [
   "engine",
   "entries",
   "guard",
+  "change",
   "tools",
   "hosts",
 ];

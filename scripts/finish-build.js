@@ -6,11 +6,12 @@ import { TOOLS } from "../dist/tools/registry.js";
 const { bin } = JSON.parse(readFileSync("package.json", "utf8"));
 chmodSync(bin.sightline, 0o755);
 
-const listings = TOOLS.map(({ name, aliases, description, parameters, requiresOneOf }) => ({
+const listings = TOOLS.map(({ name, aliases, description, parameters, requiresOneOf, writes }) => ({
   name,
   aliases,
   description,
   parameters,
   requiresOneOf,
+  writes,
 }));
 writeFileSync(CATALOGUE_FILE, JSON.stringify(listings));

@@ -3,7 +3,7 @@ import type { Call } from "../engine/call.js";
 import { withIndex } from "../entries/indexed.js";
 import { lifecycleFindings } from "../entries/lifecycle.js";
 import { isLate } from "../languages/library-model.js";
-import { groupBy } from "../model/collections.js";
+import { without } from "../model/collections.js";
 import type { Finding } from "../model/finding.js";
 import { count } from "../model/text.js";
 import { splitHandle } from "../syntax/handles.js";
@@ -73,9 +73,3 @@ async function warningsIn(call: Call, files: readonly SourceFile[]): Promise<Fin
 const byText = ({ rule, path, context }: Finding) => `${rule} ${path} ${context}`;
 const byCallback = ({ rule, path, subject, enclosing = "" }: Finding) =>
   `${rule} ${path} ${splitHandle(subject?.handle ?? enclosing).path}`;
-
-/** Each of `others` accounts for one finding with its key. */
-function without(findings: readonly Finding[], others: readonly Finding[], keyOf: (finding: Finding) => string) {
-  const unmatched = groupBy(others, keyOf);
-  return findings.filter((finding) => !unmatched.get(keyOf(finding))?.pop());
-}

@@ -7,6 +7,8 @@ const GUIDANCE: Readonly<Record<string, string>> = {
     "Read one function or callback with $, by any name or handle that was printed, instead of the whole file.",
   read_enclosing: "For a line from a stack trace or a search hit, $ reads just the unit around it.",
   trace: "Use $ for callers, callees and where a callback ends up, and before changing a signature.",
+  edit_symbol: "Change a function or callback by its handle with $, several in one call; it reports new type errors.",
+  refactor: "Rename a symbol, or move a file or declaration, with $ instead of editing each use.",
 };
 
 /** The line of usage for a tool, under the name that the host serves it by. */
@@ -19,5 +21,7 @@ export function guidanceForAll(tools: readonly string[]): string[] {
   return Object.keys(GUIDANCE).flatMap((tool) => (tools.includes(tool) ? guidanceFor(tool) : []));
 }
 
-/** No tool changes the project or uses the network. */
-export const READ_ONLY = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false };
+/** No tool uses the network. */
+export function annotationsOf({ writes = false }: { writes?: boolean }) {
+  return { readOnlyHint: !writes, destructiveHint: writes, idempotentHint: !writes, openWorldHint: false };
+}

@@ -1,4 +1,5 @@
 // The package's entry point. All that is exported here is public for good; see docs/library.md.
+import type { ChangeResult } from "../change/apply.js";
 import type { CallOptions } from "../engine/call.js";
 import type { Entry, Hit } from "../model/entry.js";
 import { SightlineError } from "../model/errors.js";
@@ -26,6 +27,8 @@ export interface ResultsByTool {
   read_enclosing: ReadResult;
   text_search: HitsResult;
   symbol_search: Result & { entries: Entry[]; total: number };
+  edit_symbol: ChangeResult;
+  refactor: ChangeResult;
   diagnostics: Result & { findings: Finding[]; total: number };
 }
 
@@ -52,8 +55,9 @@ export interface Answer<R extends Result = Result> {
 
 type Options = Pick<CallOptions, "signal" | "onProgress">;
 
-export function listTools(): ToolListing[] {
-  return readCatalogue();
+/** The tools that only read, and with `edit` those that write too. */
+export function listTools({ edit = false }: { edit?: boolean } = {}): ToolListing[] {
+  return readCatalogue().filter(({ writes }) => edit || !writes);
 }
 
 /** The engine of one workspace. It starts nothing until a call needs it. */

@@ -50,6 +50,8 @@ export class Client {
   private inFlight = 0;
   private answered = false;
   private lastNotice?: Promise<void>;
+  /** Collects the edits of the command that is running. At any other time a server's edits are refused. */
+  private proposed?: lsp.WorkspaceEdit[];
 
   constructor(
     readonly launch: Launch,
@@ -112,6 +114,19 @@ export class Client {
         this.endTurn();
       }
       await this.pause(RETRY_MS, scope.signal);
+    }
+  }
+
+  /** Runs a command, and gives the edits that the server asks for meanwhile. None of them is applied. */
+  async editsOf({ command, arguments: args }: lsp.Command, scope: Scope): Promise<Outcome<lsp.WorkspaceEdit[]>> {
+    if (this.proposed) return { ok: false, reason: `${this.id} is running another command` };
+    const proposed: lsp.WorkspaceEdit[] = [];
+    this.proposed = proposed;
+    try {
+      const answer = await this.request(lsp.ExecuteCommandRequest.type, { command, arguments: args }, scope);
+      return answer.ok ? { ok: true, value: proposed } : answer;
+    } finally {
+      this.proposed = undefined;
     }
   }
 
@@ -204,6 +219,10 @@ export class Client {
     answerRequests(connection, this.launch, (method) => {
       this.registered.add(method);
       this.changes.changed();
+    });
+    connection.onRequest(lsp.ApplyWorkspaceEditRequest.type, ({ edit }) => {
+      this.proposed?.push(edit);
+      return this.proposed ? { applied: true } : { applied: false, failureReason: "Nobody asked for an edit" };
     });
     connection.onNotification(lsp.PublishDiagnosticsNotification.type, (published) => {
       this.documents.published(pathOf(published.uri), published);

@@ -42,6 +42,7 @@ export function initializeParameters(launch: Launch): lsp.InitializeParams {
       general: { positionEncodings: [lsp.PositionEncodingKind.UTF16] },
       window: { workDoneProgress: true },
       workspace: {
+        applyEdit: true,
         configuration: true,
         workspaceFolders: true,
         symbol: { symbolKind },
@@ -91,10 +92,6 @@ export function answerRequests(
     items.map((item) => section(item.section) ?? null),
   );
   connection.onRequest(lsp.WorkspaceFoldersRequest.type, () => foldersOf(launch));
-  connection.onRequest(lsp.ApplyWorkspaceEditRequest.type, () => ({
-    applied: false,
-    failureReason: "Sightline never edits",
-  }));
   connection.onRequest(lsp.RegistrationRequest.type, ({ registrations }) => {
     for (const { method } of registrations) onRegister(method);
   });

@@ -151,8 +151,15 @@ export class ServerSession {
     return mapped(change, (each) => ({ ...each, edits: this.existing(each.edits) }));
   }
 
-  /** The fixes for the diagnostics on the range's lines, and the refactorings there. No command is ever run. */
-  async codeActions(file: SourceFile, range: Range): Promise<Outcome<{ actions: CodeAction[]; gap?: string }>> {
+  /**
+   * The fixes for the diagnostics on the range's lines, and the refactorings there. With `wholeFile`, also the actions
+   * that some servers offer only on request, such as organising imports. It runs no command.
+   */
+  async codeActions(
+    file: SourceFile,
+    range: Range,
+    wholeFile = false,
+  ): Promise<Outcome<{ actions: CodeAction[]; gap?: string }>> {
     const found = await this.protocolDiagnostics(file);
     const diagnostics = (found.ok ? found.value : []).filter(
       (each) => each.range.start.line < range.end.line && range.start.line <= each.range.end.line + 1,
@@ -160,15 +167,21 @@ export class ServerSession {
     const parameters = { ...about(file), range: toRange(range), context: { diagnostics } };
     const offered = await this.ask(lsp.CodeActionRequest.type, parameters, [file]);
     if (!offered.ok) return offered;
+    const context = { diagnostics, only: [lsp.CodeActionKind.Source] };
+    const further = wholeFile
+      ? await this.ask(lsp.CodeActionRequest.type, { ...parameters, context }, [file])
+      : undefined;
+    const all = [...(offered.value ?? []), ...((further?.ok && further.value) || [])];
     const provider = this.client.capabilities?.codeActionProvider;
     const resolves = typeof provider === "object" && provider.resolveProvider;
-    const actions = (offered.value ?? []).map(async (action): Promise<CodeAction[]> => {
-      if (lsp.Command.is(action)) return [{ title: action.title }];
+    const actions = all.map(async (action): Promise<CodeAction[]> => {
+      if (lsp.Command.is(action)) return [{ title: action.title, run: this.runner(file, action.title, action) }];
       if (action.disabled) return [];
       const resolved =
         resolves && !action.edit ? await this.ask(lsp.CodeActionResolveRequest.type, action, [file]) : undefined;
-      const edit = resolved?.ok ? resolved.value.edit : action.edit;
-      return [{ title: action.title, kind: action.kind, change: edit && changeOf(edit) }];
+      const { title, kind } = action;
+      const { edit, command } = resolved?.ok ? resolved.value : action;
+      return [{ title, kind, change: edit && changeOf(edit), run: command && this.runner(file, title, command) }];
     });
     return {
       ok: true,
@@ -187,6 +200,20 @@ export class ServerSession {
   /** Fails as "pending" where the server has said nothing about this text yet. */
   async diagnostics(file: SourceFile): Promise<Outcome<ServerDiagnostic[]>> {
     return mapped(await this.protocolDiagnostics(file), (list) => list.map(diagnosticOf));
+  }
+
+  /** A command may run tests or write files, so only those that are known to propose edits get one. */
+  private runner(file: SourceFile, title: string, command: lsp.Command): CodeAction["run"] {
+    const { editCommands } = this.server;
+    if (!editCommands || !new RegExp(editCommands).test(`${command.command} ${title}`)) return undefined;
+    const scope = { snapshot: this.snapshot, files: [file], crossFile: true };
+    return async () => {
+      const edits = await this.bounded((signal) => this.client.editsOf(command, { ...scope, signal }));
+      if (!edits.ok) return edits;
+      // A second edit would count positions in a text that the first had changed.
+      if (edits.value.length > 1) return { ok: false, reason: `${this.id} makes this change in several steps` };
+      return { ok: true, value: changeOf(edits.value[0] ?? null) };
+    };
   }
 
   private protocolDiagnostics(file: SourceFile): Promise<Outcome<lsp.Diagnostic[]>> {

@@ -1,6 +1,7 @@
 // What leaves this folder: plain data, with 1-based positions.
 import type { Severity } from "../model/finding.js";
 import type { Position } from "../model/lines.js";
+import type { Outcome } from "../model/result.js";
 
 /** What a session can be asked, each with the protocol method that a server must offer for it. */
 export const OPERATIONS = {
@@ -76,7 +77,7 @@ export interface TextEdit extends ServerLocation {
   text: string;
 }
 
-/** What a server proposes. It is never applied. */
+/** What a server proposes. Only a plan that is made of it can be written. */
 export interface ProposedChange {
   edits: TextEdit[];
   fileOperations: { type: "create" | "rename" | "delete"; absolute: string; to?: string }[];
@@ -87,6 +88,8 @@ export interface CodeAction {
   kind?: string;
   /** Absent where the server only offers to run a command. */
   change?: ProposedChange;
+  /** Runs that command and gives the edits that it asks for. Absent for one that might do anything else. */
+  run?: () => Promise<Outcome<ProposedChange>>;
 }
 
 export interface ServerDiagnostic extends Range {

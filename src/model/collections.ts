@@ -30,6 +30,12 @@ export function uniqueBy<V>(values: Iterable<V>, keyOf: (value: V) => unknown): 
   return [...groupBy(values, keyOf).values()].map((group) => itemAt(group, 0));
 }
 
+/** Each of `others` accounts for one value with its key. */
+export function without<V>(values: readonly V[], others: readonly V[], keyOf: (value: V) => string): V[] {
+  const unmatched = groupBy(others, keyOf);
+  return values.filter((value) => !unmatched.get(keyOf(value))?.pop());
+}
+
 /** For an index that is known to be in range, such as an id within one table of facts. */
 export function itemAt<V>(list: readonly V[], index: number): V {
   const item = list[index];

@@ -9,6 +9,7 @@ export type ErrorCode =
   | "unreadable"
   | "binary"
   | "too-large"
+  | "refused"
   | "unavailable";
 
 /** A failure that the caller can act on. Its message is the cause, then the mend. */

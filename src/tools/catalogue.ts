@@ -2,7 +2,7 @@ import { packageJson } from "../workspace/package.js";
 import type { Tool } from "./tool.js";
 
 /** What a host lists of a tool. */
-export type ToolListing = Pick<Tool, "name" | "aliases" | "description" | "parameters" | "requiresOneOf">;
+export type ToolListing = Pick<Tool, "name" | "aliases" | "description" | "parameters" | "requiresOneOf" | "writes">;
 
 export const CATALOGUE_FILE = "dist/tools/catalogue.json";
 

@@ -11,10 +11,20 @@ export function findTool<T extends ToolListing>(tools: readonly T[], name: strin
   throw new SightlineError("bad-argument", `There is no tool named ${name}`, mend);
 }
 
-/** The tools that the `tools` setting or `--tools` names; all where neither is given. */
-export function chooseTools<T extends ToolListing>(tools: readonly T[], choice?: string | readonly string[]): T[] {
-  if (choice === undefined) return [...tools];
-  const words = [choice].flat().flatMap((each) => each.match(/[^\s,]+/g) ?? []);
+/**
+ * The tools that the `tools` setting or `--tools` names; all where neither is given. Those that write need `edit`,
+ * which brings both unless the choice names one.
+ */
+export function chooseTools<T extends ToolListing>(
+  tools: readonly T[],
+  choice?: string | readonly string[],
+  edit = false,
+): T[] {
+  const words = [choice ?? []].flat().flatMap((each) => each.match(/[^\s,]+/g) ?? []);
   const names = words.flatMap((word) => (word === "core" ? CORE_TOOLS : findTool(tools, word).name));
-  return tools.filter((tool) => names.includes(tool.name));
+  const isChosen = ({ name }: T) => choice === undefined || names.includes(name);
+  const namesWriter = tools.some((tool) => tool.writes && isChosen(tool));
+  return tools.filter((tool) => (tool.writes ? edit && (isChosen(tool) || !namesWriter) : isChosen(tool)));
 }
+
+export const HOW_TO_EDIT = 'start Sightline with --edit, or set "edit": true in the user\'s settings';

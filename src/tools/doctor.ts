@@ -1,5 +1,6 @@
 // What works on this machine and in this project, and what to do about the rest.
 import path from "node:path";
+import { recover } from "../change/writer/writer.js";
 import type { Call } from "../engine/call.js";
 import type { ServerDescription } from "../lsp/catalog.js";
 import { planLaunch, TRUST } from "../lsp/launch.js";
@@ -9,6 +10,7 @@ import { listFiles } from "../search/ripgrep.js";
 import { compileGrammar } from "../syntax/wasm.js";
 import { packageJson } from "../workspace/package.js";
 import { userSettingsFile } from "../workspace/settings.js";
+import { HOW_TO_EDIT } from "./choice.js";
 import { byServer } from "./common/by-server.js";
 
 export interface ServerHealth {
@@ -28,6 +30,8 @@ export interface Checkup {
   root?: string;
   trusted: boolean;
   settings: string;
+  /** Whether the user's settings let MCP and pi serve the tools that write. */
+  edit: boolean;
   grammars: { name: string; optional: boolean; problem?: string }[];
   servers: ServerHealth[];
   next: string[];
@@ -70,10 +74,12 @@ export async function checkUp(call: Call, hasProject: boolean): Promise<Checkup>
     root: hasProject ? workspace.root : undefined,
     trusted: hasProject && workspace.trusted,
     settings: userSettingsFile(),
+    edit: workspace.settings.edit ?? false,
     grammars,
     servers,
     next: [
       ...broken,
+      ...(hasProject ? await recover(workspace.fence, call.cancelled) : []),
       ...(hasProject ? [] : ["run this in a project, or name one with --root"]),
       ...problemsOf(grammars.filter(({ name, optional }) => optional && spoken.has(name))),
       ...wanting,
@@ -106,7 +112,7 @@ async function healthOf(call: Call, server: ServerDescription, paths: readonly s
   };
 }
 
-export function renderCheckup({ node, root, trusted, settings, grammars, servers, next }: Checkup): string {
+export function renderCheckup({ node, root, trusted, settings, edit, grammars, servers, next }: Checkup): string {
   const working = grammars.filter(({ problem }) => !problem).map(({ name }) => name);
   const absent = grammars
     .filter(({ problem }) => problem)
@@ -119,6 +125,7 @@ export function renderCheckup({ node, root, trusted, settings, grammars, servers
     `node: ${node.version}${node.supported ? "" : ", not supported"}`,
     `root: ${root ? `${root} (${trusted ? "trusted" : "not trusted: no server runs its code"})` : "none here"}`,
     `user settings: ${settings}`,
+    `edits by agents: ${edit ? "on" : `off; ${HOW_TO_EDIT}`}`,
     `grammars, ${working.length} of ${grammars.length}: ${working.join(", ")}`,
     ...(absent.length > 0 ? [`  not loaded: ${absent.join(", ")}`] : []),
     "language servers:",

@@ -1,9 +1,12 @@
+import { recover } from "../change/writer/writer.js";
 import { type Call, type CallOptions, withCall } from "../engine/call.js";
 import type { Engine } from "../engine/engine.js";
-import { messageOf } from "../model/errors.js";
+import { messageOf, SightlineError } from "../model/errors.js";
 import { type Result, resultWith } from "../model/result.js";
 import { analyzeComplexity } from "./analyze-complexity.js";
 import { checkedArguments } from "./call-arguments.js";
+import { editSymbol } from "./change/edit-symbol.js";
+import { refactor } from "./change/refactor.js";
 import { findTool } from "./choice.js";
 import { diagnostics } from "./diagnostics/index.js";
 import { lspNavigation } from "./lsp-navigation/index.js";
@@ -43,6 +46,9 @@ export const TOOLS: readonly Tool[] = [
   listPresets,
   analyzeComplexity,
   workspaceIndex,
+  // Those that write.
+  editSymbol,
+  refactor,
 ];
 
 /** What a host passes on. */
@@ -55,10 +61,33 @@ export interface Reply {
 export async function callTool(engine: Engine, name: string, args: unknown, options: CallOptions = {}): Promise<Reply> {
   const tool = findTool(TOOLS, name);
   const checked = checkedArguments(tool, args);
-  const { result, render } = await withCall(engine, options, (call) => runInTime(tool, checked, call));
+  const run = () => withCall(engine, options, (call) => afterRecovery(call, () => runInTime(tool, checked, call)));
+  const { result, render } = await (tool.writes ? inTurn(engine, run) : run());
   const label = result.status === "complete" ? "note" : result.status;
   const notes = result.notes.map((note, index) => `${index === 0 ? label : "note"}: ${note}`);
   return { result, text: () => [render(), ...notes].filter(Boolean).join("\n") };
+}
+
+const lastChanges = new WeakMap<Engine, Promise<unknown>>();
+
+/** Hosts send calls in parallel. Each change is planned once the one before it is written, or it would be stale. */
+function inTurn<T>(engine: Engine, change: () => Promise<T>): Promise<T> {
+  const turn = (lastChanges.get(engine) ?? Promise.resolve()).then(change, change);
+  lastChanges.set(engine, turn);
+  return turn;
+}
+
+/** No answer is about a half-written change. One that a dead process left is rolled back first, and the call says so. */
+async function afterRecovery(call: Call, answer: () => Promise<Answer>): Promise<Answer> {
+  const notes = await recover(call.engine.workspace.fence, call.cancelled);
+  if (notes.length === 0) return answer();
+  try {
+    const { result, render } = await answer();
+    return { result: { ...result, notes: [...result.notes, ...notes] }, render };
+  } catch (error) {
+    if (!(error instanceof SightlineError)) throw error;
+    throw new SightlineError(error.code, error.problem, `${error.mend} Before this call, ${notes.join("; ")}.`);
+  }
 }
 
 /** A tool that runs out of time with nothing in hand still answers `partial`. A cancelled call rejects all the same. */

@@ -30,6 +30,8 @@ export interface Tool<Arguments = never, R extends Result = Result> {
   parameters: Parameters;
   /** A call needs one of these parameters, which a schema without unions cannot say. */
   requiresOneOf?: readonly string[];
+  /** It changes the project, so a host serves it only where the user has turned edits on. */
+  writes?: boolean;
   /** The fields of its result where it is unavailable, or the time ran out before it had found anything. */
   empty?: Omit<R, keyof Result>;
   /** Gets arguments that fit `parameters`. A bad call throws a `SightlineError`. */

@@ -67,6 +67,9 @@ export const SERVER_SCHEMA = {
     lineComment: text("How a comment line starts. Those above one of the server's symbols are read with it."),
     usedFrom: strings("Endings of files that the server does not take, but whose code can use its symbols."),
     declarationFiles: strings("Endings of files that restate what is defined elsewhere, such as `.d.ts`."),
+    editCommands: text(
+      "A regular expression for `COMMAND TITLE` of the code actions that only propose edits. No other command is run.",
+    ),
     libraries: {
       type: "array",
       description: "Folders outside the workspace from which a definition may be excerpted.",

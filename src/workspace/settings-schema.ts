@@ -63,6 +63,7 @@ const USER_KEYS = {
     description: "Language servers by id: your own, or keys that replace those of a built-in one.",
   },
   grammars: { type: "object", additionalProperties: GRAMMAR_SCHEMA, description: "Your own languages, by name." },
+  edit: { type: "boolean", default: false, description: "Serve `edit_symbol` and `refactor` over MCP and in pi." },
   tools: {
     type: ["string", "array"],
     items: { type: "string" },

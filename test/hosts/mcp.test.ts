@@ -17,7 +17,11 @@ test.each(PROTOCOLS)(
     const client = await mcpClient(["--root", workspace.root], { protocol });
     expect(client.getInstructions()).toContain("read_enclosing");
     expect((await client.listTools()).tools).toMatchObject(
-      TOOLS.map(({ name, parameters }) => ({ name, inputSchema: parameters, annotations: { readOnlyHint: true } })),
+      TOOLS.filter(({ writes }) => !writes).map(({ name, parameters }) => ({
+        name,
+        inputSchema: parameters,
+        annotations: { readOnlyHint: true },
+      })),
     );
     expect(await client.text("read_enclosing", { path: "src/a.ts" })).toMatch(/^error: .*"line" is missing/);
     expect(await client.text("text_serch", {})).toMatch(/^error: .*Did you mean text_search/);

@@ -21,7 +21,7 @@ const inScratch = () => ({ cwd: scratchFolder(), env: { PATH: newNodePath(), HOM
 test("the schemas pass the Inspector's strict check", async () => {
   const args = ["--cli", BINARY, "mcp", "--method", "tools/list", "--strict"];
   const { tools } = JSON.parse(await run("mcp-inspector", args, inScratch()));
-  expect(tools).toHaveLength(TOOLS.length);
+  expect(tools).toHaveLength(TOOLS.filter(({ writes }) => !writes).length);
 });
 
 test("the HTTP server passes the conformance scenarios of a tools server", async () => {

@@ -64,7 +64,7 @@ const INTRODUCTION = `# Tools
 
 <!-- Generated from the tools' schemas: npm test -- catalogue -u -->
 
-pi, MCP and \`sightline call\` serve the same tools. \`?\` marks an optional parameter.
+pi, MCP and \`sightline call\` serve the same tools, and those that write only [once turned on](editing.md#turning-it-on). \`?\` marks an optional parameter.
 
 - Paths start from the workspace root; absolute ones inside it work too. Lines and columns count from 1.
 - A list shows \`limit\` items from \`offset\` on, and ends with the offset of the rest.

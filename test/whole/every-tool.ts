@@ -37,6 +37,7 @@ export function questionsAbout(path) {
     ["trace", { path, symbol: 'pi.on("turn_end")/later', direction: "retention", semantic: "off" }],
     ["lsp_navigation", { ...later, operation: "references" }],
     ["lsp_navigation", { ...later, operation: "renamePreview", newName: "soon" }],
+    ["refactor", { ...later, operation: "rename", newName: "soon", dryRun: true }],
     ["diagnostics", { paths, sources: ["lifecycle", "syntax"] }],
     ["ast_grep_search", { paths, pattern: "later($$$ARGS)", lang: "typescript" }],
     ["ast_grep_outline", { paths }],

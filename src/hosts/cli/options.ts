@@ -16,8 +16,8 @@ export function words(text: string): string[] {
 
 export const limitOption = () => new Option("--limit <n>", "show at most this many").argParser(integer);
 export const offsetOption = () => new Option("--offset <n>", "skip this many first").argParser(integer);
-export const semanticOption = () =>
-  new Option("--semantic <mode>", "wait: confirm with a language server").choices(["off", "if-ready", "wait"]);
+export const semanticOption = (help = "wait: confirm with a language server") =>
+  new Option("--semantic <mode>", help).choices(["off", "if-ready", "wait"]);
 
 /** The closing section of a command's help. */
 export function examples(...commands: string[]): string {

@@ -3,6 +3,7 @@ import { SightlineError, systemCodeOf } from "../../model/errors.js";
 import { packageVersion } from "../../workspace/package.js";
 import { printable } from "../terminal.js";
 import { callCommand } from "./commands/call.js";
+import { editCommand, moveCommand, renameCommand, undoCommand } from "./commands/change.js";
 import { checkCommand } from "./commands/check.js";
 import { doctorCommand } from "./commands/doctor.js";
 import { grepCommand } from "./commands/grep.js";
@@ -25,6 +26,10 @@ const COMMANDS: ((program: Command) => void)[] = [
   grepCommand,
   traceCommand,
   navCommand,
+  editCommand,
+  renameCommand,
+  moveCommand,
+  undoCommand,
   indexCommand,
   checkCommand,
   doctorCommand,

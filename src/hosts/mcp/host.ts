@@ -10,12 +10,12 @@ import { type Progress, withCall } from "../../engine/call.js";
 import { messageOf, SightlineError } from "../../model/errors.js";
 import { checkedArguments } from "../../tools/call-arguments.js";
 import type { ToolListing } from "../../tools/catalogue.js";
-import { chooseTools, findTool } from "../../tools/choice.js";
+import { chooseTools, findTool, HOW_TO_EDIT } from "../../tools/choice.js";
 import { TOOLS } from "../../tools/registry.js";
 import { packageVersion } from "../../workspace/package.js";
 import { loadUserSettings } from "../../workspace/settings.js";
 import type { Engines } from "../engines.js";
-import { guidanceForAll, READ_ONLY } from "../guidance.js";
+import { annotationsOf, guidanceForAll } from "../guidance.js";
 import { progressText } from "../terminal.js";
 import { clientRootsOf, McpRoots } from "./roots.js";
 
@@ -26,6 +26,8 @@ export interface McpOptions {
   format: "text" | "json";
   /** Build the index in the background as soon as the root is known. */
   index?: boolean;
+  /** Serve the tools that write, whatever the `edit` setting says. */
+  edit?: boolean;
 }
 
 const PURPOSE =
@@ -42,7 +44,8 @@ export class McpHost {
     private readonly engines: Engines,
     private readonly options: McpOptions,
   ) {
-    this.tools = chooseTools(TOOLS, options.tools ?? loadUserSettings().tools);
+    const { tools, edit } = loadUserSettings();
+    this.tools = chooseTools(TOOLS, options.tools ?? tools, options.edit || edit);
     this.roots = new McpRoots(options.roots);
     if (this.roots.named) this.beginIndex(this.roots.named).catch(logFailure);
   }
@@ -78,6 +81,9 @@ export class McpHost {
     context: ServerContext,
   ): Promise<CallToolResult> {
     try {
+      const isOff =
+        !this.tools.some(({ writes }) => writes) && TOOLS.some(({ name, writes }) => writes && name === params.name);
+      if (isOff) throw new SightlineError("refused", `${params.name} is off`, `To turn it on, ${HOW_TO_EDIT}.`);
       const tool = findTool(this.tools, params.name);
       const args = checkedArguments(tool, params.arguments);
       const roots = this.roots.choose(offered, args);
@@ -103,8 +109,9 @@ export function logFailure(error: unknown): void {
   process.stderr.write(`sightline: ${error instanceof Error ? error.stack : error}\n`);
 }
 
-function listed({ name, description, parameters }: ToolListing): McpTool {
-  return { name, description, inputSchema: parameters as McpTool["inputSchema"], annotations: READ_ONLY };
+function listed(tool: ToolListing): McpTool {
+  const { name, description, parameters } = tool;
+  return { name, description, inputSchema: parameters as McpTool["inputSchema"], annotations: annotationsOf(tool) };
 }
 
 function progressSender({ mcpReq }: ServerContext): ((progress: Progress) => void) | undefined {

@@ -15,13 +15,14 @@ const PREFIX = "sightline_";
 export function extend(pi: ExtensionAPI, modules: PiModules): void {
   const session = new Session();
   let started = false;
+  pi.registerFlag("edit", { type: "boolean", description: "Let Sightline change files (edit_symbol, refactor)" });
 
   // Not at load: only now are other extensions' tools known, and a clash at load keeps pi from starting.
   const start = async (_event: unknown, ctx: ExtensionContext) => {
     if (started) return;
     started = true;
     session.open();
-    const tools = await toolsToServe(ctx);
+    const tools = await toolsToServe(ctx, pi.getFlag("edit") === true);
     const taken = new Set(pi.getAllTools().map((tool) => tool.name));
     for (const tool of tools) {
       session.served.set(tool.name, taken.has(tool.name) ? PREFIX + tool.name : tool.name);
@@ -36,17 +37,19 @@ export function extend(pi: ExtensionAPI, modules: PiModules): void {
   pi.on("session_shutdown", ({ reason }) => session.end({ replaced: reason !== "quit" && reason !== "reload" }));
 }
 
-async function toolsToServe({ ui }: ExtensionContext): Promise<ToolListing[]> {
+async function toolsToServe({ ui }: ExtensionContext, edit: boolean): Promise<ToolListing[]> {
   const tools = readCatalogue();
+  const byDefault = tools.filter(({ writes }) => edit || !writes);
   // The code that checks settings would be half of what the extension adds to pi's start.
-  if (!existsSync(configFolder())) return tools;
+  if (!existsSync(configFolder())) return byDefault;
   const { loadUserSettings } = await import("../../workspace/settings.js");
   const { chooseTools } = await import("../../tools/choice.js");
   try {
-    return chooseTools(tools, loadUserSettings().tools);
+    const settings = loadUserSettings();
+    return chooseTools(tools, settings.tools, edit || settings.edit);
   } catch (error) {
     if (!(error instanceof SightlineError)) throw error;
     ui.notify(`Sightline's settings: ${error.message}`, "warning");
-    return tools;
+    return byDefault;
   }
 }

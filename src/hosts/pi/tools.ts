@@ -3,7 +3,7 @@ import path from "node:path";
 import type { ToolDefinition } from "@earendil-works/pi-coding-agent";
 import { checkedArguments } from "../../tools/call-arguments.js";
 import { CORE_TOOLS, type ToolListing } from "../../tools/catalogue.js";
-import { guidanceFor, READ_ONLY } from "../guidance.js";
+import { annotationsOf, guidanceFor } from "../guidance.js";
 import { progressText } from "../terminal.js";
 import type { PiModules } from "./modules.js";
 import { renderers } from "./render.js";
@@ -18,8 +18,8 @@ export function piTool(tool: ToolListing, session: Session, modules: PiModules):
     parameters: tool.parameters,
     // pi checks a call against the schema before `execute` sees it.
     prepareArguments: (args) => checkedArguments(tool, args),
-    annotations: READ_ONLY,
-    promptSnippet: CORE_TOOLS.includes(tool.name) ? tool.description.split(/[.:;] /)[0] : undefined,
+    annotations: annotationsOf(tool),
+    promptSnippet: CORE_TOOLS.includes(tool.name) || tool.writes ? tool.description.split(/[.:;] /)[0] : undefined,
     promptGuidelines: guidanceFor(tool.name, name),
     ...renderers(tool, name, modules),
     async execute(_id, args, signal, onUpdate, { cwd }) {

@@ -14,18 +14,17 @@ export async function codeActions(request: Request): Promise<Answer> {
   const isWholeLine = args.symbol === undefined && args.column === undefined;
   const start = { line: target.line, column: target.column };
   const end = { line: target.line, column: isWholeLine ? file.lines.slice(target.line).length + 1 : target.column };
-  const answer = await ask(request, (session) => session.codeActions(file, { start, end }));
+  const wholeFile = args.query !== undefined || /\bimport\b/.test(file.lines.slice(target.line));
+  const answer = await ask(request, (session) => session.codeActions(file, { start, end }, wholeFile));
   if (!answer.ok) return unavailable(answer.reason);
   const { gap } = answer.value;
   const offered = uniqueBy(answer.value.actions, ({ title }) => title).filter(({ title }) => matchesQuery(args, title));
   const ranked = offered.toSorted((a, b) => Number(!a.change) - Number(!b.change));
-  const actions = await Promise.all(
-    pageOf(ranked, args).map(async ({ title, kind, change }) => ({
-      title,
-      kind,
-      changes: change && (await diffsOf(request, change)),
-    })),
-  );
+  const actions = pageOf(ranked, args).map(({ title, kind, change }) => ({
+    title,
+    kind,
+    changes: change && diffsOf(request, change),
+  }));
   const describe = ({ title, changes }: (typeof actions)[number]) => {
     if (!changes) return [`* ${title} (a server command: no preview)`];
     const lines = changes.flatMap(diffLines);

@@ -1,4 +1,5 @@
 // Changes that a server proposes, as diffs. Nothing here writes.
+import { diffBetween, type FileDiff } from "../../change/diff.js";
 import type { ProposedChange, TextEdit } from "../../lsp/types.js";
 import { groupBy, uniqueBy } from "../../model/collections.js";
 import { clip } from "../../model/text.js";
@@ -7,13 +8,6 @@ import { inOrder, shownPath } from "./places.js";
 import type { Request } from "./request.js";
 
 const LONGEST_LINE = 200;
-
-export interface FileDiff {
-  path: string;
-  edits: number;
-  /** The hunks of a unified diff without context, or a line that says what happens to the file. */
-  diff: string;
-}
 
 function applied({ text, lines }: SourceFile, edits: readonly TextEdit[]): string {
   let [result, done] = ["", 0];
@@ -24,11 +18,7 @@ function applied({ text, lines }: SourceFile, edits: readonly TextEdit[]): strin
   return result + text.slice(done);
 }
 
-export async function diffsOf(
-  { call, session }: Request,
-  { edits, fileOperations }: ProposedChange,
-): Promise<FileDiff[]> {
-  const { structuredPatch } = await import("diff");
+export function diffsOf({ call, session }: Request, { edits, fileOperations }: ProposedChange): FileDiff[] {
   const shown = (absolute: string) => shownPath(call, session.ok ? session.value : undefined, absolute);
   const isNew = (absolute: string) =>
     fileOperations.some((each) => each.type === "create" && each.absolute === absolute);
@@ -39,14 +29,8 @@ export async function diffsOf(
       ? ({ ok: true, value: new SourceFile(path, absolute, "") } as const)
       : call.snapshot.tryRead(absolute);
     if (!read.ok) return { path, edits: inFile.length, diff: `not shown: ${read.reason}` };
-    const { hunks } = structuredPatch(path, path, read.value.text, applied(read.value, inFile), "", "", { context: 0 });
-    const range = (start: number, length: number) =>
-      length === 1 ? `${start}` : `${length === 0 ? start - 1 : start},${length}`;
-    const diff = hunks.flatMap((hunk) => [
-      `@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@`,
-      ...hunk.lines,
-    ]);
-    return { path, edits: inFile.length, diff: diff.join("\n") };
+    const after = new SourceFile(path, absolute, applied(read.value, inFile));
+    return { path, edits: inFile.length, diff: diffBetween(read.value, after) };
   });
   const operations = fileOperations.map(({ type, absolute, to }) => ({
     path: shown(absolute),
@@ -58,8 +42,5 @@ export async function diffsOf(
 
 export const diffLines = ({ path, diff }: FileDiff) => [
   path,
-  ...diff
-    .split("\n")
-    .filter((line) => !line.startsWith("\\"))
-    .map((line) => clip(line, LONGEST_LINE)),
+  ...diff.split("\n").map((line) => clip(line, LONGEST_LINE)),
 ];

@@ -1,10 +1,12 @@
 // The `renamePreview` operation: the diffs of a rename, and the matches of the name that it would leave.
+import type { FileDiff } from "../../change/diff.js";
 import { renameWithOverrides } from "../../entries/references/rename.js";
 import { type Result, resultWith } from "../../model/result.js";
 import { count } from "../../model/text.js";
+import { HOW_TO_EDIT } from "../choice.js";
 import { pageOf, renderListing } from "../common/paging.js";
 import type { Answer } from "../tool.js";
-import { diffLines, diffsOf, type FileDiff } from "./diffs.js";
+import { diffLines, diffsOf } from "./diffs.js";
 import { byText } from "./locations.js";
 import { briefly, byName, confirmed, inOrder, type Place, placesOf, renderPlaces } from "./places.js";
 import { ask, badCall, type Request } from "./request.js";
@@ -26,7 +28,7 @@ export async function renamePreview(request: Request): Promise<Answer> {
   const rename = await ask(request, (session) => renameWithOverrides(call, session, target, newName));
   if (!rename.ok) return noRename(request, rename.reason);
   const { change, leftConfirmed, leftByName, namesakes, gaps } = rename.value;
-  const diffs = await diffsOf(request, change);
+  const diffs = diffsOf(request, change);
   if (diffs.length === 0) return noRename(request, "the server proposed no edits");
 
   const inCode = [...inOrder(leftConfirmed.map((each) => confirmed(each))), ...inOrder(leftByName.map(byName))];
@@ -49,9 +51,15 @@ export async function renamePreview(request: Request): Promise<Answer> {
     ...(left.length > 0 ? ["left as it is:", ...renderPlaces(left.slice(0, LISTED_LEFT))] : []),
     ...(left.length > LISTED_LEFT ? [`also left: ${briefly(left.slice(LISTED_LEFT))}`] : []),
     ...(mentions.length > 0 ? [`left in comments, strings or other languages: ${briefly(mentions)}`] : []),
+    howToApply(request),
   ];
   const page = { items: result.changes, total: result.total, heading, footer };
   return { result, render: () => renderListing(call, args, page, (items) => items.flatMap(diffLines)) };
+}
+
+function howToApply({ call }: Request): string {
+  const tool = call.toolName("refactor");
+  return tool ? `to apply it: ${tool} operation=rename` : `to let refactor apply it, ${HOW_TO_EDIT}`;
 }
 
 /** The name's text matches are then all that can be offered. */

@@ -5,6 +5,7 @@ import { releasing } from "../signals.js";
 interface Options {
   tools?: string[];
   index?: boolean;
+  edit?: boolean;
   http?: number;
 }
 
@@ -13,6 +14,7 @@ export function mcpCommand(program: Command): void {
     .command("mcp")
     .description("serve the tools over MCP, on standard input and output")
     .option("--tools <names...>", 'the tools to serve, or "core"')
+    .option("--edit", "also serve edit_symbol and refactor, which change files")
     .option("--index", "build the index in the background from the start, not at the first search")
     .option("--http <port>", "serve Streamable HTTP on 127.0.0.1 instead, with the token in SIGHTLINE_TOKEN", integer)
     .addHelpText("after", examples("mcp --tools core", "mcp --root . --http 7337"))

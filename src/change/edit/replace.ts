@@ -1,0 +1,121 @@
+// The actions `replace` and `replace_text`.
+import { holds } from "../../model/lines.js";
+import { clip, escapedForRegex } from "../../model/text.js";
+import type { Unit } from "../../syntax/facts.js";
+import { refusal, type Splice } from "../plan.js";
+import { indentOf } from "./indent.js";
+import { type EditSite, trimmedLines } from "./site.js";
+
+const PLAIN_NAME = /^[\p{L}\p{N}_$.:]+$/u;
+const squeezed = (text: string) => text.replace(/\s+/g, "");
+
+export async function replaceUnit(site: EditSite, given: string, notes: string[]): Promise<Splice[]> {
+  const text = trimmedLines(given);
+  if (text === "") throw refusal(`The new text of ${site.name} is empty`, 'Use the action "delete".');
+  const whole = await site.splice(site.body, text);
+  const alone = site.prefix || site.suffix ? await asUnitAlone(site, text) : undefined;
+  if (alone && site.prefix) return [alone];
+  return [await withMargins(site, alone ? { ...alone, start: site.body.start } : whole, notes)];
+}
+
+/** A unit may share its lines with other code. Text that leaves this code out replaces the unit alone. */
+async function asUnitAlone(site: EditSite, text: string): Promise<Splice | undefined> {
+  const { prefix, suffix, unit } = site;
+  if (prefix ? squeezed(text).includes(squeezed(prefix)) && startsAlike(site, text) : text.endsWith(suffix)) return;
+  const splice = await site.splice(unit, text);
+  const after = await site.outlineAfter([splice]);
+  const end = splice.start + splice.text.length;
+  if (!site.isSound(after) || after.facts?.comments.some((comment) => holds(comment, end - 1))) return undefined;
+  const isOneUnit = after.units.some((each) => each.start === splice.start && each.end === end);
+  const endsOtherwise = suffix !== "" && text.at(-1) !== suffix.at(-1);
+  return isOneUnit || endsOtherwise || PLAIN_NAME.test(text) ? splice : undefined;
+}
+
+function startsAlike(site: EditSite, text: string): boolean {
+  return site.unit.readLine < site.unit.startLine || squeezed(text).startsWith(squeezed(site.prefix));
+}
+
+/** Puts the unit's doc comment and decorators back where the new text has none. */
+async function withMargins(site: EditSite, splice: Splice, notes: string[]): Promise<Splice> {
+  const { unit, body } = site;
+  const doc = site.textOf({
+    start: body.start,
+    end: site.prefix ? site.file.lines.startOf(unit.startLine) : unit.start,
+  });
+  const decorators = site.textOf({ start: unit.start, end: endOfDecorators(site) });
+  const lacks = (margin: string) => margin.trim() !== "" && !squeezed(splice.text).includes(squeezed(margin));
+  if (unit.category !== "symbol" || (!lacks(doc) && !lacks(decorators))) return splice;
+
+  const after = await site.outlineAfter([splice]);
+  const inserted = { start: splice.start, end: splice.start + splice.text.length };
+  const declared = after.units.filter((each) => each.category === "symbol" && holds(inserted, each.nameAt));
+  const heir: Unit | undefined = declared.find(({ name }) => name === unit.name) ?? declared[0];
+  const at = Math.max(0, (heir?.start ?? 0) - splice.start);
+  const hasDoc =
+    heir &&
+    (heir.readLine < heir.startLine ||
+      after.facts?.comments.some(({ end }) => end + 1 === heir.start && holds(inserted, end - 1)));
+  const kept = [
+    ...(lacks(doc) && !hasDoc
+      ? [{ what: "doc comment", text: doc.replace(/\n$/, `\n${site.prefix ? site.indent : ""}`) }]
+      : []),
+    ...(lacks(decorators) && !heir?.decorators?.length ? [{ what: "decorators", text: decorators }] : []),
+  ];
+  if (kept.length === 0) return splice;
+  notes.push(`${unit.handle} keeps its ${kept.map(({ what }) => what).join(" and ")}; replace_text can remove that`);
+  const into = site.prefix ? 0 : at;
+  const text = splice.text.slice(0, into) + kept.map(({ text }) => text).join("") + splice.text.slice(into);
+  return { ...splice, text };
+}
+
+/** A signature starts right after the decorators, and has the same characters but for spaces and comments. */
+function endOfDecorators({ unit, file }: EditSite): number {
+  const [firstWord] = /^(?:[\p{L}\p{N}_$]+|\S)/u.exec(unit.signature ?? "") ?? [];
+  if (!unit.decorators?.length || !firstWord) return unit.start;
+  const head = file.text.slice(unit.start, unit.nameAt + unit.name.length);
+  const signature = squeezed(unit.signature ?? "");
+  const starts = [...head.matchAll(new RegExp(escapedForRegex(firstWord), "g"))].map(({ index }) => index);
+  return unit.start + (starts.find((at) => signature.startsWith(squeezed(head.slice(at)))) ?? starts.at(-1) ?? 0);
+}
+
+export async function replaceText(site: EditSite, old: string, text: string): Promise<Splice[]> {
+  const { lines } = site.file;
+  const start = lines.startOf(site.unit.readLine);
+  const body = site.file.text.slice(start, lines.startOf(site.unit.endLine + 1));
+  const find = (pattern: string) =>
+    [...body.matchAll(new RegExp(`(?=(${pattern}))`, "g"))].map(({ index, 1: match = "" }) => ({
+      start: start + index,
+      end: start + index + match.length,
+    }));
+  const exact = find(escapedForRegex(old));
+  // The caller may have dropped the indentation that all its lines share.
+  const loose = old
+    .trim()
+    .split("\n")
+    .map((line) => escapedForRegex(line.trim()));
+  const found = exact.length > 0 || loose.length === 1 ? exact : find(loose.join("[ \\t]*\\n[ \\t]*"));
+  const [span, ...others] = found;
+  const quoted = JSON.stringify(clip(old, 60));
+  if (!span) throw refusal(`${quoted} is not in ${site.name}`, "Read it again, and copy the text exactly.");
+  if (others.length > 0) {
+    const where = [...new Set(found.map((each) => lines.lineAt(each.start)))].join(", ");
+    throw refusal(`${quoted} occurs ${found.length} times in ${site.name}, on line ${where}`, "Give more of the text.");
+  }
+  if (exact.length === 0) {
+    const actual = indentOf(lines.slice(lines.lineAt(span.end)));
+    const dropped = actual.slice(0, Math.max(0, actual.length - indentOf(old.trim().split("\n").at(-1) ?? "").length));
+    const trimmed = trimmedLines(text);
+    // The new text lacks the same indentation as the old.
+    if (dropped) return [{ ...span, text: trimmed.trimStart().replace(/\n(?=.*\S)/g, `\n${dropped}`) }];
+    return [await site.splice(span, trimmed)];
+  }
+  // Text that was matched with its indentation is written with it, too. So is a later line that stands further left.
+  const indent = indentOf(lines.slice(lines.lineAt(span.start)));
+  const later = text
+    .split("\n")
+    .slice(1)
+    .filter((line) => line.trim() !== "");
+  const needsIndent = later.some((line) => indentOf(line) === "") || later.every((line) => line.startsWith(indent));
+  const isVerbatim = /^\s|\n/.test(old) || /^\s/.test(text) || !needsIndent;
+  return [isVerbatim ? { ...span, text } : await site.splice(span, text)];
+}

@@ -1,0 +1,41 @@
+// Whether a move would make files import each other while they load.
+
+import { covers } from "../../model/lines.js";
+import type { SourceFile } from "../../workspace/source-file.js";
+import type { PlannedFile } from "../plan.js";
+import { type Context, type Family, ModuleFile } from "./module-file.js";
+
+/** Gives the absolute path that a specifier in a file leads to, where that file is not on disk yet. */
+export type NewTarget = (file: SourceFile, specifier: string) => string | undefined;
+
+/** The paths of a circle of imports from a file back to itself, as the files are with a plan applied. */
+export async function cycleThrough(
+  context: Context,
+  family: Family,
+  start: string,
+  files: readonly PlannedFile[] = [],
+  newTarget: NewTarget = () => undefined,
+): Promise<string[] | undefined> {
+  const ways = new Map<string, string[]>([[start, []]]);
+  for (const [absolute, way] of ways) {
+    const read = context.call.snapshot.tryRead(absolute);
+    const file = files.find(({ after }) => after.absolute === absolute)?.after ?? (read.ok ? read.value : undefined);
+    if (!file || !context.call.engine.languages.of(file)) continue;
+    const module = await ModuleFile.of(context, family, file);
+    const functions = module.outline.units.filter(({ fn }) => fn !== undefined);
+    const eager = module.statements.filter(
+      (each) =>
+        !module.guardOf(each) &&
+        !functions.some((unit) => covers(unit, each)) &&
+        (each.bindings.length === 0 || each.bindings.some(({ isType }) => !isType)),
+    );
+    const targets = eager.flatMap((each) =>
+      (each.bindings.length > 0 ? each.bindings : [undefined]).map(
+        (binding) => newTarget(file, each.module) ?? module.targetOf(each, binding),
+      ),
+    );
+    if (targets.includes(start)) return [...way, file.path];
+    for (const target of targets) if (target && !ways.has(target)) ways.set(target, [...way, file.path]);
+  }
+  return undefined;
+}

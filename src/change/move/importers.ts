@@ -1,0 +1,86 @@
+// Points the importers of a declaration at its new file.
+
+import { columnsOf } from "../../model/names.js";
+import { escapedForRegex } from "../../model/text.js";
+import { findFiles } from "../../search/ripgrep.js";
+import { refusal } from "../plan.js";
+import { type Context, familyOf, ModuleFile } from "./module-file.js";
+
+export interface MovedName {
+  name: string;
+  isType: boolean;
+  isExported: boolean;
+  source: ModuleFile;
+  destination: ModuleFile;
+}
+
+export interface Importers {
+  /** Each with the specifiers that now lead to the destination. */
+  redirected: Map<ModuleFile, Set<string>>;
+  /** The files that reach it through the source module as a whole, which must therefore go on offering it. */
+  indirect: string[];
+}
+
+export async function redirectImporters(context: Context, moved: MovedName): Promise<Importers> {
+  const { call, modules } = context;
+  const { name, source, destination } = moved;
+  const { family } = source;
+  const isComponent = (path: string) => family === "node" && /\.(vue|svelte|astro|mdx)$/.test(path);
+  const { files, gaps } = await findFiles(call.engine.workspace, {
+    pattern: [escapedForRegex(name), "^\\s*export\\s*\\*"],
+    regex: true,
+    accept: (path) => familyOf(call, path) === family || isComponent(path),
+    signal: call.signal,
+  });
+  const importers: Importers = {
+    redirected: new Map(),
+    indirect: gaps.length > 0 ? ["files that cannot be read"] : [],
+  };
+  for (const { path } of files.filter((each) => each.absolute !== source.file.absolute)) {
+    const file = call.snapshot.read(path);
+    const language = call.engine.languages.of(file);
+    const isNamed = columnsOf(name, file.text).length > 0;
+    if (!language) {
+      if (isNamed) importers.indirect.push(path);
+      continue;
+    }
+    const importer = path === destination.file.path ? destination : await ModuleFile.of(context, family, file);
+    const specifiers = redirect(importer, moved);
+    if (specifiers.size > 0 && importer !== destination) importers.redirected.set(importer, specifiers);
+    const isUnseen = importer.outline.facts?.flow.imports.some((imported) => {
+      const target = modules.target(language, path, imported);
+      const isRedirected = importer.statements.some(
+        (each) =>
+          each.start <= imported.at &&
+          imported.at < each.end &&
+          (each.isReexport ? each.isWildcard || target.name : target.name),
+      );
+      return target.files.includes(source.file.path) && (target.name ?? name) === name && !isRedirected;
+    });
+    if (isNamed && isUnseen) importers.indirect.push(path);
+  }
+  return importers;
+}
+
+function redirect(importer: ModuleFile, { name, isType, isExported, source, destination }: MovedName): Set<string> {
+  const specifiers = new Set<string>();
+  const to = destination.file.absolute;
+  const passesOnAll = (target: string) =>
+    importer.statements.some((each) => each.isReexport && each.isWildcard && importer.targetOf(each) === target);
+  for (const statement of importer.statements.filter((each) => importer.targetOf(each) === source.file.absolute)) {
+    const named = statement.bindings.filter((binding) => binding.name === name);
+    for (const binding of named) importer.imports.remove(statement, binding);
+    if (importer === destination) {
+      const alias = named.find(({ local }) => local !== name)?.local;
+      if (alias) throw refusal(`${destination.file.path} imports ${name} as ${alias}`, "Remove that alias first.");
+      continue;
+    }
+    const isPassedOn = statement.isReexport && statement.isWildcard && isExported && !passesOnAll(to);
+    const bindings = isPassedOn ? [{ name, local: name, isType }] : named;
+    if (bindings.length === 0) continue;
+    const module = importer.specifierLike(statement, to);
+    importer.imports.add({ ...statement, module, bindings, isWildcard: false }, statement);
+    specifiers.add(module);
+  }
+  return specifiers;
+}

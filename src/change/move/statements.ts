@@ -1,0 +1,39 @@
+// Import statements as data, in a form that JavaScript and Python share.
+import type { Span } from "../../model/lines.js";
+
+/** The `name` of a binding that holds the module itself. */
+export const WHOLE_MODULE = "*";
+
+export interface Binding {
+  name: string;
+  local: string;
+  /** TypeScript's `type`, or Python's `a as a`: it is written in full although it adds no name. */
+  isType?: boolean;
+  isAliased?: boolean;
+}
+
+export interface ImportStatement extends Span {
+  module: string;
+  bindings: Binding[];
+  /** `export … from`, which binds nothing in its own file. */
+  isReexport?: boolean;
+  isWildcard?: boolean;
+  /** Its text, whose style a statement that is derived from it takes. */
+  text: string;
+  /** The indentation of its line. */
+  indent: string;
+}
+
+/** A list on one line or, where the statement had one name a line, likewise. */
+export function listLike(
+  { text, indent }: ImportStatement,
+  items: readonly string[],
+  open: string,
+  close: string,
+  oneLine: string,
+): string {
+  const inner = new RegExp(`\\${open}[^\\n]*\\n([ \\t]*)`).exec(text)?.[1];
+  if (inner === undefined || items.length < 2) return oneLine;
+  const comma = new RegExp(`,\\s*\\${close}`).test(text) ? "," : "";
+  return `${open}\n${items.map((item) => inner + item).join(",\n")}${comma}\n${indent}${close}`;
+}

@@ -1,0 +1,35 @@
+// The uses of definitions, as the index knows them.
+import type { Call } from "../engine/call.js";
+import { type Indexed, withIndex } from "../entries/indexed.js";
+import type { Located } from "../entries/lookup/in-workspace.js";
+import type { Edge } from "../resolve/edge.js";
+import { refusal } from "./plan.js";
+
+const LISTED = 10;
+
+/** Asks an index that has read every file. A change that rests on half of them would break the other half. */
+export async function withWholeIndex<T>(call: Call, ask: (index: Indexed) => T | Promise<T>): Promise<T> {
+  const answer = await withIndex(call, { patience: "build" }, async (index) => ({
+    isBehind: index.view.behind > 0,
+    value: await ask(index),
+  }));
+  call.signal.throwIfAborted();
+  if (answer.ok && !answer.value.isBehind) return answer.value.value;
+  const reason = answer.ok ? "the index is not built yet" : answer.reason;
+  throw refusal(`The uses are not known: ${reason}`, "Try again once `sightline index build` has run.");
+}
+
+/** The uses of some definitions of one name. Undefined where the index does not know one of them. */
+export function usesOf(call: Call, definitions: readonly Located[]): Promise<Edge[] | undefined> {
+  return withWholeIndex(call, (index) => {
+    const targets = definitions.flatMap(({ outline, unit }) => index.targetOf(outline.file.path, unit.handle) ?? []);
+    return targets.length === definitions.length ? index.edges.into(targets) : undefined;
+  });
+}
+
+export function listPlaces(places: readonly { path: string; line: number; enclosing?: string }[]): string {
+  const all = [
+    ...new Set(places.map(({ path, line, enclosing }) => `${path}:${line}${enclosing ? ` in ${enclosing}` : ""}`)),
+  ];
+  return all.slice(0, LISTED).join(", ") + (all.length > LISTED ? ` and ${all.length - LISTED} more` : "");
+}

@@ -12,6 +12,7 @@
  (for_range_loop type: (_) @declare.type declarator: (_) @declare.target right: (_) @declare.elements)
  (catch_clause parameters: (_ (parameter_declaration declarator: (_) @declare.target)))
  (alias_declaration name: (_) @declare.target type: (_) @declare.type)] @declare
+([(alias_declaration) (type_definition)] @declare (#set! alias))
 (variadic_parameter_declaration declarator: (_) @declare.target (#set! rest)) @declare
 ([(field_declaration (storage_class_specifier) @_static) @declare (function_definition (storage_class_specifier) @_static) @function]
  (#eq? @_static "static") (#set! static))

@@ -121,4 +121,5 @@
  (while_statement body: (_) @loop.body) (do_statement body: (_) @loop.body)] @loop
 
 (using_directive !name (_) @import.module . (#set! wildcard)) @import
-(using_directive name: (_) @import.local (_) @import.module .) @import
+(using_directive name: (_) @import.local (_) @import.module . (#set! qualified)) @import
+(using_directive "static" (#set! qualified)) @import

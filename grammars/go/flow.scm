@@ -39,7 +39,7 @@
 (keyed_element . (literal_element [(identifier) (interpreted_string_literal)] @property.name) (literal_element) @property.value) @property
 (composite_literal type: (map_type) body: (_ (keyed_element . (literal_element (identifier))) @property) (#set! computed))
 (selector_expression operand: (_) @member.object field: (_) @member.name) @member
-(qualified_type package: (_) @member.object name: (_) @member.name) @member
+(qualified_type package: (_) @member.object @reference name: (_) @member.name (#set! type)) @member
 (index_expression operand: (_) @member.object index: (_) @member.index) @member
 (unary_expression operator: "<-" operand: (_) @member.object) @member @await @await.value
 

@@ -55,6 +55,7 @@
  (array_access array: (_) @member.object index: (_) @member.index)
  (method_reference . (_) @member.object (identifier) @member.name .)] @member
 (method_invocation !object name: (_) @call.callee arguments: (_) @call.argument.each) @call
+(method_invocation !object name: (_) @reference (#set! method))
 (method_invocation object: (_) @call.receiver name: (_) @call.name arguments: (_) @call.argument.each) @call
 (object_creation_expression type: (_) @call.callee arguments: (_) @call.argument.each (#set! prefix "new ")) @call
 (explicit_constructor_invocation constructor: (_) @call.callee arguments: (_) @call.argument.each) @call
@@ -77,7 +78,7 @@
 [(for_statement body: (_) @loop.body) (enhanced_for_statement body: (_) @loop.body)
  (while_statement body: (_) @loop.body) (do_statement body: (_) @loop.body)] @loop
 
-(import_declaration (scoped_identifier scope: (_) @import.module name: (_) @import.name @import.local) .) @import
-(import_declaration (_) @import.module . (asterisk) (#set! wildcard)) @import
+(import_declaration (scoped_identifier scope: (_) @import.module name: (_) @import.name @import.local) . (#set! qualified)) @import
+(import_declaration (_) @import.module . (asterisk) (#set! wildcard) (#set! qualified)) @import
 ; A file is imported as the public type that it is named after.
 (program (_ (modifiers "public") name: (_) body: (_)) @export @export.value (#set! all) (#set! default))

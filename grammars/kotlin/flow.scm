@@ -51,6 +51,7 @@
 (object_declaration (type_identifier) @class.name (#set! static)) @class
 [(class_declaration (delegation_specifier [(user_type) @class.base (constructor_invocation (user_type) @class.base)]))
  (object_declaration (delegation_specifier [(user_type) @class.base (constructor_invocation (user_type) @class.base)]))] @class
+(type_alias (#set! alias)) @declare
 (class_declaration (delegation_specifier (explicit_delegation (user_type) @class.base))) @class
 (enum_entry (class_body) @class)
 (companion_object (class_body [(property_declaration) @declare (function_declaration) @function]) (#set! static))
@@ -96,7 +97,7 @@
  (do_while_statement (control_structure_body) @loop.body)] @loop
 
 ; Imports
-(import_header (identifier (simple_identifier) @import.module . (simple_identifier))) @import
+(import_header (identifier (simple_identifier) @import.module . (simple_identifier)) (#set! qualified)) @import
 (import_header (identifier (simple_identifier) @import.name .) (import_alias (_) @import.local)) @import
 (import_header (identifier (simple_identifier) @import.name @import.local .) @_path
   (#not-match? @import "^import\\s+\\S+(\\*|\\s+as\\s)")) @import

@@ -8,6 +8,9 @@
  (scoped_property_access_expression scope: (name) @reference) (class_constant_access_expression . (name) @reference)
  (object_creation_expression (name) @reference) (base_clause (name) @reference) (use_declaration (name) @reference)]
 ([(named_type (name) @reference) (class_interface_clause (name) @reference)] (#set! type))
+(object_creation_expression . (name) @self (#any-of? @self "self" "static"))
+(object_creation_expression . (name) @self (#eq? @self "parent") (#set! base))
+(object_creation_expression . (name) @reference (#any-of? @reference "self" "static" "parent") (#set! skip))
 (qualified_name prefix: (namespace_name) @member.object @reference (name) @member.name) @member
 (qualified_name . (name) @pass.value @reference) @pass
 

@@ -53,6 +53,10 @@
 
 ; Expressions that hand a value on
 (parenthesized_expression (_) @pass.value) @pass
+(type [(binary_operator left: (_) @pass.value operator: "|" right: (_) @pass.value) (union_type (_) @pass.value)] @pass)
+(generic_type . (identifier) @_wrapper (type_parameter . (_) @pass.value) (#any-of? @_wrapper "Optional" "Final" "ClassVar" "Annotated")) @pass
+(type (subscript value: (_) @_wrapper . subscript: (_) @pass.value) @pass (#match? @_wrapper "\\.(Optional|Final|ClassVar|Annotated)$"))
+(type (subscript value: (_) @_wrapper) @member (#match? @_wrapper "\\.(Optional|Final|ClassVar|Annotated)$") (#set! skip))
 (conditional_expression . (_) @pass.value (_) (_) @pass.value .) @pass
 (boolean_operator left: (_) @pass.value right: (_) @pass.value) @pass
 

@@ -1,7 +1,7 @@
 ; A bare name is a call unless it is a variable.
 ((identifier) @reference (#not-any-of? @reference "private" "protected" "public" "module_function") (#set! bare call))
 (setter (identifier) @reference (#set! skip))
-(call method: (identifier) @reference (#set! bare name))
+(call method: (identifier) @reference (#set! bare name) (#set! method))
 (constant) @reference
 [(instance_variable) (class_variable) (global_variable)] @reference
 (self) @self
@@ -79,7 +79,14 @@
 (argument_list (pair key: (hash_key_symbol) @argument.name value: (_) @argument.value) @argument)
 
 ; `Cart.new(x)` runs the class.
-(call receiver: [(constant) (scope_resolution)] @call.callee method: (identifier) @_new (#eq? @_new "new")) @call
+(call receiver: [(constant) (scope_resolution) (self)] @call.callee method: (identifier) @_new (#eq? @_new "new")) @call
+(call receiver: (call receiver: (self) @call.callee method: (_) @_class) method: (identifier) @_new (#eq? @_class "class") (#eq? @_new "new")) @call
+; So does a bare `new`.
+(call !receiver method: (identifier) @self (#eq? @self "new"))
+([(body_statement (identifier) @self @call @call.callee) (call receiver: (identifier) @self @call @call.callee)
+  (assignment right: (identifier) @self @call @call.callee) (operator_assignment right: (identifier) @self @call @call.callee)]
+ (#eq? @self "new"))
+((identifier) @reference (#eq? @reference "new") (#set! skip))
 
 ; Expressions that hand a value on
 (parenthesized_statements (_) @pass.value .) @pass

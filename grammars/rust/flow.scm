@@ -123,6 +123,7 @@
   (scoped_use_list path: (_) @import.module
     list: (_ (scoped_use_list list: (_ (scoped_use_list list: (_ (scoped_use_list list: (_ (_) @import))))))))]
  (#set! separator "::"))
+([(use_declaration argument: [(scoped_identifier) (use_as_clause) (use_wildcard)] @import) (use_list (_) @import)] (#set! qualified))
 (use_list (scoped_use_list) @import (#set! skip))
 (scoped_use_list path: (_) @opaque)
 ; In an inline module, `super` is this file, whose names are in scope anyway.
@@ -132,7 +133,8 @@
 
 ; A path needs no `use`.
 ([(scoped_identifier path: (_) @import.module name: (_) @import.name) (scoped_type_identifier path: (_) @import.module name: (_) @import.name)] @import
- (#match? @import.module "^(crate|super)(::[a-z_]\\w*)*$"))
-([(scoped_identifier path: (_) @_path) (scoped_type_identifier path: (_) @_path)] @member (#match? @_path "^(crate|super)(::[a-z_]\\w*)*$") (#set! skip))
+ (#match? @import.module "^(crate|super|self)(::[a-z_]\\w*)*$"))
+(scoped_type_identifier path: (_) @_path (#match? @_path "^(crate|super|self)(::[a-z_]\\w*)*$") (#set! type)) @import
+([(scoped_identifier path: (_) @_path) (scoped_type_identifier path: (_) @_path)] @member (#match? @_path "^(crate|super|self)(::[a-z_]\\w*)*$") (#set! skip))
 ([(scoped_identifier path: (identifier) @reference) (scoped_type_identifier path: (identifier) @reference)]
  (#match? @reference "^[a-z]") (#not-match? @reference "^([iuf]\\d+|[iu]size|str|char|bool)$") (#set! bare module))

@@ -1,5 +1,5 @@
 ((type_identifier) @reference (#set! type))
-(type_query (identifier) @reference (#set! type))
+(type_query (identifier) @reference (#set! type) (#set! value))
 
 [(required_parameter pattern: [(identifier) (object_pattern) (array_pattern) (rest_pattern)] @declare.target type: (_ (_) @declare.type)? value: (_)? @declare.value)
  (optional_parameter pattern: (_) @declare.target type: (_ (_) @declare.type)? value: (_)? @declare.value)

@@ -8,7 +8,8 @@ import type { Entry } from "../model/entry.js";
 import type { Outcome } from "../model/result.js";
 import { Edges } from "../resolve/edges.js";
 import { LinkedFiles } from "../resolve/linked-files.js";
-import { Resolver, type Target } from "../resolve/resolver.js";
+import { Resolver } from "../resolve/resolver.js";
+import type { Target } from "../resolve/target.js";
 import { Outline, syntaxOutline } from "./outline.js";
 
 /** One call's use of the index. */

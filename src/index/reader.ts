@@ -2,7 +2,7 @@ import { inflateSync } from "node:zlib";
 import { LRUCache } from "lru-cache";
 import { messageOf } from "../model/errors.js";
 import type { StoredImport, StoredLinks, StoredOutline, UnitRow } from "../syntax/indexing/summarize.js";
-import { keyOfName } from "../syntax/indexing/terms.js";
+import { keyOfExport, keyOfName, PASSES_ON_ALL } from "../syntax/indexing/terms.js";
 import type { Database, SqlValue } from "./database.js";
 import { UNITS_A_FILE } from "./format.js";
 import { StoreFailure } from "./store-failure.js";
@@ -93,6 +93,13 @@ export class StoreReader {
     return this.database.rows<IndexedFile>(query, `"${keyOfName(name)}"`);
   }
 
+  /** The paths of the files that may export a name: by that name, or by passing on all of another module's. */
+  filesExporting(name: string): string[] {
+    const query = "select path from files where id in (select rowid from mentions where mentions match ?)";
+    const keys = `"${keyOfExport(name)}" OR "${PASSES_ON_ALL}"`;
+    return this.database.rows<{ path: string }>(query, keys).map(({ path }) => path);
+  }
+
   countMentions(name: string): number {
     return this.database.value("select count(*) from mentions where mentions match ?", `"${keyOfName(name)}"`) ?? 0;
   }
@@ -113,7 +120,7 @@ export class StoreReader {
   }
 
   linksOf(file: IndexedFile): StoredLinks {
-    return this.unpack(file, "links") ?? { links: [], sites: [] };
+    return this.unpack(file, "links") ?? { links: [], sites: [], derivations: [] };
   }
 
   importsOf({ id }: IndexedFile): StoredImport[] {

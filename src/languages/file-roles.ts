@@ -5,7 +5,7 @@ const SIDE_ROLES = ["test", "vendored", "sample"] as const;
 export type FileRole = "source" | (typeof SIDE_ROLES)[number];
 
 type Rules = Record<
-  (typeof SIDE_ROLES)[number] | "generatedPaths" | "generatedHeaders" | "dependencyFolders",
+  (typeof SIDE_ROLES)[number] | "generatedPaths" | "generatedHeaders" | "dependencyFolders" | "prose" | "configuration",
   string[]
 >;
 
@@ -24,10 +24,18 @@ export class FileRoles {
   private readonly generatedPath = anyOf(this.rules.generatedPaths);
   private readonly generatedHeader = anyOf(this.rules.generatedHeaders, "i");
   private readonly dependency = new RegExp(`(^|/)(${this.rules.dependencyFolders.join("|")})/`);
+  private readonly prose = anyOf(this.rules.prose, "i");
+  private readonly configuration = anyOf(this.rules.configuration, "i");
   private readonly sideRoles = SIDE_ROLES.map((role) => ({ role, pattern: anyOf(this.rules[role]) }));
 
   roleOf(path: string): FileRole {
     return this.sideRoles.find(({ pattern }) => pattern.test(path))?.role ?? "source";
+  }
+
+  /** What a name in the file can be. Prose, lockfiles and recorded output only mention it. */
+  contentOf(path: string): "code" | "configuration" | "prose" {
+    if (this.configuration.test(path)) return this.generatedPath.test(path) ? "prose" : "configuration";
+    return this.prose.test(path) ? "prose" : "code";
   }
 
   /** Installed packages, where no ignore file leaves them out. */

@@ -17,6 +17,20 @@ export interface ScopeRules {
   publicNames?: string;
   /** Whether a name from another file is only ever reached by the module rules, so that none has to be guessed. */
   importsOnly?: boolean;
+  /** Whether the code directly in a class body sees the members above it by their bare names. */
+  classBodyScope?: boolean;
+  /** Whether definitions are reached by their package or namespace, whichever file holds them. */
+  packages?: boolean;
+  /** Whether a function or variable may be declared apart from its definition, and is linked to it by name. */
+  prototypes?: boolean;
+  /** Whether functions of one name are different symbols, chosen by their arguments. */
+  overloads?: boolean;
+  /** Whether a type implements only what it says it does. */
+  nominalTypes?: boolean;
+  /** Whether a field or a variable may share its name with a method. */
+  separateMethods?: boolean;
+  /** The built-in objects whose names do not start with a capital. */
+  builtinObjects?: string[];
   /** Names whose members are the globals themselves. */
   globalObjects: string[];
 }

@@ -12,7 +12,7 @@ import { Library } from "./library.js";
 import type { LibraryModel } from "./library-model.js";
 import { Recognizer } from "./recognizer.js";
 
-const QUERY_FILES = ["outline.scm", "flow.scm", "complexity.scm"];
+const QUERY_FILES = ["outline.scm", "flow.scm", "index.scm", "complexity.scm"];
 const UNINHERITED_QUERY_FILE = "own.scm";
 const DEFAULT_SCOPES: ScopeRules = { locals: "sequential", implicitSelf: false, exports: "all", globalObjects: [] };
 

@@ -12,12 +12,15 @@ const CONFIDENCE_OF_BASIS = {
   "declared type": "exact",
   "return value": "likely",
   assignment: "likely",
+  wrapper: "likely",
+  "whole module": "likely",
   override: "likely",
   interface: "likely",
   "related method": "likely",
   "nearest name": "likely",
   "unique name": "likely",
   name: "name-only",
+  unexplained: "name-only",
 } as const satisfies Record<string, Confidence>;
 
 export type Basis = keyof typeof CONFIDENCE_OF_BASIS;

@@ -2,7 +2,7 @@ import type { Confidence } from "../model/entry.js";
 import { NO_UNIT, type StoredSite, type Usage } from "../syntax/indexing/sites.js";
 import { type Basis, confidenceOf } from "./basis.js";
 import type { LinkedFile } from "./linked-file.js";
-import type { Target } from "./resolver.js";
+import type { Target } from "./target.js";
 
 export interface Spot {
   path: string;
@@ -12,6 +12,7 @@ export interface Spot {
 
 /** One spot in the code, and a definition that it refers to. */
 export interface Edge extends Spot {
+  site: StoredSite;
   language: string;
   /** The name as that spot spells it. */
   name: string;
@@ -40,6 +41,7 @@ export function edgeAt(
     path: file.path,
     line,
     column,
+    site,
     language: file.language.name,
     name,
     usage,
@@ -53,9 +55,9 @@ export function edgeAt(
 }
 
 export const isFirm = ({ confidence }: Edge): boolean => confidence !== "name-only";
-/** A function that is passed as a value is called by whoever gets it. */
+/** A function that is passed as a value is called by whoever gets it, and code that is not understood may do anything. */
 export const mayCall = ({ usage, basis }: Edge): boolean =>
-  (usage === "call" || usage === "read") && basis !== "related method";
+  (usage === "call" || usage === "read" || usage === "unexplained") && basis !== "related method";
 
 export const keyOfSpot = ({ path, line, column }: Spot): string => `${line}:${column} ${path}`;
 

@@ -1,30 +1,42 @@
 // The edges of the graph around a definition, worked out on demand.
-import { itemAt } from "../model/collections.js";
+import { itemAt, uniqueBy } from "../model/collections.js";
 import type { StoredSite } from "../syntax/indexing/sites.js";
-import { type Edge, edgeAt } from "./edge.js";
+import { weakerOf } from "./basis.js";
+import { Dispatch } from "./dispatch.js";
+import { type Edge, edgeAt, isFirm, keyOfSpot } from "./edge.js";
+import { Hierarchy } from "./hierarchy.js";
 import type { ImportGraph } from "./import-graph.js";
-import { Kinship } from "./kinship.js";
 import type { LinkedFile } from "./linked-file.js";
-import type { Resolver, Target } from "./resolver.js";
-import { UseSearch } from "./use-search.js";
+import { Namesakes } from "./namesakes.js";
+import type { Resolver } from "./resolver.js";
+import { keyOfTarget, type Target } from "./target.js";
+import { UseSearch, type Uses } from "./use-search.js";
 
 /** A name that more definitions share than this says nothing of which one is called. */
 const MOST_NAMESAKES = 3;
 
 export class Edges {
-  private readonly kinship: Kinship;
+  readonly hierarchy: Hierarchy;
+  readonly dispatch: Dispatch;
+  readonly namesakes: Namesakes;
 
   constructor(
     readonly resolver: Resolver,
-    private readonly importGraph: () => Promise<ImportGraph>,
-    private readonly signal: AbortSignal,
+    readonly importGraph: () => Promise<ImportGraph>,
+    readonly signal: AbortSignal,
   ) {
-    this.kinship = new Kinship(resolver);
+    this.hierarchy = new Hierarchy(resolver);
+    this.dispatch = new Dispatch(resolver, this.hierarchy);
+    this.namesakes = new Namesakes(resolver, this.hierarchy);
   }
 
-  /** Every use of some definitions of one name, in source order. It stops early once the signal aborts. */
-  into(targets: readonly Target[]): Promise<Edge[]> {
-    return new UseSearch(this.resolver, this.kinship, targets).run(this.importGraph, this.signal);
+  /** Every use of some definitions of one name. It stops early once the signal aborts. */
+  usesOf(targets: readonly Target[]): Promise<Uses> {
+    return new UseSearch(this, targets).run();
+  }
+
+  async into(targets: readonly Target[]): Promise<Edge[]> {
+    return (await this.usesOf(targets)).edges;
   }
 
   /** What the code of a unit, with all that is inside it, refers to in the project. */
@@ -33,13 +45,48 @@ export class Edges {
     return file ? sitesWithin(file, target.position).flatMap((site) => this.fromSite(file, site)) : [];
   }
 
+  /** To the definitions that a site names. */
   fromSite(file: LinkedFile, site: StoredSite): Edge[] {
+    const usage = site[1];
+    if (usage === "declaration" || usage === "doc") return [];
     const { state, targets } = this.resolver.resolve(file, site);
-    const meanings = this.resolver.countMeanings(targets);
-    if (state !== "unknown") return targets.map((target) => edgeAt(file, site, target, target.basis, meanings));
-    const [place, usage] = site;
-    const namesakes = usage === "call" ? this.resolver.namesakesOf(file, place) : [];
-    return namesakes.length > MOST_NAMESAKES ? [] : namesakes.map((target) => edgeAt(file, site, target, "name"));
+    const isGuess = targets.every(({ basis }) => basis === "unique name");
+    const open = usage === "call" && state === "unknown" && isGuess ? this.namesakes.at(file, site, state) : undefined;
+    if (open && targets.length === 0) {
+      return open.length > MOST_NAMESAKES ? [] : open.map((target) => edgeAt(file, site, target, "name"));
+    }
+    const meanings = this.resolver.countMeanings(targets, state);
+    return open?.length === 0 ? [] : targets.map((target) => edgeAt(file, site, target, target.basis, meanings));
+  }
+
+  /** Of the edges out of some code, its calls and the functions that it passes on, each to all the code that it may run. */
+  callsAmong(edges: readonly Edge[]): Edge[] {
+    const isCall = ({ usage, target }: Edge) =>
+      usage === "call" || (usage === "read" && this.resolver.files.unitOf(target)?.fn !== undefined);
+    const run = edges.filter(isCall).flatMap((edge) => this.dispatched(edge));
+    return uniqueBy(run, (edge) => `${keyOfSpot(edge)} ${keyOfTarget(edge.target)}`);
+  }
+
+  /** To the definition behind a prototype or a stub, and to each override of it. */
+  private dispatched(edge: Edge): Edge[] {
+    const { declarations, files } = this.resolver;
+    const file = files.at(edge.path);
+    if (!file) return [edge];
+    const overriders = isFirm(edge) ? this.dispatch.overridersAt(edge.target, file, edge.site) : [];
+    const edges = [edge, ...overriders.map((each) => edgeAt(file, edge.site, each, weakerOf(edge.basis, each.basis)))];
+    return edges.flatMap((each) => declarations.definitionsOf(each.target).map((target) => ({ ...each, target })));
+  }
+
+  /** The units whose code runs when an edge is taken. Making a type runs its constructor, not all of its methods. */
+  runBy({ target, path, site }: Edge): Target[] {
+    const { files, declarations } = this.resolver;
+    const file = files.at(path);
+    if (!file || files.unitOf(target)?.role !== "type") return [target];
+    const constructors = this.dispatch.constructorsOf(target, file, site);
+    return uniqueBy(
+      constructors.flatMap((each) => declarations.definitionsOf(each)),
+      keyOfTarget,
+    );
   }
 }
 

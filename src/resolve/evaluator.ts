@@ -1,55 +1,46 @@
 // What places hold, worked out on demand across files. Order and arguments are not followed; declared types stand in.
-import type { Definition } from "../index/reader.js";
-import { uniqueBy } from "../model/collections.js";
+import { groupBy, remember, uniqueBy } from "../model/collections.js";
 import { DEFAULT_EXPORT, EXPORTS, type PlaceId } from "../syntax/flow-facts.js";
 import type { Link } from "../syntax/indexing/links.js";
 import { type Basis, weakerOf } from "./basis.js";
 import { isThing, type LinkedFile } from "./linked-file.js";
 import { bareName, type LinkedFiles } from "./linked-files.js";
 import { CyclicMemo } from "./memo.js";
-
-/** A place in some file, and how it was reached. */
-export interface Reached {
-  file: LinkedFile;
-  place: PlaceId;
-  basis: Basis;
-}
-
-/** A module, as the import in `file` names it. */
-interface ModuleValue extends Reached {
-  module: { specifier: string; paths: readonly string[] };
-}
-
-/** `builtin` belongs to the language. `foreign` comes from an import that leads to no file of the project. */
-export type Outside = "builtin" | "foreign";
-export type Value = Reached | ModuleValue | Outside;
+import { isSameQualifier, Packages, qualifierOf } from "./packages.js";
+import type { Target } from "./target.js";
+import {
+  isInside,
+  isModule,
+  keyOfValue,
+  linkOf,
+  type ModuleValue,
+  type Reached,
+  reachedBy,
+  targetsOf,
+  type Value,
+} from "./values.js";
 
 const MOST_VALUES = 32;
-
-export const isInside = (value: Value): value is Reached => typeof value !== "string";
-export const isModule = (value: Value): value is ModuleValue => isInside(value) && "module" in value;
-export const linkOf = ({ file, place }: Reached): Link => file.link(place);
-
-/** The values, none firmer than `basis`. */
-export function reachedBy(basis: Basis, values: readonly Value[]): Value[] {
-  return values.map((value) => (isInside(value) ? { ...value, basis: weakerOf(value.basis, basis) } : value));
-}
-
-function keyOf(value: Value): string {
-  return isInside(value) ? `${value.place} ${isModule(value) ? value.module.specifier : ""} ${value.file.path}` : value;
-}
+/** With more modules than this to look through, the index says which of them can have a name. */
+const MOST_SEARCHED_MODULES = 8;
 
 export class Evaluator {
+  readonly packages: Packages;
   private readonly values = new CyclicMemo<Link, Value>();
+  private readonly modulesByFile = new Map<readonly PlaceId[], Map<string | undefined, Value[]>>();
 
-  constructor(readonly files: LinkedFiles) {}
+  constructor(readonly files: LinkedFiles) {
+    this.packages = new Packages(files);
+  }
 
   /** The things and modules that a place can hold. */
   valuesOf(file: LinkedFile, place: PlaceId): readonly Value[] {
     const link = file.link(place);
     if (isThing(link)) return [{ file, place, basis: "scope" }];
-    const evaluate = () => uniqueBy(this.evaluate(file, place), keyOf).slice(0, MOST_VALUES);
-    return this.values.get(link, evaluate);
+    return this.values.get(link, () => {
+      const values = uniqueBy(this.evaluate(file, place), keyOfValue);
+      return values.length > MOST_VALUES ? [...values.slice(0, MOST_VALUES), "unknown"] : values;
+    });
   }
 
   /** Where a field, an import or a global is declared: one step, which may lead to another such place. */
@@ -58,21 +49,27 @@ export class Evaluator {
     if (imported) return this.importedBy(file, place, imported);
     if (kind === "global") return this.globalIn(file, name);
     if (base === undefined) return [];
-    const found = this.valuesOf(file, base).flatMap((value) => this.membersOf(value, name));
+    const qualified = this.qualified(file, base, name);
+    if (qualified.length > 0) return qualified;
+    const found = this.valuesOf(file, base).flatMap((value): Value[] => {
+      const members = this.membersOf(value, name);
+      return members.length > 0 ? members : ["unknown"];
+    });
     return found.filter((each) => !isInside(each) || each.file !== file || each.place !== place);
   }
 
   /** The nearest declarations of a member, in a thing or in what it inherits from. */
   membersOf(holder: Value, name: string, visited = new Set<string>()): Value[] {
     if (!isInside(holder)) return [holder];
-    if (visited.has(keyOf(holder))) return [];
-    visited.add(keyOf(holder));
+    if (visited.has(keyOfValue(holder))) return [];
+    visited.add(keyOfValue(holder));
     if (isModule(holder)) return reachedBy(holder.basis, this.exportedBy(holder, name, visited));
     const { file, place, basis } = holder;
     const own = file.membersOf(place, name).map((member): Value => ({ file, place: member, basis }));
-    const declared: Value[] = own.length > 0 ? own : reachedBy(basis, this.declaredApart(holder, name));
+    const isWhole = own.length > 0 && !file.language.scopes.overloads;
+    const declared: Value[] = isWhole ? own : [...own, ...reachedBy(basis, this.declaredApart(holder, name))];
     if (declared.length > 0) return declared;
-    const inherited = this.basesOf(holder).flatMap((base) =>
+    const inherited = this.sourcesOf(file, file.link(place).inherits, name).flatMap((base) =>
       this.values.step(() => this.membersOf(base, name, visited)),
     );
     // What an outside base has is not known, so it rules nothing out.
@@ -89,15 +86,15 @@ export class Evaluator {
   }
 
   /** The places that declare a definition. */
-  placesOf({ path, position }: Pick<Definition, "path" | "position">, basis: Basis): Reached[] {
+  placesOf({ path, position }: Target, basis: Basis): Reached[] {
     const file = this.files.at(path);
     return file?.placesOf(position).map((place) => ({ file, place, basis })) ?? [];
   }
 
   /** The types that a name means inside a file. */
   typesNamed(name: string, file: LinkedFile): Reached[] {
-    const own = file.links.findIndex((link) => link.name === name && link.base === undefined && isNameOfFile(link));
-    return (own === -1 ? this.heldBy(this.globalIn(file, name)) : this.valuesOf(file, own)).filter(isInside);
+    const own = file.topLevelPlace(name);
+    return (own === undefined ? this.heldBy(this.globalIn(file, name)) : this.valuesOf(file, own)).filter(isInside);
   }
 
   heldBy(origins: readonly Value[]): Value[] {
@@ -109,43 +106,69 @@ export class Evaluator {
   }
 
   private evaluate(file: LinkedFile, place: PlaceId): Value[] {
-    const { kind, from = [], types = [], resultOf } = file.link(place);
+    const { kind, from = [], types = [], resultOf, isOpen, imported } = file.link(place);
+    if (isOpen && kind === "global" && this.files.symbolsNamed(file.link(place).name ?? "", file).length === 0) {
+      return ["unknown"];
+    }
     // A name that nothing declares may be a type parameter, so what it types or fills can be anything.
     const all = (places: readonly PlaceId[]) =>
-      places.flatMap((each) => this.valuesOf(file, each)).filter((value) => value !== "builtin");
+      places.flatMap((each) => orUnknown(this.valuesOf(file, each).filter((value) => value !== "builtin")));
     const declared = reachedBy("declared type", all(types));
-    if (declared.some(isInside)) return declared;
+    if (declared.some(isInside)) return declared.filter(isInside);
     const assigned = all(from);
-    if (kind === "self") return reachedBy("receiver", assigned);
+    if (kind === "self") return reachedBy("receiver", assigned.filter(isInside));
     // Callers give a parameter other values than its default. Only a receiver is sure.
-    const isOpen = kind === "parameter" && !from.some((each) => file.link(each).kind === "self");
-    const own = isOpen ? reachedBy("assignment", assigned.filter(isInside)) : assigned;
+    const isGiven = kind === "parameter" && !from.some((each) => file.link(each).kind === "self");
+    const own: Value[] = isGiven ? [...reachedBy("assignment", assigned.filter(isInside)), "unknown"] : assigned;
     const results = resultOf ? this.resultsOf(all([resultOf[0]]), resultOf[1]) : [];
-    return [...declared, ...own, ...results, ...this.heldBy(this.originsOf(file, place))];
+    const origins = this.originsOf(file, place);
+    // A member that this file assigns is declared right here.
+    const inherited = imported || from.length === 0 ? origins : origins.filter(isInside);
+    return [...declared, ...own, ...results, ...this.heldBy(inherited)];
   }
 
   private resultsOf(callees: readonly Value[], index: number): Value[] {
-    const called = this.heldBy(callees.flatMap((callee) => (isModule(callee) ? this.calledIn(callee) : [])));
-    return [...callees, ...called].filter(isInside).flatMap((callee): Value[] => {
+    const called = callees.flatMap((callee) => (isModule(callee) ? this.heldBy(this.calledIn(callee)) : [callee]));
+    return called.flatMap((callee): Value[] => {
+      if (!isInside(callee)) return ["unknown"];
       const { kind, results } = linkOf(callee);
       if (kind === "class") return reachedBy("construction", [callee]);
       const result = results?.[index];
-      if (result === undefined) return [];
+      if (result === undefined) return ["unknown"];
       const basis = callee.file.link(result).types ? "declared type" : "return value";
-      return reachedBy(weakerOf(basis, callee.basis), this.valuesOf(callee.file, result));
+      return reachedBy(weakerOf(basis, callee.basis), orUnknown(this.valuesOf(callee.file, result)));
     });
+  }
+
+  /** A member that is written with its package or namespace before it. */
+  private qualified(file: LinkedFile, base: PlaceId, name: string): Value[] {
+    const written = file.language.scopes.packages ? this.packages.spelledPath(file, base) : undefined;
+    return written ? this.declaring(this.packages.lookUp(name, file, written), "package") : [];
   }
 
   private importedBy(file: LinkedFile, place: PlaceId, imported: NonNullable<Link["imported"]>): Value[] {
     const { language } = file;
-    const specifier = imported.head ?? imported.module;
-    const { files: paths, name } = this.files.modules.target(language, file.path, { ...imported, module: specifier });
-    if (paths.length === 0 && !language.scopes.importsOnly) {
+    const { modules } = this.files;
+    const packaged = language.scopes.packages && !imported.wildcard ? this.fromPackage(file, imported) : undefined;
+    if (packaged?.length) return packaged;
+    const specifier = modules.fromTopLevel(language, imported.head ?? imported.module, imported.depth);
+    const { files: paths, name } = modules.target(language, file.path, { ...imported, module: specifier });
+    if (paths.length === 0 && !language.scopes.importsOnly && !language.scopes.packages) {
       return this.guessed(imported.name ?? bareName(imported.module), file, imported.module);
     }
     if (paths.length === 0 && !imported.head) return ["foreign"];
     const module: ModuleValue = { file, place, basis: "import", module: { specifier, paths } };
     return name === undefined ? [module] : reachedBy("import", this.exportsOf(paths, name, new Set()));
+  }
+
+  private fromPackage(file: LinkedFile, { module, name }: NonNullable<Link["imported"]>): Value[] {
+    const steps = qualifierOf(module, name).split(".");
+    const [last = "", holder] = [steps.pop(), steps.at(-1)];
+    const own = this.packages.inside(steps.join("."), last, file);
+    if (own.length > 0 || holder === undefined) return this.declaring(own, "import");
+    // A member may be imported through a type that only inherits it.
+    const types = this.declaring(this.packages.inside(steps.slice(0, -1).join("."), holder, file), "import");
+    return this.heldBy(types).flatMap((type) => this.membersOf(type, last).filter(isInside));
   }
 
   private exportedBy(holder: ModuleValue, name: string, visited: Set<string>): Value[] {
@@ -157,9 +180,10 @@ export class Evaluator {
     return [{ ...holder, module: { specifier: `${module.specifier}.${name}`, paths: inner.files } } as ModuleValue];
   }
 
-  private exportsOf(paths: Iterable<string>, name: string, visited: Set<string>): Value[] {
-    return [...paths].flatMap((path) => {
-      const file = this.files.at(path);
+  private exportsOf(paths: readonly string[], name: string, visited: Set<string>): Value[] {
+    const likely = paths.length > MOST_SEARCHED_MODULES ? this.files.exporting(name) : undefined;
+    return paths.flatMap((path) => {
+      const file = likely?.has(path) === false ? undefined : this.files.at(path);
       if (!file) return [];
       const own = this.membersOf({ file, place: EXPORTS, basis: "scope" }, name, visited);
       const passesOnImports = own.length === 0 && file.language.scopes.exports === "all";
@@ -168,49 +192,96 @@ export class Evaluator {
   }
 
   private throughWildcards(file: LinkedFile, name: string, visited: Set<string>): Value[] {
-    const modules = file.wildcards.flatMap((place) => this.valuesOf(file, place));
-    return modules.flatMap((module) => this.values.step(() => this.membersOf(module, name, visited))).filter(isInside);
+    return this.sourcesOf(file, file.wildcards, name)
+      .flatMap((module) => this.values.step(() => this.membersOf(module, name, visited)))
+      .filter(isInside);
+  }
+
+  /** The bases or modules that may have a name. A barrel has thousands, and each of its importers asks. */
+  private sourcesOf(file: LinkedFile, places: readonly PlaceId[] = [], name: string): Value[] {
+    const all = () => places.flatMap((place) => this.valuesOf(file, place));
+    if (places.length <= MOST_SEARCHED_MODULES) return all();
+    const onlyFileOf = (value: Value) =>
+      isModule(value) && value.module.paths.length === 1 ? value.module.paths[0] : undefined;
+    const byFile = remember(this.modulesByFile, places, () => groupBy(uniqueBy(all(), keyOfValue), onlyFileOf));
+    return [undefined, ...this.files.exporting(name)].flatMap((path) => byFile.get(path) ?? []);
   }
 
   private globalIn(file: LinkedFile, name: string): Value[] {
+    const { importsOnly, packages } = file.language.scopes;
+    const nearby = [() => this.inNeighbours(file, name), () => this.inherited(file, name)];
+    const imported = () => this.throughWildcards(file, name, new Set());
+    const packaged = () => (packages ? this.declaring(this.packages.lookUp(name, file), "package") : []);
+    // A header's own declarations come before those of the same name that the file never included.
+    const further = file.language.scopes.prototypes ? [imported, packaged] : [packaged, imported];
+    for (const find of [...nearby, ...further]) {
+      const found = find();
+      if (found.length > 0) return found;
+    }
+    return importsOnly ? ["builtin"] : this.guessed(name, file);
+  }
+
+  private inNeighbours(file: LinkedFile, name: string): Value[] {
     const neighbours = this.files.neighboursOf(file);
-    const declaring = neighbours.size > 0 ? this.files.symbolsNamed(name, file).map(({ path }) => path) : [];
-    const inPackage = [...new Set(declaring)].flatMap((path) => {
+    const exporting = neighbours.size > 0 ? [...this.files.exporting(name)] : [];
+    return exporting.flatMap((path) => {
       const other = neighbours.has(path) ? this.files.at(path) : undefined;
       const declared = other?.membersOf(EXPORTS, name).filter((place) => !isOwnImport(other, place)) ?? [];
       return other ? declared.map((place): Value => ({ file: other, place, basis: "package" })) : [];
     });
-    if (inPackage.length > 0) return inPackage;
-    const imported = this.throughWildcards(file, name, new Set());
-    if (imported.length > 0) return imported;
-    return file.language.scopes.importsOnly ? ["builtin"] : this.guessed(name, file);
+  }
+
+  /** A bare name may be a member that the file's types have from elsewhere. */
+  private inherited(file: LinkedFile, name: string): Value[] {
+    const selves = file.language.scopes.implicitSelf ? file.selves : [];
+    if (selves.length === 0 || file.ownerNames.has(name)) return [];
+    const types = selves.flatMap((self) => this.valuesOf(file, self)).filter(isInside);
+    const visited = new Set<string>();
+    const members = types.flatMap((type) => this.membersOf(type, name, visited)).filter(isInside);
+    return members.filter((member) => member.file !== file && !this.isFunction(member));
+  }
+
+  private isFunction(member: Reached): boolean {
+    return targetsOf(member).some((target) => !["type", "value"].includes(this.files.unitOf(target)?.role ?? ""));
   }
 
   private guessed(name: string, file: LinkedFile, specifier?: string): Value[] {
     const symbols = this.files.symbolsNamed(name, file).filter(({ role }) => role !== "method");
     if (symbols.length === 0) return [specifier === undefined ? "builtin" : "foreign"];
     const { basis, chosen } = this.files.guessAmong(symbols, file, specifier);
-    return chosen.flatMap((symbol) => this.placesOf(symbol, basis));
+    // A guess rules no other definition out.
+    return [...this.declaring(chosen, basis), "unknown"];
   }
 
-  /** Methods that name their type from outside of it, maybe in another file. */
-  private declaredApart({ file, place }: Reached, name: string): Reached[] {
-    const position = file.link(place).units?.[0];
-    const typeName = position === undefined ? undefined : file.units[position]?.name;
-    if (typeName === undefined) return [];
-    const owned = this.files.symbolsNamed(name, file).filter(({ owner }) => owner && bareName(owner) === typeName);
-    return owned.flatMap((method) => {
-      const home = this.files.at(method.path);
-      const types = home && home !== file ? this.typesNamed(typeName, home) : [];
-      const isOfAnother = types.length > 0 && !types.some((type) => type.file === file);
-      return isOfAnother ? [] : this.placesOf(method, "scope");
+  private declaring(definitions: readonly Target[], basis: Basis): Reached[] {
+    return definitions.flatMap((definition) => this.placesOf(definition, basis));
+  }
+
+  /** Members outside their type's own declaration: methods that name their type, and the other parts of a partial type. */
+  private declaredApart(holder: Reached, name: string): Reached[] {
+    const { file } = holder;
+    const [type] = targetsOf(holder);
+    const typeName = type && this.files.unitOf(type)?.name;
+    if (!type || typeName === undefined) return [];
+    const qualified = file.language.scopes.packages && qualifierOf(this.packages.containerOf(type), typeName);
+    const members = this.files.symbolsNamed(name, file).filter((member) => {
+      if (!member.owner) {
+        const mayBe = qualified && member.path !== file.path && member.handle.includes(`${typeName}.`);
+        return mayBe && this.packages.containerOf(member) === qualified;
+      }
+      if (bareName(member.owner) !== typeName) return false;
+      if (qualified && file.language.scopes.prototypes) {
+        return isSameQualifier(this.packages.containerOf(member) ?? "", qualified);
+      }
+      const home = this.files.at(member.path);
+      const types = home && home !== file ? this.typesNamed(typeName, home).filter((each) => linkOf(each).units) : [];
+      return types.length === 0 || types.some((each) => each.file === file);
     });
+    return this.declaring(members, "scope");
   }
 }
 
-function isNameOfFile({ kind }: Link): boolean {
-  return kind === "module" || kind === "import" || kind === "global";
-}
+const orUnknown = (values: readonly Value[]): readonly Value[] => (values.length > 0 ? values : ["unknown"]);
 
 function isOwnImport(file: LinkedFile, exported: PlaceId): boolean {
   return file.link(exported).from?.every((from) => file.link(from).imported !== undefined) ?? false;

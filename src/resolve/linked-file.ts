@@ -5,6 +5,9 @@ import type { Unit } from "../syntax/facts.js";
 import type { PlaceId } from "../syntax/flow-facts.js";
 import type { Link } from "../syntax/indexing/links.js";
 import type { StoredSite } from "../syntax/indexing/sites.js";
+import type { StoredDerivation, StoredLinks, StoredOutline } from "../syntax/indexing/summarize.js";
+
+const TOP_LEVEL_KINDS: readonly Link["kind"][] = ["module", "import", "global"];
 
 /** Something that can have members: an object, a class, a function, or a symbol that holds nothing else. */
 export function isThing({ kind, units, from, types }: Link): boolean {
@@ -14,9 +17,12 @@ export function isThing({ kind, units, from, types }: Link): boolean {
 /** One indexed file, with the look-ups that resolution makes in it. */
 export class LinkedFile {
   readonly path: string;
-  readonly links: readonly Link[];
-  readonly sites: readonly StoredSite[];
-  #units?: readonly Unit[];
+  #stored?: StoredLinks;
+  #outline?: StoredOutline;
+  #holders?: Map<PlaceId, PlaceId[]>;
+  #selves?: PlaceId[];
+  #ownerNames?: Set<string>;
+  #topNames?: Map<string | undefined, PlaceId>;
   #fields?: Map<string, PlaceId[]>;
   #homes?: Map<number, PlaceId[]>;
   #wildcards?: PlaceId[];
@@ -28,12 +34,71 @@ export class LinkedFile {
     readonly language: Language,
   ) {
     this.path = indexed.path;
-    ({ links: this.links, sites: this.sites } = store.linksOf(indexed));
+  }
+
+  get links(): readonly Link[] {
+    return this.stored.links;
+  }
+
+  get sites(): readonly StoredSite[] {
+    return this.stored.sites;
+  }
+
+  get derivations(): readonly StoredDerivation[] {
+    return this.stored.derivations;
+  }
+
+  get outline(): StoredOutline {
+    this.#outline ??= this.store.outlineOf(this.indexed);
+    return this.#outline;
   }
 
   get units(): readonly Unit[] {
-    this.#units ??= this.store.outlineOf(this.indexed).units;
-    return this.#units;
+    return this.outline.units;
+  }
+
+  /** What `this` stands for in each of the file's types. */
+  get selves(): readonly PlaceId[] {
+    this.#selves ??= this.links.flatMap(({ kind }, place) => (kind === "self" ? [place] : []));
+    return this.#selves;
+  }
+
+  /** The types that the file adds methods to from outside. */
+  get ownerNames(): ReadonlySet<string> {
+    this.#ownerNames ??= new Set(this.units.flatMap(({ owner }) => owner?.split(/\W+/) ?? []));
+    return this.#ownerNames;
+  }
+
+  /** Whether a place is the receiver, under the language's word for it or as a parameter. */
+  isSelf(place: PlaceId): boolean {
+    const { kind, from = [] } = this.link(place);
+    return kind === "self" || from.some((source) => this.link(source).kind === "self");
+  }
+
+  isAbstract(unit: number): boolean {
+    return this.placesOf(unit).some((place) => this.link(place).isAbstract);
+  }
+
+  /** The places that get their value straight from one, or from a call that may wrap it. */
+  holdersOf(place: PlaceId): readonly PlaceId[] {
+    if (!this.#holders) {
+      const holders = new Map<PlaceId, PlaceId[]>();
+      for (const [holder, { from = [], wraps = [] }] of this.links.entries()) {
+        for (const source of [...from, ...wraps]) append(holders, source, holder);
+      }
+      this.#holders = holders;
+    }
+    return this.#holders.get(place) ?? [];
+  }
+
+  /** What a name stands for at the top level, if the file uses it there. */
+  topLevelPlace(name: string): PlaceId | undefined {
+    this.#topNames ??= new Map(
+      this.links
+        .flatMap(({ kind, name }, place) => (TOP_LEVEL_KINDS.includes(kind) ? [[name, place] as const] : []))
+        .reverse(),
+    );
+    return this.#topNames.get(name);
   }
 
   /** The imports that bring all of a module's names into scope. */
@@ -93,6 +158,11 @@ export class LinkedFile {
       steps.unshift(this.link(at).name || "…");
     }
     return steps.join(".").replaceAll(".[]", "[]");
+  }
+
+  private get stored(): StoredLinks {
+    this.#stored ??= this.store.linksOf(this.indexed);
+    return this.#stored;
   }
 
   /** By name, the fields that are declared or assigned, not only read. */

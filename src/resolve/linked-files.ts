@@ -20,6 +20,8 @@ export const isDistinctive = (name: string): boolean => wordsOf(name).length > 1
 export class LinkedFiles {
   private readonly files = new Map<string, LinkedFile | null>();
   private readonly symbols = new Map<string, Definition[]>();
+  private readonly definitions = new Map<string, Definition[]>();
+  private readonly exporters = new Map<string, Set<string>>();
   private readonly neighbours = new Map<LinkedFile, Set<string>>();
 
   constructor(
@@ -45,14 +47,28 @@ export class LinkedFiles {
     return this.at(file)?.units[position];
   }
 
-  /** The symbols of a name that code in a file could refer to. */
-  symbolsNamed(name: string, from: LinkedFile): Definition[] {
+  /** The symbols and callbacks of a name that code in a file could refer to. */
+  definitionsNamed(name: string, from: LinkedFile): Definition[] {
     const family = this.languages.familyOf(from.language.name);
-    return remember(this.symbols, `${family}\0${name}`, () =>
-      this.store
-        .named(name)
-        .filter(({ category, language }) => category === "symbol" && this.languages.familyOf(language) === family),
+    return remember(this.definitions, `${family}\0${name}`, () =>
+      this.store.named(name).filter(({ language }) => this.languages.familyOf(language) === family),
     );
+  }
+
+  symbolsNamed(name: string, from: LinkedFile): Definition[] {
+    return remember(this.symbols, `${from.language.name}\0${name}`, () =>
+      this.definitionsNamed(name, from).filter(({ category }) => category === "symbol"),
+    );
+  }
+
+  /** Whether code in one file can refer to the other's definitions, going by their languages. */
+  areRelated(a: LinkedFile, b: LinkedFile | undefined): boolean {
+    return b !== undefined && this.languages.familyOf(a.language.name) === this.languages.familyOf(b.language.name);
+  }
+
+  /** The files that may export a name. */
+  exporting(name: string): ReadonlySet<string> {
+    return remember(this.exporters, name, () => new Set(this.store.filesExporting(name)));
   }
 
   /** The files whose top-level names one sees without an import. */

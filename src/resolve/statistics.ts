@@ -3,7 +3,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import type { IndexedFile } from "../index/reader.js";
 import type { Confidence } from "../model/entry.js";
 import { type Basis, confidenceOf } from "./basis.js";
-import type { Resolver } from "./resolver.js";
+import type { Edges } from "./edges.js";
 
 /** A resolver keeps every file that it has loaded. */
 const MOST_LOADED_FILES = 400;
@@ -21,15 +21,15 @@ export interface EdgeStatistics {
   elsewhere: number;
 }
 
-export async function edgeStatistics(files: readonly IndexedFile[], newResolver: () => Resolver, signal: AbortSignal) {
+export async function edgeStatistics(files: readonly IndexedFile[], newEdges: () => Edges, signal: AbortSignal) {
   const tally = (): EdgeStatistics["byConfidence"]["exact"] => ({ count: 0, share: 0, by: {} });
   const byConfidence = { exact: tally(), likely: tally(), "name-only": tally() };
   const statistics: EdgeStatistics = { files: 0, total: 0, byConfidence, elsewhere: 0 };
-  let resolver = newResolver();
+  let edges = newEdges();
   for (const { path } of files) {
     if (signal.aborted) break;
-    if (resolver.files.size > MOST_LOADED_FILES) resolver = newResolver();
-    for (const { basis, meanings } of callsIn(path, resolver)) {
+    if (edges.resolver.files.size > MOST_LOADED_FILES) edges = newEdges();
+    for (const { basis, meanings } of callsIn(path, edges)) {
       if (basis === undefined) {
         statistics.elsewhere++;
         continue;
@@ -48,14 +48,14 @@ export async function edgeStatistics(files: readonly IndexedFile[], newResolver:
 }
 
 /** How each call of a file resolves. One that leads to no definition of the project has no basis. */
-function callsIn(path: string, resolver: Resolver): { basis?: Basis; meanings: number }[] {
+function callsIn(path: string, { resolver, namesakes }: Edges): { basis?: Basis; meanings: number }[] {
   const file = resolver.files.at(path);
   if (!file) return [];
   return file.sites
     .filter(([, usage]) => usage === "call")
     .map((site) => {
       const { state, targets } = resolver.resolve(file, site);
-      const hasNamesakes = state === "unknown" && resolver.namesakesOf(file, site[0]).length > 0;
-      return { basis: hasNamesakes ? "name" : targets[0]?.basis, meanings: resolver.countMeanings(targets) };
+      const hasNamesakes = state === "unknown" && targets.length === 0 && namesakes.at(file, site, state).length > 0;
+      return { basis: hasNamesakes ? "name" : targets[0]?.basis, meanings: resolver.countMeanings(targets, state) };
     });
 }

@@ -72,7 +72,7 @@ function read(grammar: Grammar, text: string, tree: Node, parsed: string, errors
   const flat = grammar.flatten(tree, parsed);
   return {
     tags: grammar.tag(flat, text),
-    trees: grammar.language.query.includes("@call") ? [flat] : [],
+    trees: grammar.language.query.includes("@call.") ? [flat] : [],
     statements: tree.namedChildren.map((node) => ({ start: node.startIndex, end: node.endIndex })),
     errors,
   };

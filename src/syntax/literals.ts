@@ -1,4 +1,5 @@
 // Literals are spelled alike enough across languages to be read from their text.
+import type { Primitive } from "../languages/primitive-types.js";
 
 /** The content of a quoted string. */
 export function stringIn(text: string): string | undefined {
@@ -16,4 +17,15 @@ export function numberIn(text: string): number | undefined {
   if (!/^\d[\d_.e]*(\s*\*\s*\d[\d_.e]*)*$/.test(text)) return undefined;
   const product = text.split("*").reduce((total, factor) => total * Number(factor.replaceAll("_", "")), 1);
   return Number.isFinite(product) ? product : undefined;
+}
+
+const LONGEST_LITERAL = 500;
+
+/** The built-in type of an expression, if it is one literal. */
+export function primitiveOfLiteral(text: string, start: number, end: number): Primitive | undefined {
+  const literal = end - start > LONGEST_LITERAL ? "" : text.slice(start, end);
+  if (/^'(\\[^']*|.)'$/.test(literal)) return "character";
+  if (stringIn(literal) !== undefined) return "string";
+  if (/^-?\d[\w.]*$/.test(literal) && !/\.[a-z_]{2}/i.test(literal)) return "number";
+  return literal === "true" || literal === "false" ? "boolean" : undefined;
 }

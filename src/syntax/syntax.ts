@@ -5,8 +5,7 @@ import type { Limits } from "../workspace/settings-schema.js";
 import type { SourceFile } from "../workspace/source-file.js";
 import { FactCache } from "./fact-cache.js";
 import type { FileFacts } from "./facts.js";
-import { type FileSummary, summaryOf } from "./indexing/summarize.js";
-import { TermTally } from "./indexing/term-tally.js";
+import type { FileSummary } from "./indexing/summarize.js";
 import { Overruns } from "./overruns.js";
 import { unpack } from "./packed-facts.js";
 import { ParserPool } from "./parser-pool.js";
@@ -14,8 +13,6 @@ import type { JobOutcome } from "./parser-thread.js";
 
 /** From this length on, a file keeps one parser busy for about as long as another takes to start. */
 const LONG_CHARACTERS = 20_000;
-/** A longer summary would hold up the main thread for over 50 ms. */
-const QUICK_SUMMARY_CHARACTERS = 150_000;
 
 /** The facts of files, cached by content. */
 export class Syntax {
@@ -43,11 +40,9 @@ export class Syntax {
     return { ok: false, reason: `${file.path}: ${facts.reason}` };
   }
 
-  /** What the index stores of a file. One that was just edited or read has its facts at hand, and is not parsed again. */
-  async summaryOf(file: SourceFile, language: Language): Promise<Outcome<FileSummary>> {
+  /** What the index stores of a file. */
+  summaryOf(file: SourceFile, language: Language): Promise<Outcome<FileSummary>> {
     const key = keyOf(language, file);
-    const facts = await (file.text.length < QUICK_SUMMARY_CHARACTERS ? this.cache.peek(key) : undefined);
-    if (facts?.ok) return { ok: true, value: summaryOf(facts.value, file.text, new TermTally()) };
     // A summary takes longer than the facts, so its overrun says nothing of them.
     return this.overruns.unlessKnown([`summary:${key}`, key], () =>
       this.pool.run("summarize", language, file.text, "background"),

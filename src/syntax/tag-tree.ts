@@ -27,7 +27,7 @@ export function tagAt(from: Tag, span: Span | undefined): Tag | undefined {
   return inner;
 }
 
-function childOver({ children }: Tag, span: Span): Tag | undefined {
+export function childOver({ children }: Tag, span: Span): Tag | undefined {
   let [low, high] = [0, children.length - 1];
   while (low < high) {
     const middle = (low + high + 1) >> 1;

@@ -32,7 +32,9 @@ const FLOW_KINDS = [
   "reference",
 ] as const;
 const OUTLINE_KINDS = ["symbol", "callback", "region", "wrapper", "decorator", "comment", "branch"] as const;
-export const KINDS = [...FLOW_KINDS, ...OUTLINE_KINDS];
+/** Only the index reads these. */
+const INDEX_KINDS = ["package", "words", "label", "open"] as const;
+export const KINDS = [...FLOW_KINDS, ...OUTLINE_KINDS, ...INDEX_KINDS];
 const NO_SPANS: readonly Span[] = [];
 const NO_TAGS: readonly Tag[] = [];
 const NO_SETTINGS: readonly Setting[] = [];

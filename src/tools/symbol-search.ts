@@ -13,7 +13,7 @@ import type { Entry } from "../model/entry.js";
 import { SightlineError } from "../model/errors.js";
 import { type Result, resultWith } from "../model/result.js";
 import { clip, count } from "../model/text.js";
-import { keyOfTarget } from "../resolve/resolver.js";
+import { keyOfTarget } from "../resolve/target.js";
 import { filterOf } from "./common/arguments.js";
 import { renderPage } from "./common/paging.js";
 import { LIMIT, OFFSET, PATHS } from "./common/parameters.js";

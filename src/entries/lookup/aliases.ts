@@ -1,6 +1,6 @@
 // Names that no definition has, and that an export or an import gives to one.
 import type { DefinitionFilter } from "../../index/reader.js";
-import type { Target } from "../../resolve/resolver.js";
+import type { Target } from "../../resolve/target.js";
 import { findFiles } from "../../search/ripgrep.js";
 import { EXPORTS } from "../../syntax/flow-facts.js";
 import type { Indexed } from "../indexed.js";

@@ -2,7 +2,7 @@
 import type { DefinitionFilter } from "../../index/reader.js";
 import { someOf } from "../../index/view.js";
 import { uniqueBy } from "../../model/collections.js";
-import { keyOfTarget } from "../../resolve/resolver.js";
+import { keyOfTarget } from "../../resolve/target.js";
 import type { Indexed } from "../indexed.js";
 import type { Outline, OutlineUnit } from "../outline.js";
 import { aliasedTargets } from "./aliases.js";

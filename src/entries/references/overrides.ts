@@ -1,8 +1,7 @@
 // The methods that must keep the name of a given one. Some servers rename a method and leave its overrides.
 import type { Call } from "../../engine/call.js";
 import type { ServerLocation } from "../../lsp/types.js";
-import { Kinship } from "../../resolve/kinship.js";
-import type { Target } from "../../resolve/resolver.js";
+import type { Target } from "../../resolve/target.js";
 import { type Indexed, withIndex } from "../indexed.js";
 import { syntaxOutline } from "../outline.js";
 import type { NameUse } from "./text-matches.js";
@@ -42,14 +41,14 @@ async function methodAt(call: Call, { absolute, start }: ServerLocation) {
 }
 
 function familyOf(index: Indexed, name: string, own: readonly Target[]) {
-  const kinship = new Kinship(index.edges.resolver);
-  const relations = (a: Target, b: Target) => [kinship.between(a, b), kinship.between(b, a)];
+  const { dispatch } = index.edges;
+  const relations = (a: Target, b: Target) => [dispatch.relationOf(a, b), dispatch.relationOf(b, a)];
   const isOwn = ({ path, position }: Target) => own.some((each) => each.path === path && each.position === position);
   const others = new Set<Target>(index.view.store.named(name).filter((each) => each.name === name && !isOwn(each)));
   const family = [...own];
   for (const member of family) {
     for (const other of others) {
-      if (relations(member, other).includes("override") && others.delete(other)) family.push(other);
+      if (relations(member, other).some((relation) => relation?.isDeclared) && others.delete(other)) family.push(other);
     }
   }
   const byShape = [...others].filter((other) => family.some((member) => relations(member, other).some(Boolean)));

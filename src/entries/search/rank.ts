@@ -4,7 +4,7 @@ import type { Definition, DefinitionFilter, StoreReader } from "../../index/read
 import type { IndexView } from "../../index/view.js";
 import { itemAt, uniqueBy } from "../../model/collections.js";
 import type { Edges } from "../../resolve/edges.js";
-import { keyOfTarget } from "../../resolve/resolver.js";
+import { keyOfTarget } from "../../resolve/target.js";
 import type { Indexed } from "../indexed.js";
 import { readClosely } from "./close-reading.js";
 import { type Frame, parseQuestion, type Question } from "./question.js";

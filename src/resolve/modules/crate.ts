@@ -85,5 +85,6 @@ export function crateStrategy({ rules, root, textOf }: StrategyContext): Strateg
       return found === undefined ? [] : [found];
     },
     submodule: (specifier, name) => `${specifier}::${name}`,
+    fromTopLevel: (specifier, depth) => specifier.replace(new RegExp(`^super(::super){0,${depth - 1}}\\b`), "self"),
   };
 }

@@ -59,6 +59,10 @@ export class ModuleResolver {
     return { files: this.resolve(language, from, home ?? module), name };
   }
 
+  fromTopLevel(language: Language, specifier: string, depth = 0): string {
+    return depth === 0 ? specifier : (this.strategyOf(language)?.fromTopLevel?.(specifier, depth) ?? specifier);
+  }
+
   /** The files whose top-level names `from` sees without an import. */
   neighbours(language: Language, from: string): string[] {
     return this.fenced(this.strategyOf(language)?.neighbours?.(path.resolve(this.fence.root, from)));

@@ -1,7 +1,11 @@
 // The part of a file's flow facts that tells what its names refer to. Ids are those of the flow facts.
+import type { Primitive } from "../../languages/primitive-types.js";
 import { itemAt } from "../../model/collections.js";
-import type { FileFacts, Unit } from "../facts.js";
+import { holds } from "../../model/lines.js";
+import type { Extraction } from "../extract.js";
+import type { Unit } from "../facts.js";
 import type { FlowFacts, ImportFact, MoveKind, Place, PlaceId } from "../flow-facts.js";
+import { primitiveOfLiteral } from "../literals.js";
 
 /** A place with all that leads into it. */
 export interface Link {
@@ -19,21 +23,35 @@ export interface Link {
   resultOf?: [callee: PlaceId, index: number];
   /** For a function, the places that it returns. */
   results?: PlaceId[];
-  imported?: Omit<ImportFact, "place" | "at">;
+  /** For a function: it is declared without a body. */
+  isAbstract?: boolean;
+  /** For the result of a call: it is made with `new`. */
+  isConstructed?: boolean;
+  /** For the result of a call that is exported as it is: the arguments, which it may wrap. */
+  wraps?: PlaceId[];
+  /** It is a literal of this type, or is declared with one. */
+  literal?: Primitive;
+  /** As a type it says nothing sure of a value, as a type parameter or `Object` does. */
+  isOpen?: boolean;
+  /** `depth` is the number of the file's inner modules around the import. */
+  imported?: Omit<ImportFact, "place" | "at"> & { depth?: number };
   /** The units that it declares: several for overloads. */
   units?: number[];
 }
 
 const EDGE_OF_MOVE: Partial<Record<MoveKind, "types" | "inherits">> = { type: "types", inherit: "inherits" };
 
-export function linksOf({ flow, units }: FileFacts): Link[] {
+export function linksOf(extraction: Extraction): Link[] {
+  const { flow, units } = extraction.facts;
+  const modules = units.filter(({ kind, startLine, endLine }) => kind === "module" && endLine > startLine);
   const links = flow.places.map(({ kind, name, base }): Link => {
     return kind === "temporary" ? {} : { kind, name, base };
   });
   for (const { place, kind } of flow.allocations) itemAt(links, place).kind = kind;
   for (const { value, results } of flow.functions) Object.assign(itemAt(links, value), { kind: "function", results });
-  for (const { place, module, name, head, wildcard } of flow.imports) {
-    itemAt(links, place).imported ??= { module, name, head, wildcard: wildcard || undefined };
+  for (const { place, module, name, head, wildcard, at } of flow.imports) {
+    const depth = modules.filter((unit) => holds(unit, at)).length || undefined;
+    itemAt(links, place).imported ??= { module, name, head, wildcard: wildcard || undefined, depth };
   }
   for (const { callee, results } of flow.calls) {
     results.forEach((result, index) => {
@@ -41,8 +59,41 @@ export function linksOf({ flow, units }: FileFacts): Link[] {
     });
   }
   for (const { kind, from, to } of flow.moves) addTo(itemAt(links, to), EDGE_OF_MOVE[kind] ?? "from", from);
-  attachUnits(links, flow, units);
+  markTypes(links, extraction);
+  markWrappers(links, flow);
+  attachUnits(links, extraction);
   return links;
+}
+
+function markTypes(links: Link[], { facts, tags, lowering }: Extraction): void {
+  const { text } = lowering.builder;
+  const open = new Set(tags.filter(({ kind }) => kind === "open").map(({ start, end }) => text.slice(start, end)));
+  facts.flow.places.forEach(({ name, initial }, place) => {
+    const link = itemAt(links, place);
+    if (open.has(name)) link.isOpen = true;
+    if (initial && !link.types) link.literal = primitiveOfLiteral(text, initial.start, initial.end);
+  });
+  for (const [{ kind }, place] of lowering.scopes.allocated) if (kind === "list") itemAt(links, place).literal = "list";
+  for (const [tag, { fn }] of lowering.scopes.opened) {
+    const hasNoBody = tag.kind === "function" && !tag.part("body") && text.endsWith(";", tag.end);
+    if (hasNoBody) itemAt(links, itemAt(facts.flow.functions, fn).value).isAbstract = true;
+  }
+  for (const [tag, { results }] of lowering.calls) {
+    if (tag.setting("prefix") === "new ") itemAt(links, itemAt(results, 0)).isConstructed = true;
+  }
+}
+
+/** `export default memo(Row)` has no name of its own, so its users are those of `Row`. */
+function markWrappers(links: Link[], { moves, calls }: FlowFacts): void {
+  const exported = new Set(
+    moves.flatMap(({ kind, from }) => (kind === "export" && links[from]?.resultOf ? [from] : [])),
+  );
+  const producers = new Map(exported.size > 0 ? calls.map((call) => [call.results[0], call]) : []);
+  for (const result of exported) {
+    const given = producers.get(result)?.arguments.flatMap(({ place }) => place ?? []) ?? [];
+    itemAt(links, result).wraps = given;
+    for (const place of given) if (links[place]?.resultOf) exported.add(place);
+  }
 }
 
 function addTo(link: Link, list: "from" | "types" | "inherits" | "units", item: number): void {
@@ -52,8 +103,9 @@ function addTo(link: Link, list: "from" | "types" | "inherits" | "units", item: 
 
 const scopedNameOf = ({ parent, owner, name }: Unit) => `${parent} ${owner} ${name}`;
 
-function attachUnits(links: Link[], flow: FlowFacts, units: readonly Unit[]): void {
-  const declaredAt = new Map<number, PlaceId>();
+function attachUnits(links: Link[], { facts: { flow, units }, lowering }: Extraction): void {
+  // A definition may come after its prototype, which made the place.
+  const declaredAt = new Map(lowering.rules.prototypes ? lowering.scopes.declared : []);
   flow.places.forEach(({ kind, at }, place) => {
     if (kind !== "temporary" && kind !== "global" && kind !== "self" && !declaredAt.has(at)) declaredAt.set(at, place);
   });

@@ -1,93 +1,118 @@
 // Every spot where a file names something that may be defined elsewhere.
+import type { ScopeRules } from "../../languages/language.js";
+import type { Primitive } from "../../languages/primitive-types.js";
 import { itemAt } from "../../model/collections.js";
-import { Lines } from "../../model/lines.js";
-import type { FileFacts, Unit } from "../facts.js";
-import { ELEMENT, type PlaceId, TOP_LEVEL } from "../flow-facts.js";
+import type { Lines } from "../../model/lines.js";
+import type { Extraction } from "../extract.js";
+import type { Unit } from "../facts.js";
+import type { CallFact, PlaceId } from "../flow-facts.js";
+import { primitiveOfLiteral } from "../literals.js";
 import type { Link } from "./links.js";
+import { looseNamesOf } from "./loose-names.js";
 
-export type Usage = "call" | "read" | "write" | "type" | "import" | "export";
+/**
+ * - `declaration`: another declaration of the same symbol, such as a prototype.
+ * - `doc`: a link in a doc comment.
+ * - `string`: a string that spells the name.
+ * - `unexplained`: code that was not understood.
+ */
+export type Usage =
+  "call" | "read" | "write" | "type" | "import" | "export" | "declaration" | "doc" | "string" | "unexplained";
+
+/** The type of a literal, the place of any other value, or null where neither is known. */
+export type GivenArgument = Primitive | PlaceId | null;
+
+export interface SiteDetail {
+  /** A member of it is what is used. */
+  qualifies?: boolean;
+  /** It cannot be a method, in a language where a field may share a method's name. */
+  isData?: boolean;
+  /** In a language with overloads. Absent where names or a spread hide which parameter gets what. */
+  arguments?: GivenArgument[];
+}
 
 /** `unit` is the innermost unit around it that is worth naming, or `NO_UNIT`. */
-export type StoredSite = [place: PlaceId, usage: Usage, line: number, column: number, unit: number];
+export type StoredSite = [
+  place: PlaceId,
+  usage: Usage,
+  line: number,
+  column: number,
+  unit: number,
+  detail?: SiteDetail,
+];
 export const NO_UNIT = -1;
 
-interface Spot {
+export interface Spot {
   place: PlaceId;
   usage: Usage;
   at: number;
+  qualifies?: boolean;
 }
 
-export function sitesOf(facts: FileFacts, links: readonly Link[], text: string): StoredSite[] {
-  const lines = new Lines(text);
-  const declarations = new Set(facts.units.flatMap(({ category, nameAt }) => (category === "symbol" ? [nameAt] : [])));
-  const spots = spotsOf(facts, links, text, lines).filter(({ at }) => !declarations.has(at));
-  spots.sort((a, b) => a.at - b.at);
+/** Where two spots coincide, the earlier one says more. */
+export function sitesOf(extraction: Extraction, spots: readonly Spot[], links: Link[], lines: Lines): StoredSite[] {
+  const { facts, lowering } = extraction;
+  const { text } = lowering.builder;
+  const calls = new Map(facts.flow.calls.map((call) => [`${call.callee}@${call.nameAt}`, call]));
+  const callAt = ({ place, at }: Spot) => calls.get(`${place}@${at}`);
+  const named = new Set(facts.units.flatMap(({ category, nameAt }) => (category === "symbol" ? [nameAt] : [])));
+  const kept = spots.filter((spot) => !named.has(spot.at) && isWorthKeeping(spot, links));
+  const loose = looseNamesOf(
+    extraction,
+    spots.map(({ at }) => at),
+  ).map(
+    ({ name, at, isQuoted }): Spot => ({
+      place: links.push({ name }) - 1,
+      usage: isQuoted ? "string" : "unexplained",
+      at,
+    }),
+  );
+  const all = [...kept, ...declarationsIn(extraction, links, named), ...loose].sort((a, b) => a.at - b.at);
   const unitAt = unitFinder(facts.units);
-  return spots
-    .filter((spot, index) => spot.at !== spots[index - 1]?.at)
-    .map(({ place, usage, at }) => {
-      const { line, column } = lines.positionAt(at);
-      return [place, usage, line, column, unitAt(at)];
+  return all
+    .filter((spot, index) => spot.at !== all[index - 1]?.at)
+    .map((spot): StoredSite => {
+      const { line, column } = lines.positionAt(spot.at);
+      const call = callAt(spot);
+      const usage = call ? "call" : spot.usage;
+      const detail = detailOf({ ...spot, usage }, itemAt(links, spot.place), call, lowering.rules, text);
+      return detail
+        ? [spot.place, usage, line, column, unitAt(spot.at), detail]
+        : [spot.place, usage, line, column, unitAt(spot.at)];
     });
 }
 
-/** Where two spots coincide, the earlier one in this list says more. */
-function spotsOf({ flow }: FileFacts, links: readonly Link[], text: string, lines: Lines): Spot[] {
-  const spots: Spot[] = flow.imports.flatMap(({ place, name, at }) => (name ? [{ place, usage: "import", at }] : []));
-  const exports = flow.moves.filter(({ kind }) => kind === "export");
-  const exported = new Set(exports.map(({ from, at }) => `${from}@${lines.lineAt(at)}`));
-  const aliases = aliasesIn(links);
-  const unpacked = flow.moves.filter(
-    ({ kind, from }) => kind === "destructure" && links[itemAt(links, from).base ?? -1]?.imported,
-  );
-  const importsAt = new Set(unpacked.map(({ at }) => at));
-  for (const { kind, place: last, fn, start, end } of flow.uses) {
-    const isExport = fn === TOP_LEVEL && kind !== "call" && exported.has(`${last}@${lines.lineAt(start)}`);
-    const chain = text.slice(start, end);
-    let usage: Usage = isExport ? "export" : importsAt.has(start) ? "import" : kind;
-    // A call that a keyword defers is lowered as a value handed to that keyword.
-    if (usage === "read" && text[end] === "(") usage = "call";
-    let before = chain.length;
-    // Each step of `a.b.c` names something. Steps that a pattern or a call keeps out of this text have their own use.
-    for (let place: PlaceId | undefined = last; place !== undefined; place = itemAt(links, place).base) {
-      const link = itemAt(links, place);
-      if (link.name && link.name !== ELEMENT) {
-        before = lastWordIn(chain, link.name, before);
-        if (before === -1) break;
-        if (mayBeDefinition(link) || aliases.has(link)) spots.push({ place, usage, at: start + before });
-      }
-      if (usage !== "type") usage = "read";
-    }
+/** A local is of no interest unless it is called, or only passes on a function, an import or a member of its own name. */
+function isWorthKeeping({ place, usage }: Spot, links: readonly Link[]): boolean {
+  const { kind, name, units, from } = itemAt(links, place);
+  if (units || kind === "field" || kind === "import" || kind === "global" || kind === "module") return true;
+  if (usage === "call") return from !== undefined;
+  const passesOn = (source: Link) =>
+    source.kind === "function" || source.imported !== undefined || (source.kind === "field" && source.name === name);
+  return kind === "local" && (from?.some((source) => passesOn(itemAt(links, source))) ?? false);
+}
+
+/** Where a language has packages, one symbol may be declared several times and in several files. */
+function declarationsIn({ lowering }: Extraction, links: readonly Link[], named: ReadonlySet<number>): Spot[] {
+  if (!lowering.rules.packages) return [];
+  return [...lowering.scopes.declared].flatMap(([at, place]): Spot[] => {
+    const { units, imported } = itemAt(links, place);
+    const isRepeated = lowering.rules.prototypes === true || named.has(at);
+    return units && !imported && isRepeated ? [{ place, usage: "declaration", at }] : [];
+  });
+}
+
+function detailOf(spot: Spot, link: Link, call: CallFact | undefined, rules: ScopeRules, text: string) {
+  const detail: SiteDetail = {};
+  const isValue = spot.usage === "read" || spot.usage === "write";
+  if (spot.qualifies) detail.qualifies = true;
+  if (rules.separateMethods && isValue && link.kind !== "import" && !text.endsWith("::", spot.at)) detail.isData = true;
+  if (rules.overloads && call?.arguments.every(({ name, spread }) => name === undefined && !spread)) {
+    detail.arguments = call.arguments.map(
+      ({ start, end, place }) => primitiveOfLiteral(text, start, end) ?? place ?? null,
+    );
   }
-  return spots;
-}
-
-function mayBeDefinition({ kind, units }: Link): boolean {
-  return units !== undefined || kind === "field" || kind === "import" || kind === "global" || kind === "module";
-}
-
-/** Locals that only pass on a function, an import or a member under its own name. */
-function aliasesIn(links: readonly Link[]): Set<Link> {
-  const passesOn = (local: Link, source: Link) =>
-    source.kind === "function" ||
-    source.imported !== undefined ||
-    (source.kind === "field" && source.name === local.name);
-  return new Set(
-    links.filter((link) => link.kind === "local" && link.from?.some((id) => passesOn(link, itemAt(links, id)))),
-  );
-}
-
-const WORD_CHARACTER = /[\p{L}\p{N}_]/u;
-
-/** Where `word` last stands whole in the text before an offset, or -1. */
-function lastWordIn(text: string, word: string, before: number): number {
-  if (text === word) return before === text.length ? 0 : -1;
-  for (let from = before - word.length; from >= 0; ) {
-    const at = text.lastIndexOf(word, from);
-    if (at === -1 || !WORD_CHARACTER.test(text.charAt(at - 1) + text.charAt(at + word.length))) return at;
-    from = at - 1;
-  }
-  return -1;
+  return Object.keys(detail).length > 0 ? detail : undefined;
 }
 
 /** Answers for offsets in rising order. */

@@ -2,21 +2,40 @@
 import { deflateSync } from "node:zlib";
 import { itemAt, uniqueBy } from "../../model/collections.js";
 import { Lines } from "../../model/lines.js";
-import type { FileFacts, Unit } from "../facts.js";
-import type { ImportFact } from "../flow-facts.js";
+import type { Extraction } from "../extract.js";
+import type { Unit } from "../facts.js";
+import { EXPORTS, type ImportFact, type PlaceId } from "../flow-facts.js";
+import { embeddedNamesOf } from "./embedded-names.js";
+import { importSpotsOf } from "./import-spots.js";
 import { type Link, linksOf, nameOfLink } from "./links.js";
+import { type DeclaredParameter, parametersOf } from "./parameters.js";
 import { type StoredSite, sitesOf } from "./sites.js";
 import type { TermTally } from "./term-tally.js";
-import { keyOfName } from "./terms.js";
+import { keyOfExport, keyOfName, PASSES_ON_ALL } from "./terms.js";
+import { addTypeFacts, type Derivation } from "./type-facts.js";
 import { termsOfUnits, type UnitTerms } from "./unit-terms.js";
+import { useSpotsOf } from "./use-spots.js";
 
 export interface StoredOutline {
   units: Unit[];
+  /** The package that the file declares itself part of. */
+  package?: string;
+  /** In a language with overloads, by the position of each function. */
+  parameters?: Record<number, DeclaredParameter[]>;
+}
+
+/** That a type extends or implements another. `site` names the base, and the lines are those of the declaration. */
+export interface StoredDerivation {
+  type?: PlaceId;
+  site: number;
+  firstLine: number;
+  lastLine: number;
 }
 
 export interface StoredLinks {
   links: Link[];
   sites: StoredSite[];
+  derivations: StoredDerivation[];
 }
 
 export type StoredImport = Pick<ImportFact, "module" | "name">;
@@ -29,20 +48,27 @@ export interface FileSummary {
   hasErrors: boolean;
   units: UnitRow[];
   imports: StoredImport[];
-  /** The keys of the names that it uses. */
+  /** The keys of the names that it uses, and of those that it exports. */
   mentions: string;
   /** A `StoredOutline` and `StoredLinks` as deflated JSON, whose checksum also shows damage. */
   outline: Uint8Array;
   links: Uint8Array;
 }
 
-export function summaryOf(facts: FileFacts, text: string, tally: TermTally): FileSummary {
+/** It adds to the extraction's flow facts, which are of no further use. */
+export function summaryOf(extraction: Extraction, tally: TermTally): FileSummary {
+  const { facts, tags, lowering } = extraction;
   const { units, flow, errors } = facts;
+  const { text } = lowering.builder;
   const lines = new Lines(text);
-  const links = linksOf(facts);
-  const sites = sitesOf(facts, links, text);
-  const names = new Set(sites.map(([place]) => nameOfLink(itemAt(links, place))));
   const imports = flow.imports.map(({ module, name }) => ({ module, name }));
+  const stored = storedLinksOf(extraction, lines);
+  const declared = tags.find(({ kind }) => kind === "package");
+  const outline: StoredOutline = {
+    units,
+    package: declared && lowering.builder.textOf(declared),
+    parameters: lowering.rules.overloads ? parametersOf(facts, text) : undefined,
+  };
   return {
     lines: lines.count,
     calls: flow.calls.length,
@@ -52,13 +78,46 @@ export function summaryOf(facts: FileFacts, text: string, tally: TermTally): Fil
       return { category, handle, name, kind, role, owner, ...terms };
     }),
     imports: uniqueBy(imports, ({ module, name }) => `${module}\0${name}`),
-    mentions: [...names].map(keyOfName).join(" "),
-    outline: packed({ units } satisfies StoredOutline),
-    links: packed({ links, sites } satisfies StoredLinks),
+    mentions: mentionsIn(stored, lowering.rules.exports === "all"),
+    outline: packed(outline),
+    links: packed(stored),
   };
 }
 
-function packed(value: unknown): Uint8Array {
+function storedLinksOf(extraction: Extraction, lines: Lines): StoredLinks {
+  const { facts, lowering } = extraction;
+  const derivations = addTypeFacts(extraction);
+  const spots = [
+    ...importSpotsOf(extraction),
+    ...embeddedNamesOf(extraction),
+    ...useSpotsOf(facts.flow, lowering.builder.text, lines),
+  ];
+  const links = linksOf(extraction);
+  const sites = sitesOf(extraction, spots, links, lines);
+  return { links, sites, derivations: storedDerivations(derivations, sites, lines) };
+}
+
+function storedDerivations(derivations: readonly Derivation[], sites: readonly StoredSite[], lines: Lines) {
+  const byPlaceAndLine = new Map(
+    derivations.length > 0 ? sites.map(([place, , line], at) => [`${place}@${line}`, at]) : [],
+  );
+  return derivations.flatMap(({ type, base, clause, block }): StoredDerivation[] => {
+    const site = byPlaceAndLine.get(`${base}@${lines.lineAt(clause.start)}`);
+    return site === undefined
+      ? []
+      : [{ type, site, firstLine: lines.lineAt(block.start), lastLine: lines.lineAt(block.end) }];
+  });
+}
+
+function mentionsIn({ links, sites }: StoredLinks, exportsImports: boolean): string {
+  const used = sites.filter(([, usage]) => usage !== "declaration").map(([place]) => itemAt(links, place));
+  const names = new Set(used.flatMap((link) => [nameOfLink(link), link.name ?? ""]));
+  const exported = links.flatMap(({ base, name }) => (base === EXPORTS && name ? [keyOfExport(name)] : []));
+  const passesOn = links[EXPORTS]?.inherits || (exportsImports && links.some(({ imported }) => imported?.wildcard));
+  return [...[...names].map(keyOfName), ...exported, ...(passesOn ? [PASSES_ON_ALL] : [])].join(" ");
+}
+
+function packed(value: StoredOutline | StoredLinks): Uint8Array {
   // A copy, since a small buffer is a view of a larger one, all of which would be sent.
   return new Uint8Array(deflateSync(JSON.stringify(value), { level: 1 }));
 }

@@ -17,6 +17,10 @@ export function keyOfName(name: string): string {
   return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "") || "0";
 }
 
+/** Among a file's mentions: that it exports a name, and that it passes on all names of another module. */
+export const keyOfExport = (name: string): string => `0x${keyOfName(name)}`;
+export const PASSES_ON_ALL = "0all";
+
 /** The stems of an identifier's words, and the whole of it where it has several. */
 function termsOfIdentifier(identifier: string): string[] {
   if (identifier.length > LONGEST_IDENTIFIER) return [];

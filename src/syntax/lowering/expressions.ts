@@ -21,8 +21,9 @@ export const lowerReference: Lower = (tag, lowering) => {
   const within = tag.setting("within");
   if (within) return void readNamesIn(tag, new RegExp(within, "gu"), lowering);
   const name = tag.setting("name") ?? builder.textOf(tag);
+  const isType = lowering.isInType(tag) && !tag.has("value");
   const place =
-    scopes.lookUp(name, scopes.of(tag), tag.start) ??
+    scopes.lookUp(name, scopes.of(tag), tag.start, tag.has("method") ? "method" : isType ? "type" : undefined) ??
     (tag.setting("bare") === "module" ? builder.module(name, tag.start) : builder.global(name, tag.start));
   const isCall = scopes.called.has(place) || (tag.setting("bare") === "call" && !scopes.variables.has(place));
   if (!isCall) return place;

@@ -63,12 +63,16 @@ export class Lowering {
   addUse(kind: Use["kind"], place: PlaceId, tag: Tag, { start, end }: Span): void {
     if (itemAt(this.builder.facts.places, place).kind === "temporary") return;
     this.builder.facts.uses.push({
-      kind: this.inType || tag.setting("type") === "" ? "type" : kind,
+      kind: this.isInType(tag) ? "type" : kind,
       place,
       fn: this.fnOf(tag),
       start,
       end,
     });
+  }
+
+  isInType(tag: Tag): boolean {
+    return this.inType || tag.setting("type") === "";
   }
 
   /** Reads a part of a tag. */

@@ -58,7 +58,17 @@ const PATTERNS: Partial<Record<Tag["kind"], BindParts>> = {
     for (const child of tag.children) bindTarget(tag, child, sources, lowering);
   },
   property(tag, sources, lowering) {
-    bindValue(tag, fieldsOf(sources, keyOf(tag, lowering), tag, lowering), lowering);
+    // The key is a use of a member, even where nothing is known of the object.
+    const isKnown = sources.some(({ place, kind }) => place !== undefined && kind !== "type");
+    const unknown = (): Source => ({
+      place: lowering.builder.temporary(lowering.fnOf(tag), tag.start),
+      kind: "assign",
+    });
+    bindValue(
+      tag,
+      fieldsOf(isKnown ? sources : [...sources, unknown()], keyOf(tag, lowering), tag, lowering),
+      lowering,
+    );
   },
   list(tag, sources, lowering) {
     const elements = fieldsOf(sources, ELEMENT, tag, lowering);

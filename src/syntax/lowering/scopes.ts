@@ -31,6 +31,8 @@ export interface Scope {
   /** For a class scope, where a bare name can mean a member. */
   block?: TypeBlock;
   names: Map<string, { place: PlaceId; visibleFrom: number }[]>;
+  /** For a function, where its parameters and its result's type end. */
+  bodyStart?: number;
   /** Names that this function assigns without declaring them. */
   outerNames?: Set<string>;
   /** An assignment in here never reaches a variable outside. */
@@ -54,6 +56,7 @@ export class Scopes {
   /** By a tag's position. */
   private readonly around: (Scope | undefined)[];
   private readonly members: Members;
+  private readonly typeAliases = new Set<PlaceId>();
   private readonly top: Scope = { kind: "module", fn: TOP_LEVEL, names: new Map() };
 
   constructor(
@@ -76,16 +79,26 @@ export class Scopes {
     return this.around[tag.position] ?? this.top;
   }
 
-  lookUp(name: string, from: Scope, at: number): PlaceId | undefined {
+  /** `wanted` says where the name stands, since a variable does not hide a type or a method in every position. */
+  lookUp(name: string, from: Scope, at: number, wanted?: "type" | "method"): PlaceId | undefined {
+    const { implicitSelf, classBodyScope } = this.rules;
     for (let scope: Scope | undefined = from; scope; scope = scope.searchedNext ?? scope.parent) {
-      if (scope.kind === "class" && scope !== from && !this.rules.implicitSelf) continue;
+      if (scope.kind === "class" && !implicitSelf && !(classBodyScope && scope === from)) continue;
       const found = scope.names.get(name)?.findLast(({ visibleFrom }) => visibleFrom <= at);
+      if (found && this.variables.has(found.place) && wanted && this.isOtherKind(wanted, found.place, scope, at))
+        continue;
       if (found) return found.place;
       const holder = scope.block && this.members.holderOf(scope.block, name);
       if (holder !== undefined) return this.builder.field(holder, name, at);
     }
     const { self } = from;
     return self !== undefined && this.members.looksLikeOne(name) ? this.builder.field(self, name, at) : undefined;
+  }
+
+  private isOtherKind(wanted: "type" | "method", variable: PlaceId, scope: Scope, at: number): boolean {
+    if (wanted === "method") return scope.kind !== "class";
+    if (scope.kind === "class") return this.rules.implicitSelf && !this.typeAliases.has(variable);
+    return at < (scope.bodyStart ?? 0);
   }
 
   /** The module of an import. A path that is written in several nodes is joined. */
@@ -144,14 +157,19 @@ export class Scopes {
     const fn = this.builder.addFunction(tag, scope.fn, tag.has("async"));
     const owner = this.rules.implicitSelf ? tag.part("owner") : undefined;
     const outer = owner ? this.classScope(tag, owner, scope) : scope;
-    const inner = scopeIn(outer, "function", { fn, sealed: tag.has("sealed") });
+    const inner = scopeIn(outer, "function", {
+      fn,
+      sealed: tag.has("sealed"),
+      bodyStart: tag.part("body")?.start ?? tag.end,
+    });
     const literal = tag.parent?.kind === "property" ? tag.parent.parent : undefined;
     if (tag.has("method") && literal?.kind === "object") inner.self = this.allocation(literal, scope);
     else if (tag.setting("self") === "own") inner.self = this.builder.slot("self", "this", fn, tag.start);
     this.opened.set(tag, inner);
 
     const name = tag.part("name");
-    if (name && owner && outer.block) this.members.add(outer.block, this.builder.textOf(name), false);
+    if (name && owner && outer.block && !tag.has("constructor"))
+      this.members.add(outer.block, this.builder.textOf(name), false);
     if (name && !tag.part("owner")) {
       const home = tag.setting("scope") === "own" ? inner : scope;
       const spelled = tag.has("constructor") ? CONSTRUCTOR : unquoted(this.builder.textOf(name));
@@ -194,14 +212,15 @@ export class Scopes {
     if (parameter !== undefined && tag.has("called")) this.called.add(parameter);
     if (functionScopeOf(scope).outerNames?.has(spelled)) return;
     if (reach === "nearest" && canAssign(spelled, scope, name.start)) return;
-    const isSequential = this.rules.locals === "sequential" && (home.kind === "block" || home.kind === "function");
-    this.declare(
-      name,
-      "local",
-      home,
-      isSequential ? (tag.parts("value").at(-1) ?? tag.part("elements") ?? name).end : 0,
-      tag.has("static"),
-    );
+    this.declare(name, "local", home, this.visibleFrom(tag, name, home), tag.has("static"));
+    const place = this.declared.get(name.start);
+    if (tag.has("alias") && place !== undefined) this.typeAliases.add(place);
+  }
+
+  private visibleFrom(declaration: Tag, name: Span, { kind }: Scope): number {
+    if (kind === "class") return this.rules.classBodyScope ? declaration.end : 0;
+    if (kind === "module" || this.rules.locals === "hoisted") return 0;
+    return (declaration.parts("value").at(-1) ?? declaration.part("elements") ?? name).end;
   }
 
   private declare(name: Span, kind: SlotKind, scope: Scope, visibleFrom: number, isStatic = false): void {

@@ -1,50 +1,60 @@
 // Where a use of the subject could be that the index cannot see.
-
 import type { Indexed } from "../../entries/indexed.js";
 import { someOf } from "../../index/view.js";
-import { itemAt } from "../../model/collections.js";
+import { groupBy, itemAt } from "../../model/collections.js";
 import { findFiles } from "../../search/ripgrep.js";
 import { languageAt } from "../common/language-at.js";
 import { isInPaths, type TraceRequest } from "./request.js";
-import type { GraphDirection } from "./walk.js";
 
-export async function blindSpots(index: Indexed, request: TraceRequest, direction: GraphDirection, isIndexed: boolean) {
-  const { call, subjects } = request;
-  const { outline, unit } = itemAt(subjects, 0);
-  const [textSearch, navigation] = [call.toolName("text_search"), call.toolName("lsp_navigation")];
-  const instead = [textSearch, navigation].filter(Boolean).join(" or ");
-  const advice = instead ? `; use ${instead}` : "";
-  if (!isIndexed) return { gaps: [`${outline.file.path} is not in the index${advice}`], remarks: [] };
-  if (!call.engine.languages.capabilities(outline.language).imports) {
-    return { gaps: [`calls in ${outline.language} are not known to be found${advice}`], remarks: [] };
-  }
-  if (direction === "callees") return { gaps: [...outline.gaps], remarks: [] };
-  if (unit.category === "symbol") return textOutsideIndex(index, request, unit.name);
-  const handedOn = "a callback is also run by whatever it is handed to: direction=retention";
-  return { gaps: [], remarks: unit.site ? [handedOn] : [] };
+export interface Caveats {
+  gaps: string[];
+  remarks: string[];
 }
 
-/** A fresh text search, for the files that the index skipped or could parse only in part. */
-async function textOutsideIndex({ call, view }: Indexed, { filter }: TraceRequest, name: string) {
+/** Why the index cannot trace the subject at all, if so. */
+export function untraceable({ call, subjects }: TraceRequest, isIndexed: boolean): string[] {
+  const { outline } = itemAt(subjects, 0);
+  const instead = [call.toolName("text_search"), call.toolName("lsp_navigation")].filter(Boolean).join(" or ");
+  const advice = instead ? `; use ${instead}` : "";
+  if (!isIndexed) return [`${outline.file.path} is not in the index${advice}`];
+  const isProven = call.engine.languages.capabilities(outline.language).imports;
+  return isProven ? [] : [`calls in ${outline.language} are not known to be found${advice}`];
+}
+
+const BLIND_SPOTS = {
+  skipped: { isGap: true, what: "generated or minified files, which are not indexed" },
+  broken: { isGap: true, what: "files that parse only in part" },
+  unknown: { isGap: true, what: "files of no known language" },
+  configuration: { isGap: false, what: "configuration" },
+};
+
+/** A fresh text search for the names, in the files that the index skipped, cannot read, or could parse only in part. */
+export async function textOutsideIndex(
+  { call, view }: Indexed,
+  { filter, subjects }: TraceRequest,
+  names: readonly string[],
+  alreadyNamed: ReadonlySet<string>,
+): Promise<Caveats> {
+  if (names.length === 0) return { gaps: [], remarks: [] };
+  const { languages, workspace } = call.engine;
+  const family = languages.familyOf(itemAt(subjects, 0).outline.language);
   const skipped = new Set(view.store.skipped("generated", "minified").map(({ path }) => path));
-  const broken = new Set(view.store.filesWithErrors());
-  const isUnseen = (path: string) => skipped.has(path) || broken.has(path) || !languageAt(call, path);
-  const accept = (path: string) => isInPaths(filter, path) && isUnseen(path) && !view.roles.isDependency(path);
-  const { files } = await findFiles(call.engine.workspace, {
-    pattern: name,
-    wholeWord: true,
-    accept,
-    signal: call.signal,
-  });
-  const note = (what: string, isSuch: (path: string) => boolean) => {
-    const paths = files.map(({ path }) => path).filter(isSuch);
-    return paths.length > 0 ? [`${name} also occurs in ${what}: ${someOf(paths)}`] : [];
+  const broken = new Set(view.store.filesWithErrors().filter((path) => !alreadyNamed.has(path)));
+  const blindSpotAt = (path: string): keyof typeof BLIND_SPOTS | undefined => {
+    const content = view.roles.contentOf(path);
+    if (content !== "code") return content === "configuration" ? content : undefined;
+    const language = languageAt(call, path);
+    if (!language) return "unknown";
+    if (languages.familyOf(language.name) !== family) return undefined;
+    return skipped.has(path) ? "skipped" : broken.has(path) ? "broken" : undefined;
   };
-  return {
-    gaps: [
-      ...note("generated or minified files, which are not indexed", (path) => skipped.has(path)),
-      ...note("files that parse only in part", (path) => broken.has(path)),
-    ],
-    remarks: note("files of no known language", (path) => !skipped.has(path) && !broken.has(path)),
-  };
+  const accept = (path: string) => isInPaths(filter, path) && !view.roles.isDependency(path) && !!blindSpotAt(path);
+  const { files } = await findFiles(workspace, { pattern: names, wholeWord: true, accept, signal: call.signal });
+  const caveats: Caveats = { gaps: [], remarks: [] };
+  for (const [kind, found] of groupBy(files, ({ path }) => blindSpotAt(path))) {
+    const { isGap, what } = BLIND_SPOTS[kind ?? "unknown"];
+    const note = `${someOf(names, " or ")} also occurs in ${what}: ${someOf(found.map(({ path }) => path))}`;
+    caveats[isGap ? "gaps" : "remarks"].push(note);
+  }
+  return caveats;
 }

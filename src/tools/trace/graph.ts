@@ -1,4 +1,4 @@
-// The directions that the index answers: callers, callees and references.
+// The directions that the index answers: callers, callees, references and the hierarchy of types.
 import { Confirmer } from "../../entries/confirm.js";
 import { hitAt } from "../../entries/hits.js";
 import { type Indexed, withIndex } from "../../entries/indexed.js";
@@ -9,12 +9,13 @@ import type { Confidence, Hit } from "../../model/entry.js";
 import { type Result, resultWith } from "../../model/result.js";
 import { count } from "../../model/text.js";
 import type { Basis } from "../../resolve/basis.js";
-import type { Edge } from "../../resolve/edge.js";
+import { type Edge, isFirm, type Spot } from "../../resolve/edge.js";
+import type { Target } from "../../resolve/target.js";
 import type { Usage } from "../../syntax/indexing/sites.js";
 import { outOfTime } from "../common/budget.js";
 import { pageOf } from "../common/paging.js";
 import { type Answer, unavailable } from "../tool.js";
-import { blindSpots } from "./blind-spots.js";
+import { caveatsOf } from "./caveats.js";
 import { EdgeJudge } from "./judge.js";
 import { renderTrace } from "./render.js";
 import { isInPaths, type TraceRequest } from "./request.js";
@@ -33,12 +34,14 @@ export interface TraceHit extends Hit {
   name: string;
   receiver?: string;
   /** `value`: passed on or read, not called. */
-  usage: Exclude<Usage, "read"> | "value";
+  usage: Exclude<Usage, "read" | "string"> | "value";
   confidence: Confidence;
   resolvedBy: Basis;
   target: TracedEntry;
-  /** Hits are in the order of the tree: those one level deeper follow the hit that leads to them. */
+  /** Nearer hits come first, and name-only ones after all others. */
   depth: number;
+  /** Past the first level: the entry, one level nearer, that it was found for. */
+  via?: TracedEntry;
   /** What it leads to is listed at another hit. */
   repeated?: boolean;
 }
@@ -50,7 +53,9 @@ export interface TraceResult extends Result {
   /** Of all hits, not only those of this page. */
   confidences: Partial<Record<Confidence, number>>;
   /** What the index found, and a language server takes for something else. */
-  refuted: { path: string; line: number; column: number }[];
+  refuted: Spot[];
+  /** Occurrences of the name in code that was not understood. They are among the name-only hits too. */
+  unexplained: Spot[];
 }
 
 interface HitInFile {
@@ -72,14 +77,13 @@ async function traced(index: Indexed, request: TraceRequest, direction: GraphDir
   const accepts = ({ path, language }: Edge) =>
     isInPaths(filter, path) && (filter.languages?.includes(language) ?? true);
   const walk = new GraphWalk(index, direction, judge, accepts);
-  const [steps, unseen] = await Promise.all([
-    walk.from(roots, request.depth),
-    blindSpots(index, request, direction, roots.length > 0),
-  ]);
+  const steps = await walk.from(roots, request.depth);
+  const unseen = await caveatsOf(index, request, { direction, roots, walk, steps });
+  const guesses = steps.filter(({ edge }) => !isFirm(edge));
   const page = (await Promise.all(pageOf(steps, request).map((step) => hitsOf(index, step)))).flat();
   const confidences: TraceResult["confidences"] = {};
   for (const { edge } of steps) confidences[edge.confidence] = (confidences[edge.confidence] ?? 0) + 1;
-  const refuted = judge.refuted.filter(accepts).map(({ path, line, column }) => ({ path, line, column }));
+  const refuted = judge.refuted.filter(accepts).map(spotOf);
   const obstacles = [
     ...confirmer.obstacles,
     ...(judge.unasked > 0 ? [`the server was not asked about ${judge.unasked} of the hits`] : []),
@@ -108,8 +112,18 @@ async function traced(index: Indexed, request: TraceRequest, direction: GraphDir
     total: steps.length,
     confidences,
     refuted,
+    unexplained: guesses.flatMap(({ edge }) => (edge.usage === "unexplained" ? [spotOf(edge)] : [])),
   };
-  return { result, render: () => renderTrace({ ...result, hits: page.map(withBriefHandle) }, request, direction) };
+  const folded = { paths: guesses.map(({ edge }) => edge.path), areDirect: guesses.every(({ depth }) => depth === 1) };
+  const render = () => renderTrace({ ...result, hits: page.map(withBriefHandle) }, request, direction, folded);
+  return { result, render };
+}
+
+const spotOf = ({ path, line, column }: Spot): Spot => ({ path, line, column });
+
+function entryOf(index: Indexed, target: Target): TracedEntry | undefined {
+  const unit = index.edges.resolver.files.unitOf(target);
+  return unit && { handle: unit.handle, path: target.path, line: unit.startLine };
 }
 
 function withBriefHandle({ hit, outline }: HitInFile): TraceHit {
@@ -117,11 +131,10 @@ function withBriefHandle({ hit, outline }: HitInFile): TraceHit {
 }
 
 /** None where the file has gone or shrunk since it was indexed. */
-async function hitsOf(index: Indexed, { edge, depth, repeated }: Step): Promise<HitInFile[]> {
+async function hitsOf(index: Indexed, { edge, depth, via, repeated }: Step): Promise<HitInFile[]> {
   const { path, line, column, language, name, receiver, usage, confidence, basis, enclosing, target } = edge;
-  const { files } = index.edges.resolver;
-  const [outline, unit] = [await index.outlineOf(path), files.unitOf(target)];
-  if (!outline || !unit || line > outline.file.lines.count) return [];
+  const [outline, entry] = [await index.outlineOf(path), entryOf(index, target)];
+  if (!outline || !entry || line > outline.file.lines.count) return [];
   const hit: TraceHit = {
     ...hitAt(outline, line, column),
     enclosing,
@@ -129,11 +142,12 @@ async function hitsOf(index: Indexed, { edge, depth, repeated }: Step): Promise<
     language,
     name,
     receiver,
-    usage: usage === "read" ? "value" : usage,
+    usage: usage === "read" || usage === "string" || (usage === "unexplained" && isFirm(edge)) ? "value" : usage,
     confidence,
     resolvedBy: basis,
-    target: { handle: unit.handle, path: target.path, line: unit.startLine },
+    target: entry,
     depth,
+    via: depth > 1 ? entryOf(index, via) : undefined,
     repeated,
   };
   return [{ hit, outline }];

@@ -8,7 +8,7 @@ import { groupBy, uniqueBy } from "../../model/collections.js";
 import { holds } from "../../model/lines.js";
 import { type Edge, edgeAt, inSourceOrder, isFirm, keyOfSpot, type Spot } from "../../resolve/edge.js";
 import { sitesWithin } from "../../resolve/edges.js";
-import type { Target } from "../../resolve/resolver.js";
+import type { Target } from "../../resolve/target.js";
 import type { SourceFile } from "../../workspace/source-file.js";
 
 /** Each costs a request. */

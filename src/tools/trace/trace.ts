@@ -1,3 +1,5 @@
+import type { Call } from "../../engine/call.js";
+import { withIndex } from "../../entries/indexed.js";
 import { findSymbol } from "../../entries/lookup/find-symbol.js";
 import type { Located } from "../../entries/lookup/in-workspace.js";
 import { resultWith } from "../../model/result.js";
@@ -14,6 +16,8 @@ const DIRECTIONS = {
   callers: (request) => traceGraph(request, "callers"),
   callees: (request) => traceGraph(request, "callees"),
   references: (request) => traceGraph(request, "references"),
+  supertypes: (request) => traceGraph(request, "supertypes"),
+  subtypes: (request) => traceGraph(request, "subtypes"),
   retention: traceRetention,
 } satisfies Record<string, Direction>;
 
@@ -43,7 +47,7 @@ export const trace: Tool<ArgumentsOf<typeof parameters>> = {
   async run({ symbol, direction, path, paths, language, depth = 1, semantic, limit, offset }, call) {
     const filter = filterOf(call, { paths, language });
     const { found, gaps, remarks } = await findSymbol(call, symbol, { path, languages: filter.languages });
-    if (!areOneThing(found)) {
+    if (!(await areOneSymbol(call, found))) {
       const untraced = `nothing was traced, since ${symbol} has several definitions`;
       const { result, render } = candidatesAnswer(call, symbol, found, resultWith([untraced, ...gaps], remarks));
       return { result: { ...result, hits: [], total: 0 }, render };
@@ -62,8 +66,18 @@ export const trace: Tool<ArgumentsOf<typeof parameters>> = {
   },
 };
 
+/** A prototype and its definition are one symbol, as are the parts of a partial type. */
+async function areOneSymbol(call: Call, found: readonly Located[]): Promise<boolean> {
+  if (areTwins(found)) return true;
+  const linked = await withIndex(call, {}, (index) => {
+    const targets = found.map(({ outline, unit }) => index.targetOf(outline.file.path, unit.handle));
+    return targets.every((target) => target !== undefined) && index.edges.resolver.countMeanings(targets) === 1;
+  });
+  return linked.ok && linked.value;
+}
+
 /** Overloads, and a getter with its setter, are one thing to their users. Twin callbacks are not. */
-function areOneThing(found: readonly Located[]): boolean {
+function areTwins(found: readonly Located[]): boolean {
   const meanings = new Set(found.map(({ outline, unit }) => `${splitHandle(unit.handle).path}\0${outline.file.path}`));
   return found.length === 1 || (meanings.size === 1 && found.every(({ unit }) => unit.category === "symbol"));
 }

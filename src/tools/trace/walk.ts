@@ -1,35 +1,36 @@
-// The call graph around an entry, as a tree.
+// The graph around an entry, level by level.
 import type { Indexed } from "../../entries/indexed.js";
-import { groupBy, itemAt, uniqueBy } from "../../model/collections.js";
-import { type Edge, isFirm, keyOfSpot, mayCall } from "../../resolve/edge.js";
-import { keyOfTarget, type Target } from "../../resolve/resolver.js";
+import { groupBy, itemAt } from "../../model/collections.js";
+import { type Edge, isFirm, keyOfSpot, mayCall, type Spot } from "../../resolve/edge.js";
+import { keyOfTarget, type Target } from "../../resolve/target.js";
+import { subtypesOf, supertypesOf } from "../../resolve/type-edges.js";
 import type { Unit } from "../../syntax/facts.js";
-import { splitHandle } from "../../syntax/handles.js";
 import type { EdgeJudge } from "./judge.js";
 
-export type GraphDirection = "callers" | "callees" | "references";
+export const GRAPH_DIRECTIONS = ["callers", "callees", "references", "supertypes", "subtypes"] as const;
+export type GraphDirection = (typeof GRAPH_DIRECTIONS)[number];
+
+/** These lead from the subject's code to other definitions. The rest lead from other code to the subject. */
+export const isOutward = (direction: GraphDirection): boolean => direction === "callees" || direction === "supertypes";
 
 /** Each costs a search of the index. */
 export const MOST_EXPANDED = 200;
 
-/** An edge in the tree. Those that it leads to follow it, one level deeper. */
 export interface Step {
   edge: Edge;
   depth: number;
-  /** Its far end is followed elsewhere in the tree. */
-  repeated?: boolean;
-}
-
-interface Branch {
-  /** The edges between one unit and its parent in the tree. */
-  edges: Edge[];
-  children: Branch[];
+  /** The entry, one level nearer, that it was found for. */
+  via: Target;
+  /** Its far end is followed at another step. */
   repeated?: boolean;
 }
 
 export class GraphWalk {
   /** Whether some units were left unexpanded because of their number. */
   isCut = false;
+  /** The names whose occurrences were accounted for, and the strings that spell one. */
+  readonly names = new Set<string>();
+  readonly strings: Spot[] = [];
 
   constructor(
     private readonly index: Indexed,
@@ -38,74 +39,75 @@ export class GraphWalk {
     private readonly accepts: (edge: Edge) => boolean,
   ) {}
 
-  /** Level by level, so that each unit is followed where it is nearest to the root. */
+  /** Nearer steps come first, and guesses after all others. Each unit is followed where it is nearest to the root. */
   async from(roots: readonly Target[], depth: number): Promise<Step[]> {
-    const top = await this.branchesOf(roots);
     const expanded = new Set(roots.map(keyOfTarget));
-    let level = top;
+    const levels = [await this.branchesOf(roots, 1)];
     for (let reached = 1; reached < depth; reached++) {
-      for (const branch of level) {
-        const next = this.farEndOf(branch);
-        if (next.length === 0 || this.index.call.signal.aborted) continue;
-        if (next.every((target) => expanded.has(keyOfTarget(target)))) branch.repeated = true;
+      const next: Step[][][] = [];
+      for (const branch of itemAt(levels, reached - 1)) {
+        const far = this.farEndOf(itemAt(branch, 0).edge);
+        if (far.length === 0 || this.index.call.signal.aborted) continue;
+        if (far.every((target) => expanded.has(keyOfTarget(target)))) for (const step of branch) step.repeated = true;
         else if (expanded.size > MOST_EXPANDED) this.isCut = true;
         else {
-          for (const target of next) expanded.add(keyOfTarget(target));
-          branch.children = await this.branchesOf(next);
+          for (const target of far) expanded.add(keyOfTarget(target));
+          next.push(await this.branchesOf(far, reached + 1));
         }
       }
-      level = level.flatMap(({ children }) => children);
+      levels.push(next.flat());
     }
-    return flattened(top, 1);
+    const steps = levels.flat(2);
+    return [...steps.filter(({ edge }) => isFirm(edge)), ...steps.filter(({ edge }) => !isFirm(edge))];
   }
 
-  private async branchesOf(targets: readonly Target[]): Promise<Branch[]> {
-    const found = await (this.direction === "callees" ? this.callees(targets) : this.users(targets));
-    const ordered = found.filter(this.accepts).sort((a, b) => this.remoteness(a) - this.remoteness(b));
+  /** A branch has the edges between one unit and the targets. */
+  private async branchesOf(targets: readonly Target[], depth: number): Promise<Step[][]> {
+    const found = targets.length > 0 ? await this.edgesOf(targets, depth) : [];
+    const isAside = (edge: Edge) => Number(this.index.view.roles.roleOf(edge.path) !== "source");
+    const ordered = found.filter(this.accepts).sort((a, b) => isAside(a) - isAside(b));
     const farKey = (edge: Edge) => {
-      const far = this.direction === "callees" ? edge.target : edge.source;
+      const far = isOutward(this.direction) ? edge.target : edge.source;
       return `${isFirm(edge)} ${far ? keyOfTarget(far) : keyOfSpot(edge)}`;
     };
-    return [...groupBy(ordered, farKey).values()].map((edges) => ({
-      edges: [...groupBy(edges, ({ confidence }) => confidence).values()].flat(),
-      children: [],
-    }));
+    return [...groupBy(ordered, farKey).values()].map((edges) =>
+      [...groupBy(edges, ({ confidence }) => confidence).values()]
+        .flat()
+        .map((edge) => ({ edge, depth, via: itemAt(targets, 0) })),
+    );
   }
 
-  /** Guesses come last, and tests after the project's own code. */
-  private remoteness(edge: Edge): number {
-    return Number(!isFirm(edge)) * 2 + Number(this.index.view.roles.roleOf(edge.path) !== "source");
-  }
-
-  private async users(targets: readonly Target[]): Promise<Edge[]> {
-    const uses = await this.judge.uses(targets, await this.index.edges.into(targets));
-    return this.direction === "callers" ? uses.filter(mayCall) : uses;
+  private async edgesOf(targets: readonly Target[], depth: number): Promise<Edge[]> {
+    const { edges } = this.index;
+    if (this.direction === "callees") return this.callees(targets);
+    if (this.direction === "supertypes") return targets.flatMap((type) => supertypesOf(edges, type));
+    const uses = await edges.usesOf(targets);
+    for (const name of uses.names) this.names.add(name);
+    if (this.direction === "subtypes") return subtypesOf(edges, targets, uses.edges);
+    if (depth === 1) for (const spot of uses.strings) this.strings.push(spot);
+    const judged = await this.judge.uses(targets, uses.edges);
+    return this.direction === "callers" ? judged.filter(mayCall) : judged;
   }
 
   private async callees(targets: readonly Target[]): Promise<Edge[]> {
-    const found = await this.judge.calls(
-      targets,
-      targets.flatMap((target) => this.index.edges.outOf(target)),
+    const { edges } = this.index;
+    const defined = targets.flatMap((target) => edges.resolver.declarations.definitionsOf(target));
+    const inFiles = [...groupBy(defined, ({ path }) => path).values()].map((inFile) =>
+      this.judge.calls(
+        inFile,
+        inFile.flatMap((target) => edges.outOf(target)),
+      ),
     );
-    const isCallee = (edge: Edge) => {
-      const unit = this.unitOf(edge.target);
-      return unit !== undefined && (edge.usage === "call" || (edge.usage === "read" && unit.fn !== undefined));
-    };
-    // Of overloads, the one with the body is the one that runs.
-    const withBodyFirst = found
-      .filter(isCallee)
-      .sort((a, b) => Number(this.hasBody(b.target)) - Number(this.hasBody(a.target)));
-    const meaningOf = (edge: Edge) =>
-      `${keyOfSpot(edge)} ${edge.target.path} ${splitHandle(this.unitOf(edge.target)?.handle ?? "").path}`;
-    const kept = new Set(uniqueBy(withBodyFirst, meaningOf));
-    return found.filter((edge) => kept.has(edge));
+    return edges.callsAmong((await Promise.all(inFiles)).flat());
   }
 
   /** What the next level is about. A guess is not followed, and a callback runs because the function around it did. */
-  private farEndOf({ edges }: Branch): Target[] {
-    const edge = itemAt(edges, 0);
+  private farEndOf(edge: Edge): Target[] {
     if (!isFirm(edge)) return [];
-    if (this.direction === "callees") return this.runBy(edge.target);
+    if (this.direction === "callees") return this.index.edges.runBy(edge);
+    if (this.direction === "supertypes") return [edge.target];
+    if (this.direction === "subtypes")
+      return edge.source && this.unitOf(edge.source)?.role === "type" ? [edge.source] : [];
     return edge.source ? this.symbolAround(edge.source) : [];
   }
 
@@ -115,28 +117,7 @@ export class GraphWalk {
     return unit?.parent === undefined ? [] : this.symbolAround({ path: target.path, position: unit.parent });
   }
 
-  /** Constructing a type runs its constructor, not all of its methods. */
-  private runBy(target: Target): Target[] {
-    if (this.unitOf(target)?.role !== "type") return [target];
-    const { path } = target;
-    const units = this.index.edges.resolver.files.at(path)?.units ?? [];
-    return units.flatMap(({ parent, isConstructor }, position) =>
-      isConstructor && parent === target.position ? [{ path, position }] : [],
-    );
-  }
-
-  private hasBody(target: Target): boolean {
-    return this.unitOf(target)?.fn !== undefined;
-  }
-
   private unitOf(target: Target): Unit | undefined {
     return this.index.edges.resolver.files.unitOf(target);
   }
-}
-
-function flattened(branches: readonly Branch[], depth: number): Step[] {
-  return branches.flatMap(({ edges, children, repeated }) => [
-    ...edges.map((edge) => ({ edge, depth, repeated })),
-    ...flattened(children, depth + 1),
-  ]);
 }

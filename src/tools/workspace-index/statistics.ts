@@ -27,7 +27,7 @@ export async function indexStatistics(index: Indexed): Promise<Answer<Statistics
   const { view, call } = index;
   const files = view.store.files();
   const sample = files.filter((_, at) => at % Math.ceil(files.length / MOST_FILES) === 0);
-  const edges = await edgeStatistics(sample, () => index.newEdges().resolver, call.signal);
+  const edges = await edgeStatistics(sample, () => index.newEdges(), call.signal);
   const imports = [...(await index.importGraph()).imports.values()];
   const resolved = imports.reduce((sum, each) => sum + each.resolved, 0);
   const unresolved = imports.flatMap((each) => each.unresolved);

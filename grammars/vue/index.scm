@@ -1,0 +1,5 @@
+(interpolation (raw_text) @words)
+(directive_attribute (quoted_attribute_value (attribute_value) @words))
+((tag_name) @words (#match? @words "^[A-Z]|-") (#set! component))
+(end_tag (tag_name) @words (#set! skip))
+(directive_attribute (directive_name) @words (#set! within "^v-[\\w-]+") (#set! component) (#set! lower))

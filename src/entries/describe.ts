@@ -3,6 +3,7 @@ import type { Entry } from "../model/entry.js";
 import type { Hop } from "../model/finding.js";
 import { clip } from "../model/text.js";
 import { DEFAULT_EXPORT } from "../syntax/flow-facts.js";
+import { splitHandle } from "../syntax/handles.js";
 import { stateOf } from "./confirm.js";
 
 const LONGEST_DETAIL = 90;
@@ -26,7 +27,8 @@ function parametersIn(signature: string, name: string): string {
 /** What tells an entry from its namesakes: the parameters of a function, or else its kind. */
 function detailOf({ name, handle, captures, kind, role, signature = "", decorators = [] }: Entry): string {
   // A wrapped callback is named after its variable, which its handle does not show.
-  if (captures && /^[\w$]+$/.test(name) && !handle.includes(name)) return `as ${name}`;
+  if (captures && role !== "function" && /^[\w$]+$/.test(name) && !splitHandle(handle).path.endsWith(name))
+    return `as ${name}`;
   if (PLAIN_KINDS.test(kind) || name.startsWith(`${kind} `)) return "";
   // A decorated handler is known by its route or event. An attribute of several words, such as `@impl true`, is neither.
   const calls = role === "event_handler" ? decorators.filter((each) => !/^[^\s(]+ /.test(each)) : [];

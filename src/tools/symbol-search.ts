@@ -3,7 +3,7 @@ import { describeEntry } from "../entries/describe.js";
 import { type Indexed, withIndex } from "../entries/indexed.js";
 import { byAlias, lookUpEverywhere } from "../entries/lookup/in-workspace.js";
 import { nearestHandles, skippedMentions } from "../entries/lookup/not-found.js";
-import { tellingWordsOf } from "../entries/lookup/steps.js";
+import { tellingWordsOf, withoutSuffix } from "../entries/lookup/steps.js";
 import { unparsedFiles, unparsedMentions } from "../entries/lookup/unparsed.js";
 import { rankDefinitions } from "../entries/search/rank.js";
 import { searchUnindexed } from "../entries/search/unindexed.js";
@@ -142,7 +142,7 @@ async function aliasedDefinitions(index: Indexed, query: string, filter: Definit
 
 /** Anonymous code is named after the function that it is passed to, or that it calls. That is a use of the name. */
 function definesItsName({ category, kind, handle, name }: Definition): boolean {
-  return category === "symbol" || NAMED_BY_HOLDER.includes(kind) || !handle.includes(name);
+  return category === "symbol" || NAMED_BY_HOLDER.includes(kind) || !withoutSuffix(handle).endsWith(name);
 }
 
 function suggestions(index: Indexed, query: string): string[] {

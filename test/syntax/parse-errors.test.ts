@@ -49,6 +49,13 @@ test.each([
   expect({ gaps, handles: units.map(({ handle }) => handle) }).toEqual({ gaps: [], handles: ["go"] });
 });
 
+test("a mask for alternative headers leaves a whole member of an #else alone", async () => {
+  const header = "#if X\n  void F(int a)\n#else\n  void F(long a)\n#endif\n  {}\n";
+  const text = `class A {\n${header}#if X\n  void G() {}\n#else\n  void H() {}\n#endif\n}\n`;
+  const { units, gaps } = await outlineAt(project({ "a.cs": text }), "a.cs");
+  expect({ gaps, names: units.map(({ name }) => name) }).toEqual({ gaps: [], names: ["A", "F", "G", "H"] });
+});
+
 test("names and signatures keep the source's spelling, and real imports stay imports", async () => {
   const text = 'function unique(a: import("a").B[]) { return 1 < unique.length && import("b").then(run); }';
   const { units, facts } = await outlineAt(project({ "a.ts": text }), "a.ts");

@@ -30,7 +30,8 @@ export function projectAround(start: string): string | undefined {
 /** The first absolute path among a call's arguments. */
 export function absolutePathIn(args: unknown): string | undefined {
   if (typeof args !== "object" || args === null) return undefined;
-  const paths: unknown[] = ["path", "paths"].flatMap((key) => Reflect.get(args, key));
+  const inEdits = [Reflect.get(args, "edits")].flat().map(absolutePathIn);
+  const paths: unknown[] = [...["path", "paths"].flatMap((key) => Reflect.get(args, key)), ...inEdits];
   return paths.find((each): each is string => typeof each === "string" && path.isAbsolute(each));
 }
 

@@ -2,6 +2,7 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { editable } from "../support/change.js";
 import { mcpClient, sightline } from "../support/cli.js";
+import { startPi, testWithPi } from "../support/pi.js";
 import { useUserSettings } from "../support/project.js";
 import { useQuickServer } from "../support/servers.js";
 
@@ -34,6 +35,16 @@ test("MCP serves the tools that write only where the user has turned them on", a
   expect(await (await serve()).text("edit_symbol", EDIT)).toContain("replace f: 1 file, applied");
 });
 
+testWithPi("pi serves them only with --edit", async () => {
+  const workspace = editable(FILES);
+  expect(await startPi(workspace.root).call("edit_symbol", EDIT)).toMatchObject({ isError: true });
+  expect(workspace.now()).toEqual(FILES);
+  const edits = [{ ...EDIT.edits[0], path: "@src/a.ts" }];
+  const { details } = await startPi(workspace.root, ["--edit"]).call("edit_symbol", { ...EDIT, edits });
+  expect(details).toMatchObject({ applied: true });
+  expect(workspace.read("src/a.ts")).toBe("export function f(n?) {}\n");
+});
+
 test("a project's own settings cannot turn edits on", async () => {
   const { root } = editable({ ...FILES, ".sightline.json": '{ "edit": true }' });
   expect(await writersOf(await mcpClient(["--root", root]))).toEqual([]);
@@ -53,7 +64,7 @@ test("the commands edit, rename, move and undo", async () => {
   await run("move a.ts lib/ --semantic off");
   await run("move g c.ts --semantic off");
   expect(workspace.now()).toMatchObject({
-    "src/lib/a.ts": "",
+    "src/lib/a.ts": "export {};\n",
     "src/c.ts": "export function g(n?: number) {}\n",
     "src/b.ts": 'import { g } from "./c";\ng();\n',
   });

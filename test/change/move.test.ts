@@ -167,6 +167,38 @@ test("a declaration moves to a file that imported it, and stays on offer for a n
   );
 });
 
+test("a function moves between CommonJS files", () => {
+  const head = "'use strict'\n\n";
+  const files = {
+    "a.js": `${head}const os = require('os')\n\nfunction f() {\n  return os.EOL\n}\n\nmodule.exports = { f }\n`,
+    "b.js": "const { f } = require('./a')\nf()\n",
+  };
+  return expectMove(
+    files,
+    "move_symbol",
+    { symbol: "f", path: "a.js", to: "c.js" },
+    {
+      "a.js": `${head}const { f } = require('./c.js')\n\nmodule.exports = { f }\n`,
+      "b.js": "const { f } = require('./c')\nf()\n",
+      "c.js": "const os = require('os')\n\nfunction f() {\n  return os.EOL\n}\n\nmodule.exports = { f };\n",
+    },
+  );
+});
+
+test("a Go function moves within its package", () => {
+  const [f, g] = ["// F is.\nfunc F() { fmt.Println(os.Args) }\n", "func G(os T) { fmt.Println(os.Args) }\n"];
+  const files = { "a.go": `package a\n\nimport (\n\t"fmt"\n\t"os"\n)\n\n${f}\n${g}` };
+  return expectMove(
+    files,
+    "move_symbol",
+    { symbol: "F", to: "b.go" },
+    {
+      "a.go": `package a\n\nimport (\n\t"fmt"\n)\n\n${g}`,
+      "b.go": `package a\n\nimport (\n\t"fmt"\n\t"os"\n)\n\n${f}`,
+    },
+  );
+});
+
 test("a Python function moves with the imports of its annotations", () => {
   const head = '"""Doc."""\nfrom __future__ import annotations\n\n';
   const files = {
@@ -190,7 +222,7 @@ test("a Python function moves with the imports of its annotations", () => {
 test.each([
   [{ "a.ts": "export function f() {}\n", "b.ts": "function f() {}\n" }, "has a f already"],
   [{ "a.ts": "const n = 1;\nexport const f = () => n;\n", "b.ts": "const n = 2;\n" }, "n, which means something else"],
-  [{ "a.ts": "let n = 1;\nexport const f = () => n++ + (n = 2);\n", "b.ts": "" }, "n is assigned"],
+  [{ "a.ts": "let n = 1;\nexport const f = () => n++;\n", "b.ts": "" }, "n is assigned"],
   [{ "a.ts": "const n = 1;\nexport const f = n + 1;\nexport const g = () => f;\n", "b.ts": "" }, "import each other"],
   [{ "a.py": "N = 1\n\ndef f():\n    return N\n\ndef g():\n    return f()\n", "b.py": "" }, "import each other"],
   [{ "a.ts": "class A {\n  f() {}\n}\n", "b.ts": "" }, "not a top-level"],

@@ -1,7 +1,6 @@
 // The actions `replace` and `replace_text`.
 import { holds } from "../../model/lines.js";
 import { clip, escapedForRegex } from "../../model/text.js";
-import type { Unit } from "../../syntax/facts.js";
 import { refusal, type Splice } from "../plan.js";
 import { indentOf } from "./indent.js";
 import { type EditSite, trimmedLines } from "./site.js";
@@ -37,35 +36,31 @@ function startsAlike(site: EditSite, text: string): boolean {
 
 /** Puts the unit's doc comment and decorators back where the new text has none. */
 async function withMargins(site: EditSite, splice: Splice, notes: string[]): Promise<Splice> {
-  const { unit, body } = site;
-  const doc = site.textOf({
-    start: body.start,
-    end: site.prefix ? site.file.lines.startOf(unit.startLine) : unit.start,
-  });
+  const { unit, body, prefix, file } = site;
+  const doc = site.textOf({ start: body.start, end: unit.start - (prefix ? prefixLength(site) : 0) });
   const decorators = site.textOf({ start: unit.start, end: endOfDecorators(site) });
-  const lacks = (margin: string) => margin.trim() !== "" && !squeezed(splice.text).includes(squeezed(margin));
-  if (unit.category !== "symbol" || (!lacks(doc) && !lacks(decorators))) return splice;
+  if (unit.category !== "symbol" || doc + decorators === "" || splice.text === site.textOf(body)) return splice;
 
   const after = await site.outlineAfter([splice]);
   const inserted = { start: splice.start, end: splice.start + splice.text.length };
   const declared = after.units.filter((each) => each.category === "symbol" && holds(inserted, each.nameAt));
-  const heir: Unit | undefined = declared.find(({ name }) => name === unit.name) ?? declared[0];
-  const at = Math.max(0, (heir?.start ?? 0) - splice.start);
-  const hasDoc =
-    heir &&
-    (heir.readLine < heir.startLine ||
-      after.facts?.comments.some(({ end }) => end + 1 === heir.start && holds(inserted, end - 1)));
-  const kept = [
-    ...(lacks(doc) && !hasDoc
-      ? [{ what: "doc comment", text: doc.replace(/\n$/, `\n${site.prefix ? site.indent : ""}`) }]
-      : []),
-    ...(lacks(decorators) && !heir?.decorators?.length ? [{ what: "decorators", text: decorators }] : []),
-  ];
-  if (kept.length === 0) return splice;
-  notes.push(`${unit.handle} keeps its ${kept.map(({ what }) => what).join(" and ")}; replace_text can remove that`);
-  const into = site.prefix ? 0 : at;
-  const text = splice.text.slice(0, into) + kept.map(({ text }) => text).join("") + splice.text.slice(into);
-  return { ...splice, text };
+  const successor = declared.find(({ name }) => name === unit.name) ?? declared[0];
+  const at = prefix || !successor ? 0 : Math.max(0, successor.start - splice.start);
+  const isInText = (margin: string) => squeezed(splice.text).includes(squeezed(margin));
+  const hasInlineDoc = after.facts?.comments.some(
+    ({ start, end }) => holds(inserted, start) && end + 1 === successor?.start && after.file.text[end] === " ",
+  );
+  const hasDoc = isInText(doc) || hasInlineDoc || (successor && successor.readLine < successor.startLine);
+  const hasDecorators = decorators === "" || (successor ? Boolean(successor.decorators?.length) : isInText(decorators));
+  if (hasDoc && hasDecorators) return splice;
+  const kept = [...(hasDoc ? [] : ["doc comment"]), ...(hasDecorators ? [] : ["decorators"])].join(" and ");
+  notes.push(`${unit.handle} in ${file.path} keeps its ${kept}, which replace_text can remove`);
+  const margins = (hasDoc ? "" : doc) + (hasDecorators ? "" : decorators);
+  return { ...splice, text: splice.text.slice(0, at) + margins + splice.text.slice(at) };
+}
+
+function prefixLength({ unit, file }: EditSite): number {
+  return file.text.slice(file.lines.startOf(unit.startLine), unit.start).trimStart().length;
 }
 
 /** A signature starts right after the decorators, and has the same characters but for spaces and comments. */

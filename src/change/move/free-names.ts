@@ -50,7 +50,10 @@ export async function freeNames(
   });
   return [...spans, ...(family === "python" ? await inQuotedTypes(call, file) : [])].map((span) => {
     const use = uses.get(span.start);
-    const isWrite = use?.kind === "write" && use.end === span.end;
+    const isUpdated =
+      /^(\+\+|--|\s*(\*\*|\?\?|\|\||&&|[-+*/%|&^])=)/.test(text.slice(span.end, span.end + REACH)) ||
+      /(\+\+|--)$/.test(text.slice(span.start - 2, span.start));
+    const isWrite = use?.end === span.end && (use.kind === "write" || isUpdated);
     return {
       ...span,
       name: text.slice(span.start, span.end),

@@ -30,6 +30,7 @@ export class ImportEditor {
     const joins = (other: ImportStatement) =>
       other.module === statement.module &&
       Boolean(other.isReexport) === Boolean(statement.isReexport) &&
+      Boolean(other.isRequire) === Boolean(statement.isRequire) &&
       other.indent === "" &&
       statement.indent === "" &&
       other.bindings.length > 0 &&

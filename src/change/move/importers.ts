@@ -4,15 +4,10 @@ import { columnsOf } from "../../model/names.js";
 import { escapedForRegex } from "../../model/text.js";
 import { findFiles } from "../../search/ripgrep.js";
 import { refusal } from "../plan.js";
-import { type Context, familyOf, ModuleFile } from "./module-file.js";
-
-export interface MovedName {
-  name: string;
-  isType: boolean;
-  isExported: boolean;
-  source: ModuleFile;
-  destination: ModuleFile;
-}
+import { type DeclarationMove, isTypeOnly } from "./declaration-move.js";
+import { isExported } from "./exports.js";
+import { familyOf, ModuleFile } from "./module-file.js";
+import { WHOLE_MODULE } from "./statements.js";
 
 export interface Importers {
   /** Each with the specifiers that now lead to the destination. */
@@ -21,9 +16,9 @@ export interface Importers {
   indirect: string[];
 }
 
-export async function redirectImporters(context: Context, moved: MovedName): Promise<Importers> {
+export async function redirectImporters(move: DeclarationMove): Promise<Importers> {
+  const { context, name, source, destination } = move;
   const { call, modules } = context;
-  const { name, source, destination } = moved;
   const { family } = source;
   const isComponent = (path: string) => family === "node" && /\.(vue|svelte|astro|mdx)$/.test(path);
   const { files, gaps } = await findFiles(call.engine.workspace, {
@@ -45,7 +40,7 @@ export async function redirectImporters(context: Context, moved: MovedName): Pro
       continue;
     }
     const importer = path === destination.file.path ? destination : await ModuleFile.of(context, family, file);
-    const specifiers = redirect(importer, moved);
+    const specifiers = redirect(importer, move);
     if (specifiers.size > 0 && importer !== destination) importers.redirected.set(importer, specifiers);
     const isUnseen = importer.outline.facts?.flow.imports.some((imported) => {
       const target = modules.target(language, path, imported);
@@ -53,7 +48,9 @@ export async function redirectImporters(context: Context, moved: MovedName): Pro
         (each) =>
           each.start <= imported.at &&
           imported.at < each.end &&
-          (each.isReexport ? each.isWildcard || target.name : target.name),
+          (target.name ||
+            (each.isReexport && each.isWildcard) ||
+            (each.isRequire && each.bindings[0]?.name !== WHOLE_MODULE)),
       );
       return target.files.includes(source.file.path) && (target.name ?? name) === name && !isRedirected;
     });
@@ -62,7 +59,7 @@ export async function redirectImporters(context: Context, moved: MovedName): Pro
   return importers;
 }
 
-function redirect(importer: ModuleFile, { name, isType, isExported, source, destination }: MovedName): Set<string> {
+function redirect(importer: ModuleFile, { name, units, source, destination }: DeclarationMove): Set<string> {
   const specifiers = new Set<string>();
   const to = destination.file.absolute;
   const passesOnAll = (target: string) =>
@@ -75,8 +72,8 @@ function redirect(importer: ModuleFile, { name, isType, isExported, source, dest
       if (alias) throw refusal(`${destination.file.path} imports ${name} as ${alias}`, "Remove that alias first.");
       continue;
     }
-    const isPassedOn = statement.isReexport && statement.isWildcard && isExported && !passesOnAll(to);
-    const bindings = isPassedOn ? [{ name, local: name, isType }] : named;
+    const isPassedOn = statement.isReexport && statement.isWildcard && isExported(source, name) && !passesOnAll(to);
+    const bindings = isPassedOn ? [{ name, local: name, isType: isTypeOnly(units) }] : named;
     if (bindings.length === 0) continue;
     const module = importer.specifierLike(statement, to);
     importer.imports.add({ ...statement, module, bindings, isWildcard: false }, statement);

@@ -48,6 +48,12 @@ export class ModuleFile {
     return new ModuleFile(context, family, outline, await SYNTAX[family].statements(context.call, file));
   }
 
+  get isCommonJs(): boolean {
+    const { path, text } = this.file;
+    if (this.family !== "node" || /^\s*(import|export)\s/m.test(text)) return false;
+    return path.endsWith(".cjs") || /\brequire\(|\bmodule\.exports\b|\bexports\./.test(text);
+  }
+
   /** The absolute path of the file that a statement, or one of its bindings, leads to. */
   targetOf({ module }: ImportStatement, binding?: Binding): string | undefined {
     const submodule =

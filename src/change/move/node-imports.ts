@@ -1,4 +1,4 @@
-// The `import` and `export … from` statements of JavaScript and TypeScript.
+// The `import`, `export … from` and `require` statements of JavaScript and TypeScript.
 import type { Call } from "../../engine/call.js";
 import { DEFAULT_EXPORT } from "../../syntax/flow-facts.js";
 import type { SourceFile } from "../../workspace/source-file.js";
@@ -8,12 +8,16 @@ import { type Binding, type ImportStatement, listLike, WHOLE_MODULE } from "./st
 
 const STATEMENT =
   /^(?<keyword>import|export)\b\s*(?:(?<type>type\b(?!\s*(?:,|from\s*["'])))?\s*(?<plain>[^{}"'=()]*?)(?:\{(?<named>[^{}]*)\})?\s*from\s*)?(["'])(?<module>[^"'\n]*)\5/;
+const REQUIRE =
+  /^(?:const|let|var)\s+(?:(?<whole>[\w$]+)|\{(?<named>[\w$\s,:]*)\})\s*=\s*require\((["'])(?<module>[^"'\n]*)\3\)(?:\.(?<member>[\w$]+))?\s*;?\s*$/;
 const COMMENT = /\/\*[\s\S]*?\*\/|(?<=^|\s)\/\/.*/g;
 
 export async function nodeStatements(call: Call, file: SourceFile): Promise<ImportStatement[]> {
-  const spans = await nodesOfType(call, file, /^(import|export)_statement$/);
+  const spans = await nodesOfType(call, file, /^((import|export)_statement|(lexical|variable)_declaration)$/);
   return spans.flatMap((span): ImportStatement[] => {
     const text = file.text.slice(span.start, span.end);
+    const indent = indentOf(file.lines.slice(file.lines.lineAt(span.start)));
+    if (!/^(import|export)/.test(text)) return requireOf(text).map((each) => ({ ...span, ...each, text, indent }));
     const { keyword, type, plain = "", named = "", module } = STATEMENT.exec(text.replace(COMMENT, " "))?.groups ?? {};
     if (module === undefined) return [];
     const bindingsIn = (list: string, unnamed?: string) =>
@@ -29,14 +33,33 @@ export async function nodeStatements(call: Call, file: SourceFile): Promise<Impo
         ];
       });
     const bindings = [...bindingsIn(plain, DEFAULT_EXPORT), ...bindingsIn(named)];
-    const indent = indentOf(file.lines.slice(file.lines.lineAt(span.start)));
     return [
       { ...span, text, indent, module, bindings, isReexport: keyword === "export", isWildcard: plain.trim() === "*" },
     ];
   });
 }
 
+function requireOf(text: string): Pick<ImportStatement, "module" | "bindings" | "isRequire">[] {
+  const { whole, named, module, member } = REQUIRE.exec(text.replace(COMMENT, " "))?.groups ?? {};
+  if (module === undefined || (named !== undefined && member !== undefined)) return [];
+  const unpacked = (named ?? "").split(",").flatMap((item) => {
+    const [name, local = name] = item.split(":").map((each) => each.trim());
+    return name && local ? [{ name, local }] : [];
+  });
+  return [{ module, isRequire: true, bindings: whole ? [{ name: member ?? WHOLE_MODULE, local: whole }] : unpacked }];
+}
+
+function printRequire(statement: ImportStatement): string {
+  const { module, bindings, text } = statement;
+  const [keyword, quote] = [/^(?:let|var)\b/.exec(text)?.[0] ?? "const", /["']/.exec(text)?.[0] ?? '"'];
+  const items = bindings.map(({ name, local }) => (name === local ? name : `${name}: ${local}`));
+  const whole = bindings.find(({ name }) => name === WHOLE_MODULE)?.local;
+  const pattern = whole ?? listLike(statement, items, "{", "}", `{ ${items.join(", ")} }`);
+  return `${keyword} ${pattern} = require(${quote}${module}${quote})${text === "" || text.endsWith(";") ? ";" : ""}`;
+}
+
 export function printNode(statement: ImportStatement): string {
+  if (statement.isRequire) return printRequire(statement);
   const { module, bindings, isReexport, text } = statement;
   const [, quote = '"', end = ";"] = /(["'])[^"'\n]*\1(\s*(?:with|assert)\s*\{[^{}]*\};?|;?)$/.exec(text) ?? [];
   const areTypes = bindings.every(({ isType }) => isType);

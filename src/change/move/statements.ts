@@ -7,8 +7,9 @@ export const WHOLE_MODULE = "*";
 export interface Binding {
   name: string;
   local: string;
-  /** TypeScript's `type`, or Python's `a as a`: it is written in full although it adds no name. */
+  /** TypeScript's `import type`. */
   isType?: boolean;
+  /** It has an `as`, even one that keeps the name. */
   isAliased?: boolean;
 }
 
@@ -18,6 +19,8 @@ export interface ImportStatement extends Span {
   /** `export … from`, which binds nothing in its own file. */
   isReexport?: boolean;
   isWildcard?: boolean;
+  /** A declaration whose value is a call of `require`. */
+  isRequire?: boolean;
   /** Its text, whose style a statement that is derived from it takes. */
   text: string;
   /** The indentation of its line. */

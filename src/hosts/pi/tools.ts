@@ -19,6 +19,8 @@ export function piTool(tool: ToolListing, session: Session, modules: PiModules):
     // pi checks a call against the schema before `execute` sees it.
     prepareArguments: (args) => checkedArguments(tool, args),
     annotations: annotationsOf(tool),
+    // pi's own edit of a file, run beside ours, would write over it.
+    executionMode: tool.writes ? "sequential" : undefined,
     promptSnippet: CORE_TOOLS.includes(tool.name) || tool.writes ? tool.description.split(/[.:;] /)[0] : undefined,
     promptGuidelines: guidanceFor(tool.name, name),
     ...renderers(tool, name, modules),
@@ -41,5 +43,9 @@ function withoutMentionSigns(args: unknown, cwd: string): object {
     return isMention ? given.slice(1) : given;
   };
   const entries = Object.entries(args ?? {});
-  return Object.fromEntries(entries.map(([key, value]) => [key, /^paths?$/.test(key) ? plain(value) : value]));
+  const inField = (key: string, value: unknown) => {
+    if (key === "edits" && Array.isArray(value)) return value.map((edit) => withoutMentionSigns(edit, cwd));
+    return /^(paths?|to)$/.test(key) ? plain(value) : value;
+  };
+  return Object.fromEntries(entries.map(([key, value]) => [key, inField(key, value)]));
 }

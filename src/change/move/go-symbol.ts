@@ -1,0 +1,131 @@
+// The move of a Go declaration to another file of its package. No use changes, only the two files' imports.
+import path from "node:path";
+import type { Call } from "../../engine/call.js";
+import type { Located } from "../../entries/lookup/in-workspace.js";
+import { covers, type Span } from "../../model/lines.js";
+import { slotOf } from "../../syntax/flow-facts.js";
+import type { Location } from "../../workspace/fence.js";
+import { SourceFile } from "../../workspace/source-file.js";
+import { linesOf } from "../edit/delete.js";
+import { withRemovalsJoined } from "../edit/plan-edits.js";
+import { EditSite } from "../edit/site.js";
+import { nodesOfType } from "../nodes.js";
+import { editedFile, newFile, type Plan, refusal, type Splice, spliced } from "../plan.js";
+import { isTaken } from "../writer/permission.js";
+
+const PACKAGE_CLAUSE = /^package \w+/m;
+const BUILD_CONSTRAINT = /^\/\/go:build .*/m;
+/** These endings of a file's name limit when it is compiled. */
+const CONSTRAINING_NAME =
+  /(_(linux|darwin|windows|\w*bsd|js|wasm|wasip1|android|ios|plan9|solaris|amd64|arm64|arm|386|test))*\.go$/;
+
+interface ImportSpec extends Span {
+  text: string;
+  name: string;
+}
+
+async function importsIn(call: Call, file: SourceFile): Promise<ImportSpec[]> {
+  return (await nodesOfType(call, file, /^import_spec$/)).map((span) => {
+    const text = file.text.slice(span.start, span.end);
+    const [, alias, name = ""] = /^([\w.]+)?\s*["`](?:.*?\/)??(?:go-)?(\w+)(?:-go)?(?:[./]v\d+)?["`]$/.exec(text) ?? [];
+    return { ...span, text, name: alias ?? name };
+  });
+}
+
+export async function planGoSymbolMove(call: Call, target: Located, to: Location): Promise<Plan> {
+  const site = new EditSite(call, target);
+  const { file, unit, body } = site;
+  const refuse = (problem: string) =>
+    refusal(`${unit.handle} cannot move to ${to.path}: ${problem}`, "Make this move by hand.");
+  const constraint = BUILD_CONSTRAINT.exec(file.text)?.[0];
+  const header = `${constraint ? `${constraint}\n\n` : ""}${PACKAGE_CLAUSE.exec(file.text)?.[0]}\n`;
+  const isNew = !isTaken(to.absolute);
+  const destination = isNew ? new SourceFile(to.path, to.absolute, header) : call.snapshot.read(to.path);
+  const buildOf = ({ absolute, text }: SourceFile) =>
+    [
+      path.dirname(absolute),
+      PACKAGE_CLAUSE.exec(text)?.[0],
+      BUILD_CONSTRAINT.exec(text)?.[0],
+      CONSTRAINING_NAME.exec(absolute)?.[0],
+    ].join();
+  if (buildOf(file) !== buildOf(destination)) throw refuse("that is no file of the same package and build constraints");
+  if (site.prefix || site.indent) throw refuse("it does not stand alone at the top level");
+
+  const [own, theirs] = await Promise.all([importsIn(call, file), importsIn(call, destination)]);
+  const unknown = own.find(({ name }) => name === "" || name === "." || name === "C");
+  if (unknown) throw refuse(`which names come from ${unknown.text} is not known`);
+  const flow = target.outline.facts?.flow;
+  const isLocal = (start: number) =>
+    flow?.uses.some(
+      (use) =>
+        use.start === start &&
+        ["local", "parameter", "self"].includes(flow.places[slotOf(flow, use.place)]?.kind ?? ""),
+    );
+  const qualifiers = (await nodesOfType(call, file, /^(package_)?identifier$/)).filter(
+    ({ start, end }) => file.text[end] === "." && !isLocal(start),
+  );
+  const isUsed = ({ name }: ImportSpec, isMoved: boolean) =>
+    qualifiers.some((each) => site.textOf(each) === name && covers(body, each) === isMoved);
+  const needed = own.filter((spec) => isUsed(spec, true));
+  const clash = needed.find((spec) => theirs.some(({ name, text }) => name === spec.name && text !== spec.text));
+  if (clash) throw refuse(`it uses ${clash.name}, which means something else there`);
+
+  const removals = await withoutImports(
+    call,
+    file,
+    own,
+    needed.filter((spec) => !isUsed(spec, false)),
+  );
+  const missing = needed.filter((spec) => !theirs.some(({ text }) => text === spec.text));
+  const { length } = destination.text;
+  const appended = {
+    start: length,
+    end: length,
+    text: `${destination.text.endsWith("\n") ? "" : "\n"}\n${site.textOf(body)}\n`,
+  };
+  const additions = [...withImports(destination, theirs, missing), appended];
+  const files = [
+    editedFile(file, withRemovalsJoined([...removals, { ...linesOf(site), text: "" }])),
+    isNew ? newFile(to, spliced(destination, additions), file) : editedFile(destination, additions),
+  ];
+  return { title: `move ${unit.handle} to ${to.path}`, files };
+}
+
+/** A declaration goes with its last import. */
+async function withoutImports(
+  call: Call,
+  file: SourceFile,
+  all: ImportSpec[],
+  unused: ImportSpec[],
+): Promise<Splice[]> {
+  const { lines, text } = file;
+  const declarations = await nodesOfType(call, file, /^import_declaration$/);
+  return unused.map((spec) => {
+    const emptied = declarations.find(
+      (each) => covers(each, spec) && all.every((other) => !covers(each, other) || unused.includes(other)),
+    );
+    const span = emptied ?? spec;
+    const [start, end] = [lines.startOf(lines.lineAt(span.start)), lines.startOf(lines.lineAt(span.end) + 1)];
+    return { start: emptied && text.endsWith("\n\n", start) ? start - 1 : start, end, text: "" };
+  });
+}
+
+function withImports(
+  { text, lines }: SourceFile,
+  present: readonly ImportSpec[],
+  missing: readonly ImportSpec[],
+): Splice[] {
+  const grouped = present.filter(({ start }) => /^\s+$/.test(text.slice(lines.startOf(lines.lineAt(start)), start)));
+  const [last, first] = [grouped.at(-1), missing[0]];
+  if (!first) return [];
+  if (last) {
+    return missing.map((spec) => {
+      const next = grouped.find((other) => other.text > spec.text);
+      const start = lines.startOf(next ? lines.lineAt(next.start) : lines.lineAt(last.end) + 1);
+      return { start, end: start, text: `\t${spec.text}\n` };
+    });
+  }
+  const start = lines.endOf(lines.lineAt(present.at(-1)?.end ?? text.search(PACKAGE_CLAUSE)));
+  const list = missing.length === 1 ? first.text : `(\n${missing.map((spec) => `\t${spec.text}\n`).join("")})`;
+  return [{ start, end: start, text: `${present.length > 0 ? "" : "\n"}\nimport ${list}` }];
+}

@@ -1,6 +1,8 @@
 // Spans of syntax nodes that a file's facts do not hold.
 import type { Call } from "../engine/call.js";
-import type { Span } from "../model/lines.js";
+import type { NameUse } from "../entries/references/text-matches.js";
+import { groupBy } from "../model/collections.js";
+import { holds, type Span } from "../model/lines.js";
 import type { SourceFile } from "../workspace/source-file.js";
 import { refusal } from "./plan.js";
 
@@ -24,3 +26,13 @@ export async function nodesOfType({ engine }: Call, file: SourceFile, type: RegE
 }
 
 export const stringLiterals = (call: Call, file: SourceFile): Promise<Span[]> => nodesOfType(call, file, LITERAL);
+
+/** Those of the uses that lie in a node whose type matches. */
+export async function usesInNodes(call: Call, uses: readonly NameUse[], type: RegExp): Promise<NameUse[]> {
+  const found: NameUse[] = [];
+  for (const [file, inFile] of groupBy(uses, (use) => use.file)) {
+    const spans = await nodesOfType(call, file, type);
+    found.push(...inFile.filter((use) => spans.some((span) => holds(span, file.lines.offsetAt(use)))));
+  }
+  return found;
+}

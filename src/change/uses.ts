@@ -2,6 +2,7 @@
 import type { Call } from "../engine/call.js";
 import { type Indexed, withIndex } from "../entries/indexed.js";
 import type { Located } from "../entries/lookup/in-workspace.js";
+import type { NameUse } from "../entries/references/text-matches.js";
 import type { Edge } from "../resolve/edge.js";
 import { refusal } from "./plan.js";
 
@@ -33,3 +34,6 @@ export function listPlaces(places: readonly { path: string; line: number; enclos
   ];
   return all.slice(0, LISTED).join(", ") + (all.length > LISTED ? ` and ${all.length - LISTED} more` : "");
 }
+
+export const listUses = (uses: readonly NameUse[]): string =>
+  listPlaces(uses.map(({ file, line }) => ({ path: file.path, line })));

@@ -57,6 +57,22 @@ test("a match that may be a use stops the rename, unless it is forced", async ()
   expect(workspace.read("a.ts")).toBe(files["a.ts"].replace("close", "stop"));
 });
 
+test("the side of a shorthand that keeps the name, and the text of markup, are no uses left behind", async () => {
+  const files = {
+    "tsconfig.json": '{ "compilerOptions": { "jsx": "preserve" } }',
+    "a.tsx":
+      "class A {\n  go() {}\n}\nexport function f(a: A) {\n  const { go } = a;\n  return [go, a.go, <p>go</p>];\n}\n",
+  };
+  const workspace = editable(files);
+  await workspace.refactor("rename", { symbol: "A.go", newName: "run" });
+  expect(workspace.read("a.tsx")).toBe(
+    files["a.tsx"].replace("go()", "run()").replace("{ go }", "{ run: go }").replace("a.go", "a.run"),
+  );
+  await workspace.refactor("undo");
+  await workspace.refactor("rename", { path: "a.tsx", line: 5, symbol: "go", newName: "run" });
+  expect(workspace.read("a.tsx")).toBe(files["a.tsx"].replace("{ go }", "{ go: run }").replace("[go", "[run"));
+});
+
 test("a parameter is renamed by its line", async () => {
   useQuickServer();
   const workspace = editable({ "a.ts": "export const f = (n: number) => n;\nexport const g = (n: number) => n;\n" });

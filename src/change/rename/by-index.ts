@@ -6,13 +6,11 @@ import { coveredBy } from "../../entries/references/cross-check.js";
 import { overridesOf } from "../../entries/references/overrides.js";
 import { isQuoted, type NameUse, sortMatches, usesInWorkspace } from "../../entries/references/text-matches.js";
 import type { ProposedChange, TextEdit } from "../../lsp/types.js";
-import { groupBy } from "../../model/collections.js";
-import { holds } from "../../model/lines.js";
 import type { Outcome } from "../../model/result.js";
 import type { Unit } from "../../syntax/facts.js";
 import { splitHandle } from "../../syntax/handles.js";
-import { nodesOfType } from "../nodes.js";
-import { listPlaces, usesOf } from "../uses.js";
+import { usesInNodes } from "../nodes.js";
+import { listUses, usesOf } from "../uses.js";
 
 /** In `{ a }`, one word is both a key and a value. */
 const SHORTHAND = /^shorthand_/;
@@ -21,44 +19,61 @@ type ByIndex = Outcome<{ change: ProposedChange; mentions: NameUse[] }>;
 
 const doubt = (what: string, uses: readonly NameUse[]): ByIndex => ({
   ok: false,
-  reason: `${what}: ${listPlaces(uses.map(({ file, line }) => ({ path: file.path, line })))}`,
+  reason: `${what}: ${listUses(uses)}`,
 });
 
-export async function renameByIndex(call: Call, target: NameUse, newName: string): Promise<ByIndex> {
+export const editAt = ({ file, line, column, name }: NameUse, text: string): TextEdit => ({
+  absolute: file.absolute,
+  start: { line, column },
+  end: { line, column: column + name.length },
+  text,
+});
+
+/** Undefined where the name is not that of a definition in the index. */
+async function occurrencesOf(call: Call, target: NameUse) {
   const { file, name } = target;
   const outline = await syntaxOutline(call, file);
   const unit = outline.units.find((each) => each.category === "symbol" && each.nameAt === file.lines.offsetAt(target));
-  const twins = outline.units.filter((each) => unit && splitHandle(each.handle).path === splitHandle(unit.handle).path);
-  const definitions = twins.map((each) => ({ outline, unit: each }));
-  const edges = unit && (await usesOf(call, definitions));
-  if (!unit || !edges) return { ok: false, reason: "the index does not have its definition" };
-
-  const spots = edges.map(({ path, line, column, confidence }) => ({
+  if (!unit) return undefined;
+  const twins = outline.units.filter((each) => splitHandle(each.handle).path === splitHandle(unit.handle).path);
+  const edges = await usesOf(
+    call,
+    twins.map((each) => ({ outline, unit: each })),
+  );
+  if (!edges) return undefined;
+  const uses = edges.map(({ path, line, column, confidence }) => ({
     file: call.snapshot.read(path),
     name,
     line,
     column,
     confidence,
   }));
-  const inexact = spots.filter(({ confidence }) => confidence !== "exact");
-  if (inexact.length > 0) return doubt("these may or may not be uses", inexact);
   const declarations = [...twins, ...constructorsOf(outline, unit)].map(({ nameAt }) => ({
     file,
     name,
     ...file.lines.positionAt(nameAt),
   }));
   // A use through an alias has another name, and stays.
-  const sites = [...declarations, ...spots].filter((site) =>
-    site.file.text.startsWith(name, site.file.lines.offsetAt(site)),
+  const exact = [...declarations, ...uses.filter(({ confidence }) => confidence === "exact")].filter((use) =>
+    use.file.text.startsWith(name, use.file.lines.offsetAt(use)),
   );
-  const edits = sites.map(
-    ({ file, line, column }): TextEdit => ({
-      absolute: file.absolute,
-      start: { line, column },
-      end: { line, column: column + name.length },
-      text: newName,
-    }),
-  );
+  const inexact = uses.filter(({ confidence }) => confidence !== "exact");
+  return { unit, exact, inexact, shorthands: await usesInNodes(call, exact, SHORTHAND) };
+}
+
+/** The places where the new name can simply take the old one's. */
+export async function exactUses(call: Call, target: NameUse): Promise<NameUse[]> {
+  const found = await occurrencesOf(call, target);
+  return found?.exact.filter((use) => !found.shorthands.includes(use)) ?? [];
+}
+
+export async function renameByIndex(call: Call, target: NameUse, newName: string): Promise<ByIndex> {
+  const { file, name } = target;
+  const found = await occurrencesOf(call, target);
+  if (!found) return { ok: false, reason: "the index does not have its definition" };
+  const { unit, exact: sites, inexact, shorthands } = found;
+  if (inexact.length > 0) return doubt("these may or may not be uses", inexact);
+  const edits = sites.map((site) => editAt(site, newName));
 
   const { inherited, byShape, gaps } = await overridesOf(call, name, edits.slice(0, 1));
   if (inherited.length + byShape.length > 0)
@@ -66,7 +81,6 @@ export async function renameByIndex(call: Call, target: NameUse, newName: string
   if (unit.decorators?.some((each) => /override/i.test(each)) || /\boverride\b/.test(unit.signature ?? "")) {
     return { ok: false, reason: "it overrides a method that is not in the project" };
   }
-  const shorthands = await shorthandsAmong(call, sites);
   if (shorthands.length > 0) return doubt("it also names a key", shorthands);
   const matches = await sortMatches(call, target, await usesInWorkspace(call, target));
   const [gap] = [...gaps, ...matches.gaps];
@@ -95,13 +109,4 @@ function constructorsOf(outline: Outline, type: Unit): Unit[] {
 function isWholeString({ file, line, column, name }: NameUse): boolean {
   const text = file.lines.slice(line);
   return /^(["'`])\1$/.test(`${text[column - 2]}${text[column - 1 + name.length]}`);
-}
-
-async function shorthandsAmong(call: Call, sites: readonly NameUse[]): Promise<NameUse[]> {
-  const found: NameUse[] = [];
-  for (const [file, inFile] of groupBy(sites, (site) => site.file)) {
-    const spans = await nodesOfType(call, file, SHORTHAND);
-    found.push(...inFile.filter((site) => spans.some((span) => holds(span, file.lines.offsetAt(site)))));
-  }
-  return found;
 }

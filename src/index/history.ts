@@ -1,6 +1,6 @@
-import { findProgram, searchPath } from "../lsp/launch.js";
 import { SightlineError } from "../model/errors.js";
 import { runProgram } from "../search/program.js";
+import { findProgram, searchPath } from "../workspace/programs.js";
 import type { Workspace } from "../workspace/workspace.js";
 
 const COMMITS = 1_000;

@@ -14,17 +14,21 @@ export interface ServerDescription extends ServerSettings {
   programFolders?: string[];
 }
 
-/** The servers under servers/ with the user's settings laid over them, as they hold for this project. */
-export function loadCatalog({ settings, trusted }: Workspace): ServerDescription[] {
+/** The servers under servers/ with the user's settings laid over them, as they hold with or without trust. */
+export function loadCatalog({ settings }: Workspace, trusted: boolean): ServerDescription[] {
   const builtIn = new Map<string, ServerSettings>();
-  for (const name of readdirSync(packagePath("servers")).sort()) {
-    builtIn.set(path.basename(name, ".json"), packageJson("servers", name));
-  }
   const own = new Map(Object.entries(settings.servers ?? {}));
+  for (const name of readdirSync(packagePath("servers")).sort()) {
+    const id = path.basename(name, ".json");
+    const server = packageJson<ServerSettings>("servers", name);
+    const isSafe = server.safeWithoutTrust ?? own.get(id)?.safeWithoutTrust;
+    builtIn.set(id, {
+      ...server,
+      needsTrust: isSafe ? undefined : (server.needsTrust ?? "may run the project's code"),
+    });
+  }
   const withTrust = (server: ServerSettings = {}) =>
-    trusted
-      ? { ...server, ...server.trusted, needsTrust: undefined, needsTrustWhere: [], untrustedLimit: undefined }
-      : server;
+    trusted ? { ...server, ...server.trusted, untrustedLimit: undefined } : server;
   return [...new Set([...own.keys(), ...builtIn.keys()])].flatMap((id) => {
     const { files, ...server } = { ...withTrust(builtIn.get(id)), ...withTrust(own.get(id)) };
     if (server.enabled === false) return [];

@@ -99,7 +99,8 @@ export class Client {
 
   /** Syncs the scope's text and asks. A request that outlasts the scope's signal is cancelled. */
   async request<P, R>(type: lsp.RequestType<P, R, unknown>, parameters: P, scope: Scope): Promise<Outcome<R>> {
-    const unsupported = { ok: false, reason: `${this.id} does not support ${type.method}` } as const;
+    const why = this.launch.server.withheld?.includes(type.method) ? ' here (see the "trust" setting)' : "";
+    const unsupported = { ok: false, reason: `${this.id} does not support ${type.method}${why}` } as const;
     for (;;) {
       const refusal = await this.takeTurn(scope);
       if (refusal) return { ok: false, reason: refusal };
@@ -139,6 +140,7 @@ export class Client {
 
   /** Whether the server has said that it takes a method. */
   supports(method: string): boolean {
+    if (this.launch.server.withheld?.includes(method)) return false;
     const capability = capabilityFor(method);
     return !capability || Boolean(this.capabilities?.[capability]) || this.registered.has(method);
   }
@@ -171,7 +173,10 @@ export class Client {
       if (!this.capabilities) return "is still starting";
       if (!isFree()) return "is still busy";
       // Some servers load nothing until a file is open, so this comes before the wait for readiness.
-      this.documents.sync(snapshot, files);
+      this.documents.sync(
+        snapshot,
+        files.filter(({ absolute }) => this.launch.admits(absolute)),
+      );
       return crossFile && !this.readiness.isReady ? INDEXING : undefined;
     };
     for (;;) {

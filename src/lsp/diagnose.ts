@@ -23,7 +23,7 @@ export async function diagnose(client: Client, file: SourceFile, scope: Scope): 
     const document = client.documents.get(file.absolute);
     return document?.file.text === file.text ? document.publishedAt : undefined;
   };
-  if (!canPull()) client.documents.renew(file);
+  if (!canPull()) client.documents.renew(file, await settled(client, scope));
   const hasNews = () => canPull() || Boolean(publishedAt() ?? client.failure);
   await within(PUBLISH_MS, scope.signal, (late) => client.changes.until(hasNews, late));
   if (canPull()) return pull(client, file, scope);
@@ -32,6 +32,16 @@ export async function diagnose(client: Client, file: SourceFile, scope: Scope): 
   while (quietIn() > 0 && !scope.signal.aborted && !client.failure) await client.pause(quietIn(), scope.signal);
   if (publishedAt()) return { ok: true, value: client.documents.lastPublished(file.absolute) };
   return { ok: false, reason: client.failure ?? `pending: ${client.id} has published no diagnostics yet` };
+}
+
+/** A server that takes in changes after a delay may judge one file against the old text of another. Gives the time when that is over. */
+async function settled(client: Client, { signal }: Scope): Promise<number> {
+  const { diagnosticsDelayMs } = client.launch.server;
+  const { lastChangeAt } = client.documents;
+  if (!diagnosticsDelayMs || !lastChangeAt) return 0;
+  const time = lastChangeAt + diagnosticsDelayMs + 2 * QUIET_MS;
+  while (Date.now() < time && !signal.aborted && !client.failure) await client.pause(time - Date.now(), signal);
+  return time;
 }
 
 async function pull(client: Client, file: SourceFile, scope: Scope): Diagnosis {

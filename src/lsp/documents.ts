@@ -18,6 +18,8 @@ interface OpenDocument {
   file: SourceFile;
   /** Versions count all changes that the server is told of, so they order this text against any other change. */
   version: number;
+  /** When it replaced an earlier text. */
+  changedAt?: number;
   /** When the server last published diagnostics about this version. */
   publishedAt?: number;
 }
@@ -31,6 +33,8 @@ export class Documents {
   private onDisk: FileChange[] = [];
   private lastVersion = 0;
   private lastChange = 0;
+  /** When the server was last told that a file has changed. */
+  lastChangeAt = 0;
 
   constructor(
     private readonly server: ServerDescription,
@@ -60,7 +64,7 @@ export class Documents {
     for (const document of this.open.values()) {
       const file = current(document.file, snapshot);
       if (file?.text === document.file.text) continue;
-      this.lastChange = ++this.lastVersion;
+      this.noteChange();
       if (file) this.change(file);
       else this.close(document.file.absolute);
     }
@@ -68,15 +72,16 @@ export class Documents {
     for (const file of wanted.slice(-this.limit)) this.use(file);
   }
 
-  /** Sends a file again if another has changed since, so that the server has to publish its diagnostics anew. */
-  renew(file: SourceFile): void {
+  /** Sends a file again if another has changed since, or if it was sent before a time, so that the server publishes anew. */
+  renew(file: SourceFile, sentBefore = 0): void {
     const document = this.open.get(file.absolute);
-    if (document && document.version < this.lastChange) this.change(file);
+    if (document && (document.version < this.lastChange || (document.changedAt ?? 0) < sentBefore)) this.change(file);
   }
 
   published(absolute: string, { diagnostics, version }: lsp.PublishDiagnosticsParams): void {
     const document = this.open.get(absolute);
-    const isCurrent = document && (version ?? document.version) === document.version;
+    const isTooSoon = Date.now() - (document?.changedAt ?? 0) < (this.server.diagnosticsDelayMs ?? 0);
+    const isCurrent = document && (version === undefined ? !isTooSoon : version === document.version);
     if (isCurrent) document.publishedAt = Date.now();
     else if (document?.publishedAt) return;
     if (diagnostics.length > 0) this.findings.set(absolute, diagnostics);
@@ -85,6 +90,11 @@ export class Documents {
 
   lastPublished(absolute: string): lsp.Diagnostic[] {
     return this.findings.get(absolute) ?? [];
+  }
+
+  private noteChange(): void {
+    this.lastChange = ++this.lastVersion;
+    this.lastChangeAt = Date.now();
   }
 
   private close(absolute: string): void {
@@ -105,7 +115,7 @@ export class Documents {
       if (type === "deleted") this.deleted.add(absolute);
       else this.deleted.delete(absolute);
     }
-    if (served.length > 0) this.lastChange = ++this.lastVersion;
+    if (served.length > 0) this.noteChange();
     if ((this.server.onChange ?? "open") !== "open") return;
     // Many servers read a changed file in their own time, but take in an opened one before the next request.
     for (const { absolute } of served.slice(-this.limit)) {
@@ -128,7 +138,7 @@ export class Documents {
 
   private change(file: SourceFile): void {
     const version = ++this.lastVersion;
-    this.open.set(file.absolute, { file, version });
+    this.open.set(file.absolute, { file, version, changedAt: Date.now() });
     this.notify(lsp.DidChangeTextDocumentNotification.method, {
       textDocument: { uri: uriOf(file.absolute), version },
       contentChanges: [{ text: sentText(file) }],

@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
-import { accessSync, constants, existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { constants, existsSync, readdirSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
-import { systemCodeOf } from "../model/errors.js";
 import type { Outcome } from "../model/result.js";
 import { wildcardPattern } from "../model/text.js";
 import { isWithin } from "../workspace/fence.js";
 import { cacheFolder } from "../workspace/folders.js";
+import { findProgram, isAccessible, searchPath } from "../workspace/programs.js";
 import type { Workspace } from "../workspace/workspace.js";
 import type { ServerDescription } from "./catalog.js";
 
@@ -14,6 +14,10 @@ import type { ServerDescription } from "./catalog.js";
 export interface Launch {
   server: ServerDescription;
   root: string;
+  /** Whether the user trusts its root. If not, it starts elsewhere and finds no program in the project. */
+  trusted: boolean;
+  /** Whether it may hear of a file. One that runs code must hear of none in a root that is not trusted. */
+  admits(absolute: string): boolean;
   /** The program's full path comes first. Empty for a socket. */
   command: string[];
   env: NodeJS.ProcessEnv;
@@ -22,6 +26,9 @@ export interface Launch {
   /** The folder that `{cache}` stands for, if the description names it. */
   cache?: string;
 }
+
+/** Variables that list the folders from which code is loaded. */
+const LOAD_PATHS = /^((DY)?LD_\w+_|NODE_|PYTHON)PATH$/;
 
 export const TRUST = 'this project in the user\'s "trust" setting';
 
@@ -49,25 +56,51 @@ export function planLaunch(described: ServerDescription, root: string, workspace
   const paths = {
     root,
     cache: path.join(cacheFolder(), "servers", `${id}-${rootHash}`),
+    cmd: process.platform === "win32" ? ".cmd" : "",
     node: process.versions.bun ? "node" : process.execPath,
   };
   const { command = [], env, initializationOptions, settings = {} } = withPaths(described, paths);
   const cache = JSON.stringify(described).includes("{cache}") ? paths.cache : undefined;
-  const launch = { server: described, root, command: [], env: {}, initializationOptions, settings, cache };
-  if (socket) return { ok: true, value: launch };
+  const trusted = workspace.trusts(root);
+  const runsCode = trusted && Boolean(needsTrust ?? described.needsTrustWhere ?? described.trusted);
+  const admits = (absolute: string) => !runsCode || workspace.trusts(absolute);
+  const launch = {
+    server: described,
+    root,
+    trusted,
+    admits,
+    command: [],
+    env: {},
+    initializationOptions,
+    settings,
+    cache,
+  };
 
   const folders = [
     ...(described.programFolders ?? []).map((folder) => path.join(root, folder)),
     ...searchPath(workspace),
   ];
   const [name = "", ...args] = command;
-  const program = findProgram(name, folders);
-  if (!program) return { ok: false, reason: `${id} is not installed${install ? ` (${install})` : ""}` };
-  if (needsTrust) return { ok: false, reason: `${id} ${needsTrust}, so it needs ${TRUST}` };
-  const hazard = hazardIn(root, described, workspace);
+  const program = socket ? "" : findProgram(name, folders);
+  if (program === undefined) return { ok: false, reason: `${id} is not installed${install ? ` (${install})` : ""}` };
+  if (needsTrust && !trusted) return { ok: false, reason: `${id} ${needsTrust}, so it needs ${TRUST}` };
+  const hazard = trusted ? undefined : hazardIn(root, described, workspace);
   if (hazard) return { ok: false, reason: `${hazard} can make ${id} run a program, so it needs ${TRUST}` };
-  const environment = { ...process.env, PATH: folders.join(path.delimiter), ...env };
+  if (socket) return { ok: true, value: launch };
+  const environment = {
+    ...(trusted ? process.env : guardedEnvironment(workspace)),
+    PATH: folders.join(path.delimiter),
+    ...env,
+  };
   return { ok: true, value: { ...launch, command: [program, ...args], env: environment } };
+}
+
+/** Our environment, less the ways in which it would have a program load code from the project. */
+function guardedEnvironment(workspace: Workspace): NodeJS.ProcessEnv {
+  const lists = Object.keys(process.env).filter((name) => LOAD_PATHS.test(name));
+  const cleaned = lists.map((name) => [name, searchPath(workspace, name).join(path.delimiter) || undefined]);
+  // Without this, Windows looks for a program in the current folder first.
+  return { ...process.env, ...Object.fromEntries(cleaned), NoDefaultCurrentDirectoryInExePath: "1" };
 }
 
 /** A file, from the server's root up, through which the project could have a program run. */
@@ -82,37 +115,12 @@ function hazardIn(folder: string, server: ServerDescription, workspace: Workspac
   return folder === path.dirname(folder) ? undefined : hazardIn(path.dirname(folder), server, workspace);
 }
 
-/** PATH, less the folders through which a project that is not trusted could supply a program. */
-export function searchPath({ trusted, fence }: Workspace): string[] {
-  const folders = (process.env.PATH ?? "").split(path.delimiter).filter((folder) => path.isAbsolute(folder));
-  return folders.filter((folder) => existsSync(folder) && (trusted || !fence.contains(realpathSync.native(folder))));
-}
-
-/** As a shell would, this passes over a folder or a plain file of that name. */
-export function findProgram(name: string, folders: readonly string[]): string | undefined {
-  if (path.isAbsolute(name)) return existsSync(name) ? name : undefined;
-  const endings = process.env.PATHEXT?.split(path.delimiter) ?? [""];
-  return folders
-    .flatMap((folder) => endings.map((ending) => path.join(folder, name + ending)))
-    .find((file) => existsSync(file) && statSync(file).isFile() && isAccessible(file, constants.X_OK));
-}
-
-function isAccessible(file: string, mode: number): boolean {
-  try {
-    accessSync(file, mode);
-    return true;
-  } catch (error) {
-    if (systemCodeOf(error)) return false;
-    throw error;
-  }
-}
-
 function withPaths(server: ServerDescription, paths: Record<string, string>): ServerDescription {
   const fill = (text: string) =>
     text
       .replace(/\{package:([^}]+)\}/g, (_, name) =>
         path.dirname(createRequire(import.meta.url).resolve(`${name}/package.json`)),
       )
-      .replace(/\{(root|cache|node)\}/g, (whole, name) => paths[name] ?? whole);
+      .replace(/\{(root|cache|node|cmd)\}/g, (whole, name) => paths[name] ?? whole);
   return JSON.parse(JSON.stringify(server), (_, value) => (typeof value === "string" ? fill(value) : value));
 }

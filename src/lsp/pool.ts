@@ -37,7 +37,7 @@ const WAIT_ADVICE = "; it goes on, so ask again or raise limits.serverWaitMs";
 /** The language servers of one workspace. Nothing is loaded or started before the first session. */
 export class ServerPool {
   private readonly slots = new Map<string, Slot>();
-  private described?: ServerDescription[];
+  private readonly catalogs = new Map<boolean, ServerDescription[]>();
   private watching?: Promise<unknown>;
   private isWatching = false;
   private disposed = false;
@@ -48,8 +48,7 @@ export class ServerPool {
   ) {}
 
   get catalog(): readonly ServerDescription[] {
-    this.described ??= loadCatalog(this.workspace);
-    return this.described;
+    return this.catalogAt(this.workspace.root);
   }
 
   /** Whether any server is described for a file, installed or not. */
@@ -74,7 +73,12 @@ export class ServerPool {
   launchFor(absolute: string, snapshot: Snapshot): Outcome<Launch> {
     let refusal: Outcome<Launch> | undefined;
     for (const server of serversFor(this.catalog, absolute, snapshot)) {
-      const launch = planLaunch(server, rootFor(server, absolute, this.workspace), this.workspace);
+      const root = rootFor(server, absolute, this.workspace);
+      const launch = planLaunch(
+        this.catalogAt(root).find(({ id }) => id === server.id) ?? server,
+        root,
+        this.workspace,
+      );
       if (launch.ok) return launch;
       refusal ??= launch;
     }
@@ -100,12 +104,18 @@ export class ServerPool {
     await Promise.all([...this.slots.values()].map((slot) => slot.stop()));
   }
 
+  private catalogAt(folder: string): ServerDescription[] {
+    const trusted = this.workspace.trusts(folder);
+    return remember(this.catalogs, trusted, () => loadCatalog(this.workspace, trusted));
+  }
+
   private async warmSession(
     launch: Launch,
     file: SourceFile,
     { start, snapshot, signal }: SessionOptions,
   ): Promise<Outcome<ServerSession>> {
     const slot = this.slots.get(keyOf(launch));
+    if (slot?.usable?.isWarm) await slot.watchesDependencies(snapshot);
     if (slot?.client) await this.watcher.drain();
     if (slot?.usable?.isWarm) {
       return { ok: true, value: slot.session(slot.usable, { snapshot, signal, ms: WARM_ANSWER_MS, advice: "" }) };
@@ -154,6 +164,7 @@ export class ServerPool {
         this.isWatching = true;
       });
     const [{ Slot }] = await Promise.all([import("./slot.js"), this.watching]);
+    await this.slots.get(keyOf(launch))?.watchesDependencies(snapshot);
     await this.watcher.drain();
     const slot = remember(this.slots, keyOf(launch), () => new Slot(launch, limits));
     // Nothing is awaited between the checks and the start, so calls that arrive together start one server.
@@ -162,7 +173,8 @@ export class ServerPool {
       if (slot.usable) return { ok: true, value: { slot, client: slot.usable } };
       const { backOff } = slot;
       if (backOff) return { ok: false, reason: backOff };
-      if (!slot.client && this.makeRoom()) return { ok: true, value: { slot, client: slot.start(file, snapshot) } };
+      if (!slot.client && this.makeRoom())
+        return { ok: true, value: { slot, client: slot.start(file, snapshot, this.watcher.shallowFolders) } };
       if (signal.aborted) {
         return {
           ok: false,

@@ -53,6 +53,8 @@ export class ServerSession {
     private readonly client: Client,
     private readonly snapshot: Snapshot,
     private readonly bounded: Bounded,
+    /** What every answer of this server must say. */
+    readonly notes: readonly string[] = [],
   ) {
     this.id = client.id;
     this.server = client.launch.server;
@@ -60,7 +62,7 @@ export class ServerSession {
 
   /** The protocol's language id, if this server takes the file. */
   languageOf(file: string): string | undefined {
-    return languageIdOf(this.server, file);
+    return this.client.launch.admits(file) ? languageIdOf(this.server, file) : undefined;
   }
 
   /** The operations that the server offers. */

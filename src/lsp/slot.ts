@@ -5,8 +5,10 @@ import type { SourceFile } from "../workspace/source-file.js";
 import type { FileChange } from "../workspace/watcher.js";
 import { concerns } from "./catalog.js";
 import { Client } from "./client.js";
+import { DependencyWatch } from "./dependency-watch.js";
 import type { Launch } from "./launch.js";
-import { ServerSession } from "./session.js";
+import { type Bounded, ServerSession } from "./session.js";
+import { toolchainOf } from "./toolchains.js";
 import { adviceAfter, within } from "./waiting.js";
 
 export interface Patience {
@@ -34,6 +36,7 @@ export class Slot {
   private operations = 0;
   /** Starts, changes on disk and failed operations. */
   private events = 0;
+  private dependencies?: { watch: DependencyWatch; startedFor: Snapshot };
   private idleTimer?: NodeJS.Timeout;
   private readonly ending = new Set<Promise<void>>();
 
@@ -64,8 +67,11 @@ export class Slot {
       : undefined;
   }
 
-  start(file: SourceFile, snapshot: Snapshot): Client {
-    const client = new Client(this.launch, this.limits);
+  /** `unwatched` are the workspace's folders whose changes the slot is not told of. */
+  start(file: SourceFile, snapshot: Snapshot, unwatched: Iterable<string>): Client {
+    const { env, packageFolders } = toolchainOf(this.launch);
+    const client = new Client({ ...this.launch, env: { ...this.launch.env, ...env } }, this.limits);
+    this.watchDependencies(packageFolders, unwatched, snapshot);
     const startedAt = Date.now();
     this.client = client;
     this.events++;
@@ -82,10 +88,15 @@ export class Slot {
     return client;
   }
 
+  /** Resolves once a change to installed packages is sure to be noticed. The call that started the server need not wait. */
+  async watchesDependencies(snapshot: Snapshot): Promise<void> {
+    if (this.dependencies?.startedFor !== snapshot) await this.dependencies?.watch.ready;
+  }
+
   session(client: Client, { snapshot, signal, ms, advice }: Patience): ServerSession {
     let timedOut: string | undefined;
     this.lastUsed = Date.now();
-    return new ServerSession(client, snapshot, (work) =>
+    const bounded: Bounded = (work) =>
       this.hold(() =>
         within(ms, signal, async (limit) => {
           // One wait in vain is enough for a call.
@@ -99,8 +110,12 @@ export class Slot {
           timedOut = outcome.reason + adviceAfter(signal, advice);
           return { ok: false, reason: timedOut };
         }),
-      ),
-    );
+      );
+    const refusal = this.dependencies?.watch.refusal;
+    const notes = refusal
+      ? [`${client.id} may miss changes to installed packages, which cannot be watched (${refusal})`]
+      : [];
+    return new ServerSession(client, snapshot, bounded, notes);
   }
 
   /** Keeps the server from being stopped for idleness or room while `work` runs. */
@@ -117,7 +132,7 @@ export class Slot {
   changedOnDisk(changes: readonly FileChange[]): void {
     const { server } = this.launch;
     this.events++;
-    this.client?.documents.changedOnDisk(changes);
+    this.client?.documents.changedOnDisk(changes.filter(({ absolute }) => this.launch.admits(absolute)));
     const needsRestart = ({ absolute }: FileChange) =>
       (server.onChange === "restart" && concerns(server, absolute)) ||
       (server.restartFor && new RegExp(server.restartFor).test(absolute.replaceAll(path.sep, "/")));
@@ -128,12 +143,28 @@ export class Slot {
   async stop(): Promise<void> {
     const { client } = this;
     this.client = undefined;
+    this.dependencies?.watch.close();
+    this.dependencies = undefined;
     clearTimeout(this.idleTimer);
     if (client) {
       const ending = client.stop().finally(() => this.ending.delete(ending));
       this.ending.add(ending);
     }
     await Promise.all(this.ending);
+  }
+
+  private watchDependencies(ofToolchain: string[], unwatched: Iterable<string>, startedFor: Snapshot): void {
+    const { root, server } = this.launch;
+    if (!server.dependencies || server.socket) return;
+    const { folder: name, files } = server.dependencies;
+    const folders = new Set([...ofToolchain, ...[...unwatched].filter((each) => path.basename(each) === name)]);
+    for (let above = root; name && above !== path.dirname(above); above = path.dirname(above)) {
+      folders.add(path.join(above, name));
+    }
+    const watch = new DependencyWatch([...folders], new RegExp(files), () => {
+      this.outdated = true;
+    });
+    this.dependencies = { watch, startedFor };
   }
 
   private crashed(reason: string, livedMs: number): void {

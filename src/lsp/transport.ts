@@ -24,6 +24,8 @@ export interface Transport {
 
 const KEPT_ERROR_CHARACTERS = 200;
 const LAST_WORDS_MS = 200;
+/** By its bare name, Windows would look for it in the project first. */
+const TASKKILL = path.join(process.env.SystemRoot ?? "C:\\Windows", "System32", "taskkill.exe");
 
 export function openTransport(launch: Launch): Transport {
   return launch.server.socket ? connectTo(launch.server.socket) : startProcess(launch);
@@ -37,12 +39,13 @@ function connectTo(address: string | number): Transport {
   return { input: socket.unref(), output: socket, ended, end: () => socket.ref().destroy() };
 }
 
-function startProcess({ command: [program = "", ...args], env, root, cache }: Launch): Transport {
+function startProcess({ command: [program = "", ...args], env, root, trusted, cache }: Launch): Transport {
   if (cache) makeCacheFolder(cache);
   const scratch = mkdtempSync(path.join(os.tmpdir(), "sightline-server-"));
   const hasGroups = process.platform !== "win32";
   const child = spawnProgram.spawn(program, args, {
-    cwd: root,
+    // Version managers, and on Windows any script, take programs from the folder in which they start.
+    cwd: trusted ? root : scratch,
     env: { ...env, TMPDIR: scratch },
     detached: hasGroups,
     windowsHide: true,
@@ -51,7 +54,7 @@ function startProcess({ command: [program = "", ...args], env, root, cache }: La
   const end = () => {
     if (guard) guard.stdin?.end();
     else if (child.pid && child.exitCode === null)
-      spawn("taskkill", ["/pid", `${child.pid}`, "/t", "/f"], { windowsHide: true });
+      spawn(TASKKILL, ["/pid", `${child.pid}`, "/t", "/f"], { windowsHide: true });
   };
   let lastWords = "";
   child.stderr.setEncoding("utf8").on("data", (text: string) => {

@@ -72,7 +72,7 @@ export async function checkUp(call: Call, hasProject: boolean): Promise<Checkup>
     healthy: broken.length === 0,
     node,
     root: hasProject ? workspace.root : undefined,
-    trusted: hasProject && workspace.trusted,
+    trusted: hasProject && workspace.trusts(workspace.root),
     settings: userSettingsFile(),
     edit: workspace.settings.edit ?? false,
     grammars,

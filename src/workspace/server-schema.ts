@@ -11,13 +11,14 @@ const FILE_TEST = {
   properties: { file: { type: "string" }, matches: text("A regular expression for its text.") },
 } as const;
 
-/** What trust can change. In these, `{root}`, `{cache}`, `{node}` and `{package:NAME}` stand for paths. */
+/** What trust can change. In these, `{root}`, `{cache}`, `{node}` and `{package:NAME}` stand for paths, and `{cmd}` for `.cmd` on Windows. */
 const LAUNCH = {
   command: strings("The program and its arguments. It must speak the protocol on stdio."),
   env: table("Environment variables to set."),
   initializationOptions: { type: "object", description: "Sent with `initialize`." },
   settings: { type: "object", description: "The answers to `workspace/configuration`, nested by section." },
   notifications: strings("Methods to send, without parameters, once the server is initialised."),
+  withheld: strings("Methods that are never sent to the server."),
   ready: {
     type: "object",
     description: "How the server shows that its answers across files are whole. Without it, they always are.",
@@ -56,6 +57,25 @@ export const SERVER_SCHEMA = {
       description: "What makes the server see a changed file at once. The default, `open`, notifies it as well.",
     },
     restartFor: text("A regular expression for the paths whose change needs a restart, such as a dependency's."),
+    toolchain: {
+      enum: ["go", "python"],
+      description: "Finds the toolchain and its packages without running the project.",
+    },
+    dependencies: {
+      type: "object",
+      description: "Installed packages, a change in which restarts the server.",
+      additionalProperties: false,
+      required: ["files"],
+      properties: {
+        folder: text("The name of the folders that hold them, beside those of the toolchain."),
+        files: text("A regular expression for the names of the files that matter."),
+      },
+    },
+    diagnosticsDelayMs: {
+      type: "integer",
+      minimum: 0,
+      description: "How long the server waits after a change. What it publishes sooner is about the old text.",
+    },
     diagnostics: {
       enum: ["protocol", "tsserver"],
       description: "`tsserver` asks through the server's command of that name. The default is `protocol`.",
@@ -84,6 +104,7 @@ export const SERVER_SCHEMA = {
         },
       },
     },
+    safeWithoutTrust: text("Why it runs nothing of a project. A built-in server without this needs trust."),
     needsTrust: text("What the server does that cannot be turned off. It then starts only in a trusted project."),
     needsTrustWhere: {
       type: "array",

@@ -40,6 +40,8 @@ export class Watcher {
   private readonly listeners = new Set<Listener>();
   private readonly trees = new Map<string, Folder>();
   private readonly touched = new Map<Folder, { absolute: string; names: Set<string> }>();
+  /** The folders that it has met and does not look below. */
+  readonly shallowFolders = new Set<string>();
   private unwatched?: Unwatched;
   /** How many events the kernel queues before it drops some. Undefined where events are not used. */
   private queueLength?: number;
@@ -122,6 +124,7 @@ export class Watcher {
       !this.roots.includes(absolute) &&
       (shallow.includes(path.basename(absolute)) ||
         shallowWith.some((name) => names.has(name) || folder.children.has(name)));
+    if (isShallow) this.shallowFolders.add(absolute);
     for (const name of names) {
       if (skipped.includes(name)) continue;
       const child = path.join(absolute, name);

@@ -14,8 +14,7 @@ export class Workspace {
   readonly root: string;
   readonly settings: Settings;
   readonly fence: Fence;
-  /** Whether the user's own settings let this project run its programs. */
-  readonly trusted: boolean;
+  private readonly trustedFolders: string[];
   private readonly reader: FileReader;
 
   constructor(roots: readonly string[], onBadSettings?: OnBadSettings) {
@@ -26,8 +25,13 @@ export class Workspace {
       [...new Set([...named, ...existingFolders(this.settings.roots)])],
       denyTest(this.settings.deny),
     );
-    this.trusted = existingFolders(this.settings.trust).some((folder) => isWithin(folder, this.root));
+    this.trustedFolders = existingFolders(this.settings.trust);
     this.reader = new FileReader(this.fence, this.settings.limits.fileBytes);
+  }
+
+  /** Whether the user's own settings let the code at a real path run. Each root is judged on its own. */
+  trusts(absolute: string): boolean {
+    return this.trustedFolders.some((folder) => isWithin(folder, absolute));
   }
 
   snapshot(): Snapshot {

@@ -18,6 +18,7 @@ end module shapes
 
 testWith("fortls")("a language with no grammar is read through its server", async () => {
   const workspace = project({ "shapes.f90": FORTRAN });
+  useUserSettings({ trust: [workspace.root] });
   expect(await workspace.json("read_symbol", { path: "shapes.f90", symbol: "area" })).toMatchObject({
     status: "complete",
     handle: "shapes.area",

@@ -82,11 +82,7 @@ test("a project's own programs are used only once it is trusted", () => {
 
 test.each([
   ["a.zig", {}, "zls runs build.zig, so it needs"],
-  [
-    "crate/a.rs",
-    { "crate/Cargo.toml": "", "rust-toolchain.toml": '[toolchain]\npath = "/own"' },
-    "rust-toolchain.toml can make",
-  ],
+  ["crate/a.rs", { "crate/Cargo.toml": "" }, "rust-analyzer runs the project's build scripts"],
 ])("a server for %s that could run the project's code waits for trust", (file, files, reason) => {
   usePath(scratchFolder(), "zls", "rust-analyzer");
   const [before, after] = [project(files), project(files)];

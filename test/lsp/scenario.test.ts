@@ -37,9 +37,9 @@ const placeOf = ({ path, line, column }) => `${path}:${line}:${column}`;
 
 for (const [id, language, testIt] of SERVERS) {
   testIt(`${id}: cold references, definition, edits on disk, a rename preview and diagnostics`, async () => {
-    useUserSettings({ servers: { [id]: { enabled: true } } });
     const sections = Object.entries(fixture(`servers/${language}`));
     const workspace = project(Object.fromEntries(sections.filter(([title]) => !title.startsWith(ADDED))));
+    useUserSettings({ servers: { [id]: { enabled: true } }, trust: id === "rust-analyzer" ? [workspace.root] : [] });
     const later = sections.filter(([title]) => title.startsWith(ADDED));
     const added = withoutMarkers(Object.fromEntries(later.map(([title, text]) => [title.slice(ADDED.length), text])));
     const { root, files, markers } = workspace;
@@ -129,6 +129,7 @@ testWith("rust-analyzer", worksHere("rust-analyzer"))(
     useUserSettings({ trust: [after.root] });
     const args = { operation: "references", path: "src/lib.rs", symbol: "greet" };
     expect(await before.json("lsp_navigation", args)).toMatchObject({
+      status: "partial",
       total: 2,
       notes: [expect.stringContaining('"trust" setting')],
     });

@@ -2,9 +2,9 @@
 import { createRequire } from "node:module";
 import path from "node:path";
 import type { Call } from "../../engine/call.js";
-import { findProgram, searchPath } from "../../lsp/launch.js";
 import { runProgram } from "../../search/program.js";
 import { packagePath } from "../../workspace/package.js";
+import { findProgram, searchPath } from "../../workspace/programs.js";
 import type { SourceFile } from "../../workspace/source-file.js";
 import { type ParserRule, type ProgramRule, RULES_FOLDER, type SyntaxFault } from "./rules.js";
 

@@ -36,6 +36,7 @@ export const lspDiagnosis: DiagnosticsSource = async (call, { files, named, aske
     const answer = await session.value.diagnostics(file.value);
     if (!answer.ok) return append(failed, answer.reason, path);
     checked++;
+    for (const note of session.value.notes) remarks.add(note);
     if (answer.value.length === 0) return;
     findings.push(...(await findingsOf(call, file.value, answer.value)));
     for (const note of session.value.trustNotes()) remarks.add(note);

@@ -72,6 +72,7 @@ function withRemarks({ args, session }: FileRequest, answer: Answer, remark?: st
   const notes = [
     ...answer.result.notes,
     ...(remark ? [remark] : []),
+    ...(session.ok ? session.value.notes : []),
     ...(session.ok && mayBeLimited ? session.value.trustNotes() : []),
   ];
   return { ...answer, result: { ...answer.result, notes } };

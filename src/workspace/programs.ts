@@ -1,0 +1,31 @@
+// Finds the programs that Sightline runs, where no project that is not trusted can have put them.
+import { accessSync, constants, existsSync, realpathSync, statSync } from "node:fs";
+import path from "node:path";
+import { systemCodeOf } from "../model/errors.js";
+import type { Workspace } from "./workspace.js";
+
+/** PATH or a variable like it, less the folders through which a project that is not trusted could supply code. */
+export function searchPath(workspace: Workspace, variable = "PATH"): string[] {
+  const folders = (process.env[variable] ?? "").split(path.delimiter).filter((folder) => path.isAbsolute(folder));
+  const isSafe = (folder: string) => !workspace.fence.contains(folder) || workspace.trusts(folder);
+  return folders.filter((folder) => existsSync(folder) && isSafe(folder) && isSafe(realpathSync.native(folder)));
+}
+
+/** As a shell would, this passes over a folder or a plain file of that name. */
+export function findProgram(name: string, folders: readonly string[]): string | undefined {
+  if (path.isAbsolute(name)) return existsSync(name) ? name : undefined;
+  const endings = process.env.PATHEXT?.split(path.delimiter) ?? [""];
+  return folders
+    .flatMap((folder) => endings.map((ending) => path.join(folder, name + ending)))
+    .find((file) => existsSync(file) && statSync(file).isFile() && isAccessible(file, constants.X_OK));
+}
+
+export function isAccessible(file: string, mode: number): boolean {
+  try {
+    accessSync(file, mode);
+    return true;
+  } catch (error) {
+    if (systemCodeOf(error)) return false;
+    throw error;
+  }
+}

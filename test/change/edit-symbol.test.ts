@@ -172,6 +172,27 @@ test.each([
     { symbol: "f", action: "delete" },
     "class A { g() {} }\n",
   ],
+  [
+    "delete a local function",
+    "a.js",
+    "function f() {\n  var g = function () {};\n  h();\n}\n",
+    { symbol: "g", action: "delete" },
+    "function f() {\n  h();\n}\n",
+  ],
+  [
+    "delete a callback with its key",
+    "a.js",
+    "on({\n  end: () => {\n    go();\n  },\n  n: 1,\n});\n",
+    { symbol: "end", action: "delete" },
+    "on({\n  n: 1,\n});\n",
+  ],
+  [
+    "a block that ends in a bracket",
+    "a.py",
+    PYTHON,
+    replace("stop", "def stop(self):\n    go(\n        1,\n    )"),
+    PYTHON.replace("pass", "go(\n            1,\n        )"),
+  ],
 ])("an edit fits its place: %s", async (_, path, before, edit, after) => {
   const workspace = editable({ [path]: before });
   expect(await workspace.edit({ path, ...edit })).toMatchObject({ applied: true, status: "complete" });

@@ -94,6 +94,39 @@ testWith("pyright-langserver")("overrides go along, and none is made by chance",
   expect(workspace.now()).toEqual(renamed(SHAPES, "area", "surface"));
 });
 
+testWith("pyright-langserver")("a method that overrides a library's keeps its name", async () => {
+  const files = {
+    "a.py": "import io\n\n\nclass A(io.RawIOBase):\n    def readable(self):\n        return True\n",
+    "a.ts": 'import { Base } from "lib";\nexport class B extends Base {\n  start() {}\n}\n',
+    "node_modules/lib/index.d.ts": "export class Base {\n  start(): void;\n}\n",
+  };
+  const workspace = editable(files);
+  for (const [path, symbol] of [
+    ["a.py", "readable"],
+    ["a.ts", "start"],
+  ]) {
+    await expect(workspace.refactor("rename", { path, symbol, newName: "other" })).rejects.toThrow(
+      /library|node_modules/,
+    );
+  }
+  expect(workspace.now()).toEqual(files);
+});
+
+testWith("pyright-langserver")(
+  "a type variable's string goes along, and a variable in unreachable code stays",
+  async () => {
+    const source = 'import typing as t\n\nSize = t.TypeVar("Size")\n\n\nclass A:\n    def size(self): ...\n';
+    const unreachable = "assert False\n\n\ndef f(size):\n    return size\n";
+    const workspace = editable({ "a.py": source, "b.py": unreachable });
+    await workspace.refactor("rename", { symbol: "Size", newName: "N" });
+    await workspace.refactor("rename", { symbol: "A.size", newName: "count" });
+    expect(workspace.now()).toEqual({
+      "a.py": source.replaceAll("Size", "N").replace("size", "count"),
+      "b.py": unreachable,
+    });
+  },
+);
+
 test("with no server, a rename goes ahead only where every use is exact", async () => {
   useBundledServersOnly();
   const files = { ...SHAPES, "use.py": "def count(shape):\n    return shape.edges()\n" };

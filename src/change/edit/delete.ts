@@ -3,6 +3,9 @@ import type { Span } from "../../model/lines.js";
 import { refusal, type Splice } from "../plan.js";
 import type { EditSite } from "./site.js";
 
+/** Nothing, a declaration's keywords, or the variable or key that takes a callback. */
+const LEADS_UP_TO_VALUE = /^(?:(?:var|let|const)|[^(){},;]*[=:])?$/;
+
 const removal = ({ start, end }: Span): Splice => ({ start, end, text: "" });
 
 export async function deleteUnit(site: EditSite): Promise<Splice[]> {
@@ -39,7 +42,7 @@ function ownsItsLines(site: EditSite): boolean {
   const { start, end } = isWholeCall ? call : unit;
   const comment = facts?.comments.find((each) => each.start >= end && each.start < body.end && each.end >= body.end);
   const rest = site.textOf({ start: end, end: comment?.start ?? body.end });
-  return (isWholeCall ? start === body.start : site.prefix === "") && /^\s*[,;]?\s*$/.test(rest);
+  return (isWholeCall ? start === body.start : LEADS_UP_TO_VALUE.test(site.prefix)) && /^\s*[,;]?\s*$/.test(rest);
 }
 
 /** A unit's lines, and the blank ones on one side of it, so that the gap between its neighbours does not grow. */

@@ -6,7 +6,7 @@ import type { SourceFile } from "../../workspace/source-file.js";
 import { stringLiterals } from "../nodes.js";
 import { withSplices } from "../plan.js";
 
-const OPENS_BLOCK = /(?:[:=]|=>)\s*(?:#.*)?$/;
+const OPENS_BLOCK = /(?:[:={([]|=>)\s*(?:#.*)?$/;
 const CLOSES_BLOCK = /^\s*(?:[)\]}]|end\b)/;
 const SPACES_A_TAB = 4;
 
@@ -78,7 +78,7 @@ function baseIndent(first: string, rest: readonly string[], indent: string): str
   if (indentOf(first) !== "" || code.length === 0 || !code.every((line) => line.startsWith(indent))) {
     return indentOf(first);
   }
-  const reachesIndent = code.some((line) => indentOf(line) === indent);
-  const isBodyOfFirst = OPENS_BLOCK.test(first) && !CLOSES_BLOCK.test(code.at(-1) ?? "");
-  return reachesIndent && isBodyOfFirst ? "" : indent;
+  // A body stands further right than the line that opens it.
+  const [second = ""] = code;
+  return OPENS_BLOCK.test(first) && !CLOSES_BLOCK.test(second) && indentOf(second) === indent ? "" : indent;
 }

@@ -8,6 +8,7 @@ import { isQuoted, type NameUse, sortMatches, usesInWorkspace } from "../../entr
 import type { ProposedChange, TextEdit } from "../../lsp/types.js";
 import type { Outcome } from "../../model/result.js";
 import type { Unit } from "../../syntax/facts.js";
+import { slotOf } from "../../syntax/flow-facts.js";
 import { splitHandle } from "../../syntax/handles.js";
 import { usesInNodes } from "../nodes.js";
 import { listUses, usesOf } from "../uses.js";
@@ -61,10 +62,31 @@ async function occurrencesOf(call: Call, target: NameUse) {
   return { unit, exact, inexact, shorthands: await usesInNodes(call, exact, SHORTHAND) };
 }
 
-/** The places where the new name can simply take the old one's. */
-export async function exactUses(call: Call, target: NameUse): Promise<NameUse[]> {
-  const found = await occurrencesOf(call, target);
-  return found?.exact.filter((use) => !found.shorthands.includes(use)) ?? [];
+/** Which of some matches the index knows to be uses that can take the new name, and which it cannot rule out. */
+export async function judgedByIndex(call: Call, target: NameUse, matches: readonly NameUse[]) {
+  const found = matches.length > 0 ? await occurrencesOf(call, target) : undefined;
+  if (!found) return { exact: [], open: [...matches] };
+  const among = (uses: readonly NameUse[]) => {
+    const isCovered = coveredBy(uses.map((use) => editAt(use, "")));
+    return (use: NameUse) => isCovered(use.file.absolute, use);
+  };
+  const isPlain = among(found.exact.filter((use) => !found.shorthands.includes(use)));
+  const isPossible = among([...found.exact, ...found.inexact]);
+  const open: NameUse[] = [];
+  for (const use of matches.filter((each) => !isPlain(each))) {
+    if (isPossible(use) || !(await isVariable(call, use))) open.push(use);
+  }
+  return { exact: matches.filter(isPlain), open };
+}
+
+/** A parameter or a function's own variable. A server knows nothing of those in code that it takes for unreachable. */
+async function isVariable(call: Call, use: NameUse): Promise<boolean> {
+  const flow = (await syntaxOutline(call, use.file)).facts?.flow;
+  if (!flow) return false;
+  const offset = use.file.lines.offsetAt(use);
+  const used = flow.uses.find(({ start }) => start === offset);
+  const slot = used ? flow.places[slotOf(flow, used.place)] : flow.places.find(({ at }) => at === offset);
+  return slot?.name === use.name && (slot.kind === "local" || slot.kind === "parameter");
 }
 
 export async function renameByIndex(call: Call, target: NameUse, newName: string): Promise<ByIndex> {
@@ -87,7 +109,9 @@ export async function renameByIndex(call: Call, target: NameUse, newName: string
   if (gap) return { ok: false, reason: gap };
   const isEdited = coveredBy(edits);
   const others = matches.code.filter((use) => !isEdited(use.file.absolute, use));
-  const named = others.filter((use) => sites.some((site) => site.file === use.file) && isWholeString(use));
+  const named = others.filter(
+    (use) => sites.some((site) => site.file === use.file) && isWholeString(use) && use.line !== target.line,
+  );
   if (named.length > 0) return doubt("a string may refer to it", named);
 
   // Java wants a public class in a file of its name.

@@ -9,7 +9,7 @@ import { keyOf, type TextEdit } from "../../lsp/types.js";
 import { groupBy, itemAt } from "../../model/collections.js";
 import { columnsOf } from "../../model/names.js";
 import { usesInNodes } from "../nodes.js";
-import { editAt, exactUses } from "./by-index.js";
+import { editAt, judgedByIndex } from "./by-index.js";
 
 /** The text of a string or of markup, without what is interpolated. */
 const PROSE = /^(string_(fragment|content)|raw_string_literal|jsx_text)$/;
@@ -36,11 +36,10 @@ export async function completed(renaming: Renaming, first: Rename) {
   const open = await withoutKeptNames(renaming, edits, unedited);
 
   // A server that has loaded only a part of the project knows fewer uses than the index may.
-  const isExact = coveredBy(open.length > 0 ? (await exactUses(call, target)).map((use) => editAt(use, newName)) : []);
-  const known = open.filter((use) => isExact(use.file.absolute, use));
+  const { exact, open: left } = await judgedByIndex(call, target, open);
   return {
-    change: { ...first.change, edits: [...edits, ...known.map((use) => editAt(use, newName))] },
-    left: open.filter((use) => !known.includes(use)),
+    change: { ...first.change, edits: [...edits, ...exact.map((use) => editAt(use, newName))] },
+    left,
     mentions: [...first.mentions, ...prose].filter(stays),
   };
 }

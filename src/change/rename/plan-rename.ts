@@ -9,11 +9,14 @@ import { count } from "../../model/text.js";
 import { type Plan, refusal } from "../plan.js";
 import { planOfProposal } from "../proposal.js";
 import { listUses } from "../uses.js";
-import { renameByIndex } from "./by-index.js";
+import { editAt, renameByIndex } from "./by-index.js";
 import { completed } from "./by-server.js";
 import { checkNoCollision } from "./collisions.js";
+import { checkNotOfLibrary } from "./library.js";
 
 const NAME = /^[#@$]?[\p{L}_$][\p{L}\p{M}\p{N}_$'-]*[?!]?$/u;
+const NAMING_CALL =
+  /^\s*(\w+) = (?:\w+\.)?(?:TypeVar(?:Tuple)?|ParamSpec|NewType|NamedTuple|TypedDict|namedtuple)\(["']$/;
 
 interface Renamed {
   change: ProposedChange;
@@ -29,10 +32,18 @@ export async function planRename(call: Call, target: NameUse, newName: string, f
     throw new SightlineError("bad-argument", `It is named ${newName} already`, "Give another newName.");
   }
   const { change, mentions, notes } = await renaming(call, target, newName, force);
-  const plan = planOfProposal(call, `rename ${target.name} to ${newName}`, change);
+  const own = mentions.filter((use) => namesItsVariable(use, change));
+  const edits = [...change.edits, ...own.map((use) => editAt(use, newName))];
+  const plan = planOfProposal(call, `rename ${target.name} to ${newName}`, { ...change, edits });
   await checkNoCollision(call, change.edits, target.name, newName);
-  const left = listUses(mentions);
+  const left = listUses(mentions.filter((use) => !own.includes(use)));
   return { ...plan, notes: [...notes, ...(left ? [`left in comments, strings or other languages: ${left}`] : [])] };
+}
+
+/** The string in Python's `T = TypeVar("T")`, which must be the name of the variable. */
+function namesItsVariable({ file, line, column, name }: NameUse, { edits }: ProposedChange): boolean {
+  const isRenamed = edits.some(({ absolute, start }) => absolute === file.absolute && start.line === line);
+  return isRenamed && NAMING_CALL.exec(file.lines.slice(line).slice(0, column - 1))?.[1] === name;
 }
 
 async function renaming(call: Call, target: NameUse, newName: string, force: boolean): Promise<Renamed> {
@@ -55,6 +66,7 @@ async function renaming(call: Call, target: NameUse, newName: string, force: boo
   }
 
   const { change, left, mentions } = await completed({ call, session: session.value, target, newName }, asked.value);
+  await checkNotOfLibrary(call, session.value, target, change.edits);
   const leftBehind = `it leaves ${count(left.length, "match", "matches")} in code that may be uses: ${listUses(left)}`;
   const doubts = [...(left.length > 0 ? [leftBehind] : []), ...asked.value.gaps];
   if (doubts.length > 0 && !force) {

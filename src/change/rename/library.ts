@@ -1,0 +1,40 @@
+// A method that a library calls by its name must keep that name, and a dependency's files are not ours to edit.
+import type { Call } from "../../engine/call.js";
+import { syntaxOutline } from "../../entries/outline.js";
+import type { NameUse } from "../../entries/references/text-matches.js";
+import { libraryPlace } from "../../lsp/libraries.js";
+import type { ServerSession } from "../../lsp/session.js";
+import type { ServerLocation, TextEdit } from "../../lsp/types.js";
+import { indentOf } from "../edit/indent.js";
+import { refusal, spliced } from "../plan.js";
+
+export async function checkNotOfLibrary(
+  call: Call,
+  session: ServerSession,
+  target: NameUse,
+  edits: readonly TextEdit[],
+) {
+  const isOutside = ({ absolute }: ServerLocation) =>
+    !call.engine.workspace.fence.contains(absolute) || absolute.split(/[\\/]/).includes("node_modules");
+  const outside = [...edits, ...(await inheritedInPython(call, target))].find(isOutside);
+  if (!outside) return;
+  const where = libraryPlace(session.server, outside.absolute) ? "a library" : "a file outside the workspace";
+  throw refusal(`${target.name} cannot be renamed, since ${where} has it by that name`, "Keep the name.");
+}
+
+/** Python marks no override, and pyright lists none from a library. So it is asked where `super().name` would lead. */
+async function inheritedInPython(call: Call, { file, name, line }: NameUse): Promise<ServerLocation[]> {
+  const { engine, signal } = call;
+  const { language, units } = await syntaxOutline(call, file);
+  const method = units.find(({ role, nameAt }) => role === "method" && file.lines.lineAt(nameAt) === line);
+  if (language !== "python" || !method) return [];
+  const head = `${indentOf(file.lines.slice(line))}def _(self): super().`;
+  const start = file.lines.startOf(method.readLine);
+  const snapshot = engine.workspace.snapshot();
+  const probe = snapshot.overlay(file.path, spliced(file, [{ start, end: start, text: `${head}${name}\n` }]));
+  const session = await engine.servers.session(probe, { semantic: "wait", snapshot, signal });
+  const found = session.ok
+    ? await session.value.definition(probe, { line: method.readLine, column: head.length + 1 })
+    : session;
+  return found.ok ? found.value : [];
+}

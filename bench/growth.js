@@ -5,6 +5,9 @@ import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
+import { Engine } from "../dist/engine/engine.js";
+import { Ledger } from "../dist/guard/ledger/ledger.js";
+import { reviewEdit } from "../dist/guard/review.js";
 import { Sightline } from "../dist/hosts/library.js";
 import { scratchProject } from "./strain/scratch.js";
 import { SHAPES } from "./strain/shapes.js";
@@ -27,6 +30,7 @@ const callsAt = (line) => ({
   module_report: ["module_report", inFile],
   "module_report, full": ["module_report", { ...inFile, view: "full", focus: "needle" }],
   diagnostics: ["diagnostics", { paths, sources: ["lifecycle", "syntax"] }],
+  "diagnostics, all files": ["diagnostics", { paths: ["."], sources: ["lifecycle"] }],
   symbol_search: ["symbol_search", { query: "notify needle" }],
   text_search: ["text_search", { pattern: "needle" }],
   "trace callees": ["trace", { ...inFile, symbol: "main", direction: "callees", depth: 3 }],
@@ -48,8 +52,20 @@ async function timeCalls(sightline, root, files) {
     const { user, system } = process.cpuUsage(before);
     times[label] = Math.round((user + system) / 1000);
   }
+  times["edit gate"] = await timeGate(root, files[FILE]);
   await sightline.call("workspace_index", { action: "delete" });
   return times;
+}
+
+/** The gate looks for the callers of a function whose parameters change. */
+async function timeGate(root, text) {
+  const engine = new Engine({ roots: [root] });
+  const before = process.cpuUsage();
+  const host = { ledger: new Ledger({ host: "bench", session: `${process.pid}` }), read: () => "", oneShot: true };
+  await reviewEdit(engine, host, { path: FILE, text: text.replace("main(", "main(added, "), replacements: [] });
+  const { user, system } = process.cpuUsage(before);
+  await engine.dispose();
+  return Math.round((user + system) / 1000);
 }
 
 async function measure(shape, size) {

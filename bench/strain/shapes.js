@@ -60,6 +60,18 @@ ${lines(count, (n) => `pi.on("turn_end", (_event, ctx) => later(() => ctx.ui.not
       ),
     }),
   },
+  barrel: {
+    size: 6_000,
+    files: (count) => ({
+      ...ring(
+        count,
+        (n, next) => `import { main, f${next} } from "./index";
+export function f${n}(run) { return main(run) ?? f${next}(run); }\n`,
+        'export function main(run) { setTimeout(run, 1000, "needle"); }\n',
+      ),
+      "index.ts": `export * from "./main";\n${lines(count, (n) => `export * from "./m${n}";`)}`,
+    }),
+  },
   cycle: {
     size: 1_000,
     files: (count) =>

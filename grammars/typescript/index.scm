@@ -1,4 +1,6 @@
 (_ (class_heritage (implements_clause (_) @class.implements))) @class
+(module name: (string) @words.module
+  body: (_ [(interface_declaration name: (_) @words) (export_statement (interface_declaration name: (_) @words))]))
 (as_expression (_) (_) @pass.type .) @pass
 
 [(type_parameter name: (_) @open) (infer_type . (type_identifier) @open) (mapped_type_clause name: (_) @open)]

@@ -2,10 +2,12 @@ import type { Call } from "../engine/call.js";
 import { groupBy } from "../model/collections.js";
 import type { Hit } from "../model/entry.js";
 import { clip } from "../model/text.js";
-import { type Outline, syntaxOutline } from "./outline.js";
+import type { SourceFile } from "../workspace/source-file.js";
+import { Outline, syntaxOutline } from "./outline.js";
 
 const SLICE_MARGIN = 3;
 const LONGEST_CONTEXT = 160;
+const LONGEST_PARSED_GENERATED = 200_000;
 
 export interface Site {
   path: string;
@@ -35,6 +37,14 @@ function contextOf(line: string, column = 1): string {
   return clip(`…${fromNearColumn.trim()}`, LONGEST_CONTEXT);
 }
 
+/** A bundle's handles say nothing, and its parse takes seconds and hundreds of megabytes. */
+async function outlineForHits(call: Call, file: SourceFile): Promise<Outline> {
+  const { languages } = call.engine;
+  const made = languages.roles.machineMade(file);
+  const isBundle = made === "minified" || (made === "generated" && file.text.length > LONGEST_PARSED_GENERATED);
+  return isBundle ? new Outline(file, languages.of(file)?.name ?? "text", [], []) : syntaxOutline(call, file);
+}
+
 /** Each site as a hit, beside whatever else the site holds. A file that cannot be read becomes a gap. */
 export async function hitsAt<S extends Site>(call: Call, sites: readonly S[]) {
   const gaps: string[] = [];
@@ -42,7 +52,7 @@ export async function hitsAt<S extends Site>(call: Call, sites: readonly S[]) {
   await Promise.all(
     [...new Set(sites.map(({ path }) => path))].map(async (path) => {
       const file = call.snapshot.tryRead(path);
-      if (file.ok) outlines.set(path, await syntaxOutline(call, file.value));
+      if (file.ok) outlines.set(path, await outlineForHits(call, file.value));
       else gaps.push(file.reason);
     }),
   );

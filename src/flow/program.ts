@@ -79,7 +79,7 @@ export class Program {
   }
 
   linksOf(file: FlowFile): Links {
-    return this.links.get(file) ?? { imports: [], neighbours: [] };
+    return this.links.get(file) ?? { imports: [], shortcuts: [], neighbours: [] };
   }
 
   /** The calls that something of interest is handed to, and that lead to nothing known for sure. */
@@ -111,6 +111,7 @@ export class Program {
     return {
       ...links,
       imports: links.imports.map((target) => ({ ...target, files: target.files.filter(isTest) })),
+      shortcuts: links.shortcuts.filter(({ files }) => files.every(isTest)),
       neighbours: links.neighbours.filter(isTest),
     };
   }

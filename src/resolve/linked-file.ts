@@ -115,7 +115,9 @@ export class LinkedFile {
   placesOf(unit: number): readonly PlaceId[] {
     if (!this.#homes) {
       const homes = new Map<number, PlaceId[]>();
-      for (const [place, { units = [] }] of this.links.entries()) for (const each of units) append(homes, each, place);
+      for (const [place, { units = [], aliases = [] }] of this.links.entries()) {
+        for (const each of [...units, ...aliases]) append(homes, each, place);
+      }
       this.#homes = homes;
     }
     return this.#homes.get(unit) ?? [];

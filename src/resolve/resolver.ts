@@ -23,6 +23,8 @@ export interface Resolution {
    */
   state: "resolved" | "builtin" | "foreign" | "unknown";
   targets: Meaning[];
+  /** The definitions on the way that only rename what a module exports. */
+  aliases?: Meaning[];
 }
 
 const UNKNOWN: Resolution = { state: "unknown", targets: [] };
@@ -112,7 +114,8 @@ export class Resolver {
   private wholeModule(file: LinkedFile, [place, usage, , , , detail]: StoredSite): Resolution {
     const isHandedOn = (usage === "read" || usage === "export") && !detail?.qualifies;
     const modules = isHandedOn ? this.evaluator.valuesOf(file, place).filter(isModule) : [];
-    return { state: "resolved", targets: this.follow(reachedBy("whole module", modules)).targets };
+    const { aliases } = this.resolvePlace(file, place);
+    return { state: "resolved", targets: this.follow(reachedBy("whole module", modules)).targets, aliases };
   }
 
   private called(file: LinkedFile, [place, , , , , detail]: StoredSite, named: Resolution): Resolution {
@@ -125,7 +128,8 @@ export class Resolver {
       const extensions = this.extensionsAt(file, link, link.base);
       if (extensions.length > 0)
         return { state: "resolved", targets: this.overloads.choose(extensions, file, detail?.arguments) };
-      return named.state === "builtin" || named.state === "foreign" ? named : this.guessMember(file, link);
+      const isOutside = named.state === "builtin" || named.state === "foreign";
+      return isOutside ? named : { ...named, ...this.guessMember(file, link) };
     }
     const targets = uniqueBy([...named.targets, ...held], keyOfTarget);
     if (!file.language.scopes.overloads) return { ...named, targets };
@@ -180,6 +184,7 @@ export class Resolver {
   /** Follows imports, exports and members until each reaches a definition. */
   private follow(starts: readonly Value[]): Resolution {
     const targets: Meaning[] = [];
+    const aliases: Meaning[] = [];
     const states = new Set<Resolution["state"]>();
     const seen = new Set<Link>();
     const queue = [...starts];
@@ -190,6 +195,7 @@ export class Resolver {
         const link = linkOf(step);
         seen.add(link);
         targets.push(...targetsOf(step).map((target) => ({ ...target, basis: step.basis })));
+        for (const position of link.aliases ?? []) aliases.push({ path: step.file.path, position, basis: step.basis });
         if (link.units) continue;
         const isDeclared = link.from !== undefined || link.types !== undefined;
         if (isDeclared || link.kind === "local" || link.kind === "parameter") states.add("resolved");
@@ -199,10 +205,10 @@ export class Resolver {
     }
     const mayBeOther = states.has("unknown") || (targets.length > 0 && states.has("foreign"));
     if (mayBeOther || targets.length > 0) {
-      return { state: mayBeOther ? "unknown" : "resolved", targets: uniqueBy(targets, keyOfTarget) };
+      return { state: mayBeOther ? "unknown" : "resolved", targets: uniqueBy(targets, keyOfTarget), aliases };
     }
     const state = (["foreign", "resolved", "builtin"] as const).find((each) => states.has(each)) ?? "unknown";
-    return { state, targets };
+    return { state, targets, aliases };
   }
 
   private isOwnMember({ file, place }: Reached): boolean {

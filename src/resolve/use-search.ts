@@ -133,8 +133,8 @@ export class UseSearch {
   }
 
   private isExportOfIt(file: LinkedFile, place: PlaceId): boolean {
-    const { targets } = this.parts.resolver.resolvePlace(file, place);
-    return this.seeksConstructor || targets.some((target) => this.sought.has(keyOfTarget(target)));
+    const { targets, aliases = [] } = this.parts.resolver.resolvePlace(file, place);
+    return this.seeksConstructor || [...targets, ...aliases].some((target) => this.sought.has(keyOfTarget(target)));
   }
 
   /** A copy of a number or a list is no other name for its constant. */
@@ -185,8 +185,8 @@ export class UseSearch {
       if (target && usage === "string") this.strings.push({ path: file.path, line, column });
       return target && usage === "unexplained" ? edgeTo(target, "unexplained") : undefined;
     }
-    const { state, targets } = resolver.resolve(file, site);
-    for (const found of targets) {
+    const { state, targets, aliases = [] } = resolver.resolve(file, site);
+    for (const found of [...targets, ...aliases]) {
       const own = this.sought.get(keyOfTarget(found));
       if (own && usage === "declaration") return this.isOwnName(file, site) ? undefined : edgeTo(own.target, "package");
       if (own) return edgeTo(own.target, found.basis, resolver.countMeanings(targets, state));

@@ -48,7 +48,7 @@ test("a language server adds a caller that syntax takes for another's", async ()
   useQuickServer();
   const narrowed = `import { Cart, Draft } from "./types";
 export function run(item: Draft) {
-  (item as unknown as { cart: Cart }["cart"]).save();
+  if (item instanceof Cart) item.save();
 }`;
   const workspace = project({ ...SHOP, "app.ts": narrowed });
   const ask = (semantic) => workspace.json("trace", { symbol: "Cart.save", direction: "callers", semantic });
@@ -214,4 +214,42 @@ test("a chain that is too long to follow leaves its nearer links known", async (
     "v150.run();": "exact",
     "v260.run();": "name-only",
   });
+});
+
+test("many guesses are given as a count, with the offset that lists them", async () => {
+  const guesses = Array.from({ length: 6 }, (_, at) => `export const g${at} = (it) => it.run();\n`).join("");
+  const workspace = project({ "a.ts": "class A { run() {} }\nnew A().run();\n", "b.ts": guesses });
+  const ask = (offset) => workspace.text("trace", { symbol: "A.run", direction: "callers", semantic: "off", offset });
+  expect((await ask(0)).split("\n")).toEqual([
+    "a.ts:1 A.run: 1 call site (exact)",
+    "← a.ts:2 (top level)  new A().run();",
+    "6 more by name only, in b.ts: offset=1",
+  ]);
+  expect((await ask(1)).match(/\[name-only\]/g)).toHaveLength(6);
+});
+
+test.each([
+  {
+    kind: "an interface that another file adds to",
+    files: {
+      "a.ts": "export interface Theme {}",
+      "b.ts": 'import "./a";\ndeclare module "./a" {\n  interface Theme { dark: boolean }\n}',
+    },
+    subject: { path: "a.ts", symbol: "Theme" },
+    expected: ["b.ts:3 declaration"],
+  },
+  {
+    kind: "a constant that repeats another package's",
+    files: {
+      "go.mod": "module shop",
+      "mime/mime.go": 'package mime\nconst JSON = "json"',
+      "a.go": 'package shop\nimport "shop/mime"\nconst JSON = mime.JSON',
+      "b.go": "package shop\nfunc kind() string { return JSON }",
+    },
+    subject: { path: "a.go", symbol: "JSON" },
+    expected: ["b.go:2 value"],
+  },
+])("references are found of $kind", async ({ files, subject, expected }) => {
+  const { hits } = await project(files).json("trace", { ...subject, direction: "references", semantic: "off" });
+  expect(hits.map(({ path, line, usage }) => `${path}:${line} ${usage}`)).toEqual(expected);
 });

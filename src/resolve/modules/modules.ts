@@ -59,6 +59,12 @@ export class ModuleResolver {
     return { files: this.resolve(language, from, home ?? module), name };
   }
 
+  /** The files that give one of these modules a name, where it is a wide barrel. None for any other module. */
+  behindBarrel(language: Language, modules: readonly string[], name: string): string[] {
+    const strategy = this.strategyOf(language);
+    return modules.flatMap((module) => this.fenced(strategy?.exporters?.(path.resolve(this.fence.root, module), name)));
+  }
+
   fromTopLevel(language: Language, specifier: string, depth = 0): string {
     return depth === 0 ? specifier : (this.strategyOf(language)?.fromTopLevel?.(specifier, depth) ?? specifier);
   }

@@ -1,5 +1,6 @@
 import { createRequire, isBuiltin } from "node:module";
 import path from "node:path";
+import { Barrels } from "./barrels.js";
 import type { Strategy, StrategyContext } from "./strategy.js";
 import { workspacePackages } from "./workspace-packages.js";
 
@@ -32,11 +33,12 @@ export function nodeStrategy(context: StrategyContext): Strategy {
     return attempts.map((attempt) => plain.sync(folder, attempt).path).find(Boolean);
   }
 
-  return {
-    resolve(from, specifier) {
-      if (isBuiltin(specifier)) return [];
-      const found = (specifier.startsWith(".") ? undefined : inWorkspace(specifier)) ?? find(from, specifier);
-      return found && !isInstalled(path.relative(context.root, found)) ? [found] : [];
-    },
-  };
+  function resolve(from: string, specifier: string): string[] {
+    if (isBuiltin(specifier)) return [];
+    const found = (specifier.startsWith(".") ? undefined : inWorkspace(specifier)) ?? find(from, specifier);
+    return found && !isInstalled(path.relative(context.root, found)) ? [found] : [];
+  }
+
+  const barrels = new Barrels(context.textOf, resolve);
+  return { resolve, exporters: (module, name) => barrels.exportersOf(module, name) };
 }

@@ -18,6 +18,8 @@ export interface Strategy {
   submodule?(specifier: string, name: string): string;
   /** The specifier of the file that declares a name of a module, where each name has its own. */
   declaring?(specifier: string, name: string): string;
+  /** The files that give a module one of its names, where it only passes on those of very many. */
+  exporters?(module: string, name: string): string[];
   /** A specifier that is written inside a file's inner modules, as the file's top level would write it. */
   fromTopLevel?(specifier: string, depth: number): string;
   /** The files whose top-level names `from` sees without an import. */

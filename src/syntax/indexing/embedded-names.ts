@@ -35,6 +35,7 @@ function spotsIn(stretch: Span, tag: Tag, extraction: Extraction): Spot[] {
   const { builder } = extraction.lowering;
   const source = builder.textOf(stretch);
   if (tag.has("component")) return [componentAt(stretch, tag.has("lower"), extraction)];
+  if (tag.part("module")) return [augmentationAt(tag, extraction)];
   const parameters = new Set(tag.parts("parameter").map((span) => builder.textOf(span)));
   return [...source.matchAll(CHAIN)].flatMap(({ 0: chain, index, groups }) => {
     const at = stretch.start + index;
@@ -53,6 +54,14 @@ function spotsIn(stretch: Span, tag: Tag, extraction: Extraction): Spot[] {
       return { place, usage, at: at + offset, qualifies: !isLast };
     });
   });
+}
+
+/** A declaration that adds to another module's definition of the same name. */
+function augmentationAt(tag: Tag, { lowering: { builder, scopes } }: Extraction): Spot {
+  const [name, at] = [builder.textOf(tag), tag.start];
+  const place = builder.slot("import", name, TOP_LEVEL, at);
+  builder.facts.imports.push({ module: scopes.moduleOf(tag), name, place, at });
+  return { place, usage: "declaration", at };
 }
 
 /** `<stock-badge>` and `<StockBadge>` both make a `StockBadge`, and `v-focus` is `vFocus`. */

@@ -37,6 +37,8 @@ export interface Link {
   imported?: Omit<ImportFact, "place" | "at"> & { depth?: number };
   /** The units that it declares: several for overloads. */
   units?: number[];
+  /** The units that it declares only as another name for what a module exports. */
+  aliases?: number[];
 }
 
 const EDGE_OF_MOVE: Partial<Record<MoveKind, "types" | "inherits">> = { type: "types", inherit: "inherits" };
@@ -96,7 +98,7 @@ function markWrappers(links: Link[], { moves, calls }: FlowFacts): void {
   }
 }
 
-function addTo(link: Link, list: "from" | "types" | "inherits" | "units", item: number): void {
+function addTo(link: Link, list: "from" | "types" | "inherits" | "units" | "aliases", item: number): void {
   link[list] ??= [];
   if (link[list].at(-1) !== item) link[list].push(item);
 }
@@ -123,7 +125,7 @@ function attachUnits(links: Link[], { facts: { flow, units }, lowering }: Extrac
     const declared =
       declaredAt.get(unit.nameAt) ?? placeOfName.get(scopedNameOf(unit)) ?? links.push({ name: unit.name }) - 1;
     const link = itemAt(links, declared);
-    if (isTakenFromModule(link, links)) return;
+    if (isTakenFromModule(link, links)) return addTo(link, "aliases", position);
     placeOfUnit.set(position, declared);
     addTo(link, "units", position);
     const type = link.from?.find((from) => itemAt(links, from).kind === "class");

@@ -56,7 +56,9 @@ export function sitesOf(extraction: Extraction, spots: readonly Spot[], links: L
   const calls = new Map(facts.flow.calls.map((call) => [`${call.callee}@${call.nameAt}`, call]));
   const callAt = ({ place, at }: Spot) => calls.get(`${place}@${at}`);
   const named = new Set(facts.units.flatMap(({ category, nameAt }) => (category === "symbol" ? [nameAt] : [])));
-  const kept = spots.filter((spot) => !named.has(spot.at) && isWorthKeeping(spot, links));
+  const kept = spots.filter(
+    (spot) => (spot.usage === "declaration" || !named.has(spot.at)) && isWorthKeeping(spot, links),
+  );
   const loose = looseNamesOf(
     extraction,
     spots.map(({ at }) => at),

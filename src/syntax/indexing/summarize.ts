@@ -110,7 +110,9 @@ function storedDerivations(derivations: readonly Derivation[], sites: readonly S
 }
 
 function mentionsIn({ links, sites }: StoredLinks, exportsImports: boolean): string {
-  const used = sites.filter(([, usage]) => usage !== "declaration").map(([place]) => itemAt(links, place));
+  const used = sites
+    .filter(([place, usage]) => usage !== "declaration" || links[place]?.imported)
+    .map(([place]) => itemAt(links, place));
   const names = new Set(used.flatMap((link) => [nameOfLink(link), link.name ?? ""]));
   const exported = links.flatMap(({ base, name }) => (base === EXPORTS && name ? [keyOfExport(name)] : []));
   const passesOn = links[EXPORTS]?.inherits || (exportsImports && links.some(({ imported }) => imported?.wildcard));

@@ -62,8 +62,9 @@ function addUntaggedType(tag: Tag, lowering: Lowering): void {
 /** The members of a cast value, and a variable that is declared with it, go by the type of the cast. */
 function applyCast(cast: Tag, usesByStart: ReadonlyMap<number, Use[]>, lowering: Lowering): void {
   const { builder, scopes } = lowering;
-  const [value, type] = [lowering.place(cast), typeAt(cast, lowering)];
-  if (type === undefined) return;
+  const value = lowering.place(cast);
+  // A type that is not understood, such as `any`, still says that the value may be something else.
+  const type = typeAt(cast, lowering) ?? builder.temporary(lowering.fnOf(cast), cast.start);
   let whole = cast;
   while (whole.parent?.kind === "pass" && whole.parent.parts("value").length === 1) whole = whole.parent;
   const { parent } = whole;

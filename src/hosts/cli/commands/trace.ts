@@ -11,7 +11,10 @@ export function traceCommand(program: Command): void {
     .argument("<target>", "a name or handle, or the path that holds the symbol")
     .argument("[symbol]", "a name or handle")
     .addOption(
-      new Option("-d, --direction <direction>", "callers, callees, references or retention").default("callers"),
+      new Option(
+        "-d, --direction <direction>",
+        "callers, callees, references, supertypes, subtypes or retention",
+      ).default("callers"),
     )
     .option("--depth <n>", "levels to follow", integer)
     .option("--paths <paths>", "only hits in these files and folders, separated by commas", words)

@@ -1,6 +1,7 @@
 // Whether a site that did not resolve for sure may still mean a definition, going by its name and its form.
 import type { Definition } from "../index/reader.js";
 import { primitiveNamed } from "../languages/primitive-types.js";
+import type { Unit } from "../syntax/facts.js";
 import type { PlaceId } from "../syntax/flow-facts.js";
 import { nameOfLink } from "../syntax/indexing/links.js";
 import type { StoredSite } from "../syntax/indexing/sites.js";
@@ -11,6 +12,8 @@ import type { Resolution, Resolver } from "./resolver.js";
 import type { Target } from "./target.js";
 
 const TYPE_NAME = /^\p{Lu}/u;
+
+const isInType = ({ handle }: Unit, type: string) => handle.split(/\W+/).slice(0, -1).includes(type);
 
 export class Namesakes {
   private readonly libraryTypes: LibraryTypes;
@@ -49,7 +52,9 @@ export class Namesakes {
     // Where only a package can stand before a top-level name, a value's member is never one.
     const isOfValue = this.resolver.evaluator.packages.spelledPath(file, base) === undefined;
     if (packages && isOfValue && unit.kind === "function") return false;
-    const library = this.libraryTypes.of(file, base) ?? this.libraryHolder(file, base, state, isMember);
+    const holder = this.libraryHolder(file, base, state, isMember || unit.handle !== unit.name);
+    if (holder !== undefined) return isInType(unit, holder);
+    const library = this.libraryTypes.of(file, base);
     return library === undefined || this.mayBeMemberOf(library, target);
   }
 
@@ -78,7 +83,7 @@ export class Namesakes {
     const { files, overloads } = this.resolver;
     const unit = files.unitOf(target);
     if (overloads.parametersOf(target)?.[0]?.isReceiver) return true;
-    if (unit?.handle.split(/\W+/).slice(0, -1).includes(library)) return true;
+    if (unit && isInType(unit, library)) return true;
     const types = this.resolver.typesOf(target);
     const extendsOutside = unit?.owner !== undefined && !types.some((type) => type.file.link(type.place).units);
     if (

@@ -3,6 +3,7 @@ import type { Definition } from "../index/reader.js";
 import { remember } from "../model/collections.js";
 import type { Unit } from "../syntax/facts.js";
 import type { PlaceId } from "../syntax/flow-facts.js";
+import { OPENS_PACKAGES } from "../syntax/indexing/terms.js";
 import type { LinkedFile } from "./linked-file.js";
 import type { LinkedFiles } from "./linked-files.js";
 import { keyOfTarget, type Target } from "./target.js";
@@ -23,6 +24,7 @@ const outerOf = (qualifier: Qualifier): Qualifier[] =>
 
 export class Packages {
   private readonly containers = new Map<string, Qualifier | null>();
+  private openers?: LinkedFile[];
   private readonly scopes = new Map<LinkedFile, Set<Qualifier>[]>();
 
   constructor(private readonly files: LinkedFiles) {}
@@ -70,6 +72,11 @@ export class Packages {
     });
   }
 
+  private openedEverywhere(from: LinkedFile): string[] {
+    this.openers ??= this.files.store.filesMentioning(OPENS_PACKAGES).flatMap(({ path }) => this.files.at(path) ?? []);
+    return this.openers.flatMap((file) => (file.language === from.language && file.outline.opened) || []);
+  }
+
   /** Nearest first: the file's own namespaces, those that it opens, those around its own, and the global one. */
   private scopesOf(file: LinkedFile): Set<Qualifier>[] {
     return remember(this.scopes, file, () => {
@@ -78,7 +85,8 @@ export class Packages {
       );
       const own = [...inner, qualifierOf(file.outline.package)].filter(Boolean);
       const around = own.flatMap(outerOf);
-      const opened = file.wildcards.map((place) => qualifierOf(file.link(place).imported?.module));
+      const imported = file.wildcards.map((place) => file.link(place).imported?.module);
+      const opened = [...imported, ...this.openedEverywhere(file)].map((module) => qualifierOf(module));
       const openedWithin = [...own, ...around].flatMap((scope) => opened.map((each) => `${scope}.${each}`));
       return [own, [...opened, ...openedWithin], around, [""]].map((scopes) => new Set(scopes));
     });

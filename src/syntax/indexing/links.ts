@@ -125,7 +125,10 @@ function attachUnits(links: Link[], { facts: { flow, units }, lowering }: Extrac
     const declared =
       declaredAt.get(unit.nameAt) ?? placeOfName.get(scopedNameOf(unit)) ?? links.push({ name: unit.name }) - 1;
     const link = itemAt(links, declared);
-    if (isTakenFromModule(link, links)) return addTo(link, "aliases", position);
+    if (isTakenFromModule(link, links)) {
+      addTo(link, "aliases", position);
+      return;
+    }
     placeOfUnit.set(position, declared);
     addTo(link, "units", position);
     const type = link.from?.find((from) => itemAt(links, from).kind === "class");

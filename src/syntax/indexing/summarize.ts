@@ -11,7 +11,7 @@ import { type Link, linksOf, nameOfLink } from "./links.js";
 import { type DeclaredParameter, parametersOf } from "./parameters.js";
 import { type StoredSite, sitesOf } from "./sites.js";
 import type { TermTally } from "./term-tally.js";
-import { keyOfExport, keyOfName, PASSES_ON_ALL } from "./terms.js";
+import { keyOfExport, keyOfName, OPENS_PACKAGES, PASSES_ON_ALL } from "./terms.js";
 import { addTypeFacts, type Derivation } from "./type-facts.js";
 import { termsOfUnits, type UnitTerms } from "./unit-terms.js";
 import { useSpotsOf } from "./use-spots.js";
@@ -20,6 +20,8 @@ export interface StoredOutline {
   units: Unit[];
   /** The package that the file declares itself part of. */
   package?: string;
+  /** The packages that it opens for every file, as `global using` does. */
+  opened?: string[];
   /** In a language with overloads, by the position of each function. */
   parameters?: Record<number, DeclaredParameter[]>;
 }
@@ -63,10 +65,13 @@ export function summaryOf(extraction: Extraction, tally: TermTally): FileSummary
   const lines = new Lines(text);
   const imports = flow.imports.map(({ module, name }) => ({ module, name }));
   const stored = storedLinksOf(extraction, lines);
-  const declared = tags.find(({ kind }) => kind === "package");
+  const packages = tags.filter(({ kind }) => kind === "package");
+  const declared = packages.find((tag) => !tag.has("opened"));
+  const opened = packages.filter((tag) => tag.has("opened")).map((tag) => lowering.builder.textOf(tag));
   const outline: StoredOutline = {
     units,
     package: declared && lowering.builder.textOf(declared),
+    opened: opened.length > 0 ? opened : undefined,
     parameters: lowering.rules.overloads ? parametersOf(facts, text) : undefined,
   };
   return {
@@ -78,7 +83,7 @@ export function summaryOf(extraction: Extraction, tally: TermTally): FileSummary
       return { category, handle, name, kind, role, owner, ...terms };
     }),
     imports: uniqueBy(imports, ({ module, name }) => `${module}\0${name}`),
-    mentions: mentionsIn(stored, lowering.rules.exports === "all"),
+    mentions: `${mentionsIn(stored, lowering.rules.exports === "all")} ${opened.length > 0 ? OPENS_PACKAGES : ""}`,
     outline: packed(outline),
     links: packed(stored),
   };

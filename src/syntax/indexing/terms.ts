@@ -20,6 +20,8 @@ export function keyOfName(name: string): string {
 /** Among a file's mentions: that it exports a name, and that it passes on all names of another module. */
 export const keyOfExport = (name: string): string => `0x${keyOfName(name)}`;
 export const PASSES_ON_ALL = "0all";
+/** Among a file's mentions: that it opens packages for every file. */
+export const OPENS_PACKAGES = "0open";
 
 /** The stems of an identifier's words, and the whole of it where it has several. */
 function termsOfIdentifier(identifier: string): string[] {

@@ -46,7 +46,9 @@ export async function textOutsideIndex(
     const language = languageAt(call, path);
     if (!language) return "unknown";
     if (languages.familyOf(language.name) !== family) return undefined;
-    return skipped.has(path) ? "skipped" : broken.has(path) ? "broken" : undefined;
+    if (skipped.has(path)) return "skipped";
+    // Macros keep most C files from parsing whole. There a name counts only in the part that was lost, as unexplained.
+    return broken.has(path) && !language.scopes.prototypes ? "broken" : undefined;
   };
   const accept = (path: string) => isInPaths(filter, path) && !view.roles.isDependency(path) && !!blindSpotAt(path);
   const { files } = await findFiles(workspace, { pattern: names, wholeWord: true, accept, signal: call.signal });

@@ -199,6 +199,23 @@ test("a Go function moves within its package", () => {
   );
 });
 
+test("a Python function that its old module needs imports from there when it is called", () => {
+  const [future, rest] = [
+    "from __future__ import annotations\n",
+    "\n\nclass C:\n    def g(self):\n        return f()\n",
+  ];
+  const files = { "a.py": `${future}${rest}\n\ndef f() -> C:\n    """Doc."""\n    return C()\n` };
+  return expectMove(
+    files,
+    "move_symbol",
+    { symbol: "f", to: "b.py" },
+    {
+      "a.py": `${future}from b import f\n${rest}`,
+      "b.py": `${future}from typing import TYPE_CHECKING\n\nif TYPE_CHECKING:\n    from a import C\n\n\ndef f() -> C:\n    """Doc."""\n    from a import C\n\n    return C()\n`,
+    },
+  );
+});
+
 test("a Python function moves with the imports of its annotations", () => {
   const head = '"""Doc."""\nfrom __future__ import annotations\n\n';
   const files = {
@@ -224,7 +241,7 @@ test.each([
   [{ "a.ts": "const n = 1;\nexport const f = () => n;\n", "b.ts": "const n = 2;\n" }, "n, which means something else"],
   [{ "a.ts": "let n = 1;\nexport const f = () => n++;\n", "b.ts": "" }, "n is assigned"],
   [{ "a.ts": "const n = 1;\nexport const f = n + 1;\nexport const g = () => f;\n", "b.ts": "" }, "import each other"],
-  [{ "a.py": "N = 1\n\ndef f():\n    return N\n\ndef g():\n    return f()\n", "b.py": "" }, "import each other"],
+  [{ "a.py": "N = 1\n\ndef f(n=N):\n    return n\n\ndef g():\n    return f()\n", "b.py": "" }, "import each other"],
   [{ "a.ts": "class A {\n  f() {}\n}\n", "b.ts": "" }, "not a top-level"],
 ])("a move that would break the code is refused: %j", async (files, message) => {
   const workspace = editable(files);

@@ -54,7 +54,7 @@ export async function redirectImporters(move: DeclarationMove): Promise<Importer
       );
       return target.files.includes(source.file.path) && (target.name ?? name) === name && !isRedirected;
     });
-    if (isNamed && isUnseen) importers.indirect.push(path);
+    if (isNamed && isUnseen && isExported(source, name)) importers.indirect.push(path);
   }
   return importers;
 }

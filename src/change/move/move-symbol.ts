@@ -12,6 +12,7 @@ import { editedFile, newFile, type Plan, type PlannedFile, refusal, spliced, wit
 import { isTaken } from "../writer/permission.js";
 import { cycleThrough } from "./cycles.js";
 import { DeclarationMove } from "./declaration-move.js";
+import { deferImports } from "./deferred-imports.js";
 import { hasExportKeyword, isExported, withCommonJsExports, withExportKeywords } from "./exports.js";
 import { type FreeName, freeNames } from "./free-names.js";
 import { planGoSymbolMove } from "./go-symbol.js";
@@ -82,17 +83,27 @@ async function filesOf(move: DeclarationMove, isNewFile: boolean): Promise<Plann
   if (assigned) throw move.refusal(`${assigned.name} is assigned on line ${source.file.lines.lineAt(assigned.start)}`);
   shared.delete(name);
 
+  const importers = await redirectImporters(move);
+  const back = importBack(move, usesLeft.length > 0, importers);
+  const deferred = back && family === "python" ? await deferImports(move, needed) : undefined;
   const moved = (absolute: string) => (absolute === source.file.absolute ? destination.file.absolute : absolute);
   const respelling = await SYNTAX[family].update({ ...context, moved }, source.file);
-  const relocated = await ModuleFile.of(context, family, withSplices(source.file, respelling));
-  const toExport = importNeeds(move, [...shared], relocated);
+  const relocated = await ModuleFile.of(
+    context,
+    family,
+    withSplices(source.file, [...respelling, ...(deferred?.splices ?? [])]),
+  );
+  const toExport = importNeeds(
+    move,
+    [...shared].filter((each) => !deferred?.provided.has(each)),
+    relocated,
+    deferred?.forTypes,
+  );
   if (toExport.length > 0) move.notes.push(`${source.file.path} now exports ${toExport.join(", ")}`);
   await dropImports(
     move,
     [...shared].filter((each) => !staying.some((use) => use.name === each)),
   );
-  const importers = await redirectImporters(move);
-  const back = importBack(move, usesLeft.length > 0, importers);
 
   const mustExport =
     family === "node" && (back !== undefined || isExported(source, name) || !MODULE_SYNTAX.test(destination.file.text));

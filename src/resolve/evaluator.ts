@@ -266,7 +266,8 @@ export class Evaluator {
     const qualified = file.language.scopes.packages && qualifierOf(this.packages.containerOf(type), typeName);
     const members = this.files.symbolsNamed(name, file).filter((member) => {
       if (!member.owner) {
-        const mayBe = qualified && member.path !== file.path && member.handle.includes(`${typeName}.`);
+        const mayBe =
+          qualified && member.path !== file.path && (member.role === "type" || member.handle.includes(`${typeName}.`));
         return mayBe && this.packages.containerOf(member) === qualified;
       }
       if (bareName(member.owner) !== typeName) return false;

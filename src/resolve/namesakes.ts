@@ -51,7 +51,7 @@ export class Namesakes {
     }
     // Where only a package can stand before a top-level name, a value's member is never one.
     const isOfValue = this.resolver.evaluator.packages.spelledPath(file, base) === undefined;
-    if (packages && isOfValue && unit.kind === "function") return false;
+    if (packages && isOfValue && !isMember && unit.handle === unit.name) return false;
     const holder = this.libraryHolder(file, base, state, isMember || unit.handle !== unit.name);
     if (holder !== undefined) return isInType(unit, holder);
     const library = this.libraryTypes.of(file, base);

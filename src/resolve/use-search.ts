@@ -4,11 +4,13 @@ import { uniqueBy } from "../model/collections.js";
 import { DEFAULT_EXPORT, ELEMENT, EXPORTS, type PlaceId } from "../syntax/flow-facts.js";
 import { nameOfLink } from "../syntax/indexing/links.js";
 import type { StoredSite } from "../syntax/indexing/sites.js";
+import { PASTE, PASTES_TOKENS } from "../syntax/indexing/terms.js";
 import type { Basis } from "./basis.js";
 import type { Dispatch } from "./dispatch.js";
 import { type Edge, edgeAt, inSourceOrder, isFirm, keyOfSpot, type Spot } from "./edge.js";
 import type { ImportGraph } from "./import-graph.js";
 import type { LinkedFile } from "./linked-file.js";
+import type { LinkedFiles } from "./linked-files.js";
 import type { Namesakes } from "./namesakes.js";
 import type { Resolver } from "./resolver.js";
 import { isSameTarget, keyOfTarget, type Target } from "./target.js";
@@ -19,7 +21,7 @@ const FILES_A_TURN = 25;
 export interface Uses {
   /** In source order. An unexplained occurrence is a name-only edge. */
   edges: Edge[];
-  /** The strings that spell one of the names, through which code may reach it by reflection. */
+  /** Where one of the names may be made at run time or by a macro: a string that spells it, or a piece that `##` joins. */
   strings: Spot[];
   /** The definition's own names, and those that exports give it. */
   names: string[];
@@ -83,7 +85,9 @@ export class UseSearch {
       .map(({ name }) => name);
     return {
       edges: uniqueBy(edges.flat(), keyOfSpot).sort(inSourceOrder),
-      strings: uniqueBy(this.strings, keyOfSpot).sort(inSourceOrder),
+      strings: uniqueBy([...this.strings, ...pastedAs(names, this.parts.resolver.files)], keyOfSpot).sort(
+        inSourceOrder,
+      ),
       names: [...new Set(names)],
     };
   }
@@ -120,7 +124,7 @@ export class UseSearch {
       const { kind, name, base } = file.link(holder);
       const isPlain = !name || file.link(holder).units === undefined || areNames;
       if (isPlain || this.seeksCode()) for (const further of file.holdersOf(holder)) holders.add(further);
-      if (!name || name === ELEMENT) continue;
+      if (!name || name === ELEMENT || (name === DEFAULT_EXPORT && file.language.scopes.packages)) continue;
       const within = kind === "field" ? undefined : file.path;
       if (base === EXPORTS)
         this.follow({
@@ -250,6 +254,19 @@ export class UseSearch {
     const here = { path: file.path, position: declared };
     return !this.sought.has(keyOfTarget(here)) || this.targets.some((target) => isSameTarget(target, here));
   }
+}
+
+function pastedAs(names: readonly string[], files: LinkedFiles): Spot[] {
+  return files.store.filesMentioning(PASTES_TOKENS).flatMap(({ path }) => {
+    const file = files.at(path);
+    const fits = (piece = "") =>
+      piece.includes(PASTE) &&
+      names.some((name) =>
+        piece.endsWith(PASTE) ? name.startsWith(piece.slice(0, -2)) : name.endsWith(piece.slice(2)),
+      );
+    const pieces = file?.sites.filter(([place, usage]) => usage === "string" && fits(file.link(place).name)) ?? [];
+    return pieces.map(([, , line, column]) => ({ path, line, column }));
+  });
 }
 
 function isOnLead(file: LinkedFile, [place]: StoredSite, { name, exporter }: Lead): boolean {

@@ -5,6 +5,7 @@ import { type PlaceId, TOP_LEVEL } from "../flow-facts.js";
 import { childOver } from "../tag-tree.js";
 import type { Tag } from "../tags.js";
 import type { Spot, Usage } from "./sites.js";
+import { PASTE } from "./terms.js";
 
 const NAME = String.raw`[\p{L}_$][\p{L}\p{M}\p{N}_$]*(?:[?!]$)?`;
 const STEP = new RegExp(NAME, "gu");
@@ -40,6 +41,8 @@ function spotsIn(stretch: Span, tag: Tag, extraction: Extraction): Spot[] {
   return [...source.matchAll(CHAIN)].flatMap(({ 0: chain, index, groups }) => {
     const at = stretch.start + index;
     if (groups?.quoted) return [];
+    const piece = parameters.has(chain) ? undefined : pastedPiece(source, index, chain);
+    if (piece) return [{ place: builder.global(piece, at), usage: "string", at }];
     const isCall = /^\s*\(/.test(source.slice(index + chain.length, index + chain.length + 8));
     const steps = [...chain.matchAll(STEP)];
     let place: PlaceId | undefined = groups?.member || tag.has("member") ? builder.temporary(TOP_LEVEL, at) : undefined;
@@ -54,6 +57,22 @@ function spotsIn(stretch: Span, tag: Tag, extraction: Extraction): Spot[] {
       return { place, usage, at: at + offset, qualifies: !isLast };
     });
   });
+}
+
+function pastedPiece(source: string, at: number, word: string): string | undefined {
+  if (
+    source
+      .slice(at + word.length, at + word.length + 8)
+      .trimStart()
+      .startsWith(PASTE)
+  )
+    return word + PASTE;
+  return source
+    .slice(Math.max(0, at - 8), at)
+    .trimEnd()
+    .endsWith(PASTE)
+    ? PASTE + word
+    : undefined;
 }
 
 /** A declaration that adds to another module's definition of the same name. */

@@ -11,7 +11,7 @@ import { type Link, linksOf, nameOfLink } from "./links.js";
 import { type DeclaredParameter, parametersOf } from "./parameters.js";
 import { type StoredSite, sitesOf } from "./sites.js";
 import type { TermTally } from "./term-tally.js";
-import { keyOfExport, keyOfName, OPENS_PACKAGES, PASSES_ON_ALL } from "./terms.js";
+import { keyOfExport, keyOfName, OPENS_PACKAGES, PASSES_ON_ALL, PASTE, PASTES_TOKENS } from "./terms.js";
 import { addTypeFacts, type Derivation } from "./type-facts.js";
 import { termsOfUnits, type UnitTerms } from "./unit-terms.js";
 import { useSpotsOf } from "./use-spots.js";
@@ -121,6 +121,7 @@ function mentionsIn({ links, sites }: StoredLinks, exportsImports: boolean): str
   const names = new Set(used.flatMap((link) => [nameOfLink(link), link.name ?? ""]));
   const exported = links.flatMap(({ base, name }) => (base === EXPORTS && name ? [keyOfExport(name)] : []));
   const passesOn = links[EXPORTS]?.inherits || (exportsImports && links.some(({ imported }) => imported?.wildcard));
+  if ([...names].some((name) => name.includes(PASTE))) names.add(PASTES_TOKENS);
   return [...[...names].map(keyOfName), ...exported, ...(passesOn ? [PASSES_ON_ALL] : [])].join(" ");
 }
 

@@ -22,6 +22,9 @@ export const keyOfExport = (name: string): string => `0x${keyOfName(name)}`;
 export const PASSES_ON_ALL = "0all";
 /** Among a file's mentions: that it opens packages for every file. */
 export const OPENS_PACKAGES = "0open";
+/** Among a file's mentions: that a macro joins a piece of a name, such as `handle_##`, to its argument. */
+export const PASTES_TOKENS = "0paste";
+export const PASTE = "##";
 
 /** The stems of an identifier's words, and the whole of it where it has several. */
 function termsOfIdentifier(identifier: string): string[] {

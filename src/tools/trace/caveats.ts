@@ -34,7 +34,7 @@ export async function caveatsOf(index: Indexed, request: TraceRequest, walked: W
   const isUnused = !steps.some(({ edge }) => isFirm(edge) && edge.usage !== "import" && edge.usage !== "export");
   const strings = walk.strings.filter(({ path }) => isInPaths(request.filter, path));
   // A string matters where it may be the only way to the subject.
-  if (strings.length > 0 && isUnused) gaps.push(`a string spells ${unit.name}, and may reach it: ${placesOf(strings)}`);
+  if (strings.length > 0 && isUnused) gaps.push(`a string or a macro may name ${unit.name}: ${placesOf(strings)}`);
   if (direction !== "subtypes" && isUnused) remarks.push(...calledFromOutside(index, roots));
   if (unit.category !== "symbol" && unit.site) {
     remarks.push("a callback is also run by whatever it is handed to: direction=retention");

@@ -10,7 +10,7 @@ import type { LinkedFile } from "./linked-file.js";
 import { Namesakes } from "./namesakes.js";
 import type { Resolver } from "./resolver.js";
 import { keyOfTarget, type Target } from "./target.js";
-import { UseSearch, type Uses } from "./use-search.js";
+import { UseSearch, type Uses } from "./uses/search.js";
 
 /** A name that more definitions share than this says nothing of which one is called. */
 const MOST_NAMESAKES = 3;

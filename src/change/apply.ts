@@ -71,7 +71,7 @@ async function syntaxGate(call: Call, { before, after }: PlannedFile, { force }:
   const errors = syntaxNote(change, verdict);
   if (mode === "warn" || confidence === "doubtful" || (force && confidence === "likely")) return [errors];
   const remedy = confidence === "likely" ? "Correct the text or, if it is valid, give force." : "Correct the text.";
-  throw refusal(`Nothing was written, because with this change ${errors}\n`.trimEnd(), remedy);
+  throw refusal("Nothing was written, since the code would not parse", `${remedy} With this change, ${errors}`);
 }
 
 /** The subjects that are still there, and the outermost units that are new. */

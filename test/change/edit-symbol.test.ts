@@ -193,6 +193,20 @@ test.each([
     replace("stop", "def stop(self):\n    go(\n        1,\n    )"),
     PYTHON.replace("pass", "go(\n            1,\n        )"),
   ],
+  [
+    "without its doc string",
+    "a.py",
+    'def f():\n    """Doc."""\n    return 1\n',
+    replace("f", "def f():\n    return 2"),
+    'def f():\n    """Doc."""\n    return 2\n',
+  ],
+  [
+    "with a new doc string",
+    "a.py",
+    'def f():\n    """Doc."""\n',
+    replace("f", 'def f():\n    """New."""'),
+    'def f():\n    """New."""\n',
+  ],
 ])("an edit fits its place: %s", async (_, path, before, edit, after) => {
   const workspace = editable({ [path]: before });
   expect(await workspace.edit({ path, ...edit })).toMatchObject({ applied: true, status: "complete" });

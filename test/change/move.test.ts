@@ -199,6 +199,25 @@ test("a Go function moves within its package", () => {
   );
 });
 
+test("a member of a Go group moves, unless its value depends on its place", async () => {
+  const files = {
+    "a.go":
+      "package a\n\nconst (\n\tA = iota\n\tB\n)\n\ntype (\n\t// T is.\n\tT struct {\n\t\tn int\n\t}\n\tU int\n)\n",
+  };
+  await expect(editable(files).refactor("move_symbol", { symbol: "A", to: "b.go" })).rejects.toThrow(
+    "its place in a group",
+  );
+  await expectMove(
+    files,
+    "move_symbol",
+    { symbol: "T", to: "b.go" },
+    {
+      "a.go": "package a\n\nconst (\n\tA = iota\n\tB\n)\n\ntype (\n\tU int\n)\n",
+      "b.go": "package a\n\n// T is.\ntype T struct {\n\tn int\n}\n",
+    },
+  );
+});
+
 test("a Python function that its old module needs imports from there when it is called", () => {
   const [future, rest] = [
     "from __future__ import annotations\n",

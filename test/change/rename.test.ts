@@ -151,3 +151,14 @@ testWith("gopls")("a server's own objection stands", async () => {
   await workspace.refactor("rename", { symbol: "F", newName: "H" });
   expect(workspace.now()).toEqual(renamed(files, "F", "H"));
 });
+
+testWith("gopls")("a Go method takes its interface and the other implementations along", async () => {
+  const methods = ["A", "B"].map((type) => `type ${type} int\n\nfunc (${type}) Run() {}\n`).join("\n");
+  const files = {
+    "go.mod": "module m\n",
+    "a.go": `package m\n\ntype I interface{ Run() }\n\n${methods}\nvar _ = []I{A(0), B(0)}\n`,
+  };
+  const workspace = editable(files);
+  await workspace.refactor("rename", { symbol: "A.Run", newName: "Go" });
+  expect(workspace.now()).toEqual(renamed(files, "Run", "Go"));
+});

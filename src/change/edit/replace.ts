@@ -1,6 +1,10 @@
 // The actions `replace` and `replace_text`.
-import { holds } from "../../model/lines.js";
+import type { Outline } from "../../entries/outline.js";
+import { covers, holds, type Span } from "../../model/lines.js";
 import { clip, escapedForRegex } from "../../model/text.js";
+import type { Unit } from "../../syntax/facts.js";
+import type { SourceFile } from "../../workspace/source-file.js";
+import { nodesOfType } from "../nodes.js";
 import { refusal, type Splice } from "../plan.js";
 import { indentOf } from "./indent.js";
 import { type EditSite, trimmedLines } from "./site.js";
@@ -14,7 +18,8 @@ export async function replaceUnit(site: EditSite, given: string, notes: string[]
   const whole = await site.splice(site.body, text);
   const alone = site.prefix || site.suffix ? await asUnitAlone(site, text) : undefined;
   if (alone && site.prefix) return [alone];
-  return [await withMargins(site, alone ? { ...alone, start: site.body.start } : whole, notes)];
+  const documented = await withDocString(site, alone ? { ...alone, start: site.body.start } : whole, notes);
+  return [await withMargins(site, documented, notes)];
 }
 
 /** A unit may share its lines with other code. Text that leaves this code out replaces the unit alone. */
@@ -43,8 +48,7 @@ async function withMargins(site: EditSite, splice: Splice, notes: string[]): Pro
 
   const after = await site.outlineAfter([splice]);
   const inserted = { start: splice.start, end: splice.start + splice.text.length };
-  const declared = after.units.filter((each) => each.category === "symbol" && holds(inserted, each.nameAt));
-  const successor = declared.find(({ name }) => name === unit.name) ?? declared[0];
+  const successor = successorOf(site, splice, after);
   const at = prefix || !successor ? 0 : Math.max(0, successor.start - splice.start);
   const isInText = (margin: string) => squeezed(splice.text).includes(squeezed(margin));
   const hasInlineDoc = after.facts?.comments.some(
@@ -57,6 +61,32 @@ async function withMargins(site: EditSite, splice: Splice, notes: string[]): Pro
   notes.push(`${unit.handle} in ${file.path} keeps its ${kept}, which replace_text can remove`);
   const margins = (hasDoc ? "" : doc) + (hasDecorators ? "" : decorators);
   return { ...splice, text: splice.text.slice(0, at) + margins + splice.text.slice(at) };
+}
+
+/** Python's doc comment is the first statement of the body. */
+async function withDocString(site: EditSite, splice: Splice, notes: string[]): Promise<Splice> {
+  const { call, unit, outline, file } = site;
+  if (outline.language !== "python" || !unit.doc || splice.text === site.textOf(site.body)) return splice;
+  const bodyOf = async (source: SourceFile, owner: Span) =>
+    (await nodesOfType(call, source, /^block$/)).find((each) => covers(owner, { start: each.start, end: each.start }));
+  const after = await site.outlineAfter([splice]);
+  const successor = successorOf(site, splice, after);
+  const [oldBody, newBody] = [await bodyOf(file, unit), successor && (await bodyOf(after.file, successor))];
+  const docString = outline.facts?.comments.find(({ start }) => start === oldBody?.start && file.text[start] !== "#");
+  if (!docString || !newBody || successor?.doc) return splice;
+  const indent = after.file.text.slice(after.file.lines.startOf(after.file.lines.lineAt(newBody.start)), newBody.start);
+  notes.push(`${unit.handle} in ${file.path} keeps its doc string, which replace_text can remove`);
+  const at = newBody.start - splice.start;
+  const kept = site.textOf(docString) + (indent.trim() === "" ? `\n${indent}` : "; ");
+  return { ...splice, text: splice.text.slice(0, at) + kept + splice.text.slice(at) };
+}
+
+/** The unit that takes the place of the old one. The new text may declare others beside it. */
+function successorOf({ unit }: EditSite, { start, text }: Splice, after: Outline): Unit | undefined {
+  const declared = after.units.filter(
+    (each) => each.category === "symbol" && holds({ start, end: start + text.length }, each.nameAt),
+  );
+  return declared.find(({ name }) => name === unit.name) ?? declared[0];
 }
 
 function prefixLength({ unit, file }: EditSite): number {

@@ -6,7 +6,7 @@ import { covers, type Span } from "../../model/lines.js";
 import { slotOf } from "../../syntax/flow-facts.js";
 import type { Location } from "../../workspace/fence.js";
 import { SourceFile } from "../../workspace/source-file.js";
-import { linesOf } from "../edit/delete.js";
+import { checkDeclaredAlone, linesOf } from "../edit/delete.js";
 import { withRemovalsJoined } from "../edit/plan-edits.js";
 import { EditSite } from "../edit/site.js";
 import { nodesOfType } from "../nodes.js";
@@ -49,7 +49,9 @@ export async function planGoSymbolMove(call: Call, target: Located, to: Location
       CONSTRAINING_NAME.exec(absolute)?.[0],
     ].join();
   if (buildOf(file) !== buildOf(destination)) throw refuse("that is no file of the same package and build constraints");
-  if (site.prefix || site.indent) throw refuse("it does not stand alone at the top level");
+  checkDeclaredAlone(site);
+  const declaration = standingAlone(site);
+  if (declaration === undefined) throw refuse("it depends on its place in a group of declarations");
 
   const [own, theirs] = await Promise.all([importsIn(call, file), importsIn(call, destination)]);
   const unknown = own.find(({ name }) => name === "" || name === "." || name === "C");
@@ -81,7 +83,7 @@ export async function planGoSymbolMove(call: Call, target: Located, to: Location
   const appended = {
     start: length,
     end: length,
-    text: `${destination.text.endsWith("\n") ? "" : "\n"}\n${site.textOf(body)}\n`,
+    text: `${destination.text.endsWith("\n") ? "" : "\n"}\n${declaration}\n`,
   };
   const additions = [...withImports(destination, theirs, missing), appended];
   const files = [
@@ -89,6 +91,25 @@ export async function planGoSymbolMove(call: Call, target: Located, to: Location
     isNew ? newFile(to, spliced(destination, additions), file) : editedFile(destination, additions),
   ];
   return { title: `move ${unit.handle} to ${to.path}`, files };
+}
+
+/** A member of a group, such as `var ( … )`, gains the keyword and loses its indentation. */
+function standingAlone(site: EditSite): string | undefined {
+  const { unit, body, outline, prefix, indent } = site;
+  const group = outline.facts?.statements.find((each) => covers(each, unit));
+  if (prefix || !group) return undefined;
+  if (!indent) return site.textOf(body);
+  const [keyword] = /^\w+/.exec(site.textOf(group)) ?? [];
+  // A constant without a value repeats the one above it, and `iota` counts the lines.
+  const members = outline.units.filter((each) => each.parent === undefined && covers(group, each));
+  const isPositional = members.some((each) => !site.textOf(each).includes("=") || /\biota\b/.test(site.textOf(each)));
+  const hasLongString = site
+    .textOf(unit)
+    .split("\n")
+    .some((line) => line.split("`").length % 2 === 0);
+  if ((keyword === "const" && isPositional) || hasLongString) return undefined;
+  const text = `${site.textOf({ ...body, end: unit.start })}${keyword} ${site.textOf({ ...body, start: unit.start })}`;
+  return text.replaceAll(`\n${indent}`, "\n");
 }
 
 /** A declaration goes with its last import. */

@@ -53,7 +53,7 @@ function checkMovable(move: DeclarationMove): void {
     checkDeclaredAlone(site);
     const text = site.textOf(site.unit);
     const isAlone = !site.prefix && !site.indent && /^;?\s*((\/[/*]|#).*)?$/.test(site.suffix);
-    if (!isAlone || /^(module\.)?exports\b/.test(text)) throw move.refusal("it is no declaration of its own");
+    if (!isAlone || /^(module\.)?exports\b/.test(text)) throw move.refusal("it is part of a larger statement");
     if (/^export\s+default\b/.test(site.unit.signature ?? text))
       throw move.refusal("it is the default export", "Use move_file.");
   }

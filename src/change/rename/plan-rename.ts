@@ -1,10 +1,12 @@
 // A rename by the language server or, where that cannot be had, by the index.
 import type { Call } from "../../engine/call.js";
-import { renameWithOverrides } from "../../entries/references/rename.js";
+import { coveredBy } from "../../entries/references/cross-check.js";
+import { type Rename, renameWithOverrides } from "../../entries/references/rename.js";
 import type { NameUse } from "../../entries/references/text-matches.js";
 import type { ServerSession } from "../../lsp/session.js";
 import type { ProposedChange } from "../../lsp/types.js";
 import { SightlineError } from "../../model/errors.js";
+import type { Outcome } from "../../model/result.js";
 import { count } from "../../model/text.js";
 import { type Plan, refusal } from "../plan.js";
 import { planOfProposal } from "../proposal.js";
@@ -50,7 +52,7 @@ async function renaming(call: Call, target: NameUse, newName: string, force: boo
   const { engine, snapshot, signal } = call;
   call.progress({ message: "asking the language server" });
   const session = await engine.servers.session(target.file, { semantic: "wait", snapshot, signal });
-  const asked = session.ok ? await renameWithOverrides(call, session.value, target, newName) : session;
+  const asked = session.ok ? await askServer(call, session.value, target, newName) : session;
   signal.throwIfAborted();
   if (!asked.ok && session.ok && (await objects(session.value, target, newName))) {
     throw refusal(`${target.name} cannot be renamed: ${asked.reason}`, "Nothing was written.");
@@ -77,6 +79,25 @@ async function renaming(call: Call, target: NameUse, newName: string, force: boo
   }
   const limits = session.value.server.untrustedLimitHides ? session.value.trustNotes() : [];
   return { change, mentions, notes: [...doubts, ...limits] };
+}
+
+/** gopls renames the implementations of an interface's method, but only when it is asked about that method. */
+async function askServer(
+  call: Call,
+  session: ServerSession,
+  target: NameUse,
+  newName: string,
+): Promise<Outcome<Rename>> {
+  const direct = await renameWithOverrides(call, session, target, newName);
+  const related = direct.ok ? undefined : await session.implementation(target.file, target);
+  for (const { absolute, start } of related?.ok ? related.value : []) {
+    const file = call.snapshot.tryRead(absolute);
+    const other = file.ok
+      ? await renameWithOverrides(call, session, { ...target, ...start, file: file.value }, newName)
+      : file;
+    if (other.ok && coveredBy(other.value.change.edits)(target.file.absolute, target)) return other;
+  }
+  return direct;
 }
 
 /** A server that knows the symbol and offers renames, but not this one, has a reason that syntax must not overrule. */

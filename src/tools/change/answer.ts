@@ -37,10 +37,7 @@ export function ambiguity(symbol: string, found: readonly Located[]): SightlineE
   const listed = found
     .slice(0, LISTED)
     .map(({ outline, unit }) => `${outline.file.path}:${describeEntry(outline.entry(unit))}`);
-  return refusal(
-    `${symbol} matches ${found.length} entries:\n${listed.join("\n")}`,
-    "Name one by its path and handle.",
-  );
+  return refusal(`${symbol} matches ${found.length} entries`, `Name one by its path and handle:\n${listed.join("\n")}`);
 }
 
 /** `showsDiff` is for a change whose text the caller did not write. A dry run always shows it. */

@@ -8,7 +8,7 @@ const FOLDER = "dist/bundle";
 /** These look for files beside their own. */
 const UNBUNDLED = ["libsql", "web-tree-sitter", "@vscode/ripgrep"];
 /** What the command loads only when it needs the engine. */
-const HEAVY = ["./program.js", "./before-edit.js"];
+const HEAVY = ["./program.js", "./before-edit.js", "./hook-roots.js"];
 
 /** A package that is loaded on demand adds nothing to the start, and as CommonJS would lose its named exports here. */
 const leaveLazyPackages = {
@@ -30,9 +30,13 @@ rmSync(FOLDER, { recursive: true, force: true });
 const [{ metafile }] = await Promise.all([
   build({
     ...common,
-    entryPoints: ["hosts/cli/program", "hosts/hooks/before-edit", "hosts/pi/extension", "syntax/worker"].map(
-      (entry) => `dist/${entry}.js`,
-    ),
+    entryPoints: [
+      "hosts/cli/program",
+      "hosts/hooks/before-edit",
+      "hosts/hooks/hook-roots",
+      "hosts/pi/extension",
+      "syntax/worker",
+    ].map((entry) => `dist/${entry}.js`),
     format: "esm",
     splitting: true,
     external: UNBUNDLED,

@@ -13,6 +13,8 @@ import { Recall } from "./recall.js";
 export interface EngineOptions {
   /** The folders that may be read. Relative paths start from the first. */
   roots: readonly string[];
+  /** For the gates, which a slip in the settings must not turn off. */
+  lenient?: boolean;
 }
 
 /** Owns all state of one workspace. Making one starts nothing; each part starts on first use. */
@@ -30,8 +32,8 @@ export class Engine {
   /** For each file, the references that were last checked in it. */
   readonly crossChecks = new Recall();
 
-  constructor({ roots }: EngineOptions) {
-    this.workspace = new Workspace(roots);
+  constructor({ roots, lenient }: EngineOptions) {
+    this.workspace = new Workspace(roots, lenient);
     const { models, grammars, limits } = this.workspace.settings;
     this.languages = new Languages(models, grammars);
     this.syntax = new Syntax(this.languages, limits);

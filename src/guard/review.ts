@@ -10,7 +10,8 @@ import type { SourceFile } from "../workspace/source-file.js";
 import { type Change, hunksBetween, type Replacement } from "./change.js";
 import type { HostRead } from "./edit/concern.js";
 import { bodyNote, editGate, lifecycleNote, needsNewFacts, type Review, type Say, syntaxGate } from "./gates.js";
-import type { Ledger, LedgerEntry, Sequel } from "./ledger/ledger.js";
+import type { Ledger, Sequel } from "./ledger/ledger.js";
+import type { LedgerEntry } from "./ledger/records.js";
 
 export interface Proposal {
   path: string;
@@ -37,13 +38,15 @@ export interface Passed {
 
 export type Verdict = Passed | { stop: string };
 
-type Gates = Record<string, (review: Review) => Promise<Say | undefined>>;
+type Gate = "syntax" | "edit" | "lifecycle";
+type Gates = Partial<Record<Gate, (review: Review) => Promise<Say | undefined>>>;
+type Heard = Say & { gate: string };
 
 export async function reviewEdit(engine: Engine, host: Host, proposal: Proposal): Promise<Verdict> {
   const [earlier, later] = [engine.workspace.snapshot(), engine.workspace.snapshot()];
   const change = changeOf(engine, earlier, later, proposal);
   if (!change) return { written: [], sequel: async () => ({ entries: [] }) };
-  const consult = (gates: Gates) =>
+  const consult = (gates: Gates): Promise<Heard[]> =>
     withCall(engine, host, (unbounded) => {
       const signal = AbortSignal.any([unbounded.signal, timeoutSignal(engine.workspace.settings.limits.gateMs)]);
       const call = { ...unbounded, signal, snapshot: earlier };
@@ -57,20 +60,25 @@ export async function reviewEdit(engine: Engine, host: Host, proposal: Proposal)
   // A second parser starts on the new text at once. To await the verdict would slow every edit, and few are stopped.
   if (engine.syntax.pool.size > 1 && needsNewFacts(engine))
     void Promise.allSettled([engine.syntax.factsOf(change.after)]);
-  const says = await verdict;
-  const stops = says.filter(({ force }) => force !== "note");
-  if (stops.length > 0) {
-    // Both gates pause together, or the call that one promised to let pass would be stopped by the other.
-    host.ledger.add(change.after.absolute, stops.flatMap(topicsOf));
-    return { stop: textOf(stops) };
-  }
+  const heard = await verdict;
+  const isStop = ({ force }: Say) => force !== "note";
+  // Both gates pause together, or the call that one promised to let pass would be stopped by the other.
+  host.ledger.add(change.after.absolute, heard.filter(isStop).flatMap(topicsOf));
+  // A pause that cannot be recorded would come again and again.
+  const { failure } = host.ledger;
+  const says = heard.map((say) => (failure && say.force === "pause" ? unjudged(say.gate, failure) : say));
+  if (says.some(isStop)) return { stop: textOf(says.filter(isStop)) };
   return {
     written: linesWritten(change),
     async sequel() {
       // One mostly waits for the index while the other computes.
-      const added = await Promise.all([consult({ lifecycle: lifecycleNote }), consult({ body: bodyNote })]);
+      const added = await Promise.all([consult({ lifecycle: lifecycleNote }), consult({ edit: bodyNote })]);
       const notes = [...says, ...added.flat()];
-      return { entries: notes.flatMap(topicsOf), note: textOf(notes) || undefined };
+      const faults = engine.workspace.settingsProblems.map((problem) => `The gates passed over a fault in ${problem}.`);
+      return {
+        entries: notes.flatMap(topicsOf),
+        note: [textOf(notes), ...faults].filter(Boolean).join("\n") || undefined,
+      };
     },
   };
 }
@@ -94,25 +102,36 @@ function changeOf(engine: Engine, earlier: Snapshot, later: Snapshot, proposal: 
   return { before, after, hunks: before ? hunksBetween(before.text, after.text) : [], replacements };
 }
 
-/** Asks each gate in turn. One that fails or outlasts the deadline has nothing to say, and the trace log says why. */
-async function hear(review: Review, gates: Gates): Promise<Say[]> {
+/** Asks each gate in turn. One that fails or outlasts the deadline says so. */
+async function hear(review: Review, gates: Gates): Promise<Heard[]> {
   const { call, ledger, change } = review;
-  const says: Say[] = [];
+  const says: Heard[] = [];
   for (const [gate, judge] of Object.entries(gates)) {
+    if (Reflect.get(call.engine.workspace.settings.gates ?? {}, gate) === "off") continue;
     try {
       call.signal.throwIfAborted();
       const expiry = once(call.signal, "abort").then(() => Promise.reject(call.signal.reason));
       const say = await Promise.race([judge(review), expiry]);
-      if (say) says.push(say);
+      if (say) says.push({ ...say, gate });
       if (say?.force === "refuse") break;
     } catch (error) {
       ledger.trace({ event: "failure", path: change.after.absolute, gate, message: messageOf(error) });
+      says.push(
+        unjudged(
+          gate,
+          call.signal.aborted ? "it ran out of time (limits.gateMs)" : (ledger.failure ?? messageOf(error)),
+        ),
+      );
     }
   }
   return says;
 }
 
-const textOf = (says: readonly Say[]) => says.flatMap(({ text }) => text || []).join("\n");
+function unjudged(gate: string, cause: string): Heard {
+  return { gate, force: "note", text: `The ${gate} gate did not judge this edit: ${cause}.` };
+}
+
+const textOf = (says: readonly Say[]) => [...new Set(says.flatMap(({ text }) => text || []))].join("\n");
 
 function topicsOf({ topics = [] }: Say): LedgerEntry[] {
   return topics.map((topic) => ({ kind: "told", topic }));

@@ -16,13 +16,17 @@ export class Engines {
   private readonly lifetime = new Lifetime();
 
   /** An engine is replaced once its settings change, so that a raised limit holds from the next call on. */
-  engineFor(roots: readonly string[]): Engine {
+  engineFor(roots: readonly string[], lenient = false): Engine {
     this.lifetime.throwIfEnded();
     const real = roots.map(realRoot);
     const key = real.join("\0");
     const known = this.open.get(key);
-    if (known && isDeepStrictEqual(known.workspace.settings, loadSettings(itemAt(real, 0)))) return known;
-    const engine = new Engine({ roots: real });
+    const problems: string[] = [];
+    const settings = loadSettings(itemAt(real, 0), lenient ? (problem) => problems.push(problem) : undefined);
+    const { workspace } = known ?? {};
+    if (known && isDeepStrictEqual([workspace?.settings, workspace?.settingsProblems], [settings, problems]))
+      return known;
+    const engine = new Engine({ roots: real, lenient });
     this.open.set(key, engine);
     if (known) this.track(known.dispose());
     return engine;

@@ -4,16 +4,18 @@ import path from "node:path";
 import { SightlineError } from "../model/errors.js";
 import { findRoot } from "../workspace/root.js";
 import { loadUserSettings } from "../workspace/settings.js";
+import { rootFromHost } from "../workspace/worktree.js";
 
 /** The roots that `--root` names, else the one that the host put in the environment. */
-export function namedRoots(flags: readonly string[]): string[] | undefined {
+export function namedRoots(flags: readonly string[], folder = process.cwd()): string[] | undefined {
   if (flags.length > 0) return flags.map((root) => path.resolve(root));
-  return process.env.CLAUDE_PROJECT_DIR ? [path.resolve(process.env.CLAUDE_PROJECT_DIR)] : undefined;
+  const root = rootFromHost(folder);
+  return root ? [root] : undefined;
 }
 
 /** The named roots, else the project around a folder. */
 export function rootsAt(folder: string, flags: readonly string[]): string[] | undefined {
-  const named = namedRoots(flags);
+  const named = namedRoots(flags, folder);
   if (named) return named;
   const project = projectAround(folder);
   return project ? [project] : undefined;

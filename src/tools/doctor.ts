@@ -1,13 +1,17 @@
 // What works on this machine and in this project, and what to do about the rest.
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import path from "node:path";
 import { recover } from "../change/writer/writer.js";
 import type { Call } from "../engine/call.js";
+import { gatesFolder } from "../guard/ledger/storage.js";
 import type { ServerDescription } from "../lsp/catalog.js";
 import { planLaunch, TRUST } from "../lsp/launch.js";
 import { groupBy, itemAt } from "../model/collections.js";
+import { systemCodeOf } from "../model/errors.js";
 import { count } from "../model/text.js";
 import { listFiles } from "../search/ripgrep.js";
 import { compileGrammar } from "../syntax/wasm.js";
+import { cacheFolder } from "../workspace/folders.js";
 import { packageJson } from "../workspace/package.js";
 import { userSettingsFile } from "../workspace/settings.js";
 import { HOW_TO_EDIT } from "./choice.js";
@@ -62,6 +66,7 @@ export async function checkUp(call: Call, hasProject: boolean): Promise<Checkup>
   const mustWork = ({ id }: ServerHealth) => pool.catalog.some((each) => each.id === id && !each.install);
   const broken = [
     ...(node.supported ? [] : [`use Node ${required}`]),
+    ...cacheProblems(),
     ...problemsOf(grammars.filter(({ optional }) => !optional)),
     ...problemsOf(servers.filter(mustWork)),
   ];
@@ -85,6 +90,22 @@ export async function checkUp(call: Call, hasProject: boolean): Promise<Checkup>
       ...wanting,
     ],
   };
+}
+
+/** Only a write can tell: a full or read-only disk shows in no permission. */
+function cacheProblems(): string[] {
+  for (const folder of [cacheFolder(), gatesFolder()]) {
+    try {
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      rmSync(mkdtempSync(path.join(folder, "probe-")), { recursive: true });
+    } catch (error) {
+      const effect = "so no gate can pause an edit and no index is kept";
+      return [
+        `${folder} cannot be written (${systemCodeOf(error)}), ${effect}; set SIGHTLINE_CACHE_DIR to another folder`,
+      ];
+    }
+  }
+  return [];
 }
 
 const problemsOf = (parts: readonly { problem?: string }[]) => parts.flatMap(({ problem }) => problem ?? []);

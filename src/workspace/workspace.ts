@@ -5,7 +5,6 @@ import { Fence, isWithin } from "./fence.js";
 import { FileReader } from "./file-reader.js";
 import { realRoot } from "./root.js";
 import { loadSettings, type Settings } from "./settings.js";
-import type { OnBadSettings } from "./settings-file.js";
 import { Snapshot } from "./snapshot.js";
 
 /** The folders that may be read, and the settings that hold there. */
@@ -13,14 +12,16 @@ export class Workspace {
   /** The real path that relative paths start from. */
   readonly root: string;
   readonly settings: Settings;
+  readonly settingsProblems: string[] = [];
   readonly fence: Fence;
   private readonly trustedFolders: string[];
   private readonly reader: FileReader;
 
-  constructor(roots: readonly string[], onBadSettings?: OnBadSettings) {
+  /** @param lenient Passes over what is wrong in the settings, where it would otherwise throw. */
+  constructor(roots: readonly string[], lenient = false) {
     const named = roots.map(realRoot);
     this.root = itemAt(named, 0);
-    this.settings = loadSettings(this.root, onBadSettings);
+    this.settings = loadSettings(this.root, lenient ? (problem) => this.settingsProblems.push(problem) : undefined);
     this.fence = new Fence(
       [...new Set([...named, ...existingFolders(this.settings.roots)])],
       denyTest(this.settings.deny),

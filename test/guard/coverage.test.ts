@@ -1,11 +1,14 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Coverage } from "../../src/guard/ledger/coverage.js";
+import { Hasher } from "../../src/guard/ledger/fingerprint.js";
 import { SourceFile } from "../../src/workspace/source-file.js";
 
 /** The lines of `text` that hold more than layout and count as seen. */
 function seenIn(text, ...passages) {
-  const coverage = new Coverage(new SourceFile("a.ts", "/a.ts", text), passages);
+  const hasher = new Hasher("key");
+  const stored = passages.map(({ line, text }) => ({ line, lines: hasher.fingerprints(text) }));
+  const coverage = new Coverage(new SourceFile("a.ts", "/a.ts", text), stored, hasher);
   return text.split("\n").flatMap((line, index) => (/[\w{}]/.test(line) && coverage.has(index + 1) ? [index + 1] : []));
 }
 

@@ -1,33 +1,35 @@
-import { appendFileSync, cpSync, readdirSync, statSync, symlinkSync, utimesSync } from "node:fs";
+import { appendFileSync, cpSync, existsSync, readdirSync, statSync, symlinkSync, utimesSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { Ledger, removeExpired } from "../../src/guard/ledger/ledger.js";
+import { Ledger } from "../../src/guard/ledger/ledger.js";
 import { cacheFolder } from "../../src/workspace/folders.js";
 import { packagePath } from "../../src/workspace/package.js";
 import { project } from "../support/project.js";
 
-const stored = (...names) => path.join(cacheFolder(), "gates", "v1", ...names);
+const stored = (...names) => path.join(cacheFolder(), "gates", "v2", ...names);
 const ledgerOf = (session, agent = undefined) => new Ledger({ host: "claude", session, agent });
 const PASSAGE = { line: 1, text: "a" };
 
-test("a ledger of format 1 opens", () => {
-  cpSync(packagePath("fixtures", "ledger-v1"), stored(), { recursive: true });
+test("a ledger of format 1 is migrated whole, and its plain text is removed", () => {
+  const old = path.join(cacheFolder(), "gates", "v1");
+  cpSync(packagePath("fixtures", "ledger-v1"), old, { recursive: true });
   const ledger = ledgerOf("sample", "agent/1");
   expect(ledger.take("call-1")).toEqual({ entries: [{ kind: "told", topic: "body:total" }], note: "a note" });
   expect(ledger.about("/project/cart.ts")).toMatchObject([
-    { kind: "seen", line: 3, text: "function total() {\n}" },
-    { kind: "seen", text: "return 1;" },
+    { kind: "seen", line: 3, lines: ledger.hasher.fingerprints("function total() {\n}") },
+    { kind: "seen", lines: ledger.hasher.fingerprints("return 1;") },
     { kind: "told", topic: "pause:total" },
   ]);
   expect(ledger.take("call-1")).toBeUndefined();
+  expect(existsSync(old)).toBe(false);
 });
 
 test("ledgers are private to the user, and no id leads out of their folder", () => {
   const ledger = ledgerOf("../../out");
   ledger.see("/a.ts", PASSAGE);
   ledger.trace({ event: "pause" });
-  const own = readdirSync(stored(), { recursive: true }).filter((name) => /out|trace/.test(name));
-  expect(own.map((name) => statSync(stored(name)).mode & 0o077)).toEqual([0, 0, 0]);
+  const own = readdirSync(stored(), { recursive: true }).filter((name) => /out|trace|key/.test(name));
+  expect(own.map((name) => statSync(stored(name)).mode & 0o077)).toEqual([0, 0, 0, 0]);
 });
 
 test("a ledger expires a week after it was last written", () => {
@@ -36,7 +38,7 @@ test("a ledger expires a week after it was last written", () => {
   for (const ledger of [old, fresh]) ledger.see("/a.ts", PASSAGE);
   for (const name of ["claude+old", "claude+fresh"]) utimesSync(stored(name), eightDaysAgo, eightDaysAgo);
   fresh.see("/a.ts", PASSAGE);
-  removeExpired();
+  fresh.removeExpired();
   expect([old.about("/a.ts").length, fresh.about("/a.ts").length]).toEqual([0, 2]);
 });
 
@@ -52,5 +54,5 @@ test("a file that was read through a link counts as read", () => {
   const { root } = project({ "a.ts": "a" });
   symlinkSync(`${root}/a.ts`, `${root}/link.ts`);
   ledgerOf("links").see(`${root}/link.ts`, PASSAGE);
-  expect(ledgerOf("links").about(`${root}/a.ts`)).toMatchObject([PASSAGE]);
+  expect(ledgerOf("links").about(`${root}/a.ts`)).toMatchObject([{ kind: "seen", line: 1 }]);
 });

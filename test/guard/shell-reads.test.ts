@@ -12,7 +12,7 @@ function earned(command, cut = (output) => ({ output })) {
   const output = execSync(spelled, { cwd: workspace.root, encoding: "utf8" });
   recordShellReads(ledger, { command: spelled, cwd: workspace.root, ...cut(output) });
   const passages = ledger.about(absolute("sub/a b.txt"));
-  return passages.map(({ line, text }) => `${line}-${line + text.split("\n").length - 1}`).join(" ");
+  return passages.map(({ line, lines }) => `${line}-${line + lines.length - 1}`).join(" ");
 }
 
 test.each([

@@ -28,7 +28,7 @@ test("an edit of unread lines pauses once for its symbol, and the pause is trace
   expect(await edit("cart.ts", "item.price", "item.cost")).toEqual({});
   expect((await edit("cart.ts", '"cart"', '"all"')).stop).toContain("cart.ts:9 setTimeout");
 
-  const folder = path.join(cacheFolder(), "gates", "v1");
+  const folder = path.join(cacheFolder(), "gates", "v2");
   const log = readFileSync(
     path.join(
       folder,

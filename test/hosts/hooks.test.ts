@@ -108,15 +108,4 @@ test("Kimi Code's reads count from either end up to its limit, and its appends a
 test("a hook that fails says why and lets the edit through", async () => {
   const garbled = await sightline(["hook", "claude"], { input: "{" });
   expect(garbled).toMatchObject({ code: 1, stderr: expect.stringMatching(/^sightline hook: .*JSON/) });
-  const { before } = hooksOf("claude", { ".sightline.json": '{ "gate": {} }' });
-  expect(await before("Write", "a.ts", { content: "f(" })).toMatchObject({
-    code: 1,
-    stderr: expect.stringContaining("gates"),
-  });
-
-  // A pause that cannot be recorded would come again and again.
-  const { send, named, workspace } = hooksOf("claude");
-  const tool_input = { ...named("a.ts"), content: "\n" };
-  const env = { SIGHTLINE_CACHE_DIR: `${workspace.root}/b.txt` };
-  expect((await send({ hook_event_name: "PreToolUse", tool_name: "Write", tool_input }, { env })).code).toBe(1);
 });

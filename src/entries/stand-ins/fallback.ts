@@ -50,7 +50,7 @@ async function withServerSymbols({ engine }: Call, session: ServerSession, outli
   // Where a grammar failed, a server's symbols do not make up for the captures and risks that it would have found.
   const hasGrammar = engine.languages.of(file) !== undefined;
   return mapped(await session.documentSymbols(file), (symbols) => ({
-    language: facts ? outline.language : (session.languageOf(file.path) ?? outline.language),
+    language: facts ? outline.language : (session.languageOf(file.absolute) ?? outline.language),
     units: withServerUnits(file, outline.units, lostSpans(outline), { ...session.server, symbols }),
     gaps: hasGrammar || symbols.length === 0 ? outline.gaps : [],
   }));

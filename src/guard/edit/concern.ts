@@ -38,5 +38,5 @@ export const topicOf = (kind: Concern["kind"] | "pause", symbol: string): string
 
 export function coverageOf({ ledger }: Editor, file: SourceFile): Coverage {
   const passages = ledger.about(file.absolute).filter((entry) => entry.kind === "seen");
-  return new Coverage(file, passages);
+  return new Coverage(file, passages, ledger.hasher);
 }

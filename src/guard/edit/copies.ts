@@ -1,7 +1,7 @@
 // Namesakes that look like copies of a definition, to which a change may have to be ported.
 import type { Entry } from "../../model/entry.js";
 import { packageJson } from "../../workspace/package.js";
-import { withoutLayout } from "../ledger/coverage.js";
+import { withoutLayout } from "../ledger/fingerprint.js";
 import { RULES_FOLDER } from "../syntax/rules.js";
 import { type Editor, type Place, symbolOf, topicOf } from "./concern.js";
 import { isFunction, type TouchedDefinition } from "./definitions.js";

@@ -3,10 +3,12 @@ import type { Call } from "../../engine/call.js";
 import { type Outline, type OutlineUnit, syntaxOutline } from "../../entries/outline.js";
 import { groupBy } from "../../model/collections.js";
 import type { Role } from "../../model/entry.js";
+import { holds } from "../../model/lines.js";
 import type { SourceFile } from "../../workspace/source-file.js";
 import type { Change, Hunk } from "../change.js";
-import { withoutLayout } from "../ledger/coverage.js";
+import { withoutLayout } from "../ledger/fingerprint.js";
 import { type Concern, symbolOf } from "./concern.js";
+import { compatibleRenames } from "./signatures.js";
 
 const LONGEST_HEADER_LINES = 40;
 
@@ -15,6 +17,8 @@ export interface TouchedDefinition {
   unit: OutlineUnit;
   file: SourceFile;
   kind: Concern["kind"];
+  /** Set where the new signature fits every call but those that pass one of these parameters by name. */
+  renamedParameters?: string[];
   /** Its text after the change. */
   successor?: string;
 }
@@ -54,10 +58,28 @@ async function compare(call: Call, before: Outline, change: Change, units: reado
     if (!namesakes) return [{ unit, file, kind: "removed" }];
     const same = namesakes.find((each) => contractOf(each) === contractOf(unit) && (each.exported || !unit.exported));
     const successor = textOf(after, same ?? namesakes[0] ?? unit);
-    if (!same) return [{ unit, file, kind: "signature", successor }];
+    if (!same) {
+      const renamedParameters = renamesIn(before, unit, namesakes);
+      return [
+        { unit, file, kind: renamedParameters?.length === 0 ? "body" : "signature", successor, renamedParameters },
+      ];
+    }
     const isRewritten = withoutLayout(successor) !== withoutLayout(textOf(before, unit));
     return isRewritten ? [{ unit, file, kind: "body", successor }] : [];
   });
+}
+
+/** Undefined unless a successor takes the calls that the unit took. */
+function renamesIn({ facts }: Outline, unit: OutlineUnit, successors: readonly OutlineUnit[]): string[] | undefined {
+  const parameters = facts?.flow.places.filter(
+    ({ kind, at }) => kind === "parameter" && at !== undefined && holds(unit, at),
+  );
+  const isParameter = (word: string) =>
+    parameters?.some(({ name }) => name?.replace(/^\$/, "") === word.replace(/^\$/, "")) ?? false;
+  return successors
+    .filter((each) => isFunction(unit) && isFunction(each) && (each.exported || !unit.exported))
+    .map((each) => compatibleRenames(unit.signature ?? "", each.signature ?? "", unit.name, isParameter))
+    .find(Boolean);
 }
 
 const textOf = ({ file }: Outline, { start, end }: OutlineUnit): string => file.text.slice(start, end);

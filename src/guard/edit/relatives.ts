@@ -6,6 +6,7 @@ import { unreadCallers } from "./callers.js";
 import { type Concern, type Editor, symbolOf } from "./concern.js";
 import { copiesAmong } from "./copies.js";
 import type { TouchedDefinition } from "./definitions.js";
+import { passesByName } from "./signatures.js";
 
 /** A rewrite may touch hundreds, and no message could list them. */
 const MOST_DEFINITIONS = 12;
@@ -18,12 +19,15 @@ export async function concernsOf(editor: Editor, change: Change, definitions: re
   const onDisk = { ...editor, call: { ...editor.call, snapshot: engine.workspace.snapshot() } };
   const concerns: Concern[] = [];
   for (const definition of definitions.slice(0, MOST_DEFINITIONS)) {
-    const { unit, kind } = definition;
+    const { unit, kind, renamedParameters: renamed } = definition;
     const namesakes = await withIndex({ ...onDisk.call, signal: halfTime }, { names: [unit.name] }, (index) =>
       index.entriesOf(index.view.store.named(unit.name)),
     );
     if (!namesakes.ok) break;
-    const callers = await unreadCallers(onDisk, change, definition);
+    const callers = (await unreadCallers(onDisk, change, definition)).filter(
+      // A place stands for all calls in its unit, and a call may span lines.
+      ({ file, first }) => !renamed?.length || passesByName(file.text.slice(file.lines.startOf(first)), renamed),
+    );
     concerns.push({
       symbol: symbolOf(unit),
       kind,

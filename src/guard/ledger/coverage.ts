@@ -2,16 +2,13 @@
 // so a passage is found after lines shift or a formatter runs, and is not found where its text was changed.
 import { itemAt } from "../../model/collections.js";
 import type { SourceFile } from "../../workspace/source-file.js";
-import type { Passage } from "./ledger.js";
+import { type Fingerprint, type Hasher, withoutLayout } from "./fingerprint.js";
+import type { HashedPassage } from "./records.js";
 
-/** What formatters add, drop or exchange. */
-const LAYOUT = /[\s,;()'"`\\]+/g;
 /** A run of lines this long is believed wherever it is found. */
 const DISTINCT_CHARACTERS = 40;
 /** Just after the part of a passage that was found last, less is enough. */
 const NEARBY = { characters: 16, lines: 10, reach: 600 };
-
-export const withoutLayout = (text: string): string => text.replace(LAYOUT, "");
 
 /** Lines `first` to before `next` of a passage, found from `start` to before `end` in the file. */
 interface Run {
@@ -29,12 +26,14 @@ export class Coverage {
   /** Where each line starts in `text`, and where the last one ends. */
   private readonly starts = [0];
   private readonly seen: Uint8Array;
+  private readonly standsAt: (line: Fingerprint, offset: number) => boolean;
 
-  constructor(file: SourceFile, passages: readonly Passage[]) {
+  constructor(file: SourceFile, passages: readonly HashedPassage[], hasher: Hasher) {
     const lines = file.text.split("\n").map(withoutLayout);
     for (const [index, line] of lines.entries()) this.starts.push(itemAt(this.starts, index) + line.length);
     this.text = lines.join("");
     this.seen = new Uint8Array(this.text.length);
+    this.standsAt = hasher.matcherFor(this.text);
     for (const passage of passages) this.place(passage);
   }
 
@@ -49,8 +48,7 @@ export class Coverage {
     return this.starts[line - 1] ?? this.text.length;
   }
 
-  private place({ text, line }: Passage): void {
-    const lines = text.split("\n").map(withoutLayout).filter(Boolean);
+  private place({ lines, line }: HashedPassage): void {
     const expected = line === undefined ? undefined : this.startOf(line);
     let last: Run | undefined;
     for (let first = 0; first < lines.length; first++) {
@@ -65,23 +63,23 @@ export class Coverage {
     }
   }
 
-  private runAt(lines: readonly string[], first: number, start: number): Run {
+  private runAt(lines: readonly Fingerprint[], first: number, start: number): Run {
     let [next, end] = [first, start];
-    while (next < lines.length && this.text.startsWith(itemAt(lines, next), end)) end += itemAt(lines, next++).length;
+    while (next < lines.length && this.standsAt(itemAt(lines, next), end)) end += itemAt(lines, next++)[0];
     return { first, next, start, end };
   }
 
-  private runsFrom(lines: readonly string[], first: number, from = 0, to = this.text.length): Run[] {
-    const line = itemAt(lines, first);
-    const part = this.text.slice(from, to);
-    const runs: Run[] = [];
-    for (let at = part.indexOf(line); at !== -1; at = part.indexOf(line, at + 1)) {
-      runs.push(this.runAt(lines, first, from + at));
-    }
-    return runs;
+  private runsFrom(lines: readonly Fingerprint[], first: number, from = 0, to = this.text.length): Run[] {
+    return this.offsetsOf(itemAt(lines, first), from, to).map((at) => this.runAt(lines, first, at));
   }
 
-  private nearby(lines: readonly string[], { next, end }: Run): Run | undefined {
+  private offsetsOf(line: Fingerprint, from: number, to: number): number[] {
+    const offsets: number[] = [];
+    for (let at = from; at <= to - line[0]; at++) if (this.standsAt(line, at)) offsets.push(at);
+    return offsets;
+  }
+
+  private nearby(lines: readonly Fingerprint[], { next, end }: Run): Run | undefined {
     const endsPassage = (run: Run) => run.next === lines.length && run.first <= next + 1;
     return lines
       .slice(next, next + NEARBY.lines)
@@ -90,7 +88,7 @@ export class Coverage {
       .sort((a, b) => a.start - b.start)[0];
   }
 
-  private anywhere(lines: readonly string[], first: number, expected: number | undefined): Run | undefined {
+  private anywhere(lines: readonly Fingerprint[], first: number, expected: number | undefined): Run | undefined {
     const runs = this.runsFrom(lines, first);
     const distance = ({ start }: Run) => Math.abs(start - (expected ?? 0));
     const [best, second] = runs.sort((a, b) => b.next - a.next || distance(a) - distance(b));
@@ -100,14 +98,14 @@ export class Coverage {
   }
 
   /** Lines too short to be believed alone, where they stand in order just before a run. */
-  private placeSkipped(lines: readonly string[], before: number, after: number): void {
+  private placeSkipped(lines: readonly Fingerprint[], before: number, after: number): void {
     const from = Math.max(after, before - NEARBY.reach);
     let to = before;
     for (const line of lines.toReversed()) {
-      const at = this.text.slice(from, to).lastIndexOf(line);
-      if (at === -1) continue;
-      to = from + at;
-      this.seen.fill(1, to, to + line.length);
+      const at = this.offsetsOf(line, from, to).at(-1);
+      if (at === undefined) continue;
+      to = at;
+      this.seen.fill(1, to, to + line[0]);
     }
   }
 }

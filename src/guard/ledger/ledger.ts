@@ -1,11 +1,11 @@
-// What each conversation has seen and been told, on disk. docs/gates.md describes the format.
+// What each conversation has seen and been told.
 // A hook loads this around every tool call, so it imports next to nothing.
+import { systemCodeOf } from "../../model/errors.js";
 import { fs, path } from "../../workspace/builtins.js";
-import { cacheFolder } from "../../workspace/folders.js";
 import { realPath } from "./files.js";
-
-const FORMAT = "v1";
-const KEPT_MS = 7 * 24 * 60 * 60 * 1000;
+import type { Hasher } from "./fingerprint.js";
+import { hashed, type LedgerEntry, migrateLedgers, type Passage, recordsFile, type StoredEntry } from "./records.js";
+import { appendPrivately, gatesFolder, openHasher, recordsIn, removeExpiredFiles } from "./storage.js";
 
 export interface Conversation {
   host: string;
@@ -14,14 +14,12 @@ export interface Conversation {
   agent?: string;
 }
 
-/** Text of one file that reached the model, or came from it. */
-export interface Passage {
-  text: string;
-  /** Where it began at the time. It only chooses among places with the same text. */
-  line?: number;
+export interface LedgerOptions {
+  /** False where the edit gate is off, which alone needs to know what was read. */
+  keepsReads?: boolean;
+  /** When the conversation was last compacted. What was entered before then no longer counts. */
+  since?: number;
 }
-
-export type LedgerEntry = ({ kind: "seen" } & Passage) | { kind: "told"; topic: string };
 
 /** What follows from an edit that the gates let through, if the host then applies it. */
 export interface Sequel {
@@ -30,64 +28,42 @@ export interface Sequel {
   note?: string;
 }
 
-/** FNV-1a, in six characters. Loading `node:crypto` would take longer than all else that a hook does. */
+/** FNV-1a, in six characters. */
 export function shortHash(text: string): string {
   let hash = 0x811c9dc5;
   for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
   return (hash >>> 1).toString(36).padStart(6, "0");
 }
 
-const gatesFolder = () => path.join(cacheFolder(), "gates", FORMAT);
-
-/** One write at the end of a file, so that hooks that run at once lose nothing. */
-function appendPrivately(file: string, records: readonly object[]): void {
-  fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
-  // The newline comes first, to part these records from one that a killed hook left unfinished.
-  fs.appendFileSync(file, records.map((record) => `\n${JSON.stringify(record)}`).join(""), { mode: 0o600 });
-}
-
-function recordsIn<T>(file: string): T[] {
-  if (!fs.existsSync(file)) return [];
-  return fs
-    .readFileSync(file, "utf8")
-    .split("\n")
-    .filter(Boolean)
-    .flatMap((line) => {
-      try {
-        return [JSON.parse(line)];
-      } catch (error) {
-        if (error instanceof SyntaxError) return [];
-        throw error;
-      }
-    });
-}
-
-/** Removes the ledgers and trace logs that were last written a week ago. */
-export function removeExpired(): void {
-  const folder = gatesFolder();
-  for (const name of fs.existsSync(folder) ? fs.readdirSync(folder) : []) {
-    const stats = fs.statSync(path.join(folder, name), { throwIfNoEntry: false });
-    const hasExpired = stats && Date.now() - stats.mtimeMs > KEPT_MS;
-    if (hasExpired) fs.rmSync(path.join(folder, name), { recursive: true, force: true });
-  }
-}
-
-/** Files are named by absolute path. */
+/** Files are named by absolute path. Where the cache folder refuses it, a ledger is empty and has a `failure`. */
 export class Ledger {
+  failure?: string;
   private readonly folder: string;
+  #hasher?: Hasher;
 
-  constructor(private readonly conversation: Conversation) {
+  constructor(
+    private readonly conversation: Conversation,
+    private readonly options: LedgerOptions = {},
+  ) {
     const { host, session, agent } = conversation;
     const ids = agent ? [host, session, agent] : [host, session];
     this.folder = path.join(gatesFolder(), ids.map(encodeURIComponent).join("+"));
+    this.attempt(migrateLedgers);
+  }
+
+  /** Throws where no key can be stored. */
+  get hasher(): Hasher {
+    this.#hasher ??= openHasher();
+    return this.#hasher;
   }
 
   add(file: string, entries: readonly LedgerEntry[]): void {
-    if (entries.length === 0) return;
-    const real = realPath(file);
-    const records = entries.map((entry) => ({ path: real, ...entry }));
-    appendPrivately(this.recordsOf(real), records);
-    fs.utimesSync(this.folder, new Date(), new Date());
+    this.attempt(() => {
+      const records = this.toStore(entries).map((entry) => ({ at: Date.now(), ...entry }));
+      if (records.length === 0) return;
+      appendPrivately(this.recordsOf(file), records);
+      fs.utimesSync(this.folder, new Date(), new Date());
+    });
   }
 
   see(file: string, ...passages: Passage[]): void {
@@ -95,9 +71,10 @@ export class Ledger {
     this.add(file, entries);
   }
 
-  about(file: string): LedgerEntry[] {
-    const real = realPath(file);
-    return recordsIn<LedgerEntry & { path: string }>(this.recordsOf(real)).filter((record) => record.path === real);
+  about(file: string): StoredEntry[] {
+    if (!fs.existsSync(this.folder)) return [];
+    const records = this.attempt(() => recordsIn<StoredEntry & { at: number }>(this.recordsOf(file))) ?? [];
+    return records.filter(({ at }) => at >= (this.options.since ?? 0));
   }
 
   toldAbout(file: string): Set<string> {
@@ -105,29 +82,56 @@ export class Ledger {
   }
 
   /** Keeps the sequel of a tool call for the hook that runs after it. */
-  hold(callId: string, sequel: Sequel): void {
-    appendPrivately(this.sequelOf(callId), [sequel]);
+  hold(callId: string, { entries, note }: Sequel): void {
+    this.attempt(() => {
+      const sequel = { entries: this.toStore(entries), note };
+      if (note || sequel.entries.length > 0) appendPrivately(this.sequelOf(callId), [sequel]);
+    });
   }
 
   take(callId: string): Sequel | undefined {
-    const sequel = recordsIn<Sequel>(this.sequelOf(callId)).at(-1);
-    if (sequel) fs.unlinkSync(this.sequelOf(callId));
-    return sequel;
+    return this.attempt(() => {
+      const sequel = recordsIn<Sequel>(this.sequelOf(callId)).at(-1);
+      if (sequel) fs.unlinkSync(this.sequelOf(callId));
+      return sequel;
+    });
   }
 
   reset(): void {
-    fs.rmSync(this.folder, { recursive: true, force: true });
+    this.attempt(() => fs.rmSync(this.folder, { recursive: true, force: true }));
+  }
+
+  /** Removes the ledgers of all conversations, and the trace logs, that were last written a week ago. */
+  removeExpired(): void {
+    this.attempt(removeExpiredFiles);
   }
 
   /** Adds to the day's trace log, which all conversations share. */
   trace(event: object): void {
     const time = new Date().toISOString();
     const log = path.join(gatesFolder(), `trace-${time.slice(0, 10)}.jsonl`);
-    appendPrivately(log, [{ time, ...this.conversation, ...event }]);
+    this.attempt(() => appendPrivately(log, [{ time, ...this.conversation, ...event }]));
   }
 
-  private recordsOf(real: string): string {
-    return path.join(this.folder, `${shortHash(real)}.jsonl`);
+  private toStore(entries: readonly LedgerEntry[]): StoredEntry[] {
+    const kept = entries.filter(({ kind }) => kind === "told" || this.options.keepsReads !== false);
+    return kept.map((entry) => hashed(entry, this.hasher));
+  }
+
+  private attempt<T>(work: () => T): T | undefined {
+    try {
+      return work();
+    } catch (error) {
+      const code = systemCodeOf(error);
+      if (!code) throw error;
+      // Another hook has just migrated or removed the file.
+      if (code !== "ENOENT") this.failure ??= `${gatesFolder()} cannot be written (${code})`;
+      return undefined;
+    }
+  }
+
+  private recordsOf(file: string): string {
+    return recordsFile(this.folder, realPath(file), this.hasher);
   }
 
   private sequelOf(callId: string): string {

@@ -2,24 +2,25 @@
 import { existsSync } from "node:fs";
 import { Engine } from "../../engine/engine.js";
 import { type Proposal, reviewEdit } from "../../guard/review.js";
-import { rootsAt } from "../roots.js";
 import type { Hook } from "./hook.js";
+import { rootsOf } from "./hook-roots.js";
 
-export async function beforeEdit(hook: Hook): Promise<string | undefined> {
-  const { dialect, ledger, cwd, file, callId } = hook;
-  const engine = new Engine({ roots: rootsAt(cwd, hook.roots) ?? [cwd] });
+/** Gives the reason to stop the edit, or the note that the ledger could not hold for its result. */
+export async function beforeEdit(hook: Hook): Promise<{ stop?: string; note?: string }> {
+  const { dialect, ledger, file, callId } = hook;
+  const engine = new Engine({ roots: rootsOf(hook), lenient: true });
   try {
     const current = existsSync(file) ? engine.workspace.snapshot().tryRead(file) : undefined;
     const outcome = current?.ok === false ? undefined : outcomeOf(hook, current?.value.text ?? "");
-    if (!outcome) return undefined;
+    if (!outcome) return {};
     // A hook cannot know whether the MCP server is on, so it offers the host's own read tool alone.
     const host = { ledger, read: dialect.read, oneShot: true, toolName: () => undefined };
     const verdict = await reviewEdit(engine, host, { path: file, ...outcome });
-    if (verdict.stop !== undefined) return verdict.stop;
+    if (verdict.stop !== undefined) return verdict;
     // The notes are worked out now, so that the hook after the edit need not load the engine.
     const { entries, note } = await verdict.sequel();
     ledger.hold(callId, { entries: [...verdict.written, ...entries], note });
-    return undefined;
+    return ledger.failure ? { note } : {};
   } finally {
     await engine.dispose();
   }

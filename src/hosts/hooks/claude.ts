@@ -23,6 +23,8 @@ function textOf(response: unknown): string {
 const straightened = (text: string) => text.replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
 
 export const dialect: Dialect = {
+  sharesCompactionEvent: true,
+
   outputOf: (event) => ({ text: textOf(event.tool_response) }),
 
   linesRead(event, file) {

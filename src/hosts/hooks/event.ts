@@ -5,6 +5,8 @@ export interface HookEvent {
   hook_event_name?: string;
   session_id?: string;
   agent_id?: string;
+  /** The parent's, also in a subagent's event. */
+  transcript_path?: string;
   cwd?: string;
   /** Why a session starts. */
   source?: string;
@@ -47,4 +49,15 @@ export interface Dialect {
   /** The replacement that it would make in this text, where it matches more loosely than by equal text. */
   loosely?(text: string, oldText: string, newText: string): [oldText: string, newText: string];
   read: HostRead;
+  /** Whether a subagent's compaction comes as if it were the parent's. */
+  sharesCompactionEvent?: boolean;
+}
+
+/** Where an event happens. */
+export interface Place {
+  cwd: string;
+  /** The file that the tool names. */
+  file: string;
+  /** Those of `--root`. */
+  roots: readonly string[];
 }

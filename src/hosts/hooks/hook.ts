@@ -1,8 +1,11 @@
 // `sightline hook`. It runs around every read, so it bypasses the CLI and loads only what the event needs.
-import { resolveFrom } from "../../guard/ledger/files.js";
-import { Ledger, removeExpired } from "../../guard/ledger/ledger.js";
+import { linesOnDisk, resolveFrom } from "../../guard/ledger/files.js";
+import { Ledger } from "../../guard/ledger/ledger.js";
 import { fs, path } from "../../workspace/builtins.js";
-import type { Dialect, HookEvent } from "./event.js";
+import { configFolder } from "../../workspace/folders.js";
+import { rootFromHost, worktreeAround } from "../../workspace/worktree.js";
+import type { Dialect, HookEvent, Place } from "./event.js";
+import { compactedAt, hasTranscript } from "./transcript.js";
 
 /** The one exit code that stops a tool call. A host goes on after any other. */
 const BLOCK = 2;
@@ -12,15 +15,11 @@ export const HOOK_HOSTS = ["claude", "kimi"] as const;
 export type HookHost = (typeof HOOK_HOSTS)[number];
 
 /** One event, with what every handler needs. */
-export interface Hook {
+export interface Hook extends Place {
   event: HookEvent;
   dialect: Dialect;
   ledger: Ledger;
-  cwd: string;
-  /** The file that the tool names. */
-  file: string;
   callId: string;
-  roots: readonly string[];
 }
 
 /** Answers the event on standard input. `roots` are those of `--root`. */
@@ -29,9 +28,13 @@ export async function runHook(host: HookHost, roots: readonly string[] = []): Pr
     const { dialect } = await (host === "claude" ? import("./claude.js") : import("./kimi.js"));
     const event: HookEvent = JSON.parse(fs.readFileSync(0, "utf8"));
     if (!event.session_id) throw new Error("the event has no session_id");
-    const ledger = new Ledger({ host, session: event.session_id, agent: event.agent_id });
     const cwd = event.cwd ?? process.cwd();
     const file = resolveFrom(cwd, event.tool_input?.file_path ?? event.tool_input?.path ?? "");
+    const options = {
+      keepsReads: await keepsReads({ cwd, file, roots }),
+      since: event.hook_event_name === "PreToolUse" ? compactedAt(event) : undefined,
+    };
+    const ledger = new Ledger({ host, session: event.session_id, agent: event.agent_id }, options);
     const callId = `${event.tool_use_id ?? event.tool_call_id} ${file}`;
     await answer({ event, dialect, ledger, cwd, file, callId, roots });
   } catch (error) {
@@ -41,19 +44,42 @@ export async function runHook(host: HookHost, roots: readonly string[] = []): Pr
   }
 }
 
+/** The settings are loaded only where one of their files may turn the edit gate off. */
+async function keepsReads(place: Place): Promise<boolean> {
+  const files = new Set([path.join(configFolder(), "settings.json")]);
+  for (const start of [place.cwd, path.dirname(place.file), rootFromHost(place.cwd) ?? [], place.roots].flat()) {
+    for (let folder = path.resolve(start); folder !== path.dirname(folder); folder = path.dirname(folder)) {
+      files.add(path.join(folder, ".sightline.json"));
+    }
+  }
+  const mayBeOff = [...files].some((file) =>
+    /"edit"\s*:\s*"off"/.test(linesOnDisk(file).join("").replaceAll("\0", "")),
+  );
+  return !mayBeOff || (await import("./hook-roots.js")).keepsReadsAt(place);
+}
+
 async function answer(hook: Hook): Promise<void> {
-  const { hook_event_name: name, source, tool_name: tool } = hook.event;
-  if (name === "SessionStart") removeExpired();
-  if (name === "PostCompact" || (name === "SessionStart" && (source === "compact" || source === "clear"))) {
-    hook.ledger.reset();
+  const { event, ledger } = hook;
+  const { hook_event_name: name, source, tool_name: tool } = event;
+  if (name === "SessionStart") ledger.removeExpired();
+  const isAgentKnown = event.agent_id || !(hook.dialect.sharesCompactionEvent && hasTranscript(event));
+  const isCompaction = name === "PostCompact" || (name === "SessionStart" && source === "compact");
+  if ((isCompaction && isAgentKnown) || (name === "SessionStart" && source === "clear")) {
+    ledger.reset();
   } else if (name === "PostToolUse") {
     await afterTool(hook);
   } else if (name === "PreToolUse" && (tool === "Edit" || tool === "Write")) {
-    const reason = await (await import("./before-edit.js")).beforeEdit(hook);
-    if (reason === undefined) return;
-    process.stderr.write(`${reason}\n`);
+    const { stop, note } = await (await import("./before-edit.js")).beforeEdit(hook);
+    addContext(name, note);
+    if (stop === undefined) return;
+    process.stderr.write(`${stop}\n`);
     process.exitCode = BLOCK;
   }
+}
+
+function addContext(hookEventName: string, additionalContext: string | undefined): void {
+  if (additionalContext)
+    process.stdout.write(`${JSON.stringify({ hookSpecificOutput: { hookEventName, additionalContext } })}\n`);
 }
 
 async function afterTool({ event, dialect, ledger, cwd, file, callId, roots }: Hook): Promise<void> {
@@ -62,10 +88,9 @@ async function afterTool({ event, dialect, ledger, cwd, file, callId, roots }: H
     const read = dialect.linesRead(event, file);
     if (read) ledger.see(file, { line: read.line, text: read.lines.join("\n") });
   } else if (tool === "Edit" || tool === "Write") {
-    const { entries = [], note: additionalContext } = ledger.take(callId) ?? {};
+    const { entries = [], note } = ledger.take(callId) ?? {};
     ledger.add(file, [...entries, { kind: "seen", text: input.new_string ?? input.content ?? "" }]);
-    const hookSpecificOutput = { hookEventName: "PostToolUse", additionalContext };
-    if (additionalContext) process.stdout.write(`${JSON.stringify({ hookSpecificOutput })}\n`);
+    addContext("PostToolUse", note);
   } else if (tool === "Bash") {
     const { recordShellReads } = await import("../../guard/ledger/shell-reads.js");
     const { text: output, deliveredAtMost } = dialect.outputOf(event);
@@ -74,7 +99,7 @@ async function afterTool({ event, dialect, ledger, cwd, file, callId, roots }: H
   } else if (EXCERPT_TOOL.test(tool)) {
     const { redeemReceipt } = await import("../../guard/ledger/receipt.js");
     const named = path.isAbsolute(input.path ?? "") ? [path.dirname(file)] : [];
-    const folders = [...named, ...roots, process.env.CLAUDE_PROJECT_DIR || cwd];
+    const folders = [...named, ...roots.map((root) => worktreeAround(cwd, root) ?? root), rootFromHost(cwd) ?? cwd];
     redeemReceipt(ledger, dialect.outputOf(event).text, folders);
   }
 }

@@ -58,7 +58,7 @@ export class McpHost {
       { capabilities: { tools: {} }, instructions: instructions.join("\n") },
     );
     // Over HTTP many clients share the one workspace that the server was started for.
-    const clientRoots = requestInfo || this.roots.named ? undefined : clientRootsOf(server, era);
+    const clientRoots = requestInfo || this.roots.isFixed ? undefined : clientRootsOf(server, era);
     server.setRequestHandler("tools/list", () => ({ tools: this.tools.map(listed) }));
     server.setRequestHandler("tools/call", async ({ params }, context) => {
       const offered = (await clientRoots?.(context)) ?? [];
@@ -94,7 +94,11 @@ export class McpHost {
         toolName: (name) => this.tools.find((each) => each.name === name)?.name,
       });
       // Text only: some hosts drop the text when structured content is present.
-      const text = this.options.format === "json" ? JSON.stringify(reply.result) : reply.text();
+      const remarks = [this.roots.remarkOn(roots, args) ?? []].flat();
+      const text =
+        this.options.format === "json"
+          ? JSON.stringify({ ...reply.result, notes: [...reply.result.notes, ...remarks] })
+          : [reply.text(), ...remarks.map((remark) => `note: ${remark}`)].join("\n");
       return { content: [{ type: "text", text }] };
     } catch (error) {
       context.mcpReq.signal.throwIfAborted();

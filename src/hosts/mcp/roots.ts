@@ -13,6 +13,7 @@ import {
 } from "@modelcontextprotocol/server";
 import { isWithin } from "../../workspace/fence.js";
 import { realRoot } from "../../workspace/root.js";
+import { worktreeAround } from "../../workspace/worktree.js";
 import { absolutePathIn, namedRoots, projectAround, rootsFromSettings } from "../roots.js";
 
 const ROOTS_WAIT_MS = 5_000;
@@ -25,9 +26,14 @@ export class McpRoots {
   private readonly aroundStart?: string;
   /** With no root at all: the project of the latest absolute path, for the calls that follow it. */
   private followed?: string;
+  /** The worktree that the latest absolute path lay in, where the host named the main checkout. */
+  private worktree?: string;
+  /** Whether `--root` has fixed the roots, whatever the client offers. */
+  readonly isFixed: boolean;
 
   constructor(flags: readonly string[]) {
     this.named = namedRoots(flags)?.map(realRoot);
+    this.isFixed = flags.length > 0;
     this.aroundStart = existsSync(path.resolve(PLUGIN_MARKER)) ? undefined : projectAround(process.cwd());
   }
 
@@ -36,6 +42,23 @@ export class McpRoots {
   }
 
   choose(offeredByClient: string[], args: unknown): string[] {
+    const roots = this.given(offeredByClient, args);
+    const [main] = roots;
+    if (this.isFixed || !main) return roots;
+    const absolute = absolutePathIn(args);
+    if (absolute !== undefined && isWithin(main, absolute)) this.worktree = worktreeAround(absolute, main);
+    const worktrees = [this.worktree ?? [], offeredByClient.slice(0, 1)].flat();
+    const [worktree] = worktrees.flatMap((folder) => worktreeAround(folder, main) ?? []);
+    return worktree ? [worktree] : roots;
+  }
+
+  /** What an answer must say where an earlier call chose its root. */
+  remarkOn(roots: readonly string[], args: unknown): string | undefined {
+    const isFollowed = this.worktree !== undefined && roots[0] === this.worktree && absolutePathIn(args) === undefined;
+    return isFollowed ? `this is the worktree ${this.worktree}; an absolute path chooses another checkout` : undefined;
+  }
+
+  private given(offeredByClient: string[], args: unknown): string[] {
     if (this.named) return this.named;
     if (offeredByClient.length > 0) return offeredByClient;
     if (this.aroundStart) return [this.aroundStart];

@@ -9,8 +9,10 @@ import type {
 } from "@earendil-works/pi-coding-agent";
 import type { HostRead } from "../../guard/edit/concern.js";
 import { realPath, resolveFrom } from "../../guard/ledger/files.js";
-import { Ledger, type Passage, removeExpired } from "../../guard/ledger/ledger.js";
+import { keepsReads } from "../../guard/ledger/keeps-reads.js";
+import { Ledger } from "../../guard/ledger/ledger.js";
 import { redeemReceipt } from "../../guard/ledger/receipt.js";
+import type { Passage } from "../../guard/ledger/records.js";
 import { recordShellReads } from "../../guard/ledger/shell-reads.js";
 import type { Passed } from "../../guard/review.js";
 import { type FileCall, runInMemory, type Written } from "./in-memory.js";
@@ -22,7 +24,8 @@ const READ_NOTICE = /(\n\n\[(Showing lines|\d+ more lines)[^\n]*|^\[Line \d+ is 
 
 const read: HostRead = ({ path }, offset, limit) => `read ${JSON.stringify({ path, offset, limit })}`;
 
-const ledgerOf = (ctx: ExtensionContext) => new Ledger({ host: "pi", session: ctx.sessionManager.getSessionId() });
+const ledgerOf = (ctx: ExtensionContext) =>
+  new Ledger({ host: "pi", session: ctx.sessionManager.getSessionId() }, { keepsReads: keepsReads(ctx.cwd) });
 
 /** Puts the calls of one pi session before the gates, and enters their results in its ledger. */
 export class Gatekeeper {
@@ -33,7 +36,7 @@ export class Gatekeeper {
     private readonly session: Session,
     private readonly modules: PiModules,
   ) {
-    removeExpired();
+    new Ledger({ host: "pi", session: "" }).removeExpired();
   }
 
   forget(ctx: ExtensionContext): void {
@@ -47,7 +50,10 @@ export class Gatekeeper {
     const written = await runInMemory(this.modules, ctx.cwd, call, (path) => pending.get(realPath(path)));
     if (!written.ok) return undefined;
 
-    const [engine, { reviewEdit }] = await Promise.all([this.session.engine(ctx.cwd), import("../../guard/review.js")]);
+    const [engine, { reviewEdit }] = await Promise.all([
+      this.session.engine(ctx.cwd, true),
+      import("../../guard/review.js"),
+    ]);
     const toolName = (name: string) => this.session.served.get(name);
     const edits = call.toolName === "edit" ? call.input.edits : [];
     const replacements = edits.map((edit, index) => ({ ...edit, name: `edits[${index}].oldText` }));

@@ -37,8 +37,8 @@ export class Session {
     return this.shared.engines !== undefined;
   }
 
-  async engine(cwd: string): Promise<Engine> {
-    return (await this.engines()).engineFor([cwd]);
+  async engine(cwd: string, lenient = false): Promise<Engine> {
+    return (await this.engines()).engineFor([cwd], lenient);
   }
 
   async call(cwd: string, tool: string, args: unknown, options: CallOptions = {}): Promise<Reply> {

@@ -3,7 +3,7 @@ import { wasReplaced } from "./derived.js";
 import type { Invocation, Step } from "./graph.js";
 import { type Frame, hasAwaited, isPartOfRun, isRetained, lateRuns, pointsSinceAwait, stackOf } from "./late-runs.js";
 import type { Liveness } from "./liveness.js";
-import { isCaught } from "./protection.js";
+import { catcherOf } from "./protection.js";
 import type { ShortLivedUse, UsesByFunction } from "./short-lived.js";
 import { detachment } from "./timing.js";
 import { findWitness, type StepFilter } from "./witness.js";
@@ -15,7 +15,7 @@ export interface Exposure extends ShortLivedUse {
   subject: Frame;
   /** How the value came there. */
   way: Step[];
-  /** What makes it safe: `try/catch`, or a condition. */
+  /** What makes it safe: `try/catch`, `the library`, or a condition. */
   protection?: string;
 }
 
@@ -60,7 +60,8 @@ function fromBeforeTheRun(frame: Frame, { lifetime }: ShortLivedUse): StepFilter
 
 function protectionOf(liveness: Liveness, frame: Frame, { use, value, lifetime }: ShortLivedUse): string | undefined {
   if (!lifetime.throws) return undefined;
-  if (isCaught(frame, use.start)) return "try/catch";
+  const catcher = catcherOf(frame, use.start);
+  if (catcher) return catcher;
   return pointsSinceAwait(frame, use.start)
     .map(({ fn, at }) => liveness.checkBefore(fn, at, value))
     .find((check) => check !== undefined);

@@ -7,6 +7,7 @@ import type { Analysis } from "./analysis.js";
 import type { FunctionValue } from "./graph.js";
 import type { Frame } from "./late-runs.js";
 import {
+  catcherOf,
   conditionText,
   type Guarding,
   guardsOver,
@@ -64,7 +65,10 @@ function guardOf(frame: Frame): string | undefined {
     fn !== frame.fn || calls.every((call) => covers(guard, call) || covers(guard.condition, call));
   const guarding = last && guardsOver(frame, last.start).find((each) => readsOutsideState(each) && isOverAll(each));
   if (guarding) return conditionText(guarding);
-  return last && uncaughtCalls(frame).length === 0 ? "try/catch" : undefined;
+  if (!last || uncaughtCalls(frame).length > 0) return undefined;
+  return calls.some(({ start }) => catcherOf(frame, start) === "try/catch") || !catcherOf(frame, last.start)
+    ? "try/catch"
+    : "the library";
 }
 
 /** Outside variables that tell which session this is, and that may have changed by the time it runs. */

@@ -40,19 +40,24 @@ function alwaysThrows(fn: FunctionValue): boolean {
 
 /** Whether an error at an offset of the frame's function is caught before it leaves the detached callback. */
 export function isCaught(frame: Frame, offset: number): boolean {
-  if (isInTry(frame.fn, offset)) return true;
+  return catcherOf(frame, offset) !== undefined;
+}
+
+/** What catches such an error: the code itself, or the library that runs the callback. */
+export function catcherOf(frame: Frame, offset: number): "try/catch" | "the library" | undefined {
+  if (isInTry(frame.fn, offset)) return "try/catch";
   let isRejection = false;
   for (const { fn, invocation, caller } of stackOf(frame)) {
     isRejection ||= fn.fact.async || invocation.symbol?.model.effect === "continues";
-    if (isRejection && hasChainedCatch(invocation)) return true;
-    if (!caller) return invocation.symbol?.model.contained ?? false;
+    if (isRejection && hasChainedCatch(invocation)) return "try/catch";
+    if (!caller) return invocation.symbol?.model.contained ? "the library" : undefined;
     const { usage } = chainFrom(invocation.file, invocation.call).at(-1) ?? invocation.call;
     // A rejection passes a `try` that does not await it, and leaves for good where it is dropped.
-    if (isRejection && usage === "discarded") return false;
+    if (isRejection && usage === "discarded") return undefined;
     if (usage === "awaited") isRejection = false;
-    if (!isRejection && isInTry(caller.fn, invocation.call.start)) return true;
+    if (!isRejection && isInTry(caller.fn, invocation.call.start)) return "try/catch";
   }
-  return false;
+  return undefined;
 }
 
 export interface Guarding {

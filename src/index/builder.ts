@@ -101,6 +101,7 @@ export class Builder {
       }
     });
     for (const { ticket } of batch) this.underway.delete(ticket);
+    if (this.remaining === 0) this.writer.purge();
     this.events.onWrite();
   }
 
@@ -112,7 +113,7 @@ export class Builder {
       return true;
     }
     if (unchanged) return false;
-    if (stored) this.writer.remove(stored.id);
+    if (stored) this.writer[record ? "remove" : "forget"](stored.id);
     if (record) this.writer.add(record);
     return true;
   }

@@ -17,6 +17,7 @@ export class Database {
   constructor(readonly file: string) {
     this.connection = guarded(() => new Sqlite(file));
     this.script(`pragma busy_timeout = ${LOCK_WAIT_MS}; pragma synchronous = normal; pragma temp_store = memory`);
+    this.script("pragma secure_delete = on");
   }
 
   script(sql: string): void {

@@ -16,8 +16,8 @@ export function digestOf(value: unknown): string {
 
 /** Processes share a file only if they would fill it alike; others would undo each other's work. */
 export function storeFileOf({ fence, settings }: Workspace): string {
-  const { ignore, include, deny, limits } = settings;
-  const contents = digestOf([packageVersion(), ignore, include, deny, limits.fileBytes, limits.indexFiles]);
+  const { ignore, include, limits } = settings;
+  const contents = digestOf([packageVersion(), ignore, include, limits.fileBytes, limits.indexFiles]);
   return path.join(cacheFolder(), "index", digestOf(fence.roots), `${contents}.db`);
 }
 

@@ -19,6 +19,8 @@ export class Scanner {
   /** What the last listing of everything passed over. */
   gaps: string[] = [];
   remarks: string[] = [];
+  leftOut: string[] = [];
+  private tracked = new Set<string>();
   /** Rises whenever an import may have come to lead elsewhere. */
   layout = 0;
 
@@ -42,9 +44,10 @@ export class Scanner {
     const unlisted = before.filter(isGone).flatMap((file) => this.writer.versionOf(file) ?? []);
     await this.inTurns([...[...stored.values()].filter((version) => isGone(version.path)), ...unlisted], (part) => {
       this.writer.write(() => {
-        for (const { id } of part) this.writer.remove(id);
+        for (const { id } of part) this.writer.forget(id);
       });
     });
+    this.writer.purge();
     const isBehind = (file: string) => {
       const version = stored.get(file);
       return !version || !this.source.isCurrent(version);
@@ -94,23 +97,27 @@ export class Scanner {
     // A folder that is named to ripgrep is listed even if it is ignored. One that holds a listed file is not ignored.
     const unproven = new Set(folders);
     for (const file of this.listed) {
+      if (this.tracked.has(file)) continue;
       if (unproven.delete(path.posix.dirname(file)) && unproven.size === 0) break;
     }
     if (unproven.size > 0) return false;
-    const { files, gaps } = await this.list([...folders]);
+    const { files, gaps, leftOut } = await this.list([...folders]);
     const added = files.filter((file) => !this.listed.has(file));
-    if (gaps.length > 0 || this.listed.size + added.length > this.workspace.settings.limits.indexFiles) return false;
+    if (gaps.length + leftOut.length > 0 || this.listed.size + added.length > this.workspace.settings.limits.indexFiles)
+      return false;
     for (const file of added) this.listed.add(file);
     this.builder.add(added);
     return true;
   }
 
   private async listAll(): Promise<void> {
-    const { files, gaps, remarks } = await this.list();
+    const { files, gaps, remarks, leftOut, tracked } = await this.list();
     const { indexFiles } = this.workspace.settings.limits;
     const overLimit = `only the first ${indexFiles} of ${files.length} source files are indexed (limits.indexFiles)`;
     this.gaps = files.length > indexFiles ? [...gaps, overLimit] : gaps;
     this.remarks = remarks;
+    this.leftOut = leftOut;
+    this.tracked = new Set(tracked);
     this.layout++;
     this.listed.clear();
     for (const file of files.slice(0, indexFiles)) this.listed.add(file);

@@ -95,7 +95,7 @@ export async function viewOf(
       store: session.store,
       roles: session.source.roles,
       gaps: [...unfinished, ...scanner.gaps, ...failuresIn(session.store)],
-      remarks: [],
+      remarks: [...scanner.leftOut],
       total,
       behind: builder.remaining,
       isWatching: session.isWatching,

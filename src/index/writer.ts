@@ -33,6 +33,8 @@ const NEXT_REVISION = "update or fail state set revision = revision + 1";
 
 /** All changes to a store. Each is made inside `write`. */
 export class StoreWriter {
+  private hasForgotten = false;
+
   constructor(private readonly database: Database) {}
 
   write(work: () => void): void {
@@ -74,6 +76,23 @@ export class StoreWriter {
     database.run("delete from contents where file = ?", file);
     database.run("delete from files where id = ?", file);
     database.run(NEXT_REVISION);
+  }
+
+  /** Removes a file that is gone or may no longer be read. Its words stay on disk until the next `purge`. */
+  forget(file: number): void {
+    this.remove(file);
+    this.hasForgotten = true;
+  }
+
+  /** FTS5 only marks a row as deleted, and the log keeps old pages. This rewrites both, outside `write`. */
+  purge(): void {
+    if (!this.hasForgotten) return;
+    this.hasForgotten = false;
+    this.write(() => {
+      for (const table of ["words", "mentions"])
+        this.database.script(`insert into ${table} (${table}) values ('optimize')`);
+    });
+    this.database.script("pragma wal_checkpoint(truncate)");
   }
 
   private addSummary(file: number, { imports, outline, links, mentions, units }: FileSummary): void {

@@ -23,6 +23,7 @@ import {
   workspaceSymbolOf,
 } from "./convert.js";
 import { diagnose } from "./diagnose.js";
+import { Disclosure } from "./disclosure.js";
 import { OTHER_LINE_BREAKS } from "./documents.js";
 import {
   type CodeAction,
@@ -48,6 +49,7 @@ export type Bounded = <T>(work: (signal: AbortSignal) => Promise<Outcome<T>>) =>
 export class ServerSession {
   readonly id: string;
   readonly server: ServerDescription;
+  readonly disclosure: Disclosure;
 
   constructor(
     private readonly client: Client,
@@ -58,6 +60,7 @@ export class ServerSession {
   ) {
     this.id = client.id;
     this.server = client.launch.server;
+    this.disclosure = new Disclosure(this.server, snapshot, (file, position) => this.leadsOf(file, position));
   }
 
   /** The protocol's language id, if this server takes the file. */
@@ -104,9 +107,16 @@ export class ServerSession {
 
   /** Empty where the server has nothing to say. */
   async hover(file: SourceFile, position: Position): Promise<Outcome<string>> {
-    return mapped(await this.ask(lsp.HoverRequest.type, at(file, position), [file]), (hover) =>
-      textOf(hover?.contents),
-    );
+    const answer = await this.ask(lsp.HoverRequest.type, at(file, position), [file]);
+    if (!answer.ok || !answer.value) return mapped(answer, () => "");
+    const [refusal] = (await this.leadsOf(file, position)).flatMap((each) => this.disclosure.refusalOf(each) ?? []);
+    if (refusal) return { ok: false, reason: `it is defined in a file that may not be read: ${refusal.message}` };
+    return { ok: true, value: await this.disclosure.masked(file, textOf(answer.value.contents)) };
+  }
+
+  /** Makes the server load the file's project, and take it for the one used last. */
+  async visit(file: SourceFile): Promise<void> {
+    await this.ask(lsp.HoverRequest.type, at(file, { line: 1, column: 1 }), [file]);
   }
 
   /** Undefined where nothing callable stands at the position. */
@@ -133,11 +143,23 @@ export class ServerSession {
   }
 
   async completions(file: SourceFile, position: Position): Promise<Outcome<Completion[]>> {
-    return mapped(await this.ask(lsp.CompletionRequest.type, at(file, position), [file]), completionsOf);
+    const answer = mapped(await this.ask(lsp.CompletionRequest.type, at(file, position), [file]), completionsOf);
+    if (!answer.ok || !(await this.disclosure.refusalBehind(file))) return answer;
+    // A value is offered without its quotes.
+    const names = answer.value.filter(
+      ({ kind = "text" }) => !["constant", "value", "text", "enum_member"].includes(kind),
+    );
+    return { ok: true, value: names.map(({ label, kind }) => ({ label, kind })) };
   }
 
   async signatures(file: SourceFile, position: Position): Promise<Outcome<Signature[]>> {
-    return mapped(await this.ask(lsp.SignatureHelpRequest.type, at(file, position), [file]), signaturesOf);
+    const answer = mapped(await this.ask(lsp.SignatureHelpRequest.type, at(file, position), [file]), signaturesOf);
+    if (!answer.ok || !(await this.disclosure.refusalBehind(file))) return answer;
+    const masked = answer.value.map(async ({ label, active }) => ({
+      label: await this.disclosure.masked(file, label),
+      active,
+    }));
+    return { ok: true, value: await Promise.all(masked) };
   }
 
   async rename(
@@ -193,15 +215,24 @@ export class ServerSession {
 
   /** Some servers search only the project of the file that was used last, which `within` is. */
   async workspaceSymbols(query: string, within: SourceFile): Promise<Outcome<NamedLocation[]>> {
-    // A question about the file is what makes it the one used last.
-    await this.hover(within, { line: 1, column: 1 });
+    await this.visit(within);
     const found = await this.ask(lsp.WorkspaceSymbolRequest.type, { query }, [within]);
     return mapped(found, (symbols) => this.existing((symbols ?? []).map(workspaceSymbolOf)));
   }
 
   /** Fails as "pending" where the server has said nothing about this text yet. */
   async diagnostics(file: SourceFile): Promise<Outcome<ServerDiagnostic[]>> {
-    return mapped(await this.protocolDiagnostics(file), (list) => list.map(diagnosticOf));
+    const answer = await this.protocolDiagnostics(file);
+    if (!answer.ok) return answer;
+    const masked = answer.value
+      .map(diagnosticOf)
+      .map(async (each) => ({ ...each, message: await this.disclosure.masked(file, each.message) }));
+    return { ok: true, value: await Promise.all(masked) };
+  }
+
+  private async leadsOf(file: SourceFile, position: Position): Promise<string[]> {
+    const answer = await this.ask(lsp.DefinitionRequest.type, at(file, position), [file]);
+    return answer.ok ? locationsOf(answer.value).map(({ absolute }) => absolute) : [];
   }
 
   /** A command may run tests or write files, so only those that are known to propose edits get one. */

@@ -84,7 +84,7 @@ export class Slot {
     }, new AbortController().signal);
     // A first question makes the server load the file's project, whether or not anyone waits for that.
     const warmUp = new ServerSession(client, snapshot, (work) => work(AbortSignal.timeout(WARM_UP_MS)));
-    void warmUp.hover(file, { line: 1, column: 1 });
+    void warmUp.visit(file);
     return client;
   }
 

@@ -1,5 +1,7 @@
 import { SightlineError } from "../model/errors.js";
+import type { SourceFile } from "../workspace/source-file.js";
 import type { Workspace } from "../workspace/workspace.js";
+import { endsLinesInCr } from "./line-ends.js";
 import type { Scope } from "./scope.js";
 import { Walk } from "./walk.js";
 
@@ -16,7 +18,7 @@ export interface TextQuery extends Scope {
 export interface Omissions {
   /** Text that may hold more: oversized and unreadable files. */
   gaps: string[];
-  /** Links that were not followed. */
+  /** What is left out on purpose, and links that were not followed. */
   remarks: string[];
 }
 
@@ -45,21 +47,34 @@ export interface TextMatches extends Omissions {
   files: MatchingFile[];
 }
 
+export interface Listing extends Omissions {
+  files: string[];
+  /** Those that an ignore file names, but git tracks. */
+  tracked: string[];
+  /** The remarks on what is left out on purpose. */
+  leftOut: string[];
+}
+
 /** The files of a scope, sorted. Binary ones are among them; oversized ones and links are not. */
-export async function listFiles(workspace: Workspace, scope: Scope = {}): Promise<Omissions & { files: string[] }> {
+export async function listFiles(workspace: Workspace, scope: Scope = {}): Promise<Listing> {
   const walk = new Walk(workspace, scope);
   const files = new Set<string>();
   await walk.overScope(["--files"], (absolute) => files.add(workspace.fence.display(absolute)));
-  return { files: [...files].sort(), gaps: walk.gaps(), remarks: walk.linkNotes() };
+  const [tracked, leftOut] = [[...walk.tracked].map((each) => workspace.fence.display(each)), walk.remarks()];
+  return { files: [...files].sort(), tracked, leftOut, gaps: walk.gaps(), remarks: [...leftOut, ...walk.linkNotes()] };
 }
 
 /** The text files that hold a match, sorted. */
 export async function findFiles(
   workspace: Workspace,
   query: TextQuery,
-): Promise<{ files: MatchingFile[]; gaps: string[] }> {
+): Promise<Omissions & { files: MatchingFile[] }> {
   const walk = new Walk(workspace, query);
-  return { files: await countMatches(workspace, walk, matchOptions(query)), gaps: walk.gaps() };
+  return {
+    files: await countMatches(workspace, walk, matchOptions(query)),
+    gaps: walk.gaps(),
+    remarks: walk.remarks(),
+  };
 }
 
 /** Counts every matching line, then fetches those of one page; all of them unless a limit is given. */
@@ -71,6 +86,7 @@ export async function findText(
   const walk = new Walk(workspace, query);
   const options = matchOptions(query);
   const files = await countMatches(workspace, walk, options);
+  const crOnly = await recountCrOnly(workspace, walk, options, files);
   const page = new Map<string, { path: string; next: number; end: number; matches: TextMatch[] }>();
   let total = 0;
   for (const { absolute, path, lines } of files) {
@@ -78,14 +94,42 @@ export async function findText(
     if (Math.max(total, offset) < end) page.set(absolute, { path, next: total, end, matches: [] });
     total += lines;
   }
-  await walk.overFiles([...page.keys()], [...options, "--line-number", "--column"], (absolute, rest) => {
+  const take = (absolute: string, rest: Buffer) => {
     const file = page.get(absolute);
     if (!file) return;
     const index = file.next++;
     if (offset <= index && index < file.end) file.matches.push(matchOf(file.path, rest));
-  });
+  };
+  const placing = [...options, "--line-number", "--column"];
+  await walk.overFiles(
+    [...page.keys()].filter((absolute) => !crOnly.has(absolute)),
+    placing,
+    take,
+  );
+  for (const file of crOnly.values()) if (page.has(file.absolute)) await walk.overText(file, placing, take);
   const matches = [...page.values()].flatMap((file) => file.matches);
-  return { matches, total, files, gaps: walk.gaps(), remarks: walk.linkNotes() };
+  return {
+    matches,
+    total,
+    files: files.filter(({ lines }) => lines > 0),
+    gaps: walk.gaps(),
+    remarks: [...walk.remarks(), ...walk.linkNotes()],
+  };
+}
+
+/** To ripgrep, a file whose lines end in CR alone is one line. Corrects the counts of such files, and gives their texts. */
+async function recountCrOnly(workspace: Workspace, walk: Walk, options: string[], files: MatchingFile[]) {
+  const texts = new Map<string, SourceFile>();
+  for (const file of files.filter(({ lines, absolute }) => lines === 1 && endsLinesInCr(absolute))) {
+    const read = workspace.snapshot().tryRead(file.absolute);
+    if (!read.ok) continue;
+    texts.set(file.absolute, read.value);
+    file.lines = 0;
+    await walk.overText(read.value, [...options, "--count"], (_, rest) => {
+      file.lines = Number(rest.toString());
+    });
+  }
+  return texts;
 }
 
 async function countMatches(workspace: Workspace, walk: Walk, options: string[]): Promise<MatchingFile[]> {

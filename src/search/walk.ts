@@ -1,13 +1,19 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
+import path from "node:path";
+import { FileRoles } from "../languages/file-roles.js";
 import { SightlineError } from "../model/errors.js";
 import { count } from "../model/text.js";
 import { isWithin } from "../workspace/fence.js";
-import { isBinaryFile } from "../workspace/file-reader.js";
+import { headOf, isBinaryFile } from "../workspace/file-reader.js";
+import { globVerdict } from "../workspace/globs.js";
+import { SourceFile } from "../workspace/source-file.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { inBatches, runProgram } from "./program.js";
 import { type Folder, isInCheckout, linksUnder, nestedWorktreeTest, type Scope, targetsOf } from "./scope.js";
+import { trackedButIgnored } from "./tracked.js";
 
 const NUL = 0;
+const HEAD_BYTES = 16_000;
 const NAMED_IN_A_NOTE = 3;
 const VERSION_CONTROL = [".git", ".hg", ".jj", ".svn"];
 
@@ -15,6 +21,7 @@ const VERSION_CONTROL = [".git", ".hg", ".jj", ".svn"];
 const LOG_LINE = /^rg: DEBUG\|/;
 const OVERSIZED = /^rg: DEBUG\|ignore::walk\|\S+ ignoring (.+): \d+ bytes$/;
 const IGNORED = /^rg: DEBUG\|ignore::walk\|\S+ ignoring (.+?): Ignore\(IgnoreMatch\(/;
+const IGNORED_BY_SETTING = /: Ignore\(IgnoreMatch\(Override\(/;
 const UNREADABLE = /^rg: (.+?): .*\(os error \d+\)$/;
 
 /** Gets a file's real path, and what ripgrep printed after it. */
@@ -22,6 +29,9 @@ type OnFile = (absolute: string, rest: Buffer) => void;
 
 /** Runs ripgrep over the files of one scope, and keeps account of what it passes over. */
 export class Walk {
+  /** The files that it took in only because git tracks them. */
+  readonly tracked = new Set<string>();
+  private readonly hidden = new Set<string>();
   private readonly oversized = new Set<string>();
   private readonly unreadable = new Set<string>();
   private readonly ignored = new Set<string>();
@@ -43,12 +53,28 @@ export class Walk {
       this.walked.push(folder.absolute);
       const inWorktree = nestedWorktreeTest(folder.absolute);
       const wanted = (absolute: string) => !inWorktree(absolute) && this.accepts(absolute);
-      await this.run([...this.folderOptions(folder), ...options], [folder.absolute], onFile, wanted);
+      const mayMissTracked = folder.obeysIgnoreFiles && !this.scope.noIgnore && isInCheckout(folder.absolute);
+      const [tracked] = await Promise.all([
+        mayMissTracked ? trackedButIgnored(this.workspace, folder.absolute, this.scope.signal) : [],
+        this.run([...this.folderOptions(folder), ...options], [folder.absolute], onFile, wanted),
+      ]);
+      await this.overFiles(this.searchable(tracked.filter(wanted)), options, onFile);
     }
   }
 
   async overFiles(files: readonly string[], options: readonly string[], onFile: OnFile): Promise<void> {
     for (const batch of inBatches(files)) await this.run(options, batch, onFile, () => true);
+  }
+
+  /** Searches a text in place of its file. */
+  async overText({ absolute, text }: SourceFile, options: readonly string[], onFile: OnFile): Promise<void> {
+    await this.run(
+      options,
+      ["-"],
+      (_, rest) => onFile(absolute, rest),
+      () => true,
+      text,
+    );
   }
 
   /** Whether a file is text by Sightline's measure. ripgrep's own gives up on a source file with one stray NUL. */
@@ -60,12 +86,21 @@ export class Walk {
 
   /** Notes on the text that was passed over, and so may hold more. */
   gaps(): string[] {
-    const oversized = [...this.oversized].filter((file) => this.isText(file));
+    const oversized = [...this.oversized].filter((file) => this.isText(file) && !this.isGenerated(file));
     const { fileBytes } = this.workspace.settings.limits;
     return [
       ...this.refusals,
       ...this.skipped(oversized, "file", `over ${fileBytes} bytes (limits.fileBytes)`),
       ...this.skipped([...this.unreadable], "path", "that cannot be read"),
+    ];
+  }
+
+  /** Notes on what is left out on purpose. */
+  remarks(): string[] {
+    const generated = [...this.oversized].filter((file) => this.isText(file) && this.isGenerated(file));
+    return [
+      ...this.skipped([...this.hidden], "path", 'under the "ignore" setting'),
+      ...this.skipped(generated, "generated file", "over limits.fileBytes"),
     ];
   }
 
@@ -75,6 +110,28 @@ export class Walk {
     const links = new Set(this.walked.flatMap((folder) => [...linksUnder(folder, passedOver)]));
     const bad = [...links].filter((link) => this.accepts(link) && !this.leadsInside(link));
     return this.skipped(bad, "link", "leading nowhere or outside the workspace");
+  }
+
+  /** A lockfile, a bundle or a generator's output, by its name and first bytes. */
+  private isGenerated(absolute: string): boolean {
+    const head = headOf(absolute, HEAD_BYTES);
+    const shown = this.workspace.fence.display(absolute);
+    return head.ok && new FileRoles().machineMade(new SourceFile(shown, absolute, head.value)) !== undefined;
+  }
+
+  /** Holds tracked files to the rules that ripgrep applies in a folder. */
+  private searchable(files: readonly string[]): string[] {
+    if (files.length === 0) return [];
+    const { fence, settings } = this.workspace;
+    const isHidden = globVerdict(settings.ignore.filter((glob) => /[^!/]/.test(glob)));
+    return files.filter((file) => {
+      const stats = existsSync(file) && realpathSync.native(file) === file ? statSync(file) : undefined;
+      if (!stats?.isFile()) return false;
+      if (isHidden(fence.display(file))) this.hidden.add(file);
+      else if (stats.size > settings.limits.fileBytes) this.oversized.add(file);
+      else this.tracked.add(file);
+      return this.tracked.has(file);
+    });
   }
 
   private leadsInside(link: string): boolean {
@@ -120,6 +177,7 @@ export class Walk {
     paths: string[],
     onFile: OnFile,
     wanted: (absolute: string) => boolean,
+    input?: string,
   ) {
     const { rgPath } = await import("@vscode/ripgrep");
     const { fence } = this.workspace;
@@ -131,6 +189,7 @@ export class Walk {
       // The globs of the `ignore` setting start from here.
       cwd: fence.roots.find((root) => paths.some((each) => isWithin(root, each))) ?? fence.root,
       signal: this.scope.signal,
+      input,
       separator: isListing ? NUL : undefined,
       onRecord: isListing ? (record) => take(record.toString(), Buffer.of()) : pathAndRest(take),
       onErrorLine: (line) => {
@@ -145,6 +204,9 @@ export class Walk {
     const [oversized, ignored, unreadable] = [OVERSIZED, IGNORED, UNREADABLE].map((pattern) => pattern.exec(line)?.[1]);
     if (oversized && wanted(oversized)) this.oversized.add(oversized);
     if (ignored) this.ignored.add(ignored);
+    if (ignored && IGNORED_BY_SETTING.test(line) && !VERSION_CONTROL.includes(path.basename(ignored))) {
+      if (wanted(ignored) || (existsSync(ignored) && statSync(ignored).isDirectory())) this.hidden.add(ignored);
+    }
     if (unreadable) this.unreadable.add(unreadable);
     return unreadable !== undefined;
   }

@@ -1,9 +1,9 @@
 import type { Call } from "../engine/call.js";
-import { hitsAt, renderHits, type Site } from "../entries/hits.js";
+import { hitsAt, renderHits } from "../entries/hits.js";
 import type { Hit } from "../model/entry.js";
 import { type Result, resultWith } from "../model/result.js";
 import { count, escapedForRegex } from "../model/text.js";
-import { findFiles, findText, listFiles, type TextMatch, type TextQuery } from "../search/ripgrep.js";
+import { findFiles, findText, listFiles, type TextQuery } from "../search/ripgrep.js";
 import { renderMatches } from "./common/matches.js";
 import { DEFAULT_LIMIT } from "./common/paging.js";
 import { LIMIT, OFFSET, PATHS } from "./common/parameters.js";
@@ -38,28 +38,15 @@ export const textSearch: Tool<ArgumentsOf<typeof parameters>, TextSearchResult> 
   async run({ pattern, paths, regex, limit = DEFAULT_LIMIT, offset = 0 }, call) {
     const query = { pattern, paths, regex, signal: call.signal };
     const { matches, total, files, gaps, remarks } = await findText(call.engine.workspace, query, { offset, limit });
-    const { sites, gaps: unlisted } = sitesOf(call, matches);
-    const { hits, gaps: unread } = await hitsAt(call, sites);
+    const { hits, gaps: unread } = await hitsAt(call, matches);
     const hints = total === 0 ? await hintsOnNoMatch(call, query) : [];
     const counts = new Map(files.map(({ path, lines }) => [path, lines]));
     return {
-      result: { ...resultWith([...gaps, ...unread, ...unlisted], [...hints, ...remarks]), hits, total },
+      result: { ...resultWith([...gaps, ...unread], [...hints, ...remarks]), hits, total },
       render: () => renderMatches(call, { items: hits, offset, total, counts }, renderHits),
     };
   },
 };
-
-/** To ripgrep, a file whose lines end in CR alone is one line, with one match. */
-function sitesOf({ snapshot }: Call, matches: readonly TextMatch[]): { sites: Site[]; gaps: string[] } {
-  const gaps: string[] = [];
-  const sites = matches.map(({ path, line, column, text }) => {
-    const file = line === 1 && text.includes("\r") ? snapshot.tryRead(path) : undefined;
-    if (!file?.ok || file.value.text.includes("\r")) return { path, line, column };
-    gaps.push(`${path} ends its lines in CR alone, so only its first match is listed`);
-    return { path, ...file.value.lines.positionAt(column - 1) };
-  });
-  return { sites, gaps };
-}
 
 /** The usual reasons for finding nothing. */
 async function hintsOnNoMatch(call: Call, query: TextQuery & { pattern: string }): Promise<string[]> {

@@ -13,6 +13,8 @@ export function findRoot(start: string): string | undefined {
   return nearestWith(start, [".git", PROJECT_SETTINGS_FILE]) ?? nearestWith(start, manifests);
 }
 
+export const checkoutAround = (start: string): string | undefined => nearestWith(start, [".git"]);
+
 function nearestWith(start: string, markers: readonly string[]): string | undefined {
   for (let folder = path.resolve(start); ; folder = path.dirname(folder)) {
     if (markers.some((marker) => existsSync(path.join(folder, marker)))) return folder;

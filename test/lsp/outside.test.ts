@@ -20,7 +20,7 @@ test.each(["outside", "denied"])("no answer repeats the constants of a file that
   });
   const nav = (operation, args) => answerOf(workspace, "lsp_navigation", { operation, ...args });
   const answers = [await answerOf(workspace, "diagnostics", { paths: ["a.ts"], sources: ["lsp"] })];
-  expect(answers[0].result.findings).toMatchObject([{ line: 3 }]);
+  expect(answers[0].result.findings[0].message).toBe("Type '…' is not assignable to type '1'.");
   for (const text of [{ source, language: "ts" }, { path: "a.ts" }]) {
     for (const symbol of ["copy", "KEY", "PIN"]) answers.push(await nav("hover", { ...text, line: 2, symbol }));
     answers.push(await nav("completion", { ...text, line: 5, column: 6 }));

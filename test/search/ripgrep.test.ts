@@ -126,7 +126,10 @@ test("says what it skips, and never reads the outside", async () => {
   execFileSync("mkfifo", [path.join(root, "pipe")]);
   const omissions = {
     gaps: ["skipped 1 file over 500 bytes (limits.fileBytes): big.ts"],
-    remarks: ["skipped 2 links leading nowhere or outside the workspace: dangling.ts, out"],
+    remarks: [
+      'skipped 1 path under the "ignore" setting: ignored',
+      "skipped 2 links leading nowhere or outside the workspace: dangling.ts, out",
+    ],
   };
   expect(await find("needle")).toMatchObject({ total: 1, matches: [{ path: "stray.ts", line: 2 }], ...omissions });
   expect(await listFiles(workspace)).toEqual({ files: [".sightline.json", "small.bin", "stray.ts"], ...omissions });

@@ -121,3 +121,12 @@ test("a suggested dump names its tool", async () => {
   const answer = await project(USED).json("ast_grep_search", { pattern: "absent($A)", lang: "typescript" });
   expect(answer.suggestedDump).toMatchObject({ tool: "ast_grep_dump", lang: "typescript" });
 });
+
+test("a callback whose errors a library catches is not said to have a try/catch", async () => {
+  const models = [{ name: "jobs", modules: ["jobs"], symbols: { later: { effect: "schedules", contained: true } } }];
+  const workspace = project({
+    ".sightline.json": JSON.stringify({ models }),
+    "a.js": `import { later } from "jobs";\n${STALE.replace("setTimeout(() => ctx.ui)", "later(() => ctx.ui.show())")}`,
+  });
+  expect(await workspace.text("module_report", { path: "a.js", view: "full" })).toContain("guarded by the library");
+});

@@ -94,16 +94,17 @@ async function checkedAgainst(
     return { ok: false, reason };
   }
   const isConfined = !search || (await isLocal(call, file, [...declarations, ...first.value]));
-  const { uses, gaps } = isConfined
-    ? { uses: usesIn(file, name), gaps: [] }
+  const { uses, gaps, remarks } = isConfined
+    ? { uses: usesIn(file, name), gaps: [], remarks: [] }
     : await usesInWorkspace(call, target, search);
   const searched = new Map(uses.map((use) => [use.file.absolute, use.file.hash]));
   const { crossChecks, servers } = call.engine;
   // Each doubtful match costs a request, whose answer stands while the server and the matching files do.
   const value = await crossChecks.of(file, {
-    stamp: async () => JSON.stringify([await servers.revision(), line, column, first.value, gaps, ...searched]),
+    stamp: async () =>
+      JSON.stringify([await servers.revision(), line, column, first.value, gaps, remarks, ...searched]),
     async work() {
-      const matches = await sortMatches(call, target, { uses: notAmong(first.value, uses), gaps });
+      const matches = await sortMatches(call, target, { uses: notAmong(first.value, uses), gaps, remarks });
       return checkMatches({ call, session, target, declarations, searched }, first.value, matches);
     },
     isWorthKeeping: (checked) => checked.gaps.length === 0 && !call.signal.aborted,
@@ -186,6 +187,7 @@ async function checkMatches(
     namesakes,
     keyFiles,
     code,
+    remarks: matches.remarks,
     mentions: [...notAmong(confirmed, matches.mentions), ...open.filter(isQuoted)],
     gaps: [...matches.gaps, ...(obstacle ? [`checking text matches: ${obstacle}`] : [])],
   };

@@ -18,6 +18,7 @@ export interface Rename {
   /** How many matches that stay are other symbols. */
   namesakes: number;
   gaps: string[];
+  remarks: string[];
 }
 
 export async function renameWithOverrides(
@@ -73,6 +74,7 @@ export async function renameWithOverrides(
     },
     leftConfirmed,
     leftByName,
+    remarks: first.value.remarks,
     mentions: mentions.filter(stays),
     namesakes: namesakes.filter((use) => isOpen(use) && !listed.has(keyOfUse(use))).length,
     gaps: [...renames.flatMap((each) => each.gaps), ...gaps],

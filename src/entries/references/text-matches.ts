@@ -4,7 +4,7 @@ import { canUse } from "../../lsp/catalog.js";
 import { groupBy } from "../../model/collections.js";
 import { holds, type Position } from "../../model/lines.js";
 import { columnsOf } from "../../model/names.js";
-import { findFiles } from "../../search/ripgrep.js";
+import { findFiles, type Omissions } from "../../search/ripgrep.js";
 import type { SourceFile } from "../../workspace/source-file.js";
 import { syntaxOutline } from "../outline.js";
 
@@ -25,6 +25,8 @@ export interface TextMatches {
   /** In comments, and in files whose language cannot use the target. */
   mentions: NameUse[];
   gaps: string[];
+  /** What the search left out on purpose. */
+  remarks: string[];
 }
 
 export function usesIn(file: SourceFile, name: string): NameUse[] {
@@ -41,8 +43,8 @@ export async function usesInWorkspace(
   call: Call,
   { file, name }: NameUse,
   search = filesNaming(call, name),
-): Promise<{ uses: NameUse[]; gaps: string[] }> {
-  const { files, gaps } = await search;
+): Promise<Omissions & { uses: NameUse[] }> {
+  const { files, gaps, remarks } = await search;
   const paths = [...new Set([file.path, ...files.map(({ path }) => path)])];
   if (paths.length > SEARCHED_FILES) gaps.push(`${name} is in ${paths.length} files; ${SEARCHED_FILES} were compared`);
   const uses = paths.slice(0, SEARCHED_FILES).flatMap((path) => {
@@ -50,14 +52,14 @@ export async function usesInWorkspace(
     if (!read.ok) gaps.push(read.reason);
     return read.ok ? usesIn(read.value, name) : [];
   });
-  return { uses, gaps };
+  return { uses, gaps, remarks };
 }
 
 /** Tells the matches that may be uses of the target from those that only mention it. */
 export async function sortMatches(
   call: Call,
   target: NameUse,
-  { uses, gaps }: { uses: NameUse[]; gaps: string[] },
+  { uses, gaps, remarks }: Omissions & { uses: NameUse[] },
 ): Promise<TextMatches> {
   const files = [...groupBy(uses, ({ file }) => file).keys()];
   const { servers, languages } = call.engine;
@@ -70,7 +72,7 @@ export async function sortMatches(
   const isCode = (use: NameUse) =>
     comments.get(use.file)?.every((comment) => !holds(comment, use.file.lines.offsetAt(use))) ?? false;
   const sorted = groupBy(uses, isCode);
-  return { code: sorted.get(true) ?? [], mentions: sorted.get(false) ?? [], gaps };
+  return { code: sorted.get(true) ?? [], mentions: sorted.get(false) ?? [], gaps, remarks };
 }
 
 /** By its line alone, which is enough for a match that a server could make nothing of. */

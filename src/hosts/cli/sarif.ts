@@ -1,7 +1,10 @@
+import { relative, resolve, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Finding, Hop } from "../../model/finding.js";
 import type { Result } from "../../model/result.js";
+import { isWithin } from "../../workspace/fence.js";
 import { packageVersion } from "../../workspace/package.js";
+import { checkoutAround } from "../../workspace/root.js";
 
 const ROOT = "ROOT";
 const LEVELS = { error: "error", warning: "warning", info: "note" } as const;
@@ -9,16 +12,23 @@ const LEVELS = { error: "error", warning: "warning", info: "note" } as const;
 /** SARIF reads braces as placeholders and brackets as links, and source text has both. */
 const message = (text: string) => ({ text: text.replace(/[\\[\]]/g, "\\$&").replace(/[{}]/g, "$&$&") });
 
-function location(path: string, startLine: number, endLine?: number) {
-  const isAbsolute = /^(\/|[A-Za-z]:\/)/.test(path);
-  const artifactLocation = isAbsolute
-    ? { uri: pathToFileURL(path).href }
-    : { uri: path.split("/").map(encodeURIComponent).join("/"), uriBaseId: ROOT };
-  return { physicalLocation: { artifactLocation, region: { startLine, endLine } } };
+/** GitHub ignores `uriBaseId`, and takes every relative path to start at the repository. */
+function locator(root: string, repository: string) {
+  return (path: string, startLine: number, endLine?: number) => {
+    const absolute = resolve(root, path);
+    const artifactLocation = isWithin(repository, absolute)
+      ? { uri: relative(repository, absolute).split(sep).map(encodeURIComponent).join("/"), uriBaseId: ROOT }
+      : { uri: pathToFileURL(absolute).href };
+    return { physicalLocation: { artifactLocation, region: { startLine, endLine } } };
+  };
 }
 
 /** From the callback that holds the value, along its chain, to the use. */
-function codeFlow({ subject, path, line, context }: Finding, hops: readonly Hop[]) {
+function codeFlow(
+  { subject, path, line, context }: Finding,
+  hops: readonly Hop[],
+  location: ReturnType<typeof locator>,
+) {
   const steps = [
     ...(subject
       ? [{ ...location(subject.path, subject.startLine, subject.endLine), message: message(subject.handle) }]
@@ -31,13 +41,15 @@ function codeFlow({ subject, path, line, context }: Finding, hops: readonly Hop[
 
 /** A SARIF 2.1.0 log of one run. */
 export function sarifOf({ findings, notes, status }: Result & { findings: readonly Finding[] }, root: string) {
+  const repository = checkoutAround(root) ?? root;
+  const location = locator(root, repository);
   const rules = [...new Set(findings.map(({ rule }) => rule))];
   const run = {
     tool: { driver: { name: "sightline", version: packageVersion(), rules: rules.map((id) => ({ id })) } },
-    originalUriBaseIds: { [ROOT]: { uri: pathToFileURL(`${root}/`).href } },
+    originalUriBaseIds: { [ROOT]: { uri: pathToFileURL(`${repository}/`).href } },
     invocations: [
       {
-        executionSuccessful: status !== "unavailable",
+        executionSuccessful: status === "complete",
         toolExecutionNotifications: notes.map((note) => ({
           level: status === "complete" ? "note" : "warning",
           message: message(note),
@@ -50,7 +62,7 @@ export function sarifOf({ findings, notes, status }: Result & { findings: readon
       level: LEVELS[finding.severity],
       message: message(finding.message),
       locations: [location(finding.path, finding.line)],
-      codeFlows: finding.hops?.length ? [codeFlow(finding, finding.hops)] : undefined,
+      codeFlows: finding.hops?.length ? [codeFlow(finding, finding.hops, location)] : undefined,
     })),
   };
   return { $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] };

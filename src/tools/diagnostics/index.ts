@@ -1,3 +1,5 @@
+import { extname } from "node:path";
+import type { Call } from "../../engine/call.js";
 import { describeChain } from "../../entries/describe.js";
 import { renderHits } from "../../entries/hits.js";
 import { groupBy } from "../../model/collections.js";
@@ -9,7 +11,7 @@ import { namedFiles } from "../common/arguments.js";
 import { pageOf, renderListing } from "../common/paging.js";
 import { LIMIT, OFFSET, PATHS } from "../common/parameters.js";
 import type { ArgumentsOf, Tool } from "../tool.js";
-import { lifecycleDiagnosis } from "./lifecycle.js";
+import { hasLifecycleRules, lifecycleDiagnosis } from "./lifecycle.js";
 import { lspDiagnosis } from "./lsp.js";
 import type { DiagnosticsSource } from "./source.js";
 import { syntaxDiagnosis } from "./syntax.js";
@@ -20,6 +22,13 @@ const SOURCES = {
   lifecycle: lifecycleDiagnosis,
   lsp: lspDiagnosis,
 } satisfies Record<Finding["source"], DiagnosticsSource>;
+
+/** By its name, whether a source may check a file. */
+const TAKES: Record<Finding["source"], (call: Call, path: string) => boolean> = {
+  syntax: ({ engine }, path) => engine.languages.forPath(path) !== undefined,
+  lifecycle: ({ engine: { languages } }, path) => hasLifecycleRules(languages, languages.forPath(path)),
+  lsp: ({ engine }, path) => engine.servers.takes(path),
+};
 
 const SOURCE_NAMES = Object.keys(SOURCES) as (keyof typeof SOURCES)[];
 const LONGEST_MESSAGE = 400;
@@ -53,9 +62,13 @@ export const diagnostics: Tool<ArgumentsOf<typeof parameters>, Findings> = {
     const { workspace } = call.engine;
     // Reading them refuses at once a named file that is binary or too large.
     const named = new Set(namedFiles(call, args.paths).map((path) => call.snapshot.read(path).path));
-    const listing = await listFiles(workspace, { paths: args.paths, signal: call.signal });
+    const sources = SOURCE_NAMES.filter((name) => args.sources?.includes(name) ?? true);
+    // A file that no source would check is no gap, however large.
+    const accept = (path: string) =>
+      named.has(path) || !extname(path) || sources.some((name) => TAKES[name](call, path));
+    const listing = await listFiles(workspace, { paths: args.paths, accept, signal: call.signal });
     const reports = [];
-    for (const source of SOURCE_NAMES.filter((name) => args.sources?.includes(name) ?? true)) {
+    for (const source of sources) {
       const request = { files: listing.files, named, asked: args.sources !== undefined };
       reports.push({ source, ...(await SOURCES[source](call, request)) });
     }

@@ -1,16 +1,24 @@
+import type { Language } from "../../languages/language.js";
+import type { Languages } from "../../languages/languages.js";
 import { count } from "../../model/text.js";
 import { languageAt } from "../common/language-at.js";
 import { headStart, runLifecycle } from "./lifecycle-run.js";
 import { type DiagnosticsSource, notesOf } from "./source.js";
 
+const ruled = new WeakMap<Language, boolean>();
+
+export function hasLifecycleRules(languages: Languages, language: Language | undefined): boolean {
+  if (!language) return false;
+  const has =
+    ruled.get(language) ?? Boolean(language.lifecycle.rules ?? languages.capabilities(language.name).callbacks);
+  ruled.set(language, has);
+  return has;
+}
+
 /** Code that runs later than what it uses is valid. A warm server may refute a finding, but none is waited for. */
 export const lifecycleDiagnosis: DiagnosticsSource = async (call, { files, named, asked }) => {
   const { languages } = call.engine;
-  const ruled = new Set(languages.names.filter((name) => languages.capabilities(name).callbacks));
-  const hasRules = (path: string) => {
-    const language = languageAt(call, path);
-    return language !== undefined && (ruled.has(language.name) || language.lifecycle.rules !== undefined);
-  };
+  const hasRules = (path: string) => hasLifecycleRules(languages, languageAt(call, path));
   const { roles } = languages;
   const isPeoplesOwn = (path: string) => {
     if (roles.isDependency(path) || roles.roleOf(path) === "vendored") return false;

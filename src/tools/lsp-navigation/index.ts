@@ -1,4 +1,5 @@
 import type { Call } from "../../engine/call.js";
+import { SightlineError } from "../../model/errors.js";
 import { resultWith } from "../../model/result.js";
 import { candidatesAnswer } from "../common/candidates.js";
 import type { Answer, Tool } from "../tool.js";
@@ -29,6 +30,9 @@ const AT_A_PLACE = {
 
 /** The answers that claim to be whole, which distrust can limit. */
 const EXHAUSTIVE = ["references", "implementation", "incomingCalls", "renamePreview"];
+
+/** The answers that are in the server's own words. */
+const DESCRIBING = ["hover", "completion", "signatureHelp", "codeActions"];
 
 export const lspNavigation: Tool<Arguments> = {
   name: "lsp_navigation",
@@ -63,7 +67,17 @@ async function navigate(args: Arguments, call: Call): Promise<Answer> {
 async function requestAbout(call: Call, args: Arguments, file: FileRequest["file"]): Promise<FileRequest> {
   const { engine, snapshot, signal } = call;
   call.progress({ message: "asking the language server" });
-  return { call, args, file, session: await engine.servers.session(file, { semantic: "wait", snapshot, signal }) };
+  const session = await engine.servers.session(file, { semantic: "wait", snapshot, signal });
+  // Types can spell a value out in more ways than could be masked, so text from the caller must not reach one.
+  const mayQuote = args.source !== undefined && DESCRIBING.includes(args.operation);
+  const refusal = mayQuote && session.ok ? await session.value.disclosure.refusalBehind(file) : undefined;
+  if (refusal)
+    throw new SightlineError(
+      refusal.code,
+      `source imports a file that may not be read: ${refusal.problem}`,
+      refusal.mend,
+    );
+  return { call, args, file, session };
 }
 
 function withRemarks({ args, session }: FileRequest, answer: Answer, remark?: string): Answer {

@@ -78,8 +78,8 @@ const crossChecked = (request: Request) =>
 export async function byText(request: Request, reason: string): Promise<Answer> {
   const { call, target } = request;
   if (!target.name || call.signal.aborted) return unavailable(reason);
-  const { code, mentions, gaps } = await sortMatches(call, target, await usesInWorkspace(call, target));
-  return list(request, { found: inOrder(code.map(byName)), mentions, gaps: [reason, ...gaps] });
+  const { code, mentions, gaps, remarks } = await sortMatches(call, target, await usesInWorkspace(call, target));
+  return list(request, { found: inOrder(code.map(byName)), mentions, gaps: [reason, ...gaps], remarks });
 }
 
 function unconfirmedGaps({ code, gaps }: CheckedReferences): string[] {
@@ -102,10 +102,11 @@ export async function references(request: Request): Promise<Answer> {
     found: [...declared.map((each) => confirmed(each, "declaration")), ...uses, ...inOrder(code.map(byName))],
     mentions,
     gaps: unconfirmedGaps(check.value),
-    remarks:
+    remarks: check.value.remarks.concat(
       namesakes.length > 0
         ? [`left out ${count(namesakes.length, "match", "matches")} that the server resolves to other symbols`]
         : [],
+    ),
   });
 }
 
@@ -131,6 +132,7 @@ export async function implementations(request: Request): Promise<Answer> {
     heading: `${count(answer.value.length, "implementation")} of ${target.name}`,
     found: inOrder(answer.value).map((each) => confirmed(each)),
     gaps: beyondServer(check.value, request),
+    remarks: check.value.remarks,
   });
 }
 
@@ -156,10 +158,11 @@ export async function incomingCalls(request: Request): Promise<Answer> {
     heading: `${count(sites.length - values.size, "call")} of ${target.name}${beside}`,
     found: inOrder(sites).map((each) => confirmed(each, values.has(each) ? "as a value" : undefined)),
     gaps: beyondServer(check.value, request),
-    remarks:
+    remarks: check.value.remarks.concat(
       others.length > 0
         ? [`${count(others.length, "other use")}, such as an import or a value passed on: operation=references`]
         : [],
+    ),
   });
 }
 

@@ -39,7 +39,7 @@ export async function renamePreview(request: Request): Promise<Answer> {
   const others =
     namesakes > 0 ? [`it also leaves ${matches(namesakes)} that the server resolves to other symbols`] : [];
   const result: RenamePreview = {
-    ...resultWith([...breakage, ...gaps], others),
+    ...resultWith([...breakage, ...gaps], [...others, ...rename.value.remarks]),
     changes: pageOf(diffs, args),
     total: diffs.length,
     left,

@@ -2,6 +2,7 @@
 import type { Call } from "../../engine/call.js";
 import { Confirmer } from "../../entries/confirm.js";
 import { analyseBySyntax, withHints } from "../../entries/lifecycle.js";
+import { originsFor } from "../../entries/origins.js";
 import type { Outline } from "../../entries/outline.js";
 import { serverNames } from "../../entries/server-names.js";
 import type { Analysis } from "../../flow/analysis.js";
@@ -21,7 +22,10 @@ export interface JudgedPart extends LifecyclePart {
 export async function judgedPart(call: Call, outline: Outline, semantic: Semantic): Promise<JudgedPart> {
   const { path } = outline.file;
   const { judgements, servers } = call.engine;
-  const analysis = outline.facts && (await analyseBySyntax(call, { paths: [path], follow: "callbacks" }));
+  // The same question as a check of the file asks, so that the two find the same.
+  const origins = outline.facts ? await originsFor(call, [path]) : [];
+  const question = { paths: [path], follow: "callbacks", judgesDropped: true, origins } as const;
+  const analysis = outline.facts && (await analyseBySyntax(call, question));
   const work = () => judge(call, outline, analysis, new Confirmer(call, semantic));
   if (semantic === "wait" || analysis?.program.files.get(path)?.facts.units !== outline.units) return work();
   const part = await judgements.of(analysis, {

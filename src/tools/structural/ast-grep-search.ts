@@ -115,6 +115,8 @@ function adviceLines(call: Call, { suggestedDump, debug }: Advice): string[] {
   return [
     ...(debug?.patternTree ? ["the pattern's tree:", debug.patternTree] : []),
     ...(debug?.sourceTree ? ["the source's tree:", debug.sourceTree] : []),
-    ...(dump && suggestedDump && !debug?.sourceTree ? [`suggestedDump: ${dump} ${JSON.stringify(suggestedDump)}`] : []),
+    ...(dump && suggestedDump && !debug?.sourceTree
+      ? [`suggestedDump: ${dump} ${JSON.stringify(suggestedDump, ["lang", "source"])}`]
+      : []),
   ];
 }

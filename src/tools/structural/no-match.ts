@@ -31,7 +31,7 @@ export interface Advice {
   gaps: string[];
   remarks: string[];
   /** Arguments for `ast_grep_dump`. */
-  suggestedDump?: { lang: string; source: string };
+  suggestedDump?: { tool: "ast_grep_dump"; lang: string; source: string };
   debug?: { patternTree?: string; sourceTree?: string };
 }
 
@@ -51,7 +51,11 @@ export async function adviseOnMiss(call: Call, dialects: Dialects, miss: Miss): 
   const advice: Advice = {
     gaps: broken ? [notCode(broken, isRule, choice)] : [],
     remarks: evidence ? [evidence.remark] : [],
-    suggestedDump: { lang, source: clip(source ?? (await firstLineOf(call, groups)), LONGEST_SAMPLE) },
+    suggestedDump: {
+      tool: "ast_grep_dump",
+      lang,
+      source: clip(source ?? (await firstLineOf(call, groups)), LONGEST_SAMPLE),
+    },
   };
   if (!miss.debugOnNoMatch) return advice;
   const sample = sampleOf(call, miss);

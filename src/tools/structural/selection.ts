@@ -34,13 +34,13 @@ export async function selectFiles(call: Call, dialects: Dialects, choice: Choice
     return own && (anyGrammar || dialects.has(own)) && dialects.searchedAs(own, language).length > 0 ? own : undefined;
   };
   const accept = (path: string) => languageOf(path) !== undefined && passesGlobs(path);
-  const { files, ...omissions } = await listFiles(call.engine.workspace, {
+  const { files, gaps, remarks } = await listFiles(call.engine.workspace, {
     paths,
     accept,
     noIgnore,
     signal: call.signal,
   });
-  return { ...omissions, files: new Map(files.map((path) => [path, languageOf(path) ?? ""])) };
+  return { gaps, remarks, files: new Map(files.map((path) => [path, languageOf(path) ?? ""])) };
 }
 
 function languageByText({ engine, snapshot }: Call, path: string): string | undefined {

@@ -28,6 +28,7 @@ export async function caveatsOf(index: Indexed, request: TraceRequest, walked: W
   const unexplained = steps.map(({ edge }) => edge).filter((edge) => edge.usage === "unexplained" && !isFirm(edge));
   const named = new Set(unexplained.map(({ path }) => path));
   const { gaps, remarks } = await textOutsideIndex(index, request, [...walk.names], named);
+  remarks.push(...index.view.remarks);
   if (unexplained.length > 0) {
     gaps.unshift(`${count(unexplained.length, "occurrence")} could not be explained; read ${placesOf(unexplained)}`);
   }

@@ -6,7 +6,7 @@ import { withOneShot } from "../answer.js";
 import { examples, formatOf, words } from "../options.js";
 import { print, printJson } from "../output.js";
 
-const FOUND_SOMETHING = 1;
+const FAILED = 1;
 const PAGE = 5_000;
 
 interface Options {
@@ -17,7 +17,9 @@ interface Options {
 export function checkCommand(program: Command): void {
   program
     .command("check")
-    .description("find lifecycle bugs; exits 1 on a warning or error. Also takes --format sarif")
+    .description(
+      "find lifecycle bugs; exits 1 on a warning, an error or code left unchecked. Also takes --format sarif",
+    )
     .argument("[paths...]", "files and folders; the whole project by default")
     .option("--sources <list>", "of lifecycle, syntax and lsp", words, ["lifecycle"])
     .option("--info", "in text and SARIF, also list findings that are only informational")
@@ -36,7 +38,7 @@ export function checkCommand(program: Command): void {
       if (format === "json") printJson(result);
       else if (format === "sarif") printJson((await import("../sarif.js")).sarifOf({ ...result, findings }, root));
       else print([...findings.map(describe), summaryOf(result, serious.length, info)].join("\n"));
-      if (serious.length > 0) process.exitCode = FOUND_SOMETHING;
+      if (serious.length > 0 || result.status !== "complete") process.exitCode = FAILED;
     });
 }
 
@@ -51,7 +53,8 @@ function describe({ path, line, severity, rule, message, context, subject, hops 
 function summaryOf({ total, notes, status }: Findings, serious: number, info = false): string {
   const minor = total > serious ? `; ${total - serious} informational${info ? "" : " (--info lists them)"}` : "";
   const label = status === "complete" ? "note" : status;
-  const verdict =
-    status === "unavailable" ? [] : [`${serious === 0 ? "no problems" : count(serious, "problem")}${minor}`];
+  const found = serious === 0 ? "no problems" : count(serious, "problem");
+  const scope = status === "partial" ? " in what was checked" : "";
+  const verdict = status === "unavailable" ? [] : [found + scope + minor];
   return [...verdict, ...notes.map((note) => `${label}: ${note}`)].join("\n");
 }

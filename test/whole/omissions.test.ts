@@ -123,7 +123,7 @@ test("a suggested dump names its tool", async () => {
 });
 
 test("a callback whose errors a library catches is not said to have a try/catch", async () => {
-  const models = [{ name: "jobs", modules: ["jobs"], symbols: { later: { effect: "schedules", contained: true } } }];
+  const models = [{ modules: ["jobs"], symbols: { later: { effect: "schedules", contained: true } } }];
   const workspace = project({
     ".sightline.json": JSON.stringify({ models }),
     "a.js": `import { later } from "jobs";\n${STALE.replace("setTimeout(() => ctx.ui)", "later(() => ctx.ui.show())")}`,

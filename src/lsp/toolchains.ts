@@ -4,6 +4,7 @@ import path from "node:path";
 import spawn from "cross-spawn";
 import { packagePath } from "../workspace/package.js";
 import { findProgram, isAccessible } from "../workspace/programs.js";
+import { checkoutAround } from "../workspace/root.js";
 import type { Launch } from "./launch.js";
 
 export interface Toolchain {
@@ -60,14 +61,13 @@ function python(launch: Launch): Toolchain {
   return { env, packageFolders: paths.filter((folder) => /(site|dist)-packages$/.test(folder)) };
 }
 
-/** The project's own, which a member of a workspace shares with those above it; else the active one. */
+/** The one in the server's root, else the active one, else one above it in the checkout. */
 function venvOf({ root, env }: Launch): string | undefined {
-  const candidates: string[] = [];
-  for (let folder = root; folder !== path.dirname(folder); folder = path.dirname(folder)) {
-    candidates.push(...VENV_NAMES.map((name) => path.join(folder, name)));
-    if (folder === root && env.VIRTUAL_ENV) candidates.push(env.VIRTUAL_ENV);
-    if (existsSync(path.join(folder, ".git"))) break;
-  }
+  const top = checkoutAround(root) ?? root;
+  const inside = (folder: string) => VENV_NAMES.map((name) => path.join(folder, name));
+  const candidates = inside(root).concat(env.VIRTUAL_ENV ?? []);
+  for (let folder = root; folder !== top; folder = path.dirname(folder))
+    candidates.push(...inside(path.dirname(folder)));
   return candidates.find((folder) => existsSync(path.join(folder, "pyvenv.cfg")));
 }
 

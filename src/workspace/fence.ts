@@ -35,7 +35,9 @@ export class Fence {
   /** Whether the `deny` setting closes a path in a root. */
   denies(absolute: string): boolean {
     const fromRoot = (root: string) => absolute.slice(root.length).replaceAll(path.sep, "/").replace(/^\//, "");
-    return this.roots.some((root) => absolute !== root && isWithin(root, absolute) && this.isDenied(fromRoot(root)));
+    return this.roots.some(
+      (root) => absolute !== root && isWithin(root, absolute) && this.isDenied(fromRoot(root), root),
+    );
   }
 
   /** For a real path. */

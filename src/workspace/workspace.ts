@@ -22,10 +22,12 @@ export class Workspace {
     const named = roots.map(realRoot);
     this.root = itemAt(named, 0);
     this.settings = loadSettings(this.root, lenient ? (problem) => this.settingsProblems.push(problem) : undefined);
-    this.fence = new Fence(
-      [...new Set([...named, ...existingFolders(this.settings.roots)])],
-      denyTest(this.settings.deny),
+    const all = [...new Set([...named, ...existingFolders(this.settings.roots)])];
+    // Of a further root's own settings, only what it denies holds.
+    const denied = new Map(
+      all.map((root) => [root, denyTest((root === this.root ? this.settings : loadSettings(root, () => {})).deny)]),
     );
+    this.fence = new Fence(all, (path, root) => denied.get(root)?.(path) ?? true);
     this.trustedFolders = existingFolders(this.settings.trust);
     this.reader = new FileReader(this.fence, this.settings.limits.fileBytes);
   }

@@ -25,3 +25,16 @@ test.each([
   read(`lib.${ending}`);
   expect((await edit(`lib.${ending}`, before, after)).stop ? "pauses" : "passes").toBe(verdict);
 });
+
+test("where callers may be missing, the edit gate says so", async () => {
+  const [lib, user] = LANGUAGES.ts("price(item)", "price(1)");
+  const { read, edit } = agentIn({
+    "lib.ts": lib,
+    "user.ts": user,
+    ".sightline.json": '{ "limits": { "indexFiles": 2 } }',
+  });
+  read("lib.ts");
+  expect((await edit("lib.ts", "price", "cost")).note).toMatch(
+    /did not judge all callers of price.*limits\.indexFiles/,
+  );
+});

@@ -1,9 +1,20 @@
-import { appendFileSync, cpSync, existsSync, readdirSync, statSync, symlinkSync, utimesSync } from "node:fs";
+import {
+  appendFileSync,
+  cpSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+} from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
+import { Coverage } from "../../src/guard/ledger/coverage.js";
 import { Ledger } from "../../src/guard/ledger/ledger.js";
 import { cacheFolder } from "../../src/workspace/folders.js";
 import { packagePath } from "../../src/workspace/package.js";
+import { SourceFile } from "../../src/workspace/source-file.js";
 import { project } from "../support/project.js";
 
 const stored = (...names) => path.join(cacheFolder(), "gates", "v2", ...names);
@@ -24,12 +35,32 @@ test("a ledger of format 1 is migrated whole, and its plain text is removed", ()
   expect(existsSync(old)).toBe(false);
 });
 
+test("what release 0.1.0 noted still counts, and no text of it is left", () => {
+  cpSync(packagePath("fixtures", "ledger-v1"), path.join(cacheFolder(), "gates", "v1"), { recursive: true });
+  const [ledger, cart] = [ledgerOf("released"), "/project/cart.ts"];
+  const file = new SourceFile("cart.ts", cart, "export function total(items) {\n  return items.length;\n}\nother();\n");
+  const coverage = new Coverage(
+    file,
+    ledger.about(cart).filter(({ kind }) => kind === "seen"),
+    ledger.hasher,
+  );
+  expect([1, 2, 3, 4].filter((line) => coverage.has(line))).toEqual([1, 2, 3]);
+  expect([...ledger.toldAbout(cart)]).toEqual(["pause:other"]);
+  const texts = readdirSync(stored(), { recursive: true })
+    .filter((name) => statSync(stored(name)).isFile())
+    .map((name) => readFileSync(stored(name), "utf8"));
+  expect(texts.join()).toContain('"event":"pause"');
+  expect(texts.join()).not.toContain("items");
+  expect(ledger.take(`one ${cart}`).entries).toMatchObject([{ kind: "seen", line: 2 }, { topic: "body:total" }]);
+});
+
 test("ledgers are private to the user, and no id leads out of their folder", () => {
   const ledger = ledgerOf("../../out");
   ledger.see("/a.ts", PASSAGE);
   ledger.trace({ event: "pause" });
   const own = readdirSync(stored(), { recursive: true }).filter((name) => /out|trace|key/.test(name));
-  expect(own.map((name) => statSync(stored(name)).mode & 0o077)).toEqual([0, 0, 0, 0]);
+  expect(own.length).toBeGreaterThanOrEqual(4);
+  expect(own.filter((name) => statSync(stored(name)).mode & 0o077)).toEqual([]);
 });
 
 test("a ledger expires a week after it was last written", () => {

@@ -1,5 +1,6 @@
 import { symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
+import { Workspace } from "../../src/workspace/workspace.js";
 import { project, useUserSettings } from "../support/project.js";
 import { answerOf, answersAbout, SOURCE, usePatience } from "./every-tool.js";
 
@@ -48,4 +49,13 @@ test("only the user can allow a secret file, and a project can deny it again", a
   const files = { ".env.test": KEY, ".env": KEY, "a.txt": KEY };
   expect(await found(project({ ...files, ".sightline.json": '{ "deny": ["!a.txt"] }' }))).toEqual([".env.test"]);
   expect(await found(project({ ...files, ".sightline.json": '{ "deny": [".env.test"] }' }))).toEqual([]);
+});
+
+test("a further root's own deny setting holds there", () => {
+  const [first, second] = [
+    project({ "a.txt": KEY }),
+    project({ "a.txt": KEY, ".sightline.json": '{ "deny": ["a.txt"] }' }),
+  ];
+  const { fence } = new Workspace([first.root, second.root]);
+  expect([first, second].map(({ root }) => fence.allows(`${root}/a.txt`))).toEqual([true, false]);
 });

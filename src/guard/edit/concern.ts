@@ -18,6 +18,8 @@ export interface Concern {
   kind: "removed" | "signature" | "body";
   callers: Place[];
   copies: Place[];
+  /** Why there may be further callers. */
+  gap?: string;
 }
 
 /** Spells out a call of the host's own read tool. */

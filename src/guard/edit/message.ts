@@ -32,9 +32,11 @@ export async function listPlaces(editor: Editor, unread: readonly Place[], conce
     ...(places.length > listed ? [` and ${places.length - listed} more`] : []),
   ];
   const reads = unread.length > SEPARATE_READS ? [spanning(unread)] : unread;
+  const unsure = concerns.find(({ kind, gap }) => gap && kind !== "body");
   const lines = await Promise.all([
     reads.length > 0 ? section("The edit changes lines that you have not read:", reads, SEPARATE_READS) : [],
     ...sections.slice(0, most).map(({ heading, places }) => section(heading, places, share)),
+    unsure ? [`The edit gate did not judge all callers of ${unsure.symbol}: ${unsure.gap}.`] : [],
     sections.length > most ? [`and the like for ${sections.length - most} more`] : [],
   ]);
   return lines.flat().join("\n");

@@ -20,10 +20,12 @@ export async function concernsOf(editor: Editor, change: Change, definitions: re
   const concerns: Concern[] = [];
   for (const definition of definitions.slice(0, MOST_DEFINITIONS)) {
     const { unit, kind, renamedParameters: renamed } = definition;
-    const namesakes = await withIndex({ ...onDisk.call, signal: halfTime }, { names: [unit.name] }, (index) =>
-      index.entriesOf(index.view.store.named(unit.name)),
-    );
-    if (!namesakes.ok) break;
+    const namesakes = await withIndex({ ...onDisk.call, signal: halfTime }, { names: [unit.name] }, async (index) => ({
+      entries: await index.entriesOf(index.view.store.named(unit.name)),
+      gap: index.view.gaps[0],
+    }));
+    if (!namesakes.ok)
+      return [...concerns, { symbol: symbolOf(unit), kind, callers: [], copies: [], gap: namesakes.reason }];
     const callers = (await unreadCallers(onDisk, change, definition)).filter(
       // A place stands for all calls in its unit, and a call may span lines.
       ({ file, first }) => !renamed?.length || passesByName(file.text.slice(file.lines.startOf(first)), renamed),
@@ -32,7 +34,8 @@ export async function concernsOf(editor: Editor, change: Change, definitions: re
       symbol: symbolOf(unit),
       kind,
       callers,
-      copies: copiesAmong(onDisk, namesakes.value, definition),
+      copies: copiesAmong(onDisk, namesakes.value.entries, definition),
+      gap: namesakes.value.gap,
     });
   }
   return concerns;

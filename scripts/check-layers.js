@@ -12,7 +12,7 @@ const LAYERS = [
   "search",
   "index",
   "resolve",
-  "flow",
+  "lifecycle",
   "engine",
   "entries",
   "guard",

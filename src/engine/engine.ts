@@ -1,6 +1,6 @@
-import { Analyses } from "../flow/analyses.js";
 import { WorkspaceIndex } from "../index/workspace-index.js";
 import { Languages } from "../languages/languages.js";
+import { Analyses } from "../lifecycle/analyses.js";
 import { ServerPool } from "../lsp/pool.js";
 import { ImportGraphs } from "../resolve/import-graph.js";
 import { ModuleResolver } from "../resolve/modules/modules.js";

@@ -1,7 +1,7 @@
 // A language server judges each link of a chain by itself. Only a positive, different answer refutes one.
 import type { Call } from "../engine/call.js";
-import type { Claim, Link, Spot } from "../flow/chain.js";
-import type { FunctionValue } from "../flow/graph.js";
+import type { Claim, Link, Spot } from "../lifecycle/retention/chain.js";
+import type { FunctionValue } from "../lifecycle/values/graph.js";
 import type { ServerSession } from "../lsp/session.js";
 import type { ServerLocation, ServerSymbol } from "../lsp/types.js";
 import { remember } from "../model/collections.js";

@@ -1,14 +1,14 @@
 // The analysis in the shapes that tools give: findings, retention and flags, with their hops judged.
 import type { Call } from "../engine/call.js";
-import type { Analysis } from "../flow/analysis.js";
-import { calleeName, chainOf } from "../flow/chain.js";
-import { delayOf } from "../flow/delays.js";
-import { DETACHED_AS } from "../flow/flags.js";
-import type { FlowFile } from "../flow/flow-file.js";
-import type { FunctionValue } from "../flow/graph.js";
-import type { Frame } from "../flow/late-runs.js";
-import type { Question } from "../flow/program.js";
-import type { Hazard } from "../flow/rules/rule.js";
+import type { Analysis } from "../lifecycle/analysis.js";
+import { calleeName, chainOf } from "../lifecycle/retention/chain.js";
+import { DETACHED_AS } from "../lifecycle/retention/flags.js";
+import type { Frame } from "../lifecycle/retention/late-runs.js";
+import type { Hazard } from "../lifecycle/rules/rule.js";
+import { delayOf } from "../lifecycle/values/delays.js";
+import type { FlowFile } from "../lifecycle/values/flow-file.js";
+import type { FunctionValue } from "../lifecycle/values/graph.js";
+import type { Question } from "../lifecycle/values/program.js";
 import { bySeverity, type Finding, type Retention } from "../model/finding.js";
 import type { SourceFile } from "../workspace/source-file.js";
 import { Confirmer, isRefuted } from "./confirm.js";

@@ -5,7 +5,7 @@ import { analyseBySyntax, withHints } from "../../entries/lifecycle.js";
 import { originsFor } from "../../entries/origins.js";
 import type { Outline } from "../../entries/outline.js";
 import { serverNames } from "../../entries/server-names.js";
-import type { Analysis } from "../../flow/analysis.js";
+import type { Analysis } from "../../lifecycle/analysis.js";
 import type { Semantic } from "../../model/result.js";
 import type { Unit } from "../../syntax/facts.js";
 import { type LifecyclePart, lifecyclePart } from "./lifecycle-part.js";

@@ -1,9 +1,9 @@
 import { type Confirmer, isRefuted } from "../../entries/confirm.js";
 import { findingsIn, retentionOf } from "../../entries/lifecycle.js";
 import type { Outline } from "../../entries/outline.js";
-import type { Analysis } from "../../flow/analysis.js";
-import { flagsOf } from "../../flow/flags.js";
-import type { Frame } from "../../flow/late-runs.js";
+import type { Analysis } from "../../lifecycle/analysis.js";
+import { flagsOf } from "../../lifecycle/retention/flags.js";
+import type { Frame } from "../../lifecycle/retention/late-runs.js";
 import type { Finding, Retention } from "../../model/finding.js";
 import type { ImportTarget } from "../../resolve/modules/modules.js";
 import type { Unit } from "../../syntax/facts.js";

@@ -1,0 +1,135 @@
+// A retention chain as people read it, each link with the question that would confirm it.
+import { isAssumed } from "../../languages/library.js";
+import { holds } from "../../model/lines.js";
+import { clip } from "../../model/text.js";
+import { type PlaceId, pathOf, spell } from "../../syntax/flow-facts.js";
+import { firstStringOf } from "../../syntax/outline/local-models.js";
+import { detachment, spawnerOf } from "../summaries/timing.js";
+import { delayOf } from "../values/delays.js";
+import type { FlowFile } from "../values/flow-file.js";
+import type { CallSite, FunctionValue, Invocation, Step } from "../values/graph.js";
+import type { Context } from "../values/witness.js";
+import { type Frame, stackOf } from "./late-runs.js";
+
+export interface Spot {
+  file: FlowFile;
+  at: number;
+}
+
+/** What a language server should answer if a link is right. */
+export type Claim =
+  /** The name at the link is defined by this function. Another answer refutes that, unless it may be overridden. */
+  | { kind: "calls"; target: FunctionValue; isRefutable: boolean }
+  /** It is defined outside the project. A model may also describe a function of the project's own. */
+  | { kind: "library"; isRefutable: boolean; callback?: FunctionValue }
+  /** It is the same thing as the name here. */
+  | { kind: "same"; as: Spot };
+
+export interface Link extends Spot {
+  step: string;
+  claim?: Claim;
+}
+
+export function calleeName({ file, call }: CallSite): string {
+  return file.place(call.callee).name || "a function";
+}
+
+/** The links from a frame's function down to the call that detached it. */
+export function chainOf(frame: Frame): Link[] {
+  return stackOf(frame).flatMap((each) => [
+    ...linksOf(each.steps),
+    runLink(each.invocation, each.steps, frame.context),
+    ...[spawnerOf(each.invocation) ?? []].flat().map(spawnLink),
+  ]);
+}
+
+function spawnLink(site: CallSite): Link {
+  const claim: Claim = { kind: "library", isRefutable: isOpenToDoubt(site) };
+  return { file: site.file, at: site.call.nameAt, step: calleeName(site), claim };
+}
+
+export function linksOf(steps: readonly Step[]): Link[] {
+  let key: Spot | undefined;
+  return steps.flatMap((step): Link[] => {
+    if (step.kind === "argument" && !step.invocation.symbol) {
+      const { file, call, target } = step.invocation;
+      return [{ file, at: call.nameAt, step: `passed to ${calleeName(step.invocation)}`, claim: callsClaim(target) }];
+    }
+    if (step.kind === "result" && !step.invocation.symbol) {
+      const { file, call, target } = step.invocation;
+      const name = calleeName(step.invocation);
+      return [{ file, at: call.nameAt, step: `returned by ${name}`, claim: callsClaim(target) }];
+    }
+    if (step.kind === "stored") {
+      const { file, call } = step.site;
+      const holder = spell(file.flow, file.place(call.callee).base ?? call.callee);
+      return [{ file, at: call.nameAt, step: `kept in ${holder}`, claim: { kind: "library", isRefutable: true } }];
+    }
+    if (step.kind !== "move") return [];
+    const { file, move } = step;
+    const here = { file, at: move.at };
+    const target = spell(file.flow, move.to);
+    if (move.kind === "property") key = here;
+    if (move.kind === "destructure") {
+      return [{ ...here, step: `destructured as ${target}`, claim: key && { kind: "same", as: key } }];
+    }
+    const { kind, owner } = file.place(move.to);
+    const isDefinition = file.symbolNamedAt(move.at) !== undefined;
+    if (move.kind !== "assign" || isDefinition || (kind !== "field" && owner === move.fn)) return [];
+    key = { file, at: nameOffset(file, move.to, move.at) };
+    return [{ ...key, step: `kept in ${target}`, claim: { kind: "same", as: declarationOf(file, move.to) } }];
+  });
+}
+
+function callsClaim(target: FunctionValue): Claim {
+  const { file, id } = target;
+  const unit = file.unitOf(id);
+  const owner = unit?.role === "method" && unit.parent !== undefined ? file.facts.units[unit.parent] : undefined;
+  const mayOverride =
+    owner &&
+    file.flow.moves.some(({ kind, fn, at }) => kind === "inherit" && fn === target.fact.parent && holds(owner, at));
+  return { kind: "calls", target, isRefutable: !mayOverride };
+}
+
+/** A model that was matched through an import is no guess. */
+function isOpenToDoubt({ file, call }: CallSite): boolean {
+  return file.place(file.slotOf(call.callee)).kind !== "import";
+}
+
+/** The last name of a chain that starts at an offset. */
+function nameOffset(file: FlowFile, place: PlaceId, start: number): number {
+  const { fields } = pathOf(file.flow, place);
+  return fields.reduce(
+    (at, field) =>
+      Math.max(at, file.code.text.slice(0, file.source.lines.endOf(file.lineAt(at))).indexOf(field, at + 1)),
+    start,
+  );
+}
+
+const declarationOf = (file: FlowFile, place: PlaceId): Spot => ({ file, at: file.place(place).at });
+
+/** The call that runs a function, which got there by `steps`. */
+export function runLink(invocation: Invocation, steps: readonly Step[], context?: Context): Link {
+  const { file, call, target, symbol } = invocation;
+  const name = calleeName(invocation);
+  const here = { file, at: call.nameAt };
+  if (isAssumed(symbol)) return { ...here, step: `passed to ${name}, which by the property's name keeps it` };
+  if (symbol) {
+    const delay = delayOf(invocation, context);
+    const event = firstStringOf(call, file.source.text);
+    const ending = delay ? `${name} ${delay}` : event ? `${name}("${clip(event, 40)}")` : name;
+    return {
+      ...here,
+      step: detachment(invocation) ? ending : `called by ${name}`,
+      claim: { kind: "library", isRefutable: isOpenToDoubt(invocation), callback: target },
+    };
+  }
+  const isVariable = file.place(call.callee).base === undefined && linksOf(steps).length > 0;
+  const stored = steps.find((step) => step.kind === "move" && step.move.kind !== "export");
+  const claim: Claim = isVariable
+    ? { kind: "same", as: declarationOf(file, call.callee) }
+    : stored?.kind === "move" && target.file.unitOf(target.id)?.category === "callback"
+      ? { kind: "same", as: { file: stored.file, at: nameOffset(stored.file, stored.move.to, stored.move.at) } }
+      : callsClaim(target);
+  return { ...here, step: `called as ${spell(file.flow, call.callee) || name}`, claim };
+}

@@ -1,0 +1,129 @@
+// From each detached callback, down the calls, to the functions that a question is about.
+import type { LateEffect } from "../../languages/library-model.js";
+import { TOP_LEVEL } from "../../syntax/flow-facts.js";
+import { awaitBefore, mayHaveAwaited } from "../paths/awaits.js";
+import { detachment, isLeftRunning, stillHolds } from "../summaries/timing.js";
+import { callerOf, creatorOf } from "../values/flow-file.js";
+import type { FunctionValue, Invocation, Step } from "../values/graph.js";
+import { type Context, enteredBy, findWitness } from "../values/witness.js";
+
+const DEEPEST_CALL = 8;
+const MOST_FRAMES_A_RUN = 400;
+
+/** A function on the stack of a detached callback. */
+export interface Frame {
+  fn: FunctionValue;
+  invocation: Invocation;
+  caller?: Frame;
+  /** The detached callback at the bottom of the stack, and how it got detached. */
+  start: Invocation;
+  effect: LateEffect;
+  /** How the function got to the call that runs it. */
+  steps: Step[];
+  context: Context;
+  depth: number;
+}
+
+/** The frames from this one down to the detached callback. */
+export function stackOf(frame: Frame): Frame[] {
+  const stack: Frame[] = [];
+  for (let at: Frame | undefined = frame; at; at = at.caller) stack.push(at);
+  return stack;
+}
+
+/** Whether the run may have paused on its way to an offset of the frame's function. */
+export function hasAwaited({ fn, caller, invocation }: Frame, offset: number): boolean {
+  return mayHaveAwaited(fn, offset) || (caller !== undefined && hasAwaited(caller, invocation.call.start));
+}
+
+/** An offset of the frame's function, and the calls that led there, back to the last `await` of the run. */
+export function pointsSinceAwait({ fn, caller, invocation }: Frame, at: number): { fn: FunctionValue; at: number }[] {
+  return [{ fn, at }, ...(caller && !awaitBefore(fn, at) ? pointsSinceAwait(caller, invocation.call.start) : [])];
+}
+
+/** Whether a function runs, or has run, as part of the frame's own run. */
+export function isPartOfRun(frame: Frame, fn: FunctionValue | undefined): boolean {
+  const running = new Set(stackOf(frame).map((each) => each.fn));
+  for (let at = fn, steps = 0; at && steps < DEEPEST_CALL; steps++) {
+    if (running.has(at)) return true;
+    const entered = enteredBy(frame.context, at);
+    at = entered && callerOf(entered);
+  }
+  return false;
+}
+
+/** Whether the frame's function was kept from before the run, and not simply called by its name. */
+export function isRetained(frame: Frame): boolean {
+  if (!frame.caller) return true;
+  const isClosure = frame.fn.file.unitOf(frame.fn.id)?.category === "callback";
+  const wasHandedOn = frame.steps.some((step) => isHandover(step, frame.fn, isClosure));
+  return wasHandedOn && !isPartOfRun({ ...frame.caller, context: frame.context }, creatorOf(frame.fn));
+}
+
+function isHandover(step: Step, fn: FunctionValue, isClosure: boolean): boolean {
+  // A method moves with its object, which is no handing on of the method.
+  if (fn.file.unitOf(fn.id)?.role === "method") return false;
+  if (step.kind === "move" && step.move.kind === "assign") {
+    // A named function counts too where running code puts it in a field, as a callback pointer is.
+    const isStored = step.move.fn !== TOP_LEVEL && step.file.place(step.move.to).kind === "field";
+    return isStored || (isClosure && step.move.fn !== fn.fact.parent);
+  }
+  return step.kind === "argument" || step.kind === "result" || step.kind === "stored";
+}
+
+/** Every way, up to a bound, in which a detached callback comes to run one of the targets. Shorter stacks first. */
+export function* lateRuns(
+  targets: ReadonlySet<FunctionValue>,
+  wanted: (start: Invocation) => boolean,
+): Generator<Frame> {
+  const leading = new Set(targets);
+  const starts: [Invocation, LateEffect][] = [];
+  for (const fn of leading) {
+    for (const invocation of fn.incoming.filter((each) => stillHolds(each))) {
+      const detached = detachment(invocation);
+      if (!detached) leading.add(callerOf(invocation));
+      const effect = detached ?? (isLeftRunning(invocation) ? "continues" : undefined);
+      if (effect && wanted(invocation)) starts.push([invocation, effect]);
+    }
+  }
+  for (const [start, effect] of starts) {
+    const first = enter(start, { start, effect, depth: 0 });
+    const queue = first ? [first] : [];
+    const entered = new Set<Invocation>();
+    for (const frame of queue) {
+      if (targets.has(frame.fn)) yield frame;
+      // What a host's own handler calls runs in good time, and was not kept for it.
+      if (start.symbol?.model.withinLifetime) continue;
+      if (frame.depth === DEEPEST_CALL || queue.length > MOST_FRAMES_A_RUN) continue;
+      for (const invocation of frame.fn.outgoing) {
+        if (!leading.has(invocation.target) || entered.has(invocation)) continue;
+        if (detachment(invocation) || !stillHolds(invocation)) continue;
+        const callee = enter(invocation, { start, effect, caller: frame, depth: frame.depth + 1 });
+        if (!callee) continue;
+        // A helper that runs what it is given leads somewhere else for each of its callers.
+        if (!isRetainedOrGiven(callee)) entered.add(invocation);
+        if (!stackOf(frame).some((each) => each.invocation === invocation)) queue.push(callee);
+      }
+    }
+  }
+}
+
+const isRetainedOrGiven = ({ steps }: Frame) => steps.some(({ kind }) => kind === "argument");
+
+function enter(invocation: Invocation, run: Pick<Frame, "start" | "effect" | "caller" | "depth">): Frame | undefined {
+  const witness = findWitness(invocation.through, invocation.target, run.caller?.context);
+  if (!witness) return undefined;
+  return {
+    ...run,
+    fn: invocation.target,
+    invocation,
+    steps: witness.steps,
+    context: { invocation, outer: joined(witness.context, run.caller?.context) },
+  };
+}
+
+/** The calls that made a closure, then those that run it. */
+function joined(inner: Context | undefined, outer: Context | undefined): Context | undefined {
+  if (!inner || inner === outer) return outer;
+  return { invocation: inner.invocation, outer: joined(inner.outer, outer) };
+}

@@ -1,0 +1,29 @@
+import type { FlowFile } from "../values/flow-file.js";
+import type { Hazard } from "./rule.js";
+
+/** `sightline-ignore`, then perhaps the rules that it is for, then perhaps a colon and the reason. */
+const DIRECTIVE = /sightline-ignore(?![\w-])((?:[ \t,]+[a-z]+(?:-[a-z]+)+)*)/;
+const STANDS_ALONE = /^[\s{]*[^\w\s"'`]+\s*sightline-ignore/;
+
+/** By a comment at the use or at the first line of its callback: on that line, or alone on the line above. */
+export function isSilenced({ file, at, rule, subject }: Hazard): boolean {
+  const unit = subject?.file.unitOf(subject.id);
+  return (
+    isWaived(file, at, rule) ||
+    silences(file, file.lineAt(at), rule) ||
+    (subject !== undefined && unit !== undefined && silences(subject.file, unit.startLine, rule))
+  );
+}
+
+function silences({ source: { lines } }: FlowFile, line: number, rule: string): boolean {
+  const above = line > 1 ? lines.slice(line - 1) : "";
+  return [lines.slice(line), STANDS_ALONE.test(above) ? above : ""].some((text) => {
+    const rules = DIRECTIVE.exec(text)?.[1];
+    return rules !== undefined && (rules === "" || rules.split(/[ \t,]+/).includes(rule));
+  });
+}
+
+function isWaived(file: FlowFile, at: number, rule: string): boolean {
+  const waiver = file.language.lifecycle.waivers?.[rule];
+  return waiver !== undefined && new RegExp(waiver).test(file.source.lines.slice(file.lineAt(at)));
+}

@@ -1,0 +1,20 @@
+// What runs on one stack. A detached callback starts another.
+import { callerOf } from "../values/flow-file.js";
+import type { FunctionValue } from "../values/graph.js";
+import { detachment } from "./timing.js";
+
+/** Some functions and all that they call. */
+export function withCallees(functions: Iterable<FunctionValue>): Set<FunctionValue> {
+  const reached = new Set(functions);
+  for (const fn of reached)
+    for (const invocation of fn.outgoing) if (!detachment(invocation)) reached.add(invocation.target);
+  return reached;
+}
+
+/** Some functions and all that call them. */
+export function withCallers(functions: Iterable<FunctionValue>): Set<FunctionValue> {
+  const reached = new Set(functions);
+  for (const fn of reached)
+    for (const invocation of fn.incoming) if (!detachment(invocation)) reached.add(callerOf(invocation));
+  return reached;
+}

@@ -1,0 +1,239 @@
+import type { Language } from "../../languages/language.js";
+import type { Library } from "../../languages/library.js";
+import type { SymbolModel } from "../../languages/library-model.js";
+import type { Conventions } from "../../languages/lifecycle-rules.js";
+import { groupBy, itemAt, remember } from "../../model/collections.js";
+import type { Span } from "../../model/lines.js";
+import { CodeText, tidy } from "../../syntax/code-text.js";
+import type { FileFacts, Unit } from "../../syntax/facts.js";
+import {
+  type CallFact,
+  type FlowFacts,
+  type FunctionId,
+  type Move,
+  type Place,
+  type PlaceId,
+  slotOf,
+  type Use,
+} from "../../syntax/flow-facts.js";
+import type { SourceFile } from "../../workspace/source-file.js";
+import { Cell, type FunctionValue, type Invocation, type LibraryCall, NO_VALUES, type Value } from "./graph.js";
+
+const NO_CALLS: readonly LibraryCall[] = [];
+
+type PerFunction = "calls" | "uses" | "tries" | "guards" | "loops" | "awaits" | "throws";
+
+/** One file's part of the graph, and the look-ups into its facts. */
+export class FlowFile {
+  readonly flow: FlowFacts;
+  readonly functions: FunctionValue[];
+  /** Every model that was applied to each call, lapsed guesses too. */
+  readonly libraryCalls = new Map<CallFact, LibraryCall[]>();
+  /** The solver's means to join a place to what reads from it. */
+  wakerOf?: (place: PlaceId) => (() => void) | undefined;
+  private readonly cells: (Cell | undefined)[];
+  private readonly tables = new Map<PerFunction, Map<FunctionId, unknown[]>>();
+  #code?: CodeText;
+  #units?: Map<FunctionId | undefined, Unit>;
+  #movesInto?: Map<PlaceId, Move[]>;
+  #movesOutOf?: Map<PlaceId, Move[]>;
+  #uses?: Use[];
+  #usesOf?: Map<PlaceId, Use[]>;
+  #producers?: Map<PlaceId, CallFact>;
+  #symbols?: Map<number, Unit>;
+  #allModelled?: LibraryCall[];
+  #invocations?: Map<CallFact, Invocation[]>;
+  #receivers?: Map<PlaceId | undefined, CallFact[]>;
+
+  constructor(
+    readonly source: SourceFile,
+    readonly facts: FileFacts,
+    readonly language: Language,
+    readonly library: Library,
+  ) {
+    this.flow = facts.flow;
+    this.cells = new Array(this.flow.places.length);
+    this.functions = this.flow.functions.map((fact, id) => ({
+      kind: "function",
+      file: this,
+      id,
+      fact,
+      outgoing: [],
+      incoming: [],
+    }));
+  }
+
+  get path(): string {
+    return this.source.path;
+  }
+
+  get code(): CodeText {
+    this.#code ??= new CodeText(this.source.text, this.facts.comments);
+    return this.#code;
+  }
+
+  cell(place: PlaceId): Cell {
+    const known = this.cells[place];
+    if (known) return known;
+    const cell = new Cell();
+    cell.wake = this.wakerOf?.(place);
+    this.cells[place] = cell;
+    return cell;
+  }
+
+  /** What a place holds, without making a cell for one that holds nothing. */
+  valuesOf(place: PlaceId): readonly Value[] {
+    return this.cells[place]?.values ?? NO_VALUES;
+  }
+
+  place(id: PlaceId): Place {
+    return itemAt(this.flow.places, id);
+  }
+
+  function(id: FunctionId): FunctionValue {
+    return itemAt(this.functions, id);
+  }
+
+  unitOf(id: FunctionId): Unit | undefined {
+    this.#units ??= new Map(this.facts.units.map((unit) => [unit.fn, unit]));
+    return this.#units.get(id);
+  }
+
+  /** The facts of one kind in a function's own body. */
+  within<Table extends PerFunction>(id: FunctionId, table: Table): Readonly<FlowFacts[Table]> {
+    const grouped = remember(this.tables, table, () =>
+      groupBy<FunctionId, { fn: FunctionId }>(this.flow[table], ({ fn }) => fn),
+    );
+    return (grouped.get(id) ?? []) as FlowFacts[Table];
+  }
+
+  movesInto(place: PlaceId): readonly Move[] {
+    this.#movesInto ??= groupBy(this.flow.moves, ({ to }) => to);
+    return this.#movesInto.get(place) ?? [];
+  }
+
+  movesOutOf(place: PlaceId): readonly Move[] {
+    this.#movesOutOf ??= groupBy(this.flow.moves, ({ from }) => from);
+    return this.#movesOutOf.get(place) ?? [];
+  }
+
+  /** Where the first result of a call is put. */
+  movesOfResult({ results: [result] }: Pick<CallFact, "results">): readonly Move[] {
+    return result === undefined ? [] : this.movesOutOf(result);
+  }
+
+  /** The uses of values in a span, those in its closures too, in source order. */
+  usesIn({ start, end }: Span): Use[] {
+    this.#uses ??= this.flow.uses.filter(({ kind }) => kind !== "type").sort((a, b) => a.start - b.start);
+    const uses = this.#uses;
+    const firstFrom = (offset: number) => {
+      let [low, high] = [0, uses.length];
+      while (low < high) {
+        const middle = (low + high) >> 1;
+        if (itemAt(uses, middle).start < offset) low = middle + 1;
+        else high = middle;
+      }
+      return low;
+    };
+    return uses.slice(firstFrom(start), firstFrom(end));
+  }
+
+  /** The uses of a slot and of its fields. */
+  usesOf(slot: PlaceId): readonly Use[] {
+    this.#usesOf ??= groupBy(this.flow.uses, ({ place }) => this.slotOf(place));
+    return this.#usesOf.get(slot) ?? [];
+  }
+
+  slotOf(place: PlaceId): PlaceId {
+    return slotOf(this.flow, place);
+  }
+
+  /** The call whose result a place holds. */
+  producerOf(place: PlaceId | undefined): CallFact | undefined {
+    this.#producers ??= new Map(
+      this.flow.calls.flatMap((call) => call.results.map((result) => [result, call] as const)),
+    );
+    return place === undefined ? undefined : this.#producers.get(place);
+  }
+
+  /** The symbol whose name is at an offset. */
+  symbolNamedAt(offset: number): Unit | undefined {
+    this.#symbols ??= new Map(
+      this.facts.units.filter(({ category }) => category === "symbol").map((unit) => [unit.nameAt, unit]),
+    );
+    return this.#symbols.get(offset);
+  }
+
+  /** What a call runs, once the graph is solved. */
+  invocationsAt(call: CallFact): readonly Invocation[] {
+    this.#invocations ??= groupBy(
+      this.functions.flatMap(({ outgoing }) => outgoing),
+      (invocation) => invocation.call,
+    );
+    return this.#invocations.get(call) ?? [];
+  }
+
+  /** The calls of methods of a place. */
+  callsOn(receiver: PlaceId): readonly CallFact[] {
+    this.#receivers ??= groupBy(this.flow.calls, ({ callee }) => this.place(callee).base);
+    return this.#receivers.get(receiver) ?? [];
+  }
+
+  /** The models that hold for a call. A guess lapses once the callee turns out to be the project's own. */
+  modelled(call: CallFact): readonly LibraryCall[] {
+    return this.libraryCalls.get(call)?.filter(({ guessed }) => !guessed || !this.isResolved(call)) ?? NO_CALLS;
+  }
+
+  modelsOf(call: CallFact): SymbolModel[] {
+    return this.modelled(call).map(({ symbol }) => symbol.model);
+  }
+
+  cancels(call: CallFact): boolean {
+    return this.modelsOf(call).some(({ effect }) => effect === "cancels");
+  }
+
+  /** Every call that has a model, in source order. Only for a solved graph. */
+  get allModelled(): readonly LibraryCall[] {
+    this.#allModelled ??= [...this.libraryCalls.keys()]
+      .flatMap((call) => this.modelled(call))
+      .sort((a, b) => a.call.start - b.call.start);
+    return this.#allModelled;
+  }
+
+  isResolved({ callee }: CallFact): boolean {
+    return this.valuesOf(callee).some(({ kind }) => kind === "function" || kind === "class");
+  }
+
+  isRestParameter(place: PlaceId): boolean {
+    const { parameters } = this.function(this.place(place).owner).fact;
+    return parameters.some((parameter) => parameter.rest && parameter.place === place);
+  }
+
+  isFunctionLiteral(place: PlaceId): boolean {
+    return this.cell(place).own?.some(({ kind }) => kind === "function") ?? false;
+  }
+
+  /** Whether some text follows one of the language's conventions. Nothing follows one that it lacks. */
+  follows(convention: keyof Conventions, text = ""): boolean {
+    const pattern = this.language.lifecycle[convention];
+    return pattern !== undefined && new RegExp(pattern).test(tidy(text));
+  }
+
+  /** Its comments are blank. */
+  textOf({ start, end }: Span): string {
+    return this.code.text.slice(start, end);
+  }
+
+  lineAt(offset: number): number {
+    return this.source.lines.lineAt(offset);
+  }
+}
+
+/** The function that a function is written in. The top level has none. */
+export function creatorOf({ file, id, fact }: FunctionValue): FunctionValue | undefined {
+  return id === fact.parent ? undefined : file.function(fact.parent);
+}
+
+export function callerOf({ file, call }: { file: FlowFile; call: CallFact }): FunctionValue {
+  return file.function(call.fn);
+}

@@ -1,0 +1,119 @@
+import type { Lifetime } from "../../languages/library-model.js";
+import { append } from "../../model/collections.js";
+import { type CallFact, type PlaceId, spell, type Use } from "../../syntax/flow-facts.js";
+import type { FlowFile } from "./flow-file.js";
+import type { FunctionValue, Invocation, LibraryValue, Value } from "./graph.js";
+
+/** A use that needs a short-lived value to be valid still. */
+export interface ShortLivedUse {
+  use: Use;
+  /** The step of the use's chain that holds the value. */
+  holder: PlaceId;
+  value: LibraryValue;
+  lifetime: Lifetime;
+}
+
+type Held = Pick<ShortLivedUse, "value" | "lifetime">;
+
+export type UsesByFunction = ReadonlyMap<FunctionValue, ShortLivedUse[]>;
+
+/** By function, in source order. A value is known by where it came from, never by its name. */
+export function shortLivedUses(files: Iterable<FlowFile>): Map<FunctionValue, ShortLivedUse[]> {
+  const found = new Map<FunctionValue, ShortLivedUse[]>();
+  for (const file of files) {
+    const holding = placesThroughValues(file);
+    if (holding.size === 0) continue;
+    for (const use of [...file.flow.uses, ...resultsPassedOn(file)].filter(({ place }) => holding.has(place))) {
+      const each = use.kind === "type" ? undefined : (throughMember(file, use) ?? asAWhole(file, use));
+      if (each) append(found, file.function(use.fn), each);
+    }
+  }
+  for (const uses of found.values()) uses.sort((a, b) => a.use.start - b.use.start);
+  return found;
+}
+
+/** The places that hold a short-lived value, and their fields. A field comes after its base. */
+function placesThroughValues(file: FlowFile): Set<PlaceId> {
+  const found = new Set<PlaceId>();
+  file.flow.places.forEach(({ base }, place) => {
+    if ((base !== undefined && found.has(base)) || file.valuesOf(place).some(hasLifetime)) found.add(place);
+  });
+  return found;
+}
+
+export const hasLifetime = (value: Value) => value.kind === "library" && value.symbol.model.lifetime !== undefined;
+
+/** What a library gives straight into another call, as in `send(request.Context())`, has no variable that is used. */
+function resultsPassedOn(file: FlowFile): Use[] {
+  return file.allModelled.flatMap(({ call, symbol }) => {
+    const [place] = call.results;
+    if (place === undefined || !symbol.model.returns) return [];
+    const use: Use = { kind: "read", place, fn: call.fn, start: call.start, end: call.end };
+    return takerOf(file, use) ? [use] : [];
+  });
+}
+
+function throughMember(file: FlowFile, use: Use): ShortLivedUse | undefined {
+  for (let at = file.place(use.place); at.base !== undefined; at = file.place(at.base)) {
+    const { name, base: holder } = at;
+    const found = valuesIn(file, holder).find(({ lifetime }) => !lifetime.safe?.includes(name));
+    if (found) return { use, holder, ...found };
+  }
+  return undefined;
+}
+
+function asAWhole(file: FlowFile, use: Use): ShortLivedUse | undefined {
+  const [found] = use.kind === "write" ? [] : valuesIn(file, use.place);
+  return found && isNeeded(file, use, found.lifetime) ? { use, holder: use.place, ...found } : undefined;
+}
+
+function isNeeded(file: FlowFile, use: Use, { throws, derivedAs }: Lifetime): boolean {
+  const taker = takerOf(file, use);
+  if (derivedAs && taker && takesOnlyValues(file, taker)) return false;
+  // A model says what its function does with the value, so only what comes of that can be a hazard.
+  if (!throws) return !(taker && (file.modelled(taker).some(({ guessed }) => !guessed) || ignores(file, taker, use)));
+  // A value whose members throw is harmless to hold, and to pass on to where it can be followed.
+  const isCopied = file.movesOutOf(use.place).some(({ kind, fn }) => kind === "inherit" && fn === use.fn);
+  return use.kind === "call" || isCopied || (taker !== undefined && isUnknown(file, taker));
+}
+
+/** A log line takes no more of a context, and neither does `withValues(context.Background(), ctx)`. */
+function takesOnlyValues(file: FlowFile, { callee, arguments: [first] }: CallFact): boolean {
+  const maker = file.producerOf(first?.place);
+  const copies = maker !== undefined && file.follows("detachingCalls", file.place(maker.callee).name);
+  return copies || file.follows("slightCalls", spell(file.flow, callee));
+}
+
+/** Every function that the call may run takes the argument only to fit a signature. */
+function ignores(file: FlowFile, call: CallFact, { start }: Use): boolean {
+  const position = call.arguments.findIndex((given) => given.start === start);
+  const isUnused = ({ target }: Invocation) => {
+    const parameter = target.fact.parameters[position];
+    return parameter !== undefined && parameter.name !== "" && target.file.usesOf(parameter.place).length === 0;
+  };
+  return file.isResolved(call) && file.invocationsAt(call).length > 0 && file.invocationsAt(call).every(isUnused);
+}
+
+function isUnknown(file: FlowFile, call: CallFact): boolean {
+  const isBuiltIn = file.place(file.slotOf(call.callee)).kind === "global";
+  return !isBuiltIn && file.cell(call.callee).values.length === 0 && file.modelled(call).length === 0;
+}
+
+function takerOf(file: FlowFile, { fn, place, start }: Use): CallFact | undefined {
+  return file
+    .within(fn, "calls")
+    .find((call) => call.arguments.some((given) => given.start === start && given.place === place));
+}
+
+function valuesIn(file: FlowFile, holder: PlaceId): readonly Held[] {
+  return file.valuesOf(holder).flatMap((value) => {
+    const lifetime = value.kind === "library" ? value.symbol.model.lifetime : undefined;
+    if (value.kind !== "library" || !lifetime) return [];
+    return !lifetime.ambient && isTheTypeItself(file, holder, value) ? [] : [{ value, lifetime }];
+  });
+}
+
+function isTheTypeItself(file: FlowFile, holder: PlaceId, value: LibraryValue): boolean {
+  const { kind } = file.place(file.slotOf(holder));
+  return (kind === "import" || kind === "global") && (file.cell(holder).own?.includes(value) ?? false);
+}

@@ -1,0 +1,90 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { packagePath } from "../../src/workspace/package.js";
+import { findingsIn } from "../support/findings.js";
+import { fixture } from "../support/fixture.js";
+import { project } from "../support/project.js";
+
+// A marker `«rule»` stands on each line that must get a warning, and `«info.rule»` on each that must get an info.
+test.each(readdirSync(packagePath("fixtures", "lifecycle", "rules")))(
+  "%s has exactly its marked findings",
+  async (name) => {
+    const files = fixture(`lifecycle/rules/${name.replace(/\.txt$/, "")}`);
+    const marked = Object.entries(files).flatMap(([path, text]) =>
+      text
+        .split("\n")
+        .flatMap((line, index) => [...line.matchAll(/«(.+?)»/g)].map(([, rule]) => `${path}:${index + 1} ${rule}`)),
+    );
+    const found = (await findingsIn(files)).map(
+      ({ path, line, severity, rule }) => `${path}:${line} ${severity === "info" ? "info." : ""}${rule}`,
+    );
+    expect(found.sort()).toEqual(marked.sort());
+  },
+);
+
+const codeBlocksOf = (markdown) =>
+  [...markdown.matchAll(/^```(\w+)\n(.*?)^```/gms)].map(([, ending, code]) => ({ ending, code }));
+const manual = (page) => readFileSync(packagePath("docs", page), "utf8");
+
+describe("the manual", () => {
+  const rules = manual("lifecycle.md")
+    .split(/^## /m)
+    .find((section) => section.startsWith("Rules"))
+    .split(/^### /m)
+    .slice(1);
+
+  test.each(rules.map((section) => [section.split("\n")[0], codeBlocksOf(section)]))(
+    "%s fires on its first example and not on its second",
+    async (rule, [bad, good]) => {
+      const found = await findingsIn({ [`bad/a.${bad.ending}`]: bad.code, [`good/a.${good.ending}`]: good.code });
+      expect(found.map((finding) => `${finding.path} ${finding.rule}`)).toEqual([`bad/a.${bad.ending} ${rule}`]);
+    },
+  );
+
+  test("a project declares its own scheduler and short-lived value", async () => {
+    const [settings, source] = codeBlocksOf(manual("models.md"));
+    expect(await findingsIn({ "a.js": source.code })).toEqual([]);
+    expect(await findingsIn({ ".sightline.json": settings.code, "a.js": source.code })).toMatchObject([
+      { rule: "stale-value", severity: "warning", line: 2, hops: [{ step: "later 1s" }] },
+    ]);
+  });
+});
+
+test("a base class in a file that is not read takes no listener away", async () => {
+  const files = {
+    "base.js": "export class Base {}\n",
+    "sound.js": `import { Base } from "../flow/base.js";
+export class Sound extends Base {
+  wake = () => 1;
+  sleep = () => 2;
+  open() {
+    window.addEventListener("click", this.wake);
+    window.addEventListener("blur", this.sleep);
+  }
+  close() { window.removeEventListener("blur", this.sleep); }
+}
+`,
+  };
+  expect(await findingsIn(files, "sound.js")).toMatchObject([{ rule: "missing-cleanup", line: 6 }]);
+});
+
+test("one file's findings include the promises that it drops of functions elsewhere", async () => {
+  const files = {
+    "mail.js": "export async function send(to) {\n  await fetch(to);\n}\n",
+    "route.js":
+      'import "node:http";\nimport { send } from "../flow/mail.js";\nexport function invite(to) {\n  send(to);\n}\n',
+  };
+  expect(await findingsIn(files, "route.js")).toMatchObject([
+    { rule: "unhandled-rejection", severity: "warning", line: 4 },
+  ]);
+});
+
+test("code and its tests give their findings in one answer, under one count of progress", async () => {
+  const hazard = "import asyncio\nasync def start():\n    asyncio.create_task(poll())\n";
+  const workspace = project({ "a.py": hazard, "tests/test_a.py": hazard, "z.py": hazard });
+  const steps = [];
+  const onProgress = ({ done, total }) => steps.push(`${done}/${total}`);
+  const { findings } = await workspace.json("diagnostics", { paths: ["."], sources: ["lifecycle"] }, { onProgress });
+  expect(findings.map(({ path }) => path)).toEqual(["a.py", "tests/test_a.py", "z.py"]);
+  expect(steps).toEqual(["1/3", "2/3", "3/3"]);
+});

@@ -53,7 +53,7 @@ describe("the manual", () => {
 test("a base class in a file that is not read takes no listener away", async () => {
   const files = {
     "base.js": "export class Base {}\n",
-    "sound.js": `import { Base } from "../flow/base.js";
+    "sound.js": `import { Base } from "./base.js";
 export class Sound extends Base {
   wake = () => 1;
   sleep = () => 2;
@@ -72,7 +72,7 @@ test("one file's findings include the promises that it drops of functions elsewh
   const files = {
     "mail.js": "export async function send(to) {\n  await fetch(to);\n}\n",
     "route.js":
-      'import "node:http";\nimport { send } from "../flow/mail.js";\nexport function invite(to) {\n  send(to);\n}\n',
+      'import "node:http";\nimport { send } from "./mail.js";\nexport function invite(to) {\n  send(to);\n}\n',
   };
   expect(await findingsIn(files, "route.js")).toMatchObject([
     { rule: "unhandled-rejection", severity: "warning", line: 4 },

@@ -40,6 +40,22 @@ export async function start(stage) {
   ];
 }
 
+const QUESTIONS = [
+  "how does the idle reset of language servers work",
+  "where are diagnostics merged and deduplicated",
+  "stale ctx crash after the session ends",
+];
+
+export async function explore(stage) {
+  const server = await stage.sightline(stage.corpus);
+  await server.ask("workspace_index", { action: "build" });
+  const askAll = (tool) => async () => {
+    for (const query of QUESTIONS) await server.ask(tool, { query }, ".ts");
+  };
+  const [explored, searched] = await warmMedians(stage.rounds, [askAll("explore"), askAll("symbol_search")]);
+  return [ratioLine("Warm `explore`, three questions", explored, "`symbol_search`", searched, 10)];
+}
+
 export async function warm(stage) {
   const [server, lens] = [await stage.sightline(stage.corpus), await stage.piLens()()];
   const pair = (ours, theirs) => warmMedians(stage.rounds, [ours, () => theirs(lens)]);

@@ -27,7 +27,7 @@ export async function tools(stage) {
   const lens = await listTokens(await stage.piLens()());
   const cclsp = await listTokens(await stage.cclsp()());
   return [
-    limitLine("The list of all tools", all, "tokens", 3000, `pi-lens: ${whole(lens)}; cclsp: ${whole(cclsp)}`),
+    limitLine("The list of all tools", all, "tokens", 2800, `pi-lens: ${whole(lens)}; cclsp: ${whole(cclsp)}`),
     limitLine("The list of `core`", core, "tokens", 1700),
   ];
 }

@@ -26,6 +26,7 @@ function parametersIn(signature: string, name: string): string {
 
 /** What tells an entry from its namesakes: the parameters of a function, or else its kind. */
 function detailOf({ name, handle, captures, kind, role, signature = "", decorators = [] }: Entry): string {
+  if (kind === "route") return name;
   // A wrapped callback is named after its variable, which its handle does not show.
   if (captures && role !== "function" && /^[\w$]+$/.test(name) && !splitHandle(handle).path.endsWith(name))
     return `as ${name}`;

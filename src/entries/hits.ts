@@ -71,13 +71,16 @@ export async function hitsAt<S extends Site>(call: Call, sites: readonly S[]) {
 export function renderHits<H extends Pick<Hit, "path" | "line" | "context" | "enclosing">>(
   hits: readonly H[],
   describe = (hit: H) => hit.context,
+  around?: (hit: H) => { before: string[]; after: string[] },
 ): string[] {
   return [...groupBy(hits, ({ path }) => path)].flatMap(([path, inFile]) => [
     path,
     ...inFile.flatMap((hit, index) => {
-      if (!hit.enclosing) return [` ${hit.line}: ${describe(hit)}`];
+      const { before = [], after = [] } = around?.(hit) ?? {};
+      const lines = [...before, `${hit.line}: ${describe(hit)}`, ...after];
+      if (!hit.enclosing) return lines.map((line) => ` ${line}`);
       const heading = hit.enclosing === inFile[index - 1]?.enclosing ? [] : [` ${hit.enclosing}`];
-      return [...heading, `  ${hit.line}: ${describe(hit)}`];
+      return [...heading, ...lines.map((line) => `  ${line}`)];
     }),
   ]);
 }

@@ -10,6 +10,8 @@ import { Edges } from "../resolve/edges.js";
 import { LinkedFiles } from "../resolve/linked-files.js";
 import { Resolver } from "../resolve/resolver.js";
 import type { Target } from "../resolve/target.js";
+import type { Route } from "../resolve/wiring/route.js";
+import { routesOf } from "../resolve/wiring/routes.js";
 import { Outline, syntaxOutline } from "./outline.js";
 
 /** One call's use of the index. */
@@ -36,6 +38,14 @@ export class Indexed {
 
   importGraph() {
     return this.call.engine.importGraphs.graphOf(this.view);
+  }
+
+  /** Those of the project's own code first. */
+  async routes(): Promise<readonly Route[]> {
+    const isAside = ({ spot }: Route) => Number(this.view.roles.roleOf(spot.path) !== "source");
+    return (await this.importGraph()).routes(() =>
+      routesOf(this.edges.resolver).sort((a, b) => isAside(a) - isAside(b)),
+    );
   }
 
   /** A unit as the resolver knows it, unless the index lacks it. */

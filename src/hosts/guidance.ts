@@ -1,6 +1,7 @@
-/** When to reach for a tool, in the order of the workflow: search, outline, read. `$` stands for its name. */
+/** When to reach for a tool, in the order of the workflow: explore, search, outline, read. `$` stands for its name. */
 const GUIDANCE: Readonly<Record<string, string>> = {
-  symbol_search: "To find code by a name, a few words or an error report, start with $.",
+  explore: "Start with $: give it the question, bug report or stack trace, and it returns the source that answers it.",
+  symbol_search: "To only locate code by a name, a route or a few words, use $.",
   text_search: "Use $ instead of grep: each hit names the function or callback around it.",
   module_report: "Before reading a long file, outline it with $; pass the problem as `focus`.",
   read_symbol:

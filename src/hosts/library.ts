@@ -12,9 +12,12 @@ import { Engines } from "./engines.js";
 export type { Progress } from "../engine/call.js";
 export type { Confidence, Entry, Hit, Provenance, ReadArguments, Role, Source } from "../model/entry.js";
 export { type ErrorCode, SightlineError } from "../model/errors.js";
+
+import type { ExploreResult } from "../tools/explore/result.js";
+
 export type { Finding, Hop, HopState, Retention, Severity } from "../model/finding.js";
 export type { Result, Status } from "../model/result.js";
-export type { ToolListing };
+export type { ExploreResult, ToolListing };
 
 export type HitsResult = Result & { hits: Hit[]; total: number };
 export type ReadResult = Result & ((Entry & { body: string }) | { candidates: Entry[] });
@@ -23,6 +26,7 @@ export type ReadsResult = Result & { reads: (ReadResult | (Result & { symbol: st
 
 /** The results whose shape follows from the tool's name alone. */
 export interface ResultsByTool {
+  explore: ExploreResult;
   read_symbol: ReadResult;
   read_enclosing: ReadResult;
   text_search: HitsResult;

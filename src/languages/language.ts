@@ -1,5 +1,6 @@
 import type { LibraryModel } from "./library-model.js";
 import type { LifecycleRules } from "./lifecycle-rules.js";
+import type { RouteModel } from "./route-model.js";
 
 /** The few scope rules that queries cannot express. */
 export interface ScopeRules {
@@ -120,4 +121,5 @@ export interface Language {
   lifecycle: LifecycleRules;
   query: string;
   models: LibraryModel[];
+  routes: RouteModel[];
 }

@@ -11,6 +11,7 @@ import { CAPABILITIES, type Capabilities, type Language, type LanguageFile, type
 import { Library } from "./library.js";
 import type { LibraryModel } from "./library-model.js";
 import { Recognizer } from "./recognizer.js";
+import type { RouteModel } from "./route-model.js";
 
 const QUERY_FILES = ["outline.scm", "flow.scm", "index.scm", "complexity.scm"];
 const UNINHERITED_QUERY_FILE = "own.scm";
@@ -117,7 +118,14 @@ export class Languages {
       modules: lineage.findLast(({ modules }) => modules)?.modules ?? script?.modules,
       lifecycle: Object.assign({}, script?.lifecycle, ...lineage.map(({ lifecycle }) => lifecycle)),
       query: queries.map((file) => decodeText(readFileSync(file))).join("\n"),
-      models: [...new Set([...(script?.models ?? []), ...lineage.flatMap(modelsIn), ...ownModels])],
+      models: [
+        ...new Set([
+          ...(script?.models ?? []),
+          ...lineage.flatMap((each) => modelsIn<LibraryModel>(each, "models")),
+          ...ownModels,
+        ]),
+      ],
+      routes: lineage.flatMap((each) => modelsIn<RouteModel>(each, "routes")),
     };
   }
 }
@@ -125,8 +133,8 @@ export class Languages {
 const fromUserSettings = (file: string) => path.resolve(path.dirname(userSettingsFile()), file);
 
 /** Only built-in folders hold models. A user's go through the settings, which checks them. */
-function modelsIn(folder: Folder): LibraryModel[] {
-  const models = path.join(folder.path, "models");
+function modelsIn<Model>(folder: Folder, kind: "models" | "routes"): Model[] {
+  const models = path.join(folder.path, kind);
   if (path.dirname(folder.path) !== packagePath("grammars") || !existsSync(models)) return [];
   return readdirSync(models).map((file) => JSON.parse(readFileSync(path.join(models, file), "utf8")));
 }

@@ -14,6 +14,7 @@ const CONFIDENCE_OF_BASIS = {
   assignment: "likely",
   wrapper: "likely",
   "whole module": "likely",
+  event: "likely",
   override: "likely",
   interface: "likely",
   "related method": "likely",

@@ -3,7 +3,7 @@ import { itemAt, uniqueBy } from "../model/collections.js";
 import type { StoredSite } from "../syntax/indexing/sites.js";
 import { weakerOf } from "./basis.js";
 import { Dispatch } from "./dispatch.js";
-import { type Edge, edgeAt, isFirm, keyOfSpot } from "./edge.js";
+import { type Edge, edgeAt, isFirm, keyOfSpot, mayCall } from "./edge.js";
 import { Hierarchy } from "./hierarchy.js";
 import type { ImportGraph } from "./import-graph.js";
 import type { LinkedFile } from "./linked-file.js";
@@ -11,6 +11,7 @@ import { Namesakes } from "./namesakes.js";
 import type { Resolver } from "./resolver.js";
 import { keyOfTarget, type Target } from "./target.js";
 import { UseSearch, type Uses } from "./uses/search.js";
+import { Events } from "./wiring/events.js";
 
 /** A name that more definitions share than this says nothing of which one is called. */
 const MOST_NAMESAKES = 3;
@@ -19,6 +20,7 @@ export class Edges {
   readonly hierarchy: Hierarchy;
   readonly dispatch: Dispatch;
   readonly namesakes: Namesakes;
+  private readonly events: Events;
 
   constructor(
     readonly resolver: Resolver,
@@ -27,12 +29,35 @@ export class Edges {
   ) {
     this.hierarchy = new Hierarchy(resolver);
     this.dispatch = new Dispatch(resolver, this.hierarchy);
+    this.events = new Events(resolver, this.hierarchy);
     this.namesakes = new Namesakes(resolver, this.hierarchy);
   }
 
   /** Every use of some definitions of one name. It stops early once the signal aborts. */
   usesOf(targets: readonly Target[]): Promise<Uses> {
     return new UseSearch(this, targets).run();
+  }
+
+  /** The emits that run some listeners, given the other edges into these. They do not spell the listeners' names. */
+  emitsInto(targets: readonly Target[], uses: readonly Edge[]): Edge[] {
+    return this.events.into(targets, uses);
+  }
+
+  /** To the listeners of what the code of a unit emits. */
+  emitsOutOf(target: Target): Edge[] {
+    return this.events.outOf(target);
+  }
+
+  /** To all the code that a unit may run. */
+  calleesOf(target: Target): Edge[] {
+    const defined = this.resolver.declarations.definitionsOf(target);
+    return defined.flatMap((each) => [...this.callsAmong(this.outOf(each)), ...this.emitsOutOf(each)]);
+  }
+
+  /** From all the code that may run some definitions. */
+  async callersOf(targets: readonly Target[]): Promise<Edge[]> {
+    const uses = await this.into(targets);
+    return [...uses.filter(mayCall), ...this.emitsInto(targets, uses)];
   }
 
   async into(targets: readonly Target[]): Promise<Edge[]> {

@@ -7,6 +7,7 @@ import { append, remember } from "../model/collections.js";
 import type { Workspace } from "../workspace/workspace.js";
 import type { FileUsers } from "./file-users.js";
 import { ModuleResolver } from "./modules/modules.js";
+import type { Route } from "./wiring/route.js";
 
 const MS_A_TURN = 8;
 const FILES_WITH_KEPT_USERS = 50;
@@ -23,6 +24,7 @@ interface ResolvedImports {
 export class ImportGraph {
   private readonly importers = new Map<string, string[]>();
   private readonly users = new LRUCache<string, FileUsers>({ max: FILES_WITH_KEPT_USERS });
+  private knownRoutes?: Route[];
   private centrality?: Map<string, number>;
 
   constructor(readonly imports: ReadonlyMap<string, ResolvedImports>) {
@@ -55,6 +57,12 @@ export class ImportGraph {
     const users = this.users.get(path) ?? (await find());
     this.users.set(path, users);
     return users;
+  }
+
+  /** So do routes. */
+  routes(find: () => Route[]): readonly Route[] {
+    this.knownRoutes ??= find();
+    return this.knownRoutes;
   }
 
   private pageRank(): Map<string, number> {

@@ -48,6 +48,10 @@ export class LinkedFile {
     return this.stored.derivations;
   }
 
+  get wiring(): StoredLinks["wiring"] {
+    return this.stored.wiring;
+  }
+
   get outline(): StoredOutline {
     this.#outline ??= this.store.outlineOf(this.indexed);
     return this.#outline;

@@ -12,7 +12,7 @@ export const JOBS = {
   nodeTypes,
   parseErrors,
   runQuery,
-  summarize: (grammar: Grammar, text: string) => summaryOf(extract(grammar, text), grammar.tally),
+  summarize: (grammar: Grammar, text: string) => summaryOf(extract(grammar, text), grammar),
 } satisfies Record<string, (grammar: Grammar, input: never) => unknown>;
 
 export type JobName = keyof typeof JOBS;

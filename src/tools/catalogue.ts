@@ -7,6 +7,7 @@ export type ToolListing = Pick<Tool, "name" | "aliases" | "description" | "param
 export const CATALOGUE_FILE = "dist/tools/catalogue.json";
 
 export const CORE_TOOLS: readonly string[] = [
+  "explore",
   "module_report",
   "read_symbol",
   "read_enclosing",

@@ -8,7 +8,9 @@ import { checkedArguments } from "./call-arguments.js";
 import { editSymbol } from "./change/edit-symbol.js";
 import { refactor } from "./change/refactor.js";
 import { findTool } from "./choice.js";
+import { withExpandedPaths } from "./common/glob-paths.js";
 import { diagnostics } from "./diagnostics/index.js";
+import { explore } from "./explore/explore.js";
 import { lspNavigation } from "./lsp-navigation/index.js";
 import { withWholePaths } from "./missing-path.js";
 import { moduleReport } from "./module-report/module-report.js";
@@ -28,7 +30,8 @@ import { workspaceIndex } from "./workspace-index/workspace-index.js";
 
 /** In the order in which hosts list them. */
 export const TOOLS: readonly Tool[] = [
-  // The core: outline, read, search.
+  // The core: explore, outline, read, search.
+  explore,
   moduleReport,
   readSymbol,
   readEnclosing,
@@ -93,7 +96,7 @@ async function afterRecovery(call: Call, answer: () => Promise<Answer>): Promise
 /** A tool that runs out of time with nothing in hand still answers `partial`. A cancelled call rejects all the same. */
 async function runInTime(tool: Tool, args: object, call: Call): Promise<Answer> {
   try {
-    const answer = await tool.run(args as never, call);
+    const answer = await tool.run((await withExpandedPaths(args, call)) as never, call);
     return answer.result.status === "unavailable" ? withEmptyFields(tool, answer) : answer;
   } catch (error) {
     if (!call.signal.aborted || error !== call.signal.reason) throw await withWholePaths(error, args, call);

@@ -3,20 +3,24 @@ import { describeEntry } from "../entries/describe.js";
 import { type Indexed, withIndex } from "../entries/indexed.js";
 import { byAlias, lookUpEverywhere } from "../entries/lookup/in-workspace.js";
 import { nearestHandles, skippedMentions } from "../entries/lookup/not-found.js";
+import { routeEntries, routesNamed, routesWithin } from "../entries/lookup/routes.js";
 import { tellingWordsOf, withoutSuffix } from "../entries/lookup/steps.js";
 import { unparsedFiles, unparsedMentions } from "../entries/lookup/unparsed.js";
-import { rankDefinitions } from "../entries/search/rank.js";
-import { searchUnindexed } from "../entries/search/unindexed.js";
 import type { Definition, DefinitionFilter } from "../index/reader.js";
 import { uniqueBy } from "../model/collections.js";
 import type { Entry } from "../model/entry.js";
 import { SightlineError } from "../model/errors.js";
 import { type Result, resultWith } from "../model/result.js";
 import { clip, count } from "../model/text.js";
+import { rankDefinitions } from "../rank/rank.js";
+import { searchUnindexed } from "../rank/unindexed.js";
 import { keyOfTarget } from "../resolve/target.js";
+import { nameOfRoute, type Route } from "../resolve/wiring/route.js";
+import { termsOfText } from "../syntax/indexing/terms.js";
 import { filterOf } from "./common/arguments.js";
 import { renderPage } from "./common/paging.js";
 import { LIMIT, OFFSET, PATHS } from "./common/parameters.js";
+import { placeOf } from "./common/places.js";
 import { type ArgumentsOf, type Tool, unavailable } from "./tool.js";
 
 const DEFAULT_LIMITS = { ranked: 10, exact: 20, listing: 50 };
@@ -28,7 +32,7 @@ const parameters = {
   properties: {
     query: { type: "string", description: "A name, a few words or a whole bug report. Omit to list" },
     exact: { type: "boolean", description: "Only definitions of exactly this name" },
-    kinds: { type: "array", items: { type: "string" }, description: "function, method, class, timer, ..." },
+    kinds: { type: "array", items: { type: "string" }, description: "function, class, route, timer, ..." },
     paths: PATHS,
     language: { type: "string" },
     limit: LIMIT,
@@ -106,7 +110,7 @@ export const symbolSearch: Tool<ArgumentsOf<typeof parameters>, SymbolSearchResu
       limit: limit ?? DEFAULT_LIMITS[mode],
     };
     const found = await withIndex(call, { names: exact ? tellingWordsOf(query) : undefined }, async (index) => {
-      const indexed = await SEARCHES[mode](index, request);
+      const indexed = (await searchRoutes(index, request)) ?? (await SEARCHES[mode](index, request));
       const others = await searchUnindexed(index, request.filter, query, exact);
       const [from, to] = [offset, offset + request.limit].map((at) => Math.max(0, at - indexed.total));
       const entries = [...indexed.entries, ...others.entries.slice(from, to)];
@@ -130,6 +134,26 @@ export const symbolSearch: Tool<ArgumentsOf<typeof parameters>, SymbolSearchResu
     return { result: found.value, render: () => render(call, found.value, mode === "ranked", offset) };
   },
 };
+
+/** Undefined unless the query is a request that some route serves, or routes are the kind that is asked for. */
+async function searchRoutes(index: Indexed, { query, filter, offset, limit }: Request) {
+  const { kinds = [] } = filter;
+  const isAsked = kinds.includes("route");
+  const named = isAsked || kinds.length === 0 ? await routesNamed(index, query, filter) : [];
+  if (!isAsked && named.length === 0) return undefined;
+  const words = termsOfText(query);
+  const hasWords = (route: Route) => {
+    const own = termsOfText(
+      [nameOfRoute(route), ...route.handlers.map((each) => placeOf(index, each).handle)].join(" "),
+    );
+    return words.every((word) => own.includes(word));
+  };
+  const routes = named.length > 0 ? named : routesWithin(filter, index, await index.routes()).filter(hasWords);
+  const entries: Entry[] = await routeEntries(index, routes.slice(offset, offset + limit));
+  const others = kinds.filter((kind) => kind !== "route");
+  const remarks = others.length > 0 ? [`routes are listed alone; ask for ${others.join(", ")} apart`] : [];
+  return { entries, total: routes.length, remarks, hints: [] };
+}
 
 async function aliasedDefinitions(index: Indexed, query: string, filter: DefinitionFilter) {
   if (/\s/.test(query) || index.view.store.countNamed(query) > 0) return [];

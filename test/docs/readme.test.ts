@@ -36,7 +36,7 @@ test("the hunt shows real output", async () => {
 test("each command for your own code answers in full", async () => {
   const { root } = exampleProject();
   const commands = sectionOf("Your own code").match(/(?<=^\| .* \| `sightline ).*?(?=` \|)/gm);
-  expect(commands).toHaveLength(9);
+  expect(commands).toHaveLength(10);
   for (const command of commands) {
     const { code, stdout, stderr } = await sightline(shellWords(command), { cwd: root });
     expect({ command, code, stderr }).toEqual({ command, code: command.startsWith("check") ? 1 : 0, stderr: "" });

@@ -27,6 +27,7 @@ export function questionsAbout(path) {
   const paths = [path];
   const later = { path, symbol: "later" };
   return [
+    ["explore", { paths, query: "later" }],
     ["module_report", { path, view: "full", semantic: "off" }],
     ["read_symbol", later],
     ["read_enclosing", { path, line: 8 }],

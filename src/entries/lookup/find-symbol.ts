@@ -1,11 +1,15 @@
 import { statSync } from "node:fs";
 import type { Call } from "../../engine/call.js";
+import type { DefinitionFilter } from "../../index/reader.js";
+import { uniqueBy } from "../../model/collections.js";
 import { SightlineError } from "../../model/errors.js";
+import { requestOf } from "../../resolve/wiring/route.js";
 import { withIndex } from "../indexed.js";
 import { type Outline, outlineOf } from "../outline.js";
 import { lookUp } from "./in-file.js";
 import { byAlias, type Located, locateSymbol } from "./in-workspace.js";
 import { unknownInFile } from "./not-found.js";
+import { locateRoute, routesNamed } from "./routes.js";
 import { stepsOf, tellingWordsOf } from "./steps.js";
 import { unparsedMentions } from "./unparsed.js";
 
@@ -31,6 +35,10 @@ export async function findSymbol(
   { path, kind, languages }: SymbolScope,
 ): Promise<FoundSymbol> {
   const location = path === undefined ? undefined : call.engine.workspace.fence.locate(path);
+  const handlers = requestOf(symbol)
+    ? await handlersOf(call, symbol, { paths: location && [location.path], languages })
+    : undefined;
+  if (handlers?.found.length) return handlers;
   if (location && !statSync(location.absolute).isDirectory()) return inFile(call, symbol, location.path, kind);
   const filter = { kinds: kind === undefined ? [] : [kind], paths: location && [location.path], languages };
   const located = await withIndex(call, { names: tellingWordsOf(symbol) }, async (index) => ({
@@ -47,6 +55,20 @@ export async function findSymbol(
   // The file's own outline also knows where it does not parse.
   const own = await inFile(call, only.unit.handle, only.outline.file.path, only.unit.kind);
   return { found: own.found, gaps, remarks };
+}
+
+async function handlersOf(call: Call, request: string, filter: DefinitionFilter): Promise<FoundSymbol | undefined> {
+  const answer = await withIndex(call, {}, async (index) => {
+    const located = await Promise.all(
+      (await routesNamed(index, request, filter)).map((route) => locateRoute(index, route)),
+    );
+    const found = uniqueBy(
+      located.flatMap((each) => each ?? []),
+      ({ unit }) => unit,
+    );
+    return { found, gaps: index.view.gaps, remarks: found.slice(0, 3).flatMap(({ caveat }) => caveat ?? []) };
+  });
+  return answer.ok ? answer.value : undefined;
 }
 
 async function inFile(call: Call, symbol: string, path: string, kind: string | undefined): Promise<FoundSymbol> {

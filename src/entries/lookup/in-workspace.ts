@@ -3,6 +3,7 @@ import type { DefinitionFilter } from "../../index/reader.js";
 import { someOf } from "../../index/view.js";
 import { uniqueBy } from "../../model/collections.js";
 import { keyOfTarget } from "../../resolve/target.js";
+import type { Route } from "../../resolve/wiring/route.js";
 import type { Indexed } from "../indexed.js";
 import type { Outline, OutlineUnit } from "../outline.js";
 import { aliasedTargets } from "./aliases.js";
@@ -14,6 +15,8 @@ export interface Located {
   outline: Outline;
   unit: OutlineUnit;
   caveat?: string;
+  /** Where it was asked for as the handler of a route. */
+  route?: Route;
 }
 
 /** The units that a name, a handle or a tail of one can mean, by path. */

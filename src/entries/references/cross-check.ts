@@ -166,7 +166,8 @@ async function checkMatches(
     .map(locationOf)
     .filter((place) => ledTo.has(keyOf(place)));
   const declarations = uniqueBy([...known, ...bodies], keyOf);
-  const unlisted = left.filter(leadsInto(declarations)).map(locationOf);
+  // Some servers lead from any word of a string to a type of that name.
+  const unlisted = left.filter((use) => leadsInto(declarations)(use) && !isQuoted(use)).map(locationOf);
   const confirmed = [...probed.confirmed, ...unlisted];
 
   const isRelated = leadsInto(confirmed);

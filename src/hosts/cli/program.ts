@@ -6,6 +6,7 @@ import { callCommand } from "./commands/call.js";
 import { editCommand, moveCommand, renameCommand, undoCommand } from "./commands/change.js";
 import { checkCommand } from "./commands/check.js";
 import { doctorCommand } from "./commands/doctor.js";
+import { exploreCommand } from "./commands/explore.js";
 import { grepCommand } from "./commands/grep.js";
 import { hookCommand } from "./commands/hook.js";
 import { indexCommand } from "./commands/index.js";
@@ -20,6 +21,7 @@ import { optimiseLater } from "./tuning.js";
 
 /** In the order of the help. Each loads the engine only when it runs. */
 const COMMANDS: ((program: Command) => void)[] = [
+  exploreCommand,
   reportCommand,
   readCommand,
   searchCommand,

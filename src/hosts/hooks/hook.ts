@@ -9,7 +9,7 @@ import { compactedAt, hasTranscript } from "./transcript.js";
 
 /** The one exit code that stops a tool call. A host goes on after any other. */
 const BLOCK = 2;
-const EXCERPT_TOOL = /(^|_)read_(symbol|enclosing)$/;
+const EXCERPT_TOOL = /(^|_)(explore|read_symbol|read_enclosing)$/;
 
 export const HOOK_HOSTS = ["claude", "kimi"] as const;
 export type HookHost = (typeof HOOK_HOSTS)[number];

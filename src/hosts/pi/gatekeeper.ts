@@ -88,7 +88,9 @@ export class Gatekeeper {
     if (toolName === "read" && content.every(({ type }) => type === "text")) {
       const file = resolveFrom(cwd, String(input.path).replace(/^@/, ""));
       ledger.see(file, { line: Number(input.offset) || 1, text: text.replace(READ_NOTICE, "") });
-    } else if (["read_symbol", "read_enclosing"].some((name) => this.session.served.get(name) === toolName)) {
+    } else if (
+      ["explore", "read_symbol", "read_enclosing"].some((name) => this.session.served.get(name) === toolName)
+    ) {
       redeemReceipt(ledger, text, [cwd]);
     }
   }

@@ -5,6 +5,7 @@ import { count, oneLine } from "../../model/text.js";
 
 /** The lists that results share, and what one item of each is called. */
 const LISTS = {
+  units: "unit",
   risks: "risk",
   findings: "finding",
   hits: "hit",

@@ -1,20 +1,33 @@
 // What the index keeps of a file's facts. All of it is ready to store, so that a build's main thread only writes.
 import { deflateSync } from "node:zlib";
+import type { Language } from "../../languages/language.js";
 import { itemAt, uniqueBy } from "../../model/collections.js";
 import { Lines } from "../../model/lines.js";
 import type { Extraction } from "../extract.js";
 import type { Unit } from "../facts.js";
 import { EXPORTS, type ImportFact, type PlaceId } from "../flow-facts.js";
+import type { Grammar } from "../grammar.js";
 import { embeddedNamesOf } from "./embedded-names.js";
 import { importSpotsOf } from "./import-spots.js";
 import { type Link, linksOf, nameOfLink } from "./links.js";
 import { type DeclaredParameter, parametersOf } from "./parameters.js";
 import { type StoredSite, sitesOf } from "./sites.js";
-import type { TermTally } from "./term-tally.js";
-import { keyOfExport, keyOfName, OPENS_PACKAGES, PASSES_ON_ALL, PASTE, PASTES_TOKENS } from "./terms.js";
+import {
+  HAS_ROUTES,
+  keyOfEvent,
+  keyOfExport,
+  keyOfName,
+  OPENS_PACKAGES,
+  PASSES_ON_ALL,
+  PASTE,
+  PASTES_TOKENS,
+} from "./terms.js";
 import { addTypeFacts, type Derivation } from "./type-facts.js";
 import { termsOfUnits, type UnitTerms } from "./unit-terms.js";
 import { useSpotsOf } from "./use-spots.js";
+import { FileCalls } from "./wiring/calls.js";
+import type { Wiring } from "./wiring/facts.js";
+import { wiringOf } from "./wiring/wiring.js";
 
 export interface StoredOutline {
   units: Unit[];
@@ -38,6 +51,7 @@ export interface StoredLinks {
   links: Link[];
   sites: StoredSite[];
   derivations: StoredDerivation[];
+  wiring?: Wiring;
 }
 
 export type StoredImport = Pick<ImportFact, "module" | "name">;
@@ -58,13 +72,16 @@ export interface FileSummary {
 }
 
 /** It adds to the extraction's flow facts, which are of no further use. */
-export function summaryOf(extraction: Extraction, tally: TermTally): FileSummary {
+export function summaryOf(
+  extraction: Extraction,
+  { language, tally }: Pick<Grammar, "language" | "tally">,
+): FileSummary {
   const { facts, tags, lowering } = extraction;
   const { units, flow, errors } = facts;
   const { text } = lowering.builder;
   const lines = new Lines(text);
   const imports = flow.imports.map(({ module, name }) => ({ module, name }));
-  const stored = storedLinksOf(extraction, lines);
+  const stored = storedLinksOf(extraction, language, lines);
   const packages = tags.filter(({ kind }) => kind === "package");
   const declared = packages.find((tag) => !tag.has("opened"));
   const opened = packages.filter((tag) => tag.has("opened")).map((tag) => lowering.builder.textOf(tag));
@@ -89,7 +106,7 @@ export function summaryOf(extraction: Extraction, tally: TermTally): FileSummary
   };
 }
 
-function storedLinksOf(extraction: Extraction, lines: Lines): StoredLinks {
+function storedLinksOf(extraction: Extraction, { routes }: Language, lines: Lines): StoredLinks {
   const { facts, lowering } = extraction;
   const derivations = addTypeFacts(extraction);
   const spots = [
@@ -99,7 +116,8 @@ function storedLinksOf(extraction: Extraction, lines: Lines): StoredLinks {
   ];
   const links = linksOf(extraction);
   const sites = sitesOf(extraction, spots, links, lines);
-  return { links, sites, derivations: storedDerivations(derivations, sites, lines) };
+  const wiring = wiringOf(new FileCalls(extraction, sites, lines), routes, links);
+  return { links, sites, derivations: storedDerivations(derivations, sites, lines), wiring };
 }
 
 function storedDerivations(derivations: readonly Derivation[], sites: readonly StoredSite[], lines: Lines) {
@@ -114,13 +132,15 @@ function storedDerivations(derivations: readonly Derivation[], sites: readonly S
   });
 }
 
-function mentionsIn({ links, sites }: StoredLinks, exportsImports: boolean): string {
+function mentionsIn({ links, sites, wiring }: StoredLinks, exportsImports: boolean): string {
   const used = sites
     .filter(([place, usage]) => usage !== "declaration" || links[place]?.imported)
     .map(([place]) => itemAt(links, place));
   const names = new Set(used.flatMap((link) => [nameOfLink(link), link.name ?? ""]));
   const exported = links.flatMap(({ base, name }) => (base === EXPORTS && name ? [keyOfExport(name)] : []));
   const passesOn = links[EXPORTS]?.inherits || (exportsImports && links.some(({ imported }) => imported?.wildcard));
+  for (const { event } of wiring?.events ?? []) names.add(keyOfEvent(event));
+  if (wiring && (wiring.routes.length + wiring.mounts.length > 0 || wiring.globalPrefix)) names.add(HAS_ROUTES);
   if ([...names].some((name) => name.includes(PASTE))) names.add(PASTES_TOKENS);
   return [...[...names].map(keyOfName), ...exported, ...(passesOn ? [PASSES_ON_ALL] : [])].join(" ");
 }

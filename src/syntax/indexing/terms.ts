@@ -25,6 +25,9 @@ export const OPENS_PACKAGES = "0open";
 /** Among a file's mentions: that a macro joins a piece of a name, such as `handle_##`, to its argument. */
 export const PASTES_TOKENS = "0paste";
 export const PASTE = "##";
+/** Among a file's mentions: that it has a part in some route, and that it emits or awaits an event. */
+export const HAS_ROUTES = "0route";
+export const keyOfEvent = (event: string): string => `0e${keyOfName(event)}`;
 
 /** The stems of an identifier's words, and the whole of it where it has several. */
 function termsOfIdentifier(identifier: string): string[] {

@@ -2,7 +2,7 @@
 
 export const TEXT = { type: "string", minLength: 1 } as const;
 export const PATH = TEXT;
-export const PATHS = { type: "array", items: PATH, description: "Files or folders" } as const;
+export const PATHS = { type: "array", items: PATH, description: "Files, folders or globs" } as const;
 export const GLOBS = { type: "array", items: { type: "string" }, description: "!x excludes" } as const;
 
 export const SEMANTIC = {

@@ -15,6 +15,7 @@ import type { Answer } from "../tool.js";
 import { type JudgedPart, judgedPart } from "./judged-part.js";
 import type { ReportArguments } from "./module-report.js";
 import { renderReport } from "./render.js";
+import { routeFlags } from "./route-flags.js";
 import { type Measures, type Usage, usagePart } from "./usage-part.js";
 
 const RECOMMENDED = 4;
@@ -49,9 +50,12 @@ export async function fileReport(file: SourceFile, args: ReportArguments, call: 
   const judged = await judgedPart(call, outline, semantic);
   const { obstacles, servers, naming } = judged;
   const { usage, remarks, measuresOf, bonusOf } = await usagePart(call, outline);
+  const routes = await routeFlags(call, outline);
   const flags = new Map<Unit, string[]>();
   const flagsOf = (unit: Unit) =>
-    remember(flags, unit, () => [...new Set([...unit.flags, ...(judged.flags.get(unit) ?? [])])]);
+    remember(flags, unit, () => [
+      ...new Set([...(routes.get(unit.handle) ?? []), ...unit.flags, ...(judged.flags.get(unit) ?? [])]),
+    ]);
   const ranking = rankUnits(outline, { focus, nearLines, flagsOf, findings: judged.risks, bonusOf });
   const entries = new Map<Unit, Entry & Measures>();
   const entryOf = (unit: Unit) =>

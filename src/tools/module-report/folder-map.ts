@@ -2,15 +2,16 @@
 import path from "node:path";
 import type { Call } from "../../engine/call.js";
 import { type Indexed, withIndex } from "../../entries/indexed.js";
-import { rankDefinitions } from "../../entries/search/rank.js";
 import type { IndexedFile } from "../../index/reader.js";
 import { groupBy } from "../../model/collections.js";
 import type { Entry } from "../../model/entry.js";
 import { type Result, resultWith } from "../../model/result.js";
 import { count } from "../../model/text.js";
+import { rankDefinitions } from "../../rank/rank.js";
 import { isDistinctive } from "../../resolve/linked-files.js";
 import { firstFitting, textBudget } from "../common/budget.js";
 import { type Answer, unavailable } from "../tool.js";
+import { type Landmarks, landmarkLines, landmarksOf } from "./landmarks.js";
 import type { ReportArguments } from "./module-report.js";
 
 /** The default is about 1,000 tokens. */
@@ -29,7 +30,7 @@ export interface MappedFile {
   symbols: Entry[];
 }
 
-export interface FolderMap extends Result {
+export interface FolderMap extends Result, Landmarks {
   path: string;
   /** Best first. */
   files: MappedFile[];
@@ -48,7 +49,10 @@ export async function folderMap(folder: string, args: ReportArguments, call: Cal
   const found = await withIndex(call, {}, (index) => mapOf(index, folder, args));
   if (!found.ok) return unavailable(found.reason);
   const bytes = Math.min(MAP_BYTES[args.view ?? "default"], textBudget(call));
-  return { result: found.value, render: () => render(found.value, bytes) };
+  return {
+    result: found.value,
+    render: () => render(found.value, bytes, landmarkLines(found.value, call.toolName("symbol_search"))),
+  };
 }
 
 async function mapOf(index: Indexed, folder: string, { focus, view = "default" }: ReportArguments): Promise<FolderMap> {
@@ -82,6 +86,7 @@ async function mapOf(index: Indexed, folder: string, { focus, view = "default" }
     files: await Promise.all(mapped),
     total: files.length,
     folders: foldersIn(folder, files),
+    ...(await landmarksOf(index, folder, files)),
   };
 }
 
@@ -116,7 +121,7 @@ function foldersIn(folder: string, files: readonly IndexedFile[]): FolderMap["fo
     .sort((a, b) => b.files - a.files);
 }
 
-function render({ path: folder, files, total, folders }: FolderMap, bytes: number): string {
+function render({ path: folder, files, total, folders }: FolderMap, bytes: number, landmarks: string[]): string {
   const title = `${folder}/ ${count(total, "source file")}${total > 0 ? ": path (importers) chief symbols" : ""}`;
   const listed = folders.slice(0, LISTED.folders).map((each) => `${each.path}/ ${each.files}`);
   const inside =
@@ -127,8 +132,8 @@ function render({ path: folder, files, total, folders }: FolderMap, bytes: numbe
       .filter((handle, at) => at === 0 || handle.length <= LISTED.handleLength);
     return [file, importers > 0 && `(${importers})`, handles.join(" | ")].filter(Boolean).join(" ");
   });
-  const shown = firstFitting(lines, bytes - Buffer.byteLength(title + inside.join("")));
+  const shown = firstFitting(lines, bytes - Buffer.byteLength([title, ...inside, ...landmarks].join("")));
   const rest =
     total > shown.length ? [`${count(total - shown.length, "more file")}: give a focus or a folder inside`] : [];
-  return [title, ...shown, ...rest, ...inside].join("\n");
+  return [title, ...shown, ...rest, ...inside, ...landmarks].join("\n");
 }

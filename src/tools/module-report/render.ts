@@ -13,6 +13,7 @@ import type { Measures, Usage } from "./usage-part.js";
 
 /** The outline of the default view takes this share of the file's own size, within bounds. */
 const OUTLINE_BYTES = { share: 0.045, least: 500, most: 1_900 };
+const SMALL = { lines: 200, units: 40 };
 const GLANCED_LINES = 24;
 const NOTABLE_COMPLEXITY = 15;
 const LISTED = { risks: 4, imports: 6, captures: 3 };
@@ -32,17 +33,22 @@ export interface Layout {
 export function renderReport(report: FileReport, layout: Layout): string {
   const { view, outline, budget } = layout;
   const isFull = view === "full";
+  const showsAll = isFull || (view === "default" && isSmall(outline));
   const ofUnits = outline.units.map(({ provenance }) => provenance?.server ?? provenance?.range ?? "tree-sitter");
   const sources = [...new Set([...ofUnits, ...layout.servers])].join(" + ");
   const title = `${report.path} ${report.language}, ${count(report.lines, "line")}${sources && `; ${sources}`}`;
-  const top = [title, ...riskLines(report, isFull, budget / 3), ...readLines(layout)];
+  const top = [title, ...riskLines(report, showsAll, budget / 3), ...readLines(layout)];
   if (view === "summary") return top.join("\n");
-  const bottom = [...chainLines(report, isFull, budget / 6), ...importLines(report, layout), ...usageLines(report)];
+  const bottom = [...chainLines(report, showsAll, budget / 6), ...importLines(report, layout), ...usageLines(report)];
   const room = budget - Buffer.byteLength([...top, ...bottom].join("\n"));
   const { share, least, most } = OUTLINE_BYTES;
-  const allowed = isFull ? room : Math.min(room, most, Math.max(least, outline.file.text.length * share));
+  const allowed = showsAll ? room : Math.min(room, most, Math.max(least, outline.file.text.length * share));
   return [...top, ...outlineLines(layout, allowed), ...bottom].join("\n");
 }
+
+/** Leaving part of such a file's outline out would save less than the second call costs. */
+export const isSmall = ({ file, units }: Outline): boolean =>
+  file.lines.count <= SMALL.lines && units.length <= SMALL.units;
 
 /** As many as the view allows, then a line that says how to get the rest. */
 function capped(items: readonly string[], most: number, bytes: number, rest: (left: number) => string): string[] {
@@ -126,11 +132,12 @@ function chainLines({ retention, risks, path }: FileReport, isFull: boolean, byt
   return capped(lines, most, bytes, (left) => `${count(left, "retention chain")}${onlyInFull(isFull)}`);
 }
 
-function importLines({ imports }: FileReport, { view, focus = "", budget }: Layout): string[] {
+function importLines({ imports }: FileReport, { view, focus = "", budget, outline }: Layout): string[] {
   const modules = imports.map(({ module }) => module);
   const stems = stemsOf(focus);
   const wanted = modules.filter((module) => stems.some((stem) => mentions(module, stem)));
-  const candidates = view === "full" || modules.length <= LISTED.imports ? modules : wanted.slice(0, LISTED.imports);
+  const candidates =
+    view === "full" || isSmall(outline) || modules.length <= LISTED.imports ? modules : wanted.slice(0, LISTED.imports);
   const shown = firstFitting(candidates, budget / 6);
   const left = modules.length - shown.length;
   const rest = left > 0 ? [shown.length > 0 ? `${left} more` : count(left, "module")] : [];

@@ -4,7 +4,9 @@ import { someOf } from "../../index/view.js";
 import { itemAt } from "../../model/collections.js";
 import { count } from "../../model/text.js";
 import { isFirm, type Spot } from "../../resolve/edge.js";
-import type { Target } from "../../resolve/target.js";
+import { isSameTarget, type Target } from "../../resolve/target.js";
+import { nameOfRoute, type Route } from "../../resolve/wiring/route.js";
+import { HAS_ROUTES } from "../../syntax/indexing/terms.js";
 import { type Caveats, textOutsideIndex, untraceable } from "./blind-spots.js";
 import { isInPaths, type TraceRequest } from "./request.js";
 import { type GraphDirection, type GraphWalk, isOutward, type Step } from "./walk.js";
@@ -21,6 +23,7 @@ const placesOf = (spots: readonly Spot[]) => someOf([...new Set(spots.map(({ pat
 export async function caveatsOf(index: Indexed, request: TraceRequest, walked: Walked): Promise<Caveats> {
   const { direction, roots, walk, steps } = walked;
   const { outline, unit } = itemAt(request.subjects, 0);
+  const subjectIsRoute = request.subjects.some(({ route }) => route);
   const obstacles = untraceable(request, roots.length > 0);
   if (obstacles.length > 0) return { gaps: obstacles, remarks: [] };
   if (isOutward(direction)) return { gaps: [...outline.gaps], remarks: outsideSupertypes(index, walked) };
@@ -36,7 +39,9 @@ export async function caveatsOf(index: Indexed, request: TraceRequest, walked: W
   const strings = walk.strings.filter(({ path }) => isInPaths(request.filter, path));
   // A string matters where it may be the only way to the subject.
   if (strings.length > 0 && isUnused) gaps.push(`a string or a macro may name ${unit.name}: ${placesOf(strings)}`);
-  if (direction !== "subtypes" && isUnused) remarks.push(...calledFromOutside(index, roots));
+  const routes = direction === "callers" && !subjectIsRoute ? await routesServedBy(index, roots) : [];
+  if (routes.length > 0) remarks.push(`it handles ${someOf(routes)}`);
+  else if (direction !== "subtypes" && isUnused) remarks.push(...calledFromOutside(index, roots));
   if (unit.category !== "symbol" && unit.site) {
     remarks.push("a callback is also run by whatever it is handed to: direction=retention");
   }
@@ -44,6 +49,12 @@ export async function caveatsOf(index: Indexed, request: TraceRequest, walked: W
     gaps.push("import paths that name a module are not listed");
   }
   return { gaps, remarks };
+}
+
+async function routesServedBy(index: Indexed, roots: readonly Target[]): Promise<string[]> {
+  const isServed = ({ handlers }: Route) =>
+    handlers.some((handler) => roots.some((root) => isSameTarget(root, handler)));
+  return index.view.store.countMentions(HAS_ROUTES) > 0 ? (await index.routes()).filter(isServed).map(nameOfRoute) : [];
 }
 
 function calledFromOutside({ edges }: Indexed, roots: readonly Target[]): string[] {

@@ -9,7 +9,7 @@ import type { Confidence, Hit } from "../../model/entry.js";
 import { type Result, resultWith } from "../../model/result.js";
 import { count } from "../../model/text.js";
 import type { Basis } from "../../resolve/basis.js";
-import { type Edge, isFirm, type Spot } from "../../resolve/edge.js";
+import { type Edge, edgeAt, isFirm, type Spot } from "../../resolve/edge.js";
 import type { Target } from "../../resolve/target.js";
 import type { Usage } from "../../syntax/indexing/sites.js";
 import { outOfTime } from "../common/budget.js";
@@ -77,7 +77,7 @@ async function traced(index: Indexed, request: TraceRequest, direction: GraphDir
   const accepts = ({ path, language }: Edge) =>
     isInPaths(filter, path) && (filter.languages?.includes(language) ?? true);
   const walk = new GraphWalk(index, direction, judge, accepts);
-  const steps = await walk.from(roots, request.depth);
+  const steps = fromRoute(index, request, direction, await walk.from(roots, request.depth));
   const unseen = await caveatsOf(index, request, { direction, roots, walk, steps });
   const guesses = steps.filter(({ edge }) => !isFirm(edge));
   const page = (await Promise.all(pageOf(steps, request).map((step) => hitsOf(index, step)))).flat();
@@ -117,6 +117,16 @@ async function traced(index: Indexed, request: TraceRequest, direction: GraphDir
   const folded = { paths: guesses.map(({ edge }) => edge.path), areDirect: guesses.every(({ depth }) => depth === 1) };
   const render = () => renderTrace({ ...result, hits: page.map(withBriefHandle) }, request, direction, folded);
   return { result, render };
+}
+
+/** A route that names its handler leads to that first. A handler that is written in place is the route itself. */
+function fromRoute({ edges }: Indexed, { subjects }: TraceRequest, direction: GraphDirection, steps: Step[]): Step[] {
+  const { spot, handlers: [handler] = [] } = subjects[0]?.route ?? {};
+  const file = spot && edges.resolver.files.at(spot.path);
+  if (direction !== "callees" || !spot || !file || !handler) return steps;
+  if (edges.resolver.files.unitOf(handler)?.category !== "symbol") return steps;
+  const edge = edgeAt(file, [-1, "call", spot.line, spot.column, spot.unit], handler, handler.basis);
+  return [{ edge, depth: 1, via: handler }, ...steps.map((step) => ({ ...step, depth: step.depth + 1 }))];
 }
 
 const spotOf = ({ path, line, column }: Spot): Spot => ({ path, line, column });

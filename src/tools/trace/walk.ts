@@ -86,7 +86,7 @@ export class GraphWalk {
     if (this.direction === "subtypes") return subtypesOf(edges, targets, uses.edges);
     if (depth === 1) for (const spot of uses.strings) this.strings.push(spot);
     const judged = await this.judge.uses(targets, uses.edges);
-    return this.direction === "callers" ? judged.filter(mayCall) : judged;
+    return this.direction === "callers" ? [...judged.filter(mayCall), ...edges.emitsInto(targets, judged)] : judged;
   }
 
   private async callees(targets: readonly Target[]): Promise<Edge[]> {
@@ -98,7 +98,10 @@ export class GraphWalk {
         inFile.flatMap((target) => edges.outOf(target)),
       ),
     );
-    return edges.callsAmong((await Promise.all(inFiles)).flat());
+    return [
+      ...edges.callsAmong((await Promise.all(inFiles)).flat()),
+      ...defined.flatMap((each) => edges.emitsOutOf(each)),
+    ];
   }
 
   /** What the next level is about. A guess is not followed, and a callback runs because the function around it did. */

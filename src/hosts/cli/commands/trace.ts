@@ -8,14 +8,15 @@ export function traceCommand(program: Command): void {
     .command("trace")
     .description("show who calls or uses a function, or what it calls; also --format mermaid")
     .usage("[options] [path] <symbol>")
-    .argument("<target>", "a name or handle, or the path that holds the symbol")
+    .argument("<target>", "a name, handle, route or path:line, or the path that holds the symbol")
     .argument("[symbol]", "a name or handle")
     .addOption(
       new Option(
         "-d, --direction <direction>",
-        "callers, callees, references, supertypes, subtypes or retention",
-      ).default("callers"),
+        "callers (the default), callees, references, supertypes, subtypes or retention",
+      ),
     )
+    .option("--to <symbol>", "give the call paths to this symbol")
     .option("--depth <n>", "levels to follow", integer)
     .option("--paths <paths>", "only hits in these files and folders, separated by commas", words)
     .option("--language <name>", "only in this language")

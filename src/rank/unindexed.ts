@@ -1,10 +1,11 @@
 // A file that is named outright is searched even where the index leaves it out, as it does an ignored one.
-import type { DefinitionFilter } from "../../index/reader.js";
-import type { Entry } from "../../model/entry.js";
-import { focusScores } from "../focus.js";
-import type { Indexed } from "../indexed.js";
-import { hasKind, lookUp } from "../lookup/in-file.js";
-import { type Outline, type OutlineUnit, syntaxOutline } from "../outline.js";
+
+import { focusScores } from "../entries/focus.js";
+import type { Indexed } from "../entries/indexed.js";
+import { hasKind, lookUp } from "../entries/lookup/in-file.js";
+import { type Outline, type OutlineUnit, syntaxOutline } from "../entries/outline.js";
+import type { DefinitionFilter } from "../index/reader.js";
+import type { Entry } from "../model/entry.js";
 
 export interface Unindexed {
   entries: Entry[];

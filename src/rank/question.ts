@@ -1,7 +1,7 @@
 // What a few words or a whole bug report say about the code that they mean.
-import { groupBy } from "../../model/collections.js";
-import { identifiersIn, termsOfText } from "../../syntax/indexing/terms.js";
-import { packageJson } from "../../workspace/package.js";
+import { groupBy } from "../model/collections.js";
+import { identifiersIn, termsOfText } from "../syntax/indexing/terms.js";
+import { packageJson } from "../workspace/package.js";
 
 const LONGEST_QUESTION = 20_000;
 const MOST_TERMS = 200;

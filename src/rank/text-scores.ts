@@ -1,7 +1,7 @@
 // BM25 over the words of units, and over those of their files.
 
-import { fileIdOf } from "../../index/format.js";
-import type { StoreReader } from "../../index/reader.js";
+import { fileIdOf } from "../index/format.js";
+import type { StoreReader } from "../index/reader.js";
 import type { Question } from "./question.js";
 
 const SATURATION = 1.6;

@@ -1,11 +1,12 @@
 // Ranked search: words gather the candidates, and then all signals are weighed.
-import { fileIdOf, unitId } from "../../index/format.js";
-import type { Definition, DefinitionFilter, StoreReader } from "../../index/reader.js";
-import type { IndexView } from "../../index/view.js";
-import { itemAt, uniqueBy } from "../../model/collections.js";
-import type { Edges } from "../../resolve/edges.js";
-import { keyOfTarget } from "../../resolve/target.js";
-import type { Indexed } from "../indexed.js";
+
+import type { Indexed } from "../entries/indexed.js";
+import { fileIdOf, unitId } from "../index/format.js";
+import type { Definition, DefinitionFilter, StoreReader } from "../index/reader.js";
+import type { IndexView } from "../index/view.js";
+import { itemAt, uniqueBy } from "../model/collections.js";
+import type { Edges } from "../resolve/edges.js";
+import { keyOfTarget } from "../resolve/target.js";
 import { readClosely } from "./close-reading.js";
 import { type Frame, parseQuestion, type Question } from "./question.js";
 import { signalsOf } from "./signals.js";
@@ -35,7 +36,19 @@ export interface RankRequest {
   wanted: number;
 }
 
-export async function rankDefinitions(index: Indexed, { query, filter, wanted }: RankRequest): Promise<Definition[]> {
+export interface Ranking {
+  question: Question;
+  /** By term of the question, how much it says. */
+  rarity: ReadonlyMap<string, number>;
+  /** Best first. */
+  ranked: { definition: Definition; score: number }[];
+}
+
+export async function rankDefinitions(index: Indexed, request: RankRequest): Promise<Definition[]> {
+  return (await rankWithScores(index, request)).ranked.map(({ definition }) => definition);
+}
+
+export async function rankWithScores(index: Indexed, { query, filter, wanted }: RankRequest): Promise<Ranking> {
   const changes = await index.call.engine.index.history.changes();
   const { view } = index;
   const { store } = view;
@@ -55,7 +68,8 @@ export async function rankDefinitions(index: Indexed, { query, filter, wanted }:
   const ranked = sorted(candidates.map((definition, at) => ({ definition, signals: itemAt(signals, at) })));
   if (question.isReport) await readClosely(index, question, ranked.slice(0, READ_CLOSELY));
   spreadFromBest(sorted(ranked), index.edges);
-  return sorted(ranked).map(({ definition }) => definition);
+  const scored = sorted(ranked).map(({ definition, signals }) => ({ definition, score: scoreOf(signals) }));
+  return { question, rarity: scores.rarity, ranked: scored };
 }
 
 function sorted(ranked: readonly Ranked[]): Ranked[] {

@@ -1,0 +1,26 @@
+// Where a file emits events and listens for them, by the method names of `grammars/events.json`.
+import { packageJson } from "../../../workspace/package.js";
+import { type FileCalls, matchOf, type NamedCall } from "./calls.js";
+import type { EventFact } from "./facts.js";
+
+const NAMES = packageJson<Record<"emit" | "listen", string>>("grammars", "events.json");
+const CONSTRUCTED = /^new \w*Event(?:<.*>)?\(\s*["']([^"']+)["']/;
+const CONSTANT = /^(?:\w+(?:\.|::))*([A-Z]\w*)$/;
+
+export function eventsIn(calls: FileCalls): EventFact[] {
+  return calls.all.flatMap((call): EventFact[] => {
+    const [emits, listens] = [matchOf(NAMES.emit, call.name), matchOf(NAMES.listen, call.name)];
+    const event = emits || listens ? eventOf(call, calls) : undefined;
+    if (event === undefined) return [];
+    if (emits) return [{ ...calls.spotOf(call), event }];
+    const listener = calls.handlerIn(calls.argument(call, [1])) ?? calls.decorated(call);
+    return listener ? [{ ...calls.spotOf(call), event, listener }] : [];
+  });
+}
+
+/** A constant goes by its name, which is the same in every file, and not by its value, which only its own file has. */
+function eventOf(call: NamedCall, calls: FileCalls): string | undefined {
+  const span = calls.argument(call, [0]);
+  const source = span ? calls.textOf(span) : "";
+  return CONSTANT.exec(source)?.[1] ?? CONSTRUCTED.exec(source)?.[1] ?? (calls.string(span) || undefined);
+}

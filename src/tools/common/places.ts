@@ -1,0 +1,31 @@
+// Units as results name them, alone and along a path of calls.
+import type { Indexed } from "../../entries/indexed.js";
+import type { Hop } from "../../graph/paths.js";
+import type { Confidence } from "../../model/entry.js";
+import type { Target } from "../../resolve/target.js";
+
+export interface Place {
+  path: string;
+  handle: string;
+  line: number;
+}
+
+/** All but the first of a path say where the step before calls it, and how sure that is. */
+export interface PathStep extends Place {
+  calledAt?: number;
+  confidence?: Confidence;
+}
+
+export function placeOf({ edges }: Indexed, target: Target): Place {
+  const unit = edges.resolver.files.unitOf(target);
+  return { path: target.path, handle: unit?.handle ?? "", line: unit?.startLine ?? 1 };
+}
+
+export function stepsAlong(index: Indexed, from: Target, hops: readonly Hop[]): PathStep[] {
+  const steps = hops.map(({ edge, to }) => ({
+    ...placeOf(index, to),
+    calledAt: edge.line,
+    confidence: edge.confidence,
+  }));
+  return [placeOf(index, from), ...steps];
+}

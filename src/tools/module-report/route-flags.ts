@@ -1,0 +1,36 @@
+// The routes that a file's handlers serve. Their prefixes lie in other files, so they come from the index.
+import type { Call } from "../../engine/call.js";
+import { withIndex } from "../../entries/indexed.js";
+import type { Outline } from "../../entries/outline.js";
+import { append } from "../../model/collections.js";
+import { timeoutSignal } from "../../model/timeout.js";
+import { nameOfRoute } from "../../resolve/wiring/route.js";
+import { HAS_ROUTES } from "../../syntax/indexing/terms.js";
+import { matchOf } from "../../syntax/indexing/wiring/calls.js";
+
+const WEB_FILE = /(controllers?|handlers?|views|routes?|page)(\.\w+$|\/)/i;
+
+/** By handle. Only a file that shows a web framework is worth a short wait for the index. */
+export async function routeFlags(call: Call, { file, language }: Outline): Promise<Map<string, string[]>> {
+  const { languages, workspace } = call.engine;
+  const models = languages.named(language)?.routes ?? [];
+  const flags = new Map<string, string[]>();
+  if (models.length === 0) return flags;
+  const isWeb = WEB_FILE.test(file.path) || models.some(({ evidence }) => matchOf(evidence, file.text));
+  const signal = AbortSignal.any([call.signal, timeoutSignal(workspace.settings.limits.indexWaitMs)]);
+  await withIndex(
+    { ...call, signal: isWeb ? signal : call.signal },
+    { patience: isWeb ? "brief" : "none" },
+    async (index) => {
+      const isCurrent = index.view.store.file(file.path)?.hash === file.hash;
+      for (const route of isCurrent && (isWeb || index.view.store.countMentions(HAS_ROUTES) > 0)
+        ? await index.routes()
+        : []) {
+        for (const handler of route.handlers.filter(({ path }) => path === file.path)) {
+          append(flags, index.edges.resolver.files.unitOf(handler)?.handle ?? "", nameOfRoute(route));
+        }
+      }
+    },
+  );
+  return flags;
+}

@@ -2,7 +2,7 @@
 // so a passage is found after lines shift or a formatter runs, and is not found where its text was changed.
 import { itemAt } from "../../model/collections.js";
 import type { SourceFile } from "../../workspace/source-file.js";
-import { type Fingerprint, type Hasher, withoutLayout } from "./fingerprint.js";
+import { type Finder, type Fingerprint, type Hasher, withoutLayout } from "./fingerprint.js";
 import type { HashedPassage } from "./records.js";
 
 /** A run of lines this long is believed wherever it is found. */
@@ -26,14 +26,14 @@ export class Coverage {
   /** Where each line starts in `text`, and where the last one ends. */
   private readonly starts = [0];
   private readonly seen: Uint8Array;
-  private readonly standsAt: (line: Fingerprint, offset: number) => boolean;
+  private readonly finder: Finder;
 
   constructor(file: SourceFile, passages: readonly HashedPassage[], hasher: Hasher) {
     const lines = file.text.split("\n").map(withoutLayout);
     for (const [index, line] of lines.entries()) this.starts.push(itemAt(this.starts, index) + line.length);
     this.text = lines.join("");
     this.seen = new Uint8Array(this.text.length);
-    this.standsAt = hasher.matcherFor(this.text);
+    this.finder = hasher.finderIn(this.text);
     for (const passage of passages) this.place(passage);
   }
 
@@ -65,18 +65,12 @@ export class Coverage {
 
   private runAt(lines: readonly Fingerprint[], first: number, start: number): Run {
     let [next, end] = [first, start];
-    while (next < lines.length && this.standsAt(itemAt(lines, next), end)) end += itemAt(lines, next++)[0];
+    while (next < lines.length && this.finder.standsAt(itemAt(lines, next), end)) end += itemAt(lines, next++)[0];
     return { first, next, start, end };
   }
 
   private runsFrom(lines: readonly Fingerprint[], first: number, from = 0, to = this.text.length): Run[] {
-    return this.offsetsOf(itemAt(lines, first), from, to).map((at) => this.runAt(lines, first, at));
-  }
-
-  private offsetsOf(line: Fingerprint, from: number, to: number): number[] {
-    const offsets: number[] = [];
-    for (let at = from; at <= to - line[0]; at++) if (this.standsAt(line, at)) offsets.push(at);
-    return offsets;
+    return this.finder.offsetsOf(itemAt(lines, first), from, to).map((at) => this.runAt(lines, first, at));
   }
 
   private nearby(lines: readonly Fingerprint[], { next, end }: Run): Run | undefined {
@@ -102,7 +96,7 @@ export class Coverage {
     const from = Math.max(after, before - NEARBY.reach);
     let to = before;
     for (const line of lines.toReversed()) {
-      const at = this.offsetsOf(line, from, to).at(-1);
+      const at = this.finder.offsetsOf(line, from, to).at(-1);
       if (at === undefined) continue;
       to = at;
       this.seen.fill(1, to, to + line[0]);

@@ -2,13 +2,23 @@
 
 /** What formatters add, drop or exchange. */
 const LAYOUT = /[\s,;()'"`\\]+/g;
+const LAYOUT_IN_LINES = /(?:[^\S\n]|[,;()'"`\\])+/g;
 const DIGEST_CHARACTERS = 10;
 /** Of the rolling hash's 32 bits, few are kept: they only spare most offsets the digest. */
-const HINT_SHIFT = 22;
+const HINT_SHIFT = 18;
+/** 64 MB. */
+const KEPT_HINTS = 2 ** 25;
 
 export const withoutLayout = (text: string): string => text.replace(LAYOUT, "");
 
 export type Fingerprint = [length: number, hint: number, digest: string];
+
+/** Finds fingerprints' lines in one text. */
+export interface Finder {
+  standsAt(line: Fingerprint, offset: number): boolean;
+  /** Where the line stands wholly between two offsets. */
+  offsetsOf(line: Fingerprint, from: number, to: number): number[];
+}
 
 /** Hashes under one secret key. */
 export class Hasher {
@@ -25,7 +35,7 @@ export class Hasher {
 
   /** One for each line that holds more than layout. */
   fingerprints(text: string): Fingerprint[] {
-    const lines = text.split("\n").map(withoutLayout).filter(Boolean);
+    const lines = text.replace(LAYOUT_IN_LINES, "").split("\n").filter(Boolean);
     return lines.map((line) => {
       let sum = 0;
       for (let at = 0; at < line.length; at++) sum = Math.imul(sum + line.charCodeAt(at), this.base);
@@ -33,18 +43,31 @@ export class Hasher {
     });
   }
 
-  /** A test for whether a fingerprint's line stands at an offset of a text without layout, as in Rabin-Karp search. */
-  matcherFor(text: string): (line: Fingerprint, offset: number) => boolean {
+  /** Rabin-Karp search, in a text without layout. */
+  finderIn(text: string): Finder {
     const [sums, powers] = [new Int32Array(text.length + 1), new Int32Array(text.length + 1).fill(1)];
     for (let at = 0; at < text.length; at++) {
       sums[at + 1] = Math.imul((sums[at] ?? 0) + text.charCodeAt(at), this.base);
       powers[at + 1] = Math.imul(powers[at] ?? 0, this.base);
     }
-    return (line, offset) => {
-      const end = offset + line[0];
-      if (end > text.length) return false;
-      const sum = (sums[end] ?? 0) - Math.imul(sums[offset] ?? 0, powers[line[0]] ?? 0);
-      return sum >>> HINT_SHIFT === line[1] && this.digest(text.slice(offset, end)) === line[2];
+    const hintAt = (offset: number, length: number) =>
+      ((sums[offset + length] ?? 0) - Math.imul(sums[offset] ?? 0, powers[length] ?? 0)) >>> HINT_SHIFT;
+    const hintsByLength = new Map<number, Uint16Array>();
+    const hintsFor = (length: number) => {
+      const hints = hintsByLength.get(length) ?? new Uint16Array(text.length).map((_, at) => hintAt(at, length));
+      if (hintsByLength.size * text.length < KEPT_HINTS) hintsByLength.set(length, hints);
+      return hints;
     };
+    const standsAt = ([length, hint, digest]: Fingerprint, at: number) =>
+      hintAt(at, length) === hint && this.digest(text.slice(at, at + length)) === digest;
+    const offsetsOf = (line: Fingerprint, from: number, to: number) => {
+      const hints = hintsFor(line[0]).subarray(0, Math.max(0, to - line[0] + 1));
+      const offsets: number[] = [];
+      for (let at = hints.indexOf(line[1], from); at !== -1; at = hints.indexOf(line[1], at + 1)) {
+        if (standsAt(line, at)) offsets.push(at);
+      }
+      return offsets;
+    };
+    return { standsAt, offsetsOf };
   }
 }

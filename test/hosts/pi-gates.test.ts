@@ -79,15 +79,13 @@ testWithPi("a read lets an edit pass, and an outline or a search does not", asyn
   expect(await paused(edit("a.ts", '"second"', '"third"'))).toBe(true);
 });
 
-testWithPi("a note joins pi's own result, and gates that fail block nothing", async () => {
+testWithPi("a note joins pi's own result, and broken settings turn no gate off", async () => {
   const { pi, root } = piIn({ ".sightline.json": '{ "gates": { "syntax": "warn" } }' });
   const warned = await pi.call("write", { path: "a.ts", content: "f(1;\n" });
   expect(warned.text).toMatch(/^Successfully wrote.*\na.ts has 1 new syntax error/);
   writeFiles(root, { ".sightline.json": "{" });
-  expect((await pi.call("write", { path: "b.ts", content: "f(" })).isError).toBe(false);
-  expect(pi.records.filter(({ method }) => method === "notify")).toMatchObject([
-    { message: expect.stringContaining(".sightline.json") },
-  ]);
+  expect((await pi.call("write", { path: "b.ts", content: "f(" })).isError).toBe(true);
+  expect((await pi.call("write", { path: "b.ts", content: "f();" })).text).toContain(".sightline.json");
 });
 
 testWithPi("compaction makes pi forget what was read", async () => {

@@ -21,7 +21,7 @@ function damagedFiles({ view: { store } }: Indexed, filter: DefinitionFilter): s
 export function unparsedFiles(index: Indexed, filter: DefinitionFilter): string[] {
   const paths = damagedFiles(index, filter);
   return paths.length > 0
-    ? [`entries may be missing where ${count(paths.length, "file")} did not parse: ${someOf(paths)}`]
+    ? [`entries may be missing where ${count(paths.length, "file")} did not parse: ${someOf(paths.toSorted())}`]
     : [];
 }
 

@@ -63,6 +63,7 @@ test("a Python module moves into a new package", () => {
     "pkg/__init__.py": "from .a import f as f  # kept\n",
     "pkg/a.py": "from . import b\nfrom .b import g\n",
     "pkg/b.py": "def g():\n    from . import a, b\n",
+    "use.py": "import pkg\n\npkg.a.f()\n",
     "main.py": "import os, pkg.a\nfrom pkg.a import (\n    f,\n)\n\npkg.a.f()\n",
   };
   return expectMove(
@@ -75,6 +76,7 @@ test("a Python module moves into a new package", () => {
       "pkg/sub/__init__.py": "",
       "pkg/sub/z.py": "from .. import b\nfrom ..b import g\n",
       "pkg/b.py": "def g():\n    from .sub import z as a\n    from . import b\n",
+      "use.py": "import pkg\nimport pkg.sub.z\n\npkg.sub.z.f()\n",
       "main.py": "import os\nimport pkg.sub.z\nfrom pkg.sub.z import (\n    f,\n)\n\npkg.sub.z.f()\n",
     },
   );
@@ -235,6 +237,19 @@ test("a Python function that its old module needs imports from there when it is 
   );
 });
 
+test("a Python class that needs its base at once is imported late by its old module", () => {
+  const [base, user] = ["class A:\n    pass\n\n\n", "    return B()\n"];
+  return expectMove(
+    { "a.py": `${base}class B(A):\n    pass\n\n\ndef make():\n${user}` },
+    "move_symbol",
+    { symbol: "B", to: "b.py" },
+    {
+      "a.py": `${base}def make():\n    from b import B\n\n${user}`,
+      "b.py": "from a import A\n\n\nclass B(A):\n    pass\n",
+    },
+  );
+});
+
 test("a Python function moves with the imports of its annotations", () => {
   const head = '"""Doc."""\nfrom __future__ import annotations\n\n';
   const files = {
@@ -260,7 +275,7 @@ test.each([
   [{ "a.ts": "const n = 1;\nexport const f = () => n;\n", "b.ts": "const n = 2;\n" }, "n, which means something else"],
   [{ "a.ts": "let n = 1;\nexport const f = () => n++;\n", "b.ts": "" }, "n is assigned"],
   [{ "a.ts": "const n = 1;\nexport const f = n + 1;\nexport const g = () => f;\n", "b.ts": "" }, "import each other"],
-  [{ "a.py": "N = 1\n\ndef f(n=N):\n    return n\n\ndef g():\n    return f()\n", "b.py": "" }, "import each other"],
+  [{ "a.py": "N = 1\n\ndef f(n=N):\n    return n\n\nM = f()\n", "b.py": "" }, "import each other"],
   [{ "a.ts": "class A {\n  f() {}\n}\n", "b.ts": "" }, "not a top-level"],
 ])("a move that would break the code is refused: %j", async (files, message) => {
   const workspace = editable(files);

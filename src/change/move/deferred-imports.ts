@@ -5,53 +5,62 @@ import { nodesOfType } from "../nodes.js";
 import type { Splice } from "../plan.js";
 import type { DeclarationMove } from "./declaration-move.js";
 import type { FreeName } from "./free-names.js";
+import type { ModuleFile } from "./module-file.js";
 import { printPython } from "./python-imports.js";
 
+const TYPE_CHECKING = "TYPE_CHECKING";
+
+export interface Deferred {
+  /** The file that imports late. */
+  importer: ModuleFile;
+  names: string[];
+  /** Edits of the source's text, each an import at the top of a function. */
+  splices: Splice[];
+}
+
 /**
- * Imports the source's own declarations inside the moved functions that use them, and for annotations under
- * `TYPE_CHECKING`. Gives the names that this provides, and the edits of the source's text.
+ * Has `importer` import what it needs of the other file inside the functions that use it, and for annotations under
+ * `TYPE_CHECKING`. Undefined, with nothing done, where one of the uses is made while the file loads.
  */
-export async function deferImports(move: DeclarationMove, needed: readonly FreeName[]) {
-  const { context, source, destination } = move;
+export async function deferImports(
+  move: DeclarationMove,
+  importer: ModuleFile,
+  uses: readonly FreeName[],
+): Promise<Deferred | undefined> {
+  const { context, source } = move;
   const { file, outline } = source;
   const [blocks, types] = await Promise.all([
     nodesOfType(context.call, file, /^block$/),
     nodesOfType(context.call, file, /^type$/),
   ]);
+  const textBefore = ({ start }: Span) => file.text.slice(file.lines.startOf(file.lines.lineAt(start)), start);
   const bodyAround = (use: Span) => {
     const fn = outline.units.find((unit) => unit.category === "symbol" && unit.fn !== undefined && covers(unit, use));
     const body = fn && blocks.find((block) => covers(fn, block));
-    const startsLine =
-      body && file.text.slice(file.lines.startOf(file.lines.lineAt(body.start)), body.start).trim() === "";
-    return body && startsLine && covers(body, use) ? body : undefined;
+    return body && textBefore(body).trim() === "" && covers(body, use) ? body : undefined;
   };
   const isAnnotation = (use: Span) =>
     source.importOf("annotations") !== undefined && types.some((type) => covers(type, use));
-  const importOf = (names: readonly string[]) =>
-    printPython({
-      ...move.importOf("", destination),
-      bindings: [...new Set(names)].map((name) => ({ name, local: name })),
-    });
+  if (!uses.every((use) => bodyAround(use) ?? isAnnotation(use))) return undefined;
 
-  const byBody = new Map<Span | undefined, string[]>();
-  const provided = new Set<string>();
-  for (const [name, uses] of groupBy(needed, (use) => use.name)) {
-    if (source.importOf(name) || destination.binds(name) || !uses.every((use) => bodyAround(use) ?? isAnnotation(use)))
-      continue;
-    provided.add(name);
-    for (const use of uses) append(byBody, bodyAround(use), name);
-  }
-  const splices = [...byBody].flatMap(([body, names]): Splice[] => {
+  const byBody = new Map<Span | undefined, FreeName[]>();
+  for (const use of uses) append(byBody, bodyAround(use), use);
+  const namesOf = (some: readonly FreeName[]) => [...groupBy(some, ({ name }) => name).keys()];
+  const importOf = (some: readonly FreeName[]) =>
+    printPython({ ...move.importOf("", importer), bindings: namesOf(some).map((name) => ({ name, local: name })) });
+  const splices = [...byBody].flatMap(([body, inBody]): Splice[] => {
     if (!body) return [];
-    const indent = file.text.slice(file.lines.startOf(file.lines.lineAt(body.start)), body.start);
     const docString = outline.facts?.comments.find(({ start }) => start === body.start && file.text[start] !== "#");
     const start = file.lines.startOf(docString ? file.lines.lineAt(docString.end) + 1 : file.lines.lineAt(body.start));
-    return [{ start, end: start, text: `${indent}${importOf(names)}\n\n` }];
+    return [{ start, end: start, text: `${textBefore(body)}${importOf(inBody)}\n\n` }];
   });
-  if (provided.size > 0)
-    move.notes.push(
-      `${[...provided].join(", ")} is imported only where it is used, since ${file.path} imports ${destination.file.path}`,
-    );
   const forTypes = byBody.get(undefined);
-  return { provided, splices, forTypes: forTypes && importOf(forTypes) };
+  if (forTypes) {
+    if (!importer.binds(TYPE_CHECKING))
+      importer.imports.add({ ...move.importOf(TYPE_CHECKING, importer), module: "typing" });
+    importer.imports.addBlock(`if ${TYPE_CHECKING}:\n    ${importOf(forTypes)}`);
+  }
+  const names = namesOf(uses);
+  move.notes.push(`${importer.file.path} imports ${names.join(", ")} only where it is used, to avoid a circle`);
+  return { importer, names, splices };
 }

@@ -38,6 +38,7 @@ export class ImportEditor {
       other.bindings.every(({ isType }) => isType) === statement.bindings.every(({ isType }) => isType);
     const existing = this.statements.find(joins);
     const pending = this.added.find((each) => joins(each.statement));
+    if (pending?.statement.bindings.some(({ local }) => local === statement.bindings[0]?.local)) return;
     if (existing) this.changed.set(existing, [...this.bindingsOf(existing), ...statement.bindings]);
     else if (pending)
       pending.statement = { ...pending.statement, bindings: [...pending.statement.bindings, ...statement.bindings] };

@@ -8,7 +8,16 @@ import { SourceFile } from "../../workspace/source-file.js";
 import { checkDeclaredAlone, linesOf } from "../edit/delete.js";
 import { withRemovalsJoined } from "../edit/plan-edits.js";
 import { EditSite } from "../edit/site.js";
-import { editedFile, newFile, type Plan, type PlannedFile, refusal, spliced, withSplices } from "../plan.js";
+import {
+  editedFile,
+  newFile,
+  type Plan,
+  type PlannedFile,
+  refusal,
+  type Splice,
+  spliced,
+  withSplices,
+} from "../plan.js";
 import { isTaken } from "../writer/permission.js";
 import { cycleThrough } from "./cycles.js";
 import { DeclarationMove } from "./declaration-move.js";
@@ -84,20 +93,20 @@ async function filesOf(move: DeclarationMove, isNewFile: boolean): Promise<Plann
   shared.delete(name);
 
   const importers = await redirectImporters(move);
-  const back = importBack(move, usesLeft.length > 0, importers);
-  const deferred = back && family === "python" ? await deferImports(move, needed) : undefined;
+  const deferred = family === "python" ? await breakCircle(move, needed, usesLeft, importers) : undefined;
+  const [inSource, inMoved] = [source, destination].map((each) => (deferred?.importer === each ? deferred : undefined));
+  const back = importBack(move, usesLeft.length > 0 && !inSource, importers);
   const moved = (absolute: string) => (absolute === source.file.absolute ? destination.file.absolute : absolute);
   const respelling = await SYNTAX[family].update({ ...context, moved }, source.file);
   const relocated = await ModuleFile.of(
     context,
     family,
-    withSplices(source.file, [...respelling, ...(deferred?.splices ?? [])]),
+    withSplices(source.file, [...respelling, ...(inMoved?.splices ?? [])]),
   );
   const toExport = importNeeds(
     move,
-    [...shared].filter((each) => !deferred?.provided.has(each)),
+    [...shared].filter((each) => !inMoved?.names.includes(each)),
     relocated,
-    deferred?.forTypes,
   );
   if (toExport.length > 0) move.notes.push(`${source.file.path} now exports ${toExport.join(", ")}`);
   await dropImports(
@@ -110,7 +119,7 @@ async function filesOf(move: DeclarationMove, isNewFile: boolean): Promise<Plann
   const filled = await withDeclaration(move, movedText(move, relocated, mustExport && !isCommonJs));
   const text = withCommonJsExports(filled, isCommonJs ? [name] : []);
   const files = [
-    withText(source.file, remainingText(move, toExport)),
+    withText(source.file, remainingText(move, toExport, inSource?.splices)),
     isNewFile ? newFile(destination.file, text, source.file) : withText(destination.file, text),
     ...[...importers.redirected.keys()].map((importer) => editedFile(importer.file, importer.imports.splices())),
     ...(family === "python" ? packageFilesFor(context.call, destination.file.absolute) : []),
@@ -120,6 +129,20 @@ async function filesOf(move: DeclarationMove, isNewFile: boolean): Promise<Plann
 }
 
 const withText = (file: SourceFile, text: string) => editedFile(file, [{ start: 0, end: file.text.length, text }]);
+
+/** Where each of two Python files would need the other, the moved code imports late if it can, and else the source. */
+async function breakCircle(
+  move: DeclarationMove,
+  needed: readonly FreeName[],
+  usesLeft: readonly FreeName[],
+  { indirect }: Importers,
+) {
+  const { source, destination } = move;
+  const ofSource = needed.filter(({ name }) => !source.importOf(name) && !destination.binds(name));
+  if (ofSource.length === 0 || usesLeft.length + indirect.length === 0) return undefined;
+  const deferred = await deferImports(move, destination, ofSource);
+  return deferred ?? (indirect.length === 0 ? deferImports(move, source, usesLeft) : undefined);
+}
 
 /** Gives the specifier by which the source now imports the destination, if it does. */
 function importBack(move: DeclarationMove, isUsed: boolean, { indirect }: Importers): string | undefined {
@@ -135,10 +158,17 @@ function importBack(move: DeclarationMove, isUsed: boolean, { indirect }: Import
   return statement.module;
 }
 
-function remainingText({ source, sites, isCommonJs }: DeclarationMove, toExport: readonly string[]): string {
+function remainingText(
+  { source, sites, isCommonJs }: DeclarationMove,
+  toExport: readonly string[],
+  edits: Splice[] = [],
+): string {
   const removals = sites.map((site) => ({ ...linesOf(site), text: "" }));
   const keywords = isCommonJs ? [] : withExportKeywords(source, toExport);
-  const text = spliced(source.file, withRemovalsJoined([...source.imports.splices(), ...removals, ...keywords]));
+  const text = spliced(
+    source.file,
+    withRemovalsJoined([...source.imports.splices(), ...removals, ...keywords, ...edits]),
+  );
   if (isCommonJs) return withCommonJsExports(text, toExport);
   // Without an import or an export it would become a script, whose names are global.
   const wasModule = source.family === "node" && MODULE_SYNTAX.test(source.file.text);

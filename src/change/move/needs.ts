@@ -2,25 +2,14 @@
 import path from "node:path";
 import { append } from "../../model/collections.js";
 import { findFiles } from "../../search/ripgrep.js";
-import { indentOf } from "../edit/indent.js";
 import { type DeclarationMove, isTypeOnly } from "./declaration-move.js";
 import { isExported } from "./exports.js";
 import { familyOf, ModuleFile } from "./module-file.js";
 import { printPython } from "./python-imports.js";
 import { modulePathOf, PACKAGE_FILE } from "./python-names.js";
 
-const TYPE_CHECKING = "TYPE_CHECKING";
-
-/**
- * `relocated` is the source with its specifiers as the destination must spell them, and `forTypes` a further Python
- * import that only annotations need. Gives what the source must export.
- */
-export function importNeeds(
-  move: DeclarationMove,
-  needed: readonly string[],
-  relocated: ModuleFile,
-  forTypes?: string,
-): string[] {
+/** `relocated` is the source with its specifiers as the destination must spell them. Gives what the source must export. */
+export function importNeeds(move: DeclarationMove, needed: readonly string[], relocated: ModuleFile): string[] {
   const { source, destination } = move;
   const hasJsx = move.sites.some((site) => /<\/|\/>/.test(site.textOf(site.body)));
   const implied = source.statements.flatMap(({ module, bindings }) =>
@@ -50,13 +39,6 @@ export function importNeeds(
         names.add(/^if (\w+)/.exec(guard)?.[1] ?? "");
       }
     }
-  }
-  if (forTypes) {
-    const [guard = "if TYPE_CHECKING:"] = guarded.keys();
-    if (guarded.size === 0 && !destination.binds(TYPE_CHECKING)) {
-      destination.imports.add({ ...move.importOf(TYPE_CHECKING, destination), module: "typing" });
-    }
-    append(guarded, guard, indentOf(guarded.get(guard)?.[0] ?? "    ") + forTypes);
   }
   for (const [guard, lines] of guarded) destination.imports.addBlock([guard, ...lines].join("\n"));
   return toExport;

@@ -121,7 +121,7 @@ async function dottedUses(
     bindings.filter(({ name, isAliased }) => name === WHOLE_MODULE && !isAliased),
   );
   const flow = heads.length > 0 ? (await syntaxOutline(relocation.call, file)).facts?.flow : undefined;
-  const splices = new Map<number, Splice>();
+  const splices = new Map<number | string, Splice>();
   for (const { place, start } of flow?.uses ?? []) {
     const slot = flow && itemAt(flow.places, slotOf(flow, place));
     if (statements.some((statement) => holds(statement, start))) continue;
@@ -131,7 +131,16 @@ async function dottedUses(
     const prefixes = steps.map((_, index) => steps.slice(0, steps.length - index).join("."));
     const module = prefixes.find((prefix) => !prefix.endsWith(".") && resolved(relocation, file, prefix));
     const text = module && renamed(relocation, file, module);
-    if (module && text && text !== module) splices.set(start, { start, end: start + module.length, text });
+    if (!module || !text || text === module) continue;
+    splices.set(start, { start, end: start + module.length, text });
+    // It was reached through a package that imports it, which its new package may not do.
+    const head = statements.findLast((each) => each.end < start && each.bindings[0]?.local === slot.name);
+    if (!head || statements.some((each) => each.bindings[0]?.name === WHOLE_MODULE && each.module === module)) continue;
+    const [end, statement] = [file.lines.endOf(file.lines.lineAt(head.end)), `\n${head.indent}import ${text}`];
+    const isReachable =
+      text.replace(/\.\w+$/, "") === module.replace(/\.\w+$/, "") ||
+      renamed(relocation, file, head.module) !== head.module;
+    if (!isReachable) splices.set(`${end}${statement}`, { start: end, end, text: statement });
   }
   return [...splices.values()];
 }

@@ -8,7 +8,6 @@ import { isQuoted, type NameUse, sortMatches, usesInWorkspace } from "../../entr
 import type { ProposedChange, TextEdit } from "../../lsp/types.js";
 import type { Outcome } from "../../model/result.js";
 import type { Unit } from "../../syntax/facts.js";
-import { slotOf } from "../../syntax/flow-facts.js";
 import { splitHandle } from "../../syntax/handles.js";
 import { usesInNodes } from "../nodes.js";
 import { listUses, usesOf } from "../uses.js";
@@ -74,19 +73,16 @@ export async function judgedByIndex(call: Call, target: NameUse, matches: readon
   const isPossible = among([...found.exact, ...found.inexact]);
   const open: NameUse[] = [];
   for (const use of matches.filter((each) => !isPlain(each))) {
-    if (isPossible(use) || !(await isVariable(call, use))) open.push(use);
+    if (isPossible(use) || (await isBeyondIndex(call, use))) open.push(use);
   }
   return { exact: matches.filter(isPlain), open };
 }
 
-/** A parameter or a function's own variable. A server knows nothing of those in code that it takes for unreachable. */
-async function isVariable(call: Call, use: NameUse): Promise<boolean> {
-  const flow = (await syntaxOutline(call, use.file)).facts?.flow;
-  if (!flow) return false;
+/** The index lists each occurrence that may be a use, in any file that it can parse. It lists no method's declaration. */
+async function isBeyondIndex(call: Call, use: NameUse): Promise<boolean> {
+  const { facts, units } = await syntaxOutline(call, use.file);
   const offset = use.file.lines.offsetAt(use);
-  const used = flow.uses.find(({ start }) => start === offset);
-  const slot = used ? flow.places[slotOf(flow, used.place)] : flow.places.find(({ at }) => at === offset);
-  return slot?.name === use.name && (slot.kind === "local" || slot.kind === "parameter");
+  return !facts || facts.errors.length > 0 || units.some(({ role, nameAt }) => role === "method" && nameAt === offset);
 }
 
 export async function renameByIndex(call: Call, target: NameUse, newName: string): Promise<ByIndex> {

@@ -36,7 +36,8 @@ export async function completed(renaming: Renaming, first: Rename) {
   const open = await withoutKeptNames(renaming, edits, unedited);
 
   // A server that has loaded only a part of the project knows fewer uses than the index may.
-  const { exact, open: left } = await judgedByIndex(call, target, open);
+  const { exact, open: possible } = await judgedByIndex(call, target, open);
+  const left = open.filter((use) => possible.includes(use) || (confirmed.includes(use) && !exact.includes(use)));
   return {
     change: { ...first.change, edits: [...edits, ...exact.map((use) => editAt(use, newName))] },
     left,

@@ -3,18 +3,11 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { nameOfLink } from "../syntax/indexing/links.js";
 import { type Edge, inSourceOrder, isFirm } from "./edge.js";
 import type { Edges } from "./edges.js";
-import type { ImportGraph } from "./import-graph.js";
+import type { FileUsers, ImportGraph } from "./import-graph.js";
 import { isDistinctive } from "./linked-files.js";
 
 const MOST_FILES = 300;
 const FILES_A_TURN = 25;
-
-export interface FileUsers {
-  /** Firm uses from other files, but for imports and exports. */
-  edges: Edge[];
-  /** Files that may use it too, and were not read because of their number. */
-  unread: number;
-}
 
 export async function usersOfFile(edges: Edges, graph: ImportGraph, path: string): Promise<FileUsers> {
   const { files } = edges.resolver;

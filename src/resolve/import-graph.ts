@@ -5,7 +5,7 @@ import type { IndexView } from "../index/view.js";
 import type { Languages } from "../languages/languages.js";
 import { append, remember } from "../model/collections.js";
 import type { Workspace } from "../workspace/workspace.js";
-import type { FileUsers } from "./file-users.js";
+import type { Edge } from "./edge.js";
 import { ModuleResolver } from "./modules/modules.js";
 import type { Route } from "./wiring/route.js";
 
@@ -142,4 +142,11 @@ export class ImportGraphs {
     files.delete(file.path);
     return { files: [...files], resolved: resolved.size, unresolved: [...unresolved] };
   }
+}
+
+export interface FileUsers {
+  /** Firm uses from other files, but for imports and exports. */
+  edges: Edge[];
+  /** Files that may use it too, and were not read because of their number. */
+  unread: number;
 }

@@ -3,7 +3,7 @@ import { remember } from "../../model/collections.js";
 import type { Retention } from "../../model/finding.js";
 import type { Result } from "../../model/result.js";
 import { oneLine } from "../../model/text.js";
-import type { TraceResult } from "../../tools/trace/graph.js";
+import type { TraceResult } from "../../tools/trace/result.js";
 
 type Traced = Result & Partial<Pick<TraceResult, "subject" | "hits">> & { retention?: Retention[] };
 

@@ -1,47 +1,23 @@
 import type { Call } from "../../engine/call.js";
 import { type Outline, outlineOf } from "../../entries/outline.js";
 import { isRiskFlag, rankUnits } from "../../entries/ranking.js";
-import type { Capabilities } from "../../languages/language.js";
 import { groupBy, itemAt, remember } from "../../model/collections.js";
 import type { Entry } from "../../model/entry.js";
-import type { Finding, Retention } from "../../model/finding.js";
 import { covers } from "../../model/lines.js";
-import { type Result, resultWith } from "../../model/result.js";
+import { resultWith } from "../../model/result.js";
 import type { ImportTarget } from "../../resolve/modules/modules.js";
 import type { Unit } from "../../syntax/facts.js";
 import type { SourceFile } from "../../workspace/source-file.js";
 import { textBudget } from "../common/budget.js";
 import type { Answer } from "../tool.js";
 import { type JudgedPart, judgedPart } from "./judged-part.js";
-import type { ReportArguments } from "./module-report.js";
+import type { ReportArguments } from "./parameters.js";
 import { renderReport } from "./render.js";
+import type { FileReport, Import } from "./result.js";
 import { routeFlags } from "./route-flags.js";
-import { type Measures, type Usage, usagePart } from "./usage-part.js";
+import { type Measures, usagePart } from "./usage-part.js";
 
 const RECOMMENDED = 4;
-
-export interface Import {
-  module: string;
-  /** Empty where the module is taken as a whole. */
-  names: string[];
-  line: number;
-  /** The project's files that it leads to. */
-  files: string[];
-}
-
-export interface FileReport extends Result, Usage {
-  path: string;
-  language: string;
-  lines: number;
-  symbols: (Entry & Measures)[];
-  callbacks: (Entry & Measures)[];
-  imports: Import[];
-  risks: Finding[];
-  retention: Retention[];
-  recommendedReads: string[];
-  recommendedCallbacks: string[];
-  capabilities: Capabilities;
-}
 
 export async function fileReport(file: SourceFile, args: ReportArguments, call: Call): Promise<Answer<FileReport>> {
   const { focus, nearLines, view = "default", semantic = call.semantic } = args;

@@ -12,7 +12,7 @@ import { isDistinctive } from "../../resolve/linked-files.js";
 import { firstFitting, textBudget } from "../common/budget.js";
 import { type Answer, unavailable } from "../tool.js";
 import { type Landmarks, landmarkLines, landmarksOf } from "./landmarks.js";
-import type { ReportArguments } from "./module-report.js";
+import type { ReportArguments } from "./parameters.js";
 
 /** The default is about 1,000 tokens. */
 const MAP_BYTES = { summary: 1_200, default: 3_400, full: Number.POSITIVE_INFINITY };

@@ -1,23 +1,9 @@
 import { statSync } from "node:fs";
-import { PATH, SEMANTIC } from "../common/parameters.js";
-import type { ArgumentsOf, Tool } from "../tool.js";
+import type { Tool } from "../tool.js";
 import { fileReport } from "./file-report.js";
 import { folderMap } from "./folder-map.js";
-
-const parameters = {
-  type: "object",
-  properties: {
-    path: PATH,
-    focus: { type: "string", description: "Words of your question, to rank by" },
-    nearLines: { type: "array", items: { type: "integer", minimum: 1 } },
-    view: { type: "string", enum: ["summary", "default", "full"], description: "summary: only risks and what to read" },
-    semantic: SEMANTIC,
-  },
-  required: ["path"],
-  additionalProperties: false,
-} as const;
-
-export type ReportArguments = ArgumentsOf<typeof parameters>;
+import type { ReportArguments } from "./parameters.js";
+import { parameters } from "./parameters.js";
 
 export const moduleReport: Tool<ReportArguments> = {
   name: "module_report",

@@ -8,7 +8,7 @@ import type { Finding } from "../../model/finding.js";
 import { clip, count } from "../../model/text.js";
 import type { Unit } from "../../syntax/facts.js";
 import { firstFitting } from "../common/budget.js";
-import type { FileReport } from "./file-report.js";
+import type { FileReport } from "./result.js";
 import type { Measures, Usage } from "./usage-part.js";
 
 /** The outline of the default view takes this share of the file's own size, within bounds. */

@@ -3,8 +3,8 @@ import { someOf } from "../../index/view.js";
 import { groupBy, itemAt } from "../../model/collections.js";
 import { clip, count } from "../../model/text.js";
 import { renderListing } from "../common/paging.js";
-import type { TraceHit, TraceResult } from "./graph.js";
 import type { TraceRequest } from "./request.js";
+import type { TraceHit, TraceResult } from "./result.js";
 import { type GraphDirection, isOutward } from "./walk.js";
 
 const LONGEST_CONTEXT = 100;

@@ -39,6 +39,7 @@
 (initializer_pair designator: (field_designator (_) @property.name) value: (_) @property.value) @property
 (init_declarator declarator: (array_declarator) value: (initializer_list) @list @list.item.each)
 (field_expression argument: (_) @member.object field: (field_identifier) @member.name) @member
+(field_expression operator: "->" field: (field_identifier) (#set! pointer)) @member
 (subscript_expression argument: (_) @member.object) @member
 
 ; Calls
@@ -49,13 +50,25 @@
 [(parenthesized_expression (_) @pass.value) (cast_expression value: (_) @pass.value) (pointer_expression argument: (_) @pass.value)
  (compound_literal_expression value: (_) @pass.value)
  (conditional_expression consequence: (_) @pass.value alternative: (_) @pass.value)] @pass
+(pointer_expression operator: "&" (#set! address)) @pass
 
-; What protects or repeats code
-(if_statement condition: (_) @guard.condition) @guard
-(if_statement alternative: (_) @guard.else) @guard
-(compound_statement (if_statement
-  consequence: [(return_statement) (continue_statement) (break_statement) (goto_statement)
-                (compound_statement [(return_statement) (continue_statement) (break_statement) (goto_statement)])]) @guard) @guard.block
-[(for_statement body: (_) @loop.body) (while_statement body: (_) @loop.body) (do_statement body: (_) @loop.body)] @loop
+; Control flow
+(if_statement condition: (_) @guard.condition alternative: (_)? @guard.else) @guard
+(conditional_expression condition: (_) @guard.condition alternative: (_) @guard.else) @guard
+(switch_statement body: (_ (case_statement) @switch.case) (#set! falls) (#set! breaks)) @switch
+(switch_statement body: (_ (case_statement "default" @switch.default))) @switch
+[(for_statement condition: (_)? @loop.condition body: (_) @loop.body)
+ (while_statement condition: (_) @loop.condition body: (_) @loop.body)] @loop
+(do_statement body: (_) @loop.body condition: (_) @loop.condition (#set! last)) @loop
+(labeled_statement label: (_) @target.name) @target
+(return_statement) @return
+(break_statement (#set! breaks)) @exit
+(continue_statement (#set! again)) @exit
+(goto_statement label: (_) @exit.label (#set! goes)) @exit
+(unary_expression operator: "!" argument: (_) @test.operand (#set! not)) @test
+(binary_expression left: (_) @test.operand operator: "&&" right: (_) @test.operand (#set! and)) @test
+(binary_expression left: (_) @test.operand operator: "||" right: (_) @test.operand (#set! or)) @test
+(binary_expression left: (_) @test.operand operator: "==" right: (_) @test.operand (#set! equal)) @test
+(binary_expression left: (_) @test.operand operator: "!=" right: (_) @test.operand (#set! unequal)) @test
 
 (preproc_include path: (_) @import.module (#set! wildcard) (#set! trim "<>")) @import

@@ -19,7 +19,10 @@
 ([(parameter_declaration declarator: (reference_declarator)) (optional_parameter_declaration declarator: (reference_declarator))
   (variadic_parameter_declaration declarator: (reference_declarator))
   (init_declarator declarator: (reference_declarator)) (for_range_loop declarator: (reference_declarator))] @declare
- (#set! outlives))
+ (#set! outlives) (#set! reference))
+([(parameter_declaration (type_qualifier) @_const declarator: (reference_declarator))
+  (optional_parameter_declaration (type_qualifier) @_const declarator: (reference_declarator))] @declare
+ (#eq? @_const "const") (#set! constant))
 [(reference_declarator (_) @pass.value) (variadic_declarator (_) @pass.value)] @pass
 (structured_binding_declarator) @list @list.item.each
 (field_initializer (field_identifier) @assign.target [(argument_list . (_) @assign.value) (initializer_list . (_) @assign.value)]) @assign
@@ -69,6 +72,7 @@
 (qualified_identifier name: (template_function name: (_) @_make arguments: (_ . (_) @pass.value))
   (#any-of? @_make "make_unique" "make_shared")) @pass
 (qualified_identifier name: (template_function name: (_) @_make) (#any-of? @_make "make_unique" "make_shared") (#set! skip)) @member
+(call_expression function: (_) @_make (#match? @_make "^(std::)?make_(unique|shared)<") (#set! constructs)) @call
 (call_expression function: (_) @_cast arguments: (_ . (_) @pass.value .) (#match? @_cast "^(std::(move|forward<.*)|\\w+_cast<.*)$")) @pass
 (call_expression function: (_) @_cast arguments: (_ . (_) .) (#match? @_cast "^(std::(move|forward<.*)|\\w+_cast<.*)$") (#set! skip)) @call
 (co_await_expression argument: (_) @await.value) @await
@@ -76,6 +80,7 @@
 
 (try_statement body: (_) @try.body (catch_clause body: (_) @try.handler)) @try
 (for_range_loop body: (_) @loop.body) @loop
+(throw_statement (#set! throws)) @exit
 
 (using_declaration "namespace" (_) @import.module (#set! wildcard)) @import
 (namespace_alias_definition name: (_) @import.local (_) @import.module .) @import

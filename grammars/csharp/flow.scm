@@ -110,15 +110,24 @@
  (postfix_unary_expression (_) @pass.value "!") (binary_expression left: (_) @pass.value operator: "??" right: (_) @pass.value)
  (conditional_expression consequence: (_) @pass.value alternative: (_) @pass.value)] @pass
 
-; What protects or repeats code
-(try_statement body: (_) @try.body (catch_clause body: (_) @try.handler)) @try
-(if_statement condition: (_) @guard.condition) @guard
-(if_statement alternative: (_) @guard.else) @guard
-(block (if_statement
-  consequence: [(return_statement) (throw_statement) (continue_statement) (break_statement)
-                (block [(return_statement) (throw_statement) (continue_statement) (break_statement)])]) @guard) @guard.block
-[(for_statement body: (_) @loop.body) (foreach_statement body: (_) @loop.body)
- (while_statement body: (_) @loop.body) (do_statement body: (_) @loop.body)] @loop
+; Control flow
+(try_statement body: (_) @try.body (catch_clause body: (_) @try.handler)? (finally_clause)? @try.finally) @try
+(if_statement condition: (_) @guard.condition alternative: (_)? @guard.else) @guard
+(conditional_expression condition: (_) @guard.condition alternative: (_) @guard.else) @guard
+(switch_statement body: (_) @switch.case.each (#set! falls) (#set! breaks)) @switch
+(switch_statement body: (_ (switch_section "default" @switch.default))) @switch
+[(for_statement condition: (_)? @loop.condition body: (_) @loop.body) (foreach_statement body: (_) @loop.body)
+ (while_statement condition: (_) @loop.condition body: (_) @loop.body)] @loop
+(do_statement body: (_) @loop.body condition: (_) @loop.condition (#set! last)) @loop
+(return_statement) @return
+(break_statement (#set! breaks)) @exit
+(continue_statement (#set! again)) @exit
+(throw_statement (#set! throws)) @exit
+(prefix_unary_expression "!" (_) @test.operand (#set! not)) @test
+(binary_expression left: (_) @test.operand operator: "&&" right: (_) @test.operand (#set! and)) @test
+(binary_expression left: (_) @test.operand operator: "||" right: (_) @test.operand (#set! or)) @test
+(binary_expression left: (_) @test.operand operator: "==" right: (_) @test.operand (#set! equal)) @test
+(binary_expression left: (_) @test.operand operator: "!=" right: (_) @test.operand (#set! unequal)) @test
 
 (using_directive !name (_) @import.module . (#set! wildcard)) @import
 (using_directive name: (_) @import.local (_) @import.module . (#set! qualified)) @import

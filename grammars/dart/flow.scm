@@ -82,11 +82,11 @@
 [(parenthesized_expression . (_) @pass.value) (if_null_expression first: (_) @pass.value second: (_) @pass.value)
  (conditional_expression consequence: (_) @pass.value alternative: (_) @pass.value) (type_cast_expression . (_) @pass.value)] @pass
 
-; What protects or repeats code
+; Control flow
 (try_statement body: (_) @try.body (block) @try.handler) @try
 (if_statement . (_) @guard.condition) @guard
 (if_statement alternative: (_) @guard.else) @guard
-(block (if_statement consequence: [(return_statement) (block (return_statement))]) @guard) @guard.block
+(return_statement) @return
 [(for_statement body: (_) @loop.body) (while_statement body: (_) @loop.body) (do_statement body: (_) @loop.body)] @loop
 
 ; Imports

@@ -10,7 +10,7 @@
 (for_in_statement kind: _ left: (_) @declare.target right: (_) @declare.elements) @declare
 (for_in_statement kind: "var" (#set! scope function)) @declare
 (assignment_expression left: (_) @assign.target right: (_) @assign.value) @assign
-(augmented_assignment_expression left: (_) @assign.target right: (_) @assign.value) @assign
+(augmented_assignment_expression left: (_) @assign.target right: (_) @assign.value (#set! updates)) @assign
 (update_expression argument: (_) @assign.target) @assign
 
 ; Functions
@@ -40,6 +40,7 @@
 [(object) (object_pattern)] @object
 (object (pair key: (_) @_key value: (string) @object.label) (#any-of? @_key "name" "id")) @object
 [(array) (array_pattern)] @list @list.item.each
+(array_pattern "[" . "," (#set! hole)) @list
 [(pair key: [(property_identifier) (string) (number)] @property.name value: (_) @property.value)
  (pair key: (computed_property_name) value: (_) @property.value)
  (pair_pattern key: [(property_identifier) (string) (number)] @property.name value: (_) @property.value)
@@ -61,31 +62,35 @@
  (#set! keyword "assigned handler") (#set! transparent))
 (await_expression (_) @await.value) @await
 (for_in_statement "await" right: (_) @await @await.value)
-(expression_statement [(call_expression) (binary_expression) (ternary_expression)] @discard.value) @discard
-(unary_expression operator: "void" argument: (_) @discard.value) @discard
+(expression_statement [(call_expression) (new_expression) (binary_expression) (ternary_expression) (parenthesized_expression)] @discard.value) @discard
+(unary_expression operator: "void" argument: (_) @discard.value (#set! explicit)) @discard
 
 ; Expressions that hand a value on
 (parenthesized_expression (_) @pass.value .) @pass
 (ternary_expression consequence: (_) @pass.value alternative: (_) @pass.value) @pass
 (binary_expression left: (_) @pass.value operator: ["||" "??"] right: (_) @pass.value) @pass
-(binary_expression operator: "&&" right: (_) @pass.value) @pass
+(binary_expression operator: "&&" right: (_) @pass.value (#set! conditional)) @pass
 
-; What protects or repeats code
-(try_statement body: (_) @try.body handler: (catch_clause body: (_) @try.handler)) @try
-(try_statement handler: (catch_clause body: (_ (return_statement))) (#set! leaves)) @try
-((try_statement handler: (catch_clause body: (_ (throw_statement) .) @_rethrows)) @try
- (#not-match? @_rethrows "\\b(return|continue|break)\\b") (#set! skip))
+; Control flow
+(try_statement body: (_) @try.body handler: (catch_clause body: (_) @try.handler)? finalizer: (_)? @try.finally) @try
 (if_statement condition: (_) @guard.condition alternative: (_)? @guard.else) @guard
-(statement_block (if_statement
-  consequence: [(return_statement) (throw_statement) (continue_statement) (break_statement)
-                (statement_block [(return_statement) (throw_statement) (continue_statement) (break_statement)])]) @guard) @guard.block
-(if_statement consequence: (statement_block [(return_statement) (break_statement)] .) @exit)
-((continue_statement) @exit (#set! again))
-((throw_statement) @exit (#set! throws))
-(binary_expression left: (_) @guard.condition operator: ["&&" "||"]) @guard
 (ternary_expression condition: (_) @guard.condition alternative: (_) @guard.else) @guard
-[(for_statement body: (_) @loop.body) (for_in_statement body: (_) @loop.body)
- (while_statement body: (_) @loop.body) (do_statement body: (_) @loop.body)] @loop
+(switch_statement value: (_) @switch.subject body: (_) @switch.case.each (#set! falls) (#set! breaks)) @switch
+(switch_statement body: (_ [(switch_case value: (_) @switch.value) (switch_default) @switch.default])) @switch
+[(for_statement condition: (expression_statement (_) @loop.condition)? increment: (_)? @loop.update body: (_) @loop.body)
+ (for_in_statement body: (_) @loop.body) (while_statement condition: (_) @loop.condition body: (_) @loop.body)] @loop
+(for_statement condition: (empty_statement) (#set! endless)) @loop
+(do_statement body: (_) @loop.body condition: (_) @loop.condition (#set! last)) @loop
+(labeled_statement label: (_) @target.name) @target
+(return_statement) @return
+(break_statement label: (_)? @exit.label (#set! breaks)) @exit
+(continue_statement label: (_)? @exit.label (#set! again)) @exit
+(throw_statement (#set! throws)) @exit
+(unary_expression operator: "!" argument: (_) @test.operand (#set! not)) @test
+(binary_expression left: (_) @test.operand operator: "&&" right: (_) @test.operand (#set! and)) @test
+(binary_expression left: (_) @test.operand operator: ["||" "??"] right: (_) @test.operand (#set! or)) @test
+(binary_expression left: (_) @test.operand operator: ["==" "==="] right: (_) @test.operand (#set! equal)) @test
+(binary_expression left: (_) @test.operand operator: ["!=" "!=="] right: (_) @test.operand (#set! unequal)) @test
 
 ; Imports
 (import_statement (import_clause (identifier) @import @import.local) source: (_) @import.module (#set! name default))

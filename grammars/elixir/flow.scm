@@ -73,7 +73,7 @@
 (list (binary_operator left: (_) @pass.value operator: "|" right: (_) @pass.value) @pass)
 [(block (_) @pass.value .) (binary_operator left: (_) @pass.value operator: "||" right: (_) @pass.value)] @pass
 
-; What protects or repeats code
+; Control flow
 (do_block [(rescue_block (stab_clause) @try @try.handler) (catch_block (stab_clause) @try @try.handler)]) @try.from
 ([(rescue_block (stab_clause) @try) (catch_block (stab_clause) @try)] (#match? @try "^_\\w*(, _\\w*)?\\s*->\\s*(nil|:ok)\\s*$") (#set! empty) (#set! comments))
 (call target: (identifier) @_keyword (arguments . (_) @guard.condition) (#any-of? @_keyword "if" "unless")) @guard

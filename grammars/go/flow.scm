@@ -17,6 +17,7 @@
 (range_clause left: (_) @assign.target.each "=") @assign
 (receive_statement left: (_) @assign.target.each "=" right: (_) @assign.value) @assign
 (assignment_statement left: (_) @assign.target.each right: (_) @assign.value.each) @assign
+(assignment_statement operator: ["+=" "-=" "|="] (#set! updates)) @assign
 [(inc_statement (_) @assign.target) (dec_statement (_) @assign.target)] @assign
 
 ; Functions and types
@@ -55,22 +56,34 @@
 [(parenthesized_expression (_) @pass.value) (pointer_type (_) @pass.value) (generic_type type: (_) @pass.value)
  (unary_expression operator: ["&" "*"] operand: (_) @pass.value) (type_assertion_expression operand: (_) @pass.value)
  (slice_expression operand: (_) @pass.value)] @pass
+(unary_expression operator: "&" (#set! address)) @pass
 
-; What protects or repeats code
-(if_statement condition: (_) @guard.condition) @guard
-(if_statement alternative: (_) @guard.else) @guard
-(block (if_statement consequence: (block [(return_statement) (continue_statement) (break_statement)])) @guard) @guard.block
+; Control flow
+(if_statement condition: (_) @guard.condition alternative: (_)? @guard.else) @guard
+([(expression_switch_statement value: (_)? @switch.subject [(expression_case value: (_) @switch.value.each) (default_case) @switch.default] @switch.case)
+  (type_switch_statement [(type_case) (default_case) @switch.default] @switch.case)] @switch
+ (#set! breaks))
+(select_statement (#set! breaks) (#set! blocks)) @switch @switch.case.each
 (for_statement body: (_) @loop.body) @loop
+(for_statement (for_clause condition: (_)? @loop.condition update: (_)? @loop.update)) @loop
+(for_statement . [(binary_expression) (unary_expression) (identifier) (selector_expression) (call_expression) (true)] @loop.condition) @loop
+(for_statement . (block) (#set! endless)) @loop
+(for_statement (range_clause right: (selector_expression field: (_) @_ticks)) (#eq? @_ticks "C") (#set! endless)) @loop
+(labeled_statement label: (_) @target.name) @target
+(return_statement) @return
+(break_statement (label_name)? @exit.label (#set! breaks)) @exit
+(continue_statement (label_name)? @exit.label (#set! again)) @exit
+(goto_statement (label_name) @exit.label (#set! goes)) @exit
+(expression_statement (call_expression function: (_) @_ends) (#match? @_ends "^(panic|os\\.Exit|\\w+\\.(Fatal|Panic)(f|ln)?|\\w+\\.FailNow)$") (#set! throws)) @exit
+(unary_expression operator: "!" operand: (_) @test.operand (#set! not)) @test
+(binary_expression left: (_) @test.operand operator: "&&" right: (_) @test.operand (#set! and)) @test
+(binary_expression left: (_) @test.operand operator: "||" right: (_) @test.operand (#set! or)) @test
+(binary_expression left: (_) @test.operand operator: "==" right: (_) @test.operand (#set! equal)) @test
+(binary_expression left: (_) @test.operand operator: "!=" right: (_) @test.operand (#set! unequal)) @test
 (for_statement (range_clause !left)) @await
 ; Neither a deadline nor a look that does not block waits for a goroutine.
 ((unary_expression operator: "<-" operand: (call_expression) @_signal) @await (#match? @_signal "^time\\.|[cC]tx\\.Done\\(") (#set! skip))
 (select_statement (communication_case (receive_statement right: (_) @await)) (default_case) (#set! skip))
-(block [(return_statement) (break_statement)] .) @exit
-((continue_statement) @exit (#set! again))
-[(expression_case [(return_statement) (break_statement (label_name))] .)
- (type_case [(return_statement) (break_statement (label_name))] .)
- (communication_case [(return_statement) (break_statement (label_name))] .)
- (default_case [(return_statement) (break_statement (label_name))] .)] @exit
 
 (import_spec !name path: (_) @import.module (#set! local tail)) @import
 (import_spec name: [(package_identifier) (blank_identifier)] @import.local path: (_) @import.module) @import

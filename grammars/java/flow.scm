@@ -66,17 +66,29 @@
 [(parenthesized_expression (_) @pass.value) (cast_expression value: (_) @pass.value) (array_creation_expression value: (_) @pass.value)
  (ternary_expression consequence: (_) @pass.value alternative: (_) @pass.value)] @pass
 
-; What protects or repeats code
+; Control flow
 (_ body: (_) @try.body (catch_clause (_ name: (_) @_error) body: (_) @try.handler) (#not-match? @_error "^(ignore|expected|unused|_$)")) @try
 ; Such a name says that the handler is empty on purpose, so it counts as part of the handler.
 (_ body: (_) @try.body (catch_clause (_ name: (_) @_error)) @try.handler (#match? @_error "^(ignore|expected|unused|_$)")) @try
-(if_statement condition: (_) @guard.condition) @guard
-(if_statement alternative: (_) @guard.else) @guard
-(block (if_statement
-  consequence: [(return_statement) (throw_statement) (continue_statement) (break_statement)
-                (block [(return_statement) (throw_statement) (continue_statement) (break_statement)])]) @guard) @guard.block
-[(for_statement body: (_) @loop.body) (enhanced_for_statement body: (_) @loop.body)
- (while_statement body: (_) @loop.body) (do_statement body: (_) @loop.body)] @loop
+(_ body: (_) @try.body (finally_clause) @try.finally) @try
+(if_statement condition: (_) @guard.condition alternative: (_)? @guard.else) @guard
+(ternary_expression condition: (_) @guard.condition alternative: (_) @guard.else) @guard
+(switch_expression body: (_) @switch.case.each (#set! breaks)) @switch
+(switch_expression body: (_ (switch_block_statement_group)) (#set! falls)) @switch
+(switch_expression body: (_ (_ (switch_label "default" @switch.default)))) @switch
+[(for_statement condition: (_)? @loop.condition body: (_) @loop.body) (enhanced_for_statement body: (_) @loop.body)
+ (while_statement condition: (_) @loop.condition body: (_) @loop.body)] @loop
+(do_statement body: (_) @loop.body condition: (_) @loop.condition (#set! last)) @loop
+(labeled_statement . (identifier) @target.name) @target
+(return_statement) @return
+(break_statement (identifier)? @exit.label (#set! breaks)) @exit
+(continue_statement (identifier)? @exit.label (#set! again)) @exit
+(throw_statement (#set! throws)) @exit
+(unary_expression operator: "!" operand: (_) @test.operand (#set! not)) @test
+(binary_expression left: (_) @test.operand operator: "&&" right: (_) @test.operand (#set! and)) @test
+(binary_expression left: (_) @test.operand operator: "||" right: (_) @test.operand (#set! or)) @test
+(binary_expression left: (_) @test.operand operator: "==" right: (_) @test.operand (#set! equal)) @test
+(binary_expression left: (_) @test.operand operator: "!=" right: (_) @test.operand (#set! unequal)) @test
 
 (import_declaration (scoped_identifier scope: (_) @import.module name: (_) @import.name @import.local) . (#set! qualified)) @import
 (import_declaration (_) @import.module . (asterisk) (#set! wildcard) (#set! qualified)) @import

@@ -87,12 +87,18 @@
  (elvis_expression (_) @pass.value) (callable_reference . (simple_identifier) @pass.value)
  (if_expression consequence: (_) @pass.value alternative: (_) @pass.value)] @pass
 
-; What protects or repeats code
+; Control flow
 (try_expression (statements) @try.body (catch_block) @try.handler) @try
 (try_expression (statements) . (catch_block) @_only . (finally_block)? . (#match? @_only "^[^{]*\\{\\s*\\}$") (#set! empty) (#set! comments)) @try
 (if_expression condition: (_) @guard.condition) @guard
 (if_expression alternative: (_) @guard.else) @guard
-(statements (if_expression consequence: (control_structure_body [(jump_expression) (statements (jump_expression))])) @guard) @guard.block
+(try_expression (statements) @try.body (finally_block) @try.finally) @try
+(when_expression (when_entry) @switch.case) @switch
+(when_expression (when_entry "else" @switch.default)) @switch
+(jump_expression ["return" "return@"]) @return
+(jump_expression "break" (#set! breaks)) @exit
+(jump_expression "continue" (#set! again)) @exit
+(jump_expression "throw" (#set! throws)) @exit
 [(for_statement (control_structure_body) @loop.body) (while_statement (control_structure_body) @loop.body)
  (do_while_statement (control_structure_body) @loop.body)] @loop
 

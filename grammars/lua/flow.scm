@@ -41,10 +41,11 @@
 (binary_expression left: (_) @pass.value "or" right: (_) @pass.value) @pass
 (binary_expression "and" right: (_) @pass.value) @pass
 
-; What protects or repeats code
+; Control flow
 (if_statement condition: (_) @guard.condition) @guard
 (if_statement alternative: (_) @guard.else) @guard
-(block (if_statement consequence: (block [(return_statement) (break_statement)])) @guard) @guard.block
+(return_statement) @return
+(break_statement (#set! breaks)) @exit
 [(for_statement body: (_) @loop.body) (while_statement body: (_) @loop.body) (repeat_statement body: (_) @loop.body)] @loop
 
 (function_call name: (identifier) @_require arguments: (_ . (string content: (_) @import.module)) (#eq? @_require "require")) @import

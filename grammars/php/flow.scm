@@ -82,11 +82,15 @@
  (binary_expression left: (_) @pass.value operator: "??" right: (_) @pass.value)
  (object_creation_expression (anonymous_class) @pass.value)] @pass
 
-; What protects or repeats code
+; Control flow
 (try_statement body: (_) @try.body (catch_clause body: (_) @try.handler)) @try
 (if_statement condition: (_) @guard.condition) @guard
 (if_statement alternative: (_) @guard.else) @guard
-(compound_statement (if_statement body: (compound_statement [(return_statement) (continue_statement) (break_statement)])) @guard) @guard.block
+(switch_statement body: (_) @switch.case.each (#set! falls) (#set! breaks)) @switch
+(return_statement) @return
+(break_statement (#set! breaks)) @exit
+(continue_statement (#set! again)) @exit
+(throw_expression (#set! throws)) @exit
 [(for_statement body: (_) @loop.body) (foreach_statement body: (_) @loop.body) (while_statement body: (_) @loop.body) (do_statement body: (_) @loop.body)] @loop
 
 ; Imports

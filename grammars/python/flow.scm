@@ -2,7 +2,7 @@
 
 ; Assignment declares, in the whole function.
 (assignment left: (_) @declare.target type: (_)? @declare.type right: (_)? @declare.value) @declare
-(augmented_assignment left: (_) @declare.target right: (_) @declare.value) @declare
+(augmented_assignment left: (_) @declare.target right: (_) @declare.value (#set! updates)) @declare
 (named_expression name: (_) @declare.target value: (_) @declare.value (#set! scope function)) @declare
 (as_pattern . (_) @declare.value alias: (_) @declare.target) @declare
 (with_statement (with_clause (with_item value: (as_pattern) @declare)) body: (_) @declare.closedBy)
@@ -49,7 +49,7 @@
 (await (_) @await.value) @await
 (for_statement "async" right: (_) @await @await.value)
 (expression_statement . (list_comprehension body: (call) @discard.value) .) @discard
-(expression_statement . [(call) (boolean_operator) (conditional_expression)] @discard.value .) @discard
+(expression_statement . [(call) (boolean_operator) (conditional_expression) (parenthesized_expression)] @discard.value .) @discard
 
 ; Expressions that hand a value on
 (parenthesized_expression (_) @pass.value) @pass
@@ -60,17 +60,25 @@
 (conditional_expression . (_) @pass.value (_) (_) @pass.value .) @pass
 (boolean_operator left: (_) @pass.value right: (_) @pass.value) @pass
 
-; What protects or repeats code
-(try_statement body: (_) @try.body (except_clause (block) @try.handler)) @try
-(try_statement (except_clause (block (return_statement))) (#set! leaves)) @try
-(try_statement (except_clause . (block) @_handler) (#not-match? @_handler "\\braise\\b") (#set! broad)) @try
-(block [(return_statement) (break_statement)] .) @exit
-((continue_statement) @exit (#set! again))
-(if_statement condition: (_) @guard.condition) @guard
-(if_statement alternative: (_) @guard.else) @guard
-(block (if_statement
-  consequence: (block [(return_statement) (raise_statement) (continue_statement) (break_statement)])) @guard) @guard.block
-[(for_statement body: (_) @loop.body) (while_statement body: (_) @loop.body)] @loop
+; Control flow
+(try_statement body: (_) @try.body (else_clause)? @try.else (finally_clause)? @try.finally) @try
+(try_statement (except_clause (block) @try.handler)) @try
+(try_statement (except_clause . (block) @try.broad)) @try
+(if_statement condition: (_) @guard.condition alternative: (_)? @guard.else) @guard
+(if_statement alternative: (elif_clause condition: (_) @guard.condition)) @guard
+(conditional_expression . (_) @guard.then . (_) @guard.condition . (_) @guard.else) @guard
+(match_statement body: (_) @switch.case.each) @switch
+[(for_statement body: (_) @loop.body) (while_statement condition: (_) @loop.condition body: (_) @loop.body)] @loop
+(generator_expression body: (_) . (for_in_clause right: (_) @loop.eager) (#set! lazy)) @loop
+(return_statement) @return
+(break_statement (#set! breaks)) @exit
+(continue_statement (#set! again)) @exit
+(raise_statement (#set! throws)) @exit
+(not_operator argument: (_) @test.operand (#set! not)) @test
+(boolean_operator left: (_) @test.operand operator: "and" right: (_) @test.operand (#set! and)) @test
+(boolean_operator left: (_) @test.operand operator: "or" right: (_) @test.operand (#set! or)) @test
+(comparison_operator . (_) @test.operand ["==" "is"] . (_) @test.operand . (#set! equal)) @test
+(comparison_operator . (_) @test.operand ["!=" "is not"] . (_) @test.operand . (#set! unequal)) @test
 
 ; Imports
 (import_statement name: (dotted_name) @import @import.module (#set! local head))

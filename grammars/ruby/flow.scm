@@ -95,7 +95,7 @@
 (call !receiver method: (identifier) @_maker block: (_) @pass.value (#any-of? @_maker "lambda" "proc")) @pass
 (call !receiver method: (identifier) @_maker block: (_) @argument (#any-of? @_maker "lambda" "proc") (#set! skip)) @call
 
-; What protects or repeats code.
+; Control flow.
 [(begin (rescue) @try @try.handler) (body_statement (rescue) @try @try.handler)] @try.from
 ((rescue !body) @try (#not-match? @try "#") (#set! empty) (#set! comments))
 ((rescue !body) @try . (comment) (#set! empty false))
@@ -103,8 +103,12 @@
 (rescue_modifier body: (_) @try.body handler: (_) @try.handler) @try
 [(if condition: (_) @guard.condition) (unless condition: (_) @guard.condition) (conditional condition: (_) @guard.condition)] @guard
 [(if alternative: (_) @guard.else) (unless alternative: (_) @guard.else) (conditional alternative: (_) @guard.else)] @guard
-(body_statement [(if_modifier body: [(return) (next) (break)] condition: (_) @guard.condition)
-                 (unless_modifier body: [(return) (next) (break)] condition: (_) @guard.condition)] @guard) @guard.block
+[(if_modifier body: (_) @guard.then condition: (_) @guard.condition) (unless_modifier body: (_) @guard.then condition: (_) @guard.condition)] @guard
+([(unless) (unless_modifier)] @guard (#set! unless))
+(case [(when) (else) @switch.default] @switch.case) @switch
+(return "return") @return
+(break "break" (#set! breaks)) @exit
+(next "next" (#set! again)) @exit
 [(for body: (_) @loop.body) (while body: (_) @loop.body) (until body: (_) @loop.body)] @loop
 
 ; Imports

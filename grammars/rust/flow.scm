@@ -96,11 +96,13 @@
  (if_expression consequence: (_) @pass.value alternative: (else_clause (_) @pass.value))
  (match_expression body: (_ (match_arm value: (_) @pass.value)))] @pass
 
-; What protects or repeats code
+; Control flow
 (if_expression condition: (_) @guard.condition) @guard
 (if_expression alternative: (_) @guard.else) @guard
-(block (expression_statement (if_expression
-  consequence: (block (expression_statement [(return_expression) (continue_expression) (break_expression)]))) @guard)) @guard.block
+(match_expression body: (_) @switch.case.each (#set! blocks)) @switch
+(return_expression) @return
+(break_expression (#set! breaks)) @exit
+(continue_expression (#set! again)) @exit
 [(for_expression body: (_) @loop.body) (while_expression body: (_) @loop.body) (loop_expression body: (_) @loop.body)] @loop
 
 ; Imports. Each leaf of a `use` tree gets the paths of the lists around it.

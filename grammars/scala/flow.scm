@@ -70,7 +70,7 @@
  (if_expression consequence: (_) @pass.value alternative: (_) @pass.value)] @pass
 (colon_argument (indented_block) @pass (#set! skip))
 
-; What protects or repeats code
+; Control flow
 (try_expression body: (_) @try.body (catch_clause) @try.handler) @try
 (try_expression (catch_clause) @_catch (#match? @_catch "^catch[\\s{]*case[^=]*=>[\\s(){}]*$") (#set! empty) (#set! comments)) @try
 (if_expression condition: (_) @guard.condition) @guard

@@ -91,12 +91,19 @@
 
 (property_declaration value: (if_statement (statements . (_) @pass.value .)) @pass)
 
-; What protects or repeats code
+; Control flow
 (do_statement (statements) @try.body (catch_block) @try.handler) @try
 (do_statement (statements) . (catch_block) @_only . (#match? @_only "^[^{]*\\{\\s*\\}$") (#set! empty) (#set! comments)) @try
 (if_statement . (_) @guard.condition) @guard
 (if_statement (else) @guard.else) @guard
-(statements (guard_statement . (_) @guard.condition) @guard) @guard.block
+(guard_statement . (_) @guard.condition (else) @guard.else) @guard
+(switch_statement (switch_entry) @switch.case (#set! breaks) (#set! blocks)) @switch
+(control_transfer_statement "return") @return
+(control_transfer_statement "break" (#set! breaks)) @exit
+(control_transfer_statement "continue" (#set! again)) @exit
+(control_transfer_statement (throw_keyword) (#set! throws)) @exit
+(for_statement "await" (#set! endless)) @loop
+(while_statement condition: (_) @_test (#match? @_test "^(true|!Task)") (#set! endless)) @loop
 [(for_statement (statements) @loop.body) (while_statement (statements) @loop.body) (repeat_while_statement (statements) @loop.body)] @loop
 
 (import_declaration (identifier) @import.module (#set! wildcard)) @import

@@ -32,6 +32,7 @@
   (#any-of? @_name "Pick" "Omit" "Partial" "Required" "Readonly" "NonNullable" "Promise")) @pass
 
 [(as_expression . (_) @pass.value) (satisfies_expression . (_) @pass.value) (non_null_expression (_) @pass.value)] @pass
+(expression_statement [(as_expression) (satisfies_expression) (non_null_expression)] @discard.value) @discard
 
 ; The grammar takes `await f<T>(x)` for a call of `await f`.
 (call_expression function: (await_expression)) @await @await.value

@@ -44,7 +44,7 @@ export class Confirmer {
   private hopsAsked = 0;
 
   constructor(
-    private readonly call: Call,
+    readonly call: Call,
     readonly semantic: Semantic,
   ) {}
 

@@ -1,4 +1,4 @@
-import type { Hint, Program } from "../lifecycle/values/program.js";
+import type { Hint, Program } from "../lifecycle/program.js";
 import type { Confirmer } from "./confirm.js";
 
 const MOST_QUESTIONS = 60;

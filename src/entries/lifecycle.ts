@@ -1,14 +1,14 @@
 // The analysis in the shapes that tools give: findings, retention and flags, with their hops judged.
 import type { Call } from "../engine/call.js";
 import type { Analysis } from "../lifecycle/analysis.js";
-import { calleeName, chainOf } from "../lifecycle/retention/chain.js";
+import { type Hazard, hazardsOf } from "../lifecycle/driver.js";
+import type { Question } from "../lifecycle/program.js";
+import { chainOf } from "../lifecycle/retention/chain.js";
 import { DETACHED_AS } from "../lifecycle/retention/flags.js";
 import type { Frame } from "../lifecycle/retention/late-runs.js";
-import type { Hazard } from "../lifecycle/rules/rule.js";
-import { delayOf } from "../lifecycle/values/delays.js";
-import type { FlowFile } from "../lifecycle/values/flow-file.js";
+import { delayOf } from "../lifecycle/values/constants.js";
+import { calleeName, type FlowFile } from "../lifecycle/values/flow-file.js";
 import type { FunctionValue } from "../lifecycle/values/graph.js";
-import type { Question } from "../lifecycle/values/program.js";
 import { bySeverity, type Finding, type Retention } from "../model/finding.js";
 import type { SourceFile } from "../workspace/source-file.js";
 import { Confirmer, isRefuted } from "./confirm.js";
@@ -46,8 +46,9 @@ export async function findingsIn(
   paths: ReadonlySet<string>,
   confirmer: Confirmer,
 ): Promise<Finding[]> {
-  const hazards = analysis.hazards.filter(({ file, subject, links = [] }) =>
-    [file, subject?.file, ...links.map((link) => link.file)].some((each) => each && paths.has(each.path)),
+  const hazards = hazardsOf(analysis, confirmer.call.engine.workspace.settings.rules ?? {}).filter(
+    ({ file, subject, links = [] }) =>
+      [file, subject?.file, ...links.map((link) => link.file)].some((each) => each && paths.has(each.path)),
   );
   const findings = await Promise.all(hazards.map((hazard) => findingOf(hazard, confirmer)));
   return findings.filter(({ hops = [] }) => !isRefuted(hops)).sort(bySeverity);

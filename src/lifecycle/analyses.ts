@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import type { Watcher } from "../workspace/watcher.js";
 import { Analysis } from "./analysis.js";
-import { Program, type Question } from "./values/program.js";
+import { Program, type Question } from "./program.js";
 import type { Sources } from "./values/reading.js";
 
 const CACHED_CHARACTERS = 6_000_000;

@@ -1,55 +1,50 @@
 import { isAssumed } from "../languages/library.js";
 import { groupBy, uniqueBy } from "../model/collections.js";
+import { Teardown } from "./frameworks/teardown.js";
+import type { Program } from "./program.js";
 import { type Exposure, findExposures } from "./retention/exposures.js";
 import { type Frame, isRetained, lateRuns } from "./retention/late-runs.js";
-import type { Hazard } from "./rules/rule.js";
-import { RULES, weighed } from "./rules/rules.js";
-import { isSilenced } from "./rules/silence.js";
-import { withCallers } from "./summaries/call-graph.js";
-import { Liveness } from "./summaries/liveness.js";
-import { Teardown } from "./summaries/teardown.js";
+import { Cancellations } from "./summaries/cancellations.js";
+import { StaleUses } from "./summaries/stale-uses.js";
 import { detachment } from "./summaries/timing.js";
 import type { FunctionValue } from "./values/graph.js";
-import type { Program } from "./values/program.js";
-import { type ShortLivedUse, shortLivedUses } from "./values/short-lived.js";
+import { shortLivedUses, type UsesByFunction } from "./values/short-lived.js";
 
 /** What follows from a solved program. Each part is worked out on first use. */
 export class Analysis {
+  #cancellations?: Cancellations;
   #teardown?: Teardown;
-  #shortLivedUses?: Map<FunctionValue, ShortLivedUse[]>;
-  #leadingToUses?: Set<FunctionValue>;
-  #liveness?: Liveness;
+  #shortLivedUses?: UsesByFunction;
+  #staleUses?: StaleUses;
   #exposures?: Exposure[];
   #bySubject?: Map<FunctionValue, Exposure[]>;
-  #hazards?: Hazard[];
   #retained?: Map<FunctionValue, Frame[]>;
 
   constructor(readonly program: Program) {}
 
+  get cancellations(): Cancellations {
+    this.#cancellations ??= new Cancellations(this.program.modelled);
+    return this.#cancellations;
+  }
+
   get teardown(): Teardown {
-    this.#teardown ??= new Teardown(this.program);
+    this.#teardown ??= new Teardown(this.program, this.shortLivedUses, this.cancellations);
     return this.#teardown;
   }
 
-  get shortLivedUses(): ReadonlyMap<FunctionValue, ShortLivedUse[]> {
+  get shortLivedUses(): UsesByFunction {
     this.#shortLivedUses ??= shortLivedUses(this.program.files.values());
     return this.#shortLivedUses;
   }
 
-  /** The functions that use a short-lived value, and all that lead to those. */
-  get leadingToUses(): ReadonlySet<FunctionValue> {
-    this.#leadingToUses ??= withCallers(this.shortLivedUses.keys());
-    return this.#leadingToUses;
-  }
-
-  get liveness(): Liveness {
-    this.#liveness ??= new Liveness(this.teardown, this.shortLivedUses);
-    return this.#liveness;
+  get staleUses(): StaleUses {
+    this.#staleUses ??= new StaleUses(this.shortLivedUses, this.teardown.ending);
+    return this.#staleUses;
   }
 
   /** Late uses of short-lived values, protected or not. */
   get exposures(): readonly Exposure[] {
-    this.#exposures ??= findExposures(this.shortLivedUses, this.liveness);
+    this.#exposures ??= findExposures(this.shortLivedUses, this.teardown.ending);
     return this.#exposures;
   }
 
@@ -57,13 +52,6 @@ export class Analysis {
   exposuresIn({ fn, start }: Frame): Exposure[] {
     this.#bySubject ??= groupBy(this.exposures, ({ subject }) => subject.fn);
     return this.#bySubject.get(fn)?.filter(({ subject }) => subject.start.call === start.call) ?? [];
-  }
-
-  get hazards(): readonly Hazard[] {
-    this.#hazards ??= RULES.flatMap((rule) => [...rule(this)])
-      .filter((hazard) => !isSilenced(hazard))
-      .map((hazard) => weighed(hazard, this.program.roles));
-    return this.#hazards;
   }
 
   /** For a function of the files in question: one frame for each detached call that it is kept for. */

@@ -10,7 +10,7 @@ import { embeddedLanguageOf } from "./outline/declared-units.js";
 import { outline } from "./outline/outline.js";
 import type { FlatTree } from "./query/flat-tree.js";
 import { nestFlowTags } from "./tag-tree.js";
-import { outerFirst, Tag } from "./tags.js";
+import { KINDS, outerFirst, Tag } from "./tags.js";
 
 /** A file's facts, with what they were made from. It stays in its thread. */
 export interface Extraction {
@@ -34,11 +34,11 @@ export function extract(grammar: Grammar, text: string): Extraction {
   const { language, library } = grammar;
   return grammar.withTree(text, (tree, ...parse) => {
     const { tags, trees, statements, errors } = withScripts(grammar, text, tree, read(grammar, text, tree, ...parse));
-    const root = new Tag("scope", 0, 0, text.length + 1);
+    const root = new Tag("scope", KINDS.indexOf("scope"), 0, text.length + 1);
     const size = nestFlowTags(root, tags);
     if (language.query.includes(".declarator")) resolveDeclarators(root, tags);
-    const lowering = lower(text, language.scopes, root, size);
-    const listed = tags.filter((tag) => !tag.isFlow || tag.kind === "function");
+    const lowering = lower(text, language.scopes, root, size, tags);
+    const listed = tags.filter((tag) => !(tag.isFlow || tag.isControl) || tag.kind === "function");
     const units = outline({ text, language, library, root, tags: listed, lowering });
     if (measuresComplexity(language)) measureComplexity(units, listed);
     markForwarding(units, lowering.builder.facts, text);

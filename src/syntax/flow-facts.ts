@@ -1,6 +1,7 @@
 // What every language is lowered to. Ids are positions in one file's tables; offsets count UTF-16 units.
 import { itemAt } from "../model/collections.js";
 import type { Span } from "../model/lines.js";
+import type { Control } from "./control-facts.js";
 
 export type PlaceId = number;
 export type FunctionId = number;
@@ -37,6 +38,11 @@ export interface Place {
   closedAt?: number;
   /** It is static, or a reference to something outside its function. */
   outlivesFunction?: boolean;
+  reference?: "constant" | "mutable";
+  /** Its members are reached through a pointer. */
+  isPointer?: boolean;
+  /** It is bound to the first element of a list. */
+  isFirstElement?: boolean;
 }
 
 export interface Parameter {
@@ -65,6 +71,8 @@ export interface FunctionFact extends Span {
   /** One place for each value that it returns. */
   results: PlaceId[];
   async: boolean;
+  /** Reading its property runs it. */
+  isGetter?: boolean;
   /** Where the language says how a closure holds its captures. The narrowest span comes first. */
   holdings?: Holding[];
 }
@@ -84,6 +92,8 @@ export interface Move {
   to: PlaceId;
   fn: FunctionId;
   at: number;
+  /** Where the value has been evaluated. */
+  end: number;
 }
 
 export interface Argument extends Span {
@@ -105,6 +115,10 @@ export interface CallFact extends Span {
   arguments: Argument[];
   results: PlaceId[];
   usage: "used" | "awaited" | "returned" | "discarded";
+  /** It is written as the making of an object, as with `new`. */
+  constructs?: boolean;
+  /** Its result is discarded in so many words, as with `void`. */
+  isVoided?: boolean;
 }
 
 /** A whole member chain, such as `ctx.ui.theme`. */
@@ -112,6 +126,8 @@ export interface Use extends Span {
   kind: "read" | "write" | "call" | "type";
   place: PlaceId;
   fn: FunctionId;
+  /** It takes the address of the place. */
+  isAddress?: boolean;
 }
 
 export interface ImportFact {
@@ -126,39 +142,6 @@ export interface ImportFact {
   at: number;
 }
 
-/** Code whose errors are caught. */
-export interface Try extends Span {
-  fn: FunctionId;
-  handler: Span;
-  /** The handler returns, so the code below runs only if nothing was thrown. */
-  leaves: boolean;
-  /** It also catches the signals that should end the program, and throws none of them on. */
-  broad: boolean;
-}
-
-/** Code that runs only after a condition was tested. */
-export interface Guard extends Span {
-  fn: FunctionId;
-  condition: Span;
-  /** Where its branch leaves, the code from here on runs only if the condition was false. */
-  rest?: number;
-  /** Where its other branches start. */
-  otherwise: number[];
-}
-
-export interface Loop extends Span {
-  fn: FunctionId;
-  body: Span;
-}
-
-export interface Await extends Span {
-  fn: FunctionId;
-}
-
-export interface Throw extends Span {
-  fn: FunctionId;
-}
-
 export interface FlowFacts {
   places: Place[];
   functions: FunctionFact[];
@@ -167,15 +150,7 @@ export interface FlowFacts {
   calls: CallFact[];
   uses: Use[];
   imports: ImportFact[];
-  tries: Try[];
-  guards: Guard[];
-  loops: Loop[];
-  awaits: Await[];
-  /** Blocks that end by leaving their loop or function. */
-  exits: Span[];
-  /** Statements that start a loop's next round. */
-  continues: Span[];
-  throws: Throw[];
+  controls: Control[];
 }
 
 export interface PlacePath {

@@ -6,7 +6,9 @@ import type { Argument, CallFact, FlowFacts, Move, Place, Use } from "./flow-fac
 type LongTable = "places" | "moves" | "uses" | "calls";
 
 export interface PackedFacts extends Omit<FileFacts, "flow"> {
-  flow: Omit<FlowFacts, LongTable>;
+  flow: Omit<FlowFacts, LongTable | "controls">;
+  /** As JSON, which is read faster than small objects are cloned. */
+  controls: string;
   /** The long tables, row by row. A word stands as its position in `words`. */
   numbers: Int32Array;
   words: string[];
@@ -14,22 +16,23 @@ export interface PackedFacts extends Omit<FileFacts, "flow"> {
 
 const ABSENT = -1;
 
-export function pack({ flow: { places, moves, uses, calls, ...flow }, ...rest }: FileFacts): PackedFacts {
+export function pack({ flow: { places, moves, uses, calls, controls, ...flow }, ...rest }: FileFacts): PackedFacts {
   const writer = new Writer();
   writer.rows(places, writePlace);
   writer.rows(moves, writeMove);
   writer.rows(uses, writeUse);
   writer.rows(calls, writeCall);
-  return { ...rest, flow, numbers: new Int32Array(writer.numbers), words: [...writer.positions.keys()] };
+  const [numbers, words] = [new Int32Array(writer.numbers), [...writer.positions.keys()]];
+  return { ...rest, flow, controls: JSON.stringify(controls), numbers, words };
 }
 
-export function unpack({ numbers, words, flow, ...rest }: PackedFacts): FileFacts {
+export function unpack({ numbers, words, flow, controls, ...rest }: PackedFacts): FileFacts {
   const reader = new Reader(numbers, words);
   const places = reader.rows(readPlace);
   const moves = reader.rows(readMove);
   const uses = reader.rows(readUse);
   const calls = reader.rows(readCall);
-  return { ...rest, flow: { ...flow, places, moves, uses, calls } };
+  return { ...rest, flow: { ...flow, places, moves, uses, calls, controls: JSON.parse(controls) } };
 }
 
 class Writer {
@@ -51,15 +54,16 @@ function writePlace(place: Place, writer: Writer): void {
   const { kind, name, base = ABSENT, owner, at, block = ABSENT, initial, closedAt = ABSENT, outlivesFunction } = place;
   writer.numbers.push(writer.word(kind), writer.word(name), base, owner, at, block, initial ? 1 : 0);
   if (initial) writer.numbers.push(initial.start, initial.end);
-  writer.numbers.push(closedAt, outlivesFunction ? 1 : 0);
+  writer.numbers.push(closedAt, outlivesFunction ? 1 : 0, writer.word(place.reference));
+  writer.numbers.push(place.isPointer ? 1 : 0, place.isFirstElement ? 1 : 0);
 }
 
-function writeMove({ kind, from, to, fn, at }: Move, writer: Writer): void {
-  writer.numbers.push(writer.word(kind), from, to, fn, at);
+function writeMove({ kind, from, to, fn, at, end }: Move, writer: Writer): void {
+  writer.numbers.push(writer.word(kind), from, to, fn, at, end);
 }
 
-function writeUse({ kind, place, fn, start, end }: Use, writer: Writer): void {
-  writer.numbers.push(writer.word(kind), place, fn, start, end);
+function writeUse({ kind, place, fn, start, end, isAddress }: Use, writer: Writer): void {
+  writer.numbers.push(writer.word(kind), place, fn, start, end, isAddress ? 1 : 0);
 }
 
 function writeArgument({ start, end, place = ABSENT, name, trailing, spread }: Argument, writer: Writer): void {
@@ -67,12 +71,12 @@ function writeArgument({ start, end, place = ABSENT, name, trailing, spread }: A
 }
 
 function writeCall(
-  { start, end, fn, callee, nameAt, arguments: given, results, usage }: CallFact,
+  { start, end, fn, callee, nameAt, arguments: given, results, usage, constructs, isVoided }: CallFact,
   writer: Writer,
 ): void {
   writer.numbers.push(start, end, fn, callee, nameAt);
   writer.rows(given, writeArgument);
-  writer.numbers.push(results.length, ...results, writer.word(usage));
+  writer.numbers.push(results.length, ...results, writer.word(usage), constructs ? 1 : 0, isVoided ? 1 : 0);
 }
 
 class Reader {
@@ -100,9 +104,9 @@ class Reader {
     return itemAt(this.words, this.number()) as Word;
   }
 
-  optionalWord(): string | undefined {
+  optionalWord<Word extends string>(): Word | undefined {
     const position = this.optional();
-    return position === undefined ? undefined : this.words[position];
+    return position === undefined ? undefined : (this.words[position] as Word);
   }
 
   rows<Row>(read: (reader: Reader) => Row): Row[] {
@@ -122,6 +126,9 @@ const readPlace = (reader: Reader): Place => ({
   initial: reader.flag() && { start: reader.number(), end: reader.number() },
   closedAt: reader.optional(),
   outlivesFunction: reader.flag(),
+  reference: reader.optionalWord(),
+  isPointer: reader.flag(),
+  isFirstElement: reader.flag(),
 });
 
 const readMove = (reader: Reader): Move => ({
@@ -130,6 +137,7 @@ const readMove = (reader: Reader): Move => ({
   to: reader.number(),
   fn: reader.number(),
   at: reader.number(),
+  end: reader.number(),
 });
 
 const readUse = (reader: Reader): Use => ({
@@ -138,6 +146,7 @@ const readUse = (reader: Reader): Use => ({
   fn: reader.number(),
   start: reader.number(),
   end: reader.number(),
+  isAddress: reader.flag(),
 });
 
 const readArgument = (reader: Reader): Argument => ({
@@ -160,4 +169,6 @@ const readCall = (reader: Reader): CallFact => ({
   arguments: reader.rows(readArgument),
   results: reader.rows(readResult),
   usage: reader.word(),
+  constructs: reader.flag(),
+  isVoided: reader.flag(),
 });

@@ -13,7 +13,7 @@ export const spanKey = ({ start, end }: Span): string => `${start}:${end}`;
 export function adjustSpans(tags: readonly Tag[], tree: FlatTree, text: string, used: ReadonlySet<string>): Tag[] {
   let opaqueUntil = 0;
   let kept = tags.filter((tag) => {
-    if (tag.start < opaqueUntil && tag.isFlow) return false;
+    if (tag.start < opaqueUntil && (tag.isFlow || tag.isControl)) return false;
     if (tag.has("opaque")) opaqueUntil = tag.end;
     return !tag.has("skip");
   });

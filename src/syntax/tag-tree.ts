@@ -8,10 +8,13 @@ export function nestFlowTags(root: Tag, tags: readonly Tag[]): number {
   let open = root;
   let count = 0;
   for (const tag of tags) {
-    if (!tag.isFlow) continue;
-    while (open.parent && !covers(open, tag)) open = open.parent;
+    if (!tag.isFlow && !tag.isControl) continue;
+    let around = open;
+    while (around.parent && !covers(around, tag)) around = around.parent;
+    tag.parent = around;
+    if (tag.isControl) continue;
     tag.position = ++count;
-    open.adopt(tag);
+    around.adopt(tag);
     open = tag;
   }
   return count + 1;
@@ -38,10 +41,14 @@ export function childOver({ children }: Tag, span: Span): Tag | undefined {
   return child && covers(child, span) ? child : undefined;
 }
 
+/** Parentheses, a cast or the like: it always has the value of its one operand. */
+export const isTransparent = (tag: Tag): boolean =>
+  tag.kind === "pass" && tag.parts("value").length === 1 && !tag.has("conditional");
+
 /** The tag at a span, seen through parentheses, casts and the like. */
 export function bareTagAt(from: Tag, span: Span | undefined): Tag | undefined {
   let tag = tagAt(from, span);
-  while (tag?.kind === "pass" && tag.parts("value").length === 1) tag = tagAt(tag, tag.part("value"));
+  while (tag && isTransparent(tag)) tag = tagAt(tag, tag.part("value"));
   return tag;
 }
 

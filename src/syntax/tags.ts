@@ -2,13 +2,11 @@
 import type { Span } from "../model/lines.js";
 import type { NodeId } from "./query/flat-tree.js";
 
+/** They stand beside the tree of flow tags, and outside any flow tag of the same text. */
+const CONTROL_KINDS = ["target", "exit", "loop", "switch", "guard", "try", "test"] as const;
 /** From the outside in: the order in which tags of the same text nest. */
 const FLOW_KINDS = [
   "opaque",
-  "exit",
-  "loop",
-  "guard",
-  "try",
   "scope",
   "discard",
   "return",
@@ -34,7 +32,7 @@ const FLOW_KINDS = [
 const OUTLINE_KINDS = ["symbol", "callback", "region", "wrapper", "decorator", "comment", "branch"] as const;
 /** Only the index reads these. */
 const INDEX_KINDS = ["package", "words", "label", "open"] as const;
-export const KINDS = [...FLOW_KINDS, ...OUTLINE_KINDS, ...INDEX_KINDS];
+export const KINDS = [...CONTROL_KINDS, ...FLOW_KINDS, ...OUTLINE_KINDS, ...INDEX_KINDS];
 const NO_SPANS: readonly Span[] = [];
 const NO_TAGS: readonly Tag[] = [];
 const NO_SETTINGS: readonly Setting[] = [];
@@ -77,8 +75,12 @@ export class Tag implements Span {
     readonly twin?: Tag,
   ) {}
 
+  get isControl(): boolean {
+    return this.rank < CONTROL_KINDS.length;
+  }
+
   get isFlow(): boolean {
-    return this.rank < FLOW_KINDS.length;
+    return !this.isControl && this.rank < CONTROL_KINDS.length + FLOW_KINDS.length;
   }
 
   parts(name: string): readonly Span[] {

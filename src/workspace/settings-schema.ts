@@ -49,6 +49,11 @@ const PROJECT_KEYS = {
     description: "Globs never to read or write, beside the usual secret files. The user's `!glob` allows a file.",
   },
   models: { type: "array", items: MODEL_SCHEMA, description: "Library models: schedulers and short-lived values." },
+  rules: {
+    type: "object",
+    additionalProperties: { enum: ["error", "warning", "info", "off"] },
+    description: "The severity of lifecycle rules, by id.",
+  },
   gates: { type: "object", additionalProperties: false, properties: GATES },
   limits: { type: "object", additionalProperties: false, properties: LIMITS },
 } as const;

@@ -3,10 +3,9 @@ import { isAssumed } from "../../languages/library.js";
 import { holds } from "../../model/lines.js";
 import { clip } from "../../model/text.js";
 import { type PlaceId, pathOf, spell } from "../../syntax/flow-facts.js";
-import { firstStringOf } from "../../syntax/outline/local-models.js";
 import { detachment, spawnerOf } from "../summaries/timing.js";
-import { delayOf } from "../values/delays.js";
-import type { FlowFile } from "../values/flow-file.js";
+import { delayOf, stringOf } from "../values/constants.js";
+import { calleeName, type FlowFile } from "../values/flow-file.js";
 import type { CallSite, FunctionValue, Invocation, Step } from "../values/graph.js";
 import type { Context } from "../values/witness.js";
 import { type Frame, stackOf } from "./late-runs.js";
@@ -28,10 +27,6 @@ export type Claim =
 export interface Link extends Spot {
   step: string;
   claim?: Claim;
-}
-
-export function calleeName({ file, call }: CallSite): string {
-  return file.place(call.callee).name || "a function";
 }
 
 /** The links from a frame's function down to the call that detached it. */
@@ -114,9 +109,13 @@ export function runLink(invocation: Invocation, steps: readonly Step[], context?
   const name = calleeName(invocation);
   const here = { file, at: call.nameAt };
   if (isAssumed(symbol)) return { ...here, step: `passed to ${name}, which by the property's name keeps it` };
+  if (symbol?.model.emits)
+    return { ...here, step: `called by ${name}("${clip(stringOf(file, call.arguments[0]) ?? "", 40)}")` };
+  if ("standsFor" in call)
+    return { ...here, step: `read as ${spell(file.flow, call.callee)}`, claim: callsClaim(target) };
   if (symbol) {
     const delay = delayOf(invocation, context);
-    const event = firstStringOf(call, file.source.text);
+    const event = stringOf(file, call.arguments[0]);
     const ending = delay ? `${name} ${delay}` : event ? `${name}("${clip(event, 40)}")` : name;
     return {
       ...here,
@@ -124,6 +123,7 @@ export function runLink(invocation: Invocation, steps: readonly Step[], context?
       claim: { kind: "library", isRefutable: isOpenToDoubt(invocation), callback: target },
     };
   }
+  if (invocation.isOverride) return { ...here, step: `called as ${spell(file.flow, call.callee)}, which it overrides` };
   const isVariable = file.place(call.callee).base === undefined && linksOf(steps).length > 0;
   const stored = steps.find((step) => step.kind === "move" && step.move.kind !== "export");
   const claim: Claim = isVariable

@@ -1,11 +1,12 @@
 // Where a function ends up when no detached call is known to run it.
 import { isAssumed } from "../../languages/library.js";
 import { append, uniqueBy } from "../../model/collections.js";
+import type { Program } from "../program.js";
 import { detachment, stillHolds } from "../summaries/timing.js";
+import { calleeName } from "../values/flow-file.js";
 import type { CallSite, Cell, FunctionValue, Step } from "../values/graph.js";
-import type { Program } from "../values/program.js";
 import { findWitness } from "../values/witness.js";
-import { calleeName, type Link, linksOf, runLink } from "./chain.js";
+import { type Link, linksOf, runLink } from "./chain.js";
 
 export interface Ending {
   /** Whether the function is known to be called there. */

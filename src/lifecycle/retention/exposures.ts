@@ -1,13 +1,26 @@
 // Where a detached callback uses a short-lived value that it got before it was detached.
 
-import { catcherOf } from "../paths/protection.js";
-import type { Liveness } from "../summaries/liveness.js";
+import type { Move, PlaceId } from "../../syntax/flow-facts.js";
+import type { Event } from "../paths/control-flow.js";
+import { type Ending, TRY_CATCH } from "../paths/ending.js";
+import { reachingDefinitions } from "../paths/search.js";
 import { detachment } from "../summaries/timing.js";
-import { wasReplaced } from "../values/derived.js";
-import type { Invocation, Step } from "../values/graph.js";
+import { isReassigned } from "../values/definitions.js";
+import { derives } from "../values/derived.js";
+import { creatorOf } from "../values/flow-file.js";
+import type { FunctionValue, Invocation, Step } from "../values/graph.js";
 import type { ShortLivedUse, UsesByFunction } from "../values/short-lived.js";
 import { findWitness, type StepFilter } from "../values/witness.js";
-import { type Frame, hasAwaited, isPartOfRun, isRetained, lateRuns, pointsSinceAwait, stackOf } from "./late-runs.js";
+import {
+  type Frame,
+  hasAwaited,
+  isCaughtInRun,
+  isPartOfRun,
+  isRetained,
+  lateRuns,
+  pointsSinceAwait,
+  stackOf,
+} from "./late-runs.js";
 
 export interface Exposure extends ShortLivedUse {
   /** The function that holds the use. */
@@ -20,25 +33,25 @@ export interface Exposure extends ShortLivedUse {
   protection?: string;
 }
 
-export function findExposures(uses: UsesByFunction, liveness: Liveness): Exposure[] {
+export function findExposures(uses: UsesByFunction, ending: Ending): Exposure[] {
   const exposures: Exposure[] = [];
   const mayBeLate = ({ symbol }: Invocation) => !symbol?.model.withinLifetime;
   for (const frame of lateRuns(new Set(uses.keys()), mayBeLate)) {
     const subject = stackOf(frame).find(isRetained) ?? frame;
     for (const each of uses.get(frame.fn) ?? []) {
-      if (!outlives(frame, each) || wasReplaced(frame.fn.file, each.holder, each.value, each.use.start)) continue;
+      if (!outlives(frame, each) || wasReplaced(frame.fn, each)) continue;
       const cell = frame.fn.file.cell(each.holder);
       const witness = findWitness(cell, each.value, frame.context, fromBeforeTheRun(frame, each));
       if (!witness) continue;
-      exposures.push({ ...each, frame, subject, way: witness.steps, protection: protectionOf(liveness, frame, each) });
+      exposures.push({ ...each, frame, subject, way: witness.steps, protection: protectionOf(ending, frame, each) });
     }
   }
   return exposures;
 }
 
-function outlives(frame: Frame, { use, lifetime }: ShortLivedUse): boolean {
+function outlives(frame: Frame, { event, lifetime }: ShortLivedUse): boolean {
   // An async function that is left running starts on its caller's stack.
-  if (!detachment(frame.start) && !hasAwaited(frame, use.start)) return false;
+  if (!detachment(frame.start) && !hasAwaited(frame, event)) return false;
   const isRenewed = ({ fn }: Frame) => fn.incoming.some(({ symbol }) => symbol?.model.withinLifetime);
   return lifetime.outlivedBy.includes(frame.effect) && !(lifetime.ambient && stackOf(frame).some(isRenewed));
 }
@@ -59,11 +72,36 @@ function fromBeforeTheRun(frame: Frame, { lifetime }: ShortLivedUse): StepFilter
   };
 }
 
-function protectionOf(liveness: Liveness, frame: Frame, { use, value, lifetime }: ShortLivedUse): string | undefined {
+function protectionOf(ending: Ending, frame: Frame, { event, lifetime }: ShortLivedUse): string | undefined {
   if (!lifetime.throws) return undefined;
-  const catcher = catcherOf(frame, use.start);
-  if (catcher) return catcher;
-  return pointsSinceAwait(frame, use.start)
-    .map(({ fn, at }) => liveness.checkBefore(fn, at, value))
-    .find((check) => check !== undefined);
+  if (isCaughtInRun(frame, event)) return TRY_CATCH;
+  return pointsSinceAwait(frame, event)
+    .map((point) => ending.guardOf(point.fn, point.event))
+    .find((guard) => guard !== undefined);
+}
+
+/** The graph of values ignores order, but a variable that is given something else on every path has lost the value. */
+function wasReplaced(fn: FunctionValue, { holder, value, event }: ShortLivedUse): boolean {
+  const { file } = fn;
+  const { kind, owner } = file.place(holder);
+  if ((kind !== "local" && kind !== "parameter") || !isReassigned(file, holder)) return false;
+  const losesIt = (move: Move | undefined) => {
+    if (!move || file.cell(move.from).holds(value)) return false;
+    const producer = file.producerOf(move.from);
+    const isUnknown = producer && !file.isResolved(producer) && file.modelled(producer).length === 0;
+    return !(isUnknown && producer.arguments[0]?.place === holder && derives(file, producer, value));
+  };
+  return definitionsSeenBy(fn, event, holder, file.function(owner)).every(losesIt);
+}
+
+/** A closure sees a variable as it is where the closure is made, unless it gives that a value itself. */
+function definitionsSeenBy(
+  fn: FunctionValue,
+  event: Event,
+  variable: PlaceId,
+  owner: FunctionValue,
+): (Move | undefined)[] {
+  const own = reachingDefinitions(fn, variable, event);
+  const creator = fn === owner ? undefined : creatorOf(fn);
+  return creator ? own.flatMap((move) => move ?? definitionsSeenBy(creator, fn.fact, variable, owner)) : own;
 }

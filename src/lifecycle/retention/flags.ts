@@ -1,22 +1,19 @@
 // What the analysis adds to a function's entry. Flags describe; they stay when a finding goes quiet.
 import type { LateEffect } from "../../languages/library-model.js";
-import { covers, holds } from "../../model/lines.js";
 import { wordsOf } from "../../model/text.js";
-import { spell, type Use } from "../../syntax/flow-facts.js";
+import type { CallFact, Use } from "../../syntax/flow-facts.js";
 import type { Analysis } from "../analysis.js";
-import {
-  catcherOf,
-  conditionText,
-  type Guarding,
-  guardsOver,
-  hasChainedCatch,
-  isCaught,
-  readsOutsideState,
-} from "../paths/protection.js";
+import { WORD_GUESSES } from "../name-guesses.js";
+import { graphOf } from "../paths/builder.js";
+import { placesTestedBy } from "../paths/conditions.js";
+import type { Assumption } from "../paths/control-flow.js";
+import { conditionsAt } from "../paths/dominators.js";
+import { conditionText, TRY_CATCH } from "../paths/ending.js";
+import { isIn } from "../paths/regions.js";
+import { suspensionBefore } from "../paths/search.js";
+import { hasHandler, stopsRejection } from "../summaries/promises.js";
 import type { FunctionValue } from "../values/graph.js";
-import type { Frame } from "./late-runs.js";
-
-const IDENTITY_WORDS = new Set(["session", "runtime", "generation", "epoch"]);
+import { type Frame, isCaughtInRun, pointsSinceAwait } from "./late-runs.js";
 
 export const DETACHED_AS: Record<LateEffect, string> = {
   schedules: "detached timer",
@@ -25,14 +22,14 @@ export const DETACHED_AS: Record<LateEffect, string> = {
   registers: "listener",
 };
 
-/** The calls of a frame's function whose errors nothing catches. */
-function uncaughtCalls(frame: Frame) {
+/** The calls of a frame's function whose errors nothing catches, other than those that report an error. */
+function uncaughtCalls(frame: Frame): CallFact[] {
   const { file, id } = frame.fn;
+  const handlers = file.controls("try", id).flatMap((each) => each.handlers);
   return file
     .within(id, "calls")
-    .filter((call) => !isCaught(frame, call.start) && !hasChainedCatch({ file, call }))
-    .filter((call) => !file.modelsOf(call).some(({ catches }) => catches))
-    .filter((call) => !file.within(id, "tries").some(({ handler }) => covers(handler, call)));
+    .filter((call) => !isCaughtInRun(frame, call) && !hasHandler({ file, call }) && !stopsRejection({ file, call }))
+    .filter((call) => !handlers.some((handler) => isIn(handler, call)));
 }
 
 export function flagsOf(analysis: Analysis, fn: FunctionValue, runs: readonly Frame[]): string[] {
@@ -61,27 +58,35 @@ export function flagsOf(analysis: Analysis, fn: FunctionValue, runs: readonly Fr
 function guardOf(frame: Frame): string | undefined {
   const calls = frame.fn.file.within(frame.fn.id, "calls");
   const last = calls.at(-1);
-  const isOverAll = ({ fn, guard }: Guarding) =>
-    fn !== frame.fn || calls.every((call) => covers(guard, call) || covers(guard.condition, call));
-  const guarding = last && guardsOver(frame, last.start).find((each) => readsOutsideState(each) && isOverAll(each));
-  if (guarding) return conditionText(guarding);
-  if (!last || uncaughtCalls(frame).length > 0) return undefined;
-  return calls.some(({ start }) => catcherOf(frame, start) === "try/catch") || !catcherOf(frame, last.start)
-    ? "try/catch"
-    : "the library";
+  if (!last) return undefined;
+  for (const { fn, event } of pointsSinceAwait(frame, last)) {
+    const isOverAll = (guard: Assumption) =>
+      fn !== frame.fn || calls.every((call) => isIn(guard.condition, call) || conditionsAt(fn, call).includes(guard));
+    const isFresh = (guard: Assumption) => suspensionBefore(fn, guard) === suspensionBefore(fn, event);
+    const guard = conditionsAt(fn, event).findLast(
+      (each) => readsOutside(fn, each) && isFresh(each) && isOverAll(each),
+    );
+    if (guard) return conditionText(fn.file, guard);
+  }
+  return uncaughtCalls(frame).length === 0 ? TRY_CATCH : undefined;
+}
+
+/** Whether a condition reads something that can change while the callback waits. */
+function readsOutside({ file, id }: FunctionValue, guard: Assumption): boolean {
+  return placesTestedBy(file, guard).some(
+    (place) => file.place(place).owner !== id && file.rootKindOf(place) !== "global",
+  );
 }
 
 /** Outside variables that tell which session this is, and that may have changed by the time it runs. */
-function changingIdentities({ file, id }: FunctionValue): string[] {
-  const conditions = file.within(id, "guards").map(({ condition }) => condition);
-  const isChanging = ({ kind, place, start }: Use) =>
+function changingIdentities(fn: FunctionValue): string[] {
+  const { file, id } = fn;
+  const isTested = (use: Use) =>
+    graphOf(fn).nodes.some((node) => node.kind === "assume" && isIn(node.event.condition, use));
+  const isChanging = ({ kind, place }: Use) =>
     kind === "read" &&
     file.place(file.slotOf(place)).owner !== id &&
-    wordsOf(file.place(place).name).some((word) => IDENTITY_WORDS.has(word)) &&
-    !conditions.some((condition) => holds(condition, start)) &&
+    WORD_GUESSES.identities.test(wordsOf(file.place(place).name).join(" ")) &&
     file.usesOf(file.slotOf(place)).some((other) => other.kind === "write" && other.place === place && other.fn !== id);
-  return file
-    .within(id, "uses")
-    .filter(isChanging)
-    .map(({ place }) => spell(file.flow, place));
+  return file.within(id, "uses").flatMap((use) => (isChanging(use) && !isTested(use) ? file.spell(use.place) : []));
 }

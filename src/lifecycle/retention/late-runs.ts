@@ -1,13 +1,14 @@
 // From each detached callback, down the calls, to the functions that a question is about.
 import type { LateEffect } from "../../languages/library-model.js";
 import { TOP_LEVEL } from "../../syntax/flow-facts.js";
-import { awaitBefore, mayHaveAwaited } from "../paths/awaits.js";
+import type { Event } from "../paths/control-flow.js";
+import { isCaught, suspensionBefore } from "../paths/search.js";
+import { awaitsFor, hasHandler, isLeftAlone } from "../summaries/promises.js";
 import { detachment, isLeftRunning, stillHolds } from "../summaries/timing.js";
 import { callerOf, creatorOf } from "../values/flow-file.js";
 import type { FunctionValue, Invocation, Step } from "../values/graph.js";
 import { type Context, enteredBy, findWitness } from "../values/witness.js";
 
-const DEEPEST_CALL = 8;
 const MOST_FRAMES_A_RUN = 400;
 
 /** A function on the stack of a detached callback. */
@@ -31,23 +32,54 @@ export function stackOf(frame: Frame): Frame[] {
   return stack;
 }
 
-/** Whether the run may have paused on its way to an offset of the frame's function. */
-export function hasAwaited({ fn, caller, invocation }: Frame, offset: number): boolean {
-  return mayHaveAwaited(fn, offset) || (caller !== undefined && hasAwaited(caller, invocation.call.start));
+/** Whether a function is only entered after a suspension of its caller, as the callback of a `then` is. */
+const isContinuation = ({ caller, invocation }: Frame) => caller && invocation.symbol?.model.effect === "continues";
+
+/** An event in the frame's function, and the calls that led there, back to the last suspension of the run. */
+export function pointsSinceAwait(
+  frame: Frame,
+  event: Event,
+): { fn: FunctionValue; event: Event; isAfterAwait: boolean }[] {
+  const points = [];
+  for (
+    let [at, point]: [Frame | undefined, Event] = [frame, event];
+    at;
+    [at, point] = [at.caller, at.invocation.call]
+  ) {
+    const isAfterAwait = suspensionBefore(at.fn, point) !== undefined || isContinuation(at) === true;
+    points.push({ fn: at.fn, event: point, isAfterAwait });
+    if (isAfterAwait) break;
+  }
+  return points;
 }
 
-/** An offset of the frame's function, and the calls that led there, back to the last `await` of the run. */
-export function pointsSinceAwait({ fn, caller, invocation }: Frame, at: number): { fn: FunctionValue; at: number }[] {
-  return [{ fn, at }, ...(caller && !awaitBefore(fn, at) ? pointsSinceAwait(caller, invocation.call.start) : [])];
-}
+/** Whether the run may have been suspended on its way to an event in the frame's function. */
+export const hasAwaited = (frame: Frame, event: Event): boolean =>
+  pointsSinceAwait(frame, event).some(({ isAfterAwait }) => isAfterAwait);
 
 /** Whether a function runs, or has run, as part of the frame's own run. */
 export function isPartOfRun(frame: Frame, fn: FunctionValue | undefined): boolean {
-  const running = new Set(stackOf(frame).map((each) => each.fn));
-  for (let at = fn, steps = 0; at && steps < DEEPEST_CALL; steps++) {
-    if (running.has(at)) return true;
-    const entered = enteredBy(frame.context, at);
-    at = entered && callerOf(entered);
+  const callers = new Set(fn ? [fn] : []);
+  for (const each of callers) {
+    const entered = enteredBy(frame.context, each);
+    if (entered) callers.add(callerOf(entered));
+  }
+  return stackOf(frame).some((each) => callers.has(each.fn));
+}
+
+/** Whether an error at an event in the frame's function is caught before it leaves the detached callback. */
+export function isCaughtInRun(frame: Frame, event: Event): boolean {
+  if (isCaught(frame.fn, event)) return true;
+  let isRejection = false;
+  for (const { fn, invocation, caller } of stackOf(frame)) {
+    isRejection ||= fn.fact.async || invocation.symbol?.model.effect === "continues";
+    if (isRejection && hasHandler(invocation)) return true;
+    if (!caller) return invocation.symbol?.model.contained ?? false;
+    // A rejection passes a `try` that does not await it, and leaves for good where it is dropped.
+    if (isRejection && isLeftAlone(invocation)) return false;
+    const awaits: Event[] = isRejection ? awaitsFor(invocation) : [invocation.call];
+    if (awaits.length > 0 && awaits.every((each) => isCaught(caller.fn, each))) return true;
+    isRejection &&= awaits.length === 0;
   }
   return false;
 }
@@ -94,7 +126,7 @@ export function* lateRuns(
       if (targets.has(frame.fn)) yield frame;
       // What a host's own handler calls runs in good time, and was not kept for it.
       if (start.symbol?.model.withinLifetime) continue;
-      if (frame.depth === DEEPEST_CALL || queue.length > MOST_FRAMES_A_RUN) continue;
+      if (queue.length > MOST_FRAMES_A_RUN) continue;
       for (const invocation of frame.fn.outgoing) {
         if (!leading.has(invocation.target) || entered.has(invocation)) continue;
         if (detachment(invocation) || !stillHolds(invocation)) continue;

@@ -1,93 +1,105 @@
 import { uniqueBy } from "../../model/collections.js";
-import { covers, holds } from "../../model/lines.js";
-import { type CallFact, type FunctionId, type PlaceId, spell, type Use } from "../../syntax/flow-facts.js";
+import type { FunctionId, PlaceId, Use } from "../../syntax/flow-facts.js";
 import { holdOf } from "../../syntax/outline/captures.js";
 import type { Analysis } from "../analysis.js";
-import { calleeName } from "../retention/chain.js";
-import type { FlowFile } from "../values/flow-file.js";
+import { capturedUses, closureOf, literalsOf } from "../frameworks/closures.js";
+import { escapeOf, outlivesCaller } from "../frameworks/cpp.js";
+import { fateOf } from "../frameworks/rounds.js";
+import { isDeclaredIn, isIn, leaves, repeatingLoops } from "../paths/regions.js";
+import { findAfter } from "../paths/search.js";
+import type { Report, Rule } from "../rule.js";
+import { isWait } from "../summaries/timing.js";
+import { calleeName, type FlowFile } from "../values/flow-file.js";
 import type { FunctionValue, LibraryCall } from "../values/graph.js";
-import { capturedUses, closuresOf } from "./escape.js";
-import { escapeOf, isWait, outlivesCaller } from "./outliving.js";
-import { fateOf, loopsAround } from "./rounds.js";
-import { filesAskingFor, type Hazard, type Rule } from "./rule.js";
 
-/** A closure or a thread refers to a local of a function that returns first. */
-export const danglingCapture: Rule = function* (analysis) {
-  for (const file of filesAskingFor(analysis, "dangling-capture")) {
-    for (const closure of closuresOf(file)) yield* byReference(analysis, closure);
-    for (const start of file.allModelled) yield* byAddress(start);
-  }
+const example = (captures: string) =>
+  `void Worker::start(int rate) {\n  thread_ = std::thread([${captures}] { run(rate); });\n}`;
+
+export const danglingCapture: Rule = {
+  id: "dangling-capture",
+  severity: "warning",
+  languages: ["c", "cpp"],
+  summary: "A lambda or a thread refers to a local of a function that returns first.",
+  explanation: `The lambda is returned, stored, or given to a thread, pool, signal or future; or a thread that nothing waits for is given
+a local's address. For a thread or a timer, a \`const\` reference parameter counts as a local. A loop's variable ends
+with its round. It is \`info\` where the function goes on to call something that may run the lambda in time.`,
+  example: { extension: "cpp", bad: example("&"), good: example("this, rate") },
+  *check(files, analysis) {
+    for (const file of files) {
+      for (const closure of literalsOf(file)) {
+        const firstUses = uniqueBy(capturedUses(closure), ({ place }) => file.slotOf(place));
+        const references = firstUses.filter((use) => holdOf(closure.fact, use) === "reference");
+        const report =
+          references[0] && (pastTheRound(closure, references) ?? pastTheCall(closure, references, analysis));
+        if (report) yield report;
+      }
+      yield* file.allModelled.flatMap(byAddress);
+    }
+  },
 };
 
-function* byReference(analysis: Analysis, closure: FunctionValue): Generator<Hazard> {
+function pastTheCall(closure: FunctionValue, references: readonly Use[], analysis: Analysis): Report | undefined {
   const { file, fact } = closure;
-  const firstUses = uniqueBy(capturedUses(closure), ({ place }) => file.slotOf(place));
-  const references = firstUses.filter((use) => holdOf(fact, use) === "reference");
-  const ofRound = pastTheRound(closure, references);
-  if (ofRound) return yield ofRound;
-  const fate = references[0] && escapeOf(analysis, closure);
-  const isKeeper = (slot: PlaceId) => file.callsOn(slot).some((call) => covers(call, fact));
+  const fate = escapeOf(analysis, closure);
   // A constant reference may be to a temporary of the caller's, which no thread or timer can count on.
-  const mayEnd = (slot: PlaceId) =>
-    endsWith(file, slot, fact.parent) || (fate?.isStarted && isConstantReference(file, slot) && !isKeeper(slot));
-  const dangling = references.filter(({ place }) => mayEnd(file.slotOf(place)));
-  if (!dangling[0] || !fate) return;
-  const names = dangling.map(({ place }) => file.place(file.slotOf(place)).name).join(", ");
-  yield {
-    rule: "dangling-capture",
-    severity: fate.isCertain ? "warning" : "info",
+  const isTemporary = (slot: PlaceId) =>
+    fate?.isStarted &&
+    file.place(slot).reference === "constant" &&
+    !file.callsOn(slot).some((call) => isIn(call, fact));
+  const dangling = references.filter(
+    ({ place }) => endsWith(file, file.slotOf(place), fact.parent) || isTemporary(file.slotOf(place)),
+  );
+  if (!dangling[0] || !fate) return undefined;
+  const names = dangling.map(({ place }) => file.spell(file.slotOf(place))).join(", ");
+  const problem = `captures ${names} by reference and ${fate.how}, so it can run after its function has returned`;
+  const advice = "Capture by value, or wait for it before returning.";
+  return {
     file,
     at: dangling[0].start,
-    problem: `captures ${names} by reference and ${fate.how}, so it can run after its function has returned`,
-    advice: "Capture by value, or wait for it before returning.",
+    problem,
+    advice,
+    isDoubtful: !fate.isCertain,
     subject: closure,
     links: fate.links,
   };
 }
 
 /** A variable of one round is gone or changed in the next, however long the function waits after its loop. */
-function pastTheRound(closure: FunctionValue, references: readonly Use[]): Hazard | undefined {
-  const { file, fact } = closure;
-  const loops = loopsAround(file, fact.parent, fact.start);
+function pastTheRound(fn: FunctionValue, references: readonly Use[]): Report | undefined {
+  const closure = closureOf(fn);
+  const { file, home, event } = closure;
+  const loops = repeatingLoops(home, event);
   const use = references.find(({ place }) => {
-    const { kind, at, outlivesFunction } = file.place(file.slotOf(place));
-    return kind === "local" && !outlivesFunction && loops.some((loop) => holds(loop, at));
+    const { kind, outlivesFunction } = file.place(file.slotOf(place));
+    return kind === "local" && !outlivesFunction && loops.some((loop) => isDeclaredIn(file, place, loop));
   });
   const fate = use && fateOf(closure, loops);
-  if (!use || !fate?.isLate) return undefined;
-  const isInRound = (call: CallFact) => call.start >= fact.end && loops.every((loop) => covers(loop, call));
-  if (file.within(fact.parent, "calls").some((call) => isInRound(call) && isWait(file, call))) return undefined;
-  return {
-    rule: "dangling-capture",
-    severity: "warning",
-    file,
-    at: use.start,
-    problem: `captures ${spell(file.flow, file.slotOf(use.place))} by reference and ${fate.how}, so it can run after its round of the loop`,
-    advice: "Capture it by value.",
-    subject: closure,
-  };
+  if (!use || !loops[0] || !fate?.isLate) return undefined;
+  if (findAfter(home, event, (node) => node.kind === "call" && isWait(file, node.event), leaves(loops[0])))
+    return undefined;
+  const problem = `captures ${file.spell(file.slotOf(use.place))} by reference and ${fate.how}, so it can run after its round of the loop`;
+  return { file, at: use.start, problem, advice: "Capture it by value.", subject: fn };
 }
 
-function* byAddress(start: LibraryCall): Generator<Hazard> {
+function byAddress(start: LibraryCall): Report[] {
   const { file, call, symbol } = start;
   const { effect, forwards = Number.POSITIVE_INFINITY, passes = [] } = symbol.model;
-  const { addressOf } = file.language.lifecycle;
-  if (effect !== "spawns" || !addressOf) return;
-  for (const given of call.arguments.filter((_, position) => position >= forwards || passes.includes(`$${position}`))) {
-    const name = new RegExp(addressOf).exec(file.code.spell(given))?.groups?.name;
-    const use = file
-      .within(call.fn, "uses")
-      .find((each) => each.start >= given.start && file.place(each.place).name === name);
-    if (!use || !endsWith(file, use.place, call.fn) || !outlivesCaller(start)) continue;
-    yield {
-      rule: "dangling-capture",
-      severity: "warning",
+  const given = call.arguments.filter(
+    (_, position) => effect === "spawns" && (position >= forwards || passes.includes(`$${position}`)),
+  );
+  const isReferredTo = (use: Use) =>
+    use.isAddress || file.looksLike("references", file.spell(file.takerOf(use)?.callee ?? call.callee));
+  return given
+    .flatMap((each) => file.usesIn(each))
+    .filter(
+      (use) => use.fn === call.fn && isReferredTo(use) && endsWith(file, use.place, call.fn) && outlivesCaller(start),
+    )
+    .map((use) => ({
       file,
       at: use.start,
-      problem: `gives the address of ${name} to ${calleeName(start)}, whose thread can run after this function has returned`,
+      problem: `gives the address of ${file.spell(use.place)} to ${calleeName(start)}, whose thread can run after this function has returned`,
       advice: "Give the thread memory of its own, or wait for it before returning.",
-    };
-  }
+    }));
 }
 
 /** Whether a variable is gone once the function returns. The program's own entry is the last to. */
@@ -95,10 +107,4 @@ function endsWith(file: FlowFile, slot: PlaceId, fn: FunctionId): boolean {
   const { kind, owner, outlivesFunction } = file.place(slot);
   const isEntry = file.unitOf(fn)?.name === file.language.lifecycle.entryFunction;
   return (kind === "local" || kind === "parameter") && owner === fn && !outlivesFunction && !isEntry;
-}
-
-function isConstantReference(file: FlowFile, slot: PlaceId): boolean {
-  const { kind, at } = file.place(slot);
-  const before = file.code.text.slice(file.source.lines.startOf(file.lineAt(at)), at);
-  return kind === "parameter" && file.follows("constantReference", before);
 }

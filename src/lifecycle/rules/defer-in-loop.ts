@@ -1,99 +1,97 @@
-import { covers, holds } from "../../model/lines.js";
-import { type CallFact, ELEMENT, type Loop, type PlaceId, type Use } from "../../syntax/flow-facts.js";
-import type { FlowFile } from "../values/flow-file.js";
-import { keepsArguments, loopsAround } from "./rounds.js";
-import { filesAskingFor, type Rule } from "./rule.js";
+import type { Loop } from "../../syntax/control-facts.js";
+import { type CallFact, ELEMENT, type PlaceId } from "../../syntax/flow-facts.js";
+import { keepsArguments } from "../frameworks/rounds.js";
+import { placesTestedBy } from "../paths/conditions.js";
+import { dominatorsOf } from "../paths/dominators.js";
+import { isDeclaredIn, isIn, repeatingLoops } from "../paths/regions.js";
+import type { Rule } from "../rule.js";
+import { callsInto } from "../values/definitions.js";
+import { callerOf, type FlowFile } from "../values/flow-file.js";
 
-/** A deferred call waits for the function's end, not the round's. */
-export const deferInLoop: Rule = function* (analysis) {
-  for (const file of filesAskingFor(analysis, "defer-in-loop")) {
-    for (const { call, symbol } of file.allModelled) {
+export const deferInLoop: Rule = {
+  id: "defer-in-loop",
+  severity: "warning",
+  languages: ["go"],
+  isHarmlessInTests: true,
+  summary: "A loop defers a call, so what each round opens stays open until the function returns.",
+  explanation: `It is \`info\` where that seems meant: the call releases nothing, or the thing comes from outside the loop, goes into a
+collection or a task, or is released only if the function fails.`,
+  example: {
+    extension: "go",
+    bad: "package main\n\nfunc copyAll(names []string) {\n\tfor _, name := range names {\n\t\tfile := open(name)\n\t\tdefer file.Close()\n\t}\n}",
+    good: "package main\n\nfunc copyOne(name string) {\n\tfile := open(name)\n\tdefer file.Close()\n}",
+  },
+  *check(files) {
+    for (const site of files.flatMap(({ allModelled }) => allModelled)) {
+      const { file, call, symbol } = site;
       const isKeyword = symbol.model.effect === "defers" && file.place(call.callee).base === undefined;
-      const loop = isKeyword ? loopsAround(file, call.fn, call.start).at(-1) : undefined;
+      const [loop] = isKeyword ? repeatingLoops(callerOf(site), call) : [];
       if (!loop) continue;
+      const releases = file.usesIn(call).some(({ place }) => file.looksLike("releasers", file.spell(place)));
       yield {
-        rule: "defer-in-loop",
-        severity:
-          file.follows("releasingCalls", file.textOf(call)) &&
-          releasesRound(file, call, loop) &&
-          !undoesOnFailure(file, call)
-            ? "warning"
-            : "info",
         file,
         at: call.start,
         problem: "defers a call in a loop, so what each round opens stays open until the function returns",
         advice: "Move the body of the loop into a function.",
+        isDoubtful: !releases || !releasesRound(file, call, loop) || undoesOnFailure(file, call, loop),
       };
     }
-  }
+  },
 };
 
 /** Whether it releases something that the round took, and that only the round needs. */
 function releasesRound(file: FlowFile, deferred: CallFact, loop: Loop): boolean {
-  const needed = file.usesIn(deferred).filter(({ place }) => file.place(file.slotOf(place)).owner <= deferred.fn);
-  const taken = needed.map(({ place }) => file.slotOf(place)).filter((slot) => isFilledIn(file, slot, loop));
-  const receiver = file.place(deferred.arguments[0]?.place ?? deferred.callee).base;
-  const isRetaken =
-    receiver !== undefined &&
-    deferred.arguments.length === 1 &&
-    !holds(loop, file.place(file.slotOf(receiver)).at) &&
-    file.callsOn(receiver).some(({ start }) => holds(loop.body, start) && start < deferred.start);
-  return (
-    isRetaken ||
-    (taken.length > 0 &&
-      !taken.flatMap((slot) => withFellowResults(file, slot)).some((slot) => outlastsRound(file, slot, deferred, loop)))
+  const receiver =
+    deferred.arguments.length === 1 ? file.place(deferred.arguments[0]?.place ?? deferred.callee).base : undefined;
+  // As a lock is, which each round takes again.
+  const isRetaken = dominatorsOf(file.function(deferred.fn), deferred).some(
+    (node) => node.kind === "call" && file.place(node.event.callee).base === receiver && isIn(loop.body, node.event),
   );
+  if (receiver !== undefined && isRetaken && !isDeclaredIn(file, receiver, loop)) return true;
+  const needed = file.usesIn(deferred).map(({ place }) => file.slotOf(place));
+  const taken = needed.filter((slot) => file.place(slot).owner <= deferred.fn && isOpenedIn(file, slot, loop));
+  // A cancel function ends the context that came with it.
+  const fellows = taken
+    .flatMap((slot) => callsInto(file, slot))
+    .flatMap((call) => (file.says(call, "mustKeep") ? call.results : []));
+  const held = [...taken, ...fellows.flatMap((result) => file.movesOutOf(result).map(({ to }) => to))];
+  return taken.length > 0 && !held.some((slot) => outlastsRound(file, slot, deferred, loop));
 }
 
-/** A cancel function ends the context that came with it. */
-function withFellowResults(file: FlowFile, slot: PlaceId): PlaceId[] {
-  const makers = file.movesInto(slot).flatMap(({ from }) => file.producerOf(from) ?? []);
-  const results = makers
-    .filter((call) => file.modelsOf(call).some(({ mustKeep }) => mustKeep))
-    .flatMap(({ results }) => results);
-  return [slot, ...results.flatMap((result) => file.movesOutOf(result).map(({ to }) => to))];
+/** What a round only receives or looks up was opened elsewhere. */
+function isOpenedIn(file: FlowFile, slot: PlaceId, { body }: Loop): boolean {
+  return (
+    file.place(slot).kind === "local" &&
+    file.movesInto(slot).some((move) => isIn(body, move) && file.rootKindOf(move.from) === "temporary")
+  );
 }
 
 /** Its closure asks how the function ended, which only the end can tell. */
-function undoesOnFailure(file: FlowFile, deferred: CallFact): boolean {
-  const isOutcome = ({ place }: Use) => {
-    const { owner, at } = file.place(file.slotOf(place));
-    const isOwnResult = file.usesIn(deferred).find((use) => use.place === place)?.kind === "write";
-    return !isOwnResult && owner <= deferred.fn && !file.within(deferred.fn, "loops").some((loop) => holds(loop, at));
-  };
-  const [guard] = file.flow.guards.filter((each) => covers(deferred, each.condition));
-  const tested = guard ? file.usesIn(guard.condition) : [];
-  return tested.some(
-    (use) => use.place === file.slotOf(use.place) && file.place(use.place).kind !== "global" && isOutcome(use),
-  );
-}
-
-function isFilledIn(file: FlowFile, slot: PlaceId, { body }: Loop): boolean {
-  const { kind, at } = file.place(slot);
-  const isWritten = file
-    .usesOf(slot)
-    .some((use) => use.kind === "write" && use.place === slot && holds(body, use.start));
-  // What a round only receives or looks up was opened elsewhere.
-  const isOpened = file.movesInto(slot).some(({ from }) => file.place(file.slotOf(from)).kind === "temporary");
-  return kind === "local" && isOpened && (holds(body, at) || isWritten);
+function undoesOnFailure(file: FlowFile, deferred: CallFact, loop: Loop): boolean {
+  const branch = file.functionsIn(deferred).flatMap(({ id }) => file.controls("branch", id))[0];
+  const isOwnResult = (place: PlaceId) => file.usesIn(deferred).find((use) => use.place === place)?.kind === "write";
+  return (branch ? placesTestedBy(file, { operand: branch.condition }) : []).some((place) => {
+    const { kind, owner } = file.place(place);
+    return (
+      ["local", "parameter"].includes(kind) &&
+      owner <= deferred.fn &&
+      !isDeclaredIn(file, place, loop) &&
+      !isOwnResult(place)
+    );
+  });
 }
 
 /** The round hands it to a task or a collection, so it is meant to stay open. */
 function outlastsRound(file: FlowFile, slot: PlaceId, deferred: CallFact, loop: Loop): boolean {
-  const uses = file
-    .usesOf(slot)
-    .filter((use) => use.place === slot && holds(loop.body, use.start) && !covers(deferred, use));
-  const calls = file.within(deferred.fn, "calls").filter((call) => uses.some((use) => covers(call, use)));
-  const isGivenWhole = (call: CallFact) =>
-    call.arguments.some(({ place }) => place === slot) || file.modelsOf(call).some(({ effect }) => effect === "spawns");
-  const isInOuterCollection = (from: PlaceId | undefined) =>
-    file
-      .movesOutOf(from ?? -1)
-      .some(({ to }) => file.place(to).name === ELEMENT && !holds(loop, file.place(file.slotOf(to)).at));
+  const isCollected = (from: PlaceId | undefined) =>
+    file.movesOutOf(from ?? -1).some(({ to }) => file.place(to).name === ELEMENT && !isDeclaredIn(file, to, loop));
+  const isGiven = (call: CallFact) =>
+    call.arguments.some(({ place }) => place === slot) ||
+    (file.hasEffect(call, "spawns") && file.usesIn(call).some(({ place }) => place === slot));
+  const calls = file
+    .callsIn(loop.body)
+    .filter((call) => call.fn === deferred.fn && !isIn(deferred, call) && isGiven(call));
   return (
-    isInOuterCollection(slot) ||
-    calls
-      .filter(isGivenWhole)
-      .some((call) => keepsArguments({ file, call }, [loop]) || isInOuterCollection(call.results[0]))
+    isCollected(slot) || calls.some((call) => keepsArguments({ file, call }, [loop]) || isCollected(call.results[0]))
   );
 }

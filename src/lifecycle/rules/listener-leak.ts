@@ -1,39 +1,60 @@
-import { covers, holds } from "../../model/lines.js";
-import { type Move, type PlaceId, pathOf, TOP_LEVEL } from "../../syntax/flow-facts.js";
-import { callerOf } from "../values/flow-file.js";
+import { TOP_LEVEL } from "../../syntax/flow-facts.js";
+import { entriesOf } from "../frameworks/components.js";
+import { outlastsCall } from "../frameworks/emitters.js";
+import {
+  callbackOf,
+  describeStart,
+  emitterKeyOf,
+  emitterPathOf,
+  eventOf,
+  isOnce,
+  isOnGlobal,
+  isSamePhase,
+  isTimer,
+} from "../frameworks/listeners.js";
+import { type Releases, releasesIn } from "../frameworks/releases.js";
+import { isDeclaredIn, repeatingLoops } from "../paths/regions.js";
+import type { Rule } from "../rule.js";
+import { isReassigned, originOf } from "../values/definitions.js";
+import { callerOf, encloses } from "../values/flow-file.js";
 import type { LibraryCall } from "../values/graph.js";
-import { emitterOf, emitterSlotOf, eventOf, isOnce, isOnGlobal, isSamePhase } from "./listeners.js";
-import { Repeaters } from "./repeaters.js";
-import { loopsAround } from "./rounds.js";
-import type { Rule } from "./rule.js";
-import { callbackOf, describeStart, isInterval } from "./starts.js";
+import { sinksOfResult } from "../values/sinks.js";
 
-/** A listener that stays: its removal names another function, or it sits on something of the caller's. */
-export const listenerLeak: Rule = function* ({ program, teardown }) {
-  for (const file of program.subjects) {
-    const repeaters = new Repeaters(file, teardown);
-    for (const start of [
-      ...repeaters.starts.filter(({ symbol }) => symbol.model.effect === "registers"),
-      ...repeaters.waiting,
-    ]) {
-      const idle = repeaters.removals.idleRemovalFor(start);
-      const stray = repeaters.removals.strayRemovalFor(start);
-      if (!stray && !((idle || isOnLasting(start, repeaters)) && repeaters.isNeverStopped(start))) continue;
-      const removal = stray ?? idle;
-      const why = removal
-        ? `the removal on line ${file.lineAt(removal.call.nameAt)} names ${stray ? "another receiver or event" : mistakeOf(removal, start)}`
-        : "its receiver outlives the call, and holds the listener and all that it captures";
-      yield {
-        rule: "listener-leak",
-        severity: "warning",
-        file,
-        at: start.call.nameAt,
-        problem: `the listener of ${describeStart(start)} is never removed: ${why}`,
-        advice: "Keep the listener in a variable, and remove that very function when the work is done.",
-        subject: callbackOf(start),
-      };
+export const listenerLeak: Rule = {
+  id: "listener-leak",
+  severity: "warning",
+  isHarmlessInTests: true,
+  summary: "A listener is never removed from something that lasts.",
+  explanation: `Its removal names no event, or another function, emitter, event or phase. Or it stays on an abort signal that
+outlives the call; \`once\` is no cleanup, since the event may never come. Or listeners pile up, as each promise, event
+or round of a loop adds one.`,
+  example: {
+    extension: "js",
+    bad: 'export function wait(signal, stop) {\n  signal.addEventListener("abort", () => stop(), { once: true });\n}',
+    good: `export function wait(signal, stop) {
+  signal.addEventListener("abort", stop, { once: true });
+  return () => signal.removeEventListener("abort", stop);\n}`,
+  },
+  *check(files, analysis) {
+    for (const file of files) {
+      const releases = releasesIn(file, analysis);
+      for (const start of [...releases.repeating.filter((each) => !isTimer(each)), ...releases.waiting]) {
+        const [idle, stray] = [releases.removals.idleFor(start), releases.removals.strayFor(start)];
+        if (!stray && !((idle || isOnLasting(start, releases)) && releases.isNeverStopped(start))) continue;
+        const removal = stray ?? idle;
+        const why = removal
+          ? `the removal on line ${file.lineAt(removal.call.nameAt)} names ${stray ? "another receiver or event" : mistakeOf(removal, start)}`
+          : "its receiver outlives the call, and holds the listener and all that it captures";
+        yield {
+          file,
+          at: start.call.nameAt,
+          problem: `the listener of ${describeStart(start)} is never removed: ${why}`,
+          advice: "Keep the listener in a variable, and remove that very function when the work is done.",
+          subject: callbackOf(start),
+        };
+      }
     }
-  }
+  },
 };
 
 function mistakeOf(removal: LibraryCall, start: LibraryCall): string {
@@ -41,59 +62,55 @@ function mistakeOf(removal: LibraryCall, start: LibraryCall): string {
   return isSamePhase(removal, start) ? "another function" : "another phase";
 }
 
-function isOnLasting(start: LibraryCall, { starts, waiting }: Repeaters): boolean {
+function isOnLasting(start: LibraryCall, { repeating, waiting }: Releases): boolean {
   const { once, mustCancel } = start.symbol.model;
   if (once) return losesRace(start, waiting);
-  return (mustCancel && isCallersOwn(start) && !endsInterval(start, starts)) || isAddedEachTime(start);
-}
-
-/** Its function starts an interval that only this listener clears, so the listener is needed for as long as that runs. */
-function endsInterval(start: LibraryCall, starts: readonly LibraryCall[]): boolean {
-  const { file, call } = start;
-  const isOnlyUsedHere = (holder: PlaceId) =>
-    file.usesOf(holder).length > 0 && file.usesOf(holder).every((use) => covers(call, use));
-  const intervals = starts.filter((each) => isInterval(each) && each.call.fn === call.fn);
-  return intervals.some((each) => file.movesOfResult(each.call).some(({ to }) => isOnlyUsedHere(to)));
-}
-
-function isCallersOwn({ file, call }: LibraryCall): boolean {
-  const isGiven = (slot: number, depth: number): boolean =>
-    file.place(slot).kind === "parameter" ||
-    (depth > 0 &&
-      file.movesInto(slot).some(({ kind, from }) => kind !== "type" && isGiven(file.slotOf(from), depth - 1)));
-  // A member is the caller's too, unless this function makes it or runs only once.
-  const { slot, fields } = pathOf(file.flow, call.callee);
-  const member = file.place(slot).kind === "self" && fields.length > 1 ? fields[0] : undefined;
-  const makes = ({ fn, to }: Move) => fn === call.fn && file.place(to).name === member;
-  return member === undefined ? isGiven(slot, 2) : !file.flow.moves.some(makes) && !file.unitOf(call.fn)?.isConstructor;
+  // An interval that only this listener clears needs the listener for as long as it runs.
+  const callback = callbackOf(start);
+  const isEndedByIt = (timer: LibraryCall) => {
+    const sinks = isTimer(timer) && timer.call.fn === start.call.fn ? sinksOfResult(timer) : [];
+    return (
+      callback && sinks.length > 0 && sinks.every(({ event }) => encloses(callback, start.file.function(event.fn)))
+    );
+  };
+  return (mustCancel && outlastsCall(start) && !repeating.some(isEndedByIt)) || isAddedEachTime(start);
 }
 
 /** Each new promise, or each event, puts one more listener on something that lasts. */
 function isAddedEachTime(start: LibraryCall): boolean {
   const { file } = start;
-  const { kind } = file.place(emitterOf(start) ?? start.call.callee);
-  const fn = callerOf(start);
-  const isNew = callbackOf(start) !== undefined && covers(fn.fact, callbackOf(start)?.fact ?? fn.fact);
-  if (fn.incoming.some(({ symbol }) => symbol?.model.repeats && symbol.model.captureFlag !== undefined))
+  const [fn, callback, { slot, fields }] = [callerOf(start), callbackOf(start), emitterPathOf(start)];
+  const kind = fields.length === 0 ? file.place(slot).kind : "field";
+  const entries = entriesOf(fn);
+  if (entries.some(({ symbol }) => symbol?.model.repeats && symbol.model.captureFlag !== undefined))
     return (
-      isNew && kind === "global" && !isOnce(start) && !fn.incoming.some((each) => isOnGlobal(each) || isOnce(each))
+      callback !== undefined &&
+      encloses(fn, callback) &&
+      kind === "global" &&
+      !isOnce(start) &&
+      !entries.some((each) => isOnGlobal(each) || isOnce(each))
     );
-  if (!fn.incoming.some(({ symbol }) => symbol?.model.awaitable) || fn.fact.parent === TOP_LEVEL) return false;
-  const isAnswer = file.follows("replyEvents", eventOf(start)) && !isOnce(start);
-  if (kind === "import" || kind === "module")
-    return file.usesOf(emitterSlotOf(start)).every((use) => use.kind !== "write");
-  return isAnswer && (kind === "global" || isCallersOwn(start));
+  if (!entries.some(({ symbol, call }) => symbol?.model.awaitable && call.fn !== TOP_LEVEL)) return false;
+  if (kind === "import" || kind === "module") return !isReassigned(file, slot);
+  return file.looksLike("replyEvents", eventOf(start)) && !isOnce(start) && (kind === "global" || outlastsCall(start));
 }
 
 /** A promise in a loop waits for one of two events of the same emitter, and the failure that did not come leaves its listener. */
 function losesRace(start: LibraryCall, waiting: readonly LibraryCall[]): boolean {
   const { file, call } = start;
-  const { incoming, fact } = callerOf(start);
-  const rejects = file.cell(fact.parameters[1]?.place ?? call.callee) === start.subjects[0];
-  const { at } = file.place(emitterSlotOf(start));
-  const isRepeated = loopsAround(file, fact.parent, fact.start).some((loop) => !holds(loop, at));
-  const hasRival = waiting.some(
-    (other) => other !== start && other.call.fn === call.fn && emitterOf(other) === emitterOf(start),
+  const promise = entriesOf(callerOf(start)).find(({ symbol }) => symbol?.model.awaitable);
+  const listener = call.arguments.at(-1)?.place;
+  if (
+    promise?.file !== file ||
+    listener === undefined ||
+    originOf(file, listener) !== promise.target.fact.parameters[1]?.place
+  )
+    return false;
+  const isRepeated = repeatingLoops(callerOf(promise), promise.call).some(
+    (loop) => !isDeclaredIn(file, emitterPathOf(start).slot, loop),
   );
-  return incoming.some(({ symbol }) => symbol?.model.awaitable) && rejects && isRepeated && hasRival;
+  return (
+    isRepeated &&
+    waiting.some((other) => other !== start && other.call.fn === call.fn && emitterKeyOf(other) === emitterKeyOf(start))
+  );
 }

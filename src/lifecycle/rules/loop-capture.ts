@@ -1,119 +1,108 @@
 import { uniqueBy } from "../../model/collections.js";
-import { covers, holds } from "../../model/lines.js";
-import { ELEMENT, type Loop, type Move, type PlaceId, spell, type Use } from "../../syntax/flow-facts.js";
-import { calleeName } from "../retention/chain.js";
-import type { FlowFile } from "../values/flow-file.js";
-import type { FunctionValue } from "../values/graph.js";
-import { fateOf, isStoredOutside, keepsArguments, loopsAround } from "./rounds.js";
-import { filesAskingFor, type Hazard, type Rule } from "./rule.js";
+import type { Loop } from "../../syntax/control-facts.js";
+import { ELEMENT, type PlaceId, type Use } from "../../syntax/flow-facts.js";
+import { type Closure, closureOf, generatorsOf, outerUses } from "../frameworks/closures.js";
+import { fateOf, isStoredOutside, keepsArguments } from "../frameworks/rounds.js";
+import { isDeclaredIn, isFreshEachRound, isIn, isLoopVariable, leaves, repeatingLoops } from "../paths/regions.js";
+import { comesAfter, findAfter } from "../paths/search.js";
+import type { Report, Rule } from "../rule.js";
+import { calleeName, type FlowFile } from "../values/flow-file.js";
 
-const RULE = "loop-capture";
-
-/** A closure made in a loop reads a variable that later rounds change. */
-export const loopCapture: Rule = function* (analysis) {
-  for (const file of filesAskingFor(analysis, RULE)) {
-    const sharesOwn = sharesLoopVariables(file, analysis.program.linksOf(file).version);
-    for (const closure of file.functions) {
-      const { fact, id } = closure;
-      const loops = id === fact.parent ? [] : loopsAround(file, fact.parent, fact.start);
-      if (loops.length === 0) continue;
-      const shared = file
-        .usesIn(fact)
-        .filter(({ kind, fn }) => kind !== "write" && fn >= id)
-        .filter(({ place }) => loops.some((loop) => changesIn(closure, loop, file.slotOf(place), sharesOwn)));
-      if (shared.length > 0) yield* hazardsOf(closure, loops, shared);
+export const loopCapture: Rule = {
+  id: "loop-capture",
+  severity: "warning",
+  languages: ["javascript", "python", "go"],
+  summary: "A closure that is made in a loop reads a variable that later rounds change.",
+  explanation: `That is any variable which a Python loop assigns, a JavaScript \`var\`, or a loop variable below Go 1.22, whose address
+counts too. A generator expression, and a coroutine that its round does not await, run late as a closure does.
+It is \`info\` where the closure's fate is unknown, and quiet where it is over before the next round.`,
+  example: {
+    extension: "py",
+    bad: "for name in names:\n    handlers.append(lambda: greet(name))",
+    good: "for name in names:\n    handlers.append(lambda name=name: greet(name))",
+  },
+  *check(files, { program }) {
+    for (const file of files) {
+      const { sharedLoopVariables = false, freshLoopVariablesFrom: from } = file.language.lifecycle;
+      const { version } = program.linksOf(file);
+      const sharesOwn =
+        sharedLoopVariables && !(from && version && version.localeCompare(from, "en", { numeric: true }) >= 0);
+      for (const closure of [...file.functions.slice(1).map(closureOf), ...generatorsOf(file)])
+        yield* captures(closure, sharesOwn);
+      for (const use of sharesOwn ? file.flow.uses : []) if (use.isAddress) yield* addresses(file, use);
     }
-  }
+  },
 };
 
-function sharesLoopVariables({ language: { lifecycle } }: FlowFile, version: string | undefined): boolean {
-  const { sharedLoopVariables = false, freshLoopVariablesFrom: from } = lifecycle;
-  return sharedLoopVariables && !(from && version && !isBefore(version, from));
+function captures(closure: Closure, sharesOwn: boolean): Report[] {
+  const { file, home, event, fn } = closure;
+  const loops = repeatingLoops(home, event);
+  const isShared = ({ kind, place }: Use) =>
+    kind !== "write" && loops.some((loop) => changesIn(closure, loop, file.slotOf(place), sharesOwn));
+  const shared = loops.length > 0 ? outerUses(closure).filter((use) => (!fn || use.fn >= fn.id) && isShared(use)) : [];
+  const fate = shared.length > 0 ? fateOf(closure, loops) : undefined;
+  if (!fate) return [];
+  const { after } = fate;
+  const pointOf = (use: Use) => (fn && file.closuresIn(fn.id).find(({ fact }) => isIn(fact, use))?.fact) ?? use;
+  const late = shared.filter((use) => !after || !fn || comesAfter(fn, after, pointOf(use)));
+  return uniqueBy(late, ({ place }) => file.slotOf(place)).map((use) => ({
+    file,
+    at: use.start,
+    problem: `captures ${file.spell(file.slotOf(use.place))}, which the loop goes on changing, and ${fate.how}, so it can see a later round's value`,
+    advice: "Pass the value as an argument, or bind a copy in each round.",
+    isDoubtful: !fate.isLate,
+    subject: fn,
+  }));
 }
 
-/** For versions of the form `1.22`. */
-function isBefore(version: string, other: string): boolean {
-  const [[major = 0, minor = 0] = [], [otherMajor = 0, otherMinor = 0] = []] = [version, other].map((each) =>
-    each.split(".").map(Number),
-  );
-  return (major - otherMajor || minor - otherMinor) < 0;
-}
-
-function changesIn(closure: FunctionValue, loop: Loop, slot: PlaceId, sharesOwn: boolean): boolean {
+function changesIn(closure: Closure, loop: Loop, slot: PlaceId, sharesOwn: boolean): boolean {
   const { file } = closure;
-  const { kind, at, block = -1, owner } = file.place(slot);
-  if (kind === "import" || kind === "self" || block > loop.start) return false;
-  if (block === loop.start) return sharesOwn;
-  const { assignmentDeclares } = file.language.lifecycle;
-  const isChange = ({ kind, place, start }: Use) =>
-    kind === "write" &&
-    place === slot &&
-    holds(loop, start) &&
-    (assignmentDeclares || !holds(loop.body, start) || isFilledFor(closure, loop, slot));
-  const isDeclaredInside = kind !== "global" && owner === loop.fn && holds(loop, at);
+  const { kind, at, owner } = file.place(slot);
+  if (kind === "import" || kind === "self" || isFreshEachRound(file, slot, loop)) return false;
+  if (isLoopVariable(file, slot, loop)) return sharesOwn;
   // A function that is defined in the loop is the same code in every round.
-  const isFunction = (file.symbolNamedAt(at)?.role ?? "value") !== "value";
-  return !isFunction && (isDeclaredInside || file.usesOf(slot).some((use) => use.fn === loop.fn && isChange(use)));
+  if ((file.symbolNamedAt(at)?.role ?? "value") !== "value") return false;
+  if (kind !== "global" && owner === loop.fn && isDeclaredIn(file, slot, loop)) return true;
+  const writes = file
+    .usesOf(slot)
+    .filter((use) => use.kind === "write" && use.place === slot && use.fn === loop.fn && isIn(loop, use));
+  return writes.some(
+    (use) => file.language.lifecycle.assignmentDeclares || !isIn(loop.body, use) || isFilledFor(closure, loop, slot),
+  );
 }
 
 /** An outer variable is mostly shared on purpose, but not one that each round fills and then leaves to a task. */
-function isFilledFor({ file, fact, incoming }: FunctionValue, loop: Loop, slot: PlaceId): boolean {
-  const start = incoming.find(({ symbol }) => symbol?.model.effect === "spawns");
-  const endsRound = start !== undefined && /^\s*\}$/.test(file.textOf({ start: start.call.end, end: loop.body.end }));
-  const isWrittenInside = file.usesOf(slot).some((use) => use.kind === "write" && covers(fact, use));
-  return endsRound && !isWrittenInside && file.movesInto(slot).some(({ at }) => holds(loop.body, at));
-}
-
-function* hazardsOf(closure: FunctionValue, loops: readonly Loop[], shared: readonly Use[]): Generator<Hazard> {
-  const { file } = closure;
-  const fate = fateOf(closure, loops);
-  if (!fate) return;
-  const late = shared.filter(({ start }) => start >= (fate.from ?? 0));
-  for (const use of uniqueBy(late, ({ place }) => file.slotOf(place))) {
-    const { name } = file.place(file.slotOf(use.place));
-    yield {
-      rule: RULE,
-      severity: fate.isLate ? "warning" : "info",
-      file,
-      at: use.start,
-      problem: `captures ${name}, which the loop goes on changing, and ${fate.how}, so it can see a later round's value`,
-      advice: "Pass the value as an argument, or bind a copy in each round.",
-      subject: closure,
-    };
-  }
+function isFilledFor({ file, fn, home, event }: Closure, loop: Loop, slot: PlaceId): boolean {
+  const start = fn?.incoming.find(({ symbol }) => symbol?.model.effect === "spawns");
+  if (!start || file.usesOf(slot).some((use) => use.kind === "write" && isIn(event, use))) return false;
+  const goesOn = findAfter(
+    home,
+    start.call,
+    (node) =>
+      node.kind === "await" || (node.kind === "call" && !file.looksLike("trivialCalls", file.spell(node.event.callee))),
+    leaves(loop),
+  );
+  return !goesOn && file.movesInto(slot).some((move) => isIn(loop.body, move));
 }
 
 /** The address of a loop's own variable is kept, or given to a task, so that all rounds share one value. */
-export const loopAddress: Rule = function* (analysis) {
-  for (const file of filesAskingFor(analysis, RULE)) {
-    const { addressOf } = file.language.lifecycle;
-    if (!addressOf || !sharesLoopVariables(file, analysis.program.linksOf(file).version)) continue;
-    for (const use of file.flow.uses.filter(({ start }) => file.source.text[start] === "&")) {
-      const loops = loopsAround(file, use.fn, use.start);
-      const address = file.textOf(use);
-      if (!loops.some(({ start }) => file.place(use.place).block === start)) continue;
-      const keeper = file.follows("addressOf", address) ? keeperOf(file, use, loops) : undefined;
-      if (keeper === undefined) continue;
-      yield {
-        rule: RULE,
-        severity: "warning",
-        file,
-        at: use.start,
-        problem: `gives ${address} to ${keeper}, and the loop goes on changing what it points to`,
-        advice: "Take the address of a copy that each round makes.",
-      };
-    }
-  }
-};
-
-/** The call or the outer variable that gets the value, itself or in a literal. */
-function keeperOf(file: FlowFile, use: Use, loops: readonly Loop[]): string | undefined {
-  const takers = file.within(use.fn, "calls").filter((call) => call.arguments.some((given) => covers(given, use)));
-  const [nearest] = takers.sort((a, b) => b.start - a.start || a.end - b.end);
-  if (nearest) return keepsArguments({ file, call: nearest }, loops) ? calleeName({ file, call: nearest }) : undefined;
-  const isHere = ({ at }: Move) => file.lineAt(at) === file.lineAt(use.start);
+function addresses(file: FlowFile, use: Use): Report[] {
+  const loops = repeatingLoops(file.function(use.fn), use);
+  if (!loops.some((loop) => isLoopVariable(file, use.place, loop))) return [];
+  const call = file.within(use.fn, "calls").find((each) => each.arguments.some((given) => isIn(given, use)));
   const stored = file
     .movesOutOf(use.place)
-    .find((move) => isHere(move) && file.place(move.to).name === ELEMENT && isStoredOutside(file, move, loops));
-  return stored && spell(file.flow, file.place(stored.to).base ?? stored.to);
+    .find(
+      (move) =>
+        isIn({ start: move.at, end: move.end }, use) &&
+        file.place(move.to).name === ELEMENT &&
+        isStoredOutside(file, move, loops),
+    );
+  const keeper = call
+    ? keepsArguments({ file, call }, loops) && calleeName({ file, call })
+    : stored && file.spell(file.place(stored.to).base ?? stored.to);
+  const problem = `gives &${file.spell(use.place)} to ${keeper}, and the loop goes on changing what it points to`;
+  return typeof keeper === "string"
+    ? [{ file, at: use.start, problem, advice: "Take the address of a copy that each round makes." }]
+    : [];
 }

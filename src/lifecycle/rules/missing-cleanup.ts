@@ -1,80 +1,229 @@
 import { uniqueBy } from "../../model/collections.js";
 import { clip } from "../../model/text.js";
+import { TOP_LEVEL } from "../../syntax/flow-facts.js";
+import {
+  Components,
+  cleanupsOf,
+  isEnteredBy,
+  isRender,
+  returnsSomething,
+  runsAgain,
+} from "../frameworks/components.js";
+import {
+  AFTER_COMPONENT,
+  AFTER_EFFECT,
+  dueEndOf,
+  lateSetupsOf,
+  returnsCleanup,
+  staysOpen,
+  staysSubscribed,
+  timeoutMatters,
+} from "../frameworks/due-ends.js";
+import {
+  armsItself,
+  assignedPlaceOf,
+  callbackOf,
+  describeStart,
+  isAssignedHandler,
+  isTimer,
+} from "../frameworks/listeners.js";
+import { type Releases, releasesIn } from "../frameworks/releases.js";
+import { placesTestedBy } from "../paths/conditions.js";
+import type { Node } from "../paths/control-flow.js";
+import { conditionsAt } from "../paths/dominators.js";
+import { lineOfExit, unmetAt } from "../paths/obligation.js";
+import { suspensionBefore } from "../paths/search.js";
 import type { Link } from "../retention/chain.js";
-import { callerOf, type FlowFile } from "../values/flow-file.js";
-import type { LibraryCall } from "../values/graph.js";
-import { DueEnds } from "./due-end.js";
-import { armedTimeouts, endlessTimers, piledUpIntervals } from "./effect-timers.js";
-import { lateSetups } from "./late-setup.js";
-import { droppedCleanups, leftAssigned, leftOpen } from "./left-open.js";
-import { Owners } from "./owners.js";
-import { Repeaters } from "./repeaters.js";
-import type { Hazard, Rule } from "./rule.js";
-import { skippedCleanups } from "./skipped-cleanup.js";
-import { callbackOf, describeStart, isInterval } from "./starts.js";
+import type { Report, Rule } from "../rule.js";
+import { withCallees } from "../summaries/call-graph.js";
+import { calleeName, callerOf, encloses, type FlowFile } from "../values/flow-file.js";
+import type { FunctionValue, LibraryCall } from "../values/graph.js";
+import { isDropped, sinksOfResult, usageOf } from "../values/sinks.js";
 
-/** An interval or listener that nothing stops, in code whose owner comes and goes. */
-export const missingCleanup: Rule = function* ({ program, teardown }) {
-  for (const file of program.subjects.filter(startsAnything)) {
-    const repeaters = new Repeaters(file, teardown);
-    const owners = new Owners(file);
-    const ofHooks = owners.mountHooks.flatMap((hook) => [
-      ...armedTimeouts(hook, owners.of(hook), repeaters),
-      ...endlessTimers(hook, repeaters),
-      ...piledUpIntervals(hook, teardown),
-      ...leftOpen(hook, owners.of(hook)),
-      ...droppedCleanups(hook),
-      ...lateSetups(hook),
-      ...skippedCleanups(hook, repeaters, teardown),
-    ]);
-    const others = repeaters.starts.length > 0 ? leftRunning(file, owners, repeaters) : [];
-    yield* uniqueBy([...ofHooks, ...others, ...leftAssigned(file, owners)], ({ at }) => at);
-  }
+const example = (body: string) =>
+  `import { useEffect } from "react";\nexport function Clock() {\n  useEffect(() => {\n    ${body}\n  }, []);\n}`;
+
+export const missingCleanup: Rule = {
+  id: "missing-cleanup",
+  severity: "warning",
+  isHarmlessInTests: true,
+  summary: "A component, or an object that can be disposed of, leaves something running when it goes.",
+  explanation: `That is an interval, a listener, an observer, a socket or a subscription, or a timeout that arms itself again or sets
+state after half a second or more. In a component only a cleanup counts: that a handler can stop it too does not help.
+
+Every path of an effect must return the cleanup. One that an async effect returns never runs. What an effect sets up
+after an \`await\` needs a flag from the cleanup, and Vue ties no watcher or hook to its component by then.
+
+Elsewhere, an interval that is never cleared is \`info\`.`,
+  example: {
+    extension: "js",
+    bad: example("setInterval(tick, 1000);"),
+    good: example("const timer = setInterval(tick, 1000);\n    return () => clearInterval(timer);"),
+  },
+  *check(files, analysis) {
+    for (const file of files.filter(startsAnything)) {
+      const scene = { components: new Components(file), releases: releasesIn(file, analysis) };
+      const leaks = file.allModelled.flatMap((start): Report[] => {
+        const leak = leakOf(start, scene);
+        return leak ? [{ file, at: start.call.nameAt, subject: callbackOf(start), ...leak }] : [];
+      });
+      yield* uniqueBy(
+        [...leaks, ...scene.components.mountHooks.flatMap((hook) => ofHook(hook, scene))],
+        ({ at }) => at,
+      );
+    }
+  },
 };
+
+interface Scene {
+  components: Components;
+  releases: Releases;
+}
+
+type Leak = Pick<Report, "problem" | "advice"> & Partial<Report>;
 
 const startsAnything = ({ allModelled }: FlowFile) =>
   allModelled.some(
     ({ symbol: { model } }) =>
-      model.effect === "schedules" || model.effect === "registers" || model.opens || model.mounts,
+      model.effect === "schedules" || model.effect === "registers" || model.opens || model.mounts || model.scoped,
   );
 
-function* leftRunning(file: FlowFile, owners: Owners, repeaters: Repeaters): Generator<Hazard> {
-  const ends = new DueEnds(file, owners, repeaters);
-  for (const start of repeaters.starts) {
-    const owner = owners.of(callerOf(start));
-    const end = ends.of(start);
-    // A removal that misses its listener is a finding of its own.
-    const isReportable =
-      isInterval(start) ||
-      (end && !repeaters.removals.idleRemovalFor(start) && !repeaters.removals.strayRemovalFor(start));
-    if (!isReportable) continue;
-    const isNever = repeaters.isNeverStopped(start);
-    if (!isNever && !(end && isInterval(start) && owner?.isComponent && repeaters.outlasts(start, owner))) continue;
-    const how = isNever ? `is never ${isInterval(start) ? "cleared" : "removed"}` : "is cleared by no cleanup";
-    yield {
-      rule: "missing-cleanup",
-      severity: end ? "warning" : "info",
-      file,
-      at: start.call.nameAt,
-      problem: `${describeStart(start)} ${how}, so its callback goes on running ${end ?? "for good"}`,
-      advice: isInterval(start)
-        ? "Keep its handle and clear it in the cleanup."
-        : "Name the listener and remove it in the cleanup.",
-      subject: callbackOf(start),
-      links: observationsOf(start),
+function leakOf(start: LibraryCall, scene: Scene): Leak | undefined {
+  const { file, call, symbol } = start;
+  const [fn, name] = [callerOf(start), describeStart(start)];
+  if (symbol.model.scoped && fn.id !== TOP_LEVEL && suspensionBefore(fn, call) && isDropped(start))
+    return {
+      problem: `${name} comes after an await, where it has no component, so nothing ends what it is for`,
+      advice: "Call it before the first await.",
+      subject: fn,
     };
+  if (symbol.model.repeats)
+    return symbol.model.mustKeep ? undefined : (ofEffect(start, scene) ?? leftRunning(start, scene));
+  if (isTimer(start)) return leftArmed(start, scene);
+  const owner = symbol.model.opens || symbol.model.persists ? scene.components.ownerOf(fn) : undefined;
+  const isInHook = scene.components.mountHooks.includes(fn);
+  if (owner && isInHook && (staysOpen(start, owner) || staysSubscribed(start))) {
+    const problem = `${name} is never ${symbol.model.opens ? "closed" : "undone"}, so its callbacks go on running ${AFTER_EFFECT}`;
+    return { problem, advice: "End it in the cleanup.", subject: fn };
   }
+  const place =
+    owner?.isComponent && isAssignedHandler(start) && (isInHook || isRender(fn)) ? assignedPlaceOf(start) : undefined;
+  if (place === undefined || file.rootKindOf(place) !== "global" || !callbackOf(start)) return undefined;
+  if (file.usesOf(file.slotOf(place)).filter((use) => use.kind === "write" && use.place === place).length > 1)
+    return undefined;
+  return {
+    problem: `${name} is never reset, so its handler goes on running ${AFTER_COMPONENT}`,
+    advice: "Add a listener in an effect, and remove it in the cleanup.",
+  };
+}
+
+/** An interval or a listener that nothing stops, or that its component's cleanups do not. */
+function leftRunning(start: LibraryCall, { components, releases }: Scene): Leak | undefined {
+  const { removals } = releases;
+  const [end, owner] = [dueEndOf(start, components, removals), components.ownerOf(callerOf(start))];
+  // A removal that misses its listener is a finding of its own.
+  if (!isTimer(start) && (!end || removals.idleFor(start) || removals.strayFor(start))) return undefined;
+  const isNever = releases.isNeverStopped(start);
+  if (!isNever && !(end && owner?.isComponent && releases.outlasts(start, owner))) return undefined;
+  const [verb, fix] = isTimer(start)
+    ? ["cleared", "Keep its handle and clear it"]
+    : ["removed", "Name the listener and remove it"];
+  const problem = `${describeStart(start)} is ${isNever ? `never ${verb}` : `${verb} by no cleanup`}, so its callback goes on running ${end ?? "for good"}`;
+  return { problem, advice: `${fix} in the cleanup.`, isDoubtful: !end, links: observationsOf(start) };
 }
 
 /** An observer runs only for what it is told to observe. */
-function observationsOf({ file, call }: LibraryCall): Link[] | undefined {
-  const calls = file.movesOfResult(call).flatMap(({ to }) => file.callsOn(to));
-  const links = calls
-    .filter(({ callee }) => file.place(callee).name === "observe")
-    .map(({ nameAt, arguments: [target] }) => ({
-      file,
-      at: nameAt,
-      step: `observes ${target ? clip(file.code.spell(target), 60) : ""}`,
-    }));
+function observationsOf(start: LibraryCall): Link[] | undefined {
+  const { file } = start;
+  const calls = sinksOfResult(start).flatMap(({ kind, event }) =>
+    kind === "receiver" && calleeName({ file, call: event }) === "observe" ? event : [],
+  );
+  const links = calls.map(({ nameAt, arguments: [target] }) => ({
+    file,
+    at: nameAt,
+    step: `observes ${target ? clip(file.code.spell(target), 60) : ""}`,
+  }));
   return links.length > 0 ? links : undefined;
+}
+
+/** An effect starts something that can be stopped, and not every path or run of the effect sees to that. */
+function ofEffect(start: LibraryCall, { components, releases }: Scene): Leak | undefined {
+  const { file, call, handle } = start;
+  const hook = callerOf(start);
+  const stoppers = components.mountHooks.includes(hook) ? releases.of(start).map(callerOf) : [];
+  if (stoppers.length === 0) return undefined;
+  const holders = sinksOfResult(start).map(({ place }) => place);
+  if (!returnsSomething(hook)) {
+    const own = withCallees(file.functionsIn(hook.fact));
+    const isChecked = conditionsAt(hook, call)
+      .flatMap((each) => placesTestedBy(file, each))
+      .some((place) => handle && file.valuesOf(place).includes(handle));
+    if (!isTimer(start) || !runsAgain(hook) || isChecked || stoppers.some((fn) => own.has(fn))) return undefined;
+    return {
+      problem: `each run of the effect starts another ${describeStart(start)} and leaves the earlier one running`,
+      advice: "Clear it in the effect's own cleanup.",
+    };
+  }
+  const cleanups = withCallees(cleanupsOf(hook));
+  if (!stoppers.every((fn) => cleanups.has(fn) && encloses(hook, fn))) return undefined;
+  const isMetBy = (node: Node) =>
+    (node.kind === "move" && node.event.kind === "return") ||
+    (node.kind === "call" &&
+      file.invocationsAt(node.event).some(({ symbol, target }) => !symbol && cleanups.has(target)));
+  const exit = unmetAt(hook, { after: call, isMetBy, holders });
+  const problem = `${describeStart(start)} is left running where the effect returns early, on line ${exit && lineOfExit(hook, exit)}, with no cleanup`;
+  return exit && { problem, advice: "Test the condition first." };
+}
+
+/** A timeout that a component leaves armed. */
+function leftArmed(start: LibraryCall, { components, releases }: Scene): Leak | undefined {
+  const { file, call, symbol } = start;
+  const [fn, name] = [callerOf(start), describeStart(start)];
+  const owner = components.ownerOf(fn);
+  if ((!owner?.isComponent && !components.hookAround(fn)) || callbackOf(start)?.file !== file) return undefined;
+  if (armsItself(start)) {
+    // Under a condition it may be a retry or an animation, which ends by itself.
+    const isEndless =
+      components.hookAround(fn) && conditionsAt(fn, call).length === 0 && releases.isNeverStopped(start);
+    return isEndless
+      ? {
+          problem: `${name} arms itself again and again, and goes on ${AFTER_EFFECT}`,
+          advice: "Keep its handle and cancel it in the cleanup.",
+        }
+      : undefined;
+  }
+  const hook = components.hookAround(fn);
+  // One that a callback of the effect arms may be stopped by whatever the cleanup does.
+  const isOfEffect = hook ? components.mountHooks.includes(fn) || !returnsSomething(hook) : components.mounting.has(fn);
+  const [isNever, matters] = [releases.isNeverStopped(start), timeoutMatters(start)];
+  if (symbol.model.delay === undefined || !(isOfEffect || (!hook && matters))) return undefined;
+  if (!isNever && !(owner && releases.outlasts(start, owner))) return undefined;
+  // A handler's timeout is mostly left to run out on purpose, unless its handle is kept.
+  const isDoubtful = !matters || (!isOfEffect && isDropped(start));
+  const problem = `${name} ${isNever ? "is never cleared" : "is cleared by no cleanup"}, so its callback can run ${isOfEffect ? AFTER_EFFECT : AFTER_COMPONENT}`;
+  return { problem, advice: "Keep its handle and clear it in the cleanup.", isDoubtful };
+}
+
+function ofHook(hook: FunctionValue, { components }: Scene): Report[] {
+  const { file } = hook;
+  const owner = components.ownerOf(hook);
+  const late = (owner ? lateSetupsOf(hook, owner) : []).map((move) => ({
+    file,
+    at: move.at,
+    problem: `${file.spell(move.to)} is set only after a pause, so a cleanup that runs first leaves it running`,
+    advice: "Raise a flag in the cleanup, and check it after the pause.",
+    subject: file.function(move.fn),
+  }));
+  // Only a hook with dependencies takes what it returns for its cleanup.
+  const helpers = returnsSomething(hook) || !isEnteredBy(hook, "dependencies") ? [] : hook.outgoing;
+  const dropped = helpers
+    .filter((each) => !each.symbol && usageOf(each) === "discarded" && returnsCleanup(each.target))
+    .map((each) => ({
+      file,
+      at: each.call.nameAt,
+      problem: `drops the cleanup that ${calleeName(each)} returns, so what that starts goes on ${AFTER_EFFECT}`,
+      advice: "Return it from the effect.",
+      subject: hook,
+    }));
+  return [...late, ...dropped];
 }

@@ -1,80 +1,121 @@
 import { selectArguments } from "../../languages/library-model.js";
-import { groupBy, itemAt, uniqueBy } from "../../model/collections.js";
-import { covers, type Span } from "../../model/lines.js";
-import { type FunctionId, pathOf, spell, type Use } from "../../syntax/flow-facts.js";
-import type { FlowFile } from "../values/flow-file.js";
+import { groupBy, uniqueBy } from "../../model/collections.js";
+import type { Span } from "../../model/lines.js";
+import { pathOf, type Use } from "../../syntax/flow-facts.js";
+import { cleanupsOf } from "../frameworks/components.js";
+import { functionIn, keptBy, keptByMemo, keptIn, usesOfCallback } from "../frameworks/kept-code.js";
+import { describeStart } from "../frameworks/listeners.js";
+import { Render } from "../frameworks/render.js";
+import { isIn } from "../paths/regions.js";
+import type { Report, Rule } from "../rule.js";
+import { waivesDependencies } from "../suppressions.js";
+import { isLiteral, originOf, resolved } from "../values/definitions.js";
+import { calleeName, encloses, type FlowFile } from "../values/flow-file.js";
 import type { LibraryCall } from "../values/graph.js";
-import { cleanupsOf } from "./components.js";
-import { fromFirstRender } from "./first-render.js";
-import { functionIn, keptBy, usesOfCallback } from "./kept-code.js";
-import { Render } from "./render.js";
-import type { Hazard, Rule } from "./rule.js";
-import { describeStart } from "./starts.js";
 
-/** A callback that is kept across renders reads a prop or state on which its hook does not depend. */
-export const staleClosure: Rule = function* ({ program }) {
-  for (const hook of program.subjects.flatMap((file) => file.allModelled)) {
-    yield* hook.symbol.model.keepsFirst ? fromFirstRender(hook) : pastDependencies(hook);
-  }
+const example = (next: string) => `import { useEffect, useState } from "react";
+export function Counter() {
+  const [count, setCount] = useState(0);
+  useEffect(() => {
+    const timer = setInterval(() => setCount(${next}), 1000);
+    return () => clearInterval(timer);
+  }, []);\n}`;
+
+export const staleClosure: Rule = {
+  id: "stale-closure",
+  severity: "warning",
+  languages: ["javascript"],
+  isHarmlessInTests: true,
+  summary: "A callback that is kept across renders reads a prop or state on which its hook does not depend.",
+  explanation: `It is an effect's interval or listener, a \`useCallback\`, a memoised function, or a closure that \`useRef\` or \`useState\`
+takes in the first render. A value that is computed from props or state counts too, and a name such as \`initialValue\`
+does not. A \`useCallback\` whose \`exhaustive-deps\` check is switched off is \`info\`.`,
+  example: { extension: "js", bad: example("count + 1"), good: example("(last) => last + 1") },
+  *check(files) {
+    for (const hook of files.flatMap((file) => file.allModelled))
+      yield* hook.symbol.model.keepsFirst ? fromFirstRender(hook) : pastDependencies(hook);
+  },
 };
 
-function* pastDependencies(hook: LibraryCall): Generator<Hazard> {
+function* pastDependencies(hook: LibraryCall): Generator<Report> {
   const { file, call, symbol } = hook;
-  const [list] = selectArguments(symbol.model.dependencies, call.arguments);
-  const given = list && call.arguments[call.arguments.indexOf(list.argument) - 1];
+  const list = selectArguments(symbol.model.dependencies, call.arguments)[0]?.argument;
+  const given = list && call.arguments[call.arguments.indexOf(list) - 1];
   const body = given && functionIn(file, given);
-  if (!list || !body || !file.textOf(list.argument).startsWith("[")) return;
-  const render = new Render(file, call.fn, list.argument);
+  if (!list || !body || !isLiteral(file, resolved(file, list).place)) return;
+  const render = new Render(file, call.fn, resolved(file, list));
   const staleIn = (spans: readonly Span[]) =>
     usesOfCallback(file, spans, call.fn, render.listed).filter((use) => render.goesStale(use));
   const kept = keptBy(hook, body, render.listed).flatMap(({ keeper, spans, isBrief }) =>
     staleIn(spans).flatMap((stale) => (isBrief && !callsProp(file, stale) ? [] : { keeper, stale })),
   );
-  const cleanups = symbol.model.mounts ? cleanupsOf(body) : [];
-  const isCancelled = ({ fn, start }: Use) =>
-    file.within(fn, "calls").some((each) => each.arguments[0]?.start === start && file.cancels(each));
   // With no dependencies, a cleanup sees each state as it was before anything happened. A handle in state is always one behind.
-  const initial = staleIn(cleanups.map(({ fact }) => fact))
+  const isCancelled = (use: Use) => file.hasEffect(file.takerOf(use) ?? call, "cancels");
+  const initial = staleIn(symbol.model.mounts ? cleanupsOf(body).map(({ fact }) => fact) : [])
     .filter((stale) => render.isState(file.slotOf(stale.place)) && (render.listed.size === 0 || isCancelled(stale)))
     .map((stale) => ({ keeper: undefined, stale }));
-  const isDeliberate = !symbol.model.mounts && silencesLinter(hook);
-  const nameOf = ({ place }: Use) =>
-    render.listed.has(file.slotOf(place)) ? spell(file.flow, place) : file.place(file.slotOf(place)).name;
+  const nameOf = ({ place }: Use) => file.spell(render.listed.has(file.slotOf(place)) ? place : file.slotOf(place));
   const missing = uniqueBy([...kept, ...initial], ({ stale }) => nameOf(stale));
-  // One mend serves all that a function of the component reads.
-  for (const together of groupBy(missing, ({ stale }) => outermostIn(file, call.fn, stale.fn)).values()) {
-    const { keeper, stale } = itemAt(together, 0);
-    const what = together.map((each) => nameOf(each.stale)).join(", ");
+  // One fix serves all that a function of the component reads.
+  const readerOf = ({ fn }: Use) => file.closuresIn(call.fn).find((each) => encloses(each, file.function(fn)));
+  for (const [first, ...others] of groupBy(missing, ({ stale }) => readerOf(stale)).values()) {
+    if (!first) continue;
+    const { keeper, stale } = first;
+    const what = [first, ...others].map((each) => nameOf(each.stale)).join(", ");
     const name = keeper && describeStart(keeper);
     yield {
-      rule: "stale-closure",
-      severity: isDeliberate ? "info" : "warning",
       file,
       at: stale.start,
-      problem: `the ${name ? `callback of ${name}` : "cleanup"} keeps the ${what} of the render that made it, since the dependencies lack ${together.length > 1 ? "them" : what}`,
+      problem: `the ${name ? `callback of ${name}` : "cleanup"} keeps the ${what} of the render that made it, since the dependencies lack ${others.length > 0 ? "them" : what}`,
       advice: "List it as a dependency, or read it from a ref.",
+      isDoubtful: !symbol.model.mounts && waivesDependencies(hook),
       subject: body,
       links:
-        keeper && !covers(keeper.call, stale) ? [{ file, at: keeper.call.nameAt, step: `kept by ${name}` }] : undefined,
+        keeper && !isIn(keeper.call, stale) ? [{ file, at: keeper.call.nameAt, step: `kept by ${name}` }] : undefined,
     };
   }
 }
 
-/** Whoever did that has thought about the dependencies. */
-function silencesLinter({ file, call }: LibraryCall): boolean {
-  const above = file.source.lines.slice(Math.max(1, file.lineAt(call.start) - 1));
-  return (
-    file.source.text.slice(call.start, call.end).includes("exhaustive-deps") ||
-    /disable-next-line.*exhaustive-deps/.test(above)
-  );
-}
-
-function outermostIn(file: FlowFile, component: FunctionId, fn: FunctionId): FunctionId {
-  const { parent } = file.function(fn).fact;
-  return parent <= component ? fn : outermostIn(file, component, parent);
-}
-
 function callsProp(file: FlowFile, { kind, place }: Use): boolean {
-  const { fields } = pathOf(file.flow, place);
-  return kind === "call" && fields.every((field) => file.follows("handlerNames", field));
+  return kind === "call" && pathOf(file.flow, place).fields.every((field) => file.looksLike("handlers", field));
+}
+
+/** A ref or a state is made of a closure once, and nothing ever gives it a newer one. */
+function* fromFirstRender(hook: LibraryCall): Generator<Report> {
+  const { file, call, symbol } = hook;
+  const [given] = call.arguments;
+  const holder = file.movesOfResult(call)[0]?.to;
+  // Its content is written, or it goes to code that may write it.
+  const isRenewed =
+    holder === undefined
+      ? file.within(call.fn, "moves").filter(({ from }) => file.slotOf(from) === call.results[0]).length > 1
+      : file.usesOf(holder).some(({ kind, place }) => kind === "write" || place === holder);
+  if (!given || isRenewed) return;
+  const [body, origin] = [functionIn(file, given), given.place === undefined ? undefined : originOf(file, given.place)];
+  const laterCall = file.callsOn(holder ?? -1).find(({ fn }) => fn !== call.fn);
+  // To take the content at once, as in `useRef(onSave).current`, is to ask for the first.
+  const isHandler =
+    holder !== undefined &&
+    !symbol.model.stateful &&
+    origin !== undefined &&
+    file.looksLike("handlers", file.place(origin).name);
+  const isInitialiser = body && symbol.model.stateful && file.isFunctionLiteral(origin ?? call.callee);
+  const spans = body
+    ? isInitialiser
+      ? keptByMemo(body)
+      : keptIn(file, resolved(file, given))
+    : laterCall || isHandler
+      ? [given]
+      : [];
+  const render = new Render(file, call.fn, { start: 0, end: 0 });
+  const stale = usesOfCallback(file, spans, call.fn, render.listed).find((use) => render.goesStale(use));
+  if (!stale) return;
+  yield {
+    file,
+    at: stale.start,
+    problem: `${calleeName(hook)} keeps the ${file.spell(file.slotOf(stale.place))} of the first render, and is never given a later one`,
+    advice: "Keep the latest in a ref that each render updates.",
+    subject: body,
+    links: laterCall && [{ file, at: laterCall.nameAt, step: `called as ${file.spell(laterCall.callee)}` }],
+  };
 }

@@ -1,136 +1,105 @@
 import { groupBy } from "../../model/collections.js";
-import { holds } from "../../model/lines.js";
 import { clip } from "../../model/text.js";
-import { spell } from "../../syntax/flow-facts.js";
 import { captureName } from "../../syntax/outline/captures.js";
 import type { Analysis } from "../analysis.js";
-import { awaitBefore } from "../paths/awaits.js";
+import { doomedTasks } from "../frameworks/go-contexts.js";
+import { isTied } from "../frameworks/task-ties.js";
 import { chainOf, linksOf, type Spot } from "../retention/chain.js";
-import type { Exposure } from "../retention/exposures.js";
 import { DETACHED_AS } from "../retention/flags.js";
-import { hasAwaited } from "../retention/late-runs.js";
+import { type Verdict, verdictsOn } from "../retention/verdicts.js";
+import type { Report, Rule } from "../rule.js";
 import { detachment, isWaitedFor } from "../summaries/timing.js";
-import { callerOf } from "../values/flow-file.js";
-import type { FunctionValue } from "../values/graph.js";
-import { borrowedContexts } from "./borrowed-context.js";
-import { cancelledOnReturn } from "./cancelled-on-return.js";
-import type { Hazard, Rule } from "./rule.js";
-import { dropsMeansToWait, isTied } from "./task-ties.js";
-import { firstOnEachPath } from "./throwing-uses.js";
+import type { FlowFile } from "../values/flow-file.js";
+import { isFunction } from "../values/graph.js";
 
-/** From a handler to a service and on to its task. */
-const MOST_HANDOVERS = 3;
-const MOST_PATHS = 3;
+const example = (body: string) =>
+  `export default function (pi) {\n  pi.on("turn_end", (event, ctx) => {\n    ${body}\n  });\n}`;
 
-/** A detached callback uses a value that may have ended by then. */
-export const staleValue: Rule = (analysis) => {
-  const traced = [
-    ...reportedExposures(analysis).map((exposure) => hazardOf(exposure, isCancelled(analysis, exposure))),
-    ...staleArgument(analysis),
-    ...cancelledOnReturn(analysis),
-  ];
-  // A chain from where the value starts says more, and a task needs only one finding.
-  const isAt = ({ file, at }: Spot, other: Hazard) => file === other.file && file.lineAt(at) === file.lineAt(other.at);
-  const isAbout = (hazard: Hazard, other: Hazard) =>
-    (hazard.subject && hazard.subject === other.subject) ||
-    [hazard, ...(hazard.links ?? [])].some((spot) => isAt(spot, other));
-  const borrowed = [...borrowedContexts(analysis)].filter(
-    (each) => !traced.some((hazard) => hazard.severity === "warning" && isAbout(hazard, each)),
-  );
-  return [...traced.filter((hazard) => !borrowed.some((each) => isAbout(hazard, each))), ...borrowed];
+export const staleValue: Rule = {
+  id: "stale-value",
+  severity: "warning",
+  summary: "A timer, task, listener or dropped promise uses a value that can have ended by then.",
+  explanation: `Such values are pi's \`ctx\` and \`pi\`, a Go request's context and writer, Flask's \`request\`, a FastAPI upload, an
+SQLAlchemy session, and those that a model declares. A value is known by its origin, not by its name. In Go, a
+context also counts where the function that starts a goroutine cancels it on return, or was only lent it.
+
+It is quiet where the code waits for the task. For a value that throws, a catch on the way helps too, and so does a
+condition that rules the use out after shutdown, with no \`await\` between the two. A null check does not.
+
+It is \`info\` where shutdown always cancels that very timer in time, or where a task seems meant to end with the value.`,
+  example: {
+    extension: "ts",
+    bad: example('setTimeout(() => ctx.ui.notify("idle"), 60_000);'),
+    good: example('const { ui } = ctx;\n    setTimeout(() => ui.notify("idle"), 60_000);'),
+  },
+  check(files, analysis) {
+    const traced = [...verdictsOn(analysis).map(reportOf), ...files.flatMap(staleArguments)];
+    const lineOf = ({ file, at }: Spot) => `${file.path}:${file.lineAt(at)}`;
+    const isAbout = (report: Report, other: Report) =>
+      (report.subject && report.subject === other.subject) ||
+      [report, ...(report.links ?? [])].map(lineOf).includes(lineOf(other));
+    // A chain from where the value starts says more, and a task needs only one finding.
+    const byFile = groupBy(
+      traced
+        .filter(({ isDoubtful }) => !isDoubtful)
+        .flatMap((report) => [report, ...(report.links ?? [])].map(({ file }) => ({ file, report }))),
+      ({ file }) => file,
+    );
+    const local = files
+      .flatMap((file) => (file.language.lifecycle.dialect === "go" ? endingContexts(file, analysis) : []))
+      .filter((each) => !byFile.get(each.file)?.some(({ report }) => isAbout(report, each)));
+    return [...traced.filter((report) => !local.some((each) => isAbout(report, each))), ...local];
+  },
 };
 
-/** A run that has paused goes on, whatever becomes of its timer. */
-function isCancelled({ teardown }: Analysis, { frame, use }: Exposure): boolean {
-  return teardown.cancels(frame.start) && !hasAwaited(frame, use.start);
-}
-
-/** The mend belongs in the kept callback or at a use that can be the first to throw, so each of either is named once. */
-export function reportedExposures(analysis: Analysis): Exposure[] {
-  const unprotected = analysis.exposures.filter(({ protection }) => protection === undefined);
-  const leading = new Set(
-    [...groupBy(unprotected, ({ frame }) => frame)].flatMap(([{ fn }, own]) =>
-      firstOnEachPath(fn, own).slice(0, MOST_PATHS),
-    ),
-  );
-  const ranked = unprotected
-    .filter((exposure) => leading.has(exposure) || !exposure.lifetime.throws)
-    .map((exposure) => ({ exposure, isWeak: isCancelled(analysis, exposure) }))
-    .sort((a, b) => Number(a.isWeak) - Number(b.isWeak) || a.exposure.frame.depth - b.exposure.frame.depth);
-  const named = new Set<unknown>();
-  return ranked.flatMap(({ exposure }) => {
-    const { lifetime, subject, frame, use } = exposure;
-    // The findings in a callback all point at it. A value that does not throw is wrong from where it is handed over.
-    const spot = frame === subject ? (awaitBefore(frame.fn, use.start) ?? frame.fn) : use;
-    const parties = lifetime.throws ? [subject.fn, spot] : [frame.start.call];
-    const isNew = parties.some((party) => !named.has(party)) && !(isDoubtful(exposure) && named.has(use));
-    for (const party of [...parties, use]) named.add(party);
-    return isNew ? [exposure] : [];
-  });
-}
-
-const isAnonymous = ({ file, id }: FunctionValue) => file.unitOf(id)?.category === "callback";
-
-function hazardOf(exposure: Exposure, isCancelled: boolean): Hazard {
+function reportOf({ exposure, isCancelled, isDoubtful }: Verdict): Report {
   const { frame, subject, use, holder, lifetime, way } = exposure;
   const { file } = frame.fn;
   const captured = captureName(file.flow, use);
   const isCaptured = frame === subject && file.unitOf(frame.fn.id)?.captures.includes(captured);
-  const what = isCaptured
-    ? `captures ${captured}`
-    : `uses ${spell(file.flow, use.place) || clip(file.code.spell(use), 60)}`;
-  const name = spell(file.flow, holder) || "it";
+  const what = isCaptured ? `captures ${captured}` : `uses ${file.spell(use.place) || clip(file.code.spell(use), 60)}`;
+  const name = file.spell(holder) || "it";
   const fate = lifetime.throws ? `, with no error boundary; ${name} throws by then` : `; ${name} ends with it`;
-  const cancelled = isCancelled ? ", though it is cancelled at shutdown" : "";
+  const isCallback = subject.fn.file.unitOf(subject.fn.id)?.category === "callback";
   return {
-    rule: "stale-value",
-    severity: isCancelled || isDoubtful(exposure) ? "info" : "warning",
     file,
     at: use.start,
-    problem: `${what} in a ${DETACHED_AS[frame.effect]} that may outlive the ${lifetime.scope}${fate}${cancelled}`,
+    problem: `${what} in a ${DETACHED_AS[frame.effect]} that may outlive the ${lifetime.scope}${fate}${isCancelled ? ", though it is cancelled at shutdown" : ""}`,
     advice: lifetime.advice,
+    isDoubtful: isCancelled || isDoubtful,
     // A named function that is left running is no callback, and most of it runs in good time.
-    subject: detachment(subject.start) || subject.caller || isAnonymous(subject.fn) ? subject.fn : undefined,
-    // Such a value is mostly mended where it is handed over.
+    subject: detachment(subject.start) || subject.caller || isCallback ? subject.fn : undefined,
+    // A value that does not throw is mostly fixed where it is handed over.
     links: [...(lifetime.throws ? [] : linksOf(way.filter(({ kind }) => kind === "argument"))), ...chainOf(frame)],
   };
 }
 
-/** Far from where it is made, a value is the helper's to use as long as its caller likes: that is what it is passed for. */
-function isDoubtful({ frame, lifetime, way, holder }: Exposure): boolean {
-  if (lifetime.throws) return false;
-  const { file } = frame.fn;
-  const watchesEnd = file
-    .callsOn(holder)
-    .some(({ callee, start }) => lifetime.watchedBy?.includes(file.place(callee).name) && holds(frame.fn.fact, start));
-  const handovers = way.filter(({ kind }) => kind === "argument" || kind === "load" || kind === "stored").length;
-  // A task that is handed the value uses it itself, if only to pass it on.
-  const isFar = handovers > MOST_HANDOVERS || (frame.depth > 0 && !lifetime.ambient);
-  return (
-    isFar || watchesEnd || (frame.effect === "spawns" && isTied(frame.start) && !dropsMeansToWait(frame.start, way))
-  );
+/** A task whose function cannot be followed is given such a value as an argument. */
+function staleArguments(file: FlowFile): Report[] {
+  return file.allModelled.flatMap((site) => {
+    const { effect, forwards } = site.symbol.model;
+    if (effect !== "spawns" || forwards === undefined || site.subjects.some(({ values }) => values.some(isFunction)))
+      return [];
+    return site.call.arguments.slice(forwards).flatMap((given): Report[] => {
+      const [lifetime] = file
+        .valuesOf(given.place ?? -1)
+        .flatMap((value) => (value.kind === "library" && value.symbol.model.lifetime) || []);
+      if (!lifetime?.outlivedBy.includes(effect) || isWaitedFor(site)) return [];
+      const problem = `gives ${clip(file.code.spell(given), 60)} to a ${DETACHED_AS[effect]} that may outlive the ${lifetime.scope}`;
+      return [{ file, at: given.start, problem, advice: lifetime.advice, isDoubtful: isTied(site) }];
+    });
+  });
 }
 
-/** A task whose function cannot be followed is given such a value as an argument. */
-const staleArgument: Rule = function* ({ program }) {
-  for (const site of program.subjects.flatMap((file) => file.allModelled)) {
-    const { file, call, symbol, subjects } = site;
-    const { effect, forwards } = symbol.model;
-    const caller = callerOf(site);
-    const isFollowed = subjects.some(({ values }) => values.some(({ kind }) => kind === "function"));
-    if (effect !== "spawns" || forwards === undefined || isFollowed || call.usage === "awaited") continue;
-    for (const given of call.arguments.slice(forwards)) {
-      const values = given.place === undefined ? [] : file.cell(given.place).values;
-      const [lifetime] = values.flatMap((value) => (value.kind === "library" && value.symbol.model.lifetime) || []);
-      if (!lifetime?.outlivedBy.includes(effect) || isWaitedFor(site, caller.fact.end)) continue;
-      yield {
-        rule: "stale-value",
-        severity: isTied(site) ? "info" : "warning",
-        file,
-        at: given.start,
-        problem: `gives ${clip(file.code.spell(given), 60)} to a ${DETACHED_AS[effect]} that may outlive the ${lifetime.scope}`,
-        advice: lifetime.advice,
-      };
-    }
-  }
-};
+function endingContexts(file: FlowFile, analysis: Analysis): Report[] {
+  return doomedTasks(file, analysis).map(({ task, use, isCancelled, advice }) => ({
+    file,
+    at: use.start,
+    problem: isCancelled
+      ? `gives ${file.spell(use.place)} to a detached task, and cancels it on return without waiting for that`
+      : `gives its caller's ${file.spell(use.place)} to a detached task, and returns without waiting for that`,
+    advice,
+    isDoubtful: !isCancelled && analysis.program.roles.roleOf(file.path) === "test",
+    subject: use.fn === task.call.fn ? undefined : file.function(use.fn),
+  }));
+}

@@ -1,115 +1,119 @@
-import { covers } from "../../model/lines.js";
-import { type CallFact, TOP_LEVEL } from "../../syntax/flow-facts.js";
-import { seemsCaught } from "../paths/protection.js";
-import { calleeName } from "../retention/chain.js";
-import { chainFrom, isLeftAlone, isLeftRunning, stillHolds } from "../summaries/timing.js";
-import { callerOf } from "../values/flow-file.js";
-import type { FunctionValue, Invocation } from "../values/graph.js";
-import { runsInProcess } from "../values/process.js";
-import { kindOfSlot } from "./escape.js";
-import { type Rejection, rejectionAt, rejectionOf, targetsOf } from "./rejections.js";
-import { filesAskingFor, type Hazard, type Rule } from "./rule.js";
+import { uniqueBy } from "../../model/collections.js";
+import type { CallFact } from "../../syntax/flow-facts.js";
+import { entriesOf } from "../frameworks/components.js";
+import {
+  dropsResult,
+  isExecutor,
+  isKnownAsPromise,
+  isPlainTimer,
+  isProgram,
+  isTimed,
+  isTimer,
+  isWaitedForBeside,
+  lossOf,
+  reachesFromTimer,
+} from "../frameworks/lost-promises.js";
+import { lineOfExit } from "../paths/obligation.js";
+import { isAllOfTry } from "../paths/regions.js";
+import type { Program } from "../program.js";
+import type { Report, Rule } from "../rule.js";
+import { rejectionAt, rejectionOf } from "../summaries/rejections.js";
+import { calleeName } from "../values/flow-file.js";
+import type { FunctionValue } from "../values/graph.js";
 
-const RULE = "unhandled-rejection";
-const ADVICE = "Catch the error in the callback.";
+export const unhandledRejection: Rule = {
+  id: "unhandled-rejection",
+  severity: "warning",
+  languages: ["javascript"],
+  isHarmlessInTests: true,
+  summary: "A promise that can reject has no handler in time.",
+  explanation: `The promise is dropped, or gets its handler only after another \`await\`, or comes from an async callback whose
+library drops it: a timer, an emitter, \`forEach\`, \`new Promise\`. \`then\` and \`finally\` make a new promise, which needs a
+handler of its own. A handler that always throws is none.
 
-/** A promise that can reject and that nothing waits for. From a timer, that ends the process with no caller to blame. */
-export const unhandledRejection: Rule = function* (analysis) {
-  for (const file of filesAskingFor(analysis, RULE)) {
-    const isInProcess = analysis.program.roles.roleOf(file.path) === "source" && runsInProcess(file);
-    for (const fn of file.functions) yield* hazardsIn(fn, isInProcess);
-  }
+It is a warning in a timer, where it is all that a \`try\` holds, and in code that runs under Node, whose process it
+ends. A file's imports or its \`package.json\` show that. It is \`info\` in a page, as a script's last call, and under \`void\`
+unless the code shows a way to fail, such as a \`throw\`, \`fetch\` or the file system.`,
+  example: {
+    extension: "js",
+    bad: 'setTimeout(async () => {\n  await fetch("/health");\n}, 1000);',
+    good: 'setTimeout(() => {\n  fetch("/health").catch((error) => report(error));\n}, 1000);',
+  },
+  *check(files, { program }) {
+    for (const file of files) {
+      const isInProcess = program.roles.roleOf(file.path) === "source" && program.runsInProcess(file);
+      const reports = file.functions.flatMap((fn) => [
+        ...asCallback(fn, isInProcess),
+        ...lostIn(fn, isInProcess, program),
+      ]);
+      yield* uniqueBy(reports, ({ at }) => at);
+    }
+  },
 };
 
-function* hazardsIn(fn: FunctionValue, isInProcess: boolean): Generator<Hazard> {
-  const starts = fn.incoming.filter((each) => stillHolds(each) && !each.symbol?.model.contained);
-  const timer = starts.find(isTimer);
-  const start = timer ?? starts.find((each) => isExecutor(each) || (isInProcess && dropsResult(each)));
-  const rejection = start && fn.fact.async ? rejectionOf(fn) : undefined;
-  if (start && rejection && (timer || rejection.isShown || start.symbol?.model.awaitable))
-    yield asyncCallback(start, rejection);
-  else {
-    const isBelowTimer = starts.some((each) => !each.symbol && isTimerCallback(callerOf(each)));
-    yield* droppedPromises(fn, timer, timer ? isPlainTimer(timer) : isBelowTimer, isInProcess);
-  }
-}
-
-/** A variable that is declared as a promise holds the type too, and is no constructor. */
-const isExecutor = ({ file, call, symbol }: Invocation) =>
-  symbol?.model.awaitable === true && ["global", "import"].includes(kindOfSlot(file, call.callee));
-
-/** An emitter or a `forEach` does nothing with what its callback gives. */
-function dropsResult(start: Invocation): boolean {
-  const { effect, repeats } = start.symbol?.model ?? {};
-  return Boolean((effect === "registers" && repeats) || (effect === "calls" && isLeftRunning(start)));
-}
-
-function asyncCallback(start: Invocation, rejection: Rejection): Hazard {
-  const { file } = start.target;
-  const { call } = rejection;
-  const what = call
-    ? `a rejection of ${calleeName({ file, call })}`
-    : `what it throws on line ${file.lineAt(rejection.start)}`;
-  return {
-    rule: RULE,
-    severity: isPlainTimer(start) ? "warning" : "info",
-    file,
-    at: start.file === file ? start.call.nameAt : (call?.nameAt ?? rejection.start),
-    problem: `the callback is async and runs from ${calleeName(start)}, so nothing handles ${what}`,
-    advice: ADVICE,
-    subject: start.target,
-  };
-}
-
-function* droppedPromises(
-  fn: FunctionValue,
-  timer: Invocation | undefined,
-  isTimed: boolean,
-  isInProcess: boolean,
-): Generator<Hazard> {
+/** A library runs the function, and drops its promise. */
+function asCallback(fn: FunctionValue, isInProcess: boolean): Report[] {
+  const starts = fn.incoming.filter(dropsResult);
+  const start = starts.find(isTimer) ?? starts[0];
+  const { cause, evidence = "unknown" } = (start && rejectionOf(fn)) ?? {};
+  if (!start || !cause || evidence === "unknown") return [];
   const { file } = fn;
-  const mayGivePromise = (call: CallFact) =>
-    isTimed || file.valuesOf(call.callee).length > 0 || file.libraryCalls.has(call);
-  for (const call of file.within(fn.id, "calls").filter(mayGivePromise)) {
-    const { usage } = chainFrom(file, call).at(-1) ?? call;
-    const isLost =
-      usage === "discarded" || (timer !== undefined && (usage === "returned" || isLeftAlone({ file, call })));
-    const rejection = isLost ? rejectionAt(file, call) : undefined;
-    if (!rejection) continue;
-    const targets = targetsOf(file, call);
-    if (targets.length === 0 && !isTimed && !rejection.isShown) continue;
-    const isOwnFault =
-      rejection.isShown || targets.filter((target) => rejectionOf(target)).length * 2 >= targets.length;
-    const isSerious =
-      seemsCaught({ file, call }) ||
-      (isTimed && (timer !== undefined || targets.length === 0 || rejection.isShown)) ||
-      (isInProcess && !isProgram(fn, call) && (rejection.isShown || !isWaived(fn, call)));
-    yield {
-      rule: RULE,
-      severity: isOwnFault && isSerious ? "warning" : "info",
-      file,
-      at: call.nameAt,
-      problem: `drops the promise of ${calleeName({ file, call })}${isTimed ? " in a timer" : ""}, so nothing handles its rejection`,
-      advice: "Await it, or add a catch.",
-      subject: timer && fn,
-    };
+  const isSerious = isPlainTimer(start) || (!isTimer(start) && (isExecutor(start) || isInProcess));
+  if (!isSerious && !isTimer(start)) return [];
+  const isDoubtful = !isSerious || (!isTimer(start) && !isExecutor(start) && evidence !== "shown");
+  const [name, at] = "callee" in cause ? [calleeName({ file, call: cause }), cause.nameAt] : [undefined, cause.start];
+  const common = { file, subject: fn, isDoubtful };
+  if (!fn.fact.async) {
+    const problem = `drops the promise of ${name}${isTimer(start) ? " in a timer" : ""}, so nothing handles its rejection`;
+    return [{ ...common, at, problem, advice: "Await it, or add a catch." }];
   }
+  const what = name ? `a rejection of ${name}` : `what it throws on line ${file.lineAt(at)}`;
+  const problem = `the callback is async and runs from ${calleeName(start)}, so nothing handles ${what}`;
+  return [
+    {
+      ...common,
+      at: start.file === file ? start.call.nameAt : at,
+      problem,
+      advice: "Catch the error in the callback.",
+    },
+  ];
 }
 
-/** With `void`, its author says that the promise is dropped on purpose. */
-const isWaived = ({ file }: FunctionValue, { start }: CallFact) => /\bvoid$/.test(file.code.before(start));
-
-/** The last thing that a script starts is the script itself, whose failure should end the process. */
-function isProgram({ file, id }: FunctionValue, call: CallFact): boolean {
-  const isLast = file.facts.statements.slice(-2).some((statement) => covers(statement, call));
-  return id === TOP_LEVEL && (isLast || file.isFunctionLiteral(call.callee));
+/** The function makes a promise, and can go on without a handler for it. */
+function lostIn(fn: FunctionValue, isInProcess: boolean, program: Program): Report[] {
+  const { file } = fn;
+  const mayBeLost = ({ usage }: CallFact) => usage === "discarded" || usage === "used";
+  return file
+    .within(fn.id, "calls")
+    .filter(mayBeLost)
+    .flatMap((call): Report[] => {
+      const site = { file, call };
+      const rejection = rejectionAt(site);
+      if (!rejection || !("callee" in rejection.cause)) return [];
+      if (rejection.evidence === "unknown" && !(call.usage === "discarded" && isKnownAsPromise(site, program)))
+        return [];
+      const [loss, isInTimer] = [lossOf(site), isTimed(fn)];
+      if (!loss || (loss.how === "stored" && !isInTimer)) return [];
+      const isShown = rejection.evidence === "shown" || (call !== rejection.cause && isWaitedForBeside(site));
+      const isSerious =
+        isInTimer ||
+        isAllOfTry(site) ||
+        (isShown &&
+          fn.incoming.some((each) => !each.symbol && isTimed(each.file.function(each.call.fn))) &&
+          reachesFromTimer(fn)) ||
+        (isInProcess && !isProgram(site) && (isShown || (!call.isVoided && rejection.evidence !== "remote")));
+      if (!isSerious && !isShown && !file.isResolved(rejection.cause)) return [];
+      const name = calleeName({ file, call: rejection.cause });
+      const isBranch = call !== rejection.cause && isWaitedForBeside(site);
+      const problem =
+        loss.how === "late"
+          ? `the promise of ${name} has no handler yet at the ${loss.at.kind === "await" ? "await" : "return"} on line ${lineOfExit(fn, loss.at)}, so nothing handles its rejection`
+          : `drops the promise of ${isBranch ? calleeName(site) : name}${isInTimer ? " in a timer" : ""}, so nothing handles its rejection`;
+      const advice =
+        loss.how === "late" ? "Wait for both with Promise.all, or add a catch at once." : "Await it, or add a catch.";
+      const subject = entriesOf(fn).some(isTimer) ? fn : undefined;
+      return [
+        { file, at: isBranch ? call.nameAt : rejection.cause.nameAt, problem, advice, subject, isDoubtful: !isSerious },
+      ];
+    });
 }
-
-const isPlainTimer = ({ symbol }: Invocation) => !symbol?.model.logsErrors;
-
-function isTimerCallback({ incoming }: FunctionValue): boolean {
-  return incoming.some((each) => stillHolds(each) && isTimer(each));
-}
-
-/** One that is waited for counts too, since what waits for it never sees its errors. */
-const isTimer = ({ symbol }: Invocation) => symbol?.model.effect === "schedules";

@@ -1,64 +1,130 @@
 import { uniqueBy } from "../../model/collections.js";
-import { spell } from "../../syntax/flow-facts.js";
+import type { CallFact } from "../../syntax/flow-facts.js";
 import type { Analysis } from "../analysis.js";
-import { mayHaveAwaited } from "../paths/awaits.js";
-import { hasChainedCatch, isInTry } from "../paths/protection.js";
-import { calleeName } from "../retention/chain.js";
-import { isDropped } from "../summaries/timing.js";
-import { callerOf } from "../values/flow-file.js";
+import { factOf, feasibleAfter, placesTestedBy } from "../paths/conditions.js";
+import type { Assumption } from "../paths/control-flow.js";
+import { handlerOf, suspensionBefore } from "../paths/search.js";
+import { verdictsOn } from "../retention/verdicts.js";
+import type { Report, Rule } from "../rule.js";
+import { awaitsFor } from "../summaries/promises.js";
+import { contextOf, mayThrowOut, type Need, replacesScope } from "../summaries/stale-uses.js";
+import { detachment } from "../summaries/timing.js";
+import { isReassigned, originOf } from "../values/definitions.js";
+import { calleeName } from "../values/flow-file.js";
 import type { FunctionValue, Invocation } from "../values/graph.js";
-import type { ShortLivedUse } from "../values/short-lived.js";
-import { afterTheEnd } from "./replaced-scope.js";
-import type { Hazard, Rule } from "./rule.js";
-import { reportedExposures } from "./stale-value.js";
-import { firstOnEachPath, isExposed, throwingUses, usesBelow } from "./throwing-uses.js";
+import { enteredBy, findWitness, type StepFilter } from "../values/witness.js";
 
-const DEEPEST_CALLER = 3;
+const example = (first: string, second: string) =>
+  `import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
+export async function restart(ctx: ExtensionCommandContext) {\n  ${first}\n  ${second}\n}`;
 
-/** A value that throws once its scope has ended is used after a pause in which it may have. */
-export const useAfterAwait: Rule = function* (analysis) {
-  const safe = analysis.exposures.filter(({ protection }) => protection !== undefined);
-  const known = new Set([...reportedExposures(analysis), ...safe].map(({ use }) => use));
-  for (const fn of analysis.leadingToUses) {
-    const ended = afterTheEnd(analysis, fn);
-    yield* ended;
-    if (ended.length === 0 && fn.fact.async && !isCaughtByCallers(fn, DEEPEST_CALLER))
-      yield* afterPauses(analysis, fn, known);
-  }
+export const useAfterAwait: Rule = {
+  id: "use-after-await",
+  severity: "warning",
+  summary: "A value that throws once its session ends is used after an `await`.",
+  explanation: `It is a warning where the awaited call replaces the session, and for an old value in a \`withSession\` callback. Then
+not even a catch helps, since the use can never succeed. After any other \`await\` the first use on each path is \`info\`.`,
+  example: {
+    extension: "ts",
+    bad: example("await ctx.reload();", 'ctx.ui.notify("reloaded");'),
+    good: example('ctx.ui.notify("reloading");', "await ctx.reload();"),
+  },
+  *check(_, analysis) {
+    const safe = analysis.exposures.filter(({ protection }) => protection !== undefined);
+    const known = new Set([...verdictsOn(analysis).map(({ exposure }) => exposure), ...safe].map(({ use }) => use));
+    const { staleUses, teardown } = analysis;
+    for (const fn of staleUses.functions) {
+      const needs = staleUses.needsOf(fn);
+      const certain = afterTheEnd(analysis, fn, needs);
+      yield* certain;
+      const isContinuation = fn.incoming.some((each) => each.symbol?.model.effect === "continues" && !detachment(each));
+      if (certain.length > 0 || !(fn.fact.async || isContinuation) || !mayThrowOut(fn)) continue;
+      for (const need of uniqueBy(needs, ({ event }) => event)) {
+        const isLate = (isContinuation || suspensionBefore(fn, need.event)) && staleUses.isExposed(fn, need.event);
+        if (!isLate || known.has(need.used.use) || !teardown.ending.canBeFirst(fn, need.event)) continue;
+        const when = `after an await, during which the ${need.used.lifetime.scope} can end`;
+        yield { ...reportOf(fn, need, when), advice: "Read what it needs before the await.", isDoubtful: true };
+      }
+    }
+  },
 };
 
-function* afterPauses(analysis: Analysis, fn: FunctionValue, known: ReadonlySet<unknown>): Generator<Hazard> {
-  const isLate = (each: ShortLivedUse, at: number) => mayHaveAwaited(fn, at) && isExposed(analysis, fn, each, at);
-  const late = throwingUses(analysis, fn).filter((each) => isLate(each, each.use.start));
-  for (const each of firstOnEachPath(fn, late).filter(({ use }) => !known.has(use))) {
-    yield hazardOf(fn, each.use.start, `uses ${spell(fn.file.flow, each.use.place)}`, each);
-  }
-  const calls = fn.outgoing.filter(({ call }) => mayHaveAwaited(fn, call.start));
-  for (const invocation of uniqueBy(calls, ({ call }) => call)) {
-    const each = usesBelow(analysis, { invocation }).find((below) => isLate(below, invocation.call.start));
-    if (!each || known.has(each.use)) continue;
-    const used = `uses ${spell(each.user.file.flow, each.use.place)}`;
-    const hazard = hazardOf(fn, invocation.call.nameAt, `calls ${calleeName(invocation)}, which ${used},`, each);
-    yield { ...hazard, links: [{ file: each.user.file, at: each.use.start, step: used }] };
-  }
+function reportOf({ file }: FunctionValue, { used: { use }, user, calls: [first] }: Need, when: string): Report {
+  const step = `uses ${user.file.spell(use.place)}`;
+  if (!first) return { file, at: use.start, problem: `${step} ${when}` };
+  const links = [{ file: user.file, at: use.start, step }];
+  return { file, at: first.call.nameAt, problem: `calls ${calleeName(first)}, which ${step}, ${when}`, links };
 }
 
-function hazardOf({ file }: FunctionValue, at: number, what: string, { lifetime }: ShortLivedUse): Hazard {
-  return {
-    rule: "use-after-await",
-    severity: "info",
-    file,
-    at,
-    problem: `${what} after an await, during which the ${lifetime.scope} can end`,
-    advice: "Read what it needs before the await.",
+/** The first use, and the first call with a use below it, that can never succeed. */
+function afterTheEnd(analysis: Analysis, fn: FunctionValue, needs: readonly Need[]): Report[] {
+  const { file, id, incoming } = fn;
+  const follows = ({ file: home, call, symbol }: Invocation) => {
+    const before =
+      symbol?.model.passes && symbol.model.effect === "continues"
+        ? home.producerOf(originOf(home, home.place(call.callee).base ?? call.callee))
+        : undefined;
+    return before !== undefined && replacesScope({ file: home, call: before });
   };
+  const opener = incoming.find((each) => each.symbol?.model.replaces || follows(each));
+  const endings = file
+    .within(id, "calls")
+    .filter((call) => replacesScope({ file, call }))
+    .map((call) => ({ call, after: eventsAfter(analysis, fn, call) }));
+  const reportsOf = (need: Need): Report[] => {
+    if (isRenewed(fn, need)) return [];
+    // A `try` of the use's own expects it to throw.
+    const ending = endings.find(
+      ({ call, after }) =>
+        after.has(need.event) && [undefined, handlerOf(fn, call)].includes(handlerOf(fn, need.event)),
+    );
+    const cause = ending
+      ? `after awaiting ${calleeName({ file, call: ending.call })}, which ends`
+      : opener && isFromOutside(fn, need) && `in a callback that runs once ${calleeName(opener)} has ended`;
+    const advice = "Do this before the call, or with the new context that the call hands to a callback.";
+    return cause ? [{ ...reportOf(fn, need, `${cause} the ${need.used.lifetime.scope}`), advice }] : [];
+  };
+  return [false, true].flatMap((isBelow) =>
+    needs
+      .filter(({ calls }) => calls.length > 0 === isBelow)
+      .flatMap(reportsOf)
+      .slice(0, 1),
+  );
 }
 
-function isCaughtByCallers({ incoming }: FunctionValue, depth: number): boolean {
-  const catches = (invocation: Invocation) =>
-    hasChainedCatch(invocation) ||
-    (!invocation.symbol &&
-      !isDropped(invocation) &&
-      (isInTry(callerOf(invocation), invocation.call.start) || isCaughtByCallers(callerOf(invocation), depth - 1)));
-  return depth > 0 && incoming.length > 0 && incoming.every(catches);
+/** What can happen once a call has replaced the session, and was not declined. */
+function eventsAfter({ teardown }: Analysis, fn: FunctionValue, call: CallFact): Set<unknown> {
+  const { file } = fn;
+  const declinedBy = file.modelsOf(call).find(({ replaces }) => replaces)?.declinedBy;
+  const isOutcome = (place: number) => file.slotOf(originOf(file, file.slotOf(place))) === call.results[0];
+  const isRuledOut = (assumption: Assumption) => {
+    const fact = factOf(file, assumption);
+    if (fact && file.place(fact.place).name === declinedBy) return fact.holds;
+    // A helper's result may tell whether it has replaced anything.
+    return placesTestedBy(file, assumption).some(isOutcome)
+      ? declinedBy === undefined
+      : teardown.ending.rulesOut(fn, assumption);
+  };
+  const nodes = awaitsFor({ file, call }).flatMap((each) => [
+    ...feasibleAfter(fn, each, (node) => node.kind === "assume" && isRuledOut(node.event)),
+  ]);
+  return new Set(nodes.map(({ event }) => event));
+}
+
+/** The variable is given another value, which may be the new context. */
+function isRenewed(fn: FunctionValue, { used: { holder }, user: { file } }: Need): boolean {
+  if (file.place(holder).kind === "module") return isReassigned(file, holder);
+  return file === fn.file && file.usesIn(fn.fact).some(({ kind, place }) => kind === "write" && place === holder);
+}
+
+/** Whether the value is one from before the callback, and not the new one that it is given. */
+function isFromOutside(callback: FunctionValue, need: Need): boolean {
+  const context = contextOf(need);
+  const isOld: StepFilter = (step) => {
+    if (step.kind === "argument") return step.invocation.target !== callback;
+    if (step.kind !== "move" || step.move.kind !== "type") return true;
+    const declaredIn = step.file.function(step.file.place(step.move.to).owner);
+    return declaredIn !== callback && !enteredBy(context, declaredIn);
+  };
+  return findWitness(need.user.file.cell(need.used.holder), need.used.value, context, isOld) !== undefined;
 }

@@ -1,7 +1,6 @@
 // What an unknown function makes of a short-lived value: `withLogger(ctx)` adds to it, `detach(ctx)` ends the tie.
-import { holds } from "../../model/lines.js";
 import { wordsOf } from "../../model/text.js";
-import { type CallFact, type PlaceId, spell } from "../../syntax/flow-facts.js";
+import { type CallFact, spell } from "../../syntax/flow-facts.js";
 import type { FlowFile } from "./flow-file.js";
 import { type CallSite, type Graph, LINK, type Value } from "./graph.js";
 
@@ -19,22 +18,9 @@ export function deriveThrough({ file, call }: CallSite, graph: Graph): void {
   });
 }
 
-function derives(file: FlowFile, call: CallFact, value: Value): boolean {
+export function derives(file: FlowFile, call: CallFact, value: Value): boolean {
   const { derivedAs, detachedBy } = (value.kind === "library" && value.symbol.model.lifetime) || {};
   if (!derivedAs || (detachedBy && new RegExp(detachedBy).test(wordsOf(spell(file.flow, call.callee)).join(" "))))
     return false;
   return file.movesOfResult(call).some(({ to }) => new RegExp(derivedAs).test(file.place(to).name));
-}
-
-/** The graph ignores order, but a variable that was surely given something else before an offset has lost the value. */
-export function wasReplaced(file: FlowFile, holder: PlaceId, value: Value, offset: number): boolean {
-  const { kind, owner, at: declaredAt } = file.place(holder);
-  const earlier = file.movesInto(holder).filter(({ fn, at }) => fn === owner && at < offset);
-  const last = earlier.toSorted((a, b) => a.at - b.at).findLast((move) => move.kind === "assign");
-  if (!last || (kind !== "local" && kind !== "parameter") || file.cell(last.from).holds(value)) return false;
-  const producer = file.producerOf(last.from);
-  const isUnknown = producer && !file.isResolved(producer) && file.modelled(producer).length === 0;
-  if (isUnknown && producer.arguments[0]?.place === holder && derives(file, producer, value)) return false;
-  const isConditional = file.within(owner, "guards").some((guard) => holds(guard, last.at) && !holds(guard, offset));
-  return !isConditional && last.at !== declaredAt;
 }

@@ -1,12 +1,14 @@
 import type { Language } from "../../languages/language.js";
 import type { Library } from "../../languages/library.js";
-import type { SymbolModel } from "../../languages/library-model.js";
-import type { Conventions } from "../../languages/lifecycle-rules.js";
-import { groupBy, itemAt, remember } from "../../model/collections.js";
-import type { Span } from "../../model/lines.js";
-import { CodeText, tidy } from "../../syntax/code-text.js";
+import type { Effect, SymbolModel } from "../../languages/library-model.js";
+import type { Dialect } from "../../languages/lifecycle-rules.js";
+import { append, groupBy, itemAt, remember } from "../../model/collections.js";
+import { covers, type Span } from "../../model/lines.js";
+import { CodeText } from "../../syntax/code-text.js";
+import type { Control, ControlOf, Test } from "../../syntax/control-facts.js";
 import type { FileFacts, Unit } from "../../syntax/facts.js";
 import {
+  type Argument,
   type CallFact,
   type FlowFacts,
   type FunctionId,
@@ -14,14 +16,24 @@ import {
   type Place,
   type PlaceId,
   slotOf,
+  spell,
   type Use,
 } from "../../syntax/flow-facts.js";
 import type { SourceFile } from "../../workspace/source-file.js";
-import { Cell, type FunctionValue, type Invocation, type LibraryCall, NO_VALUES, type Value } from "./graph.js";
+import { type Guess, NAME_GUESSES } from "../name-guesses.js";
+import {
+  Cell,
+  type FunctionValue,
+  type Invocation,
+  isFunction,
+  type LibraryCall,
+  NO_VALUES,
+  type Value,
+} from "./graph.js";
 
 const NO_CALLS: readonly LibraryCall[] = [];
 
-type PerFunction = "calls" | "uses" | "tries" | "guards" | "loops" | "awaits" | "throws";
+type PerFunction = "calls" | "uses" | "moves" | "controls";
 
 /** One file's part of the graph, and the look-ups into its facts. */
 export class FlowFile {
@@ -44,6 +56,14 @@ export class FlowFile {
   #allModelled?: LibraryCall[];
   #invocations?: Map<CallFact, Invocation[]>;
   #receivers?: Map<PlaceId | undefined, CallFact[]>;
+  #callees?: Map<PlaceId, CallFact[]>;
+  #takers?: Map<PlaceId | undefined, CallFact[]>;
+  #loops?: Map<FunctionId, ControlOf<"loop">[]>;
+  #closures?: Map<FunctionId, FunctionValue[]>;
+  #calls?: CallFact[];
+  #tests?: Map<number, Test[]>;
+  #assignments?: Map<PlaceId, ControlOf<"assignment">[]>;
+  #awaits?: Map<PlaceId | undefined, ControlOf<"await">[]>;
 
   constructor(
     readonly source: SourceFile,
@@ -107,6 +127,39 @@ export class FlowFile {
     return (grouped.get(id) ?? []) as FlowFacts[Table];
   }
 
+  /** The constructs of one kind in a function's own body, or in the whole file. */
+  controls<Kind extends Control["kind"]>(kind: Kind, id?: FunctionId): ControlOf<Kind>[] {
+    const all = id === undefined ? this.flow.controls : this.within(id, "controls");
+    return all.filter((control): control is ControlOf<Kind> => control.kind === kind);
+  }
+
+  /** The negation, comparison or short-circuit operator that an expression is. */
+  testAt({ start, end }: Span): Test | undefined {
+    this.#tests ??= groupBy(this.controls("test"), (test) => test.start);
+    return this.#tests.get(start)?.find((test) => test.end === end);
+  }
+
+  loopsOf(id: FunctionId): readonly ControlOf<"loop">[] {
+    this.#loops ??= groupBy(this.controls("loop"), ({ fn }) => fn);
+    return this.#loops.get(id) ?? [];
+  }
+
+  /** The functions that are written directly in one. */
+  closuresIn(id: FunctionId): readonly FunctionValue[] {
+    this.#closures ??= groupBy(this.functions.slice(1), ({ fact }) => fact.parent);
+    return this.#closures.get(id) ?? [];
+  }
+
+  assignmentsTo(place: PlaceId): readonly ControlOf<"assignment">[] {
+    this.#assignments ??= groupBy(this.controls("assignment"), ({ target }) => target);
+    return this.#assignments.get(place) ?? [];
+  }
+
+  awaitsOf(place: PlaceId): readonly ControlOf<"await">[] {
+    this.#awaits ??= groupBy(this.controls("await"), ({ value }) => value);
+    return this.#awaits.get(place) ?? [];
+  }
+
   movesInto(place: PlaceId): readonly Move[] {
     this.#movesInto ??= groupBy(this.flow.moves, ({ to }) => to);
     return this.#movesInto.get(place) ?? [];
@@ -123,25 +176,37 @@ export class FlowFile {
   }
 
   /** The uses of values in a span, those in its closures too, in source order. */
-  usesIn({ start, end }: Span): Use[] {
+  usesIn(code: Span): Use[] {
     this.#uses ??= this.flow.uses.filter(({ kind }) => kind !== "type").sort((a, b) => a.start - b.start);
-    const uses = this.#uses;
-    const firstFrom = (offset: number) => {
-      let [low, high] = [0, uses.length];
-      while (low < high) {
-        const middle = (low + high) >> 1;
-        if (itemAt(uses, middle).start < offset) low = middle + 1;
-        else high = middle;
-      }
-      return low;
-    };
-    return uses.slice(firstFrom(start), firstFrom(end));
+    return startingIn(this.#uses, code);
+  }
+
+  /** The same for calls. */
+  callsIn(code: Span): CallFact[] {
+    this.#calls ??= this.flow.calls.toSorted((a, b) => a.start - b.start);
+    return startingIn(this.#calls, code).filter((call) => covers(code, call));
+  }
+
+  /** The functions that are written in some code, outer ones first. */
+  functionsIn(code: Span): FunctionValue[] {
+    const facts = startingIn(this.flow.functions, code).filter((fact) => covers(code, fact));
+    return facts.flatMap(({ value }) => this.cell(value).own?.filter(isFunction) ?? []);
   }
 
   /** The uses of a slot and of its fields. */
   usesOf(slot: PlaceId): readonly Use[] {
     this.#usesOf ??= groupBy(this.flow.uses, ({ place }) => this.slotOf(place));
     return this.#usesOf.get(slot) ?? [];
+  }
+
+  /** The kind of the variable through which a place is reached. */
+  rootKindOf(place: PlaceId): Place["kind"] {
+    return this.place(this.slotOf(place)).kind;
+  }
+
+  /** A place as the source spells it, such as `ctx.ui`. */
+  spell(place: PlaceId): string {
+    return spell(this.flow, place);
   }
 
   slotOf(place: PlaceId): PlaceId {
@@ -179,6 +244,27 @@ export class FlowFile {
     return this.#receivers.get(receiver) ?? [];
   }
 
+  /** The calls of the function that a place holds. */
+  callsOf(callee: PlaceId): readonly CallFact[] {
+    this.#callees ??= groupBy(this.flow.calls, (call) => call.callee);
+    return this.#callees.get(callee) ?? [];
+  }
+
+  /** The calls that are given a place as an argument. */
+  takersOf(place: PlaceId): readonly CallFact[] {
+    if (!this.#takers) {
+      this.#takers = new Map();
+      for (const call of this.flow.calls) for (const given of call.arguments) append(this.#takers, given.place, call);
+    }
+    return this.#takers.get(place) ?? [];
+  }
+
+  /** The call of which a use is a whole argument. */
+  takerOf({ place, start }: Use): CallFact | undefined {
+    const isIt = (given: Argument) => given.place === place && given.start <= start && start < given.end;
+    return this.takersOf(place).find((call) => call.arguments.some(isIt));
+  }
+
   /** The models that hold for a call. A guess lapses once the callee turns out to be the project's own. */
   modelled(call: CallFact): readonly LibraryCall[] {
     return this.libraryCalls.get(call)?.filter(({ guessed }) => !guessed || !this.isResolved(call)) ?? NO_CALLS;
@@ -188,8 +274,13 @@ export class FlowFile {
     return this.modelled(call).map(({ symbol }) => symbol.model);
   }
 
-  cancels(call: CallFact): boolean {
-    return this.modelsOf(call).some(({ effect }) => effect === "cancels");
+  /** Whether a model of the call has a key set. */
+  says(call: CallFact, key: keyof SymbolModel): boolean {
+    return this.modelled(call).some(({ symbol }) => symbol.model[key]);
+  }
+
+  hasEffect(call: CallFact, ...effects: Effect[]): boolean {
+    return this.modelled(call).some(({ symbol: { model } }) => model.effect && effects.includes(model.effect));
   }
 
   /** Every call that has a model, in source order. Only for a solved graph. */
@@ -213,10 +304,11 @@ export class FlowFile {
     return this.cell(place).own?.some(({ kind }) => kind === "function") ?? false;
   }
 
-  /** Whether some text follows one of the language's conventions. Nothing follows one that it lacks. */
-  follows(convention: keyof Conventions, text = ""): boolean {
-    const pattern = this.language.lifecycle[convention];
-    return pattern !== undefined && new RegExp(pattern).test(tidy(text));
+  /** Whether a name fits one of the language's guesses. Nothing fits one that it lacks. */
+  looksLike(guess: Guess, name = ""): boolean {
+    const { dialect } = this.language.lifecycle;
+    const patterns: Partial<Record<Dialect, RegExp>> = NAME_GUESSES[guess];
+    return (dialect && patterns[dialect]?.test(name)) ?? false;
   }
 
   /** Its comments are blank. */
@@ -232,6 +324,29 @@ export class FlowFile {
 /** The function that a function is written in. The top level has none. */
 export function creatorOf({ file, id, fact }: FunctionValue): FunctionValue | undefined {
   return id === fact.parent ? undefined : file.function(fact.parent);
+}
+
+/** Whether a function is another one, or is written inside it. */
+export function encloses(outer: FunctionValue, inner: FunctionValue): boolean {
+  return outer.file === inner.file && outer.id <= inner.id && covers(outer.fact, inner.fact);
+}
+
+/** For a list in source order. */
+function startingIn<Item extends Span>(items: readonly Item[], { start, end }: Span): Item[] {
+  const firstFrom = (offset: number) => {
+    let [low, high] = [0, items.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (itemAt(items, middle).start < offset) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  };
+  return items.slice(firstFrom(start), firstFrom(end));
+}
+
+export function calleeName({ file, call }: { file: FlowFile; call: CallFact }): string {
+  return file.place(call.callee).name || "a function";
 }
 
 export function callerOf({ file, call }: { file: FlowFile; call: CallFact }): FunctionValue {

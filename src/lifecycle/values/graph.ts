@@ -1,7 +1,7 @@
 // Which values each place may hold. The graph ignores order and call sites; `witness.ts` restores the call sites.
 import type { Library, LibrarySymbol } from "../../languages/library.js";
 import { itemAt } from "../../model/collections.js";
-import type { CallFact, FunctionFact, FunctionId, Move } from "../../syntax/flow-facts.js";
+import type { CallFact, FunctionFact, FunctionId, Move, Use } from "../../syntax/flow-facts.js";
 import type { FlowFile } from "./flow-file.js";
 
 export interface FunctionValue {
@@ -37,6 +37,11 @@ export interface UnreadValue {
 
 export type Value = FunctionValue | ObjectValue | LibraryValue | UnreadValue;
 
+/** The call that a read of a property is, where that has a getter. */
+export interface GetterCall extends CallFact {
+  standsFor: Use;
+}
+
 export interface CallSite {
   file: FlowFile;
   call: CallFact;
@@ -48,6 +53,8 @@ export interface Invocation extends CallSite {
   /** Where the target was found. */
   through: Cell;
   symbol?: LibrarySymbol;
+  /** The call names a method of a base class, which the target overrides. */
+  isOverride?: boolean;
 }
 
 export interface LibraryCall extends CallSite {

@@ -3,6 +3,7 @@ import { append, remember } from "../../model/collections.js";
 import type { ImportTarget, ModuleResolver } from "../../resolve/modules/modules.js";
 import { EXPORTS, type ImportFact, type PlaceId } from "../../syntax/flow-facts.js";
 import { importedSymbol } from "../../syntax/outline/local-models.js";
+import { type Platform, platformOf } from "../frameworks/node.js";
 import type { FlowFile } from "./flow-file.js";
 import { Cell, LINK, type UnreadValue } from "./graph.js";
 import type { Solver } from "./solver.js";
@@ -14,6 +15,8 @@ export interface Links {
   neighbours: string[];
   /** The language version that the file is written for, where the rules depend on it. */
   version?: string;
+  /** What the nearest manifest says of where the file runs. */
+  platform?: Platform;
 }
 
 export function linksOf({ language, path, flow, source }: FlowFile, resolver: ModuleResolver): Links {
@@ -31,6 +34,10 @@ export function linksOf({ language, path, flow, source }: FlowFile, resolver: Mo
     imports,
     shortcuts,
     neighbours: resolver.neighbours(language, path),
+    platform:
+      language.lifecycle.dialect === "javascript"
+        ? platformOf(resolver.manifest(language, path, "package.json"))
+        : undefined,
     version:
       version && (find(version.inFile, source.text) ?? find(version.inManifest, resolver.manifest(language, path))),
   };

@@ -3,20 +3,30 @@ import { type LibrarySymbol, namesLike } from "../../languages/library.js";
 import { callbackArguments, isLate } from "../../languages/library-model.js";
 import { append } from "../../model/collections.js";
 import { ELEMENT } from "../../syntax/flow-facts.js";
-import { firstStringOf } from "../../syntax/outline/local-models.js";
+import { stringOf } from "./constants.js";
 import { deriveThrough } from "./derived.js";
+import { Events } from "./events.js";
 import type { FlowFile } from "./flow-file.js";
 import { type CallSite, Cell, type Invocation, isFunction, LINK, type LibraryCall, type Value } from "./graph.js";
 import { type Given, givenBy, type Solver } from "./solver.js";
 
 export class LibraryCalls {
-  constructor(private readonly solver: Solver) {}
+  private readonly events: Events;
+
+  constructor(private readonly solver: Solver) {
+    this.events = new Events(solver);
+  }
+
+  /** Runs the listeners of each event that is emitted, as far as both are known by now. */
+  deliverEvents(): void {
+    this.events.deliver();
+  }
 
   /** The model of an unknown receiver's method of this name. */
   guessFor({ file, call }: CallSite): LibrarySymbol | undefined {
     const { kind, name } = file.place(call.callee);
     if (kind === "temporary" || kind === "parameter") return undefined;
-    const symbol = file.library.method(name, () => firstStringOf(call, file.source.text));
+    const symbol = file.library.method(name, () => stringOf(file, call.arguments[0]));
     return kind === "field" || symbol?.model.bare ? symbol : undefined;
   }
 
@@ -65,6 +75,7 @@ export class LibraryCalls {
     const subjects = this.subjectsOf(site, symbol);
     const libraryCall: LibraryCall = { file, call, symbol, guessed, subjects };
     append(file.libraryCalls, call, libraryCall);
+    this.events.note(libraryCall);
 
     const receiver = receiverOf(site);
     const receiverType = model.receiver && this.cellFor(model.receiver, site, symbol);

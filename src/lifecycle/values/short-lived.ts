@@ -1,12 +1,15 @@
 import type { Lifetime } from "../../languages/library-model.js";
 import { append } from "../../model/collections.js";
 import { type CallFact, type PlaceId, spell, type Use } from "../../syntax/flow-facts.js";
+import { callBehind } from "./definitions.js";
 import type { FlowFile } from "./flow-file.js";
 import type { FunctionValue, Invocation, LibraryValue, Value } from "./graph.js";
 
 /** A use that needs a short-lived value to be valid still. */
 export interface ShortLivedUse {
   use: Use;
+  /** The use, or the call whose result it is. */
+  event: Use | CallFact;
   /** The step of the use's chain that holds the value. */
   holder: PlaceId;
   value: LibraryValue;
@@ -49,7 +52,7 @@ function resultsPassedOn(file: FlowFile): Use[] {
     const [place] = call.results;
     if (place === undefined || !symbol.model.returns) return [];
     const use: Use = { kind: "read", place, fn: call.fn, start: call.start, end: call.end };
-    return takerOf(file, use) ? [use] : [];
+    return file.takerOf(use) ? [use] : [];
   });
 }
 
@@ -57,18 +60,19 @@ function throughMember(file: FlowFile, use: Use): ShortLivedUse | undefined {
   for (let at = file.place(use.place); at.base !== undefined; at = file.place(at.base)) {
     const { name, base: holder } = at;
     const found = valuesIn(file, holder).find(({ lifetime }) => !lifetime.safe?.includes(name));
-    if (found) return { use, holder, ...found };
+    if (found) return { use, event: use, holder, ...found };
   }
   return undefined;
 }
 
 function asAWhole(file: FlowFile, use: Use): ShortLivedUse | undefined {
   const [found] = use.kind === "write" ? [] : valuesIn(file, use.place);
-  return found && isNeeded(file, use, found.lifetime) ? { use, holder: use.place, ...found } : undefined;
+  const event = file.producerOf(use.place) ?? use;
+  return found && isNeeded(file, use, found.lifetime) ? { use, event, holder: use.place, ...found } : undefined;
 }
 
 function isNeeded(file: FlowFile, use: Use, { throws, derivedAs }: Lifetime): boolean {
-  const taker = takerOf(file, use);
+  const taker = file.takerOf(use);
   if (derivedAs && taker && takesOnlyValues(file, taker)) return false;
   // A model says what its function does with the value, so only what comes of that can be a hazard.
   if (!throws) return !(taker && (file.modelled(taker).some(({ guessed }) => !guessed) || ignores(file, taker, use)));
@@ -79,14 +83,14 @@ function isNeeded(file: FlowFile, use: Use, { throws, derivedAs }: Lifetime): bo
 
 /** A log line takes no more of a context, and neither does `withValues(context.Background(), ctx)`. */
 function takesOnlyValues(file: FlowFile, { callee, arguments: [first] }: CallFact): boolean {
-  const maker = file.producerOf(first?.place);
-  const copies = maker !== undefined && file.follows("detachingCalls", file.place(maker.callee).name);
-  return copies || file.follows("slightCalls", spell(file.flow, callee));
+  const maker = callBehind(file, first?.place);
+  const copies = maker !== undefined && file.looksLike("detachers", file.place(maker.callee).name);
+  return copies || file.looksLike("trivialCalls", spell(file.flow, callee));
 }
 
 /** Every function that the call may run takes the argument only to fit a signature. */
-function ignores(file: FlowFile, call: CallFact, { start }: Use): boolean {
-  const position = call.arguments.findIndex((given) => given.start === start);
+function ignores(file: FlowFile, call: CallFact, { place }: Use): boolean {
+  const position = call.arguments.findIndex((given) => given.place === place);
   const isUnused = ({ target }: Invocation) => {
     const parameter = target.fact.parameters[position];
     return parameter !== undefined && parameter.name !== "" && target.file.usesOf(parameter.place).length === 0;
@@ -97,12 +101,6 @@ function ignores(file: FlowFile, call: CallFact, { start }: Use): boolean {
 function isUnknown(file: FlowFile, call: CallFact): boolean {
   const isBuiltIn = file.place(file.slotOf(call.callee)).kind === "global";
   return !isBuiltIn && file.cell(call.callee).values.length === 0 && file.modelled(call).length === 0;
-}
-
-function takerOf(file: FlowFile, { fn, place, start }: Use): CallFact | undefined {
-  return file
-    .within(fn, "calls")
-    .find((call) => call.arguments.some((given) => given.start === start && given.place === place));
 }
 
 function valuesIn(file: FlowFile, holder: PlaceId): readonly Held[] {

@@ -233,7 +233,7 @@ export class Solver {
     if (results[0] !== undefined) this.graph.source(value, file.cell(results[0]));
   }
 
-  private callFunction(invocation: Invocation, returns: boolean): void {
+  callFunction(invocation: Invocation, returns: boolean): void {
     const { file, call } = invocation;
     const last = call.arguments.at(-1);
     const list = last?.spread && last.place !== undefined ? file.place(last.place).base : undefined;

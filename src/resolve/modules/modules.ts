@@ -75,11 +75,9 @@ export class ModuleResolver {
   }
 
   /** The text of the nearest manifest above a file. */
-  manifest({ modules }: Language, from: string): string | undefined {
+  manifest({ modules }: Language, from: string, name = modules?.manifest ?? ""): string | undefined {
     const { root } = this.fence;
-    const candidates = foldersAbove(path.resolve(root, from), root).map((folder) =>
-      path.join(folder, modules?.manifest ?? ""),
-    );
+    const candidates = foldersAbove(path.resolve(root, from), root).map((folder) => path.join(folder, name));
     const nearest = candidates.find(isFile);
     const file = nearest === undefined ? undefined : this.snapshot.tryRead(nearest);
     return file?.ok ? file.value.text : undefined;

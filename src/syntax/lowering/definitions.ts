@@ -46,6 +46,7 @@ export const lowerFunction: Lower = (tag, lowering) => {
   });
 
   const name = tag.part("name");
+  if (tag.has("getter")) fact.isGetter = true;
   const value = tag.has("getter") ? builder.result(fact.results, 0, fn, tag.start) : fact.value;
   if (name) lowering.move("assign", value, homeOf(tag, name, lowering), tag, name.start);
   const written = tag.part("sets");
@@ -101,7 +102,8 @@ function returnFrom(fn: FunctionId, tag: Tag, values: readonly Span[], lowering:
   const { results, start } = itemAt(builder.facts.functions, fn);
   values.forEach((value, index) => {
     const place = consume(tag, value, "returned", lowering);
-    if (place !== undefined) builder.move("return", place, builder.result(results, index, fn, start), fn, value.start);
+    if (place !== undefined)
+      builder.move("return", place, builder.result(results, index, fn, start), fn, value.start, value.end);
   });
 }
 

@@ -2,7 +2,7 @@ import { itemAt } from "../../model/collections.js";
 import type { Span } from "../../model/lines.js";
 import { type Argument, type CallFact, ELEMENT, type PlaceId } from "../flow-facts.js";
 import { stringIn, unquoted } from "../literals.js";
-import { bareTagAt, sameSpan, tagAt } from "../tag-tree.js";
+import { bareTagAt, isTransparent, sameSpan, tagAt } from "../tag-tree.js";
 import type { Tag } from "../tags.js";
 import type { Lower, Lowering } from "./lowering.js";
 
@@ -50,6 +50,7 @@ export const lowerMember: Lower = (tag, lowering) => {
   const { builder } = lowering;
   const key = keyOf(tag, lowering);
   const base = lowering.place(tagAt(tag, tag.part("object"))) ?? builder.temporary(lowering.fnOf(tag), tag.start);
+  if (tag.has("pointer")) itemAt(builder.facts.places, base).isPointer = true;
   return memberOf(base, key, tag.part("name")?.start ?? tag.start, lowering);
 };
 
@@ -63,9 +64,9 @@ export function memberOf(base: PlaceId, key: string, at: number, { builder, rule
 
 export const lowerPass: Lower = (tag, lowering) => {
   const values = tag.parts("value");
-  if (values.length === 1) return lowering.place(tagAt(tag, values[0]));
+  if (isTransparent(tag)) return lowering.place(tagAt(tag, values[0]));
   const merged = lowering.builder.temporary(lowering.fnOf(tag), tag.start);
-  for (const value of values) lowering.move("pass", lowering.value(tag, value), merged, tag);
+  for (const value of values) lowering.move("pass", lowering.value(tag, value), merged, tag, value.start, value.end);
   return merged;
 };
 
@@ -80,6 +81,9 @@ export const lowerObject: Lower = (tag, lowering) => {
     if (child.kind !== "property") continue;
     const key = keyOf(child, lowering);
     const value = lowering.place(child);
+    const written = child.part("value");
+    if (value === undefined && written && isBoolean(bareSpanOf(child, written), lowering))
+      lowering.writes.push({ tag: child, target: object, key, value: written });
     if (value === undefined) continue;
     lowering.move("property", value, lowering.builder.field(object, key, child.start), child);
     if (child.has("mixed")) {
@@ -92,13 +96,24 @@ export const lowerObject: Lower = (tag, lowering) => {
   return object;
 };
 
+/** Options such as `{ once: true }` matter to a library. Other literal properties are only data. */
+const isBoolean = (span: Span, { builder }: Lowering) =>
+  span.end - span.start <= "false".length && /^(true|false)$/.test(builder.textOf(span));
+
+/** An expression without its parentheses and casts. */
+function bareSpanOf(from: Tag, written: Span): Span {
+  let span = written;
+  for (let tag = tagAt(from, span); tag && isTransparent(tag); tag = tagAt(tag, span)) span = tag.part("value") ?? span;
+  return span;
+}
+
 export const lowerList: Lower = (tag, lowering) => {
   const list = lowering.scopes.allocation(tag, lowering.scopes.of(tag));
   for (const item of tag.parts("item")) {
     const value = lowering.value(tag, item);
     if (value === undefined) continue;
     if (tagAt(tag, item)?.kind === "spread") lowering.move("inherit", value, list, tag, item.start);
-    else lowering.move("property", value, lowering.builder.field(list, ELEMENT, item.start), tag, item.start);
+    else lowering.move("property", value, lowering.builder.field(list, ELEMENT, item.start), tag, item.start, item.end);
   }
   return list;
 };
@@ -118,6 +133,7 @@ export function addCall(tag: Tag, callee: PlaceId, nameAt: number, given: Argume
   const { start, end } = tag;
   const results = [lowering.builder.temporary(fn, start)];
   const call: CallFact = { start, end, fn, callee, nameAt, arguments: given, results, usage: "used" };
+  if (tag.setting("prefix") === "new " || tag.has("constructs")) call.constructs = true;
   lowering.builder.facts.calls.push(call);
   lowering.calls.set(tag, call);
   return call;
@@ -150,8 +166,9 @@ function argumentAt(call: Tag, span: Span, lowering: Lowering): Argument {
   const tag = tagAt(call, span);
   const keyword = tag?.kind === "argument" ? tag.part("name") : undefined;
   const name = tag && keyword && !sameSpan(tag.part("value"), keyword) ? lowering.name(tag, keyword) : undefined;
-  const { start, end } = (keyword && tag?.part("value")) ?? span;
+  const written = (keyword && tag?.part("value")) ?? span;
   const value = lowering.value(call, span);
+  const { start, end } = value === undefined ? bareSpanOf(tag ?? call, written) : written;
   if (value !== undefined && tag?.kind === "spread")
     return { start, end, place: lowering.builder.field(value, ELEMENT, start), spread: true };
   if (tag?.kind !== "argument") return { start, end, place: value };
@@ -164,16 +181,22 @@ export function consume(tag: Tag, part: Span | undefined, usage: CallFact["usage
   const choices = [tagAt(tag, part)];
   for (const choice of choices) {
     const call = choice && lowering.calls.get(choice);
-    if (call) call.usage = usage;
-    else if (choice?.kind === "guard") choices.push(choice.children.find((child) => sameSpan(child, choice)));
+    if (call) Object.assign(call, { usage }, tag.has("explicit") && { isVoided: true });
     else if (choice?.kind === "pass") for (const value of choice.parts("value")) choices.push(tagAt(choice, value));
   }
   return place;
 }
 
 export const lowerAwait: Lower = (tag, lowering) => {
-  lowering.builder.facts.awaits.push({ start: tag.start, end: tag.end, fn: lowering.fnOf(tag) });
-  return consume(tag, tag.part("value"), "awaited", lowering);
+  const value = consume(tag, tag.part("value"), "awaited", lowering);
+  lowering.builder.facts.controls.push({
+    kind: "await",
+    start: tag.start,
+    end: tag.end,
+    fn: lowering.fnOf(tag),
+    value,
+  });
+  return value;
 };
 
 export const lowerDiscard: Lower = (tag, lowering) => {

@@ -20,13 +20,7 @@ export class FactBuilder {
     calls: [],
     uses: [],
     imports: [],
-    tries: [],
-    guards: [],
-    loops: [],
-    awaits: [],
-    exits: [],
-    continues: [],
-    throws: [],
+    controls: [],
   };
   private readonly fields: Map<string, PlaceId>[] = [];
   private readonly standIns = new Set<PlaceId>();
@@ -100,7 +94,7 @@ export class FactBuilder {
     return itemAt(results, index);
   }
 
-  move(kind: MoveKind, from: PlaceId | undefined, to: PlaceId | undefined, fn: FunctionId, at: number): void {
-    if (from !== undefined && to !== undefined && from !== to) this.facts.moves.push({ kind, from, to, fn, at });
+  move(kind: MoveKind, from: PlaceId | undefined, to: PlaceId | undefined, fn: FunctionId, at: number, end = at): void {
+    if (from !== undefined && to !== undefined && from !== to) this.facts.moves.push({ kind, from, to, fn, at, end });
   }
 }

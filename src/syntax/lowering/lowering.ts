@@ -17,6 +17,8 @@ export class Lowering {
   readonly builder: FactBuilder;
   readonly scopes: Scopes;
   readonly calls = new Map<Tag, CallFact>();
+  /** What is written where. The last pass keeps those whose value is a literal or a test. */
+  readonly writes: { tag: Tag; target: PlaceId; key?: string; value: Span }[] = [];
   /** By a tag's position: its place, or why it has none. */
   private readonly places: Int32Array;
   private readonly used: Uint8Array;
@@ -68,6 +70,7 @@ export class Lowering {
       fn: this.fnOf(tag),
       start,
       end,
+      isAddress: takesAddress(tag) || undefined,
     });
   }
 
@@ -105,13 +108,26 @@ export class Lowering {
     for (const child of tag.children) if (!this.isLowered(child)) this.use(child, "read");
   }
 
-  move(kind: MoveKind, from: PlaceId | undefined, to: PlaceId | undefined, tag: Tag, at = tag.start): void {
-    this.builder.move(kind, from, to, this.fnOf(tag), at);
+  move(
+    kind: MoveKind,
+    from: PlaceId | undefined,
+    to: PlaceId | undefined,
+    tag: Tag,
+    at = tag.start,
+    end = tag.end,
+  ): void {
+    this.builder.move(kind, from, to, this.fnOf(tag), at, end);
   }
 
   private isLowered({ position }: Tag): boolean {
     return this.places[position] !== NOT_LOWERED;
   }
+}
+
+function takesAddress(outer: Tag): boolean {
+  for (let tag: Tag | undefined = outer; tag?.kind === "pass"; tag = tagAt(tag, tag.part("value")))
+    if (tag.has("address")) return true;
+  return false;
 }
 
 const CHAINS = new Set<TagKind>(["reference", "member", "self", "pass"]);

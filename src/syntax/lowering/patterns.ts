@@ -12,6 +12,10 @@ interface Source {
   kind: MoveKind;
   /** Where the move is said to happen, if not at the target. */
   at?: number;
+  /** The expression that gives the value. */
+  value?: Span;
+  /** The value is a part of that expression's, or is combined with the target's own. */
+  isPartial?: boolean;
 }
 
 /** Moves each source into a name, a member or a pattern. */
@@ -32,15 +36,18 @@ export function bindTarget(from: Tag, span: Span, sources: readonly Source[], lo
     if (itemAt(lowering.builder.facts.places, declared).at !== span.start)
       lowering.addUse("write", declared, from, span);
   }
-  for (const { place, kind, at } of sources) lowering.move(kind, place, target, tag ?? from, at ?? span.start);
+  for (const { place, kind, at, value, isPartial } of sources) {
+    lowering.move(kind, place, target, tag ?? from, at ?? span.start, (value ?? span).end);
+    if (value && !isPartial && target !== undefined) lowering.writes.push({ tag: tag ?? from, target, value });
+  }
 }
 
 function fieldsOf(sources: readonly Source[], key: string, tag: Tag, lowering: Lowering): Source[] {
-  return sources.flatMap(({ place, kind }) => {
+  return sources.flatMap(({ place, kind, value }) => {
     if (place === undefined) return [];
     const field = memberOf(place, key, tag.start, lowering);
     if (kind !== "type") lowering.addUse("read", field, tag, tag);
-    return [{ place: field, kind: kind === "type" ? kind : "destructure", at: tag.start }];
+    return [{ place: field, kind: kind === "type" ? kind : "destructure", at: tag.start, value, isPartial: true }];
   });
 }
 
@@ -75,6 +82,8 @@ const PATTERNS: Partial<Record<Tag["kind"], BindParts>> = {
     for (const item of tag.parts("item")) {
       bindTarget(tag, item, tagAt(tag, item)?.kind === "spread" ? sources : elements, lowering);
     }
+    const first = tag.has("hole") ? undefined : lowering.scopes.declared.get(tag.part("item")?.start ?? -1);
+    if (first !== undefined) itemAt(lowering.builder.facts.places, first).isFirstElement = true;
   },
 };
 
@@ -88,11 +97,22 @@ function valuesFor(tag: Tag, lowering: Lowering): (PlaceId | undefined)[] {
   return call ? targets.map((_, index) => lowering.builder.result(call.results, index, call.fn, call.start)) : places;
 }
 
+function sourceAt(tag: Tag, values: readonly (PlaceId | undefined)[], index: number): Source {
+  const written = tag.parts("value");
+  const isPartial = tag.has("updates") || written.length < tag.parts("target").length;
+  return { place: values[index], kind: "assign", value: written[index] ?? written[0], isPartial };
+}
+
 function bindDeclaration(tag: Tag, given: readonly Source[], lowering: Lowering): void {
   const { builder, scopes } = lowering;
   const values = valuesFor(tag, lowering);
   const type: Source = { place: lowering.type(tag, tag.part("type")), kind: "type" };
-  const collection: Source = { place: lowering.value(tag, tag.part("elements")), kind: "assign" };
+  const collection: Source = {
+    place: lowering.value(tag, tag.part("elements")),
+    kind: "assign",
+    value: tag.part("elements"),
+    isPartial: true,
+  };
   const elements = fieldsOf([collection], ELEMENT, tag, lowering);
   // A map holds its values as its elements, and a loop gets each in a pair with its key.
   const first = tagAt(tag, tag.part("target"));
@@ -100,7 +120,7 @@ function bindDeclaration(tag: Tag, given: readonly Source[], lowering: Lowering)
   tag.parts("target").forEach((target, index) => {
     // The default of a shorthand such as `{ size = 1 }` stands in for the property, not for the object.
     const isShorthand = tagAt(tag, target)?.kind === "property";
-    const own: Source[] = isShorthand ? [] : [{ place: values[index], kind: "assign" }, ...elements, type];
+    const own: Source[] = isShorthand ? [] : [sourceAt(tag, values, index), ...elements, type];
     bindTarget(tag, target, [...given, ...own], lowering);
     noteLifetime(tag, target, lowering);
     const declared = scopes.declared.get(target.start);
@@ -122,7 +142,10 @@ function noteLifetime(tag: Tag, target: Span, { builder, scopes }: Lowering): vo
   const block = tag.part("closedBy");
   if (!block && !tag.has("outlives")) return;
   for (const declared of namesBoundBy(tag, target).flatMap(({ start }) => scopes.declared.get(start) ?? [])) {
-    Object.assign(itemAt(builder.facts.places, declared), block ? { closedAt: block.end } : { outlivesFunction: true });
+    const place = itemAt(builder.facts.places, declared);
+    if (block) place.closedAt = block.end;
+    else place.outlivesFunction = true;
+    if (tag.has("reference")) place.reference = tag.has("constant") ? "constant" : "mutable";
   }
 }
 
@@ -134,7 +157,7 @@ export const lowerDeclaration: Lower = (tag, lowering) => {
 export const lowerAssignment: Lower = (tag, lowering) => {
   const values = valuesFor(tag, lowering);
   tag.parts("target").forEach((target, index) => {
-    bindTarget(tag, target, [{ place: values[index], kind: "assign" }], lowering);
+    bindTarget(tag, target, [sourceAt(tag, values, index)], lowering);
   });
   return values[0];
 };

@@ -93,4 +93,4 @@ export function standingOf(fn: Tag, text: string): Standing {
   return { how: "other", holder: "", keys, span };
 }
 
-const TRANSPARENT = new Set<Tag["kind"]>(["pass", "argument", "list", "spread", "await", "guard"]);
+const TRANSPARENT = new Set<Tag["kind"]>(["pass", "argument", "list", "spread", "await"]);

@@ -3,7 +3,7 @@ import type { Call } from "../../engine/call.js";
 import { Confirmer } from "../../entries/confirm.js";
 import { analyse, findingsIn } from "../../entries/lifecycle.js";
 import { originsFor } from "../../entries/origins.js";
-import type { Question } from "../../lifecycle/values/program.js";
+import type { Question } from "../../lifecycle/program.js";
 import type { Diagnosis } from "./source.js";
 
 /** About half a second of work for two parsers. */

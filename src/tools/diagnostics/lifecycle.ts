@@ -10,7 +10,7 @@ const ruled = new WeakMap<Language, boolean>();
 export function hasLifecycleRules(languages: Languages, language: Language | undefined): boolean {
   if (!language) return false;
   const has =
-    ruled.get(language) ?? Boolean(language.lifecycle.rules ?? languages.capabilities(language.name).callbacks);
+    ruled.get(language) ?? Boolean(language.lifecycle.dialect ?? languages.capabilities(language.name).callbacks);
   ruled.set(language, has);
   return has;
 }

@@ -1,0 +1,46 @@
+// Runs the rules on an analysis, and applies what the code and the settings say of their findings.
+import { remember } from "../model/collections.js";
+import type { Severity } from "../model/finding.js";
+import type { Analysis } from "./analysis.js";
+import { droppedResults } from "./frameworks/must-keep.js";
+import type { Report, Rule } from "./rule.js";
+import { RULES } from "./rules/index.js";
+import { isSuppressed } from "./suppressions.js";
+
+/** A finding before it has lines, handles and confirmed hops. */
+export interface Hazard extends Report {
+  rule: string;
+  severity: Severity;
+}
+
+export type RuleSettings = Readonly<Record<string, Severity | "off" | undefined>>;
+
+type Reported = { rule: Pick<Rule, "id" | "severity" | "isHarmlessInTests">; report: Report };
+
+const reports = new WeakMap<Analysis, Reported[]>();
+
+/** A setting replaces a rule's own severity. A doubtful finding stays `info`. */
+export function hazardsOf(analysis: Analysis, settings: RuleSettings): Hazard[] {
+  const { roles } = analysis.program;
+  return remember(reports, analysis, () => reportsOf(analysis)).flatMap(({ rule, report }) => {
+    const severity = settings[rule.id] ?? rule.severity;
+    const isWeak = report.isDoubtful || (rule.isHarmlessInTests && roles.roleOf(report.file.path) === "test");
+    return severity === "off" ? [] : [{ ...report, rule: rule.id, severity: isWeak ? "info" : severity }];
+  });
+}
+
+function reportsOf(analysis: Analysis): Reported[] {
+  const { subjects } = analysis.program;
+  const own = RULES.flatMap((rule): Reported[] => {
+    const files = subjects.filter(
+      ({ language }) => rule.languages?.some((each) => each === language.lifecycle.dialect) ?? true,
+    );
+    return [...rule.check(files, analysis)].map((report) => ({ rule, report }));
+  });
+  // A project's model may name a rule of its own.
+  const declared = subjects.flatMap(droppedResults).filter(({ id }) => !RULES.some((rule) => rule.id === id));
+  return [
+    ...own,
+    ...declared.map(({ id, report }): Reported => ({ rule: { id, severity: "warning" }, report })),
+  ].filter(({ rule, report }) => !isSuppressed(rule.id, report));
+}

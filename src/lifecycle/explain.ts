@@ -1,0 +1,18 @@
+// A rule's descriptor as people read it: in the manual, in SARIF's help and from `check --explain`.
+import { SightlineError } from "../model/errors.js";
+import type { Rule } from "./rule.js";
+import { RULES } from "./rules/index.js";
+
+/** Markdown, without a heading. */
+export function explain({ summary, explanation, severity, example }: Rule): string {
+  const block = (code: string) => `\`\`\`${example.extension}\n${code}\n\`\`\``;
+  const lead = `${summary} Severity: \`${severity}\`.`;
+  return [lead, explanation, "Reported:", block(example.bad), "Fixed:", block(example.good)].join("\n\n");
+}
+
+export function ruleNamed(id: string): Rule {
+  const rule = RULES.find((each) => each.id === id);
+  if (rule) return rule;
+  const known = RULES.map((each) => each.id).join(", ");
+  throw new SightlineError("bad-argument", `there is no lifecycle rule ${JSON.stringify(id)}`, `Name one of ${known}.`);
+}

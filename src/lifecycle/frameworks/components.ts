@@ -1,0 +1,154 @@
+// Components and disposable objects: their hooks, and what runs when they go.
+import { type SymbolModel, selectArguments } from "../../languages/library-model.js";
+import { append, remember } from "../../model/collections.js";
+import type { Span } from "../../model/lines.js";
+import { TOP_LEVEL } from "../../syntax/flow-facts.js";
+import { Ending } from "../paths/ending.js";
+import { isIn } from "../paths/regions.js";
+import { withCallees } from "../summaries/call-graph.js";
+import { resolved } from "../values/definitions.js";
+import { callerOf, creatorOf, encloses, type FlowFile } from "../values/flow-file.js";
+import { type FunctionValue, type Invocation, isFunction, type LibraryCall } from "../values/graph.js";
+import { sinksOf, usageOf } from "../values/sinks.js";
+
+/** A component, or an object that can be disposed of. */
+export interface Owner {
+  isComponent: boolean;
+  /** Its cleanups, and the functions that they call or hold. */
+  cleanups: ReadonlySet<FunctionValue>;
+  ending: Ending;
+}
+
+/** The library calls that run a function: itself, or through one around it that returns what it gives. */
+export function entriesOf(fn: FunctionValue): Invocation[] {
+  const isWrapper = (each: Invocation) =>
+    callerOf(each) !== fn && encloses(callerOf(each), fn) && usageOf(each) === "returned";
+  return fn.incoming.flatMap((each) => (each.symbol ? each : isWrapper(each) ? entriesOf(callerOf(each)) : []));
+}
+
+export const isEnteredBy = (fn: FunctionValue, key: keyof SymbolModel): boolean =>
+  entriesOf(fn).some(({ symbol }) => symbol?.model[key] !== undefined);
+
+/** Whether a function sets something up or takes it down: by its library, or by its name as a method. */
+export function isHook(fn: FunctionValue, phase: "mounts" | "unmounts"): boolean {
+  const unit = fn.file.unitOf(fn.id);
+  const isMember = unit?.role === "method" || unit?.kind === "object_property_callback";
+  return (isMember && fn.file.library.method(unit.name)?.model[phase]) || isEnteredBy(fn, phase);
+}
+
+const renders = new WeakMap<FunctionValue, boolean>();
+
+/** The body of a component, which runs for each instance or each render and has no cleanup of its own. */
+export function isRender(fn: FunctionValue): boolean {
+  const { file, id } = fn;
+  if (id === TOP_LEVEL) return file.language.lifecycle.topLevelMounts ?? false;
+  return remember(renders, fn, () => file.within(id, "calls").some((call) => file.says(call, "stateful")));
+}
+
+export const returnsSomething = ({ fact }: FunctionValue): boolean => fact.results.length > 0;
+
+/** The functions that a hook returns. What an async one returns is a promise. */
+export function cleanupsOf({ file, fact }: FunctionValue): FunctionValue[] {
+  return fact.async ? [] : fact.results.flatMap((result) => file.valuesOf(result).filter(isFunction));
+}
+
+/** Whether a hook runs anew when a value changes, or in every render. */
+export function runsAgain(hook: FunctionValue): boolean {
+  return entriesOf(hook).some(({ file, call, symbol }) => {
+    const [list] = selectArguments(symbol?.model.dependencies, call.arguments);
+    return list ? file.usesIn(resolved(file, list.argument)).length > 0 : symbol?.model.dependencies !== undefined;
+  });
+}
+
+/** A cancellation that looks like a hook's cleanup, and is none: it runs at once, or nothing ever calls it. */
+export function isNoCleanup(cancellation: LibraryCall): boolean {
+  const fn = callerOf(cancellation);
+  // One in a hook without dependencies runs as things start, and never again.
+  if (isHook(fn, "mounts")) return usageOf(cancellation) === "returned" || !runsAgain(fn);
+  const creator = creatorOf(fn);
+  if (!creator || !isHook(creator, "mounts") || fn.incoming.length > 0) return false;
+  return sinksOf(fn.file, fn.fact.value).every(({ kind }) => kind === "return" && creator.fact.async);
+}
+
+export class Components {
+  readonly mountHooks: FunctionValue[];
+  /** What the mount hooks run, at once or when a promise of theirs is done. */
+  readonly mounting: Set<FunctionValue>;
+  private readonly hooks = new Map<Span, FunctionValue[]>();
+  private readonly owners = new Map<Span, Owner>();
+
+  constructor(private readonly file: FlowFile) {
+    this.mountHooks = file.functions.filter((fn) => isHook(fn, "mounts") && !isOfRoot(fn));
+    for (const hook of [...this.mountHooks, ...file.functions.filter((fn) => isHook(fn, "unmounts"))])
+      append(this.hooks, this.homeOf(hook), hook);
+    for (const { fact } of file.functions.filter(isRender)) remember(this.hooks, fact, () => []);
+    const continues = ({ incoming }: FunctionValue) =>
+      incoming.some(({ symbol }) => symbol?.model.effect === "continues");
+    const continuations = this.mountHooks.flatMap(({ fact }) => file.functionsIn(fact).filter(continues));
+    this.mounting = withCallees([...this.mountHooks, ...continuations]);
+  }
+
+  /** The mount hook that a function is, or is written in. */
+  hookAround(fn: FunctionValue): FunctionValue | undefined {
+    return this.mountHooks.findLast((hook) => encloses(hook, fn));
+  }
+
+  /** The innermost one around a function. */
+  ownerOf(fn: FunctionValue): Owner | undefined {
+    const { file } = this;
+    const [home] = [...this.hooks.keys()]
+      .filter((span) => isIn(span, fn.fact))
+      .sort((a, b) => b.start - a.start || a.end - b.end);
+    const owner = home && remember(this.owners, home, () => this.ownerAt(home));
+    // Methods that are put on a prototype lie among all the other functions of their file.
+    const usesSelf = () => file.usesIn(fn.fact).some(({ place }) => file.rootKindOf(place) === "self");
+    const isShared = home === file.function(TOP_LEVEL).fact && !owner?.isComponent;
+    return (isShared && (fn.id === TOP_LEVEL || !usesSelf())) || (fn.id === TOP_LEVEL && home !== fn.fact)
+      ? undefined
+      : owner;
+  }
+
+  /** The class of a method, else the function in which the hook is written. */
+  private homeOf(hook: FunctionValue): Span {
+    const unit = this.file.unitOf(hook.id);
+    const parent =
+      unit?.role === "method" && unit.parent !== undefined ? this.file.facts.units[unit.parent] : undefined;
+    const [entry] = entriesOf(hook).filter(({ file }) => file === this.file);
+    const outermost = entry && encloses(entry.target, hook) ? entry.target : hook;
+    return parent?.role === "type" ? parent : (creatorOf(outermost) ?? hook).fact;
+  }
+
+  private ownerAt(home: Span): Owner {
+    const { file } = this;
+    const hooks = this.hooks.get(home) ?? [];
+    const mounts = hooks.filter((hook) => this.mountHooks.includes(hook));
+    const body = file.functions.find(({ fact }) => fact === home);
+    const roots = [
+      ...hooks.filter((hook) => !mounts.includes(hook)),
+      ...mounts.flatMap(cleanupsOf),
+      ...givenToHooks(body),
+    ];
+    const cleanups = withCallees(roots.flatMap((root) => root.file.functionsIn(root.fact)));
+    const isMounted = mounts.some((hook) => body?.id !== TOP_LEVEL || hook.incoming.length === 0);
+    return {
+      isComponent: isMounted || (body !== undefined && isRender(body)),
+      cleanups,
+      ending: new Ending({ functions: cleanups }),
+    };
+  }
+}
+
+function isOfRoot({ file, fact }: FunctionValue): boolean {
+  const takers = sinksOf(file, fact.value).flatMap((sink) => (sink.kind === "argument" ? sink.event : []));
+  return takers.some(({ callee }) => file.looksLike("rootCalls", file.spell(callee)));
+}
+
+/** A hook of the project's own may run what it is given at the end. */
+function givenToHooks(body: FunctionValue | undefined): FunctionValue[] {
+  if (!body) return [];
+  const { file } = body;
+  return file
+    .within(body.id, "calls")
+    .filter((call) => call.usage === "discarded" && !file.says(call, "mounts"))
+    .flatMap((call) => call.arguments.flatMap(({ place = -1 }) => file.valuesOf(place).filter(isFunction)));
+}

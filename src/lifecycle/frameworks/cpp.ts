@@ -1,0 +1,127 @@
+// How a lambda or a thread comes to outlive the function that makes it, in C and C++.
+import type { CallFact, PlaceId } from "../../syntax/flow-facts.js";
+import type { Analysis } from "../analysis.js";
+import { isIn } from "../paths/regions.js";
+import { findAfter } from "../paths/search.js";
+import type { Link } from "../retention/chain.js";
+import { isWait, isWaitedFor } from "../summaries/timing.js";
+import { calleePathOf, callsInto } from "../values/definitions.js";
+import { calleeName, type FlowFile } from "../values/flow-file.js";
+import type { FunctionValue, LibraryCall } from "../values/graph.js";
+import { sinksOfResult, usageOf } from "../values/sinks.js";
+import { closureOf, keepingCalls, lateStarts, linksTo, seemsToKeep, sinksOfClosure, takersOf } from "./closures.js";
+
+interface Escape {
+  how: string;
+  /** Nothing suggests that the closure is done with before its function returns. */
+  isCertain: boolean;
+  /** It is handed to something that runs it on another stack. */
+  isStarted?: boolean;
+  links?: Link[];
+}
+
+export function escapeOf(analysis: Analysis, fn: FunctionValue): Escape | undefined {
+  const closure = closureOf(fn);
+  const { file, home, event } = closure;
+  const takers = takersOf(closure);
+  const isFollowedBy = (test: (call: CallFact) => boolean) =>
+    findAfter(
+      home,
+      takers[0] ?? event,
+      (node) => node.kind === "call" && !isIn(node.event, event) && test(node.event),
+    ) !== undefined;
+  if (findAfter(home, event, (node) => node.kind === "call" && isWait(file, node.event))) return undefined;
+  // What the function calls afterwards may be what runs or waits for the closure.
+  const isLast = !isFollowedBy(
+    (call) =>
+      !file.looksLike("trivialCalls", file.spell(call.callee)) &&
+      !file.modelsOf(call).some(({ effect = "calls" }) => effect !== "calls") &&
+      !seemsToKeep(file, call),
+  );
+  const starts = [...lateStarts(fn), ...analysis.retentionOf(fn).map(({ start }) => start)];
+  const start = starts.find((each) => each.file.modelled(each.call).some(outlivesCaller));
+  if (start) {
+    const effect = start.call.fn === home.id ? start.symbol?.model.effect : undefined;
+    const isDriven = isFollowedBy((call) => file.looksLike("drivers", calleeName({ file, call })));
+    const isCertain = isLast || effect === "spawns" || (effect === "registers" && !isDriven);
+    return {
+      how: `is started by ${calleeName(start)}`,
+      isCertain,
+      isStarted: true,
+      links: linksTo(analysis, fn, start),
+    };
+  }
+  const sinks = sinksOfClosure(closure).filter(({ isNested }) => !isNested);
+  if (sinks.some(({ kind }) => kind === "return")) return { how: "is returned", isCertain: true };
+  const lasting = file.movesOutOf(closure.value).find(({ to }) => isStaticLocal(file, to));
+  if (lasting) return { how: `is kept in the static ${file.spell(lasting.to)}`, isCertain: true };
+  const isPool = (call: CallFact) => !file.isResolved(call) && isOfPool(file, call);
+  const keepers = [...keepingCalls(closure), ...takers.filter(isPool)];
+  const keeper = [...keepers, ...takers.filter((call) => file.hasEffect(call, "stores"))].find(
+    ({ callee }) => isOutside(file, callee) || file.producerOf(file.slotOf(callee)),
+  );
+  if (keeper)
+    return {
+      how: `is kept by ${calleeName({ file, call: keeper })}`,
+      isCertain: isLast,
+      isStarted: keepers.includes(keeper),
+    };
+  const holdsIt = (place: PlaceId) => file.valuesOf(place).includes(fn);
+  const stored = file
+    .within(home.id, "moves")
+    .find(({ kind, from, to }) => kind === "assign" && holdsIt(from) && isOutside(file, to));
+  if (stored) return { how: `is kept in ${file.spell(stored.to)}`, isCertain: isLast };
+  const maker = takers.find((call) => leavesInResult(file, call));
+  return maker && { how: `is kept by what ${calleeName({ file, call: maker })} gives`, isCertain: isLast };
+}
+
+/** By the name of its receiver, or of what gave that: `Pool::shared().add(job)`. */
+function isOfPool(file: FlowFile, call: CallFact): boolean {
+  const owner = file.place(file.producerOf(file.slotOf(call.callee))?.callee ?? call.callee).base;
+  const names = [
+    calleePathOf(file, call),
+    `${owner === undefined ? "" : file.spell(owner)}.${calleeName({ file, call })}`,
+  ];
+  return [file.spell(call.callee), ...names].some((name) => file.looksLike("keepers", name));
+}
+
+const makesObject = (file: FlowFile, call: CallFact) =>
+  call.constructs || file.looksLike("factories", calleeName({ file, call }));
+
+/** The call makes an object that is kept outside, or work that the function returns while it is still going on. */
+function leavesInResult(file: FlowFile, call: CallFact): boolean {
+  if (file.isResolved(call) || file.says(call, "effect")) return false;
+  if (usageOf({ file, call }) === "returned") return file.looksLike("pendingResults", file.unitOf(call.fn)?.signature);
+  return makesObject(file, call) && file.movesOfResult(call).some(({ to }) => isOutside(file, to));
+}
+
+function isStaticLocal(file: FlowFile, place: PlaceId): boolean {
+  const { kind, outlivesFunction, reference } = file.place(place);
+  return kind === "local" && outlivesFunction === true && !reference;
+}
+
+function isOutside(file: FlowFile, place: PlaceId): boolean {
+  const slot = file.slotOf(place);
+  const { kind, outlivesFunction = false } = file.place(slot);
+  if (kind === "local") return place !== slot && (outlivesFunction || isSharedPointer(file, slot));
+  return ["self", "module", "global"].includes(kind) || (kind === "parameter" && (outlivesFunction || place !== slot));
+}
+
+/** A local that points at what a call gave, and is not its only owner. */
+function isSharedPointer(file: FlowFile, slot: PlaceId): boolean {
+  const [maker] = file.place(slot).isPointer ? callsInto(file, slot) : [];
+  const isHandedOn = file.usesOf(slot).some((use) => use.place === slot && use.kind === "read");
+  return maker !== undefined && (isHandedOn || !makesObject(file, maker));
+}
+
+/** Whether what a call starts can go on after the calling function has returned. */
+export function outlivesCaller(start: LibraryCall): boolean {
+  const { file, symbol, handle } = start;
+  if (!handle || isWaitedFor(start)) return false;
+  const letsGo = sinksOfResult(start).some(({ kind, event }) => {
+    if (kind === "return" || kind === "store") return kind === "return" || isOutside(file, event.to);
+    if (kind === "receiver") return file.says(event, "detaches");
+    return kind === "argument" && file.hasEffect(event, "stores") && isOutside(file, event.callee);
+  });
+  return letsGo || !symbol.model.endsWithHandle;
+}

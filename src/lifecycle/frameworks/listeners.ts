@@ -1,0 +1,143 @@
+// What a call starts or removes: a timer, or a listener with its emitter, event and phase.
+import { selectArguments } from "../../languages/library-model.js";
+import type { PlaceId, PlacePath } from "../../syntax/flow-facts.js";
+import { withCallees } from "../summaries/call-graph.js";
+import { constantOf, optionOf, stringOf } from "../values/constants.js";
+import { accessPathOf, callBehind, originOf, spellPath } from "../values/definitions.js";
+import { calleeName, callerOf } from "../values/flow-file.js";
+import {
+  type CallSite,
+  type FunctionValue,
+  type Invocation,
+  isFunction,
+  type LibraryCall,
+  subjectValuesOf,
+} from "../values/graph.js";
+
+/** A helper such as `on(window, "resize", listener)` takes as an argument what is otherwise the receiver. */
+function takesEmitter({ file, call }: CallSite): boolean {
+  const [first, second, third] = call.arguments;
+  if (!second || !third || first?.place === undefined || stringOf(file, first) !== undefined) return false;
+  return file.place(call.callee).base === undefined || stringOf(file, second) !== undefined;
+}
+
+const eventArgumentOf = (site: CallSite) => site.call.arguments[takesEmitter(site) ? 1 : 0];
+export const listenerArgumentOf = (site: CallSite) => site.call.arguments[takesEmitter(site) ? 2 : 1];
+
+/** What the listener is put on. A global function has none. */
+export function emitterOf(site: CallSite): PlaceId | undefined {
+  return takesEmitter(site) ? site.call.arguments[0]?.place : site.file.place(site.call.callee).base;
+}
+
+/** How the emitter is reached, else the global function itself. */
+export const emitterPathOf = (site: CallSite): PlacePath =>
+  accessPathOf(site.file, emitterOf(site) ?? site.call.callee);
+export const emitterKindOf = (site: CallSite) => site.file.place(emitterPathOf(site).slot).kind;
+export const isOnGlobal = (site: CallSite) => emitterKindOf(site) === "global";
+
+/** The queries make a call of `target.onevent = handler`, under this keyword. */
+export const isAssignedHandler = (site: CallSite) => calleeName(site) === "assigned handler";
+
+/** An object that listens to another through its own method, as in `this.on(player, "pause", hide)`, ends that itself. */
+export const isManaged = (site: CallSite) => takesEmitter(site) && site.file.rootKindOf(site.call.callee) === "self";
+
+export const isTimer = ({ symbol }: LibraryCall) => symbol.model.effect === "schedules";
+export const callbackOf = (start: LibraryCall): FunctionValue | undefined => subjectValuesOf(start).find(isFunction);
+export const eventOf = (site: CallSite): string | undefined => stringOf(site.file, eventArgumentOf(site));
+
+/** An event's name, or the variable that holds it. */
+export function eventKeyOf(site: CallSite): string {
+  const given = eventArgumentOf(site);
+  return eventOf(site) ?? (given && !given.spread ? keyOf(site, given.place) || site.file.code.spell(given) : "");
+}
+
+export function listenerKeyOf(site: CallSite): string | undefined {
+  const given = listenerArgumentOf(site);
+  return given && (keyOf(site, given.place) || site.file.code.spell(given));
+}
+
+export const emitterKeyOf = (site: CallSite): string => keyOf(site, emitterOf(site));
+
+const keyOf = ({ file }: CallSite, place: PlaceId | undefined) =>
+  place === undefined ? "" : spellPath(file, accessPathOf(file, place));
+
+/** `setInterval`, or `window.addEventListener("resize")`. */
+export function describeStart(site: CallSite): string {
+  const { file, call } = site;
+  if (isAssignedHandler(site)) return file.spell(assignedPlaceOf(site) ?? call.callee);
+  const event = eventOf(site);
+  return `${file.spell(call.callee) || calleeName(site)}${event === undefined ? "" : `("${event}")`}`;
+}
+
+export const assignedPlaceOf = ({ file, call }: CallSite) =>
+  file.usesIn(call).find(({ kind }) => kind === "write")?.place;
+
+/** Whether the call is given its own means of cancellation, such as an abort signal. */
+export function cancelsItself({ file, call, symbol }: LibraryCall): boolean {
+  return selectArguments(symbol.model.cancelledBy, call.arguments).some(({ argument, path: [key] }) => {
+    if (
+      key === undefined ||
+      file.valuesOf(argument.place ?? -1).some((value) => value.kind === "object" && value.fields.has(key))
+    )
+      return true;
+    return file.usesIn(argument).some(({ place }) => file.place(place).name.toLowerCase().includes(key));
+  });
+}
+
+/** Whether a timer's callback leads to the very call that armed it. */
+export function armsItself(start: LibraryCall): boolean {
+  const callback = isTimer(start) ? callbackOf(start) : undefined;
+  return callback !== undefined && withCallees([callback]).has(callerOf(start));
+}
+
+/** Whether its options ask for one event only. */
+export const isOnce = ({ file, call }: CallSite) =>
+  call.arguments.slice(2).some((given) => optionOf(file, given, "once") === true);
+
+/** Whether the listener is made for this call alone by one such as `bind`, so that nothing can equal it. */
+export function isFresh(site: LibraryCall): boolean {
+  const { file } = site;
+  const { place } = listenerArgumentOf(site) ?? {};
+  const producer = callBehind(file, place);
+  if (place === undefined || !producer || file.usesOf(place).length > 1) return false;
+  const wraps = ({ target: { file: home, fact }, symbol }: Invocation) =>
+    !symbol &&
+    fact.results.some((result) =>
+      home.movesInto(result).some(({ from }) => home.isFunctionLiteral(originOf(home, from))),
+    );
+  return file.says(producer, "fresh") || file.invocationsAt(producer).some(wraps);
+}
+
+/** Whether a removal takes away this very listener. One that is spelled the same counts, where values are not known. */
+export function removes(removal: LibraryCall, start: LibraryCall): boolean {
+  const [listener, removed] = [start, removal].map((site) => listenerArgumentOf(site)?.place);
+  if (removal.call.arguments.length < 2) return true;
+  if (isFresh(start) || isFresh(removal) || takesResultOf(removal, start) || !isSamePhase(removal, start)) return false;
+  if (listener !== undefined && listener === removed) return true;
+  const [known = [], others = []] = [start, removal].map(subjectValuesOf);
+  const { file } = start;
+  const isLiteral =
+    listener !== undefined && file.usesOf(listener).length <= 1 && file.isFunctionLiteral(originOf(file, listener));
+  return known.some((value) => others.includes(value)) || (!isLiteral && (known.length === 0 || others.length === 0));
+}
+
+/** Whether a removal is given what the registration gave, which for `addEventListener` is nothing. */
+export function takesResultOf(removal: LibraryCall, { handle }: LibraryCall): boolean {
+  return handle !== undefined && removal.subjects.some((cell) => cell.holds(handle));
+}
+
+/** A listener for the capture phase is another one than the same function for the bubbling phase. */
+export function isSamePhase(removal: LibraryCall, start: LibraryCall): boolean {
+  const [removed, added] = [removal, start].map(capturesOf);
+  return removed === "unknown" || added === "unknown" || removed === added;
+}
+
+function capturesOf({ file, call, symbol }: LibraryCall): boolean | "the caller's" | "unknown" {
+  if (symbol.model.captureFlag === undefined) return "unknown";
+  const flag = selectArguments(symbol.model.captureFlag, call.arguments)[0]?.argument;
+  const constant = flag ? constantOf(file, flag) : false;
+  if (!flag || constant !== undefined) return Boolean(constant);
+  if (flag.place !== undefined && file.place(originOf(file, flag.place)).kind === "parameter") return "the caller's";
+  const option = optionOf(file, flag, "capture");
+  return option === "absent" ? false : option;
+}

@@ -1,0 +1,144 @@
+// JavaScript's promises that get no handler in time, and the libraries that drop what a callback gives.
+import { remember } from "../../model/collections.js";
+import { type CallFact, TOP_LEVEL } from "../../syntax/flow-facts.js";
+import type { Node } from "../paths/control-flow.js";
+import { unmetAt } from "../paths/obligation.js";
+import { isIn } from "../paths/regions.js";
+import type { Program } from "../program.js";
+import { derivedAt, isLeftAlone, parametersGiven, sinksOfPromise } from "../summaries/promises.js";
+import { holdsFor } from "../summaries/summary.js";
+import { stillHolds } from "../summaries/timing.js";
+import { accessPathOf, originOf } from "../values/definitions.js";
+import { calleeName, callerOf, type FlowFile } from "../values/flow-file.js";
+import type { CallSite, FunctionValue, Invocation } from "../values/graph.js";
+import { type Sink, sinksOf } from "../values/sinks.js";
+
+/** `stored`: it is only put where other code may come for it. `late`: an `await` or a `return` can come before its handler. */
+export type Loss = { how: "dropped" | "stored" } | { how: "late"; at: Node };
+
+export function lossOf(site: CallSite): Loss | undefined {
+  const { file, call } = site;
+  if (call.usage !== "used") return call.usage === "discarded" ? { how: "dropped" } : undefined;
+  const sinks = sinksOfPromise(site);
+  if (sinks.length + file.movesOfResult(call).length === 0 || sinks.some(({ event }) => event.fn !== call.fn))
+    return undefined;
+  const takers = sinks.filter((sink) => takesOver(site, sink));
+  if (takers.length === 0) return { how: sinks.length === 0 ? "dropped" : "stored" };
+  const events = new Set<unknown>(takers.map(({ event }) => event));
+  const isMetBy = ({ event }: Node) => events.has(event);
+  // One that is stored may be waited for elsewhere on the paths that leave it here.
+  const at = unmetAt(callerOf(site), {
+    after: call,
+    isMetBy,
+    holders: sinks.map(({ place }) => place),
+    isDueAtAwait: true,
+  });
+  return at && !sinks.some(({ kind }) => kind === "store") ? { how: "late", at } : undefined;
+}
+
+/** Whether a sink answers for the rejection from there on. */
+function takesOver({ file }: CallSite, sink: Sink): boolean {
+  if (sink.kind === "store") return false;
+  if (sink.kind === "read") return sink.isNested || sink.event.place !== sink.place;
+  if (sink.kind !== "argument" || sink.isNested || derivedAt(file, sink)) return true;
+  const parameters = parametersGiven({ file, call: sink.event }, sink.place);
+  return parameters.length === 0 || parameters.some(({ fn, place }) => sinksOf(fn.file, place).length > 0);
+}
+
+/** The code waits for this call's promise, or for the one that the call is made on, or handles that. */
+export function isWaitedForBeside({ file, call }: CallSite): boolean {
+  const { base } = file.place(call.callee);
+  const sinks = base === undefined ? [] : sinksOf(file, originOf(file, base));
+  return sinks.some(
+    ({ kind, event }) => event !== call && (kind === "await" || kind === "return" || kind === "receiver"),
+  );
+}
+
+export const isTimer = ({ symbol }: Invocation): boolean => symbol?.model.effect === "schedules";
+/** Animation frames and debounces belong to a page, where an error is only logged. */
+export const isPlainTimer = (start: Invocation): boolean => isTimer(start) && !start.symbol?.model.logsErrors;
+
+/** A variable that is declared as a promise holds the type too, and is no constructor. */
+export const isExecutor = ({ file, call, symbol }: Invocation): boolean =>
+  symbol?.model.awaitable === true && ["global", "import"].includes(file.rootKindOf(call.callee));
+
+/** Whether a library does nothing with the promise that its callback gives. A timer does not even where it is waited for. */
+export function dropsResult(start: Invocation): boolean {
+  const { effect, contained, repeats, once, passes, returns, mounts } = start.symbol?.model ?? {};
+  if (!start.symbol || contained || !stillHolds(start)) return false;
+  if (isTimer(start) || isExecutor(start)) return true;
+  // Of the listeners that are only guessed by a name such as `onSave`, many are awaited.
+  if (effect === "registers") return Boolean(repeats || once) || !start.symbol.isGuess;
+  if (effect === "continues") return !start.symbol.isGuess;
+  return effect === "calls" && (mounts !== undefined || ((!returns || passes !== undefined) && isLeftAlone(start)));
+}
+
+/** It only ever runs on the stack of a timer. */
+export function isTimed(fn: FunctionValue): boolean {
+  return (
+    fn.incoming.some((each) => stillHolds(each) && isPlainTimer(each)) || (reachesFromTimer(fn) && !runsOtherwise(fn))
+  );
+}
+
+const onSameStack = (each: Invocation) => !each.symbol || each.symbol.model.effect === "calls";
+
+export const reachesFromTimer: (fn: FunctionValue) => boolean = holdsFor(({ incoming }) =>
+  incoming.some(
+    (each) => stillHolds(each) && (isPlainTimer(each) || (onSameStack(each) && reachesFromTimer(callerOf(each)))),
+  ),
+);
+
+const runsOtherwise: (fn: FunctionValue) => boolean = holdsFor(
+  ({ file, id, incoming }) =>
+    incoming.length === 0 ||
+    file.unitOf(id)?.exported === true ||
+    incoming.some((each) => !isPlainTimer(each) && (!onSameStack(each) || runsOtherwise(callerOf(each)))),
+);
+
+/** The last thing that a script starts is the script itself, whose failure should end the process. */
+export function isProgram({ file, call }: CallSite): boolean {
+  const isLast = file.facts.statements.slice(-2).some((statement) => isIn(statement, call));
+  return call.fn === TOP_LEVEL && (isLast || file.isFunctionLiteral(call.callee));
+}
+
+const evidence = new WeakMap<Program, Set<string>>();
+
+/** A call that cannot be followed gives a promise if the project waits for its like elsewhere, or declares it so. */
+export function isKnownAsPromise(site: CallSite, program: Program): boolean {
+  const { file, call } = site;
+  if (file.modelled(call).length > 0 || file.isResolved(call)) return false;
+  const known = remember(evidence, program, () => new Set([...program.files.values()].flatMap(promisesOf)));
+  const name = calleeName(site);
+  const isDeclared =
+    known.has(`declared ${name}`) &&
+    file.valuesOf(file.place(call.callee).base ?? -1).some(({ kind }) => kind === "class");
+  return isDeclared || known.has(signatureOf(file, call)) || file.looksLike("pendingCalls", name);
+}
+
+function promisesOf(file: FlowFile): string[] {
+  if (file.language.lifecycle.dialect !== "javascript") return [];
+  const isContinued = (call: CallFact) =>
+    file.callsOn(call.results[0] ?? -1).some((next) => file.hasEffect(next, "continues"));
+  const awaited = file.flow.calls.filter(
+    (call) => (call.usage === "awaited" || (call.usage === "used" && isContinued(call))) && !file.isResolved(call),
+  );
+  const declared = file.facts.units.filter(
+    ({ fn, signature }) => fn === undefined && file.looksLike("pendingResults", signature),
+  );
+  return [
+    ...awaited.map((call) => signatureOf(file, call)).filter(Boolean),
+    ...declared.map(({ name }) => `declared ${name}`),
+  ];
+}
+
+/** A method goes by the last name of its receiver and by how many arguments it takes: `client.connect/0`. A callback's is its caller's. */
+function signatureOf(file: FlowFile, call: CallFact): string {
+  const { slot, fields } = accessPathOf(file, call.callee);
+  const { name, kind } = file.place(slot);
+  const takesCallback = call.arguments.some(({ place = -1 }) =>
+    file.valuesOf(place).some((value) => value.kind === "function"),
+  );
+  if (!name || takesCallback || (fields.length === 0 && kind !== "import")) return "";
+  const names = [name, ...fields].slice(-2).join(".");
+  return `${kind === "import" || (kind === "self" && fields.length > 1) ? "" : file.path} ${names}/${Math.min(call.arguments.length, 1)}`;
+}

@@ -1,0 +1,129 @@
+// Results that a model says must be kept, such as a task or a cancel function.
+import type { LibrarySymbol } from "../../languages/library.js";
+import { remember, uniqueBy } from "../../model/collections.js";
+import type { Node } from "../paths/control-flow.js";
+import { lineOfExit, unmetAt } from "../paths/obligation.js";
+import { findAfter } from "../paths/search.js";
+import type { Report } from "../rule.js";
+import { Summary } from "../summaries/summary.js";
+import { calleeName, callerOf, encloses, type FlowFile } from "../values/flow-file.js";
+import type { CallSite, FunctionValue, Invocation, LibraryCall } from "../values/graph.js";
+import { type Sink, sinksOf } from "../values/sinks.js";
+import { closureOf, keepingCalls } from "./closures.js";
+import { cancelsItself } from "./listeners.js";
+
+const known = new WeakMap<FlowFile, { id: string; report: Report }[]>();
+
+/** The reports of one rule. */
+export const droppedUnder = (id: string, files: readonly FlowFile[]): Report[] =>
+  files.flatMap(droppedResults).flatMap((each) => (each.id === id ? each.report : []));
+
+export function droppedResults(file: FlowFile): { id: string; report: Report }[] {
+  return remember(known, file, () => [...direct(file), ...throughWrappers(file), ...asCallbacks(file)]);
+}
+
+function reportOf(site: CallSite, { model: { mustKeep } }: LibrarySymbol, details: Partial<Report> = {}) {
+  if (!mustKeep) return [];
+  const { file, call } = site;
+  const { rule: id, severity, advice } = mustKeep;
+  const problem = `${calleeName(site)} ${details.problem ?? mustKeep.problem}`;
+  const isDoubtful = details.isDoubtful || severity === "info";
+  return [{ id, report: { file, at: call.nameAt, advice, subject: callerOf(site), ...details, problem, isDoubtful } }];
+}
+
+function mustBeKept({ file, call, symbol }: LibraryCall): boolean {
+  const { mustKeep } = symbol.model;
+  const { name } = file.place(file.place(call.callee).base ?? call.callee);
+  return mustKeep !== undefined && new RegExp(mustKeep.receiver ?? "").test(name);
+}
+
+/** A method such as `add_done_callback` makes the task hold something, and nothing hold the task. */
+function keeps(file: FlowFile, sink: Sink): boolean {
+  if (sink.kind === "store") return file.place(sink.event.to).name !== "_";
+  if (sink.kind !== "receiver" || sink.event.usage !== "discarded") return true;
+  return !file.modelsOf(sink.event).some(({ effect = "continues" }) => effect === "continues");
+}
+
+function direct(file: FlowFile) {
+  return file.allModelled
+    .filter((each) => mustBeKept(each) && !cancelsItself(each))
+    .flatMap((site) => {
+      const { call, symbol } = site;
+      const fn = callerOf(site);
+      const index = symbol.model.mustKeep?.result ?? 0;
+      const result = call.results[index];
+      const all = sinksOf(file, result);
+      const sinks = all.filter((sink) => keeps(file, sink));
+      if (sinks.length === 0) {
+        const holders = file.movesOutOf(result ?? -1).filter(({ kind }) => kind === "assign");
+        if (call.usage !== "discarded" && all.length + holders.length === 0) return [];
+        // A local keeps a task alive for as long as its function goes on waiting.
+        const isHeld = index === 0 && holders.length > 0 && findAfter(fn, call, ({ kind }) => kind === "await");
+        return reportOf(site, symbol, { isDoubtful: Boolean(isHeld) });
+      }
+      if (index === 0)
+        return sinks.every(({ kind }) => kind === "return") && isResultIgnored(fn) ? reportOf(site, symbol) : [];
+      const exit = skippedAt(site, sinks);
+      const problem = `gives a cancel function that is not called on the way out at line ${exit && lineOfExit(fn, exit)}`;
+      return exit ? reportOf(site, symbol, { problem }) : [];
+    });
+}
+
+/** A path to an exit on which a further result, which is there to be called, is not used. */
+function skippedAt(site: CallSite, sinks: readonly Sink[]): Node | undefined {
+  const { file, call } = site;
+  const fn = callerOf(site);
+  const holders = sinks.map(({ place }) => place);
+  const capturers = sinks.flatMap(({ event }) => (event.fn === fn.id ? [] : file.function(event.fn)));
+  // A variable that was there before may already be in the hands of a closure or a deferred call.
+  const isOlder = holders.some((place) => file.usesOf(place).some(({ kind }) => kind === "write"));
+  if (isOlder && capturers.length > 0) return undefined;
+  const isMetBy = (node: Node) =>
+    sinks.some(({ event }) => event === node.event) ||
+    (node.kind === "closure" &&
+      file.functionsIn(node.event).some((made) => capturers.some((each) => encloses(made, each))));
+  return unmetAt(fn, { after: call, isMetBy, holders });
+}
+
+/** A timer or an emitter runs it, or something that by its name keeps it for one. */
+function isResultIgnored(fn: FunctionValue): boolean {
+  const ignores = ({ symbol }: Invocation) =>
+    symbol?.model.effect === "schedules" || symbol?.model.effect === "registers";
+  return fn.incoming.length > 0 ? fn.incoming.every(ignores) : keepingCalls(closureOf(fn)).length > 0;
+}
+
+/** The call whose result a function returns without keeping that itself. */
+const handedOut: Summary<LibraryCall> = new Summary((fn) => {
+  const { file, id, fact } = fn;
+  for (const call of fact.async || fact.results.length === 0 ? [] : file.within(id, "calls")) {
+    const sinks = () => sinksOf(file, call.results[0]).filter((sink) => keeps(file, sink) && sink.kind !== "read");
+    const own = file.modelled(call).find((each) => each.handle && mustBeKept(each));
+    const [maker] = own
+      ? [own]
+      : file.invocationsAt(call).flatMap(({ symbol, target }) => (!symbol && handedOut.of(target)) || []);
+    if (maker && sinks().length > 0 && sinks().every(({ kind }) => kind === "return")) return maker;
+  }
+  return undefined;
+});
+
+function throughWrappers(file: FlowFile) {
+  const invocations = file.functions
+    .flatMap(({ outgoing }) => outgoing)
+    .filter((each) => !each.symbol && each.call.usage === "discarded");
+  return uniqueBy(invocations, ({ call }) => call).flatMap((site) => {
+    const maker = handedOut.of(site.target);
+    const links = maker && [{ file: maker.file, at: maker.call.nameAt, step: `made by ${calleeName(maker)}` }];
+    return maker ? reportOf(site, maker.symbol, { links }) : [];
+  });
+}
+
+/** A timer or an event is given the library's function itself, as in `call_soon(create_task, work())`. */
+function asCallbacks(file: FlowFile) {
+  return file.allModelled
+    .filter(({ call }) => file.hasEffect(call, "schedules", "registers"))
+    .flatMap((site) =>
+      site.subjects.flatMap(({ values }) =>
+        values.flatMap((value) => (value.kind === "library" ? reportOf(site, value.symbol) : [])),
+      ),
+    );
+}

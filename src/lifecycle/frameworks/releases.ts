@@ -1,0 +1,198 @@
+// What may stop the timers and listeners that one file starts.
+import { append, remember } from "../../model/collections.js";
+import { type CallFact, type PlaceId, pathOf } from "../../syntax/flow-facts.js";
+import type { Analysis } from "../analysis.js";
+import { isIn } from "../paths/regions.js";
+import { comesAfter } from "../paths/search.js";
+import { withCallees } from "../summaries/call-graph.js";
+import type { Cancellations } from "../summaries/cancellations.js";
+import { callsInto } from "../values/definitions.js";
+import { callerOf, type FlowFile } from "../values/flow-file.js";
+import { type CallSite, type FunctionValue, isObject, type LibraryCall, type Value } from "../values/graph.js";
+import { type Sink, sinksOfResult } from "../values/sinks.js";
+import { isHook, isNoCleanup, type Owner } from "./components.js";
+import {
+  callbackOf,
+  cancelsItself,
+  emitterKindOf,
+  eventOf,
+  isFresh,
+  isManaged,
+  isSamePhase,
+  isTimer,
+  takesResultOf,
+} from "./listeners.js";
+import { Removals } from "./removals.js";
+
+const known = new WeakMap<FlowFile, Releases>();
+
+export const releasesIn = (file: FlowFile, analysis: Analysis): Releases =>
+  remember(known, file, () => new Releases(file, analysis.cancellations));
+
+export class Releases {
+  /** The intervals, and the listeners for every event. */
+  readonly repeating: LibraryCall[];
+  /** The listeners for one event only. */
+  readonly waiting: LibraryCall[];
+  readonly removals: Removals;
+  #fieldsHolding?: Map<Value, PlaceId[]>;
+  #escaped?: Set<Value>;
+
+  constructor(
+    private readonly file: FlowFile,
+    private readonly cancellations: Cancellations,
+  ) {
+    this.repeating = file.allModelled.filter(({ symbol }) => symbol.model.repeats && !symbol.model.mustKeep);
+    this.waiting = file.allModelled.filter(({ symbol }) => symbol.model.once);
+    this.removals = new Removals(file, cancellations, [...this.repeating, ...this.waiting]);
+  }
+
+  /** The calls that can stop what a call starts. */
+  of(start: LibraryCall): LibraryCall[] {
+    const { model } = start.symbol;
+    const isForOtherEvent = (removal: LibraryCall) =>
+      removal.call.arguments.length > 1 && eventOf(removal) && eventOf(start) && eventOf(removal) !== eventOf(start);
+    const byValue = this.cancellations
+      .of(start)
+      .filter(
+        (each) =>
+          !isForOtherEvent(each) && !(model.cancelledBy && takesResultOf(each, start)) && isSamePhase(each, start),
+      );
+    const all = isTimer(start)
+      ? [...byValue, ...this.byFieldName(start)]
+      : [...(isFresh(start) ? [] : byValue), ...this.removals.of(start)];
+    // To take itself off once the signal has fired is no more than `once` does.
+    const isOnlyRunByIt = ({ incoming }: FunctionValue) =>
+      incoming.length > 0 && incoming.every(({ call }) => call === start.call);
+    return all.filter((each) => !isNoCleanup(each) && !(model.when && isOnlyRunByIt(callerOf(each))));
+  }
+
+  /** Whether the means to stop it go where they cannot be followed. */
+  isHandedOver(start: LibraryCall): boolean {
+    if (cancelsItself(start) || isManaged(start)) return true;
+    if (isTimer(start)) return start.handle !== undefined && this.escaped.has(start.handle);
+    return (!start.symbol.model.cancelledBy || givesMeansToEnd(start)) && this.isResultUsed(start);
+  }
+
+  isNeverStopped(start: LibraryCall): boolean {
+    return !this.isHandedOver(start) && this.of(start).length === 0;
+  }
+
+  /** Whether it is left running when its owner goes, whatever else may stop it. */
+  outlasts(start: LibraryCall, { cleanups, ending }: Owner): boolean {
+    if (this.isHandedOver(start)) return false;
+    const { handle } = start;
+    const touchesHandle = ({ file, id }: FunctionValue) =>
+      file.within(id, "uses").some(({ place }) => handle && file.valuesOf(place).includes(handle));
+    // One that its own function clears further down is the time limit of that function's work.
+    const limitsWork = (each: LibraryCall) =>
+      callerOf(each) === callerOf(start) && comesAfter(callerOf(start), start.call, each.call);
+    if (
+      this.of(start).some((each) => cleanups.has(callerOf(each)) || limitsWork(each)) ||
+      [...cleanups].some(touchesHandle)
+    )
+      return false;
+    // A cleanup may also raise a flag on which the callback stops itself.
+    const callback = callbackOf(start);
+    const running = callback ? [...withCallees(callback.file.functionsIn(callback.fact))] : [];
+    return !(cleanups.size > 0 && running.some((fn) => fn.file === this.file && ending.isCheckedIn(fn)));
+  }
+
+  /** Whether what a registration gives may serve to undo it. To get only a library's other calls does not. */
+  private isResultUsed(start: CallSite): boolean {
+    const { file } = this;
+    const calls = new Set([start.call]);
+    const isInOwnCallback = ({ event }: Sink) =>
+      event.fn !== start.call.fn && isIn(start.call, event) && isHook(callerOf(start), "mounts");
+    for (const call of calls) {
+      const sinks = sinksOfResult({ file, call });
+      if (call.usage === "used" && sinks.length + file.movesOfResult(call).length === 0) return true;
+      for (const sink of sinks) {
+        if (sink.kind === "receiver" && goesOn(file, sink.event)) calls.add(sink.event);
+        else if (
+          sink.kind === "store" ? this.isReadElsewhere(sink.event.to) : sink.kind !== "await" && !isInOwnCallback(sink)
+        )
+          return true;
+      }
+    }
+    return false;
+  }
+
+  /** Other code may read any variable or field but an object's own, whose reads all lie in this file. */
+  private isReadElsewhere(holder: PlaceId): boolean {
+    const { file } = this;
+    const { name, base } = file.place(holder);
+    if (base === undefined || file.place(base).kind !== "self") return true;
+    const reads = file.flow.uses.filter(
+      ({ kind, place }) => kind !== "write" && pathOf(file.flow, place).fields.includes(name),
+    );
+    return reads.length > file.callsOn(holder).filter((call) => goesOn(file, call)).length;
+  }
+
+  /** The object of a field is often unknown, as a parameter's is. */
+  private byFieldName({ handle }: LibraryCall): LibraryCall[] {
+    const { file } = this;
+    const holders = handle && this.fieldsHolding.get(handle);
+    if (!holders) return [];
+    const kept = new Set(holders.map((place) => fieldNameOf(file, place)));
+    // A base class in another file may cancel what its heir keeps in a member.
+    const isMember = holders.some((place) => file.rootKindOf(place) === "self");
+    return this.cancellations.all.filter(({ file: home, call }) => {
+      const place = call.arguments[0]?.place;
+      if (place === undefined || home.place(place).kind !== "field" || !kept.has(fieldNameOf(home, place)))
+        return false;
+      return home === file || (isMember && extendsFrom(file, home.valuesOf(home.slotOf(place))));
+    });
+  }
+
+  private get fieldsHolding(): Map<Value, PlaceId[]> {
+    const { file } = this;
+    if (this.#fieldsHolding) return this.#fieldsHolding;
+    this.#fieldsHolding = new Map();
+    for (const { from, to } of file.flow.moves.filter(({ to }) => file.place(to).kind === "field"))
+      for (const value of file.valuesOf(from)) append(this.#fieldsHolding, value, to);
+    return this.#fieldsHolding;
+  }
+
+  /** What the file returns, or hands to something unknown or to its state. */
+  private get escaped(): Set<Value> {
+    const { file } = this;
+    const isUnknown = (call: CallFact) =>
+      !file.isResolved(call) &&
+      file.modelsOf(call).every(({ setsState }) => setsState) &&
+      !file.looksLike("trivialCalls", file.spell(call.callee));
+    const withFields = (value: Value) =>
+      value.kind === "object" ? [value, ...[...value.fields.values()].flatMap(({ values }) => values)] : value;
+    this.#escaped ??= new Set([
+      ...file.flow.calls
+        .filter(isUnknown)
+        .flatMap((call) => call.arguments.flatMap(({ place = -1 }) => file.valuesOf(place)))
+        .flatMap(withFields),
+      ...file.flow.functions.flatMap(({ results }) => results.flatMap((place) => file.valuesOf(place))),
+    ]);
+    return this.#escaped;
+  }
+}
+
+const goesOn = (file: FlowFile, call: CallFact) =>
+  file.modelsOf(call).some(({ effect }) => effect !== "cancels" && effect !== "continues");
+
+/** The page's `addEventListener` gives nothing. A module's namesake, or one whose result is called on, does. */
+function givesMeansToEnd(start: CallSite): boolean {
+  const { file, call } = start;
+  const isCalled = (holder: PlaceId) => file.callsOf(holder).length + file.callsOn(holder).length > 0;
+  const kind = emitterKindOf(start);
+  return kind === "import" || (kind !== "global" && file.movesOfResult(call).some(({ to }) => isCalled(to)));
+}
+
+/** Every ref has a field of the same name. */
+function fieldNameOf(file: FlowFile, field: PlaceId): string {
+  return callsInto(file, file.slotOf(field)).length > 0 ? file.spell(field) : file.place(field).name;
+}
+
+/** Whether a class of the file inherits from one of these. */
+function extendsFrom(file: FlowFile, classes: readonly Value[]): boolean {
+  const bases = new Set(file.flow.moves.flatMap(({ kind, from }) => (kind === "inherit" ? file.valuesOf(from) : [])));
+  for (const base of bases) for (const above of (isObject(base) && base.parents?.values) || []) bases.add(above);
+  return classes.some((each) => bases.has(each));
+}

@@ -1,0 +1,149 @@
+// The removals of one file's listeners, and those among them that miss.
+import { groupBy } from "../../model/collections.js";
+import { comesAfter } from "../paths/search.js";
+import type { Cancellations } from "../summaries/cancellations.js";
+import { accessPathOf, spellPath } from "../values/definitions.js";
+import { callerOf, type FlowFile } from "../values/flow-file.js";
+import type { LibraryCall } from "../values/graph.js";
+import {
+  callbackOf,
+  cancelsItself,
+  emitterKeyOf,
+  emitterOf,
+  emitterPathOf,
+  eventKeyOf,
+  eventOf,
+  isFresh,
+  isOnGlobal,
+  listenerArgumentOf,
+  listenerKeyOf,
+  removes,
+} from "./listeners.js";
+
+/** An emitter and an event. */
+const channelOf = (site: LibraryCall, event = eventKeyOf(site)) => `${emitterKeyOf(site)}\0${event}`;
+const siblingKeyOf = (start: LibraryCall) => `${start.call.fn} ${emitterKeyOf(start)}`;
+const namesakeKeyOf = (site: LibraryCall) => `${eventKeyOf(site)}\0${listenerKeyOf(site)}`;
+
+export class Removals {
+  private readonly all: LibraryCall[];
+  private readonly listeners: Map<string, LibraryCall[]>;
+  private readonly removals: Map<string, LibraryCall[]>;
+  #namesakes?: Map<string, LibraryCall[]>;
+  #siblings?: Map<string, { all: number; removed: Set<LibraryCall> }>;
+
+  constructor(
+    private readonly file: FlowFile,
+    private readonly cancellations: Cancellations,
+    private readonly starts: readonly LibraryCall[],
+  ) {
+    this.listeners = groupBy(starts, (start) => channelOf(start));
+    this.all = file.allModelled.filter(({ symbol }) => symbol.model.effect === "cancels");
+    this.removals = groupBy(this.all, (removal) => channelOf(removal));
+  }
+
+  /** Those that take a listener away, by how they are spelled. */
+  of(start: LibraryCall): LibraryCall[] {
+    const { file } = this;
+    const named = [channelOf(start), channelOf(start, "")].flatMap((channel) => this.removals.get(channel) ?? []);
+    const isForRival = (removal: LibraryCall) =>
+      listenerKeyOf(removal) !== listenerKeyOf(start) &&
+      this.rivalsOf(start).some((rival) => listenerKeyOf(rival) === listenerKeyOf(removal));
+    // A listener that is a parameter has no known value, but may be removed through a member in which it is kept.
+    const { place = -1 } = listenerArgumentOf(start) ?? {};
+    const copies =
+      file.flow.places[place]?.kind === "parameter" ? file.movesOutOf(place).map(({ to }) => file.spell(to)) : [];
+    const ofCopies =
+      copies.length > 0 ? this.all.filter((removal) => copies.includes(listenerKeyOf(removal) ?? "\0")) : [];
+    return [...named.filter((each) => removes(each, start) && !isForRival(each)), ...ofCopies];
+  }
+
+  /** A removal for the listener's emitter and event that takes away no listener at all. */
+  idleFor(start: LibraryCall): LibraryCall | undefined {
+    const isIdle = (removal: LibraryCall) =>
+      !this.rivalsOf(start).some((each) => removes(removal, each)) &&
+      !takesAnothersAway(removal, start) &&
+      !this.isForNamesake(removal);
+    // `removeEventListener(listener)` takes the listener for the event.
+    const isEventless = ({ call, symbol }: LibraryCall) =>
+      call.arguments.length === 1 && symbol.model.captureFlag !== undefined;
+    // What `bind` gives equals no other function, however the emitter is spelled.
+    const isTwin = (removal: LibraryCall) =>
+      (isFresh(removal) || callbackOf(start) !== undefined) &&
+      eventOf(removal) === eventOf(start) &&
+      callbackOf(removal) === callbackOf(start);
+    return (
+      this.removals.get(channelOf(start))?.find(isIdle) ??
+      this.removals.get(channelOf(start, listenerKeyOf(start) ?? "\0"))?.find(isEventless) ??
+      (isFresh(start) ? this.all.find(isTwin) : undefined)
+    );
+  }
+
+  /** A removal of this very listener from another emitter or event, where there is none from its own. */
+  strayFor(start: LibraryCall): LibraryCall | undefined {
+    const removals = cancelsItself(start)
+      ? []
+      : this.cancellations.of(start).filter(({ call }) => call.arguments.length > 1);
+    // Where other paths remove it, one that names only a wrong event still leaves it.
+    const isOnlyOneOnItsPath = (removal: LibraryCall) =>
+      removal.file === this.file &&
+      emitterKeyOf(removal) === emitterKeyOf(start) &&
+      listenerKeyOf(removal) === listenerKeyOf(start) &&
+      [removal, start].every(
+        (site) => eventOf(site) !== undefined || this.file.looksLike("constants", eventKeyOf(site)),
+      ) &&
+      !removals.some((other) => other !== removal && callerOf(other) === callerOf(removal));
+    const strays = removals.every((each) => this.isElsewhere(each, start))
+      ? removals
+      : removals.filter(isOnlyOneOnItsPath);
+    return strays.find((removal) => !this.listeners.has(channelOf(removal)));
+  }
+
+  /** Whether most other listeners that the same function puts on the same emitter are removed somewhere. */
+  isOddOneOut(start: LibraryCall): boolean {
+    const isRemoved = (each: LibraryCall) =>
+      this.removals.has(channelOf(each)) || this.cancellations.of(each).length > 0;
+    this.#siblings ??= new Map(
+      [
+        ...groupBy(
+          this.starts.filter(({ symbol }) => symbol.model.repeats),
+          siblingKeyOf,
+        ),
+      ].map(([key, siblings]) => [key, { all: siblings.length, removed: new Set(siblings.filter(isRemoved)) }]),
+    );
+    const { all = 0, removed = new Set() } = this.#siblings.get(siblingKeyOf(start)) ?? {};
+    return !removed.has(start) && removed.size >= 2 && removed.size * 2 >= all;
+  }
+
+  private rivalsOf(start: LibraryCall): LibraryCall[] {
+    return this.listeners.get(channelOf(start)) ?? [];
+  }
+
+  /** The same emitter may have had another name where that listener was added. */
+  private isForNamesake(removal: LibraryCall): boolean {
+    this.#namesakes ??= groupBy(this.starts, namesakeKeyOf);
+    const added = isFresh(removal) ? [] : (this.#namesakes.get(namesakeKeyOf(removal)) ?? []);
+    return added.some((each) => channelOf(each) !== channelOf(removal));
+  }
+
+  /** Two names may be the same emitter, unless the code tells them apart. */
+  private isElsewhere(removal: LibraryCall, start: LibraryCall): boolean {
+    const { file } = this;
+    if (removal.file !== file || channelOf(removal) === channelOf(start) || !eventOf(start) || !eventOf(removal))
+      return false;
+    const emitter = emitterKeyOf(removal);
+    if (emitter === emitterKeyOf(start) || (isOnGlobal(start) && isOnGlobal(removal))) return true;
+    if (this.starts.some((each) => each.call.fn === start.call.fn && emitterKeyOf(each) === emitter)) return true;
+    const { slot, fields } = emitterPathOf(start);
+    const sources = file
+      .movesInto(emitterOf(removal) ?? -1)
+      .map(({ from }) => spellPath(file, accessPathOf(file, from)));
+    return fields.length > 0 && [emitter, ...sources].includes(spellPath(file, { slot, fields: fields.slice(0, -1) }));
+  }
+}
+
+/** Code that replaces a listener of someone else's removes that one first. */
+function takesAnothersAway({ call, subjects }: LibraryCall, start: LibraryCall): boolean {
+  const isUnknown = subjects.every(({ values }) => values.length === 0);
+  return isUnknown && call.fn === start.call.fn && comesAfter(callerOf(start), call, start.call);
+}

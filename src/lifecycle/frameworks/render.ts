@@ -1,0 +1,126 @@
+// Which of a component's variables change from render to render, and which of those a hook's dependencies follow.
+import { selectArguments } from "../../languages/library-model.js";
+import type { Span } from "../../model/lines.js";
+import {
+  type CallFact,
+  ELEMENT,
+  type FunctionId,
+  type PlaceId,
+  type PlacePath,
+  pathOf,
+  type Use,
+} from "../../syntax/flow-facts.js";
+import type { FlowFile } from "../values/flow-file.js";
+import { isFunction } from "../values/graph.js";
+
+export class Render {
+  /** The dependencies, with what those are memoised on or computed from: the hook runs anew when any of these changes. */
+  readonly listed: Set<PlaceId>;
+  private readonly written: Use[];
+
+  constructor(
+    private readonly file: FlowFile,
+    private readonly component: FunctionId,
+    dependencies: Span,
+  ) {
+    const slotsIn = (span: Span) => file.usesIn(span).map(({ place }) => file.slotOf(place));
+    this.written = file.usesIn(dependencies);
+    this.listed = new Set(slotsIn(dependencies));
+    for (const slot of this.listed) {
+      // A key that is computed from some values stands for them.
+      const sources = this.producersOf(slot).flatMap((call) =>
+        this.isHookCall(call) ? this.dependenciesOf(call) : call.arguments,
+      );
+      for (const inner of sources.flatMap(slotsIn)) this.listed.add(inner);
+    }
+  }
+
+  /** Whether the use reads a prop, state or something computed from them, which can change while the hook stays. */
+  goesStale(first: Use): boolean {
+    const { file } = this;
+    const inputs = new Map([[first.place, first]]);
+    for (const use of inputs.values()) {
+      const { slot, fields } = pathOf(file.flow, use.place);
+      const { kind, owner, name } = file.place(slot);
+      if (owner !== this.component || file.looksLike("stableNames", name) || fields[0] === "current") continue;
+      if (this.listed.has(slot)) {
+        if (file.looksLike("props", name) && this.listsOtherProps(slot, fields[0])) return true;
+        continue;
+      }
+      const isData = use.kind === "read" || fields.length > 1;
+      if (kind === "parameter" || this.isState(slot) || (isData && this.isFromOwnHook(slot))) return true;
+      for (const input of this.inputsOf(slot)) if (!inputs.has(input.place)) inputs.set(input.place, input);
+    }
+    return false;
+  }
+
+  /** Some props are listed one by one, and this one is not. */
+  private listsOtherProps(props: PlaceId, prop: string | undefined): boolean {
+    const listed = this.written.map(({ place }) => pathOf(this.file.flow, place)).filter(({ slot }) => slot === props);
+    const isOther = ({ fields: [first] }: PlacePath) => first !== undefined && first !== prop;
+    return (
+      prop !== undefined && !this.file.looksLike("stableNames", prop) && listed.length > 0 && listed.every(isOther)
+    );
+  }
+
+  /** The first of what a stateful call gives. */
+  isState(slot: PlaceId): boolean {
+    const { file } = this;
+    return file.movesInto(slot).some(({ kind, from }) => {
+      const call = kind === "destructure" ? file.producerOf(file.slotOf(from)) : undefined;
+      const isFirst = file.place(from).name !== ELEMENT || this.opensPair(slot, from);
+      return call !== undefined && isFirst && file.modelsOf(call).some(({ stateful }) => stateful);
+    });
+  }
+
+  /** The pattern may leave out the state, as `[, update]` does, or the means to change it. */
+  private opensPair(slot: PlaceId, elements: PlaceId): boolean {
+    return this.file.place(slot).isFirstElement === true && this.file.movesOutOf(elements).length > 1;
+  }
+
+  /** The functions and objects that a project's own hook gives are mostly stable; the data that it gives in parts is not. */
+  private isFromOwnHook(slot: PlaceId): boolean {
+    const { file } = this;
+    return file.movesInto(slot).some(({ kind, from }) => {
+      const call = file.producerOf(file.slotOf(from));
+      if (!call || !this.isHookCall(call) || this.dependenciesOf(call).length > 0) return false;
+      const { name } = file.place(call.callee);
+      if (kind !== "destructure")
+        return (
+          file.looksLike("changingHooks", name) || (call.arguments.length > 0 && file.looksLike("selectorHooks", name))
+        );
+      return file.place(from).name !== ELEMENT || this.opensPair(slot, from);
+    });
+  }
+
+  /** What a value is computed from. Functions are followed by the caller, and another hook's result may be stable. */
+  private inputsOf(slot: PlaceId): Use[] {
+    const { file } = this;
+    if (file.cell(slot).values.some(isFunction)) return [];
+    const hooks = this.producersOf(slot).filter((call) => this.isHookCall(call));
+    const { initial } = file.place(slot);
+    const spans = hooks.length > 0 ? hooks.flatMap((call) => this.dependenciesOf(call)) : [initial ?? []].flat();
+    const destructured = file
+      .movesInto(slot)
+      .flatMap(({ kind, from, at, fn }): Use[] =>
+        kind === "destructure" || kind === "inherit" || (kind === "pass" && !initial)
+          ? [{ kind: "read", place: from, fn, start: at, end: at }]
+          : [],
+      );
+    return [...spans.flatMap((span) => file.usesIn(span)), ...destructured];
+  }
+
+  private isHookCall({ callee }: CallFact): boolean {
+    return this.file.looksLike("hooks", this.file.place(callee).name);
+  }
+
+  private producersOf(slot: PlaceId): CallFact[] {
+    return this.file.movesInto(slot).flatMap(({ from }) => this.file.producerOf(from) ?? []);
+  }
+
+  private dependenciesOf(call: CallFact): Span[] {
+    return this.file
+      .modelsOf(call)
+      .flatMap(({ dependencies }) => selectArguments(dependencies, call.arguments).map(({ argument }) => argument));
+  }
+}

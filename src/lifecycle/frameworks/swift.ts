@@ -1,0 +1,184 @@
+// Under Swift's reference counting: which variables and properties come to hold a closure, and what lets go of it.
+import type { CallFact, PlaceId, Use } from "../../syntax/flow-facts.js";
+import { isIn } from "../paths/regions.js";
+import { comesAfter } from "../paths/search.js";
+import { constantOf } from "../values/constants.js";
+import { calleeName, creatorOf, type FlowFile } from "../values/flow-file.js";
+import type { CallSite, FunctionValue, Invocation, Value } from "../values/graph.js";
+import { chainFrom } from "../values/sinks.js";
+import { lateStarts, seemsToKeep } from "./closures.js";
+
+export function keepersOf(closure: FunctionValue): PlaceId[] {
+  const { file, fact, id } = closure;
+  const sources = closure.incoming.filter(
+    (start) => start.symbol && start.file === file && start.call.fn === fact.parent && lasts(start),
+  );
+  const loopsForGood = file.loopsOf(id).some(({ isEndless }) => isEndless);
+  const tasks = loopsForGood ? closure.incoming.filter(({ symbol }) => symbol?.model.effect === "spawns") : [];
+  return holdersOf(file.function(fact.parent), [fact.value, ...[...sources, ...tasks].flatMap(sourcesOf)]);
+}
+
+/** Some places of a function, and all that they are put into: there, and by the callers that it returns them to. */
+function holdersOf(fn: FunctionValue, first: readonly PlaceId[]): PlaceId[] {
+  const { file } = fn;
+  const holders = new Map(first.map((place) => [place, fn]));
+  for (const [place, home] of holders) {
+    const slot = file.slotOf(place);
+    const isOwn = ["local", "temporary"].includes(file.place(slot).kind);
+    if (!isOwn) continue;
+    const moved = file.movesOutOf(place).map(({ to }) => to);
+    const taken = file.takersOf(place).flatMap((call) => (call.fn === home.id ? takersAt(file, call, place) : []));
+    for (const next of [slot, ...moved, ...taken]) if (!holders.has(next)) holders.set(next, home);
+    if (!home.fact.results.includes(place)) continue;
+    for (const { call } of home.incoming.filter((each) => each.file === file && !each.symbol)) {
+      for (const result of call.results) if (!holders.has(result)) holders.set(result, file.function(call.fn));
+    }
+  }
+  return [...holders.keys()];
+}
+
+/** A method's receiver keeps what it is given, and so does the object that an initialiser makes. */
+function takersAt(file: FlowFile, call: CallFact, place: PlaceId): PlaceId[] {
+  const given = call.arguments.find((each) => each.place === place);
+  if (!given) return [];
+  const { base, name } = file.place(call.callee);
+  const effects = file.modelsOf(call).map(({ effect }) => effect);
+  if (effects.includes("stores") || file.looksLike("adopters", name)) return [base ?? []].flat();
+  if (effects.includes("registers")) return sourcesOf({ file, call });
+  return seemsToKeep(file, call, given.name) ? [base ?? [], ...sourcesOf({ file, call }), call.results].flat() : [];
+}
+
+/** An operator of a stream that is declared as one, and not an array's method of the same name. */
+function makesStream({ file, call }: Invocation): boolean {
+  const declaration = file.facts.units.findLast((unit) => unit.category === "symbol" && isIn(unit, call));
+  const last = chainFrom({ file, call }).at(-1) ?? call;
+  return last.usage !== "discarded" && file.looksLike("streamTypes", declaration?.signature);
+}
+
+/** A task or a single timer lets go of its callback once that has run. */
+function lasts(start: Invocation): boolean {
+  const { file, call, symbol } = start;
+  const isOperator = chainFrom({ file, call })
+    .slice(1)
+    .some((link) => file.hasEffect(link, "registers") || seemsToKeep(file, link));
+  return (
+    symbol?.model.effect === "registers" ||
+    symbol?.model.repeats === true ||
+    isRepeatingTimer(start) ||
+    isOperator ||
+    makesStream(start)
+  );
+}
+
+/** One whose callback takes the timer mostly does so to end it. */
+function isRepeatingTimer({ file, call, symbol, target }: Invocation): boolean {
+  const takesTimer = target.fact.parameters.some(({ place }) => file.callsOn(place).length > 0);
+  return (
+    symbol?.model.effect === "schedules" &&
+    !takesTimer &&
+    call.arguments.some((given) => constantOf(file, given) === true)
+  );
+}
+
+/** What a callback is registered on, and where the subscription is put. */
+function sourcesOf({ file, call }: CallSite): PlaceId[] {
+  const [, ...chained] = chainFrom({ file, call });
+  const result = (chained.at(-1) ?? call).results[0];
+  const source = file.place(call.callee).base ?? call.arguments[0]?.place;
+  const isKeptBySource = chained.length === 0 && file.movesOutOf(result ?? -1).length === 0;
+  return [
+    ...(result === undefined ? [] : [result]),
+    ...chained.flatMap((link) => link.arguments.flatMap(({ place }) => place ?? [])),
+    ...(isKeptBySource && source !== undefined ? [source] : []),
+  ];
+}
+
+/** What a use is assigned to, and what holds the call that keeps it. */
+export function keepersAt(file: FlowFile, use: Use): PlaceId[] {
+  const assigned = file
+    .movesOutOf(use.place)
+    .filter(({ kind, at, end }) => kind === "assign" && isIn({ start: at, end }, use));
+  const taker = file.takerOf(use);
+  return holdersOf(file.function(use.fn), [
+    ...assigned.map(({ to }) => to),
+    ...(taker ? takersAt(file, taker, use.place) : []),
+  ]);
+}
+
+/** A member that another file declares looks like a global here. */
+export function isMemberOf(file: FlowFile, self: PlaceId, place: PlaceId): boolean {
+  const slot = file.slotOf(place);
+  return slot === self
+    ? place !== self
+    : file.place(slot).kind === "global" && file.looksLike("members", file.place(slot).name);
+}
+
+/** A value type is copied into the closure, and makes no cycle. One from another file must say so where it changes. */
+export function isInClass({ file, id }: FunctionValue): boolean {
+  const { units } = file.facts;
+  for (let unit = file.unitOf(id); unit; unit = unit.parent === undefined ? undefined : units[unit.parent]) {
+    if (file.looksLike("valueSignatures", unit.signature)) return false;
+    const owner = unit.role === "type" ? unit.name : unit.owner;
+    if (owner === undefined) continue;
+    const declared = units.find(({ name, role, kind }) => name === owner && role === "type" && kind !== "extension");
+    return !declared || !["struct", "enum"].includes(declared.kind);
+  }
+  return file.facts.errors.length > 0;
+}
+
+/** The methods that are named without a call, which makes a closure over their object. */
+export function methodReferences(file: FlowFile): Use[] {
+  // A delegate's methods share their name with the view they serve, which is their first parameter and mostly a property.
+  const isMethod = (value: Value) => {
+    const unit = value.kind === "function" ? value.file.unitOf(value.id) : undefined;
+    return unit?.kind === "method" && !unit.signature?.includes(`${unit.name}(_ ${unit.name}:`);
+  };
+  const properties = new Set(file.facts.units.flatMap(({ name, kind }) => (kind === "property" ? name : [])));
+  return file.flow.uses.filter(({ kind, place }) => {
+    const { base, name } = file.place(place);
+    const isOwn = kind === "read" && base !== undefined && file.place(base).kind === "self";
+    return isOwn && !properties.has(name) && file.valuesOf(place).some(isMethod);
+  });
+}
+
+/** What keeps the closure though no property does: a subview, or a centre or timer whose token is dropped. */
+export function outsideKeeperOf(closure: FunctionValue, keepers: readonly PlaceId[]): string | undefined {
+  const { file, fact } = closure;
+  const isKept = (call: CallFact) => file.movesOfResult(call).some(({ to }) => file.place(to).name !== "_");
+  const centre = lateStarts(closure).find(
+    (start) =>
+      start.file === file && !isKept(start.call) && (start.symbol?.model.mustCancel || isRepeatingTimer(start)),
+  );
+  if (centre) return calleeName(centre);
+  const sites = file.within(fact.parent, "calls").map((call) => ({ file, call }));
+  const adopter = sites.find(
+    (site) =>
+      file.looksLike("adopters", calleeName(site)) &&
+      site.call.arguments.some(({ place = -1 }) => keepers.includes(place)),
+  );
+  if (adopter) return `what is given to ${calleeName(adopter)}`;
+  const maker = sites.find(
+    (site) =>
+      file.looksLike("ownParts", calleeName(site)) &&
+      file.movesOfResult(site.call).some(({ to }) => keepers.includes(to)),
+  );
+  return maker && `what ${calleeName(maker)} gives`;
+}
+
+/** Whether the code clears or cancels the field somewhere that can run. A destructor never does, in a cycle. */
+export function isReleased(file: FlowFile, field: PlaceId, capture: Use): boolean {
+  const isField = (place: PlaceId | undefined) => place !== undefined && file.spell(place) === file.spell(field);
+  // Letting go of the last closure just before making the next leaves the cycle in place.
+  const comesFirst = (event: Use | CallFact) => {
+    let [fn, point]: [FunctionValue | undefined, Use | FunctionValue["fact"]] = [file.function(capture.fn), capture];
+    while (fn && fn.id !== event.fn) [fn, point] = [creatorOf(fn), fn.fact];
+    return fn !== undefined && comesAfter(fn, event, point);
+  };
+  const canRun = (event: Use | CallFact) => file.unitOf(event.fn)?.kind !== "destructor" && !comesFirst(event);
+  const empties = (use: Use) =>
+    use.kind === "write" && isField(use.place) && !file.movesInto(use.place).some((move) => isIn(use, move));
+  const cancels = (call: CallFact) =>
+    file.hasEffect(call, "cancels") &&
+    [file.place(call.callee).base, ...call.arguments.map(({ place }) => place)].some(isField);
+  return [...file.flow.uses.filter(empties), ...file.flow.calls.filter(cancels)].some(canRun);
+}

@@ -1,0 +1,72 @@
+// What a program does when its host ends the short-lived values: the flags that it sets and the timers that it cancels.
+import type { PlaceId } from "../../syntax/flow-facts.js";
+import { placesTestedBy } from "../paths/conditions.js";
+import type { Event } from "../paths/control-flow.js";
+import { conditionsAt } from "../paths/dominators.js";
+import { Ending } from "../paths/ending.js";
+import { suspensionBefore } from "../paths/search.js";
+import type { Program } from "../program.js";
+import { withCallees } from "../summaries/call-graph.js";
+import type { Cancellations } from "../summaries/cancellations.js";
+import { holdsFor } from "../summaries/summary.js";
+import { detachment } from "../summaries/timing.js";
+import { stringOf } from "../values/constants.js";
+import { callerOf, type FlowFile } from "../values/flow-file.js";
+import { type FunctionValue, type Invocation, isFunction } from "../values/graph.js";
+import { hasLifetime, type UsesByFunction } from "../values/short-lived.js";
+
+export class Teardown {
+  readonly ending: Ending;
+  private readonly handlers: FunctionValue[];
+  /** What runs however the end comes about. */
+  private readonly certain: Set<FunctionValue>;
+
+  constructor(
+    program: Program,
+    uses: UsesByFunction,
+    private readonly cancellations: Cancellations,
+  ) {
+    this.handlers = program.modelled
+      .filter(({ file, call, symbol }) => symbol.model.ends?.includes(stringOf(file, call.arguments[0]) ?? ""))
+      .flatMap(({ subjects }) => subjects.flatMap(({ values }) => values.filter(isFunction)));
+    const throwing = new Set([...uses.values()].flat().flatMap(({ use, lifetime }) => (lifetime.throws ? use : [])));
+    const functions = withCallees(this.handlers);
+    this.ending = new Ending({ functions, throws: (use) => throwing.has(use), isEnded: leadsToShortLived });
+    this.certain = new Set(this.handlers);
+    for (const fn of this.certain)
+      for (const each of fn.outgoing)
+        if (!detachment(each) && !this.dependsOnReason(fn, each.call)) this.certain.add(each.target);
+  }
+
+  /** Whether that very timer is cancelled in time. One that is armed after an `await` can miss the cancellation. */
+  cancels(start: Invocation): boolean {
+    const isCertain = start.file
+      .modelled(start.call)
+      .flatMap((started) => this.cancellations.of(started))
+      .some((each) => this.certain.has(callerOf(each)) && !this.dependsOnReason(callerOf(each), each.call));
+    if (!isCertain) return false;
+    const isLate: (fn: FunctionValue) => boolean = holdsFor((fn) =>
+      fn.incoming.some((each) => {
+        const { effect, withinLifetime } = each.symbol?.model ?? {};
+        // A timer that arms itself again is stopped by the same cancellation.
+        if (withinLifetime || each.call === start.call) return false;
+        return effect === "continues" || detachment(each) !== undefined || isAfterAwait(each);
+      }),
+    );
+    const isAfterAwait = (site: Invocation) =>
+      suspensionBefore(callerOf(site), site.call) !== undefined || isLate(callerOf(site));
+    return !isAfterAwait(start);
+  }
+
+  /** A handler does it only for some of the ways to end, by what its event says. */
+  private dependsOnReason(fn: FunctionValue, event: Event): boolean {
+    const reason = this.handlers.includes(fn) ? fn.fact.parameters[0]?.place : undefined;
+    const tested = reason === undefined ? [] : conditionsAt(fn, event).flatMap((each) => placesTestedBy(fn.file, each));
+    return tested.some((place) => fn.file.slotOf(place) === reason);
+  }
+}
+
+function leadsToShortLived(file: FlowFile, place: PlaceId): boolean {
+  const { base } = file.place(place);
+  return file.valuesOf(place).some(hasLifetime) || (base !== undefined && leadsToShortLived(file, base));
+}

@@ -1,0 +1,236 @@
+// The second query: which code can still run once something has ended? Conditions are evaluated as they come out by then.
+import { remember } from "../../model/collections.js";
+import { clip, wordsOf } from "../../model/text.js";
+import type { Operand } from "../../syntax/control-facts.js";
+import type { CallFact, PlaceId, Use } from "../../syntax/flow-facts.js";
+import { WORD_GUESSES } from "../name-guesses.js";
+import { Summary } from "../summaries/summary.js";
+import { type Constant, constantOf } from "../values/constants.js";
+import { accessPathOf, callsInto, definitionOf } from "../values/definitions.js";
+import type { FlowFile } from "../values/flow-file.js";
+import type { FunctionValue } from "../values/graph.js";
+import { graphOf } from "./builder.js";
+import type { Assumption, Event, Node } from "./control-flow.js";
+import { conditionsAt } from "./dominators.js";
+import { evenOnError, isCaught, reachable, suspensionBefore } from "./search.js";
+
+export const TRY_CATCH = "try/catch";
+const LONGEST_GUARD = 60;
+/** Real conditions have a few parts. */
+const MOST_PARTS = 100;
+
+/** What an expression gives after the end. `changed`: something else than before, such as the next count. */
+type Outcome = { constant: Constant } | "changed" | undefined;
+
+const truthOf = (outcome: Outcome) => (typeof outcome === "object" ? Boolean(outcome.constant) : outcome);
+const outcomeOf = (truth: boolean | "changed" | undefined): Outcome =>
+  typeof truth === "boolean" ? { constant: truth } : truth;
+
+/** What is particular to one kind of ending. */
+export interface EndingFacts {
+  /** The functions that run as it ends. */
+  functions: Iterable<FunctionValue>;
+  /** Whether a use throws by then. */
+  throws?: (use: Use) => boolean;
+  /** Whether a place leads to the very thing that ends. A null check of that passes for a stale one too. */
+  isEnded?: (file: FlowFile, place: PlaceId) => boolean;
+}
+
+export class Ending {
+  private readonly written = new Map<string, Outcome>();
+  private readonly predicates = new Summary(
+    (fn) => this.returnedBy(fn),
+    (outcome) => Number(outcome !== "changed"),
+  );
+  private readonly unguarded = new WeakMap<FunctionValue, Set<Node>>();
+  private readonly unfailed = new WeakMap<FunctionValue, Set<Node>>();
+
+  constructor(private readonly facts: EndingFacts) {
+    // Where several write a flag, the one nearest to the handler is taken to mean it.
+    for (const { file, id } of facts.functions) {
+      for (const use of file.within(id, "uses").filter(({ kind }) => kind === "write")) {
+        const outcome = writtenBy(file, use);
+        if (outcome) remember(this.written, keyOf(file, use.place), () => outcome);
+      }
+    }
+  }
+
+  /** What keeps an event from happening after the end: a condition, or a probe in a `try`. */
+  guardOf(fn: FunctionValue, event: Event): string | undefined {
+    const isProbe = (use: Use) => this.throws(use) && isCaught(fn, use);
+    const reached = remember(this.unguarded, fn, () => this.walk(fn, isProbe));
+    if (isAmong(fn, event, reached) !== false) return undefined;
+    const blocking = [...reached].flatMap((node) =>
+      node.kind === "assume" && this.rulesOut(fn, node.event) ? node.event : [],
+    );
+    const guard = conditionsAt(fn, event).find((each) => blocking.includes(each));
+    const isProbed = [...reached].some((node) => node.kind === "use" && isProbe(node.event));
+    const [shown] = guard ? [guard] : isProbed ? [] : blocking;
+    return shown ? conditionText(fn.file, shown) : TRY_CATCH;
+  }
+
+  /** Whether no other use must have thrown before an event. */
+  canBeFirst(fn: FunctionValue, event: Event): boolean {
+    const reached = remember(this.unfailed, fn, () => this.walk(fn, (use) => this.throws(use)));
+    return isAmong(fn, event, reached) !== false;
+  }
+
+  /** Whether a branch is never taken after the end. A check whose sense is unknown counts for both of its branches. */
+  rulesOut(fn: FunctionValue, assumption: Assumption): boolean {
+    const truth = this.truthOfCondition(fn, assumption);
+    return truth !== undefined && truth !== assumption.holds;
+  }
+
+  /** Whether a function has a condition that tells if the end has come. */
+  isCheckedIn(fn: FunctionValue): boolean {
+    return graphOf(fn).nodes.some((node) => node.kind === "assume" && this.rulesOut(fn, node.event));
+  }
+
+  private throws(use: Use): boolean {
+    return this.facts.throws?.(use) ?? false;
+  }
+
+  /** The end may have come before the function starts, or during any of its suspensions. */
+  private walk(fn: FunctionValue, fails: (use: Use) => boolean): Set<Node> {
+    const { entry, nodes } = graphOf(fn);
+    return reachable([entry, ...nodes.filter(({ kind }) => kind === "await")], (node) => {
+      if (node.kind === "assume" && this.rulesOut(fn, node.event)) return [];
+      return node.kind === "use" && node.onThrow && fails(node.event) ? [node.onThrow] : evenOnError(node);
+    });
+  }
+
+  private truthOfCondition(fn: FunctionValue, assumption: Assumption): boolean | "changed" | undefined {
+    const evaluation = { fn, at: assumption, parts: 0 };
+    const { operand, equals } = assumption;
+    return truthOf(equals ? this.compare(evaluation, operand, equals) : this.evaluate(evaluation, operand));
+  }
+
+  private evaluate(evaluation: Evaluation, operand: Operand): Outcome {
+    const { file } = evaluation.fn;
+    if (evaluation.parts++ > MOST_PARTS) return undefined;
+    const { operator, operands: [left, right] = [] } = file.testAt(operand) ?? {};
+    if (!left) return operand.place === undefined ? this.opaque(file, operand) : this.read(evaluation, operand.place);
+    if (operator === "not" || !right) return negated(this.evaluate(evaluation, left));
+    if (operator === "equal") return this.compare(evaluation, left, right);
+    if (operator === "unequal") return negated(this.compare(evaluation, left, right));
+    const truths = [left, right].map((each) => truthOf(this.evaluate(evaluation, each)));
+    const decisive = operator === "or";
+    if (truths.includes(decisive)) return { constant: decisive };
+    if (truths.includes("changed")) return "changed";
+    return truths.includes(undefined) ? undefined : { constant: !decisive };
+  }
+
+  private compare(evaluation: Evaluation, left: Operand, right: Operand): Outcome {
+    const { file } = evaluation.fn;
+    const first = this.evaluate(evaluation, left);
+    const outcome = first ?? this.evaluate(evaluation, right);
+    const constant = constantOf(file, first ? right : left);
+    // A token that was noted earlier is no longer the current one.
+    if (constant === undefined) return outcome && { constant: false };
+    const isTruthTest = typeof constant === "boolean" || constant === null;
+    if (typeof outcome !== "object") return outcome;
+    return { constant: isTruthTest ? Boolean(outcome.constant) === Boolean(constant) : outcome.constant === constant };
+  }
+
+  /** An operator that is not understood, such as `<`, checks for the end if it compares a token with an earlier copy. */
+  private opaque(file: FlowFile, operand: Operand): Outcome {
+    const uses = file.usesIn(operand);
+    return uses.length > 1 && uses.some(({ place }) => this.flag(file, place) === "changed") ? "changed" : undefined;
+  }
+
+  private read(evaluation: Evaluation, place: PlaceId): Outcome {
+    const { fn, at } = evaluation;
+    const { file } = fn;
+    const call = file.producerOf(place);
+    if (call) return this.called(file, call);
+    const slot = file.slotOf(place);
+    const isOwn = file.place(slot).owner === fn.id && file.place(slot).kind === "local";
+    if (isOwn && slot === place) {
+      const definition = definitionOf(file, place);
+      const [write] = [...file.movesInto(place).filter(({ kind }) => kind !== "type"), ...file.assignmentsTo(place)];
+      const isFresh = write && suspensionBefore(fn, write) === suspensionBefore(fn, at);
+      return definition && isFresh ? this.evaluate(evaluation, definition) : undefined;
+    }
+    // A part of what the function has just awaited only shares its name with a flag.
+    return isOwn && callsInto(file, slot).some(({ usage }) => usage === "awaited") ? undefined : this.flag(file, place);
+  }
+
+  private called(file: FlowFile, call: CallFact): Outcome {
+    const targets = file.invocationsAt(call).filter(({ symbol }) => !symbol);
+    const [outcome] = targets.flatMap(({ target }) => this.predicates.of(target) ?? []);
+    return targets.length > 0 ? outcome : this.flag(file, call.callee);
+  }
+
+  private flag(file: FlowFile, place: PlaceId): Outcome {
+    if (this.facts.isEnded?.(file, place)) return undefined;
+    const known = this.written.get(keyOf(file, place));
+    if (known) return known;
+    const { slot, fields } = accessPathOf(file, place);
+    if (file.place(slot).kind === "global" && fields.length === 0 && file.callsOf(place).length === 0) return undefined;
+    // A ref's content goes by the name of the ref.
+    const name = [file.place(slot).name, ...fields].findLast((each) => each !== "current" && each !== "value");
+    const words = wordsOf(name ?? "").join(" ");
+    if (WORD_GUESSES.tokens.test(words)) return "changed";
+    const isOver = WORD_GUESSES.endFlags.test(words);
+    return isOver || WORD_GUESSES.liveFlags.test(words) ? { constant: isOver } : undefined;
+  }
+
+  /** What a predicate returns after the end, if that depends on the end at all. */
+  private returnedBy(fn: FunctionValue): Outcome {
+    const { file, id } = fn;
+    if (file.controls("return", id).length === 0) return undefined;
+    const isProbe = (use: Use) => this.throws(use) && isCaught(fn, use);
+    const reached = [...this.walk(fn, isProbe)];
+    const isProbed = reached.some((node) => node.kind === "use" && isProbe(node.event));
+    const isChecked = isProbed || reached.some((node) => node.kind === "assume" && this.rulesOut(fn, node.event));
+    const truths = reached.flatMap((node) => {
+      if (node.kind !== "jump" || node.event.kind !== "return") return [];
+      const { value } = node.event;
+      const constant = value ? constantOf(file, value) : null;
+      if (constant !== undefined) return [isChecked ? Boolean(constant) : undefined];
+      return [value && truthOf(this.evaluate({ fn, at: node.event, parts: 0 }, value))];
+    });
+    const [truth, other] = new Set(truths.length === 0 && isChecked ? [false] : truths);
+    if (other === undefined && !truths.includes(undefined)) return outcomeOf(truth);
+    return isProbed ? "changed" : undefined;
+  }
+}
+
+interface Evaluation {
+  fn: FunctionValue;
+  /** Where the expression is tested. */
+  at: Event;
+  parts: number;
+}
+
+const negated = (outcome: Outcome): Outcome =>
+  typeof outcome === "object" ? { constant: !outcome.constant } : outcome;
+
+/** Unknown for an event that the graph lacks. */
+function isAmong(fn: FunctionValue, event: Event, nodes: ReadonlySet<Node>): boolean | undefined {
+  const own = graphOf(fn).nodesOf(event);
+  return own.length === 0 ? undefined : own.some((node) => nodes.has(node));
+}
+
+export function conditionText(file: FlowFile, { condition }: Assumption): string {
+  return clip(file.code.spell(condition), LONGEST_GUARD);
+}
+
+/** A variable by its identity; a field by its name, since the code may reach its object in many ways. */
+function keyOf(file: FlowFile, place: PlaceId): string {
+  const { kind, name, base } = file.place(place);
+  // Every collection has a field for its size, and every ref one for its content.
+  if (base !== undefined && (name === "current" || file.looksLike("sizes", name)))
+    return `${keyOf(file, base)}.${name}`;
+  return kind === "field" ? name : `${file.path}\0${place}`;
+}
+
+/** A constant, a count or a new token. A copy of other data says nothing of the end. */
+function writtenBy(file: FlowFile, { place, start }: Use): Outcome {
+  const move = file.movesInto(place).find(({ at }) => at === start);
+  // What a call gives, such as the time, is true.
+  if (move && file.producerOf(move.from)) return { constant: true };
+  if (move && !["global", "temporary"].includes(file.rootKindOf(move.from))) return undefined;
+  const constant = constantOf(file, file.assignmentsTo(place).find((each) => each.start === start)?.value);
+  return constant === undefined ? "changed" : { constant };
+}

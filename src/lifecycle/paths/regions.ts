@@ -1,0 +1,59 @@
+// The stretches of a function that a closure or a task may outlive: a loop's round, a resource's block.
+import { holds, type Span } from "../../model/lines.js";
+import type { Loop, Try } from "../../syntax/control-facts.js";
+import type { CallFact, PlaceId } from "../../syntax/flow-facts.js";
+import type { FlowFile } from "../values/flow-file.js";
+import type { CallSite, FunctionValue } from "../values/graph.js";
+import { graphOf } from "./builder.js";
+import type { Event, Node } from "./control-flow.js";
+import { findAfter, type NodeTest } from "./search.js";
+
+/** A loop, a loop's body, or the code in which a variable is open. */
+export type Region = Span;
+
+export function offsetOf(event: Event): number {
+  if ("operand" in event) return event.operand.start;
+  return "at" in event ? event.at : event.start;
+}
+
+export const isIn = (region: Region, event: Event): boolean => holds(region, offsetOf(event));
+
+export const isDeclaredIn = (file: FlowFile, place: PlaceId, region: Region): boolean =>
+  holds(region, file.place(file.slotOf(place)).at);
+
+/** A variable of the loop's own header, as against one of its body. */
+export const isLoopVariable = (file: FlowFile, slot: PlaceId, loop: Loop): boolean =>
+  file.place(slot).block === loop.start;
+
+/** A block inside the loop confines it, so each round has its own. */
+export const isFreshEachRound = (file: FlowFile, slot: PlaceId, loop: Loop): boolean =>
+  (file.place(slot).block ?? -1) > loop.start;
+
+/** It is there before the loop starts. A comprehension's own list starts where its loop does. */
+export const precedesLoop = (file: FlowFile, place: PlaceId, loop: Loop): boolean =>
+  file.place(file.slotOf(place)).at <= loop.start;
+
+/** Where a path leaves a region, or ends the round that the region is. */
+export function leaves(region: Region): NodeTest {
+  return ({ kind, event }) => event !== undefined && ((kind === "round" && event === region) || !isIn(region, event));
+}
+
+/** The loops around an event that can go round again after it, the innermost first. */
+export function repeatingLoops(fn: FunctionValue, event: Event): Loop[] {
+  if (!fn.file.loopsOf(fn.id).some((loop) => loop !== event && isIn(loop, event))) return [];
+  const loops: Loop[] = [];
+  for (let scope = graphOf(fn).nodesOf(event)[0]?.scope; scope; scope = scope.outer) {
+    const { loop, round } = scope;
+    const isLeft = (node: Node) => node !== round && leaves(loop)(node);
+    if (findAfter(fn, event, (node) => node === round, isLeft)) loops.push(loop);
+  }
+  return loops;
+}
+
+/** The call is all the work of a `try`, so its author counts on the handler. */
+export function isAllOfTry({ file, call }: CallSite): boolean {
+  const isOther = (each: CallFact) => !isIn(call, each) && !file.looksLike("trivialCalls", file.spell(each.callee));
+  const holdsOnlyIt = ({ body, handlers }: Try) =>
+    handlers.length > 0 && isIn(body, call) && !file.callsIn(body).some((each) => each.fn === call.fn && isOther(each));
+  return file.controls("try", call.fn).some(holdsOnlyIt);
+}

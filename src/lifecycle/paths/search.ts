@@ -1,0 +1,96 @@
+// The searches on a function's graph that all other questions about paths are made of.
+import { remember } from "../../model/collections.js";
+import type { Await } from "../../syntax/control-facts.js";
+import type { Move, PlaceId } from "../../syntax/flow-facts.js";
+import type { FunctionValue } from "../values/graph.js";
+import { graphOf } from "./builder.js";
+import type { Event, Node } from "./control-flow.js";
+
+export type NodeTest = (node: Node) => boolean;
+
+export const normally = ({ next }: Node): readonly Node[] => next;
+export const evenOnError = ({ next, onThrow }: Node): readonly Node[] => (onThrow ? [...next, onThrow] : next);
+
+/** The nodes that can follow some others. */
+export function reachable(from: Iterable<Node>, successors = normally): Set<Node> {
+  const reached = new Set<Node>();
+  for (const node of from) for (const next of successors(node)) reached.add(next);
+  for (const node of reached) for (const next of successors(node)) reached.add(next);
+  return reached;
+}
+
+/** The nearest node after an event that passes a test, on a path without errors that ends where `stops` says. */
+export function findAfter(fn: FunctionValue, event: Event, isWanted: NodeTest, stops?: NodeTest): Node | undefined {
+  const reached = new Set(graphOf(fn).nodesOf(event).flatMap(normally));
+  for (const node of reached) {
+    if (stops?.(node)) continue;
+    if (isWanted(node)) return node;
+    for (const next of node.next) reached.add(next);
+  }
+  return undefined;
+}
+
+/** Whether one event can follow another before a loop around that comes round. */
+export function comesAfter(fn: FunctionValue, earlier: Event, later: Event): boolean {
+  return findAfter(fn, earlier, ({ event }) => event === later, endsRoundOf(fn, earlier)) !== undefined;
+}
+
+/** The ends of the rounds of the loops around an event. */
+export function endsRoundOf(fn: FunctionValue, event: Event): NodeTest {
+  const rounds = new Set<Node>();
+  for (const node of graphOf(fn).nodesOf(event))
+    for (let scope = node.scope; scope; scope = scope.outer) rounds.add(scope.round);
+  return (node) => rounds.has(node);
+}
+
+const suspensions = new WeakMap<FunctionValue, Map<Node, Await>>();
+
+/** An `await` that can be the last one before an event. */
+export function suspensionBefore(fn: FunctionValue, event: Event): Await | undefined {
+  const last = remember(suspensions, fn, () => lastSuspensions(fn));
+  const nodes = last.size === 0 ? [] : graphOf(fn).nodesOf(event);
+  return nodes.flatMap((node) => last.get(node) ?? [])[0];
+}
+
+function lastSuspensions(fn: FunctionValue): Map<Node, Await> {
+  const found = new Map<Node, Await>();
+  for (const each of fn.file.controls("await", fn.id).sort((a, b) => b.end - a.end)) {
+    const onward = (node: Node) =>
+      node.kind === "await" && node.event !== each ? [] : evenOnError(node).filter((next) => !found.has(next));
+    for (const node of reachable(graphOf(fn).nodesOf(each), onward)) found.set(node, each);
+  }
+  return found;
+}
+
+const handling = new WeakMap<FunctionValue, boolean>();
+const recoveries = new WeakMap<Node, { node?: Node }>();
+
+/** The end of the handler that stops an error which is thrown at an event. One that always throws again stops none. */
+export function handlerOf(fn: FunctionValue, event: Event): Node | undefined {
+  if (!remember(handling, fn, () => fn.file.controls("try", fn.id).length > 0)) return undefined;
+  const [node] = graphOf(fn).nodesOf(event);
+  const landing = node?.kind === "jump" ? node.next[0] : node?.onThrow;
+  const ends = ({ kind }: Node) => kind === "recover" || kind === "exit";
+  const find = (from: Node) => [from, ...reachable([from], (each) => (ends(each) ? [] : each.next))].find(ends);
+  return landing && remember(recoveries, landing, () => ({ node: find(landing) })).node;
+}
+
+export const isCaught = (fn: FunctionValue, event: Event): boolean => handlerOf(fn, event) !== undefined;
+
+/** No path returns. */
+export function alwaysThrows(fn: FunctionValue): boolean {
+  if (fn.file.controls("throw", fn.id).length === 0) return false;
+  const { entry, exit } = graphOf(fn);
+  return !reachable([entry], evenOnError).has(exit);
+}
+
+/** The moves into a variable that can be the last before an event. `undefined` stands for its value on entry. */
+export function reachingDefinitions(fn: FunctionValue, place: PlaceId, event: Event): (Move | undefined)[] {
+  if (!fn.file.movesInto(place).some((move) => move.fn === fn.id && move.kind !== "type")) return [undefined];
+  const graph = graphOf(fn);
+  const moveAt = (node: Node) => (node.kind === "move" && node.event.to === place ? [node.event] : []);
+  const back = (node: Node) => (node.event !== event && moveAt(node).length > 0 ? [] : node.previous);
+  const before = reachable(graph.nodesOf(event), back);
+  const moves = [...before].flatMap(moveAt);
+  return moves.length === 0 || before.has(graph.entry) ? [...moves, undefined] : moves;
+}

@@ -1,0 +1,252 @@
+import { isDeepStrictEqual } from "node:util";
+import type { FileRoles } from "../languages/file-roles.js";
+import { remember } from "../model/collections.js";
+import { count } from "../model/text.js";
+import type { ModuleResolver } from "../resolve/modules/modules.js";
+import type { CallFact, FunctionId } from "../syntax/flow-facts.js";
+import { runsInProcess } from "./frameworks/node.js";
+import { isAllOfTry } from "./paths/regions.js";
+import { Dispatch } from "./values/dispatch.js";
+import { callerOf, type FlowFile } from "./values/flow-file.js";
+import type { CallSite, FunctionValue, LibraryCall } from "./values/graph.js";
+import { ImportLinker, type Links, linksOf } from "./values/imports.js";
+import { Interest } from "./values/interest.js";
+import { LibraryCalls } from "./values/library-calls.js";
+import { flowFilesAt, type Sources } from "./values/reading.js";
+import { givenBy, Solver, type UnreadCall } from "./values/solver.js";
+
+const MOST_FURTHER_FILES = 400;
+const STEPS_PER_CHARACTER = 4;
+const LEAST_STEPS = 1_000_000;
+
+export interface Hint {
+  path: string;
+  /** The call, as a position among the file's. */
+  call: number;
+  target: { path: string; fn: FunctionId };
+}
+
+export interface Question {
+  /** The files that it is about. Others are read as far as values from these reach. */
+  paths: readonly string[];
+  /** Which of their functions to follow into other files, beside those that hold a short-lived value. */
+  follow: "none" | "callbacks" | "all";
+  /** Whether to read the functions whose results they drop, where a dropped promise would be a warning. */
+  judgesDropped?: boolean;
+  /** Further files in which values may start. */
+  origins?: readonly string[];
+  /** Callees that a language server found where syntax could not. */
+  hints?: readonly Hint[];
+}
+
+/** The solved graph of some files and of all that their values reach. */
+export class Program {
+  readonly files = new Map<string, FlowFile>();
+  /** Why the graph may lack something. */
+  readonly gaps: string[] = [];
+  private readonly solver: Solver = new Solver((site, { symbol }) => this.libraryCalls.apply(site, symbol));
+  private readonly libraryCalls: LibraryCalls = new LibraryCalls(this.solver);
+  private readonly dispatch = new Dispatch(this.solver);
+  private readonly linker = new ImportLinker(this.solver, this.files);
+  private readonly links = new Map<FlowFile, Links>();
+  private readonly inProcess = new Map<FlowFile, boolean>();
+  private readonly tried = new Set<string>();
+  private readonly asked: ReadonlySet<string>;
+  characters = 0;
+  /** False where time ran out or a file could not be read. Other gaps would only come again. */
+  isRepeatable = true;
+
+  private constructor(
+    readonly question: Question,
+    readonly roles: FileRoles,
+  ) {
+    this.asked = new Set(question.paths);
+  }
+
+  static async solve(question: Question, sources: Sources): Promise<Program> {
+    const program = new Program(question, sources.syntax.languages.roles);
+    await program.grow(sources);
+    program.noteDropped();
+    return program;
+  }
+
+  /** The files that the question was about. */
+  get subjects(): FlowFile[] {
+    return this.question.paths.flatMap((path) => this.files.get(path) ?? []);
+  }
+
+  /** Every call that has a model. */
+  get modelled(): LibraryCall[] {
+    return [...this.files.values()].flatMap((file) => file.allModelled);
+  }
+
+  linksOf(file: FlowFile): Links {
+    return this.links.get(file) ?? { imports: [], shortcuts: [], neighbours: [] };
+  }
+
+  /** Whether an unhandled rejection in a file ends its process. */
+  runsInProcess(file: FlowFile): boolean {
+    return remember(this.inProcess, file, () => runsInProcess(file, this.linksOf(file).platform));
+  }
+
+  /** The calls that something of interest is handed to, and that lead to nothing known for sure. */
+  openCalls(): CallSite[] {
+    const interest = new Interest((fn) => this.isFollowed(fn));
+    const isOpen = (site: CallSite) =>
+      !site.file.cell(site.call.callee).values.some(({ kind }) => kind !== "unread" && kind !== "object") &&
+      this.isWorthFollowing(site, interest);
+    return [...this.files.values()].flatMap((file) => file.flow.calls.map((call) => ({ file, call })).filter(isOpen));
+  }
+
+  hasSameTexts({ snapshot }: Sources): boolean {
+    return [...this.files.values()].every(({ path, source }) => {
+      const now = snapshot.tryRead(path);
+      return now.ok && now.value.hash === source.hash;
+    });
+  }
+
+  hasSameLinks({ resolver }: Sources): boolean {
+    return [...this.links].every(([file, links]) => isDeepStrictEqual(this.resolveLinks(file, resolver), links));
+  }
+
+  /** A test's mocks would pass for the real callees, so tests and the code they test meet only to follow a test's callbacks. */
+  private resolveLinks(file: FlowFile, resolver: ModuleResolver): Links {
+    const links = linksOf(file, resolver);
+    const isTest = (path: string) => this.roles.roleOf(path) === "test";
+    if (!isTest(file.path)) return { ...links, neighbours: links.neighbours.filter((path) => !isTest(path)) };
+    if (this.question.follow !== "none" && this.asked.has(file.path)) return links;
+    return {
+      ...links,
+      imports: links.imports.map((target) => ({ ...target, files: target.files.filter(isTest) })),
+      shortcuts: links.shortcuts.filter(({ files }) => files.every(isTest)),
+      neighbours: links.neighbours.filter(isTest),
+    };
+  }
+
+  private async grow(sources: Sources): Promise<void> {
+    const { paths, origins = [], hints = [] } = this.question;
+    const first = [...new Set([...paths, ...origins, ...hints.flatMap(({ path, target }) => [path, target.path])])];
+    for (let wanted = first; wanted.length > 0; wanted = this.wanted()) {
+      if (this.tried.size > 0 && this.tried.size + wanted.length > first.length + MOST_FURTHER_FILES) {
+        this.gaps.push(`callbacks were followed through ${this.files.size} files and no further`);
+        return;
+      }
+      const added = await this.read(wanted, sources);
+      if (sources.signal.aborted) this.gaps.push("the time for following callbacks ran out (limits.callMs)");
+      if (sources.signal.aborted || this.gaps.length > 0) this.isRepeatable = false;
+      for (const file of added) this.linker.link(file, this.linksOf(file));
+      if (wanted === first) for (const hint of hints) this.takeHint(hint);
+      if (!this.settle(added)) this.gaps.push("following callbacks used up its step budget");
+      else if (!sources.signal.aborted) continue;
+      return;
+    }
+  }
+
+  private noteDropped(): void {
+    const dropped = [...this.solver.graph.dropped].filter(({ file }) => this.asked.has(file.path));
+    if (dropped.length === 0) return;
+    this.gaps.push(`${count(dropped.length, "function")} could not be followed through a helper that takes too many`);
+  }
+
+  private takeHint({ path, call, target }: Hint): void {
+    const [file, home] = [this.files.get(path), this.files.get(target.path)];
+    const callee = file?.flow.calls[call]?.callee;
+    if (file && home && callee !== undefined) this.solver.graph.source(home.function(target.fn), file.cell(callee));
+  }
+
+  private settle(added: readonly FlowFile[]): boolean {
+    if (!this.solver.graph.settle(this.mostSteps)) return false;
+    this.dispatch.connect(added);
+    if (!this.solver.graph.settle(this.mostSteps)) return false;
+    for (const file of added) this.libraryCalls.guess(file);
+    this.libraryCalls.deliverEvents();
+    return this.solver.graph.settle(this.mostSteps);
+  }
+
+  /** Each file is solved by itself while the parsers are at the next ones, always in the same order. */
+  private async read(paths: readonly string[], sources: Sources): Promise<FlowFile[]> {
+    const total = this.tried.size + paths.length;
+    const files: FlowFile[] = [];
+    for await (const { path, file } of flowFilesAt(paths, sources)) {
+      this.tried.add(path);
+      sources.onRead?.(this.tried.size, total);
+      if (!file?.ok) {
+        if (file) this.gaps.push(file.reason);
+        continue;
+      }
+      files.push(file.value);
+      this.add(file.value, sources.resolver);
+    }
+    return files;
+  }
+
+  private add(file: FlowFile, resolver: ModuleResolver): void {
+    this.files.set(file.path, file);
+    this.links.set(file, this.resolveLinks(file, resolver));
+    this.characters += file.source.text.length;
+    this.solver.add(file);
+    this.libraryCalls.serve(file);
+    this.solver.graph.settle(this.mostSteps);
+  }
+
+  private get mostSteps(): number {
+    return LEAST_STEPS + this.characters * STEPS_PER_CHARACTER;
+  }
+
+  /** The unread files that something of interest is handed to, or that a library calls back into. */
+  private wanted(): string[] {
+    const interest = new Interest((fn) => this.isFollowed(fn));
+    const wanted = new Set([...this.links.values()].flatMap(({ neighbours }) => neighbours));
+    for (const site of this.solver.unreadCalls) {
+      const { path } = site.callee;
+      if (!wanted.has(path) && !this.tried.has(path) && this.needsCallee(site, interest)) wanted.add(path);
+    }
+    return [...wanted].filter((path) => !this.tried.has(path)).sort();
+  }
+
+  private needsCallee(site: UnreadCall, interest: Interest): boolean {
+    const isAsked = this.asked.has(site.file.path);
+    return site.calledBack
+      ? isAsked
+      : (isAsked && (dropsAsyncWork(site) || isTimersWork(site) || this.mayDropPromise(site))) ||
+          this.isWorthFollowing(site, interest);
+  }
+
+  /** Only the callee's own file shows whether it gives a promise. */
+  private mayDropPromise(site: CallSite): boolean {
+    const { file, call } = site;
+    if (!this.question.judgesDropped || file.language.lifecycle.dialect !== "javascript") return false;
+    const isContinued = file.callsOn(call.results[0] ?? -1).some((next) => file.hasEffect(next, "continues"));
+    return (call.usage === "discarded" || isContinued) && (this.runsInProcess(file) || isAllOfTry(site));
+  }
+
+  private isWorthFollowing(site: CallSite, interest: Interest): boolean {
+    // `map` or `then` on a result from elsewhere is hardly ever that file's own method.
+    const effect = this.libraryCalls.guessFor(site)?.model.effect;
+    if (effect === "calls" || effect === "continues") return false;
+    return givenBy(site.file, site.call.arguments).some(({ cell }) => cell && interest.isIn(cell));
+  }
+
+  private isFollowed({ file, id }: FunctionValue): boolean {
+    const { follow } = this.question;
+    return (
+      this.asked.has(file.path) &&
+      (follow === "all" || (follow === "callbacks" && file.unitOf(id)?.category === "callback"))
+    );
+  }
+}
+
+/** The callee is handed async work and its result is dropped, so it may be a wrapper that starts a task. */
+function dropsAsyncWork({ file, call }: CallSite): boolean {
+  const producers = call.arguments.flatMap(({ place }) => file.producerOf(place) ?? []);
+  const isAsync = ({ callee, usage }: CallFact) =>
+    usage === "used" && file.cell(callee).values.some((value) => value.kind === "function" && value.fact.async);
+  const isNamedSo = producers.length > 0 && file.looksLike("starters", file.place(call.callee).name);
+  return call.usage === "discarded" && (isNamedSo || producers.some(isAsync));
+}
+
+/** Whether the callee of a timer's callback catches its errors shows only in its own file. */
+function isTimersWork(site: CallSite): boolean {
+  const { usage } = site.call;
+  return usage !== "used" && callerOf(site).incoming.some(({ symbol }) => symbol?.model.effect === "schedules");
+}

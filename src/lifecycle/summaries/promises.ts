@@ -1,0 +1,132 @@
+// A promise is a value like any other: who waits for it, and who handles its rejection.
+import { remember } from "../../model/collections.js";
+import type { Await } from "../../syntax/control-facts.js";
+import type { CallFact, PlaceId } from "../../syntax/flow-facts.js";
+import { alwaysThrows, isCaught } from "../paths/search.js";
+import { type FlowFile } from "../values/flow-file.js";
+import { type CallSite, type FunctionValue, isFunction } from "../values/graph.js";
+import { type Sink, sinksOf, sinksOfResult } from "../values/sinks.js";
+import { holdsFor } from "./summary.js";
+
+/** Where the promise itself goes, and not what it resolves to. */
+export const sinksOfPromise = (site: CallSite): Sink[] => sinksOfResult(site).filter(({ isSettled }) => !isSettled);
+
+/** The project's own functions that a call runs. A debounced one gives its callers no promise of the function inside. */
+export function targetsOf({ file, call }: CallSite): FunctionValue[] {
+  const isWrapped = ({ incoming }: FunctionValue) => incoming.some(({ symbol }) => symbol?.model.fresh);
+  return file.invocationsAt(call).flatMap(({ symbol, target }) => (symbol || isWrapped(target) ? [] : [target]));
+}
+
+/** The functions that a `catch`, or a `then` with two arguments, calls on a rejection. Absent for any other call. */
+export function handlersAt({ file, call }: CallSite): FunctionValue[] | undefined {
+  const handling = file
+    .modelled(call)
+    .find(
+      ({ symbol: { model } }) =>
+        model.catches || (model.effect === "continues" && model.passes && call.arguments.length > 1),
+    );
+  return handling && (handling.subjects.at(-1)?.values.filter(isFunction) ?? []);
+}
+
+/** A handler that always throws only passes the error on. */
+export function stopsRejection(site: CallSite): boolean {
+  const handlers = handlersAt(site);
+  return handlers !== undefined && !(handlers.length > 0 && handlers.every(alwaysThrows));
+}
+
+/** The call that makes a new promise of the one in a sink: a `then` on it, or a `Promise.all` of it. */
+export function derivedAt(file: FlowFile, sink: Sink): CallFact | undefined {
+  if (sink.kind === "receiver")
+    return !sink.isNested && file.hasEffect(sink.event, "continues") ? sink.event : undefined;
+  return sink.kind === "argument" && file.says(sink.event, "joins") ? sink.event : undefined;
+}
+
+/** The parameters that a call gives a place to. */
+export function parametersGiven({ file, call }: CallSite, place: PlaceId): { fn: FunctionValue; place: PlaceId }[] {
+  const position = call.arguments.findIndex((given) => given.place === place);
+  return targetsOf({ file, call }).flatMap((fn) =>
+    [fn.fact.parameters[position] ?? []].flat().map(({ place }) => ({ fn, place })),
+  );
+}
+
+/** Whether a handler is attached to a promise or to one made from it: here, or by a helper that it is given to. */
+export function hasHandler({ file, call }: CallSite): boolean {
+  const holders = [{ file, place: call.results[0] }];
+  const seen = new Set<Sink>();
+  for (const { file: home, place } of holders) {
+    for (const sink of sinksOf(home, place).filter((each) => !each.isSettled && !seen.has(each))) {
+      seen.add(sink);
+      const isInHelper = home !== file || sink.event.fn !== call.fn;
+      if (sink.kind === "await" && isInHelper && isCaught(home.function(sink.event.fn), sink.event)) return true;
+      if (sink.kind !== "receiver" && sink.kind !== "argument") continue;
+      const site = { file: home, call: sink.event };
+      if (
+        sink.kind === "receiver"
+          ? stopsRejection(site)
+          : home.says(sink.event, "joins") && home.says(sink.event, "settles")
+      )
+        return true;
+      if (derivedAt(home, sink)) holders.push({ file: home, place: sink.event.results[0] });
+      if (sink.kind === "argument")
+        for (const { fn, place: parameter } of parametersGiven(site, sink.place))
+          holders.push({ file: fn.file, place: parameter });
+    }
+  }
+  return false;
+}
+
+const leftAlone = new WeakMap<CallFact, WeakMap<FlowFile, boolean>>();
+
+/** The calling function goes on, and ends, without waiting for the promise or for any that is made from it. */
+export function isLeftAlone({ file, call: first }: CallSite): boolean {
+  if (first.usage !== "used") return first.usage === "discarded";
+  const byFile = remember(leftAlone, first, () => new WeakMap<FlowFile, boolean>());
+  return remember(byFile, file, () => {
+    const calls = new Set([first]);
+    for (const call of calls) {
+      const sinks = call.usage === "discarded" ? [] : sinksOfPromise({ file, call });
+      const isUnknown = call.usage === "used" && sinks.length === 0 && file.movesOfResult(call).length === 0;
+      if (
+        isUnknown ||
+        sinks.some(({ kind, event }) => (kind === "await" || kind === "return") && event.fn === first.fn)
+      )
+        return false;
+      for (const { kind, event } of sinks)
+        if ((kind === "receiver" || kind === "argument") && event.fn === first.fn) calls.add(event);
+    }
+    return true;
+  });
+}
+
+/** A call of it can come back before its work is done: it is async, or returns the promise of such work. */
+export const givesPendingWork: (fn: FunctionValue) => boolean = holdsFor(
+  (fn) =>
+    fn.fact.async ||
+    fn.outgoing.some(({ file, call, symbol, target }) => {
+      const isPending = symbol ? symbol.model.effect === "continues" : givesPendingWork(target);
+      return isPending && isReturned({ file, call });
+    }),
+);
+
+/** The sinks of a promise and of those that are made from it, in the function that makes it. */
+function sinksOfChain({ file, call: first }: CallSite): Sink[] {
+  const calls = new Set([first]);
+  const sinks: Sink[] = [];
+  for (const call of calls) {
+    for (const sink of sinksOfPromise({ file, call }).filter(({ event }) => event.fn === first.fn)) {
+      const derived = derivedAt(file, sink);
+      if (derived) calls.add(derived);
+      else sinks.push(sink);
+    }
+  }
+  return sinks;
+}
+
+export function isReturned(site: CallSite): boolean {
+  if (site.call.usage !== "used") return site.call.usage === "returned";
+  return sinksOfChain(site).some(({ kind, isNested }) => kind === "return" && !isNested);
+}
+
+export function awaitsFor(site: CallSite): Await[] {
+  return sinksOfChain(site).flatMap((sink) => (sink.kind === "await" ? sink.event : []));
+}

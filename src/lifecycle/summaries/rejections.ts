@@ -1,0 +1,141 @@
+// Whether a promise can reject, by the code that makes it.
+import type { Jump } from "../../syntax/control-facts.js";
+import { type CallFact, ELEMENT, type PlaceId } from "../../syntax/flow-facts.js";
+import { factOf } from "../paths/conditions.js";
+import { conditionsAt } from "../paths/dominators.js";
+import { isIn } from "../paths/regions.js";
+import { isCaught } from "../paths/search.js";
+import { constantOf } from "../values/constants.js";
+import { callerOf, type FlowFile } from "../values/flow-file.js";
+import { type CallSite, type FunctionValue, isFunction } from "../values/graph.js";
+import { isSettledBy } from "../values/sinks.js";
+import { handlersAt, stopsRejection, targetsOf } from "./promises.js";
+import { Summary } from "./summary.js";
+
+/**
+ * `unknown`: a call that cannot be followed, and is not known to give a promise.
+ * `remote`: only the handling of another error can fail.
+ * `possible`: such a call does give one. `shown`: the code shows a way to fail, such as a `throw` or a `fetch`.
+ */
+const EVIDENCE = ["unknown", "remote", "possible", "shown"] as const;
+
+export interface Rejection {
+  /** A `throw`, or the call at the head of the chain that rejects. */
+  cause: CallFact | Jump;
+  evidence: (typeof EVIDENCE)[number];
+}
+
+const rankOf = ({ evidence }: Rejection) => EVIDENCE.indexOf(evidence);
+const strongest = (found: readonly (Rejection | undefined)[]) =>
+  found.reduce((best, each) => (each && (!best || rankOf(each) > rankOf(best)) ? each : best), undefined);
+/** Whatever is awaited or continued is a promise. */
+const asPromise = (found: Rejection | undefined): Rejection | undefined =>
+  found?.evidence === "unknown" ? { ...found, evidence: "possible" } : found;
+
+const summary: Summary<Rejection> = new Summary((fn) => {
+  const { file, id, fact } = fn;
+  const thrown = fact.async ? file.controls("throw", id).find((jump) => !isCaught(fn, jump)) : undefined;
+  if (thrown) return { cause: thrown, evidence: "shown" };
+  const awaited = file.controls("await", id).filter((each) => !isCaught(fn, each));
+  // A `try` does not see the rejection of a promise that is only returned.
+  const returned = rejectionIn(fn, fact.results[0]);
+  const isPromise = fact.async && returned && "callee" in returned.cause && isCaught(fn, returned.cause);
+  const handlers = file.controls("try", id).flatMap((each) => each.handlers);
+  const inAwaits = awaited.map((each): Rejection | undefined => {
+    const found = asPromise(rejectionIn(fn, each.value));
+    return found?.evidence === "possible" && handlers.some((handler) => isIn(handler, each))
+      ? { ...found, evidence: "remote" }
+      : found;
+  });
+  return strongest([...inAwaits, isPromise ? asPromise(returned) : returned]);
+}, rankOf);
+
+/** The best reason why the promise that a function gives can reject. */
+export const rejectionOf = (fn: FunctionValue): Rejection | undefined => summary.of(fn);
+
+/** Of the promises that a function's own calls put into a place. */
+function rejectionIn(fn: FunctionValue, place: PlaceId | undefined, met = new Set<CallFact>()): Rejection | undefined {
+  return strongest(callsReaching(fn, place).map((call) => rejectionAt({ file: fn.file, call }, met)));
+}
+
+function callsReaching({ file, id }: FunctionValue, place: PlaceId | undefined): CallFact[] {
+  const places = new Set(place === undefined ? [] : [place]);
+  for (const each of places) {
+    for (const move of file.movesInto(each))
+      if (move.fn === id && move.kind !== "type" && !isSettledBy(file, move)) places.add(move.from);
+  }
+  return [...places].flatMap((each) => file.producerOf(each) ?? []).filter(({ fn }) => fn === id);
+}
+
+/** `met` are the links of the chain that are already being looked at. */
+export function rejectionAt(site: CallSite, met = new Set<CallFact>()): Rejection | undefined {
+  const { file, call } = site;
+  if (met.has(call)) return undefined;
+  met.add(call);
+  const targets = targetsOf(site);
+  if (targets.length > 0) return throughTargets(site, targets);
+  const own = (evidence: Rejection["evidence"]): Rejection => ({ cause: call, evidence });
+  if (file.says(call, "rejects") || usesReject(site)) return own("shown");
+  if (file.says(call, "settles") || file.says(call, "awaitable")) return undefined;
+  if (file.says(call, "joins")) return throughElements(site, met);
+  if (!file.hasEffect(call, "continues")) return file.isResolved(call) ? undefined : own("unknown");
+  // What a handler starts, such as a retry, has no handler of its own.
+  const handlers = handlersAt(site) ?? [];
+  if (stopsRejection(site)) return handlers.map(rejectionOf).some(isShownCall) ? own("shown") : undefined;
+  const { base } = file.place(call.callee);
+  if (base === undefined || file.modelled(call).some(({ guessed }) => !guessed)) return undefined;
+  const fn = callerOf(site);
+  const earlier = callsReaching(fn, base).length > 0 ? asPromise(rejectionIn(fn, base, met)) : own("possible");
+  const callbacks = file.invocationsAt(call).map(({ target }) => rejectionOf(target));
+  const isFailing = callbacks.some((each) => each?.evidence === "shown");
+  return isFailing ? { cause: earlier?.cause ?? call, evidence: "shown" } : earlier;
+}
+
+const isShownCall = (found: Rejection | undefined) => found?.evidence === "shown" && "callee" in found.cause;
+
+function throughTargets(site: CallSite, targets: readonly FunctionValue[]): Rejection | undefined {
+  const found = targets.map((target) => (isAskedForNoPromise(target, site) ? undefined : rejectionOf(target)));
+  // A helper that runs all sorts of functions is not at fault for the few that reject.
+  const ranks = found.map((each) => (each ? rankOf(each) : -1)).sort((a, b) => b - a);
+  const evidence = EVIDENCE[ranks[(ranks.length - 1) >> 1] ?? -1];
+  return evidence && { cause: site.call, evidence };
+}
+
+/** As in `Promise.all([save(), send()])` or `Promise.all(rows.map(save))`. */
+function throughElements(site: CallSite, met: Set<CallFact>): Rejection | undefined {
+  const { file, call } = site;
+  const fn = callerOf(site);
+  const list = call.arguments[0]?.place;
+  const made = callsReaching(fn, list).flatMap((maker) =>
+    file.invocationsAt(maker).map(({ target }) => rejectionOf(target)),
+  );
+  const listed = elementsOf(file, list).map((place) => rejectionIn(fn, place, met));
+  const evidence =
+    [...made, ...listed].length === 0 ? "possible" : asPromise(strongest([...made, ...listed]))?.evidence;
+  return evidence && { cause: call, evidence };
+}
+
+function elementsOf(file: FlowFile, list: PlaceId | undefined): PlaceId[] {
+  const moves = list === undefined ? [] : file.within(file.place(list).owner, "moves");
+  return moves.flatMap(({ to, from }) => (file.place(to).base === list && file.place(to).name === ELEMENT ? from : []));
+}
+
+/** A new promise whose executor uses the means to reject it. */
+function usesReject({ file, call }: CallSite): boolean {
+  return file.invocationsAt(call).some(({ symbol, target }) => {
+    const reject = target.fact.parameters[1]?.place;
+    return symbol?.model.awaitable && reject !== undefined && target.file.usesOf(reject).length > 0;
+  });
+}
+
+/** It makes its promise only under a test of a parameter, which this call's callback or flag fails. */
+function isAskedForNoPromise(target: FunctionValue, { file, call }: CallSite): boolean {
+  const cause = target.fact.async ? undefined : rejectionOf(target)?.cause;
+  const truthAt = (place: PlaceId) => {
+    const given = call.arguments[target.fact.parameters.findIndex((each) => each.place === place)];
+    const constant = constantOf(file, given);
+    return constant === undefined ? file.valuesOf(given?.place ?? -1).some(isFunction) || undefined : Boolean(constant);
+  };
+  const facts = cause ? conditionsAt(target, cause).flatMap((each) => factOf(target.file, each) ?? []) : [];
+  return facts.some(({ place, equals, holds }) => equals === undefined && truthAt(place) === !holds);
+}

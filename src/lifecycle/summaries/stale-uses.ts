@@ -1,0 +1,80 @@
+// The uses of values that throw once their scope has ended, as they show from a function's callers.
+import type { CallFact } from "../../syntax/flow-facts.js";
+import type { Event } from "../paths/control-flow.js";
+import type { Ending } from "../paths/ending.js";
+import { isCaught, suspensionBefore } from "../paths/search.js";
+import { callerOf } from "../values/flow-file.js";
+import type { CallSite, FunctionValue, Invocation } from "../values/graph.js";
+import type { ShortLivedUse, UsesByFunction } from "../values/short-lived.js";
+import { usageOf } from "../values/sinks.js";
+import type { Context } from "../values/witness.js";
+import { withCallers } from "./call-graph.js";
+import { awaitsFor, hasHandler, isLeftAlone, targetsOf } from "./promises.js";
+import { holdsFor, Summary } from "./summary.js";
+import { detachment, stillHolds } from "./timing.js";
+
+/** Where a function needs such a value: at a use of its own, or at a call that leads to one before any suspension. */
+export interface Need {
+  event: Event;
+  used: ShortLivedUse;
+  /** The function that has the use. */
+  user: FunctionValue;
+  /** The calls that lead there, the first one first. */
+  calls: Invocation[];
+}
+
+export class StaleUses {
+  /** The functions that use a short-lived value, and all that lead to those. */
+  readonly functions: Set<FunctionValue>;
+  private readonly atOnce: Summary<Need> = new Summary((fn) =>
+    this.needsOf(fn).find(({ event }) => !suspensionBefore(fn, event) && this.isExposed(fn, event)),
+  );
+
+  constructor(
+    private readonly uses: UsesByFunction,
+    private readonly ending: Ending,
+  ) {
+    this.functions = withCallers(uses.keys());
+  }
+
+  needsOf(fn: FunctionValue): Need[] {
+    const own = this.uses.get(fn)?.filter(({ lifetime }) => lifetime.throws) ?? [];
+    const below = fn.outgoing.flatMap((each): Need[] => {
+      const isAtOnce = each.symbol?.model.effect !== "continues" && !each.symbol?.model.replaces && !detachment(each);
+      const isFollowed = this.functions.has(each.target) && isAtOnce && stillHolds(each) && !hasHandler(each);
+      const need = isFollowed ? this.atOnce.of(each.target) : undefined;
+      return need ? [{ ...need, event: each.call, calls: [each, ...need.calls] }] : [];
+    });
+    return [...own.map((used) => ({ event: used.event, used, user: fn, calls: [] })), ...below];
+  }
+
+  /** Nothing in the function protects an event. */
+  isExposed(fn: FunctionValue, event: Event): boolean {
+    return !isCaught(fn, event) && this.ending.guardOf(fn, event) === undefined;
+  }
+}
+
+export const contextOf = ({ calls }: Need): Context | undefined =>
+  calls.reduce<Context | undefined>((outer, invocation) => ({ invocation, outer }), undefined);
+
+/** Whether a call ends the scope: by its model, or as a function of the project's that waits for such a call. */
+export function replacesScope(site: CallSite): boolean {
+  return site.file.says(site.call, "replaces") || targetsOf(site).some(replaces);
+}
+
+const replaces: (fn: FunctionValue) => boolean = holdsFor(({ file, id }) => {
+  const isWaitedFor = (call: CallFact) => ["awaited", "returned"].includes(usageOf({ file, call }));
+  return file.within(id, "calls").some((call) => replacesScope({ file, call }) && isWaitedFor(call));
+});
+
+/** Some caller lets what the function throws get out, or it has none. */
+export const mayThrowOut: (fn: FunctionValue) => boolean = holdsFor(
+  ({ incoming }) =>
+    incoming.length === 0 ||
+    incoming.some((each) => {
+      if (hasHandler(each)) return false;
+      if ((each.symbol && each.symbol.model.effect !== "continues") || isLeftAlone(each)) return true;
+      const [point = each.call] = awaitsFor(each);
+      return !isCaught(callerOf(each), point) && mayThrowOut(callerOf(each));
+    }),
+);

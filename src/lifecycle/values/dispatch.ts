@@ -1,0 +1,108 @@
+// The calls that no move shows: of a getter by a read, and of an override by its base class.
+import { append, remember } from "../../model/collections.js";
+import { CONSTRUCTOR, type PlaceId, type Use } from "../../syntax/flow-facts.js";
+import type { FlowFile } from "./flow-file.js";
+import { Cell, type FunctionValue, type GetterCall, isFunction, isObject, LINK, type ObjectValue } from "./graph.js";
+import type { Solver } from "./solver.js";
+
+/** The field in which an object keeps the getter of a property. */
+const getterKey = (name: string) => `get ${name}`;
+
+export class Dispatch {
+  private readonly files: FlowFile[] = [];
+  private readonly getterNames = new Set<string>();
+  /** By base class and name, the methods that its heirs define. */
+  private readonly overrides = new Map<ObjectValue, Map<string, Cell>>();
+
+  constructor(private readonly solver: Solver) {}
+
+  connect(added: readonly FlowFile[]): void {
+    const known = new Set(this.getterNames);
+    for (const file of added) {
+      for (const fn of file.functions) this.define(fn);
+      this.callOverrides(file);
+    }
+    const fresh = new Set([...this.getterNames].filter((name) => !known.has(name)));
+    for (const file of fresh.size > 0 ? this.files : []) this.callGetters(file, fresh);
+    for (const file of this.getterNames.size > 0 ? added : []) this.callGetters(file, this.getterNames);
+    this.files.push(...added);
+  }
+
+  private define(fn: FunctionValue): void {
+    const { file, fact, id } = fn;
+    if (!fact.isGetter && file.unitOf(id)?.role !== "method") return;
+    for (const { to } of file.movesOutOf((fact.isGetter ? fact.results[0] : fact.value) ?? -1)) {
+      const { base, name } = file.place(to);
+      if (base === undefined || name === CONSTRUCTOR) continue;
+      if (!fact.isGetter) this.noteOverride(file.cell(base), name, file.cell(fact.value));
+      else this.solver.store(file.cell(base), getterKey(name), file.cell(fact.value), LINK);
+      if (fact.isGetter) this.getterNames.add(name);
+    }
+  }
+
+  private noteOverride(heirs: Cell, name: string, method: Cell): void {
+    const { graph } = this.solver;
+    const bases = new Set<ObjectValue>();
+    const climb = (from: Cell | undefined) => {
+      if (!from) return;
+      graph.watch(from, (base) => {
+        if (base.kind !== "class" || bases.has(base)) return;
+        bases.add(base);
+        graph.connect(method, this.overridesOf(base, name), LINK);
+        climb(base.parents);
+      });
+    };
+    for (const heir of heirs.values) if (heir.kind === "class") climb(heir.parents);
+  }
+
+  private overridesOf(base: ObjectValue, name: string): Cell {
+    return remember(
+      remember(this.overrides, base, () => new Map<string, Cell>()),
+      name,
+      () => new Cell(),
+    );
+  }
+
+  /** Any other receiver holds the very classes that are put into it. */
+  private callOverrides(file: FlowFile): void {
+    for (const call of file.flow.calls) {
+      const { base, name } = file.place(call.callee);
+      if (base === undefined || !isOwnReceiver(file, base)) continue;
+      for (const owner of file.valuesOf(base).filter(isObject)) {
+        if (owner.kind !== "class") continue;
+        const through = this.overridesOf(owner, name);
+        this.solver.graph.watch(through, (target) => {
+          if (isFunction(target)) this.solver.callFunction({ file, call, target, through, isOverride: true }, true);
+        });
+      }
+    }
+  }
+
+  private callGetters(file: FlowFile, names: ReadonlySet<string>): void {
+    const reads = new Map<PlaceId, Use[]>();
+    for (const use of file.flow.uses) {
+      let place = use.kind === "write" ? file.place(use.place).base : use.place;
+      for (; use.kind !== "type" && place !== undefined; place = file.place(place).base)
+        if (names.has(file.place(place).name)) append(reads, place, use);
+    }
+    for (const [callee, uses] of reads) {
+      const { base, name } = file.place(callee);
+      if (base === undefined) continue;
+      const through = this.solver.load(file.cell(base), getterKey(name));
+      const calls = uses.map((use): GetterCall => {
+        const { start, end, fn } = use;
+        return { start, end, fn, callee, nameAt: start, arguments: [], results: [], usage: "used", standsFor: use };
+      });
+      this.solver.graph.watch(through, (target) => {
+        if (isFunction(target)) for (const call of calls) this.solver.invoke({ file, call, target, through }, []);
+      });
+    }
+  }
+}
+
+/** `this`, or a parameter such as Python's `self` that is given it. */
+function isOwnReceiver(file: FlowFile, place: PlaceId): boolean {
+  const { kind } = file.place(place);
+  const isGivenSelf = () => file.movesInto(place).some(({ from }) => file.place(from).kind === "self");
+  return kind === "self" || (kind === "parameter" && isGivenSelf());
+}

@@ -1,0 +1,139 @@
+// Where a value goes from the expression that makes it. Variables, choices and literals on the way are transparent.
+import { remember } from "../../model/collections.js";
+import { covers, type Span } from "../../model/lines.js";
+import type { Await } from "../../syntax/control-facts.js";
+import type { CallFact, FunctionId, Move, PlaceId, Use } from "../../syntax/flow-facts.js";
+import type { FlowFile } from "./flow-file.js";
+import type { CallSite } from "./graph.js";
+
+interface Holder {
+  place: PlaceId;
+  /** It holds the value as an element or a property. */
+  isNested: boolean;
+  /** It holds what an `await` made of the value. */
+  isSettled: boolean;
+}
+
+export type Sink = Holder &
+  (
+    | { kind: "await"; event: Await }
+    /** `store`: into a field, or a variable of another function. */
+    | { kind: "return" | "store"; event: Move }
+    /** `receiver`: one of its methods is called. */
+    | { kind: "argument" | "receiver" | "callee"; event: CallFact }
+    /** Any other use, such as an operand or the read of a member. */
+    | { kind: "read"; event: Use }
+  );
+
+const known = new WeakMap<FlowFile, Map<PlaceId, Sink[]>>();
+const spanOf = (event: Sink["event"]): Span => ("at" in event ? { start: event.at, end: event.end } : event);
+
+/** In the function that makes the value, and in the closures that capture a variable which holds it. */
+export function sinksOf(file: FlowFile, origin: PlaceId | undefined): readonly Sink[] {
+  if (origin === undefined) return [];
+  const byOrigin = remember(known, file, () => new Map<PlaceId, Sink[]>());
+  return remember(byOrigin, origin, () => {
+    const home = file.place(origin).owner;
+    const holders = new Map([[origin, { place: origin, isNested: false, isSettled: false }]]);
+    const sinks: Sink[] = [];
+    for (const holder of holders.values()) {
+      const isLocal = holder.place === origin || isLocalTo(file, holder.place, home);
+      const add = (next: Holder) => holders.has(next.place) || holders.set(next.place, next);
+      for (const sink of sinksAt(file, holder, isLocal ? undefined : home, add)) sinks.push(sink);
+    }
+    return sinks;
+  });
+}
+
+export const sinksOfResult = ({ file, call }: CallSite): readonly Sink[] => sinksOf(file, call.results[0]);
+
+function isLocalTo(file: FlowFile, place: PlaceId, fn: FunctionId): boolean {
+  const { kind, owner } = file.place(place);
+  return owner >= fn && (kind === "local" || kind === "temporary" || kind === "parameter");
+}
+
+/** A field or an outer variable is followed in one function `only`, since elsewhere it may hold any other value. */
+function sinksAt(file: FlowFile, holder: Holder, only: FunctionId | undefined, add: (next: Holder) => void): Sink[] {
+  const { place } = holder;
+  const here = <Event extends { fn: FunctionId }>(events: readonly Event[]) =>
+    only === undefined ? events : events.filter(({ fn }) => fn === only);
+  const awaits = here(file.awaitsOf(place));
+  const at = (event: Sink["event"]): Holder => ({
+    ...holder,
+    isSettled: holder.isSettled || awaits.some((each) => covers(spanOf(event), each)),
+  });
+  const sinks: Sink[] = awaits.map((event) => ({ ...holder, kind: "await", event }));
+  const moves = here(file.movesOutOf(place)).filter(({ kind }) => kind !== "type");
+  for (const event of moves) {
+    const { to, kind, fn } = event;
+    const slot = file.slotOf(to);
+    if (kind === "return") sinks.push({ ...at(event), kind: "return", event });
+    else if (kind === "property" || kind === "inherit") add({ ...at(event), place: slot, isNested: true });
+    else {
+      if (!isLocalTo(file, to, fn)) sinks.push({ ...at(event), kind: "store", event });
+      if (kind !== "export") add({ ...at(event), place: to });
+    }
+  }
+  for (const event of here(file.takersOf(place))) {
+    sinks.push({ ...at(event), kind: "argument", event });
+    const { base } = file.place(event.callee);
+    if (base !== undefined && file.hasEffect(event, "stores")) add({ ...at(event), place: base, isNested: true });
+  }
+  for (const event of here(file.callsOn(place))) sinks.push({ ...at(event), kind: "receiver", event });
+  for (const event of here(file.callsOf(place))) sinks.push({ ...at(event), kind: "callee", event });
+  const reads = here(file.usesOf(file.slotOf(place))).filter((use) => isUnexplained(file, use, place, moves, awaits));
+  return [...sinks, ...reads.map((event): Sink => ({ ...holder, kind: "read", event }))];
+}
+
+function isUnexplained(file: FlowFile, use: Use, place: PlaceId, moves: readonly Move[], awaits: readonly Await[]) {
+  if (use.kind === "type" || use.kind === "write") return false;
+  if (use.place !== place) {
+    let step = file.place(use.place).base;
+    if (use.kind === "call" && step === place) return false;
+    while (step !== undefined && step !== place) step = file.place(step).base;
+    return step === place;
+  }
+  const isConsumed = [...moves, ...awaits].some((event) => event.fn === use.fn && covers(spanOf(event), use));
+  return use.kind === "read" && !isConsumed && !file.takerOf(use);
+}
+
+/** What the function does with the result of a call, wherever it puts that first. */
+export function usageOf(site: CallSite): CallFact["usage"] {
+  const { file, call } = site;
+  if (call.usage !== "used") return call.usage;
+  const sinks = sinksOfResult(site).filter(({ isNested, isSettled }) => !isNested && !isSettled);
+  if (sinks.some(({ kind, event }) => kind === "await" && event.fn === call.fn)) return "awaited";
+  if (sinks.some(({ kind, event }) => kind === "return" && event.fn === call.fn)) return "returned";
+  const variables = file.movesOfResult(call).filter(({ kind }) => kind === "assign");
+  return variables.length > 0 && sinksOfResult(site).length === 0 ? "discarded" : "used";
+}
+
+/** A call and the calls chained on its result: `load().then(a).catch(b)`. An `await` ends the chain. */
+export function chainFrom({ file, call }: CallSite): CallFact[] {
+  const chain = new Set([call]);
+  for (const link of chain) {
+    const [next, other] = link.usage === "used" ? sinksOf(file, link.results[0]) : [];
+    if (next?.kind === "receiver" && !other && !next.isNested && next.event.fn === call.fn) chain.add(next.event);
+  }
+  return [...chain];
+}
+
+const lastOfChain = (site: CallSite): CallSite => ({
+  file: site.file,
+  call: chainFrom(site).at(-1) ?? site.call,
+});
+
+/** Whether the code goes on without a look at what the call gives. */
+export const isDropped = (site: CallSite): boolean => usageOf(lastOfChain(site)) === "discarded";
+
+/** Whether a move takes what an `await` made of its source, and not the promise itself. */
+export const isSettledBy = (file: FlowFile, move: Move): boolean =>
+  file.awaitsOf(move.from).some((each) => covers(spanOf(move), each));
+
+/** The calls that are chained on a call in one expression. */
+export function writtenChainFrom({ file, call }: CallSite): CallFact[] {
+  const chain = new Set([call]);
+  for (const link of chain)
+    for (const next of link.usage === "used" ? file.callsOn(link.results[0] ?? -1) : []) chain.add(next);
+  return [...chain];
+}

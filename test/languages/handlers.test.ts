@@ -12,13 +12,14 @@ const SOURCES = {
   "a.scala": "def a = {\n  try work() catch { case _: A => }\n  try work() catch { case _: B => log() }\n}\n",
 };
 
-test.each(Object.entries(SOURCES))("a handler that does nothing holds no text in %s", async (path, text) => {
-  const { tries } = (await outlineAt(project({ [path]: text }), path)).facts.flow;
-  const found = tries
+test.each(Object.entries(SOURCES))("a handler that does nothing is known as empty in %s", async (path, text) => {
+  const { controls } = (await outlineAt(project({ [path]: text }), path)).facts.flow;
+  const found = controls
+    .flatMap(({ body, handlers = [] }) => handlers.map((handler) => ({ ...body, handler })))
     .toSorted((a, b) => a.handler.start - b.handler.start)
     .map(({ start, end, handler }) => ({
       protects: text.slice(start, end).includes("work"),
-      isEmpty: !/\w/.test(text.slice(handler.start, handler.end)),
+      isEmpty: handler.isEmpty,
     }));
   expect(found).toEqual([
     { protects: true, isEmpty: true },

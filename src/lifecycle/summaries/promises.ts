@@ -3,7 +3,7 @@ import { remember } from "../../model/collections.js";
 import type { Await } from "../../syntax/control-facts.js";
 import type { CallFact, PlaceId } from "../../syntax/flow-facts.js";
 import { alwaysThrows, isCaught } from "../paths/search.js";
-import { type FlowFile } from "../values/flow-file.js";
+import type { FlowFile } from "../values/flow-file.js";
 import { type CallSite, type FunctionValue, isFunction } from "../values/graph.js";
 import { type Sink, sinksOf, sinksOfResult } from "../values/sinks.js";
 import { holdsFor } from "./summary.js";

@@ -8,7 +8,7 @@ const FOLDER = "dist/bundle";
 /** These look for files beside their own. */
 const UNBUNDLED = ["libsql", "web-tree-sitter", "@vscode/ripgrep"];
 /** What the command loads only when it needs the engine. */
-const HEAVY = ["./program.js", "./before-edit.js", "./hook-roots.js"];
+const HEAVY = ["./program.js", "./ask-gates.js", "./keeps-reads.js"];
 
 /** A package that is loaded on demand adds nothing to the start, and as CommonJS would lose its named exports here. */
 const leaveLazyPackages = {
@@ -32,8 +32,9 @@ const [{ metafile }] = await Promise.all([
     ...common,
     entryPoints: [
       "hosts/cli/program",
-      "hosts/hooks/before-edit",
-      "hosts/hooks/hook-roots",
+      "hosts/daemon/daemon",
+      "hosts/hooks/ask-gates",
+      "hosts/hooks/keeps-reads",
       "hosts/pi/extension",
       "syntax/worker",
     ].map((entry) => `dist/${entry}.js`),

@@ -2,8 +2,9 @@
 import path from "node:path";
 import { SightlineError } from "../model/errors.js";
 import type { Span } from "../model/lines.js";
-import { isWithin, type Location } from "../workspace/fence.js";
+import type { Location } from "../workspace/fence.js";
 import { SourceFile } from "../workspace/source-file.js";
+import { isWithin } from "../workspace/within.js";
 
 export interface Splice extends Span {
   text: string;

@@ -14,8 +14,10 @@ export interface CallOptions {
   /** Cancels the call, which then rejects. */
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
-  /** The process ends after this call, so nothing is warmed for a later one. */
+  /** The caller asks once, as a command does: the call waits for the whole index, and uses a server only if asked to. */
   oneShot?: boolean;
+  /** The engine ends after this call, so nothing is watched for a later one. The default is `oneShot`. */
+  isLast?: boolean;
   /** The name under which the host serves a tool, or undefined where it is off. */
   toolName?: (name: string) => string | undefined;
 }
@@ -29,6 +31,7 @@ export interface Call {
   /** Aborts only when the caller cancels, for work that has no time limit. */
   cancelled: AbortSignal;
   oneShot: boolean;
+  isLast: boolean;
   /** For a call that names none. */
   semantic: Semantic;
   progress(progress: Progress): void;
@@ -43,7 +46,7 @@ export function surroundingsOf({ engine, snapshot, signal }: Call): Surroundings
 
 /** Runs `work` on a fresh snapshot, within the time limit of a call. */
 export async function withCall<T>(engine: Engine, options: CallOptions, work: (call: Call) => Promise<T>): Promise<T> {
-  const { signal, oneShot = false, onProgress = () => {}, toolName = (name) => name } = options;
+  const { signal, oneShot = false, isLast = oneShot, onProgress = () => {}, toolName = (name) => name } = options;
   signal?.throwIfAborted();
   const stop = new AbortController();
   const cancel = () => stop.abort(signal?.reason);
@@ -56,6 +59,7 @@ export async function withCall<T>(engine: Engine, options: CallOptions, work: (c
       signal: stop.signal,
       cancelled: signal ?? new AbortController().signal,
       oneShot,
+      isLast,
       semantic: oneShot ? "off" : "if-ready",
       progress: onProgress,
       toolName,

@@ -1,3 +1,5 @@
+import { readdirSync, statSync } from "node:fs";
+import path from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { CallOptions, Progress } from "../engine/call.js";
 import { Engine } from "../engine/engine.js";
@@ -5,13 +7,13 @@ import { Lifetime } from "../engine/lifetime.js";
 import { itemAt } from "../model/collections.js";
 import { callTool, type Reply } from "../tools/registry.js";
 import { realRoot } from "../workspace/root.js";
-import { loadSettings } from "../workspace/settings.js";
+import { loadSettings, type Settings } from "../workspace/settings.js";
 
 const PROGRESS_EVERY_MS = 100;
 
 /** The engines of one process: one for each set of roots, shared by every client and session. */
 export class Engines {
-  private readonly open = new Map<string, Engine>();
+  private readonly open = new Map<string, { engine: Engine; basis: unknown }>();
   private readonly pending = new Set<Promise<unknown>>();
   private readonly lifetime = new Lifetime();
 
@@ -23,12 +25,11 @@ export class Engines {
     const known = this.open.get(key);
     const problems: string[] = [];
     const settings = loadSettings(itemAt(real, 0), lenient ? (problem) => problems.push(problem) : undefined);
-    const { workspace } = known ?? {};
-    if (known && isDeepStrictEqual([workspace?.settings, workspace?.settingsProblems], [settings, problems]))
-      return known;
+    const basis = [settings, problems, grammarStamps(settings)];
+    if (known && isDeepStrictEqual(known.basis, basis)) return known.engine;
     const engine = new Engine({ roots: real, lenient });
-    this.open.set(key, engine);
-    if (known) this.track(known.dispose());
+    this.open.set(key, { engine, basis });
+    if (known) this.track(known.engine.dispose());
     return engine;
   }
 
@@ -44,7 +45,7 @@ export class Engines {
     this.lifetime.end(new Error("Sightline is shutting down"));
     const engines = [...this.open.values()];
     this.open.clear();
-    await Promise.all([Promise.allSettled(this.pending), ...engines.map((engine) => engine.dispose())]);
+    await Promise.all([Promise.allSettled(this.pending), ...engines.map(({ engine }) => engine.dispose())]);
   }
 
   private track<T>(work: Promise<T>): Promise<T> {
@@ -53,6 +54,15 @@ export class Engines {
     work.then(forget, forget);
     return work;
   }
+}
+
+/** An engine reads the user's own grammars and queries once. */
+function grammarStamps({ grammars = {} }: Settings): unknown[] {
+  const statOf = (file: string) => statSync(file, { throwIfNoEntry: false });
+  return Object.values(grammars).flatMap(({ wasm, queries }) => {
+    const names = statOf(queries)?.isDirectory() ? readdirSync(queries) : [];
+    return [wasm, ...names.map((name) => path.join(queries, name))].map((file) => [file, statOf(file)?.ctimeMs]);
+  });
 }
 
 /** Tools report each file. A host gets each new phase and its end, and between them only what a person can follow. */

@@ -1,9 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { SightlineError } from "../model/errors.js";
 import { findRoot } from "../workspace/root.js";
-import { loadUserSettings } from "../workspace/settings.js";
 import { rootFromHost } from "../workspace/worktree.js";
 
 /** The roots that `--root` names, else the one that the host put in the environment. */
@@ -35,12 +33,4 @@ export function absolutePathIn(args: unknown): string | undefined {
   const inEdits = [Reflect.get(args, "edits")].flat().map(absolutePathIn);
   const paths: unknown[] = [...["path", "paths"].flatMap((key) => Reflect.get(args, key)), ...inEdits];
   return paths.find((each): each is string => typeof each === "string" && path.isAbsolute(each));
-}
-
-/** The last resort: the user's `roots` setting, or else the refusal. */
-export function rootsFromSettings(folder: string): string[] {
-  const roots = loadUserSettings().roots?.filter((root) => existsSync(root)) ?? [];
-  if (roots.length > 0) return roots;
-  const mend = "Give an absolute path inside a project, or name the folder with --root.";
-  throw new SightlineError("no-root", `${folder} is in no project: it has no .git or manifest above it`, mend);
 }

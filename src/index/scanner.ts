@@ -1,6 +1,7 @@
 // Finds the files that the store is behind on: by listing them all, or from what the watcher saw.
 import path from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { IGNORE_FILES, outsideRulesStamp } from "../search/outside-rules.js";
 import { listFiles } from "../search/ripgrep.js";
 import type { FileChange } from "../workspace/watcher.js";
 import type { Workspace } from "../workspace/workspace.js";
@@ -11,7 +12,6 @@ import type { StoredVersion, StoreWriter } from "./writer.js";
 const FILES_A_TURN = 500;
 /** Over this many folders with new files, one listing of everything is cheaper than one of each. */
 const FOLDERS_LISTED_APART = 4;
-const IGNORE_FILES = [".gitignore", ".ignore", ".rgignore"];
 
 export class Scanner {
   /** The files that belong in the index, whether or not it has them yet. */
@@ -21,6 +21,7 @@ export class Scanner {
   remarks: string[] = [];
   leftOut: string[] = [];
   private tracked = new Set<string>();
+  private outsideRules?: string;
   /** Rises whenever an import may have come to lead elsewhere. */
   layout = 0;
 
@@ -31,6 +32,11 @@ export class Scanner {
     private readonly builder: Builder,
     private readonly signal: AbortSignal,
   ) {}
+
+  /** Whether an ignore rule that the watcher cannot see has changed since the last listing of everything. */
+  get hasOutdatedRules(): boolean {
+    return this.outsideRules !== outsideRulesStamp(this.workspace.fence.roots);
+  }
 
   /** Compares the store with every file. */
   async scanAll(): Promise<void> {
@@ -111,6 +117,7 @@ export class Scanner {
   }
 
   private async listAll(): Promise<void> {
+    this.outsideRules = outsideRulesStamp(this.workspace.fence.roots);
     const { files, gaps, remarks, leftOut, tracked } = await this.list();
     const { indexFiles } = this.workspace.settings.limits;
     const overLimit = `only the first ${indexFiles} of ${files.length} source files are indexed (limits.indexFiles)`;

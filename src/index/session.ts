@@ -111,7 +111,7 @@ export class Session {
     const { changes } = this;
     this.changes = [];
     if (changes.length > 0) await this.scanner.follow(changes);
-    if (everything || !wasWatching) await this.scanner.scanAll();
+    if (everything || !wasWatching || this.scanner.hasOutdatedRules) await this.scanner.scanAll();
   }
 
   private note(changes: readonly FileChange[]): void {

@@ -21,6 +21,7 @@ export type Patience = "none" | "glance" | "brief" | "build";
 export interface Caller {
   signal: AbortSignal;
   oneShot: boolean;
+  isLast: boolean;
   progress(progress: { message: string; done?: number; total?: number }): void;
 }
 
@@ -56,7 +57,7 @@ export async function viewOf(
   if (patience === "none" && session.isScanning && scanner.listed.size === 0) {
     return { ok: false, reason: "the index is being built" };
   }
-  await session.refresh({ watch: !oneShot, everything: patience === "build" });
+  await session.refresh({ watch: !caller.isLast, everything: patience === "build" });
   if (patience === "brief") session.retryFailed();
   const total = scanner.listed.size;
   const done = () => Math.max(0, total - builder.remaining);

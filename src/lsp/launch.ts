@@ -4,9 +4,9 @@ import { createRequire } from "node:module";
 import path from "node:path";
 import type { Outcome } from "../model/result.js";
 import { wildcardPattern } from "../model/text.js";
-import { isWithin } from "../workspace/fence.js";
 import { cacheFolder } from "../workspace/folders.js";
 import { findProgram, isAccessible, searchPath } from "../workspace/programs.js";
+import { isWithin } from "../workspace/within.js";
 import type { Workspace } from "../workspace/workspace.js";
 import type { ServerDescription } from "./catalog.js";
 

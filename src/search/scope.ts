@@ -2,7 +2,8 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import path from "node:path";
 import { remember } from "../model/collections.js";
 import { SightlineError, systemCodeOf } from "../model/errors.js";
-import { type Fence, isWithin } from "../workspace/fence.js";
+import type { Fence } from "../workspace/fence.js";
+import { isWithin } from "../workspace/within.js";
 import type { Workspace } from "../workspace/workspace.js";
 
 /** Which files a listing or a search takes in. */

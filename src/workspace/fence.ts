@@ -4,16 +4,13 @@ import { itemAt } from "../model/collections.js";
 import { SightlineError, systemCodeOf } from "../model/errors.js";
 import { likelyMeant } from "../model/schema.js";
 import { type DenyTest, denyTest } from "./deny.js";
+import { isWithin } from "./within.js";
 
 export interface Location {
   /** As results show it: relative to the first root with forward slashes, or absolute in another root. */
   path: string;
   /** With every link resolved. */
   absolute: string;
-}
-
-export function isWithin(folder: string, absolute: string): boolean {
-  return absolute === folder || absolute.startsWith(folder.endsWith(path.sep) ? folder : folder + path.sep);
 }
 
 /** Decides which paths may be read or written: those that lie in a root once their links are resolved, unless denied. */

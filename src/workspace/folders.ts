@@ -2,6 +2,7 @@
 import { path } from "./builtins.js";
 
 const NAME = "sightline";
+export const PROJECT_SETTINGS_FILE = ".sightline.json";
 
 export const homeFolder = (): string => process.getBuiltinModule("node:os").homedir();
 

@@ -1,8 +1,8 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import path from "node:path";
 import { SightlineError } from "../model/errors.js";
+import { PROJECT_SETTINGS_FILE } from "./folders.js";
 import { packageJson } from "./package.js";
-import { PROJECT_SETTINGS_FILE } from "./settings.js";
 
 /**
  * The project around a folder. A checkout or a settings file wins over a nearer manifest,

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import path from "node:path";
 import { Fence } from "./fence.js";
-import { configFolder } from "./folders.js";
+import { configFolder, PROJECT_SETTINGS_FILE } from "./folders.js";
 import { type OnBadSettings, readSettings, refuse } from "./settings-file.js";
 import {
   DEFAULT_LIMITS,
@@ -12,7 +12,6 @@ import {
   type UserSettings,
 } from "./settings-schema.js";
 
-export const PROJECT_SETTINGS_FILE = ".sightline.json";
 /** Half of what a timer takes, which leaves room for what is added to a limit. */
 const LONGEST_TIME_MS = 2 ** 30;
 const STRICTNESS: readonly unknown[] = [false, true, "off", "warn", "block"];

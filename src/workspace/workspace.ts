@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
 import { itemAt } from "../model/collections.js";
 import { denyTest } from "./deny.js";
-import { Fence, isWithin } from "./fence.js";
+import { Fence } from "./fence.js";
 import { FileReader } from "./file-reader.js";
 import { realRoot } from "./root.js";
 import { loadSettings, type Settings } from "./settings.js";
 import { Snapshot } from "./snapshot.js";
+import { isWithin } from "./within.js";
 
 /** The folders that may be read, and the settings that hold there. */
 export class Workspace {

@@ -1,32 +1,10 @@
 // What each host does with a real language server: shares it, reports and cancels the wait for it, and ends it.
-import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { mcpClient, sightline } from "../support/cli.js";
+import { mcpClient } from "../support/cli.js";
 import { startPi, testWithPi } from "../support/pi.js";
-import { project, scratchFolder } from "../support/project.js";
-import { livingInGroup, NATIVE_COMMAND, useQuickServer } from "../support/servers.js";
+import { withNotedServer } from "../support/servers.js";
 
 const HOVER = ["lsp_navigation", { operation: "hover", path: "a.ts", symbol: "one" }];
-
-/** A project whose server notes its process id at each start, after `wait` seconds of silence. */
-function withNotedServer(wait = 0) {
-  const log = `${scratchFolder()}/pids`;
-  useQuickServer(
-    {},
-    { command: ["/bin/sh", "-c", `echo $$ >> "$0"; sleep ${wait}; exec "$@"`, log, ...NATIVE_COMMAND] },
-  );
-  const { root } = project({ "tsconfig.json": "{}", "a.ts": "export function one() {}\n" });
-  const started = () => readFileSync(log, "utf8").trim().split("\n").map(Number);
-  return { root, started, living: () => started().filter((pid) => livingInGroup(pid) > 0) };
-}
-
-test("a command leaves no process behind", async () => {
-  const { root, living } = withNotedServer();
-  expect((await sightline(["call", HOVER[0], JSON.stringify(HOVER[1]), "--root", root])).stdout).toContain(
-    "one(): void",
-  );
-  expect(living()).toEqual([]);
-});
 
 test("an MCP call reports progress and can be cancelled, and the server's end ends what it started", async () => {
   const { root, started, living } = withNotedServer(600);

@@ -7,4 +7,6 @@ import { afterAll } from "vitest";
 const home = mkdtempSync(path.join(os.tmpdir(), "sightline-home-"));
 process.env.SIGHTLINE_CONFIG_DIR = path.join(home, "config");
 process.env.SIGHTLINE_CACHE_DIR = path.join(home, "cache");
+// A test of the daemon turns it on, and stops it.
+process.env.SIGHTLINE_DAEMON = "off";
 afterAll(() => rmSync(home, { recursive: true, force: true }));

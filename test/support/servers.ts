@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
-import { readdirSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { packageJson, packagePath } from "../../src/workspace/package.js";
-import { useUserSettings } from "./project.js";
+import { project, scratchFolder, useUserSettings } from "./project.js";
 
 export const NATIVE_COMMAND = [
   process.execPath,
@@ -29,4 +29,16 @@ export function useBundledServersOnly() {
   const outside = readdirSync(packagePath("servers")).filter((name) => packageJson("servers", name).install);
   const absent = outside.map((name) => [path.basename(name, ".json"), { command: ["no-such-server"] }]);
   useUserSettings({ servers: Object.fromEntries(absent) });
+}
+
+/** A project whose server notes its process id at each start, after `wait` seconds of silence. */
+export function withNotedServer(wait = 0) {
+  const log = `${scratchFolder()}/pids`;
+  useQuickServer(
+    {},
+    { command: ["/bin/sh", "-c", `echo $$ >> "$0"; sleep ${wait}; exec "$@"`, log, ...NATIVE_COMMAND] },
+  );
+  const { root } = project({ "tsconfig.json": "{}", "a.ts": "export function one() {}\n" });
+  const started = () => (existsSync(log) ? readFileSync(log, "utf8").trim().split("\n").map(Number) : []);
+  return { root, started, living: () => started().filter((pid) => livingInGroup(pid) > 0) };
 }

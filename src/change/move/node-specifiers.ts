@@ -2,8 +2,8 @@
 import path from "node:path";
 import { covers } from "../../model/lines.js";
 import { foldersAbove, isFile } from "../../resolve/modules/strategy.js";
-import { isWithin } from "../../workspace/fence.js";
 import type { SourceFile } from "../../workspace/source-file.js";
+import { isWithin } from "../../workspace/within.js";
 import { stringLiterals } from "../nodes.js";
 import { refusal, type Splice } from "../plan.js";
 import { type ImportUpdate, type Relocation, resolved } from "./relocation.js";

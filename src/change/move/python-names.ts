@@ -1,7 +1,7 @@
 // Python's dotted names for files.
 import path from "node:path";
 import { isFile } from "../../resolve/modules/strategy.js";
-import { isWithin } from "../../workspace/fence.js";
+import { isWithin } from "../../workspace/within.js";
 import { refusal } from "../plan.js";
 
 export const PACKAGE_FILE = "__init__.py";

@@ -2,9 +2,10 @@
 import { accessSync, constants, existsSync, lstatSync, readdirSync, realpathSync, statSync } from "node:fs";
 import path from "node:path";
 import { systemCodeOf } from "../../model/errors.js";
-import { type Fence, isWithin } from "../../workspace/fence.js";
-import { cacheFolder, configFolder } from "../../workspace/folders.js";
-import { PROJECT_SETTINGS_FILE, userSettingsFile } from "../../workspace/settings.js";
+import type { Fence } from "../../workspace/fence.js";
+import { cacheFolder, configFolder, PROJECT_SETTINGS_FILE } from "../../workspace/folders.js";
+import { userSettingsFile } from "../../workspace/settings.js";
+import { isWithin } from "../../workspace/within.js";
 import { type PlannedMove, refusal } from "../plan.js";
 
 const ANY_WRITE_BIT = 0o222;

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { Reply } from "../../tools/registry.js";
-import type { OneShot } from "./one-shot.js";
+import { withOneShot } from "./one-shot.js";
 import { formatOf } from "./options.js";
 import { printReply } from "./output.js";
 
@@ -9,12 +9,6 @@ export interface TypedArguments {
   path?: string;
   paths?: string[];
   [name: string]: unknown;
-}
-
-/** Loads the engine and runs `work` with it. For a command that is more than one tool call. */
-export async function withOneShot<T>(command: Command, args: unknown, work: (shot: OneShot) => Promise<T>): Promise<T> {
-  const { runOneShot } = await import("./one-shot.js");
-  return runOneShot(command, args, work);
 }
 
 /** Makes one tool call, with its paths taken as a person types them. */

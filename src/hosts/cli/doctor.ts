@@ -7,8 +7,10 @@ import { rootsAt } from "../roots.js";
 import { rootFlagsOf } from "./options.js";
 import { ProgressLine, print, printJson } from "./output.js";
 import { releasing } from "./signals.js";
+import { optimiseLater } from "./tuning.js";
 
 export async function runDoctor(command: Command, format: "text" | "json"): Promise<void> {
+  optimiseLater();
   const roots = rootsAt(process.cwd(), rootFlagsOf(command));
   // Outside a project the rest can still be checked. An engine needs some root, and this one holds no program.
   const engine = new Engine({ roots: roots ?? [packagePath("servers")] });

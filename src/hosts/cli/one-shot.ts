@@ -1,44 +1,48 @@
 import { existsSync, realpathSync } from "node:fs";
 import path from "node:path";
 import type { Command } from "commander";
-import type { Engine } from "../../engine/engine.js";
+import { itemAt } from "../../model/collections.js";
 import type { Reply } from "../../tools/registry.js";
-import { isWithin } from "../../workspace/fence.js";
-import { Engines } from "../engines.js";
-import { absolutePathIn, namedRoots, projectAround, rootsFromSettings } from "../roots.js";
-import { rootFlagsOf } from "./options.js";
+import { realRoot } from "../../workspace/root.js";
+import { isWithin } from "../../workspace/within.js";
+import { Backend } from "../backend.js";
+import { absolutePathIn, namedRoots, projectAround } from "../roots.js";
+import { rootFlagsOf, usesDaemon } from "./options.js";
 import { ProgressLine } from "./output.js";
 import { releasing } from "./signals.js";
 
 /** What a command works with until it ends. */
 export interface OneShot {
-  engine: Engine;
+  /** The real path from which relative ones start. */
+  root: string;
   call(tool: string, args: unknown): Promise<Reply>;
   /** A path as typed: from the working directory if it exists there inside the workspace, else from the root. */
   typedPath(given: string): string;
 }
 
-/** Runs `work` on the command's workspace and leaves no process behind. An absolute path in `args` may choose it. */
-export async function runOneShot<T>(command: Command, args: unknown, work: (shot: OneShot) => Promise<T>): Promise<T> {
-  const roots = namedRoots(rootFlagsOf(command)) ?? discoveredRoots(absolutePathIn(args));
-  const engines = new Engines();
-  const engine = engines.engineFor(roots);
+/** Runs `work` on the command's workspace. An absolute path in `args` may choose it. */
+export async function withOneShot<T>(command: Command, args: unknown, work: (shot: OneShot) => Promise<T>): Promise<T> {
+  const roots = (namedRoots(rootFlagsOf(command)) ?? (await discoveredRoots(absolutePathIn(args)))).map(realRoot);
+  const backend = new Backend(usesDaemon(command));
   const progress = new ProgressLine();
-  const call = (tool: string, toolArgs: unknown) =>
-    engines
-      .call(roots, tool, toolArgs, { oneShot: true, onProgress: (step) => progress.show(step) })
+  const call = async (tool: string, toolArgs: unknown): Promise<Reply> => {
+    const question = { tool, args: toolArgs, oneShot: true };
+    const { result, text } = await backend
+      .ask(roots, { kind: "call", question }, { onProgress: (step) => progress.show(step) })
       .finally(() => progress.clear());
+    return { result, text: () => text };
+  };
   const typedPath = (given: string) =>
-    existsSync(given) && engine.workspace.fence.contains(realpathSync.native(given)) ? path.resolve(given) : given;
+    existsSync(given) && roots.some((root) => isWithin(root, realpathSync.native(given))) ? path.resolve(given) : given;
   return releasing(
-    () => engines.dispose(),
-    () => work({ engine, call, typedPath }),
+    () => backend.dispose(),
+    () => work({ root: itemAt(roots, 0), call, typedPath }),
   );
 }
 
-function discoveredRoots(absolute: string | undefined): string[] {
+async function discoveredRoots(absolute: string | undefined): Promise<string[]> {
   const here = projectAround(process.cwd());
   const elsewhere = absolute !== undefined && !(here && isWithin(here, absolute));
   const root = (elsewhere ? projectAround(absolute) : undefined) ?? here;
-  return root ? [root] : rootsFromSettings(absolute ?? process.cwd());
+  return root ? [root] : (await import("../settings-roots.js")).rootsFromSettings(absolute ?? process.cwd());
 }

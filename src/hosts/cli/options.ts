@@ -40,3 +40,5 @@ export function formatOf<F extends string = never>(command: Command, ...further:
 export function rootFlagsOf(command: Command): string[] {
   return command.optsWithGlobals<{ root?: string[] }>().root ?? [];
 }
+
+export const usesDaemon = (command: Command): boolean => command.optsWithGlobals<{ daemon: boolean }>().daemon;

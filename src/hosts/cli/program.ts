@@ -15,9 +15,9 @@ import { navCommand } from "./commands/nav.js";
 import { readCommand } from "./commands/read.js";
 import { reportCommand } from "./commands/report.js";
 import { searchCommand } from "./commands/search.js";
+import { stopCommand } from "./commands/stop.js";
 import { traceCommand } from "./commands/trace.js";
 import { examples } from "./options.js";
-import { optimiseLater } from "./tuning.js";
 
 /** In the order of the help. Each loads the engine only when it runs. */
 const COMMANDS: ((program: Command) => void)[] = [
@@ -35,6 +35,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   indexCommand,
   checkCommand,
   doctorCommand,
+  stopCommand,
   callCommand,
   // Commands that a host runs.
   mcpCommand,
@@ -44,7 +45,6 @@ const COMMANDS: ((program: Command) => void)[] = [
 const USAGE_ERROR = 2;
 
 export async function runCli(argv: readonly string[]): Promise<void> {
-  optimiseLater();
   process.stdout.on("error", (error) => {
     // The reader has seen enough, as with `| head`.
     if (systemCodeOf(error) !== "EPIPE") throw error;
@@ -62,6 +62,7 @@ export function buildProgram(): Command {
     .version(packageVersion())
     .option("--root <dir>", "the project's folder; repeat it for several", (dir, dirs: string[] = []) => [...dirs, dir])
     .option("--format <format>", "text or json", "text")
+    .option("--no-daemon", "work in this process, and leave nothing running")
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError: (message, write) => write(printable(message)) })
     .showHelpAfterError("Add --help for usage and examples.")

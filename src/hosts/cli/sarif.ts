@@ -2,9 +2,9 @@ import { relative, resolve, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Finding, Hop } from "../../model/finding.js";
 import type { Result } from "../../model/result.js";
-import { isWithin } from "../../workspace/fence.js";
 import { packageVersion } from "../../workspace/package.js";
 import { checkoutAround } from "../../workspace/root.js";
+import { isWithin } from "../../workspace/within.js";
 
 const ROOT = "ROOT";
 const LEVELS = { error: "error", warning: "warning", info: "note" } as const;

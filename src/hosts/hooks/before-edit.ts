@@ -1,29 +1,25 @@
 // The one hook that needs the engine: works out what the host would write, and has it reviewed.
 import { existsSync } from "node:fs";
-import { Engine } from "../../engine/engine.js";
+import type { Engine } from "../../engine/engine.js";
 import { type Proposal, reviewEdit } from "../../guard/review.js";
-import type { Hook } from "./hook.js";
-import { rootsOf } from "./hook-roots.js";
+import type { Answers } from "../daemon/protocol.js";
+import type { HookCall } from "./event.js";
+import { type Hook, openHook } from "./open-hook.js";
 
-/** Gives the reason to stop the edit, or the note that the ledger could not hold for its result. */
-export async function beforeEdit(hook: Hook): Promise<{ stop?: string; note?: string }> {
+export async function beforeEdit(engine: Engine, call: HookCall, isLast: boolean): Promise<Answers["review"]> {
+  const hook = await openHook(call);
   const { dialect, ledger, file, callId } = hook;
-  const engine = new Engine({ roots: rootsOf(hook), lenient: true });
-  try {
-    const current = existsSync(file) ? engine.workspace.snapshot().tryRead(file) : undefined;
-    const outcome = current?.ok === false ? undefined : outcomeOf(hook, current?.value.text ?? "");
-    if (!outcome) return {};
-    // A hook cannot know whether the MCP server is on, so it offers the host's own read tool alone.
-    const host = { ledger, read: dialect.read, oneShot: true, toolName: () => undefined };
-    const verdict = await reviewEdit(engine, host, { path: file, ...outcome });
-    if (verdict.stop !== undefined) return verdict;
-    // The notes are worked out now, so that the hook after the edit need not load the engine.
-    const { entries, note } = await verdict.sequel();
-    ledger.hold(callId, { entries: [...verdict.written, ...entries], note });
-    return ledger.failure ? { note } : {};
-  } finally {
-    await engine.dispose();
-  }
+  const current = existsSync(file) ? engine.workspace.snapshot().tryRead(file) : undefined;
+  const outcome = current?.ok === false ? undefined : outcomeOf(hook, current?.value.text ?? "");
+  if (!outcome) return {};
+  // A hook cannot know whether the MCP server is on, so it offers the host's own read tool alone.
+  const host = { ledger, read: dialect.read, oneShot: true, isLast, toolName: () => undefined };
+  const verdict = await reviewEdit(engine, host, { path: file, ...outcome });
+  if (verdict.stop !== undefined) return { stop: verdict.stop };
+  // The notes are worked out now, so that the hook after the edit need not load the engine.
+  const { entries, note } = await verdict.sequel();
+  ledger.hold(callId, { entries: [...verdict.written, ...entries], note });
+  return ledger.failure ? { note } : {};
 }
 
 /** Undefined for a call that the host will refuse, and explain better. */

@@ -61,3 +61,15 @@ export interface Place {
   /** Those of `--root`. */
   roots: readonly string[];
 }
+
+export const HOOK_HOSTS = ["claude", "kimi"] as const;
+export type HookHost = (typeof HOOK_HOSTS)[number];
+
+/** One event as plain data, so that the daemon can answer it. */
+export interface HookCall extends Place {
+  host: HookHost;
+  event: HookEvent;
+  session: string;
+  /** False where the edit gate is off, so that the ledger stores no reads. */
+  keepsReads: boolean;
+}

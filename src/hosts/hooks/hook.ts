@@ -1,42 +1,27 @@
 // `sightline hook`. It runs around every read, so it bypasses the CLI and loads only what the event needs.
 import { linesOnDisk, resolveFrom } from "../../guard/ledger/files.js";
-import { Ledger } from "../../guard/ledger/ledger.js";
 import { fs, path } from "../../workspace/builtins.js";
 import { configFolder } from "../../workspace/folders.js";
 import { rootFromHost, worktreeAround } from "../../workspace/worktree.js";
-import type { Dialect, HookEvent, Place } from "./event.js";
-import { compactedAt, hasTranscript } from "./transcript.js";
+import type { HookCall, HookEvent, HookHost, Place } from "./event.js";
+import { type Hook, openHook } from "./open-hook.js";
+import { hasTranscript } from "./transcript.js";
 
 /** The one exit code that stops a tool call. A host goes on after any other. */
 const BLOCK = 2;
 const EXCERPT_TOOL = /(^|_)(explore|read_symbol|read_enclosing)$/;
 
-export const HOOK_HOSTS = ["claude", "kimi"] as const;
-export type HookHost = (typeof HOOK_HOSTS)[number];
-
-/** One event, with what every handler needs. */
-export interface Hook extends Place {
-  event: HookEvent;
-  dialect: Dialect;
-  ledger: Ledger;
-  callId: string;
-}
-
-/** Answers the event on standard input. `roots` are those of `--root`. */
-export async function runHook(host: HookHost, roots: readonly string[] = []): Promise<void> {
+/** Answers the event on standard input. `roots` and `daemon` come from `--root` and `--no-daemon`. */
+export async function runHook(host: HookHost, roots: readonly string[] = [], daemon = true): Promise<void> {
   try {
-    const { dialect } = await (host === "claude" ? import("./claude.js") : import("./kimi.js"));
     const event: HookEvent = JSON.parse(fs.readFileSync(0, "utf8"));
     if (!event.session_id) throw new Error("the event has no session_id");
     const cwd = event.cwd ?? process.cwd();
     const file = resolveFrom(cwd, event.tool_input?.file_path ?? event.tool_input?.path ?? "");
-    const options = {
-      keepsReads: await keepsReads({ cwd, file, roots }),
-      since: event.hook_event_name === "PreToolUse" ? compactedAt(event) : undefined,
-    };
-    const ledger = new Ledger({ host, session: event.session_id, agent: event.agent_id }, options);
-    const callId = `${event.tool_use_id ?? event.tool_call_id} ${file}`;
-    await answer({ event, dialect, ledger, cwd, file, callId, roots });
+    const place = { cwd, file, roots: roots.map((root) => path.resolve(root)) };
+    const call = { ...place, host, event, session: event.session_id, keepsReads: await keepsReads(place) };
+    if (event.hook_event_name === "PreToolUse") await beforeTool(call, daemon);
+    else await answer(await openHook(call));
   } catch (error) {
     const { messageOf } = await import("../../model/errors.js");
     process.stderr.write(`sightline hook: ${messageOf(error)}\n`);
@@ -55,12 +40,12 @@ async function keepsReads(place: Place): Promise<boolean> {
   const mayBeOff = [...files].some((file) =>
     /"edit"\s*:\s*"off"/.test(linesOnDisk(file).join("").replaceAll("\0", "")),
   );
-  return !mayBeOff || (await import("./hook-roots.js")).keepsReadsAt(place);
+  return !mayBeOff || (await import("./keeps-reads.js")).keepsReadsAt(place);
 }
 
 async function answer(hook: Hook): Promise<void> {
   const { event, ledger } = hook;
-  const { hook_event_name: name, source, tool_name: tool } = event;
+  const { hook_event_name: name, source } = event;
   if (name === "SessionStart") ledger.removeExpired();
   const isAgentKnown = event.agent_id || !(hook.dialect.sharesCompactionEvent && hasTranscript(event));
   const isCompaction = name === "PostCompact" || (name === "SessionStart" && source === "compact");
@@ -68,13 +53,16 @@ async function answer(hook: Hook): Promise<void> {
     ledger.reset();
   } else if (name === "PostToolUse") {
     await afterTool(hook);
-  } else if (name === "PreToolUse" && (tool === "Edit" || tool === "Write")) {
-    const { stop, note } = await (await import("./before-edit.js")).beforeEdit(hook);
-    addContext(name, note);
-    if (stop === undefined) return;
-    process.stderr.write(`${stop}\n`);
-    process.exitCode = BLOCK;
   }
+}
+
+async function beforeTool(call: HookCall, daemon: boolean): Promise<void> {
+  if (call.event.tool_name !== "Edit" && call.event.tool_name !== "Write") return;
+  const { stop, note } = await (await import("./ask-gates.js")).askGates(call, daemon);
+  addContext("PreToolUse", note);
+  if (stop === undefined) return;
+  process.stderr.write(`${stop}\n`);
+  process.exitCode = BLOCK;
 }
 
 function addContext(hookEventName: string, additionalContext: string | undefined): void {

@@ -6,15 +6,14 @@ import {
   Server,
   type ServerContext,
 } from "@modelcontextprotocol/server";
-import { type Progress, withCall } from "../../engine/call.js";
+import type { Progress } from "../../engine/call.js";
 import { messageOf, SightlineError } from "../../model/errors.js";
 import { checkedArguments } from "../../tools/call-arguments.js";
-import type { ToolListing } from "../../tools/catalogue.js";
+import { readCatalogue, type ToolListing } from "../../tools/catalogue.js";
 import { chooseTools, findTool, HOW_TO_EDIT } from "../../tools/choice.js";
-import { TOOLS } from "../../tools/registry.js";
 import { packageVersion } from "../../workspace/package.js";
 import { loadUserSettings } from "../../workspace/settings.js";
-import type { Engines } from "../engines.js";
+import type { Backend } from "../backend.js";
 import { annotationsOf, guidanceForAll } from "../guidance.js";
 import { progressText } from "../terminal.js";
 import { clientRootsOf, McpRoots } from "./roots.js";
@@ -36,16 +35,17 @@ const PURPOSE =
 
 /** What all connections share: the tools, the roots and the warm engines. */
 export class McpHost {
+  private readonly catalogue = readCatalogue();
   private readonly tools: ToolListing[];
   private readonly roots: McpRoots;
   private readonly indexing = new Set<string>();
 
   constructor(
-    private readonly engines: Engines,
+    private readonly backend: Backend,
     private readonly options: McpOptions,
   ) {
     const { tools, edit } = loadUserSettings();
-    this.tools = chooseTools(TOOLS, options.tools ?? tools, options.edit || edit);
+    this.tools = chooseTools(this.catalogue, options.tools ?? tools, options.edit || edit);
     this.roots = new McpRoots(options.roots);
     if (this.roots.named) this.beginIndex(this.roots.named).catch(logFailure);
   }
@@ -70,9 +70,7 @@ export class McpHost {
   private async beginIndex(roots: string[]): Promise<void> {
     if (!this.options.index || this.indexing.has(roots.join())) return;
     this.indexing.add(roots.join());
-    await withCall(this.engines.engineFor(roots), {}, (call) =>
-      call.engine.index.read(call, { patience: "glance" }, () => {}),
-    );
+    await this.backend.ask(roots, { kind: "prepare", question: { index: true } });
   }
 
   private async call(
@@ -82,23 +80,22 @@ export class McpHost {
   ): Promise<CallToolResult> {
     try {
       const isOff =
-        !this.tools.some(({ writes }) => writes) && TOOLS.some(({ name, writes }) => writes && name === params.name);
+        !this.tools.some(({ writes }) => writes) &&
+        this.catalogue.some(({ name, writes }) => writes && name === params.name);
       if (isOff) throw new SightlineError("refused", `${params.name} is off`, `To turn it on, ${HOW_TO_EDIT}.`);
       const tool = findTool(this.tools, params.name);
       const args = checkedArguments(tool, params.arguments);
       const roots = this.roots.choose(offered, args);
       this.beginIndex(roots).catch(logFailure);
-      const reply = await this.engines.call(roots, tool.name, args, {
-        signal: context.mcpReq.signal,
-        onProgress: progressSender(context),
-        toolName: (name) => this.tools.find((each) => each.name === name)?.name,
-      });
+      const question = { tool: tool.name, args, served: this.tools.map(({ name }) => name) };
+      const options = { signal: context.mcpReq.signal, onProgress: progressSender(context) };
+      const reply = await this.backend.ask(roots, { kind: "call", question }, options);
       // Text only: some hosts drop the text when structured content is present.
       const remarks = [this.roots.remarkOn(roots, args) ?? []].flat();
       const text =
         this.options.format === "json"
           ? JSON.stringify({ ...reply.result, notes: [...reply.result.notes, ...remarks] })
-          : [reply.text(), ...remarks.map((remark) => `note: ${remark}`)].join("\n");
+          : [reply.text, ...remarks.map((remark) => `note: ${remark}`)].join("\n");
       return { content: [{ type: "text", text }] };
     } catch (error) {
       context.mcpReq.signal.throwIfAborted();

@@ -11,10 +11,11 @@ import {
   type Server,
   type ServerContext,
 } from "@modelcontextprotocol/server";
-import { isWithin } from "../../workspace/fence.js";
 import { realRoot } from "../../workspace/root.js";
+import { isWithin } from "../../workspace/within.js";
 import { worktreeAround } from "../../workspace/worktree.js";
-import { absolutePathIn, namedRoots, projectAround, rootsFromSettings } from "../roots.js";
+import { absolutePathIn, namedRoots, projectAround } from "../roots.js";
+import { rootsFromSettings } from "../settings-roots.js";
 
 const ROOTS_WAIT_MS = 5_000;
 /** A Kimi plugin's server starts in the plugin's own folder, which is not the project. */

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import path from "node:path";
 import type { ModuleRules } from "../../languages/language.js";
-import { isWithin } from "../../workspace/fence.js";
+import { isWithin } from "../../workspace/within.js";
 
 export interface StrategyContext {
   rules: ModuleRules;

@@ -1,7 +1,7 @@
 import { buffer } from "node:stream/consumers";
 import type { Command } from "commander";
 import { messageOf, SightlineError } from "../../../model/errors.js";
-import { withOneShot } from "../answer.js";
+import { withOneShot } from "../one-shot.js";
 import { examples, formatOf } from "../options.js";
 import { printReply } from "../output.js";
 

@@ -3,8 +3,7 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 import { buffer } from "node:stream/consumers";
 import { type Command, Option } from "commander";
-import { withOneShot } from "../answer.js";
-import type { OneShot } from "../one-shot.js";
+import { type OneShot, withOneShot } from "../one-shot.js";
 import { examples, formatOf, integer, semanticOption } from "../options.js";
 import { printReply } from "../output.js";
 
@@ -89,11 +88,10 @@ export function moveCommand(program: Command): void {
     .option("--path <path>", "the file that holds the declaration")
     .addHelpText("after", examples("move turn.ts handlers/turn.ts", "move scheduleIdleReset idle.ts --dry-run"))
     .action((from: string, to: string, options: { path?: string }, command: Command) =>
-      change(command, "refactor", options.path ?? from, ({ typedPath, engine }) => {
-        const { fence } = engine.workspace;
+      change(command, "refactor", options.path ?? from, ({ typedPath, root }) => {
         const source = typedPath(options.path ?? from);
         const isSymbol =
-          options.path !== undefined || !(existsSync(path.resolve(fence.root, source)) || /[\\/]|\.\w+$/.test(from));
+          options.path !== undefined || !(existsSync(path.resolve(root, source)) || /[\\/]|\.\w+$/.test(from));
         // The destination does not exist yet, so it starts where the source does.
         const isFromHere = isSymbol && !options.path ? typedPath(".") !== "." : path.isAbsolute(source);
         const destination = isFromHere ? path.resolve(to) + (/[\\/]$/.test(to) ? "/" : "") : to;

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { Finding } from "../../../model/finding.js";
 import { count } from "../../../model/text.js";
 import type { Findings } from "../../../tools/diagnostics/index.js";
-import { withOneShot } from "../answer.js";
+import { withOneShot } from "../one-shot.js";
 import { examples, formatOf, words } from "../options.js";
 import { print, printJson } from "../output.js";
 
@@ -26,12 +26,12 @@ export function checkCommand(program: Command): void {
     .addHelpText("after", examples("check", "check index.ts --format sarif"))
     .action(async (paths: string[], { sources, info }: Options, command: Command) => {
       const format = formatOf(command, "sarif");
-      const { result, root } = await withOneShot(command, { paths }, async ({ call, typedPath, engine }) => {
+      const { result, root } = await withOneShot(command, { paths }, async ({ call, typedPath, root }) => {
         const args = { paths: paths.length > 0 ? paths.map(typedPath) : ["."], sources, limit: PAGE };
         const ask = async (offset: number) => (await call("diagnostics", { ...args, offset })).result as Findings;
         const all = await ask(0);
         for (let offset = PAGE; offset < all.total; offset += PAGE) all.findings.push(...(await ask(offset)).findings);
-        return { result: all, root: engine.workspace.root };
+        return { result: all, root };
       });
       const serious = result.findings.filter(({ severity }) => severity !== "info");
       const findings = info ? result.findings : serious;

@@ -1,6 +1,6 @@
 import { Argument, type Command } from "commander";
-import { HOOK_HOSTS, type HookHost, runHook } from "../../hooks/hook.js";
-import { examples, rootFlagsOf } from "../options.js";
+import { HOOK_HOSTS, type HookHost } from "../../hooks/event.js";
+import { examples, rootFlagsOf, usesDaemon } from "../options.js";
 
 /** For the help, and for a call with options. The plain call never gets as far as the CLI. */
 export function hookCommand(program: Command): void {
@@ -9,5 +9,8 @@ export function hookCommand(program: Command): void {
     .description("answer a host's hook event on standard input: check an edit, or note what was read")
     .addArgument(new Argument("<host>", "whose event it is").choices(HOOK_HOSTS))
     .addHelpText("after", examples("hook claude < event.json"))
-    .action((host: HookHost, _options: object, command: Command) => runHook(host, rootFlagsOf(command)));
+    .action(async (host: HookHost, _options: object, command: Command) => {
+      const { runHook } = await import("../../hooks/hook.js");
+      await runHook(host, rootFlagsOf(command), usesDaemon(command));
+    });
 }

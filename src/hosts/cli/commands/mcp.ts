@@ -1,5 +1,7 @@
 import type { Command } from "commander";
-import { examples, formatOf, integer, rootFlagsOf } from "../options.js";
+import { Backend } from "../../backend.js";
+import { rootsAt } from "../../roots.js";
+import { examples, formatOf, integer, rootFlagsOf, usesDaemon } from "../options.js";
 import { releasing } from "../signals.js";
 
 interface Options {
@@ -20,16 +22,17 @@ export function mcpCommand(program: Command): void {
     .addHelpText("after", examples("mcp --tools core", "mcp --root . --http 7337"))
     .action(async ({ http, ...options }: Options, command: Command) => {
       const [roots, format] = [rootFlagsOf(command), formatOf(command)];
-      const [{ Engines }, { warmUp }] = await Promise.all([import("../../engines.js"), import("../../mcp/warm-up.js")]);
-      const engines = new Engines();
+      const backend = new Backend(usesDaemon(command));
       const serve = async () => {
-        warmUp(engines, roots);
+        const likely = rootsAt(process.cwd(), roots);
+        // The engine starts while the protocol loads. What fails here fails again for the first call, which reports it.
+        if (likely) void Promise.allSettled([backend.ask(likely, { kind: "prepare", question: {} })]);
         const { McpHost } = await import("../../mcp/host.js");
-        const host = new McpHost(engines, { ...options, roots, format });
+        const host = new McpHost(backend, { ...options, roots, format });
         return http === undefined
           ? (await import("../../mcp/stdio.js")).serveOverStdio(host)
           : (await import("../../mcp/http.js")).serveOverHttp(host, http);
       };
-      await releasing(() => engines.dispose(), serve);
+      await releasing(() => backend.dispose(), serve);
     });
 }

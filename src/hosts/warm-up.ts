@@ -1,25 +1,20 @@
 // A server's first call waits longest for a parser, which can start while the rest of the server loads.
 import { readdirSync } from "node:fs";
 import path from "node:path";
-import type { Engine } from "../../engine/engine.js";
-import { groupBy } from "../../model/collections.js";
-import { SightlineError, systemCodeOf } from "../../model/errors.js";
-import type { Engines } from "../engines.js";
-import { rootsAt } from "../roots.js";
+import type { Engine } from "../engine/engine.js";
+import { groupBy } from "../model/collections.js";
+import { systemCodeOf } from "../model/errors.js";
 
 const SAMPLED_FOLDERS = 30;
 
 /** Starts a parser for the language that the first call is likeliest to need. */
-export function warmUp(engines: Engines, rootFlags: readonly string[]): void {
+export function warmUp(engine: Engine): void {
   try {
-    const roots = rootsAt(process.cwd(), rootFlags);
-    if (!roots) return;
-    const engine = engines.engineFor(roots);
     const language = commonestLanguage(engine);
     if (language) engine.syntax.prepare(language);
   } catch (error) {
-    // A bad root or setting is for the first call to report, and a closed folder only spoils the guess.
-    if (!(error instanceof SightlineError) && !systemCodeOf(error)) throw error;
+    // A closed folder only spoils the guess.
+    if (!systemCodeOf(error)) throw error;
   }
 }
 

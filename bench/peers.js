@@ -1,13 +1,14 @@
 // Runs Sightline beside its peers and prints medians and ratios. See docs/performance.md.
 import { parseArgs } from "node:util";
 import { explore, references, start, warm } from "./peers/calls.js";
+import { again, commands } from "./peers/commands.js";
 import { check, foreground, index } from "./peers/indexing.js";
 import { pi } from "./peers/pi-start.js";
 import { DEFAULT_PEERS_FOLDER, Stage } from "./peers/stage.js";
 import { conditionsOf, tableOf, writeFigures } from "./peers/table.js";
 import { hunt, outline, tools } from "./peers/tokens.js";
 
-const ROWS = { start, warm, explore, references, index, foreground, check, pi, tools, hunt, outline };
+const ROWS = { start, warm, commands, again, explore, references, index, foreground, check, pi, tools, hunt, outline };
 const USAGE = `Usage: npm run bench -- CORPUS [--large FOLDER] [--rows ${Object.keys(ROWS)}]
                         [--rounds N] [--peers FOLDER] [--write]`;
 

@@ -26,16 +26,26 @@ async function warmMedians(rounds, works) {
 }
 
 export async function start(stage) {
-  const [env, startLens] = [stage.freshEnv(), stage.piLens()];
+  const [seen, startLens] = [stage.freshEnv(), stage.piLens()];
+  const outlineIn = (env) => async () => report(await stage.sightline(stage.corpus, env));
   const works = [
-    async () => report(await stage.sightline(stage.corpus, env)),
+    outlineIn(undefined),
+    outlineIn(seen),
     async () => lensReport(await startLens()),
-    async () => read(await stage.sightline(stage.corpus, env)),
+    async () => read(await stage.sightline(stage.corpus)),
     async () => lensRead(await startLens()),
   ];
-  const [outline, lensOutline, body, lensBody] = await medians(stage.rounds, works, () => stage.closeAll());
+  await outlineIn(seen)();
+  await stage.closeAll();
+  const [outline, cached, lensOutline, body, lensBody] = await medians(stage.rounds, works, () => stage.closeAll());
+  const running = await stage.sightline(stage.corpus, seen);
+  await running.ask("workspace_index", { action: "build" });
+  await report(running, { semantic: "wait" });
+  const [shared] = await medians(stage.rounds, [outlineIn(seen)], () => stage.closeClients());
   return [
-    ratioLine("MCP start to first outline", outline, "pi-lens", lensOutline, 0.6),
+    ratioLine("MCP start to first outline, empty cache", outline, "pi-lens", lensOutline, 0.9),
+    ratioLine("The same on a project seen before, its engine running", shared, "pi-lens", lensOutline, 0.4),
+    ratioLine("The same, its engine stopped", cached, "pi-lens", lensOutline, 0.4),
     ratioLine("MCP start to first `read_enclosing`", body, "pi-lens", lensBody),
   ];
 }

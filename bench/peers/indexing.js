@@ -11,11 +11,18 @@ const PEAK_MEMORY = new URL("peak-memory.js", import.meta.url).href;
 const PARSE_TREE = fileURLToPath(new URL("parse-tree.js", import.meta.url));
 
 export async function index(stage) {
-  const alone = await coldIndex(stage, stage.copyOf(stage.large, /\.[cm]?ts$/));
+  const typescript = stage.copyOf(stage.large, /\.[cm]?ts$/);
+  const alone = await coldIndex(stage, typescript);
+  const search = () => stage.run(process.execPath, [SIGHTLINE, "search", "idle", "reset", "--root", typescript], {});
+  const [codegraph, searched] = await medians(stage.rounds, [stage.codegraph(typescript), search], () =>
+    stage.closeAll(),
+  );
   const whole = await coldIndex(stage, stage.large);
   return [
     ratioLine("Cold index of the TypeScript files, from spawn", alone.cold, "`ast-grep outline`", alone.outline, 4),
+    ratioLine("The same", alone.cold, "`codegraph init`", codegraph),
     limitLine("Its peak memory", alone.peak, "MB", 450),
+    ratioLine("First complete `sightline search`, empty cache", searched, "`ast-grep outline`", alone.outline, 2.5),
     ratioLine("Cold index of the whole tree, in all its languages", whole.cold, "`ast-grep outline`", whole.outline, 4),
     limitLine("Its peak memory", whole.peak, "MB", 450),
     ratioLine("Restart on the unchanged tree, from spawn", whole.restart, "`ast-grep outline`", whole.outline, 0.6),
@@ -25,7 +32,8 @@ export async function index(stage) {
 async function coldIndex(stage, cwd) {
   const peaks = [];
   let env;
-  const build = (flags) => stage.run(process.execPath, [...flags, SIGHTLINE, "index", "build"], { cwd, env });
+  const command = [SIGHTLINE, "index", "build", "--root", cwd, "--no-daemon"];
+  const build = (flags) => stage.run(process.execPath, [...flags, ...command], { cwd, env });
   const [cold, restart, outline] = await medians(stage.rounds, [
     async () => {
       env = stage.freshEnv();
@@ -60,7 +68,7 @@ export async function foreground(stage) {
 export async function check(stage) {
   const cwd = stage.corpus;
   const [checked, parsed] = await medians(stage.rounds, [
-    () => stage.run(process.execPath, [SIGHTLINE, "check"], { cwd, codes: [1] }),
+    () => stage.run(process.execPath, [SIGHTLINE, "check", "--no-daemon"], { cwd, codes: [1] }),
     () => stage.run(process.execPath, [PARSE_TREE], { cwd }),
   ]);
   return [ratioLine("`sightline check`, from spawn", checked, "a cold parse", parsed, 3)];

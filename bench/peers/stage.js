@@ -1,7 +1,17 @@
 // Starts the programs that are compared. Each gets a scratch home and none of the caller's environment but PATH.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, statSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { text } from "node:stream/consumers";
@@ -11,7 +21,7 @@ import { packagePath } from "../../dist/workspace/package.js";
 import { scratchFolder } from "../support.js";
 
 export const DEFAULT_PEERS_FOLDER = path.join(os.tmpdir(), "sightline-peers");
-const PEERS = { "pi-lens": "3.8.73", cclsp: "0.7.0" };
+const PEERS = { "pi-lens": "3.8.73", cclsp: "0.7.0", "@colbymchenry/codegraph": "1.6.1" };
 export const SIGHTLINE = packagePath("dist/bundle/sightline.cjs");
 /** The server that Sightline would pick, set up in the same way. It fetches no types. */
 export const LANGUAGE_SERVER = {
@@ -26,6 +36,7 @@ const CALL_MS = 300_000;
 export class Stage {
   #scratch = scratchFolder();
   #closers = [];
+  #environments = [];
 
   constructor({ corpus, large, peers, rounds }) {
     this.corpus = realpathSync(corpus);
@@ -37,7 +48,9 @@ export class Stage {
   /** Programs that share an environment share their caches. */
   freshEnv() {
     const home = mkdtempSync(path.join(this.#scratch, "home-"));
-    return { PATH: process.env.PATH, HOME: home, TMPDIR: home };
+    const env = { PATH: process.env.PATH, HOME: home, TMPDIR: home, SIGHTLINE_CACHE_DIR: path.join(home, "cache") };
+    this.#environments.push(env);
+    return env;
   }
 
   /** A project of those files of a tree whose paths match. */
@@ -73,9 +86,20 @@ export class Stage {
     return () => this.#serve([server], this.corpus, { ...env, CCLSP_CONFIG_PATH: config });
   }
 
+  /** Gives a function that indexes a tree from nothing. codegraph writes into it, so it must be a copy. */
+  codegraph(cwd) {
+    const program = this.#installed("@colbymchenry/codegraph", "npm-shim.js");
+    const quiet = { CODEGRAPH_TELEMETRY: "0", DO_NOT_TRACK: "1", CODEGRAPH_NO_DAEMON: "1", CODEGRAPH_NO_DOWNLOAD: "1" };
+    return async () => {
+      await this.run(process.execPath, [program, "init"], { cwd, env: { ...this.freshEnv(), ...quiet } });
+      rmSync(path.join(cwd, ".codegraph"), { recursive: true });
+    };
+  }
+
   /** Runs a program to its end. Gives its standard error, and its output if that is asked for. */
-  async run(program, args, { cwd, env = this.freshEnv(), codes = [0], output = "ignore" }) {
-    const child = spawn(program, args, { cwd, env, stdio: ["ignore", output, "pipe"] });
+  async run(program, args, { cwd, env = this.freshEnv(), codes = [0], output = "ignore", input }) {
+    const child = spawn(program, args, { cwd, env, stdio: [input ? "pipe" : "ignore", output, "pipe"] });
+    child.stdin?.end(input);
     const printed = [child.stdout, child.stderr].map((stream) => stream && text(stream));
     const [[code], stdout, stderr] = await Promise.all([once(child, "close"), ...printed]);
     if (!codes.includes(code)) throw new Error(`${program} ${args.join(" ")} ended with ${code}: ${stderr}`);
@@ -86,8 +110,18 @@ export class Stage {
     this.#closers.push(close);
   }
 
-  async closeAll() {
+  async closeClients() {
     await Promise.all(this.#closers.splice(0).map((close) => close()));
+  }
+
+  /** Also stops the shared engines. */
+  async closeAll() {
+    await this.closeClients();
+    for (const env of this.#environments) {
+      const records = path.join(env.SIGHTLINE_CACHE_DIR, "engines");
+      const isRunning = existsSync(records) && readdirSync(records).length > 0;
+      if (isRunning) await this.run(process.execPath, [SIGHTLINE, "stop", "--all"], { env });
+    }
   }
 
   #installed(name, file) {

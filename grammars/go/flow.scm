@@ -48,7 +48,7 @@
 (call_expression function: (_) @call.callee arguments: (_) @call.argument.each) @call
 (go_statement (call_expression function: (_) @call.argument arguments: (_) @call.argument.each) @call (#set! keyword go))
 (defer_statement (call_expression function: (_) @call.argument arguments: (_) @call.argument.each) @call (#set! keyword defer))
-(expression_statement (call_expression) @discard.value) @discard
+(expression_statement [(call_expression) (parenthesized_expression)] @discard.value) @discard
 (send_statement channel: (_) @call.receiver value: (_) @call.argument (#set! keyword "<-")) @call
 (variadic_argument (_) @spread.value) @spread
 
@@ -82,7 +82,7 @@
 (binary_expression left: (_) @test.operand operator: "!=" right: (_) @test.operand (#set! unequal)) @test
 (for_statement (range_clause !left)) @await
 ; Neither a deadline nor a look that does not block waits for a goroutine.
-((unary_expression operator: "<-" operand: (call_expression) @_signal) @await (#match? @_signal "^time\\.|[cC]tx\\.Done\\(") (#set! skip))
+((unary_expression operator: "<-" operand: (_) @_signal) @await (#match? @_signal "^\\(*time\\.|[cC]tx\\.Done\\(") (#set! skip))
 (select_statement (communication_case (receive_statement right: (_) @await)) (default_case) (#set! skip))
 
 (import_spec !name path: (_) @import.module (#set! local tail)) @import

@@ -48,7 +48,7 @@
 (keyword_argument name: (_) @argument.name value: (_) @argument.value) @argument
 (await (_) @await.value) @await
 (for_statement "async" right: (_) @await @await.value)
-(expression_statement . (list_comprehension body: (call) @discard.value) .) @discard
+(expression_statement . (list_comprehension body: [(call) (parenthesized_expression)] @discard.value) .) @discard
 (expression_statement . [(call) (boolean_operator) (conditional_expression) (parenthesized_expression)] @discard.value .) @discard
 
 ; Expressions that hand a value on

@@ -45,6 +45,7 @@ export function loadSettings(root: string, onProblem?: OnBadSettings): Settings 
     include: [...(user.include ?? []), ...(project.include ?? [])],
     deny: [...(user.deny ?? []), ...(project.deny ?? []).filter((glob) => !glob.startsWith("!"))],
     models: [...(user.models ?? []), ...(project.models ?? [])],
+    rules: { ...user.rules, ...project.rules },
     gates: stricterGates(user.gates, project.gates),
     limits: withinTimers(limitsOf(user, project)),
   };

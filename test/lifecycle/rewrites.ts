@@ -135,7 +135,7 @@ export const REWRITES = {
   "another layout": {
     languages: SCRIPTS,
     apply: ({ type, parent }) =>
-      ["(", ",", "."].includes(type) && !/ignore|disable/.test(parent.tree.rootNode.text) && `${type}\n`,
+      ["(", ",", "."].includes(type) && !/ignore|disable|webpack/.test(parent.tree.rootNode.text) && `${type}\n`,
   },
 };
 

@@ -6,6 +6,7 @@ import { TOP_LEVEL } from "../../syntax/flow-facts.js";
 import { Ending } from "../paths/ending.js";
 import { isIn } from "../paths/regions.js";
 import { withCallees } from "../summaries/call-graph.js";
+import { isContinuation } from "../summaries/promises.js";
 import { resolved } from "../values/definitions.js";
 import { callerOf, creatorOf, encloses, type FlowFile } from "../values/flow-file.js";
 import { type FunctionValue, type Invocation, isFunction, type LibraryCall } from "../values/graph.js";
@@ -82,9 +83,7 @@ export class Components {
     for (const hook of [...this.mountHooks, ...file.functions.filter((fn) => isHook(fn, "unmounts"))])
       append(this.hooks, this.homeOf(hook), hook);
     for (const { fact } of file.functions.filter(isRender)) remember(this.hooks, fact, () => []);
-    const continues = ({ incoming }: FunctionValue) =>
-      incoming.some(({ symbol }) => symbol?.model.effect === "continues");
-    const continuations = this.mountHooks.flatMap(({ fact }) => file.functionsIn(fact).filter(continues));
+    const continuations = this.mountHooks.flatMap(({ fact }) => file.functionsIn(fact).filter(isContinuation));
     this.mounting = withCallees([...this.mountHooks, ...continuations]);
   }
 

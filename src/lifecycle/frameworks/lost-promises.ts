@@ -1,11 +1,12 @@
 // JavaScript's promises that get no handler in time, and the libraries that drop what a callback gives.
 import { remember } from "../../model/collections.js";
 import { type CallFact, TOP_LEVEL } from "../../syntax/flow-facts.js";
+import { graphOf } from "../paths/builder.js";
 import type { Node } from "../paths/control-flow.js";
 import { unmetAt } from "../paths/obligation.js";
 import { isIn } from "../paths/regions.js";
 import type { Program } from "../program.js";
-import { derivedAt, isLeftAlone, parametersGiven, sinksOfPromise } from "../summaries/promises.js";
+import { derivedAt, isContinuation, isLeftAlone, parametersGiven, sinksOfPromise } from "../summaries/promises.js";
 import { holdsFor } from "../summaries/summary.js";
 import { stillHolds } from "../summaries/timing.js";
 import { accessPathOf, originOf } from "../values/definitions.js";
@@ -20,8 +21,15 @@ export function lossOf(site: CallSite): Loss | undefined {
   const { file, call } = site;
   if (call.usage !== "used") return call.usage === "discarded" ? { how: "dropped" } : undefined;
   const sinks = sinksOfPromise(site);
-  if (sinks.length + file.movesOfResult(call).length === 0 || sinks.some(({ event }) => event.fn !== call.fn))
-    return undefined;
+  if (sinks.length + file.movesOfResult(call).length === 0) return undefined;
+  const [captured] = sinks.filter(({ event }) => event.fn !== call.fn);
+  if (captured) {
+    // The callback of a `then` on something else runs too late to be its handler.
+    const { fact } = file.function(captured.event.fn);
+    const isLate = sinks.length === 1 && fact.parent === call.fn && isContinuation(file.function(captured.event.fn));
+    const [at] = isLate ? graphOf(callerOf(site)).nodesOf(fact) : [];
+    return at && { how: "late", at };
+  }
   const takers = sinks.filter((sink) => takesOver(site, sink));
   if (takers.length === 0) return { how: sinks.length === 0 ? "dropped" : "stored" };
   const events = new Set<unknown>(takers.map(({ event }) => event));
@@ -117,11 +125,14 @@ export function isKnownAsPromise(site: CallSite, program: Program): boolean {
 
 function promisesOf(file: FlowFile): string[] {
   if (file.language.lifecycle.dialect !== "javascript") return [];
-  const isContinued = (call: CallFact) =>
-    file.callsOn(call.results[0] ?? -1).some((next) => file.hasEffect(next, "continues"));
-  const awaited = file.flow.calls.filter(
-    (call) => (call.usage === "awaited" || (call.usage === "used" && isContinued(call))) && !file.isResolved(call),
-  );
+  const isPromised = (call: CallFact) =>
+    call.usage === "awaited" ||
+    (call.usage === "used" &&
+      (file.movesOfResult(call).length > 0 || file.callsOn(call.results[0] ?? -1).length > 0) &&
+      sinksOfPromise({ file, call }).some(
+        (sink) => !sink.isNested && (sink.kind === "await" || (sink.kind === "receiver" && derivedAt(file, sink))),
+      ));
+  const awaited = file.flow.calls.filter((call) => !file.isResolved(call) && isPromised(call));
   const declared = file.facts.units.filter(
     ({ fn, signature }) => fn === undefined && file.looksLike("pendingResults", signature),
   );

@@ -11,7 +11,7 @@ import type { Cancellations } from "../summaries/cancellations.js";
 import { holdsFor } from "../summaries/summary.js";
 import { detachment } from "../summaries/timing.js";
 import { stringOf } from "../values/constants.js";
-import { callerOf, type FlowFile } from "../values/flow-file.js";
+import { callerOf, encloses, type FlowFile } from "../values/flow-file.js";
 import { type FunctionValue, type Invocation, isFunction } from "../values/graph.js";
 import { hasLifetime, type UsesByFunction } from "../values/short-lived.js";
 
@@ -60,7 +60,7 @@ export class Teardown {
 
   /** A handler does it only for some of the ways to end, by what its event says. */
   private dependsOnReason(fn: FunctionValue, event: Event): boolean {
-    const reason = this.handlers.includes(fn) ? fn.fact.parameters[0]?.place : undefined;
+    const reason = this.handlers.find((handler) => encloses(handler, fn))?.fact.parameters[0]?.place;
     const tested = reason === undefined ? [] : conditionsAt(fn, event).flatMap((each) => placesTestedBy(fn.file, each));
     return tested.some((place) => fn.file.slotOf(place) === reason);
   }

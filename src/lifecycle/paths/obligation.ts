@@ -4,6 +4,7 @@ import { originOf } from "../values/definitions.js";
 import type { FunctionValue } from "../values/graph.js";
 import { factOf, feasibleAfter } from "./conditions.js";
 import type { Event, Node } from "./control-flow.js";
+import { offsetOf } from "./regions.js";
 import type { NodeTest } from "./search.js";
 
 export interface Obligation {
@@ -36,5 +37,5 @@ export function unmetAt(fn: FunctionValue, obligation: Obligation): Node | undef
 
 /** The line of the node that `unmetAt` gives. */
 export function lineOfExit({ file, fact }: FunctionValue, node: Node): number {
-  return file.lineAt(node.kind === "jump" || node.kind === "await" ? node.event.start : fact.end - 1);
+  return file.lineAt(node.event ? offsetOf(node.event) : fact.end - 1);
 }

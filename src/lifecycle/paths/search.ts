@@ -77,13 +77,6 @@ export function handlerOf(fn: FunctionValue, event: Event): Node | undefined {
 
 export const isCaught = (fn: FunctionValue, event: Event): boolean => handlerOf(fn, event) !== undefined;
 
-/** No path returns. */
-export function alwaysThrows(fn: FunctionValue): boolean {
-  if (fn.file.controls("throw", fn.id).length === 0) return false;
-  const { entry, exit } = graphOf(fn);
-  return !reachable([entry], evenOnError).has(exit);
-}
-
 /** The moves into a variable that can be the last before an event. `undefined` stands for its value on entry. */
 export function reachingDefinitions(fn: FunctionValue, place: PlaceId, event: Event): (Move | undefined)[] {
   if (!fn.file.movesInto(place).some((move) => move.fn === fn.id && move.kind !== "type")) return [undefined];

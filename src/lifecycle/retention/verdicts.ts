@@ -40,7 +40,7 @@ export function verdictsOn(analysis: Analysis): Verdict[] {
     const named = new Set<unknown>();
     return ranked.filter(({ exposure: { lifetime, subject, frame, use, event }, isDoubtful }) => {
       // The findings in a callback all point at it. A value that does not throw is wrong from where it is handed over.
-      const spot = isWrittenIn(frame, subject) ? (suspensionBefore(frame.fn, event) ?? frame.fn) : use;
+      const spot = isWrittenIn(frame, subject) ? (suspensionBefore(frame.fn, event) ?? subject.fn) : use;
       const parties = lifetime.throws ? [subject.fn, spot] : [frame.start.call];
       const isNew = parties.some((party) => !named.has(party)) && !(isDoubtful && named.has(use));
       for (const party of [...parties, use]) named.add(party);

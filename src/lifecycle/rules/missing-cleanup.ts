@@ -36,6 +36,8 @@ import { suspensionBefore } from "../paths/search.js";
 import type { Link } from "../retention/chain.js";
 import type { Report, Rule } from "../rule.js";
 import { withCallees } from "../summaries/call-graph.js";
+import { isContinuation } from "../summaries/promises.js";
+import { constantOf } from "../values/constants.js";
 import { calleeName, callerOf, encloses, type FlowFile } from "../values/flow-file.js";
 import type { FunctionValue, LibraryCall } from "../values/graph.js";
 import { isDropped, sinksOfResult, usageOf } from "../values/sinks.js";
@@ -91,7 +93,12 @@ const startsAnything = ({ allModelled }: FlowFile) =>
 function leakOf(start: LibraryCall, scene: Scene): Leak | undefined {
   const { file, call, symbol } = start;
   const [fn, name] = [callerOf(start), describeStart(start)];
-  if (symbol.model.scoped && fn.id !== TOP_LEVEL && suspensionBefore(fn, call) && isDropped(start))
+  if (
+    symbol.model.scoped &&
+    fn.id !== TOP_LEVEL &&
+    (isContinuation(fn) || suspensionBefore(fn, call)) &&
+    isDropped(start)
+  )
     return {
       problem: `${name} comes after an await, where it has no component, so nothing ends what it is for`,
       advice: "Call it before the first await.",
@@ -167,7 +174,9 @@ function ofEffect(start: LibraryCall, { components, releases }: Scene): Leak | u
   const cleanups = withCallees(cleanupsOf(hook));
   if (!stoppers.every((fn) => cleanups.has(fn) && encloses(hook, fn))) return undefined;
   const isMetBy = (node: Node) =>
-    (node.kind === "move" && node.event.kind === "return") ||
+    (node.kind === "move" &&
+      node.event.kind === "return" &&
+      constantOf(file, { start: 0, end: 0, place: node.event.from }) === undefined) ||
     (node.kind === "call" &&
       file.invocationsAt(node.event).some(({ symbol, target }) => !symbol && cleanups.has(target)));
   const exit = unmetAt(hook, { after: call, isMetBy, holders });

@@ -107,7 +107,7 @@ function lostIn(fn: FunctionValue, isInProcess: boolean, program: Program): Repo
       const isBranch = call !== rejection.cause && isWaitedForBeside(site);
       const problem =
         loss.how === "late"
-          ? `the promise of ${name} has no handler yet at the ${loss.at.kind === "await" ? "await" : "return"} on line ${lineOfExit(fn, loss.at)}, so nothing handles its rejection`
+          ? `the promise of ${name} has no handler yet at the ${["jump", "exit"].includes(loss.at.kind) ? "return" : "wait"} on line ${lineOfExit(fn, loss.at)}, so nothing handles its rejection`
           : `drops the promise of ${isBranch ? calleeName(site) : name}${isInTimer ? " in a timer" : ""}, so nothing handles its rejection`;
       const advice =
         loss.how === "late" ? "Wait for both with Promise.all, or add a catch at once." : "Await it, or add a catch.";

@@ -2,7 +2,9 @@
 import { remember } from "../../model/collections.js";
 import type { Await } from "../../syntax/control-facts.js";
 import type { CallFact, PlaceId } from "../../syntax/flow-facts.js";
-import { alwaysThrows, isCaught } from "../paths/search.js";
+import { graphOf } from "../paths/builder.js";
+import type { Node } from "../paths/control-flow.js";
+import { evenOnError, isCaught, reachable } from "../paths/search.js";
 import type { FlowFile } from "../values/flow-file.js";
 import { type CallSite, type FunctionValue, isFunction } from "../values/graph.js";
 import { type Sink, sinksOf, sinksOfResult } from "../values/sinks.js";
@@ -28,10 +30,20 @@ export function handlersAt({ file, call }: CallSite): FunctionValue[] | undefine
   return handling && (handling.subjects.at(-1)?.values.filter(isFunction) ?? []);
 }
 
+/** No path returns. */
+const alwaysThrows: (fn: FunctionValue) => boolean = holdsFor((fn) => {
+  const { entry, exit } = graphOf(fn);
+  const throws = (node: Node) => {
+    const targets = node.kind === "call" ? targetsOf({ file: fn.file, call: node.event }) : [];
+    return targets.length > 0 && targets.every((target) => !target.fact.async && alwaysThrows(target));
+  };
+  return !reachable([entry], (node) => (node.onThrow && throws(node) ? [node.onThrow] : evenOnError(node))).has(exit);
+});
+
 /** A handler that always throws only passes the error on. */
 export function stopsRejection(site: CallSite): boolean {
   const handlers = handlersAt(site);
-  return handlers !== undefined && !(handlers.length > 0 && handlers.every(alwaysThrows));
+  return handlers !== undefined && !(handlers.length > 0 && handlers.every((handler) => alwaysThrows(handler)));
 }
 
 /** The call that makes a new promise of the one in a sink: a `then` on it, or a `Promise.all` of it. */
@@ -130,3 +142,7 @@ export function isReturned(site: CallSite): boolean {
 export function awaitsFor(site: CallSite): Await[] {
   return sinksOfChain(site).flatMap((sink) => (sink.kind === "await" ? sink.event : []));
 }
+
+/** It is the callback of a `then` or the like, so all of it runs after a suspension. */
+export const isContinuation = ({ incoming }: FunctionValue): boolean =>
+  incoming.some(({ symbol }) => symbol?.model.effect === "continues");

@@ -6,10 +6,9 @@ import { isCaught, suspensionBefore } from "../paths/search.js";
 import { callerOf } from "../values/flow-file.js";
 import type { CallSite, FunctionValue, Invocation } from "../values/graph.js";
 import type { ShortLivedUse, UsesByFunction } from "../values/short-lived.js";
-import { usageOf } from "../values/sinks.js";
 import type { Context } from "../values/witness.js";
 import { withCallers } from "./call-graph.js";
-import { awaitsFor, hasHandler, isLeftAlone, targetsOf } from "./promises.js";
+import { awaitsFor, hasHandler, isLeftAlone, isReturned, targetsOf } from "./promises.js";
 import { holdsFor, Summary } from "./summary.js";
 import { detachment, stillHolds } from "./timing.js";
 
@@ -63,7 +62,7 @@ export function replacesScope(site: CallSite): boolean {
 }
 
 const replaces: (fn: FunctionValue) => boolean = holdsFor(({ file, id }) => {
-  const isWaitedFor = (call: CallFact) => ["awaited", "returned"].includes(usageOf({ file, call }));
+  const isWaitedFor = (call: CallFact) => isReturned({ file, call }) || awaitsFor({ file, call }).length > 0;
   return file.within(id, "calls").some((call) => replacesScope({ file, call }) && isWaitedFor(call));
 });
 

@@ -83,5 +83,5 @@ export const decorates = (call: CallFact, fn: Span): boolean => call.start === f
 export function declarationOf(file: FlowFile, place: PlaceId): string {
   const { at, initial } = file.place(place);
   const rest = file.code.text.slice(at, file.source.lines.endOf(file.lineAt(at)));
-  return initial ? file.textOf(initial) : rest.replace(/[,)].*/s, "");
+  return initial ? file.textOf(initial).replace(/^[(\s]+/, "") : rest.replace(/[,)].*/s, "");
 }

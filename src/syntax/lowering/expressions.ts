@@ -168,7 +168,7 @@ function argumentAt(call: Tag, span: Span, lowering: Lowering): Argument {
   const name = tag && keyword && !sameSpan(tag.part("value"), keyword) ? lowering.name(tag, keyword) : undefined;
   const written = (keyword && tag?.part("value")) ?? span;
   const value = lowering.value(call, span);
-  const { start, end } = value === undefined ? bareSpanOf(tag ?? call, written) : written;
+  const { start, end } = value === undefined ? bareSpanOf(call, written) : written;
   if (value !== undefined && tag?.kind === "spread")
     return { start, end, place: lowering.builder.field(value, ELEMENT, start), spread: true };
   if (tag?.kind !== "argument") return { start, end, place: value };

@@ -19,6 +19,7 @@ const LAYERS = [
   "rank",
   "guard",
   "change",
+  "impact",
   "tools",
   "hosts",
 ];

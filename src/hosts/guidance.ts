@@ -8,6 +8,7 @@ const GUIDANCE: Readonly<Record<string, string>> = {
     "Read one function or callback with $, by any name or handle that was printed, instead of the whole file.",
   read_enclosing: "For a line from a stack trace or a search hit, $ reads just the unit around it.",
   trace: "Use $ for callers, callees and where a callback ends up, and before changing a signature.",
+  impact: "After editing, call $ for the callers that broke and the tests to run.",
   edit_symbol: "Change a function or callback by its handle with $, several in one call; it reports new type errors.",
   refactor: "Rename a symbol, or move a file or declaration, with $ instead of editing each use.",
 };

@@ -1,6 +1,5 @@
 import { SightlineError } from "../model/errors.js";
-import { runProgram } from "../search/program.js";
-import { findProgram, searchPath } from "../workspace/programs.js";
+import { Git } from "../search/git.js";
 import type { Workspace } from "../workspace/workspace.js";
 
 const COMMITS = 1_000;
@@ -20,20 +19,13 @@ export class History {
 
   private async read(): Promise<Map<string, number>> {
     const changes = new Map<string, number>();
-    const git = findProgram("git", searchPath(this.workspace));
-    if (git === undefined) return changes;
     const signal = AbortSignal.timeout(LONGEST_WAIT_MS);
-    // A repository's own settings must start no program and no fetch.
+    const git = Git.at(this.workspace, this.workspace.root, signal);
+    // A repository's own settings must start no program.
     const quiet = ["--no-show-signature", "--no-ext-diff", "--no-textconv", "--no-renames", "--no-merges"];
-    const env = { ...process.env, GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "none" };
     try {
-      await runProgram(git, ["log", `-${COMMITS}`, "-z", "--format=", "--name-only", "--relative", ...quiet], {
-        cwd: this.workspace.root,
-        env,
-        signal,
-        separator: 0,
+      await git?.run(["log", `-${COMMITS}`, "-z", "--format=", "--name-only", "--relative", ...quiet], {
         onRecord: (record) => changes.set(record.toString(), (changes.get(record.toString()) ?? 0) + 1),
-        onErrorLine: () => {},
       });
     } catch (error) {
       if (!(error instanceof SightlineError) && !signal.aborted) throw error;

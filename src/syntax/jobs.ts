@@ -4,6 +4,7 @@ import type { Grammar } from "./grammar.js";
 import { summaryOf } from "./indexing/summarize.js";
 import { nodeTypes } from "./node-types.js";
 import { pack } from "./packed-facts.js";
+import { tokenize } from "./tokens.js";
 import { runQuery } from "./user-query.js";
 
 /** What a parser worker can do. Inputs and outputs are plain data. */
@@ -13,6 +14,7 @@ export const JOBS = {
   parseErrors,
   runQuery,
   summarize: (grammar: Grammar, text: string) => summaryOf(extract(grammar, text), grammar),
+  tokenize,
 } satisfies Record<string, (grammar: Grammar, input: never) => unknown>;
 
 export type JobName = keyof typeof JOBS;

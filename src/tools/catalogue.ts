@@ -16,6 +16,7 @@ export const CORE_TOOLS: readonly string[] = [
   "trace",
   "lsp_navigation",
   "diagnostics",
+  "impact",
 ];
 
 /** The registry's tools as the build wrote them down, so that a host can list them without loading the engine. */

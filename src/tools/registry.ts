@@ -11,6 +11,7 @@ import { findTool } from "./choice.js";
 import { withExpandedPaths } from "./common/glob-paths.js";
 import { diagnostics } from "./diagnostics/index.js";
 import { explore } from "./explore/explore.js";
+import { impact } from "./impact/impact.js";
 import { lspNavigation } from "./lsp-navigation/index.js";
 import { withWholePaths } from "./missing-path.js";
 import { moduleReport } from "./module-report/module-report.js";
@@ -40,6 +41,7 @@ export const TOOLS: readonly Tool[] = [
   trace,
   lspNavigation,
   diagnostics,
+  impact,
   // Structural search.
   astGrepSearch,
   astGrepOutline,

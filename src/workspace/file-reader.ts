@@ -89,7 +89,7 @@ export function headOf(absolute: string, bytes: number): Outcome<string> {
   }
 }
 
-function isBinary(text: string): boolean {
+export function isBinary(text: string): boolean {
   const head = text.slice(0, SNIFFED_CHARACTERS);
   return head.split("\0").length - 1 > head.length / 100;
 }

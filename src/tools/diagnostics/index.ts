@@ -1,4 +1,5 @@
 import { extname } from "node:path";
+import { changeSince } from "../../change/git/working-change.js";
 import type { Call } from "../../engine/call.js";
 import { describeChain } from "../../entries/describe.js";
 import { renderHits } from "../../entries/hits.js";
@@ -9,10 +10,11 @@ import { clip, count, oneLine } from "../../model/text.js";
 import { listFiles } from "../../search/ripgrep.js";
 import { namedFiles } from "../common/arguments.js";
 import { pageOf, renderListing } from "../common/paging.js";
-import { LIMIT, OFFSET, PATHS } from "../common/parameters.js";
+import { LIMIT, OFFSET, PATHS, TEXT } from "../common/parameters.js";
 import type { ArgumentsOf, Tool } from "../tool.js";
 import { hasLifecycleRules, lifecycleDiagnosis } from "./lifecycle.js";
 import { lspDiagnosis } from "./lsp.js";
+import { onlyNew } from "./only-new.js";
 import type { DiagnosticsSource } from "./source.js";
 import { syntaxDiagnosis } from "./syntax.js";
 
@@ -38,6 +40,7 @@ const parameters = {
   properties: {
     paths: { ...PATHS, minItems: 1 },
     sources: { type: "array", items: { type: "string", enum: SOURCE_NAMES }, minItems: 1 },
+    since: { ...TEXT, description: "Only those new since this git revision" },
     limit: LIMIT,
     offset: OFFSET,
   },
@@ -66,18 +69,28 @@ export const diagnostics: Tool<ArgumentsOf<typeof parameters>, Findings> = {
     // A file that no source would check is no gap, however large.
     const accept = (path: string) =>
       named.has(path) || !extname(path) || sources.some((name) => TAKES[name](call, path));
+    const change = args.since === undefined ? undefined : await changeSince(call, args.since);
     const listing = await listFiles(workspace, { paths: args.paths, accept, signal: call.signal });
     const reports = [];
     for (const source of sources) {
       const request = { files: listing.files, named, asked: args.sources !== undefined };
-      reports.push({ source, ...(await SOURCES[source](call, request)) });
+      const diagnose = change ? onlyNew(SOURCES[source], change) : SOURCES[source];
+      reports.push({ source, ...(await diagnose(call, request)) });
     }
     const all = reports.flatMap(({ findings }) => findings).sort(bySeverity);
-    const gaps = [...reports.flatMap((report) => report.gaps), ...listing.gaps];
+    // A file that is too large to list is no gap of a change that leaves it alone.
+    const isListingOld = change?.files.every(
+      ({ after, status, path }) => after || status === "removed" || !accept(path),
+    );
+    const gaps = [...reports.flatMap((report) => report.gaps), ...(isListingOld ? [] : listing.gaps)];
     const ran = reports.filter(({ checked }) => checked > 0);
     if (ran.length === 0 && gaps.length === 0) gaps.push("no file there has a grammar or a language server");
     const result: Findings = {
-      ...resultWith(gaps, [...reports.flatMap(({ remarks }) => remarks), ...listing.remarks]),
+      ...resultWith(gaps, [
+        ...reports.flatMap(({ remarks }) => remarks),
+        ...listing.remarks,
+        ...(change?.remarks ?? []),
+      ]),
       ...(ran.length === 0 && { status: "unavailable" }),
       findings: pageOf(all, args),
       total: all.length,

@@ -1,0 +1,115 @@
+// The uses that a change breaks and did not touch.
+import { passesByName } from "../guard/edit/signatures.js";
+import type { Confidence } from "../model/entry.js";
+import { isFirm, type Spot } from "../resolve/edge.js";
+import { isDistinctive } from "../resolve/linked-files.js";
+import { splitHandle } from "../syntax/handles.js";
+import { type Dangling, danglingImports, danglingUses, type Gone } from "./dangling.js";
+import { renamedParameters, type Side, type UnitChange } from "./diff/changed-units.js";
+import type { CodeChange } from "./diff/code-change.js";
+import type { Dependents } from "./reach/dependents.js";
+import type { Node } from "./reach/rules.js";
+import { nodeAt } from "./reach/sites.js";
+
+export interface Breakage extends Spot {
+  confidence: Confidence;
+  reason: string;
+}
+
+/** `seeds` has the code around each use that leads nowhere, and around each that may have led to what is gone. */
+export async function breakagesOf(dependents: Dependents, change: CodeChange) {
+  const { project } = dependents;
+  const breakages: Breakage[] = [];
+  const seeds: Node[] = [];
+  const add = (uses: readonly Dangling[], name: string, reason: string) => {
+    for (const { position, ...use } of uses) {
+      seeds.push(nodeAt(project, use.path, position));
+      if (use.confidence !== "name-only" || isDistinctive(name)) breakages.push({ ...use, reason });
+    }
+  };
+  for (const each of change.units) {
+    const { before, after } = each;
+    if (before && each.change === "signature" && after)
+      breakages.push(...(await callsToRecheck(dependents, change, before, after)));
+    if (before?.unit.category !== "symbol" || !["removed", "renamed"].includes(each.change)) continue;
+    add(danglingUses(project, goneOf(before)), before.unit.name, `${before.unit.handle} is ${fateOf(each)}`);
+  }
+  for (const { file, diff } of change.files) {
+    const home = file.before?.path ?? file.path;
+    const isAway = file.status === "removed" || file.status === "renamed";
+    if (isAway)
+      add(danglingImports(project, home), "", `${home} is ${file.status === "removed" ? "removed" : "moved"}`);
+    for (const name of new Set(diff?.unexported))
+      add(danglingUses(project, { home, name }), name, `${name} is no longer exported`);
+    for (const name of new Set(diff?.rebound)) {
+      const unbound = danglingUses(project, { home: file.path, name }).filter(
+        ({ path, line, column }) =>
+          path === file.path &&
+          project.files
+            .at(path)
+            ?.sites.some(
+              (site) =>
+                site[2] === line && site[3] === column && project.files.at(path)?.link(site[0]).kind === "global",
+            ),
+      );
+      add(unbound, name, `${name} is no longer imported`);
+    }
+  }
+  return { breakages, seeds };
+}
+
+function goneOf({ version, unit }: Side): Gone {
+  const parent = version.parentOf(unit);
+  return {
+    home: version.file.path,
+    name: unit.name,
+    owner: unit.owner ?? (parent?.role === "type" ? parent.name : undefined),
+  };
+}
+
+function fateOf({ before, after }: UnitChange): string {
+  if (!after) return "removed";
+  return after.unit.name === before?.unit.name
+    ? `moved to ${after.version.file.path}`
+    : `renamed to ${after.unit.name}`;
+}
+
+/** The calls that were written for the old signature. */
+async function callsToRecheck(
+  dependents: Dependents,
+  change: CodeChange,
+  before: Side,
+  after: Side,
+): Promise<Breakage[]> {
+  const { project } = dependents;
+  const { name, handle } = after.unit;
+  const target = project.index.targetOf(after.version.file.path, handle);
+  const renamed = renamedParameters(before, after);
+  if (!target || renamed?.length === 0) return [];
+  const reason = `${splitHandle(handle).path} has another signature`;
+  const calls = (await dependents.usesOf(target)).edges.filter(
+    (edge) => edge.usage === "call" && edge.basis !== "related method" && (isFirm(edge) || isDistinctive(name)),
+  );
+  const isUntouched = untouchedIn(change);
+  const broken: Breakage[] = [];
+  for (const { path, line, column, confidence } of calls) {
+    const source = project.sourceOf(path);
+    const facts = source && (await project.index.call.engine.syntax.factsOf(source));
+    if (!source) continue;
+    const at = source.lines.offsetAt({ line, column });
+    const end =
+      (facts?.ok && facts.value.flow.calls.find(({ nameAt }) => nameAt === at)?.end) || source.lines.endOf(line);
+    if (renamed && !passesByName(source.text.slice(at, end), renamed)) continue;
+    if (isUntouched(path, source.text.slice(at, end))) broken.push({ path, line, column, confidence, reason });
+  }
+  // Where overloads are told apart by their arguments, an old call now means none of them.
+  const lost = danglingUses(project, goneOf(before)).filter(({ confidence }) => confidence !== "name-only");
+  return [...broken, ...lost.map(({ position, ...use }) => ({ ...use, reason }))];
+}
+
+/** A call is untouched where its file had the same text, though the rest of its line may be new. */
+function untouchedIn({ files }: CodeChange): (path: string, call: string) => boolean {
+  const bare = (text: string) => text.replace(/\s+|,(?=\s*\))/g, "");
+  const earlier = new Map(files.map(({ file }) => [file.path, bare(file.before?.text ?? "")]));
+  return (path, call) => earlier.get(path)?.includes(bare(call)) ?? true;
+}

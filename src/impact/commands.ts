@@ -1,0 +1,181 @@
+// The commands that run some test files, by the runner of each.
+import { existsSync } from "node:fs";
+import path from "node:path";
+import { groupBy, itemAt } from "../model/collections.js";
+import { folderOf, type Project } from "./project.js";
+
+/** Past this many, a Go package's tests all run. */
+const MOST_NAMED_TESTS = 20;
+
+interface Runner {
+  /** Where the command runs. */
+  folder: string;
+  /** The tests with one key share a command. */
+  key: string;
+  words(tests: readonly string[]): string[];
+}
+
+const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
+export class Commands {
+  constructor(private readonly project: Project) {}
+
+  /** As a POSIX shell takes them, from the root. `unknown` has the tests whose runner is not known. */
+  for(tests: readonly string[]): { commands: string[]; unknown: string[] } {
+    const all = tests.map((test) => ({ test, runner: this.runnerOf(test) }));
+    const known = all.flatMap(({ test, runner }) => (runner ? [{ test, runner }] : []));
+    const commands = [...groupBy(known, ({ runner }) => `${runner.folder}\0${runner.key}`).values()].map((group) => {
+      const { folder, words } = itemAt(group, 0).runner;
+      const command = words(group.map(({ test }) => test))
+        .map(quoted)
+        .join(" ");
+      return folder === "." ? command : `(cd ${quoted(pathFrom(".", folder))} && ${command})`;
+    });
+    return { commands, unknown: all.flatMap(({ test, runner }) => (runner ? [] : [test])) };
+  }
+
+  private runnerOf(test: string): Runner | undefined {
+    const family = this.project.familyOf(test);
+    if (family === "ecmascript") return this.node(test);
+    if (family === "go") return this.go(test);
+    if (family === "rust") return this.cargo(test);
+    if (family !== "python") return /\.(java|kt|scala)$/.test(test) ? this.jvm(test) : undefined;
+    const folder = this.foldersWith(test, ["pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg"])[0] ?? ".";
+    return withPaths(folder, "pytest");
+  }
+
+  private node(test: string): Runner | undefined {
+    const packages = this.foldersWith(test, ["package.json"]);
+    const [nearest = "."] = packages;
+    const runners = [
+      { name: "vitest", module: "vitest", command: "npx vitest run" },
+      { name: "jest", module: "@jest/globals", command: "npx jest --runTestsByPath" },
+      { name: "mocha", module: "mocha", command: "npx mocha" },
+      { name: "ava", module: "ava", command: "npx ava" },
+      { name: "playwright test", module: "@playwright/test", command: "npx playwright test" },
+      { name: "bun test", module: "bun:test", command: "bun test" },
+      { name: "--test", module: "node:test", command: "node --test" },
+    ];
+    const imported = this.project.imports.imports.get(test)?.unresolved ?? [];
+    const manifests = packages.map((folder) => this.project.textOf(path.posix.join(folder, "package.json")));
+    const script = manifests.map((text) => /"test"\s*:\s*"(.*?)(?<!\\)"/.exec(text)?.[1]).find(Boolean) ?? "";
+    const configured = (name: string) =>
+      this.foldersWith(
+        test,
+        ["ts", "mts", "js", "mjs", "cjs", "json"].map((ending) => `${name}.config.${ending}`),
+      );
+    const runner =
+      runners.find(({ module }) => imported.includes(module)) ??
+      runners.find(({ name }) => script.split(/[\s&;]+/).includes(name)) ??
+      runners.find(({ name }) => configured(name).length > 0 || manifests.some((text) => text.includes(`"${name}":`)));
+    if (!runner) return undefined;
+    // The loaders that the project's own script needs.
+    const [, own = ""] = script.split(/\b(?:node|tsx|mocha)\b/);
+    const loaders = /node --test|mocha/.test(runner.command)
+      ? (own.match(/--(import|require|loader)[ =][\w@./-]+|--experimental-[\w-]+/g) ?? [])
+      : [];
+    const command =
+      runner.name === "--test" && /\btsx .*--test/.test(script) && loaders.length === 0
+        ? "npx tsx --test"
+        : runner.command;
+    const folder =
+      configured(runner.name)[0] ?? packages[manifests.findIndex((text) => text.includes(runner.name))] ?? nearest;
+    return withPaths(folder, [command, ...loaders].join(" "));
+  }
+
+  private go(test: string): Runner {
+    const folder = this.foldersWith(test, ["go.mod"])[0] ?? ".";
+    const namesIn = (file: string) =>
+      (this.project.files.at(file)?.units ?? []).flatMap(({ handle }) =>
+        /^(Test(?!Main$)|Example|Fuzz)\w*$/.test(handle) ? [handle] : [],
+      );
+    const words = (tests: readonly string[]) => {
+      const packages = [...new Set(tests.map(folderOf))];
+      const isWhole = [...this.project.tests].every(
+        (each) => !packages.includes(folderOf(each)) || tests.includes(each),
+      );
+      const names = [...new Set(tests.flatMap(namesIn))];
+      const only =
+        isWhole || names.length === 0 || names.length > MOST_NAMED_TESTS ? [] : ["-run", `^(${names.join("|")})$`];
+      return [
+        "go",
+        "test",
+        ...packages.map((each) => (each === folder ? "." : `./${path.posix.relative(folder, each)}`)),
+        ...only,
+      ];
+    };
+    return { folder, key: "go", words };
+  }
+
+  private cargo(test: string): Runner {
+    const folder = this.foldersWith(test, ["Cargo.toml"])[0] ?? ".";
+    const targetOf = (file: string) =>
+      /^tests\/([^/]+?)(\.rs|\/main\.rs)$/.exec(path.posix.relative(folder, file))?.[1];
+    if (targetOf(test)) {
+      return {
+        folder,
+        key: "integration",
+        words: (tests) => ["cargo", "test", ...tests.flatMap((each) => ["--test", targetOf(each) ?? ""])],
+      };
+    }
+    // A unit test's name starts with the path of its module.
+    const moduleOf = (file: string) =>
+      /^src\/(?!bin\/|lib\.rs|main\.rs)(.*?)(\/mod)?\.rs$/.exec(path.posix.relative(folder, file))?.[1];
+    const words = (tests: readonly string[]) => {
+      const modules = tests.map(moduleOf);
+      const filters = modules.every(Boolean) ? modules.map((each) => `${each?.replaceAll("/", "::")}::`) : [];
+      return ["cargo", "test", ...(filters.length > 0 ? ["--", ...filters] : [])];
+    };
+    return { folder, key: "unit", words };
+  }
+
+  private jvm(test: string): Runner | undefined {
+    const classOf = (file: string) => path.posix.basename(file).replace(/\.\w+$/, "");
+    const wrapper = (folder: string, name: string, otherwise: string) =>
+      this.has(folder, name) ? `./${name}` : otherwise;
+    const maven = this.foldersWith(test, ["pom.xml"]).at(-1);
+    if (maven !== undefined) {
+      const options = ["test", "-Dsurefire.failIfNoSpecifiedTests=false"];
+      const words = (tests: readonly string[]) => [
+        wrapper(maven, "mvnw", "mvn"),
+        ...options,
+        `-Dtest=${tests.map(classOf).join(",")}`,
+      ];
+      return { folder: maven, key: "maven", words };
+    }
+    const [module] = this.foldersWith(test, ["build.gradle", "build.gradle.kts"]);
+    if (module === undefined) return undefined;
+    const folder = this.foldersWith(test, ["settings.gradle", "settings.gradle.kts"])[0] ?? module;
+    const task = ["", ...path.posix.relative(folder, module).split("/").filter(Boolean), "test"].join(":");
+    const words = (tests: readonly string[]) => [
+      wrapper(folder, "gradlew", "gradle"),
+      task,
+      ...tests.flatMap((each) => ["--tests", classOf(each)]),
+    ];
+    return { folder, key: task, words };
+  }
+
+  /** The folders above a file that hold one of some names, nearest first. */
+  private foldersWith(file: string, names: readonly string[]): string[] {
+    const folders: string[] = [];
+    for (let at = file; folderOf(at) !== at; at = folderOf(at)) folders.push(folderOf(at));
+    return folders.filter((folder) => names.some((name) => this.has(folder, name)));
+  }
+
+  private has(folder: string, name: string): boolean {
+    const { fence, root } = this.project.index.call.engine.workspace;
+    const absolute = path.resolve(root, folder, name);
+    return fence.contains(absolute) && existsSync(absolute);
+  }
+}
+
+/** A path that starts with a dash would be taken for an option. */
+const pathFrom = (folder: string, file: string) => path.posix.relative(folder, file).replace(/^[-@]/, "./$&");
+
+function withPaths(folder: string, command: string): Runner {
+  return {
+    folder,
+    key: command,
+    words: (tests) => [...command.split(" "), ...tests.map((test) => pathFrom(folder, test))],
+  };
+}

@@ -1,0 +1,141 @@
+// What differs between two versions of a file, unit by unit.
+import { compatibleRenames } from "../../guard/edit/signatures.js";
+import { withoutLayout } from "../../guard/ledger/fingerprint.js";
+import { groupBy, without } from "../../model/collections.js";
+import { holds } from "../../model/lines.js";
+import type { Unit } from "../../syntax/facts.js";
+import { splitHandle } from "../../syntax/handles.js";
+import type { Version } from "./version.js";
+
+export type ChangeKind = "added" | "removed" | "renamed" | "modified" | "signature";
+
+export interface Side {
+  version: Version;
+  unit: Unit;
+}
+
+export interface UnitChange {
+  change: ChangeKind;
+  before?: Side;
+  after?: Side;
+  /** For an added or removed unit, its code without its name. */
+  anonymous?: string;
+}
+
+export interface FileDiff {
+  units: UnitChange[];
+  /** Code outside every unit differs. */
+  isTopChanged: boolean;
+  /** The names that an import now binds to something else, or to nothing. */
+  rebound: string[];
+  /** The names that other files can no longer take from it. */
+  unexported: string[];
+}
+
+export function diffOf(before: Version | undefined, after: Version | undefined): FileDiff {
+  const pairs = matched(before?.facts.units ?? [], after?.facts.units ?? []);
+  const [oldUnits, newUnits] = [listed(before, new Set(pairs.values())), listed(after, new Set(pairs.keys()))];
+  const [oldCode, newCode] = [before?.codeOf(oldUnits), after?.codeOf(newUnits)];
+  const units: UnitChange[] = [];
+  for (const unit of newUnits) {
+    const old = pairs.get(unit);
+    const now = after && { version: after, unit };
+    if (!old || !before) units.push({ change: "added", after: now, anonymous: withoutName(unit, newCode?.get(unit)) });
+    else if (oldCode?.get(old) !== newCode?.get(unit)) {
+      const change = hasOtherSignature(old, unit) ? "signature" : "modified";
+      units.push({ change, before: { version: before, unit: old }, after: now });
+    }
+  }
+  const kept = new Set(pairs.values());
+  for (const unit of oldUnits) {
+    if (!before || kept.has(unit)) continue;
+    units.push({
+      change: "removed",
+      before: { version: before, unit },
+      anonymous: withoutName(unit, oldCode?.get(unit)),
+    });
+  }
+  const [oldBindings, newBindings] = [before?.bindings ?? [], after?.bindings ?? []];
+  const gone = without(oldBindings, newBindings, ({ key }) => key);
+  const come = without(newBindings, oldBindings, ({ key }) => key);
+  const passedOn = gone.filter(({ isPassedOn }) => isPassedOn);
+  const exports = new Set(after?.exports);
+  const isTopChanged =
+    (oldCode?.get(undefined) ?? "") !== (newCode?.get(undefined) ?? "") ||
+    passedOn.length > 0 ||
+    [...gone, ...come].some(({ isOpaque }) => isOpaque);
+  return {
+    units,
+    isTopChanged,
+    rebound: [...gone, ...come].map(({ local }) => local),
+    unexported: [
+      ...(before?.exports.filter((name) => !exports.has(name)) ?? []),
+      ...passedOn.map(({ local }) => local),
+    ],
+  };
+}
+
+/** From each new unit to its old self. A twin's handle changes with its text, so twins that are left pair in order. */
+function matched(before: readonly Unit[], after: readonly Unit[]): Map<Unit, Unit> {
+  const pairs = new Map<Unit, Unit>();
+  const isCandidate = ({ category, minor }: Unit) => category === "symbol" || (category === "callback" && !minor);
+  let left = before.filter(isCandidate);
+  const pathOf = ({ handle }: Unit) => splitHandle(handle).path;
+  for (const keyOf of [({ handle }: Unit) => handle, (unit: Unit) => `${pathOf(unit)} ${unit.signature}`, pathOf]) {
+    const groups = groupBy(left, keyOf);
+    for (const unit of after.filter((each) => isCandidate(each) && !pairs.has(each))) {
+      const old = groups.get(keyOf(unit))?.shift();
+      if (old) pairs.set(unit, old);
+    }
+    left = [...groups.values()].flat().sort((a, b) => a.start - b.start);
+  }
+  return pairs;
+}
+
+/** The units on both sides, and the outermost of the others. One that comes or goes inside a function only changes that. */
+function listed(version: Version | undefined, paired: ReadonlySet<Unit>): Set<Unit> {
+  const isOutermost = (unit: Unit) => {
+    for (let parent = version?.parentOf(unit); parent; parent = version?.parentOf(parent)) {
+      if (parent.category !== "region" && (parent.role !== "type" || !paired.has(parent))) return false;
+    }
+    return unit.category === "symbol" || (unit.category === "callback" && !unit.minor);
+  };
+  return new Set(version?.facts.units.filter((unit) => paired.has(unit) || isOutermost(unit)));
+}
+
+function withoutName({ name, category }: Unit, code = ""): string | undefined {
+  return category === "symbol"
+    ? code
+        .split(" ")
+        .map((token) => (token === name ? "" : token))
+        .join(" ")
+    : undefined;
+}
+
+function hasOtherSignature(old: Unit, now: Unit): boolean {
+  const isCallable = now.category === "symbol" && now.role !== "type" && now.role !== "value";
+  return isCallable && withoutLayout(old.signature ?? "") !== withoutLayout(now.signature ?? "");
+}
+
+/** A removed unit and an added one with the same code are one, under another name or in another file. */
+export function withRenames(changes: readonly UnitChange[]): UnitChange[] {
+  const removed = groupBy(
+    changes.filter(({ change, anonymous }) => change === "removed" && anonymous),
+    ({ anonymous }) => anonymous,
+  );
+  const outcomes = new Map<UnitChange, UnitChange[]>();
+  for (const added of changes.filter(({ change }) => change === "added")) {
+    const isKin = ({ before }: UnitChange) =>
+      before?.unit.name === added.after?.unit.name || before?.version.file.path === added.after?.version.file.path;
+    const old = removed.get(added.anonymous)?.find((each) => !outcomes.has(each) && isKin(each));
+    if (old) outcomes.set(added, [{ change: "renamed", before: old.before, after: added.after }]).set(old, []);
+  }
+  return changes.flatMap((each) => outcomes.get(each) ?? [each]);
+}
+
+/** Undefined where any call may break. Else the parameters that were renamed, which break the calls that name them. */
+export function renamedParameters({ version, unit }: Side, after: Side): string[] | undefined {
+  const parameters = version.facts.flow.places.filter(({ kind, at }) => kind === "parameter" && holds(unit, at));
+  const isParameter = (word: string) => parameters.some(({ name }) => name === word);
+  return compatibleRenames(unit.signature ?? "", after.unit.signature ?? "", unit.name, isParameter);
+}

@@ -1,0 +1,50 @@
+// When the code at a site runs.
+import type { Edge, Spot } from "../../resolve/edge.js";
+import type { Unit } from "../../syntax/facts.js";
+import { NO_UNIT } from "../../syntax/indexing/sites.js";
+import type { Project } from "../project.js";
+import type { Node } from "./rules.js";
+
+/** It only groups definitions, and nothing is made of it. */
+export const isGroup = ({ category, kind }: Unit): boolean =>
+  category === "region" || kind === "namespace" || kind === "module";
+
+/** The function around a unit or else the file's top level, whose run defines the unit. */
+export function definerOf(project: Project, { path, position }: Node): Node {
+  const units = project.files.at(path)?.units ?? [];
+  let at = units[position]?.parent;
+  while (at !== undefined && units[at]?.fn === undefined) at = units[at]?.parent;
+  return { path, position: at ?? NO_UNIT };
+}
+
+/** The unit that a position stands for as a node. */
+export function nodeAt(project: Project, path: string, position: number): Node {
+  const units = project.files.at(path)?.units ?? [];
+  let at: number | undefined = position;
+  for (let unit = units[at]; unit && (unit.minor || isGroup(unit)); unit = units[at ?? NO_UNIT]) at = unit.parent;
+  return { path, position: at ?? NO_UNIT };
+}
+
+export function nodeAround(project: Project, { path, line }: Spot): Node {
+  const site = project.files.at(path)?.sites.find((each) => each[2] === line);
+  return nodeAt(project, path, site?.[4] ?? NO_UNIT);
+}
+
+/**
+ * What must be reached for an edge to be taken. That is mostly the unit around it. But a decorator, and a call in a
+ * constant's initializer or a class's body, run when their file loads, whether or not anything uses the result.
+ */
+export function runnerOf(project: Project, edge: Edge): Node {
+  const node = nodeAt(project, edge.path, edge.site[4]);
+  const file = project.files.at(edge.path);
+  const unit = file?.units[node.position];
+  if (!file || !unit) return node;
+  if (unit.decorators && (project.sourceOf(edge.path)?.lines.offsetAt(edge) ?? unit.end) < unit.nameAt) {
+    return definerOf(project, node);
+  }
+  if (unit.fn !== undefined) return node;
+  const { before } = project.around(edge, edge.name);
+  const isCalled = edge.usage === "call" || project.conventionsOf(edge.path).immediateCall?.test(before) === true;
+  const isEager = unit.role !== "type" || file.language.scopes.classBodyScope || /\b(static|extends)\b/.test(before);
+  return isCalled && isEager ? definerOf(project, node) : node;
+}

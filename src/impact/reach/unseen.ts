@@ -1,0 +1,190 @@
+// The ways in which a unit runs with no code that names it: conventions, decorators, reflection and libraries.
+import { remember } from "../../model/collections.js";
+import type { Spot } from "../../resolve/edge.js";
+import { isDistinctive } from "../../resolve/linked-files.js";
+import { isModule, targetsOf } from "../../resolve/values.js";
+import type { Unit } from "../../syntax/facts.js";
+import { nameOfLink } from "../../syntax/indexing/links.js";
+import { folderOf, isBelow, type Project } from "../project.js";
+import type { Loading } from "./loading.js";
+import { COST, guessFrom, type Node, type Rule, topOf } from "./rules.js";
+import { definerOf, nodeAround, nodeAt } from "./sites.js";
+
+export interface Subject {
+  node: Node;
+  unit: Unit;
+  /** For a method, the types of which one must be made. */
+  owners: Node[];
+  /** Whether any code names it. */
+  isUsed: boolean;
+  /** The strings that spell its name. */
+  strings: readonly Spot[];
+}
+
+export class Unseen {
+  private readonly wholeUses = new Map<string, { from: Node; isEnumerated: boolean }[]>();
+  #generatedWords?: Set<string>;
+
+  constructor(
+    private readonly project: Project,
+    private readonly loading: Loading,
+  ) {}
+
+  rulesFor(subject: Subject): Rule[] {
+    const isMember = this.project.edges.resolver.isMethod(subject.node);
+    return [
+      ...this.byDecorator(subject),
+      ...this.bySpelling(subject, isMember),
+      ...(isMember ? this.onInstance(subject) : this.inModule(subject)),
+    ];
+  }
+
+  private holdersOf({ node, owners }: Subject): Node[] {
+    return owners.length > 0 ? owners : [definerOf(this.project, node)];
+  }
+
+  private byDecorator(subject: Subject): Rule[] {
+    const { node, unit, isUsed } = subject;
+    const { fixture, plainDecorator } = this.project.conventionsOf(node.path);
+    const decorators = unit.decorators?.filter((each) => !plainDecorator?.test(each)) ?? [];
+    const asFixture = decorators.find((each) => fixture?.test(each));
+    if (asFixture) return this.asFixture(subject, asFixture);
+    // `@app.route(…)` hands the function to `app`. A bare decorator on a function with callers mostly wraps it.
+    if (!decorators.some((each) => !isUsed || /^@\w+\./.test(each))) return [];
+    const holders = isUsed ? this.holdersOf(subject) : [definerOf(this.project, node)];
+    return holders.map((from) => ({ from, cost: COST.implicit }));
+  }
+
+  private asFixture({ node, unit }: Subject, decorator: string): Rule[] {
+    const { project } = this;
+    const [, name = unit.name] = /\bname\s*=\s*["'](\w+)/.exec(decorator) ?? [];
+    const folder = project.conventionsOf(node.path).folderSetup?.test(node.path) ? folderOf(node.path) : ".";
+    if (/\bautouse\s*=\s*True/.test(decorator)) return [{ from: topOf(node.path), cost: COST.exact }];
+    if (project.tests.has(node.path) && project.imports.importersOf(node.path).length === 0) return [];
+    const parameter = new RegExp(`[(,]\\s*${name}\\b`);
+    const users = [...project.languages.keys()].filter(
+      (file) => isBelow(folder, file) && project.roleOf(file) === "test" && project.textOf(file).includes(name),
+    );
+    return users.flatMap((path) => {
+      const units = project.files.at(path)?.units ?? [];
+      const asking = units.flatMap(({ signature = "" }, position) => (parameter.test(signature) ? [position] : []));
+      const isQuoted = new RegExp(`["']${name}["']`).test(project.textOf(path));
+      const nodes = asking.map((position) => nodeAt(project, path, position));
+      return (isQuoted ? [...nodes, topOf(path)] : nodes).map((from) => ({ from, cost: COST.exact }));
+    });
+  }
+
+  /** A string that spells the name, or the start of it, as in `getattr(self, "visit_" + kind)`. */
+  private bySpelling(subject: Subject, isMember: boolean): Rule[] {
+    const { project } = this;
+    const { node, unit, isUsed, strings } = subject;
+    const starts = [...unit.name.matchAll(/(?<=[a-z])(_|(?=[A-Z]))/g)]
+      .map(({ 0: joint, index }) => unit.name.slice(0, index + joint.length))
+      .filter((start) => start.endsWith("_") || (!isUsed && isMember));
+    const pieces = starts.flatMap((start) =>
+      project.files.store.filesMentioning(start).flatMap(({ path }) => {
+        const file = project.files.at(path);
+        const sites = file?.sites.filter(([place]) => nameOfLink(file.link(place)) === start) ?? [];
+        return sites
+          .map(([, , line, column]) => ({ path, line, column }))
+          .filter((spot) => /^(\$?\{|%s|["'`]\s*\+)/.test(project.around(spot, start).after));
+      }),
+    );
+    const spots = [...(isMember || !isUsed || isDistinctive(unit.name) ? strings : []), ...pieces];
+    const holders = isMember ? this.holdersOf(subject) : [undefined];
+    const rules = spots.flatMap((spot) =>
+      holders.map((needs): Rule => ({ from: nodeAround(project, spot), needs, cost: COST.string })),
+    );
+    if (!this.generatedWords.has(unit.name) || project.files.at(node.path)?.isInFunction(node.position)) return rules;
+    return [...rules, ...this.holdersOf(subject).map((from) => guessFrom(from, `generated code names ${unit.name}`))];
+  }
+
+  private onInstance(subject: Subject): Rule[] {
+    const { project } = this;
+    const { node, unit, isUsed, owners } = subject;
+    const { implicitMethod, subclassHook, reflection } = project.conventionsOf(node.path);
+    const { hierarchy } = project.edges;
+    const holders = this.holdersOf(subject);
+    if (subclassHook?.test(unit.name)) return [{ from: definerOf(project, node), cost: COST.implicit }];
+    if (unit.isConstructor || unit.kind === "destructor" || implicitMethod?.test(unit.name)) {
+      return holders.map((from) => ({ from, cost: unit.isConstructor ? COST.likely : COST.implicit }));
+    }
+    // Which methods a library's base class calls is not known.
+    const isPrivate = /^(#|__)/.test(unit.name) || /\bprivate\b/.test(unit.signature ?? "");
+    if (!isPrivate && hierarchy.outsideBasesAround(node).some((base) => !INERT_BASE.test(base))) {
+      return holders.map((from) => ({ from, cost: COST.string }));
+    }
+    if (isUsed || !owners.some((owner) => this.lineageMatches(owner, reflection))) return [];
+    return holders.map((from) => guessFrom(from, `the type of ${unit.handle} calls methods by computed names`));
+  }
+
+  private inModule({ node, unit, isUsed }: Subject): Rule[] {
+    const { project } = this;
+    const { runAtLoad, subclassRegistry, program } = project.conventionsOf(node.path);
+    const top = topOf(node.path);
+    if (unit.fn !== undefined && runAtLoad?.test(unit.name)) return [{ from: top, cost: COST.implicit }];
+    const isFound = unit.role === "type" && !isUsed && this.lineageMatches(node, subclassRegistry);
+    const found = isFound ? [guessFrom(top, `a base of ${unit.handle} finds its subclasses`)] : [];
+    const isMain = unit.name === "main" && program?.test(project.textOf(node.path));
+    if (!unit.exported && !isMain) return found;
+    const whole = this.wholeUsesOf(node.path).filter(({ isEnumerated }) => isEnumerated || !isUsed);
+    return [
+      ...found,
+      ...whole.map(({ from }) => guessFrom(from, `${from.path} takes the module ${node.path} as a whole`)),
+      ...this.loading.hiddenLoaders(node.path),
+    ];
+  }
+
+  /** Where a module is indexed, enumerated or passed on, so that any of its exports may be taken. */
+  private wholeUsesOf(module: string) {
+    return remember(this.wholeUses, module, () => {
+      const { project } = this;
+      const { imports, edges } = project;
+      const { enumeration, packageFile } = project.conventionsOf(module);
+      const passesOn = (path: string) => packageFile?.test(path) || /^export \* from/m.test(project.textOf(path));
+      const modules = new Set([module]);
+      for (const each of modules) for (const path of imports.importersOf(each)) if (passesOn(path)) modules.add(path);
+      return [...new Set([...modules].flatMap((each) => imports.importersOf(each)))].flatMap((path) => {
+        const file = project.files.at(path);
+        return (file?.sites ?? []).flatMap(([place, usage, line, column, unit]) => {
+          const { kind, name = "" } = file?.link(place) ?? {};
+          if (!file || usage !== "read" || (kind !== "import" && kind !== "module")) return [];
+          const { before, after } = project.around({ path, line, column }, name);
+          if (/^\??\.\w/.test(after)) return [];
+          const isEnumerated =
+            after.startsWith("[") || (enumeration?.test(before) === true && !/^,\s*["']\w+["']/.test(after));
+          if (!isEnumerated && !(/[(,]\s*$/.test(before) && /^\s*\)/.test(after))) return [];
+          const values = edges.resolver.evaluator.valuesOf(file, place).filter(isModule);
+          const isIt = values.some((value) => value.module.paths.some((each) => modules.has(each)));
+          return isIt ? [{ from: nodeAt(project, path, unit), isEnumerated }] : [];
+        });
+      });
+    });
+  }
+
+  /** Whether the text of a type, or of one that it derives from, has a pattern. */
+  private lineageMatches(type: Node, pattern: RegExp | undefined): boolean {
+    const { edges, files } = this.project;
+    const lineage = pattern ? edges.resolver.asType(type).flatMap((each) => edges.hierarchy.lineageOf(each)) : [];
+    return lineage.flatMap(targetsOf).some((each) => {
+      const unit = files.unitOf(each);
+      return pattern?.test(this.project.textOf(each.path).slice(unit?.start, unit?.end));
+    });
+  }
+
+  /** The index leaves generated files out, yet they call code, as a gRPC stub calls its handlers. */
+  private get generatedWords(): Set<string> {
+    const { project } = this;
+    this.#generatedWords ??= new Set(
+      project.files.store
+        .skipped("generated")
+        .filter(({ path }) => project.isCode(path) && !/(^|\/)(dist|build)\//.test(path))
+        .flatMap(({ path }) => project.textOf(path).match(/\w+(?=\()/g) ?? []),
+    );
+    return this.#generatedWords;
+  }
+}
+
+/** Bases that call none of a subclass's own methods. */
+const INERT_BASE =
+  /^(object|Object|Generic|Protocol|ABC|NamedTuple|TypedDict|\w*Enum|\w*(Error|Exception)|(RW)?Mutex)$/;

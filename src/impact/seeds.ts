@@ -1,0 +1,152 @@
+// Where the search for tests starts, and which tests are selected because a change cannot be followed.
+import path from "node:path";
+import { covers } from "../model/lines.js";
+import { findFiles } from "../search/ripgrep.js";
+import { kindOfFile } from "./conventions.js";
+import type { UnitChange } from "./diff/changed-units.js";
+import type { CodeChange, DiffedFile } from "./diff/code-change.js";
+import { folderOf, type Project } from "./project.js";
+import { type Node, topOf } from "./reach/rules.js";
+import { isGroup, nodeAt } from "./reach/sites.js";
+import type { Widening } from "./selection.js";
+
+export class Seeds {
+  readonly nodes: Node[] = [];
+  readonly widenings: Widening[] = [];
+  /** Why some seeds are whole files. */
+  readonly remarks: string[] = [];
+
+  constructor(private readonly project: Project) {}
+
+  async addChange({ files, units }: CodeChange): Promise<void> {
+    for (const each of units) this.addUnitChange(each);
+    for (const each of files) {
+      if (each.diff || each.problem) this.addCodeFile(each);
+      else await this.addOtherFile(each.file.path);
+    }
+  }
+
+  /** A unit and, for one that is new or a type, the units inside it. */
+  addUnit(node: Node, withInner: boolean): void {
+    const units = this.project.files.at(node.path)?.units ?? [];
+    const unit = units[node.position];
+    this.nodes.push(node);
+    if (unit?.minor) this.nodes.push(nodeAt(this.project, node.path, node.position));
+    if (!unit || !withInner) return;
+    units.forEach((inner, position) => {
+      const isMember = inner !== unit && inner.category === "symbol" && !inner.minor && covers(unit, inner);
+      if (isMember && unit.role === "type") this.nodes.push({ path: node.path, position });
+    });
+  }
+
+  /** All the tests of the package that holds a file. */
+  widen(file: string, reason: string): void {
+    let folder = folderOf(file);
+    while (folder !== "." && this.project.testsBelow(folder).length === 0) folder = folderOf(folder);
+    const below = this.project.testsBelow(folder);
+    // The tests of other packages depend on this one's code.
+    const own = [...this.project.languages.keys()].filter((each) => folder !== "." && each.startsWith(`${folder}/`));
+    const importers = this.project.imports.ringsAround("", own).flat();
+    const tests = [...new Set([...below, ...importers.filter((each) => this.project.tests.has(each))])];
+    this.widenings.push({ path: file, tests, reason });
+  }
+
+  private addUnitChange({ change, before, after }: UnitChange): void {
+    const { project } = this;
+    const side = after ?? before;
+    if (!side) return;
+    const { version, unit } = side;
+    const file = version.file.path;
+    if (version.runsAtLoad(unit)) this.addWholeFile(file, `the initializer of ${unit.handle} runs on import`, false);
+    const target = after && project.index.targetOf(file, unit.handle);
+    if (target) this.addUnit(target, change === "added" || change === "renamed" || isGroup(unit));
+    else if (after) this.addWholeFile(file, `${file} is not in the index`);
+    if (after && change !== "added") return;
+    // Without a method, its type acts otherwise: as its base does, or as no library expects.
+    const owner = unit.owner ?? version.parentOf(unit)?.handle;
+    const type = after || owner === undefined ? undefined : project.index.targetOf(file, owner);
+    if (type) this.nodes.push(type);
+    // Nothing names what a decorator registers, or the language runs.
+    const isImplicit = unit.decorators !== undefined || project.conventionsOf(file).runAtLoad?.test(unit.name);
+    if (!after && !type && (isImplicit || project.tests.has(file))) this.nodes.push(topOf(file));
+    // The constants of one declaration may be numbered by their order.
+    const statement = unit.role === "value" && version.facts.statements.find((each) => covers(each, unit));
+    for (const { handle } of statement
+      ? version.facts.units.filter(
+          (each) => each.role === "value" && each.parent === unit.parent && covers(statement, each),
+        )
+      : []) {
+      const sibling = project.index.targetOf(file, handle);
+      if (sibling) this.nodes.push(sibling);
+    }
+  }
+
+  private addCodeFile({ file: { path: file, status }, diff, problem }: DiffedFile): void {
+    const { project } = this;
+    if (problem) this.addWholeFile(file, `${file} ${problem}`);
+    else if (diff?.isTopChanged && status !== "added" && status !== "removed")
+      this.addWholeFile(file, `a module-level statement of ${file} changed`);
+    else if (status !== "modified" && (diff?.isTopChanged || status !== "added" || project.tests.has(file)))
+      this.nodes.push(topOf(file));
+    const linked = project.files.at(file);
+    for (const [place, usage, , , unit] of linked?.sites ?? []) {
+      const isRebound =
+        usage !== "import" && usage !== "export" && diff?.rebound.includes(linked?.link(place).name ?? "");
+      const node = nodeAt(project, file, unit);
+      // Some grammars count an import's own words as uses.
+      if (isRebound && (node.position !== -1 || usage === "call")) this.nodes.push(node);
+    }
+    if (problem || diff?.isTopChanged || diff?.units.length) this.addIfForeign(file);
+  }
+
+  /** Code that tests use by other means than imports: a fixture, or code in another language than theirs. */
+  addIfForeign(file: string): void {
+    const { project } = this;
+    const isOwnLanguage = [...project.tests].some((test) => project.familyOf(test) === project.familyOf(file));
+    if (project.roleOf(file) === "sample" || project.imports.importersOf(file).length > 0) return;
+    if (!isOwnLanguage) this.widen(file, `no test is in the language of ${file}`);
+    else if (/(^|\/)(testdata|fixtures|__fixtures__|__mocks__)\//.test(file)) this.widen(file, `${file} is a fixture`);
+  }
+
+  private addWholeFile(file: string, cause: string, withUnits = true): void {
+    const { project } = this;
+    this.nodes.push(topOf(file));
+    if (!project.tests.has(file)) this.remarks.push(`${cause}, so every test that loads it is selected`);
+    // In some languages a file is used with no import.
+    const linked = withUnits ? project.files.at(file) : undefined;
+    linked?.units.forEach(({ category, parent }, position) => {
+      if (category === "symbol" && (parent === undefined || !linked.isInFunction(position)))
+        this.nodes.push(nodeAt(project, file, position));
+    });
+  }
+
+  /** A manifest, configuration, fixture or other data. */
+  private async addOtherFile(file: string): Promise<void> {
+    const { project } = this;
+    const kind = kindOfFile(file);
+    const role = project.roleOf(file);
+    if (kind === "inert") return;
+    if (kind === "manifest")
+      return role === "sample" && project.testsBelow(folderOf(file)).length === 0
+        ? undefined
+        : this.widen(file, `${file} is a manifest or a tool's configuration`);
+    const snapshotOf = file.replace(/__snapshots__\/(.*)\.snap$/, "$1");
+    if (project.tests.has(snapshotOf)) return void this.nodes.push(topOf(snapshotOf));
+    const { engine, signal } = project.index.call;
+    const accept = (each: string) => project.languages.has(each) && project.isCode(each);
+    const name = path.posix.basename(file).replace(/\W/g, (sign) => `\\x{${sign.codePointAt(0)?.toString(16)}}`);
+    const quoted = await findFiles(engine.workspace, {
+      pattern: `["'\`/]${name}["'\`]|go:embed.*${name}`,
+      regex: true,
+      accept,
+      signal,
+    });
+    const importers = project.imports.importersOf(file);
+    const isProse = kind === "documentation" && role !== "test";
+    const readers = quoted.files.map((each) => each.path).filter((each) => !isProse || project.roleOf(each) === "test");
+    for (const reader of new Set([...importers, ...readers])) this.addWholeFile(reader, `${reader} reads ${file}`);
+    if (isProse || role === "sample" || (importers.length > 0 && role !== "test")) return;
+    // Other code may find it by a computed name.
+    this.widen(file, role === "test" ? `${file} is a fixture` : `it is not known which code reads ${file}`);
+  }
+}

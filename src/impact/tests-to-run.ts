@@ -1,0 +1,34 @@
+// From seeds to the tests that reach them, within a time limit.
+import { uniqueBy } from "../model/collections.js";
+import { count } from "../model/text.js";
+import { keyOfTarget } from "../resolve/target.js";
+import type { Dependents } from "./reach/dependents.js";
+import { Subgraph } from "./reach/subgraph.js";
+import type { Seeds } from "./seeds.js";
+import { selectTests } from "./selection.js";
+
+/** `signal` ends the search. What it has not followed by then selects every test. */
+export async function testsFor(dependents: Dependents, seeds: Seeds, signal: AbortSignal) {
+  const { project } = dependents;
+  const nodes = uniqueBy(seeds.nodes, keyOfTarget);
+  const subgraph = new Subgraph(dependents);
+  const [open] = await subgraph.grow(nodes, signal);
+  const isBehind = project.index.view.behind > 0;
+  const reason = isBehind ? "the index is not built yet" : "the search ran out of time (limits.callMs)";
+  const rest = open || isBehind ? [{ path: nodes[0]?.path ?? "", tests: [...project.tests], reason }] : [];
+  const selection = await selectTests(
+    project,
+    subgraph,
+    nodes,
+    [...seeds.widenings, ...rest],
+    project.index.call.signal,
+  );
+  const gaps = [
+    ...rest.map((each) => `${each.reason}, so every known test is selected`),
+    ...(selection.unjudged > 0 ? [`there was no time to rule out ${count(selection.unjudged, "test")}`] : []),
+    ...(project.tests.size === 0 && nodes.length + seeds.widenings.length > 0
+      ? ["no file looks like a test, so none could be selected"]
+      : []),
+  ];
+  return { ...selection, gaps, isWhole: rest.length + selection.unjudged === 0 };
+}

@@ -9,6 +9,7 @@ import { doctorCommand } from "./commands/doctor.js";
 import { exploreCommand } from "./commands/explore.js";
 import { grepCommand } from "./commands/grep.js";
 import { hookCommand } from "./commands/hook.js";
+import { impactCommand } from "./commands/impact.js";
 import { indexCommand } from "./commands/index.js";
 import { mcpCommand } from "./commands/mcp.js";
 import { navCommand } from "./commands/nav.js";
@@ -27,6 +28,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   searchCommand,
   grepCommand,
   traceCommand,
+  impactCommand,
   navCommand,
   editCommand,
   renameCommand,

@@ -12,6 +12,7 @@ const PAGE = 5_000;
 interface Options {
   sources: string[];
   info?: boolean;
+  since?: string;
 }
 
 export function checkCommand(program: Command): void {
@@ -22,12 +23,13 @@ export function checkCommand(program: Command): void {
     )
     .argument("[paths...]", "files and folders; the whole project by default")
     .option("--sources <list>", "of lifecycle, syntax and lsp", words, ["lifecycle"])
+    .option("--since <revision>", "only what is new since this git revision")
     .option("--info", "in text and SARIF, also list findings that are only informational")
     .addHelpText("after", examples("check", "check index.ts --format sarif"))
-    .action(async (paths: string[], { sources, info }: Options, command: Command) => {
+    .action(async (paths: string[], { sources, since, info }: Options, command: Command) => {
       const format = formatOf(command, "sarif");
       const { result, root } = await withOneShot(command, { paths }, async ({ call, typedPath, root }) => {
-        const args = { paths: paths.length > 0 ? paths.map(typedPath) : ["."], sources, limit: PAGE };
+        const args = { paths: paths.length > 0 ? paths.map(typedPath) : ["."], sources, since, limit: PAGE };
         const ask = async (offset: number) => (await call("diagnostics", { ...args, offset })).result as Findings;
         const all = await ask(0);
         for (let offset = PAGE; offset < all.total; offset += PAGE) all.findings.push(...(await ask(offset)).findings);

@@ -27,6 +27,9 @@ const MOST_CONNECTED = 4;
 const CONNECTING_DEPTH = 4;
 /** These ask for an explanation, and say nothing of its subject. */
 const ASKING = /\b(works?|working|happens?|implemented|handled|explain|show|tell|done)\b(?=[^\n]{0,40}$)/gi;
+/** Nor do these, in the message of a commit or the title of an issue. */
+const BOILERPLATE = /^\s*(?:fix(?:e[sd]|ing)?|feat|chore|perf)\b(?=[\s:]|\(\S+\):)|(?:\b(?:closes|fixes|resolves) )?#\d+\b/gi;
+const CONSTANT_LINES = 3;
 
 export interface Relevant {
   target: Target;
@@ -45,7 +48,8 @@ export interface Relevance extends Pick<Ranking, "question" | "rarity"> {
 
 export async function relevantUnits(index: Indexed, query: string, filter: DefinitionFilter): Promise<Relevance> {
   const { files } = index.edges.resolver;
-  const subject = /^\s*(how|where|what|explain|show)\b/i.test(query) ? query.replace(ASKING, "") : query;
+  const isAsking = /^\s*(how|where|what|explain|show)\b/i.test(query);
+  const subject = query.replace(isAsking ? ASKING : BOILERPLATE, "").trim() || query;
   const { ranked, question, rarity } = await rankWithScores(index, { query: subject, filter, wanted: RANKED });
   const routes = await routesIn(index, query);
   const top = ranked[0]?.score ?? 0;
@@ -135,7 +139,9 @@ function spread(
     for (const [giver, given] of givers.map((each) => [each, each.relevance] as const)) {
       followed.add(giver);
       const next =
-        giver.unit.role === "type" ? methodsOf(index, giver) : callsOf(giver.target).map(({ target }) => target);
+        giver.unit.role === "type"
+          ? methodsOf(index, giver)
+          : [...callsOf(giver.target).map(({ target }) => target), ...constantsOf(index, giver.target)];
       const takers = next.filter(isWanted).flatMap((target) => {
         const unit = files.unitOf(target);
         const matched = own.get(keyOfTarget(target))?.relevance ?? 0;
@@ -184,6 +190,15 @@ function withoutCrowding(units: readonly Relevant[]): Relevant[] {
       namesakes.map((each, at) => ({ ...each, relevance: each.relevance * 0.7 ** Math.max(0, at - 1) })),
     )
     .sort((a, b) => b.relevance - a.relevance);
+}
+
+/** The short values that a unit reads, such as a limit or a pattern. They cost little, and may decide what it does. */
+function constantsOf({ edges }: Indexed, reader: Target): Target[] {
+  const read = edges.outOf(reader).filter((edge) => edge.usage === "read" && isFirm(edge));
+  return uniqueBy(read.map(({ target }) => target), keyOfTarget).filter((target) => {
+    const unit = edges.resolver.files.unitOf(target);
+    return unit?.role === "value" && unit.parent === undefined && unit.endLine - unit.startLine < CONSTANT_LINES;
+  });
 }
 
 function methodsOf({ edges }: Indexed, { target: { path, position }, unit: type }: Relevant): Target[] {

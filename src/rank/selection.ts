@@ -9,15 +9,16 @@ import type { Relevance, Relevant } from "./relevance.js";
 import { estimateTokens } from "./tokens.js";
 
 /** Below these shares of the best unit's relevance, a unit gets no source, and then no mention. */
-const LEAST_RELEVANCE = { source: 0.09, mention: 0.05 };
-const MOST_UNITS = { source: 14, signature: 4, leftOut: 4 };
+const LEAST_RELEVANCE = { source: 0.045, mention: 0.03 };
+const MOST_UNITS = { source: 18, signature: 4, leftOut: 4 };
 /** Of the tokens that are left, the best unit may take the larger share and the least relevant the smaller. */
 const SHARE = { most: 0.42, least: 0.3 };
 const LEAST_TOKENS = 140;
 const SMALL_TYPE_LINES = 30;
 /** A unit this short costs little more than its signature. */
 const SIGNATURE_LINES = 3;
-const LEAST_COVERAGE = { question: 0.34, report: 0.06 };
+/** One unit must hold this share of a question's words. A longer text has more words that are about nothing in the code. */
+const leastCoverage = (terms: number) => Math.max(0.06, Math.min(0.34, 1.2 / terms));
 
 export interface Shown extends Relevant {
   file: SourceFile;
@@ -117,5 +118,5 @@ function answersQuestion(
   const total = [...worth.values()].reduce((sum, each) => sum + each, Number.MIN_VALUE);
   const coverageOf = (each: string) =>
     [...new Set(termsOfText(each))].reduce((sum, term) => sum + (worth.get(term) ?? 0), 0) / total;
-  return text.some((each) => coverageOf(each) >= LEAST_COVERAGE[question.isReport ? "report" : "question"]);
+  return text.some((each) => coverageOf(each) >= leastCoverage(worth.size));
 }

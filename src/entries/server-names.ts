@@ -15,7 +15,8 @@ export async function serverNames(
   session: ServerSession,
   confirmer: Confirmer,
 ): Promise<Map<Unit, string>> {
-  const callbacks = outline.units.filter(({ category }) => category === "callback");
+  // One that a variable names, as in `const save = debounce(…)`, has a better name than a server would give.
+  const callbacks = outline.units.filter(({ category, isWrapped }) => category === "callback" && !isWrapped);
   if (callbacks.length === 0) return new Map();
   const [bySymbol, byParameter] = await Promise.all([
     namesFromSymbols(outline, callbacks, session),

@@ -26,6 +26,8 @@ export interface LineWish {
   /** By term, how much a line gains from having it. */
   worth: ReadonlyMap<string, number>;
   tokens: number;
+  /** It may take this many where that shows all of it, since a few gaps save little and can cost another call. */
+  tokensIfWhole: number;
 }
 
 export const numbered = (file: SourceFile, line: number): string => `${line}\t${file.lines.slice(line)}`;
@@ -34,7 +36,7 @@ export const costOf = (file: SourceFile, line: number): number => estimateTokens
 
 /** In order. */
 export function chooseLines(wish: LineWish): number[] {
-  const { file, first, last, shown, skipped, tokens } = wish;
+  const { file, first, last, shown, skipped, tokens, tokensIfWhole } = wish;
   const all = Array.from({ length: last - first + 1 }, (_, at) => first + at);
   const isReadable = (line: number) =>
     !skipped?.has(line) && file.lines.endOf(line) - file.lines.startOf(line) <= LONGEST_LINE;
@@ -42,7 +44,7 @@ export function chooseLines(wish: LineWish): number[] {
   const code = all.filter((line) => isReadable(line) && !prose.has(line));
   const cost = (line: number) => (shown.has(line) ? 0 : costOf(file, line));
   // Each line costs something, so a unit with more lines than tokens need not be priced.
-  if (code.length <= tokens && code.reduce((sum, line) => sum + cost(line), 0) <= tokens) return code;
+  if (code.length <= tokensIfWhole && code.reduce((sum, line) => sum + cost(line), 0) <= tokensIfWhole) return code;
 
   const scores = scoresOf(wish, all);
   const chosen = new Set<number>();

@@ -7,7 +7,7 @@ import { type Edge, isFirm } from "../resolve/edge.js";
 import { keyOfTarget, type Target } from "../resolve/target.js";
 import { type Route, requestsIn, routesFor } from "../resolve/wiring/route.js";
 import type { Unit } from "../syntax/facts.js";
-import { identifiersIn } from "../syntax/indexing/terms.js";
+import { identifiersIn, termsOfText } from "../syntax/indexing/terms.js";
 import type { Question } from "./question.js";
 import { type Ranking, rankWithScores } from "./rank.js";
 import { logScale } from "./weights.js";
@@ -28,8 +28,19 @@ const CONNECTING_DEPTH = 4;
 /** These ask for an explanation, and say nothing of its subject. */
 const ASKING = /\b(works?|working|happens?|implemented|handled|explain|show|tell|done)\b(?=[^\n]{0,40}$)/gi;
 /** Nor do these, in the message of a commit or the title of an issue. */
-const BOILERPLATE = /^\s*(?:fix(?:e[sd]|ing)?|feat|chore|perf)\b(?=[\s:]|\(\S+\):)|(?:\b(?:closes|fixes|resolves) )?#\d+\b/gi;
+const BOILERPLATE =
+  /^\s*(?:fix(?:e[sd]|ing)?|feat|chore|perf)\b(?=[\s:]|\(\S+\):)|(?:\b(?:closes|fixes|resolves) )?#\d+\b/gi;
 const CONSTANT_LINES = 3;
+const VERB_ENDINGS = Object.entries({
+  position: "pose",
+  ification: "ify",
+  solution: "solve",
+  scription: "scribe",
+  finition: "fine",
+  version: "vert",
+  mission: "mit",
+  stration: "ster",
+});
 
 export interface Relevant {
   target: Target;
@@ -49,7 +60,8 @@ export interface Relevance extends Pick<Ranking, "question" | "rarity"> {
 export async function relevantUnits(index: Indexed, query: string, filter: DefinitionFilter): Promise<Relevance> {
   const { files } = index.edges.resolver;
   const isAsking = /^\s*(how|where|what|explain|show)\b/i.test(query);
-  const subject = query.replace(isAsking ? ASKING : BOILERPLATE, "").trim() || query;
+  const subject =
+    (isAsking ? withVerbs(index, query.replace(ASKING, "")) : query.replace(BOILERPLATE, "")).trim() || query;
   const { ranked, question, rarity } = await rankWithScores(index, { query: subject, filter, wanted: RANKED });
   const routes = await routesIn(index, query);
   const top = ranked[0]?.score ?? 0;
@@ -72,6 +84,17 @@ export async function relevantUnits(index: Indexed, query: string, filter: Defin
   const callsOf = (target: Target) => remember(calls, keyOfTarget(target), () => firmCallsOf(index, target));
   const units = spread(index, own, callsOf, question, filter);
   return { units, routes, callsOf, question, rarity };
+}
+
+/** A question says "composition" where the code says `compose`, and the stemmer does not join the two. */
+function withVerbs({ view }: Indexed, text: string): string {
+  const isInCode = (word: string) => termsOfText(word).some((term) => view.store.countHolders(term) > 0);
+  return text.replace(/\b[a-z]+ion\b/g, (noun) => {
+    const verbs = VERB_ENDINGS.flatMap(([old, ending]) =>
+      noun.endsWith(old) ? noun.slice(0, -old.length) + ending : [],
+    );
+    return [noun, ...verbs].filter(isInCode).join(" ") || noun;
+  });
 }
 
 async function routesIn(index: Indexed, query: string): Promise<Route[]> {
@@ -195,7 +218,10 @@ function withoutCrowding(units: readonly Relevant[]): Relevant[] {
 /** The short values that a unit reads, such as a limit or a pattern. They cost little, and may decide what it does. */
 function constantsOf({ edges }: Indexed, reader: Target): Target[] {
   const read = edges.outOf(reader).filter((edge) => edge.usage === "read" && isFirm(edge));
-  return uniqueBy(read.map(({ target }) => target), keyOfTarget).filter((target) => {
+  return uniqueBy(
+    read.map(({ target }) => target),
+    keyOfTarget,
+  ).filter((target) => {
     const unit = edges.resolver.files.unitOf(target);
     return unit?.role === "value" && unit.parent === undefined && unit.endLine - unit.startLine < CONSTANT_LINES;
   });

@@ -13,12 +13,14 @@ const LEAST_RELEVANCE = { source: 0.045, mention: 0.03 };
 const MOST_UNITS = { source: 18, signature: 4, leftOut: 4 };
 /** Of the tokens that are left, the best unit may take the larger share and the least relevant the smaller. */
 const SHARE = { most: 0.42, least: 0.3 };
+const ROOM_FOR_WHOLE = 1.6;
 const LEAST_TOKENS = 140;
 const SMALL_TYPE_LINES = 30;
 /** A unit this short costs little more than its signature. */
 const SIGNATURE_LINES = 3;
 /** One unit must hold this share of a question's words. A longer text has more words that are about nothing in the code. */
 const leastCoverage = (terms: number) => Math.max(0.06, Math.min(0.34, 1.2 / terms));
+const MOST_WORDS = 0.6;
 
 export interface Shown extends Relevant {
   file: SourceFile;
@@ -57,7 +59,8 @@ export function select(index: Indexed, relevance: Relevance, tokens: number): Se
       each.relevance >= LEAST_RELEVANCE.source &&
       counts.source < MOST_UNITS.source &&
       allowed >= Math.min(LEAST_TOKENS, tokens / 3);
-    const wish = { file, first: startLine, last: endLine, shown: seen, worth, tokens: allowed };
+    const tokensIfWhole = Math.min(left - heading, allowed * ROOM_FOR_WHOLE);
+    const wish = { file, first: startLine, last: endLine, shown: seen, worth, tokens: allowed, tokensIfWhole };
     const chosen = hasSource
       ? chooseLines({ ...wish, ...membersLeftOut(index, each), anchors: anchorsOf(each, relevance) })
       : range.length <= SIGNATURE_LINES
@@ -72,7 +75,7 @@ export function select(index: Indexed, relevance: Relevance, tokens: number): Se
       if (selection.leftOut.length < MOST_UNITS.leftOut) selection.leftOut.push(each);
       continue;
     }
-    counts[kind]++;
+    if (!hasSource || lines.length > SIGNATURE_LINES) counts[kind]++;
     left -= cost;
     for (const line of lines) remember(taken, file.path, () => seen).add(line);
     const shown = chosen.length === range.length ? "body" : chosen.length > 1 ? "excerpt" : "signature";
@@ -91,7 +94,7 @@ function membersLeftOut({ edges }: Indexed, { target, unit }: Relevant) {
   const lines = members.flatMap(({ readLine, endLine }) =>
     Array.from({ length: endLine - readLine + 2 }, (_, at) => readLine + at),
   );
-  return { skipped: new Set(lines), tokens: LEAST_TOKENS * 2 };
+  return { skipped: new Set(lines), tokens: LEAST_TOKENS * 2, tokensIfWhole: LEAST_TOKENS * 2 };
 }
 
 function anchorsOf({ target }: Relevant, { units, callsOf, question }: Relevance): Map<number, number> {
@@ -116,7 +119,11 @@ function answersQuestion(
     ({ file, unit }) => `${file.path} ${unit.handle} ${file.lines.slice(unit.readLine, unit.endLine)}`,
   );
   const total = [...worth.values()].reduce((sum, each) => sum + each, Number.MIN_VALUE);
-  const coverageOf = (each: string) =>
-    [...new Set(termsOfText(each))].reduce((sum, term) => sum + (worth.get(term) ?? 0), 0) / total;
-  return text.some((each) => coverageOf(each) >= leastCoverage(worth.size));
+  return text.some((each) => {
+    const found = [...new Set(termsOfText(each))].flatMap((term) => worth.get(term) ?? []);
+    const coverage = found.reduce((sum, term) => sum + term, 0) / total;
+    // A word that the code never uses outweighs several common ones, and may only be the asker's way to put it.
+    if (found.length / worth.size > MOST_WORDS) return true;
+    return coverage >= leastCoverage(worth.size) && (found.length > 1 || coverage >= leastCoverage(1));
+  });
 }

@@ -36,6 +36,8 @@ const isRecord = (value: unknown): value is Record<string, unknown> =>
 export function checkedArguments(tool: ToolListing, sent: unknown): Record<string, unknown> {
   const { properties, required = [] } = tool.parameters;
   const args = coerce(sent ?? {}, { type: "object", properties });
+  // A call that an answer suggests names its tool, and must work as it stands.
+  if (isRecord(args) && args.tool === tool.name) delete args.tool;
   const problems = isRecord(args) ? problemsIn(tool, args) : [schemaProblem(tool.parameters, args)];
   if (isRecord(args) && problems.length === 0) return args;
   const usage = Object.keys(properties).map((key) => (required.includes(key) ? key : `${key}?`));

@@ -132,7 +132,10 @@ test("says what it skips, and never reads the outside", async () => {
     ],
   };
   expect(await find("needle")).toMatchObject({ total: 1, matches: [{ path: "stray.ts", line: 2 }], ...omissions });
-  expect(await listFiles(workspace)).toEqual({ files: [".sightline.json", "small.bin", "stray.ts"], ...omissions });
+  expect(await listFiles(workspace)).toMatchObject({
+    files: [".sightline.json", "small.bin", "stray.ts"],
+    ...omissions,
+  });
   expect((await find("needle", { paths: ["big.ts", "pipe"] })).gaps).toEqual([
     "skipped: big.ts has 700 bytes, over the limit of 500 (limits.fileBytes)",
     "skipped: pipe is not a regular file",

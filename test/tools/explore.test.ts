@@ -51,6 +51,18 @@ test("a stack frame is shown in a large function, and the graph finds code that 
   expect(units.map(({ handle }) => handle)).toContain("settle");
 });
 
+test.each([
+  ["a word that the code never uses", "how does the shop pick a refund order", "refundOrder"],
+  ["a noun for the code's verb", "how does composition work", "compose"],
+  ["a constant that the answer reads", "fix: compose (#4380)", "CEILING"],
+])("a question is answered in spite of, or with, %s", async (_, query, handle) => {
+  const compose = "const CEILING = 3;\nexport function compose(parts) {\n  return parts.slice(0, CEILING);\n}\n";
+  const { units } = await project({ "shop/orders.ts": SHOP["orders.ts"], "shop/parts.ts": compose }).json("explore", {
+    query,
+  });
+  expect(units.map((unit) => unit.handle)).toContain(handle);
+});
+
 test("a question about something else gets one line", async () => {
   const text = await project(SHOP).text("explore", {
     query: "where is the kubernetes scheduler's pod affinity colour",

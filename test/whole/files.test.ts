@@ -81,11 +81,14 @@ test("lines that end in CR alone change no answer but that of a text search", as
   expect({ ...(await resultsAbout(workspace, PLAIN)), text_search: plain.text_search }).toEqual(plain);
 });
 
-test("in a file whose lines end in CR alone, a text search gives the right line and says what it may lack", async () => {
+test("in a file whose lines end in CR alone, a text search gives every match on its own line", async () => {
   const workspace = project({ "a.txt": "one\rtwo\rtwo\r" });
   expect(await workspace.json("text_search", { pattern: "two" })).toMatchObject({
-    notes: ["a.txt ends its lines in CR alone, so only its first match is listed"],
-    hits: [{ line: 2, context: "two" }],
+    notes: [],
+    hits: [
+      { line: 2, context: "two" },
+      { line: 3, context: "two" },
+    ],
   });
 });
 

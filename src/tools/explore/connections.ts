@@ -88,8 +88,11 @@ export async function usersOf(index: Indexed, shown: readonly Shown[]): Promise<
       users.push({ ...place, tests: [] });
       continue;
     }
-    const callers = (await edges.callersOf([target])).filter((edge) => isFirm(edge) && !isShown(edge));
-    const byRole = groupBy(callers, ({ path }) => view.roles.roleOf(path) === "test");
+    const isTest = ({ path }: Edge) => view.roles.roleOf(path) === "test";
+    const callers = (await edges.callersOf([target])).filter(
+      (edge) => isFirm(edge) && (isTest(edge) || !isShown(edge)),
+    );
+    const byRole = groupBy(callers, isTest);
     const own = (byRole.get(false) ?? []).map(({ path, line, enclosing = "" }) => ({ path, handle: enclosing, line }));
     const tests = [...new Set(byRole.get(true)?.map(({ path }) => path))];
     if (callers.length > 0)

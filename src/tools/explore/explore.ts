@@ -16,6 +16,7 @@ import { type ArgumentsOf, type Tool, unavailable } from "../tool.js";
 import { pathsAmong, usersOf } from "./connections.js";
 import { renderExploration } from "./render.js";
 import type { ExploredUnit, ExploreResult, RangedPlace } from "./result.js";
+import { exploreUnindexed } from "./unindexed.js";
 
 const DEFAULT_TOKENS = 4_000;
 /** The rest is for the paths, callers and warnings. */
@@ -62,11 +63,12 @@ async function explored(
 ): Promise<ExploreResult> {
   const { call, view } = index;
   const relevance = await relevantUnits(index, query, filter);
-  const { shown, leftOut } = select(index, relevance, tokens * SOURCE_SHARE);
+  const unindexed = await exploreUnindexed(index, query, filter, tokens * SOURCE_SHARE);
+  const { shown, leftOut } = select(index, relevance, tokens * SOURCE_SHARE - unindexed.spent);
   const [findings, users] = await Promise.all([warningsIn(index, shown), usersOf(index, shown)]);
   return {
-    ...resultWith([...view.gaps, ...outOfTime(call)], view.remarks),
-    units: shown.map((each) => unitOf(index, each)),
+    ...resultWith([...view.gaps, ...unindexed.gaps, ...outOfTime(call)], view.remarks),
+    units: [...unindexed.units, ...shown.map((each) => unitOf(index, each))],
     paths: pathsAmong(index, shown, relevance),
     routes: relevance.routes.map((route) => {
       const [handler] = route.handlers;
@@ -75,7 +77,7 @@ async function explored(
     }),
     findings,
     users,
-    leftOut: leftOut.map((each) => rangeOf(index, each)),
+    leftOut: [...unindexed.leftOut, ...leftOut.map((each) => rangeOf(index, each))],
   };
 }
 

@@ -250,6 +250,35 @@ test("a Python class that needs its base at once is imported late by its old mod
   );
 });
 
+const SUBCLASS = { "p/__init__.py": "", "p/a.py": "class A:\n    pass\n\n\nclass B(A):\n    pass\n" };
+
+test.each([
+  ["from . import a", "a", ".b"],
+  ["import p.a", "p.a", "p.b"],
+  ["import p.a as m", "m", "p.b"],
+])("after %s, a use of such a class through its old module imports it from the new", (statement, old, module) =>
+  expectMove(
+    { ...SUBCLASS, "p/c.py": `${statement}\n\nmade = ${old}.B(), ${old}.A()\n` },
+    "move_symbol",
+    { symbol: "B", to: "p/b.py" },
+    {
+      "p/a.py": "class A:\n    pass\n",
+      "p/b.py": "from p.a import A\n\n\nclass B(A):\n    pass\n",
+      "p/c.py": `${statement}\nfrom ${module} import B\n\nmade = B(), ${old}.A()\n`,
+    },
+  ),
+);
+
+test.each(["a.B = None", 'print(a.B, getattr(a, "B"))', "def f(B):\n    return a.B"])(
+  "it is refused where a use through the module cannot be rewritten: %s",
+  async (use) => {
+    const workspace = editable({ ...SUBCLASS, "p/c.py": `from . import a\n\n${use}\n` });
+    await expect(workspace.refactor("move_symbol", { symbol: "B", path: "p/a.py", to: "p/b.py" })).rejects.toThrow(
+      "each other",
+    );
+  },
+);
+
 test("a Python function moves with the imports of its annotations", () => {
   const head = '"""Doc."""\nfrom __future__ import annotations\n\n';
   const files = {

@@ -3,7 +3,7 @@
 import { columnsOf } from "../../model/names.js";
 import { escapedForRegex } from "../../model/text.js";
 import { findFiles } from "../../search/ripgrep.js";
-import { refusal } from "../plan.js";
+import { refusal, type Splice } from "../plan.js";
 import { type DeclarationMove, isTypeOnly } from "./declaration-move.js";
 import { isExported } from "./exports.js";
 import { familyOf, ModuleFile } from "./module-file.js";
@@ -12,6 +12,8 @@ import { WHOLE_MODULE } from "./statements.js";
 export interface Importers {
   /** Each with the specifiers that now lead to the destination. */
   redirected: Map<ModuleFile, Set<string>>;
+  /** The edits of an importer's code, beside those of its imports. */
+  respelled: Map<ModuleFile, Splice[]>;
   /** The files that reach it through the source module as a whole, which must therefore go on offering it. */
   indirect: string[];
 }
@@ -29,6 +31,7 @@ export async function redirectImporters(move: DeclarationMove): Promise<Importer
   });
   const importers: Importers = {
     redirected: new Map(),
+    respelled: new Map(),
     indirect: gaps.length > 0 ? ["files that cannot be read"] : [],
   };
   for (const { path } of files.filter((each) => each.absolute !== source.file.absolute)) {

@@ -29,6 +29,7 @@ import { type Importers, redirectImporters } from "./importers.js";
 import { familyOf, ModuleFile, SYNTAX } from "./module-file.js";
 import { packageFilesFor } from "./move-file.js";
 import { dropImports, importNeeds } from "./needs.js";
+import { importDirectly } from "./python-module-uses.js";
 
 const MODULE_SYNTAX = /^\s*(import|export)\b/m;
 
@@ -121,7 +122,9 @@ async function filesOf(move: DeclarationMove, isNewFile: boolean): Promise<Plann
   const files = [
     withText(source.file, remainingText(move, toExport, inSource?.splices)),
     isNewFile ? newFile(destination.file, text, source.file) : withText(destination.file, text),
-    ...[...importers.redirected.keys()].map((importer) => editedFile(importer.file, importer.imports.splices())),
+    ...[...importers.redirected.keys()].map((importer) =>
+      editedFile(importer.file, [...importer.imports.splices(), ...(importers.respelled.get(importer) ?? [])]),
+    ),
     ...(family === "python" ? packageFilesFor(context.call, destination.file.absolute) : []),
   ];
   if (dependsOnLoadOrder(move, [...needed, ...usesLeft])) await checkNoCycle(move, files, importers, back);
@@ -135,13 +138,16 @@ async function breakCircle(
   move: DeclarationMove,
   needed: readonly FreeName[],
   usesLeft: readonly FreeName[],
-  { indirect }: Importers,
+  importers: Importers,
 ) {
   const { source, destination } = move;
+  const { indirect } = importers;
   const ofSource = needed.filter(({ name }) => !source.importOf(name) && !destination.binds(name));
   if (ofSource.length === 0 || usesLeft.length + indirect.length === 0) return undefined;
   const deferred = await deferImports(move, destination, ofSource);
-  return deferred ?? (indirect.length === 0 ? deferImports(move, source, usesLeft) : undefined);
+  if (deferred) return deferred;
+  await importDirectly(move, importers);
+  return indirect.length === 0 && usesLeft.length > 0 ? deferImports(move, source, usesLeft) : undefined;
 }
 
 /** Gives the specifier by which the source now imports the destination, if it does. */

@@ -4,7 +4,7 @@ import { Grammar } from "../../src/syntax/grammar.js";
 import { startRuntime } from "../../src/syntax/runtime.js";
 import { compileGrammar } from "../../src/syntax/wasm.js";
 
-const runtime = await startRuntime();
+export const runtime = await startRuntime();
 const grammars = new Map();
 
 export const languages = new Languages();

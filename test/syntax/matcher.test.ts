@@ -2,9 +2,10 @@ import { describe, expect, test } from "vitest";
 import { Query } from "web-tree-sitter";
 import { extract } from "../../src/syntax/extract.js";
 import { spell } from "../../src/syntax/flow-facts.js";
+import { readCheckedNodes } from "../../src/syntax/query/layout-check.js";
 import { Matcher } from "../../src/syntax/query/matcher.js";
 import { fixture, withoutMarkers } from "../support/fixture.js";
-import { grammarOf, languages } from "../support/grammars.js";
+import { grammarOf, languages, runtime } from "../support/grammars.js";
 
 const javascript = grammarOf("javascript");
 const SOURCE = `
@@ -130,6 +131,16 @@ test.for(languages.names)("the flat tree of %s has the nodes that tree-sitter's 
       expect(flat).toEqual([...nodesByCursor(root.walk())]);
     });
   }
+});
+
+test("a tree whose layout in memory is not the expected one is refused", () => {
+  // No real build can be made to differ, so its words are shifted by one.
+  const shifted = { ...runtime, HEAPU32: runtime.HEAPU32.subarray(1) };
+  grammarOf("go").withTree("package a\nfunc f() { g(1) }\n", (root) => {
+    const unchecked = Object.create(root, { tree: { value: Object.create(root.tree) } });
+    unchecked.tree.language = Object.create(root.tree.language);
+    expect(() => readCheckedNodes(shifted, unchecked, { add: () => 1 })).toThrow("in an unknown way");
+  });
 });
 
 describe("matches that tree-sitter's own engine loses", () => {

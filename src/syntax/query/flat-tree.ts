@@ -1,7 +1,8 @@
 import type { Node } from "web-tree-sitter";
 import type { Span } from "../../model/lines.js";
 import type { Runtime } from "../runtime.js";
-import { ERROR_TYPE, type NodeSink, readNodes } from "./node-reader.js";
+import { readCheckedNodes } from "./layout-check.js";
+import { ERROR_TYPE, type NodeSink } from "./node-reader.js";
 
 /** Nodes are numbered in source order, outer ones first. The root is nobody's child or sibling, so its 0 means none. */
 export type NodeId = number;
@@ -33,7 +34,7 @@ export class FlatTree {
   ) {
     this.size = root.descendantCount;
     this.table = new Int32Array((this.size + 1) * COLUMNS);
-    readNodes(runtime, root, new TableWriter(this.table));
+    readCheckedNodes(runtime, root, new TableWriter(this.table));
   }
 
   type(node: NodeId): number {

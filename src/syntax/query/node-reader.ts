@@ -1,5 +1,5 @@
 // Reads a tree where it lies in tree-sitter's memory. A cursor calls into WASM several times for each node, and takes over
-// twice as long. The layout is no public API, so the package's version is pinned, and a test compares every node.
+// twice as long. The layout is no public API, so the package's version is pinned, and `layout-check.ts` verifies it.
 import type { Node } from "web-tree-sitter";
 import type { Runtime } from "../runtime.js";
 

@@ -5,6 +5,8 @@ export default defineConfig({
     include: ["test/**/*.test.ts"],
     globalSetup: "test/support/build.ts",
     setupFiles: "test/support/isolate.ts",
+    // Most tests wait for a child process, so no core is kept free.
+    maxWorkers: "100%",
     // Only a hang should reach these: real servers start slowly on a busy machine.
     testTimeout: 180_000,
     hookTimeout: 180_000,

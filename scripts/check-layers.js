@@ -15,6 +15,7 @@ const LAYERS = [
   "graph",
   "lifecycle",
   "engine",
+  "confirm",
   "entries",
   "rank",
   "guard",

@@ -1,10 +1,11 @@
 // Entries as single lines of text.
+
+import { stateOf } from "../confirm/verdict.js";
 import type { Entry } from "../model/entry.js";
 import type { Hop } from "../model/finding.js";
 import { clip } from "../model/text.js";
 import { DEFAULT_EXPORT } from "../syntax/flow-facts.js";
 import { splitHandle } from "../syntax/handles.js";
-import { stateOf } from "./confirm.js";
 
 const LONGEST_DETAIL = 90;
 

@@ -1,8 +1,12 @@
 // The analysis in the shapes that tools give: findings, retention and flags, with their hops judged.
+
+import { Confirmer } from "../confirm/confirmer.js";
+import { hintsFromServer } from "../confirm/hints.js";
+import { isRefuted } from "../confirm/verdict.js";
 import type { Call } from "../engine/call.js";
 import type { Analysis } from "../lifecycle/analysis.js";
 import { type Hazard, hazardsOf } from "../lifecycle/driver.js";
-import type { Question } from "../lifecycle/program.js";
+import type { Hint, Question } from "../lifecycle/program.js";
 import { chainOf } from "../lifecycle/retention/chain.js";
 import { DETACHED_AS } from "../lifecycle/retention/flags.js";
 import type { Frame } from "../lifecycle/retention/late-runs.js";
@@ -11,8 +15,6 @@ import { calleeName, type FlowFile } from "../lifecycle/values/flow-file.js";
 import type { FunctionValue } from "../lifecycle/values/graph.js";
 import { bySeverity, type Finding, type Retention } from "../model/finding.js";
 import type { SourceFile } from "../workspace/source-file.js";
-import { Confirmer, isRefuted } from "./confirm.js";
-import { hintsFor } from "./hints.js";
 import { hitAt } from "./hits.js";
 import { Outline } from "./outline.js";
 
@@ -29,8 +31,13 @@ export function analyseBySyntax(call: Call, question: Question): Promise<Analysi
 
 /** Where a warm server knows callees that syntax does not, the question is asked again with them. */
 export async function withHints(call: Call, bySyntax: Analysis, confirmer: Confirmer): Promise<Analysis> {
-  const hints = await hintsFor(bySyntax.program, confirmer);
-  return hints.length === 0 ? bySyntax : analyseBySyntax(call, { ...bySyntax.program.question, hints });
+  return refined(call, bySyntax, await hintsFromServer(bySyntax.program, confirmer));
+}
+
+export async function refined(call: Call, analysis: Analysis, hints: readonly Hint[]): Promise<Analysis> {
+  const { question } = analysis.program;
+  if (hints.length === 0) return analysis;
+  return analyseBySyntax(call, { ...question, hints: [...(question.hints ?? []), ...hints] });
 }
 
 /** The findings that lie in some files, as the call's snapshot has them. */

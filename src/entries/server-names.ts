@@ -1,9 +1,10 @@
 // Better names for anonymous ranges, from a warm language server. Ranges and handles stay those of the syntax.
+
+import type { Confirmer } from "../confirm/confirmer.js";
 import type { ServerSession } from "../lsp/session.js";
 import { groupBy } from "../model/collections.js";
 import type { Unit } from "../syntax/facts.js";
 import { splitHandle } from "../syntax/handles.js";
-import type { Confirmer } from "./confirm.js";
 import { endsWith, stepsOf } from "./lookup/steps.js";
 import type { Outline } from "./outline.js";
 
@@ -52,8 +53,8 @@ async function namesFromParameters(
   );
   const named = [...byCall].slice(-MOST_CALLEES).map(async ([call, units]) => {
     const found = call && (await confirmer.definitions(session, outline.file, call.nameAt));
-    const { outline: home, unit: callee } = (found?.ok && found.value[0]) || {};
-    const parameters = home?.facts?.flow.functions[callee?.fn ?? -1]?.parameters ?? [];
+    const { facts, unit: callee } = (found?.ok && found.value[0]) || {};
+    const parameters = facts?.flow.functions[callee?.fn ?? -1]?.parameters ?? [];
     return units.flatMap((unit): [Unit, string][] => {
       const parameter = parameters[unit.site?.argument ?? -1]?.name;
       const calleeName = call && flow?.places[call.callee]?.name;

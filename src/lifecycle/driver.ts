@@ -1,6 +1,7 @@
 // Runs the rules on an analysis, and applies what the code and the settings say of their findings.
 import { remember } from "../model/collections.js";
 import type { Severity } from "../model/finding.js";
+import type { Settings } from "../workspace/settings-schema.js";
 import type { Analysis } from "./analysis.js";
 import { droppedResults } from "./frameworks/must-keep.js";
 import type { Report, Rule } from "./rule.js";
@@ -27,6 +28,14 @@ export function hazardsOf(analysis: Analysis, settings: RuleSettings): Hazard[] 
     const isWeak = report.isDoubtful || (rule.isHarmlessInTests && roles.roleOf(report.file.path) === "test");
     return severity === "off" ? [] : [{ ...report, rule: rule.id, severity: isWeak ? "info" : severity }];
   });
+}
+
+/** The ids in the `rules` setting that name neither a rule nor one that a model declares. */
+export function unknownRules({ rules = {}, models = [] }: Pick<Settings, "rules" | "models">): string[] {
+  const declared = JSON.stringify(models);
+  const isKnown = (id: string) =>
+    RULES.some((rule) => rule.id === id) || declared.includes(`"rule":${JSON.stringify(id)}`);
+  return Object.keys(rules).filter((id) => !isKnown(id));
 }
 
 function reportsOf(analysis: Analysis): Reported[] {

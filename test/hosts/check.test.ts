@@ -27,6 +27,26 @@ test("an informational finding passes, and is listed on request", async () => {
   });
 });
 
+test("a project sets the severity of a rule, or turns it off", async () => {
+  const { root } = project({
+    ".sightline.json": '{ "rules": { "empty-catch": "error", "unhandled-rejection": "off", "lost": "off" } }',
+    "a.js": 'try { save(); } catch {}\nsetTimeout(async () => { await fetch("/"); }, 5);\n',
+  });
+  const { code, stdout } = await check(root, "--format", "json");
+  expect(code).toBe(1);
+  expect(JSON.parse(stdout).findings).toMatchObject([{ rule: "empty-catch", severity: "error" }]);
+  expect(JSON.parse(stdout).notes).toEqual(["the setting rules.lost names no lifecycle rule"]);
+});
+
+test("a rule is explained, and an unknown one answered with those that exist", async () => {
+  const { root } = project({});
+  expect(await check(root, "--explain", "lost-cancel")).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("defer cancel()"),
+  });
+  expect((await check(root, "--explain", "lost")).stderr).toContain("lost-cancel");
+});
+
 test("SARIF gives the chain as a code flow, and keeps paths and source text as text", async () => {
   const { root } = project({
     "app/[id]/my page #1%.js":
@@ -44,7 +64,9 @@ test("SARIF gives the chain as a code flow, and keeps paths and source text as t
     region: { startLine: 2 },
   };
   expect({ code, version }).toEqual({ code: 1, version: "2.1.0" });
-  expect(runs[0].tool.driver.rules).toEqual([{ id: "stale-value" }]);
+  expect(runs[0].tool.driver.rules).toMatchObject([
+    { id: "stale-value", help: { markdown: expect.stringContaining("Fixed:") } },
+  ]);
   expect(runs[0].results).toMatchObject([
     { ruleId: "stale-value", level: "warning", locations: [{ physicalLocation }] },
   ]);

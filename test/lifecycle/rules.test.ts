@@ -1,5 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { explain } from "../../src/lifecycle/explain.js";
+import { RULES } from "../../src/lifecycle/rules/index.js";
 import { packagePath } from "../../src/workspace/package.js";
 import { findingsIn } from "../support/findings.js";
 import { fixture } from "../support/fixture.js";
@@ -27,19 +29,17 @@ const codeBlocksOf = (markdown) =>
 const manual = (page) => readFileSync(packagePath("docs", page), "utf8");
 
 describe("the manual", () => {
-  const rules = manual("lifecycle.md")
-    .split(/^## /m)
-    .find((section) => section.startsWith("Rules"))
-    .split(/^### /m)
-    .slice(1);
+  test.each(RULES)("$id fires on its first example and not on its second", async ({ id, example }) => {
+    const { extension, bad, good } = example;
+    const found = await findingsIn({ [`bad/a.${extension}`]: `${bad}\n`, [`good/a.${extension}`]: `${good}\n` });
+    expect(found.map(({ path, rule }) => `${path} ${rule}`)).toEqual([`bad/a.${extension} ${id}`]);
+  });
 
-  test.each(rules.map((section) => [section.split("\n")[0], codeBlocksOf(section)]))(
-    "%s fires on its first example and not on its second",
-    async (rule, [bad, good]) => {
-      const found = await findingsIn({ [`bad/a.${bad.ending}`]: bad.code, [`good/a.${good.ending}`]: good.code });
-      expect(found.map((finding) => `${finding.path} ${finding.rule}`)).toEqual([`bad/a.${bad.ending} ${rule}`]);
-    },
-  );
+  test("the page of rules is current", async () => {
+    const [written] = /^.*-->\n/s.exec(manual("rules.md"));
+    const sections = RULES.map((rule) => `\n## ${rule.id}\n\n${explain(rule)}\n`);
+    await expect(written + sections.join("")).toMatchFileSnapshot(packagePath("docs/rules.md"));
+  });
 
   test("a project declares its own scheduler and short-lived value", async () => {
     const [settings, source] = codeBlocksOf(manual("models.md"));
@@ -87,4 +87,26 @@ test("code and its tests give their findings in one answer, under one count of p
   const { findings } = await workspace.json("diagnostics", { paths: ["."], sources: ["lifecycle"] }, { onProgress });
   expect(findings.map(({ path }) => path)).toEqual(["a.py", "tests/test_a.py", "z.py"]);
   expect(steps).toEqual(["1/3", "2/3", "3/3"]);
+});
+
+test("a trace follows a callback into an override whose file nothing on the way imports", async () => {
+  const workspace = project({
+    "runner.ts": "export class Runner {\n  run(job: () => void) {\n    job();\n  }\n}\n",
+    "slow.ts": `import { Runner } from "./runner.js";
+export class Slow extends Runner {
+  run(job: () => void) {
+    setTimeout(job, 1000);
+  }
+}
+`,
+    "main.ts": `import type { Runner } from "./runner.js";
+export function start(runner: Runner) {
+  runner.run(tick);
+}
+function tick() {}
+`,
+  });
+  await workspace.json("workspace_index", { action: "build" });
+  const { retention } = await workspace.json("trace", { symbol: "tick", direction: "retention", semantic: "off" });
+  expect(retention.map(({ to }) => to)).toContain("setTimeout at slow.ts:4");
 });

@@ -1,8 +1,8 @@
 // A rename without a language server. It holds only where the index resolves every use exactly.
 import path from "node:path";
+import { coveredBy } from "../../confirm/verdict.js";
 import type { Call } from "../../engine/call.js";
 import { type Outline, syntaxOutline } from "../../entries/outline.js";
-import { coveredBy } from "../../entries/references/cross-check.js";
 import { overridesOf } from "../../entries/references/overrides.js";
 import { isQuoted, type NameUse, sortMatches, usesInWorkspace } from "../../entries/references/text-matches.js";
 import type { ProposedChange, TextEdit } from "../../lsp/types.js";

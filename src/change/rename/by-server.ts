@@ -1,7 +1,8 @@
 // Completes a server's rename, and says which matches of the name it still leaves in doubt.
+
+import { coveredBy } from "../../confirm/verdict.js";
 import type { Call } from "../../engine/call.js";
 import { syntaxOutline } from "../../entries/outline.js";
-import { coveredBy } from "../../entries/references/cross-check.js";
 import type { Rename } from "../../entries/references/rename.js";
 import type { NameUse } from "../../entries/references/text-matches.js";
 import type { ServerSession } from "../../lsp/session.js";

@@ -1,6 +1,7 @@
 // A rename by the language server or, where that cannot be had, by the index.
+
+import { coveredBy } from "../../confirm/verdict.js";
 import type { Call } from "../../engine/call.js";
-import { coveredBy } from "../../entries/references/cross-check.js";
 import { type Rename, renameWithOverrides } from "../../entries/references/rename.js";
 import type { NameUse } from "../../entries/references/text-matches.js";
 import type { ServerSession } from "../../lsp/session.js";

@@ -1,10 +1,11 @@
 // A server that has not loaded a project leaves its uses out and gives no sign. A text search shows where to look.
+import { coveredBy } from "../../confirm/verdict.js";
 import type { Call } from "../../engine/call.js";
 import { libraryPlace } from "../../lsp/libraries.js";
 import type { ServerSession } from "../../lsp/session.js";
 import { keyOf, type ServerLocation } from "../../lsp/types.js";
 import { groupBy, uniqueBy } from "../../model/collections.js";
-import { holds, type Position } from "../../model/lines.js";
+import { holds } from "../../model/lines.js";
 import { mapped, type Outcome } from "../../model/result.js";
 import type { SourceFile } from "../../workspace/source-file.js";
 import { syntaxOutline } from "../outline.js";
@@ -40,19 +41,6 @@ interface Inquiry {
   declarations: ServerLocation[];
   /** The files in which the search found the name, with their hashes. */
   searched: ReadonlyMap<string, string>;
-}
-
-/** A test for whether one of the locations holds a place. */
-export function coveredBy(locations: readonly ServerLocation[]): (absolute: string, position: Position) => boolean {
-  const byFile = groupBy(locations, ({ absolute }) => absolute);
-  return (absolute, position) => (byFile.get(absolute) ?? []).some((location) => touches(location, position));
-}
-
-/** A server may leave a sigil or a qualifier in or out, so touching is enough. */
-function touches({ start, end }: ServerLocation, { line, column }: Position): boolean {
-  const startsBy = start.line < line || (start.line === line && start.column <= column + 1);
-  const endsFrom = end.line > line || (end.line === line && end.column >= column);
-  return startsBy && endsFrom;
 }
 
 function notAmong(locations: readonly ServerLocation[], uses: readonly NameUse[]): NameUse[] {

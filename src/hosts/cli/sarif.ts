@@ -1,5 +1,7 @@
 import { relative, resolve, sep } from "node:path";
 import { pathToFileURL } from "node:url";
+import { explain } from "../../lifecycle/explain.js";
+import { RULES } from "../../lifecycle/rules/index.js";
 import type { Finding, Hop } from "../../model/finding.js";
 import type { Result } from "../../model/result.js";
 import { packageVersion } from "../../workspace/package.js";
@@ -39,13 +41,26 @@ function codeFlow(
   return { threadFlows: [{ locations: steps.map((step) => ({ location: step })) }] };
 }
 
+/** A server's or a project's own rule has only its id. */
+function descriptorOf(id: string) {
+  const rule = RULES.find((each) => each.id === id);
+  if (!rule) return { id };
+  const page = explain(rule);
+  return {
+    id,
+    shortDescription: message(rule.summary),
+    help: { ...message(page), markdown: page.replace(/[{}]/g, "$&$&") },
+    defaultConfiguration: { level: LEVELS[rule.severity] },
+  };
+}
+
 /** A SARIF 2.1.0 log of one run. */
 export function sarifOf({ findings, notes, status }: Result & { findings: readonly Finding[] }, root: string) {
   const repository = checkoutAround(root) ?? root;
   const location = locator(root, repository);
   const rules = [...new Set(findings.map(({ rule }) => rule))];
   const run = {
-    tool: { driver: { name: "sightline", version: packageVersion(), rules: rules.map((id) => ({ id })) } },
+    tool: { driver: { name: "sightline", version: packageVersion(), rules: rules.map(descriptorOf) } },
     originalUriBaseIds: { [ROOT]: { uri: pathToFileURL(`${repository}/`).href } },
     invocations: [
       {

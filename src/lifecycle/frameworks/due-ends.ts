@@ -39,13 +39,14 @@ export function dueEndOf(start: LibraryCall, components: Components, removals: R
   // A component's handler that waits for one event is soon done.
   if (owner?.isComponent && !isRender(fn) && (isAwaited || isOnce(start))) return undefined;
   if (isShared && owner?.isComponent) return AFTER_COMPONENT;
-  // A listener that is kept in a member is there to be removed.
+  // A listener that is kept in a member, or has a name, is there to be removed.
   const { place } = listenerArgumentOf(start) ?? {};
   const isMember =
     place !== undefined && start.file.rootKindOf(originOf(start.file, place)) === "self" && eventOf(start) !== "error";
+  const isNamed = start.file.unitOf(callbackOf(start)?.id ?? -1)?.category === "symbol" && eventOf(start) !== "error";
   const isOwnersToStop = isShared
     ? owner || (!isTimer(start) && removals.isOddOneOut(start))
-    : (owner && isLentTo(start, owner)) || (isMember && removals.isOddOneOut(start));
+    : (owner && isLentTo(start, owner)) || ((isMember || isNamed) && removals.isOddOneOut(start));
   return isOwnersToStop ? "after its owner is disposed of" : undefined;
 }
 

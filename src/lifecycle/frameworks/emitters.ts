@@ -68,7 +68,8 @@ export function isLentTo(start: LibraryCall, { cleanups }: Owner): boolean {
     .filter(({ callee }) => aliases.includes(spellPath(file, accessPathOf(file, file.place(callee).base ?? callee))));
   const onlyRemoves = atEnd.every((call) => call.arguments.length > 1 && file.hasEffect(call, "cancels"));
   return (
-    onlyRemoves && ((fields.length === 0 && isGiven(slot)) || file.movesInto(source).some(({ from }) => isGiven(from)))
+    onlyRemoves &&
+    ((fields.length === 0 && isGiven(slot)) || file.movesInto(source).some(({ from }) => isGiven(file.slotOf(from))))
   );
 }
 

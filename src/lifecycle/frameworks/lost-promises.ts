@@ -44,9 +44,16 @@ export function lossOf(site: CallSite): Loss | undefined {
   return at && !sinks.some(({ kind }) => kind === "store") ? { how: "late", at } : undefined;
 }
 
+/** As in `pending.push(promise)`, after which the sinks of the function's own list are the promise's too. */
+function isIntoOwnList(file: FlowFile, sink: Sink): boolean {
+  if ((sink.kind !== "argument" && sink.kind !== "receiver") || !file.hasEffect(sink.event, "stores")) return false;
+  const list = file.place(file.place(sink.event.callee).base ?? sink.event.callee);
+  return list.kind === "local" && list.owner === sink.event.fn;
+}
+
 /** Whether a sink answers for the rejection from there on. */
 function takesOver({ file }: CallSite, sink: Sink): boolean {
-  if (sink.kind === "store") return false;
+  if (sink.kind === "store" || isIntoOwnList(file, sink)) return false;
   if (sink.kind === "read") return sink.isNested || sink.event.place !== sink.place;
   if (sink.kind !== "argument" || sink.isNested || derivedAt(file, sink)) return true;
   const parameters = parametersGiven({ file, call: sink.event }, sink.place);

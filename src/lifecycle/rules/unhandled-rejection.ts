@@ -60,7 +60,8 @@ function asCallback(fn: FunctionValue, isInProcess: boolean): Report[] {
   const { file } = fn;
   const isSerious = isPlainTimer(start) || (!isTimer(start) && (isExecutor(start) || isInProcess));
   if (!isSerious && !isTimer(start)) return [];
-  const isDoubtful = !isSerious || (!isTimer(start) && !isExecutor(start) && evidence !== "shown");
+  const isListener = fn.fact.async && start.symbol?.model.effect === "registers" && evidence === "possible";
+  const isDoubtful = !isSerious || (!isTimer(start) && !isExecutor(start) && evidence !== "shown" && !isListener);
   const [name, at] = "callee" in cause ? [calleeName({ file, call: cause }), cause.nameAt] : [undefined, cause.start];
   const common = { file, subject: fn, isDoubtful };
   if (!fn.fact.async) {

@@ -88,7 +88,8 @@ export function rejectionAt(site: CallSite, met = new Set<CallFact>()): Rejectio
   const earlier = callsReaching(fn, base).length > 0 ? asPromise(rejectionIn(fn, base, met)) : own("possible");
   const callbacks = file.invocationsAt(call).map(({ target }) => rejectionOf(target));
   const isFailing = callbacks.some((each) => each?.evidence === "shown");
-  return isFailing ? { cause: earlier?.cause ?? call, evidence: "shown" } : earlier;
+  if (isFailing) return { cause: earlier?.cause ?? call, evidence: "shown" };
+  return earlier ?? (callbacks.some((each) => each?.evidence === "possible") ? own("possible") : undefined);
 }
 
 const isShownCall = (found: Rejection | undefined) => found?.evidence === "shown" && "callee" in found.cause;

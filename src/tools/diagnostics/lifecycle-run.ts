@@ -1,6 +1,7 @@
 // The lifecycle analysis of many files, ordered so that the parsers have work while the main thread is busy.
+
+import { Confirmer } from "../../confirm/confirmer.js";
 import type { Call } from "../../engine/call.js";
-import { Confirmer } from "../../entries/confirm.js";
 import { analyse, findingsIn } from "../../entries/lifecycle.js";
 import { originsFor } from "../../entries/origins.js";
 import type { Question } from "../../lifecycle/program.js";

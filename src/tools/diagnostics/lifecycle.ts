@@ -1,5 +1,6 @@
 import type { Language } from "../../languages/language.js";
 import type { Languages } from "../../languages/languages.js";
+import { unknownRules } from "../../lifecycle/driver.js";
 import { count } from "../../model/text.js";
 import { languageAt } from "../common/language-at.js";
 import { headStart, runLifecycle } from "./lifecycle-run.js";
@@ -34,8 +35,10 @@ export const lifecycleDiagnosis: DiagnosticsSource = async (call, { files, named
     start(path);
   }
   const passedOver = candidates.length - paths.length;
-  const remarks =
-    passedOver > 0 ? [`left out ${count(passedOver, "generated or vendored file")}; name one to check it`] : [];
+  const remarks = [
+    ...(passedOver > 0 ? [`left out ${count(passedOver, "generated or vendored file")}; name one to check it`] : []),
+    ...unknownRules(call.engine.workspace.settings).map((id) => `the setting rules.${id} names no lifecycle rule`),
+  ];
   const unsupported = asked ? [...named].filter((path) => !hasRules(path)) : [];
   const skipped =
     unsupported.length > 0 ? notesOf(new Map([["the language has no lifecycle rules", unsupported]])) : [];

@@ -1,7 +1,8 @@
 // The operations whose answer is a list of places.
 
+import { coveredBy } from "../../confirm/verdict.js";
 import type { Call } from "../../engine/call.js";
-import { type CheckedReferences, checkedReferences, coveredBy } from "../../entries/references/cross-check.js";
+import { type CheckedReferences, checkedReferences } from "../../entries/references/cross-check.js";
 import { type NameUse, sortMatches, usesInWorkspace } from "../../entries/references/text-matches.js";
 import { usesAsValue } from "../../entries/references/value-uses.js";
 import { canUse } from "../../lsp/catalog.js";

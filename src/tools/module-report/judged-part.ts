@@ -1,6 +1,7 @@
 // All that a file's report takes from the analysis and the language servers. It is most of a warm report's work.
+
+import { Confirmer } from "../../confirm/confirmer.js";
 import type { Call } from "../../engine/call.js";
-import { Confirmer } from "../../entries/confirm.js";
 import { analyseBySyntax, withHints } from "../../entries/lifecycle.js";
 import { originsFor } from "../../entries/origins.js";
 import type { Outline } from "../../entries/outline.js";

@@ -1,4 +1,5 @@
-import { type Confirmer, isRefuted } from "../../entries/confirm.js";
+import { type Confirmer } from "../../confirm/confirmer.js";
+import { isRefuted } from "../../confirm/verdict.js";
 import { findingsIn, retentionOf } from "../../entries/lifecycle.js";
 import type { Outline } from "../../entries/outline.js";
 import type { Analysis } from "../../lifecycle/analysis.js";

@@ -1,5 +1,6 @@
 // The directions that the index answers: callers, callees, references and the hierarchy of types.
-import { Confirmer } from "../../entries/confirm.js";
+import { Confirmer } from "../../confirm/confirmer.js";
+import { EdgeJudge } from "../../confirm/edges.js";
 import { hitAt } from "../../entries/hits.js";
 import { type Indexed, withIndex } from "../../entries/indexed.js";
 import { briefHandle } from "../../entries/lookup/brief-handle.js";
@@ -13,7 +14,6 @@ import { outOfTime } from "../common/budget.js";
 import { pageOf } from "../common/paging.js";
 import { type Answer, unavailable } from "../tool.js";
 import { caveatsOf } from "./caveats.js";
-import { EdgeJudge } from "./judge.js";
 import { renderTrace } from "./render.js";
 import { isInPaths, type TraceRequest } from "./request.js";
 import type { TracedEntry, TraceHit, TraceResult } from "./result.js";
@@ -34,7 +34,7 @@ async function traced(index: Indexed, request: TraceRequest, direction: GraphDir
   const { outline, unit } = itemAt(subjects, 0);
   const roots = subjects.flatMap((subject) => index.targetOf(subject.outline.file.path, subject.unit.handle) ?? []);
   const confirmer = new Confirmer(call, semantic);
-  const judge = new EdgeJudge(index, confirmer);
+  const judge = new EdgeJudge(index.edges.resolver.files, confirmer);
   const accepts = ({ path, language }: Edge) =>
     isInPaths(filter, path) && (filter.languages?.includes(language) ?? true);
   const walk = new GraphWalk(index, direction, judge, accepts);

@@ -1,8 +1,9 @@
+import { Confirmer } from "../../confirm/confirmer.js";
+import { hintsFromIndex } from "../../confirm/hints.js";
 import type { Call } from "../../engine/call.js";
-import { Confirmer } from "../../entries/confirm.js";
 import { describeChain } from "../../entries/describe.js";
 import { withIndex } from "../../entries/indexed.js";
-import { analyse, handleOf, retentionOf } from "../../entries/lifecycle.js";
+import { analyseBySyntax, handleOf, refined, retentionOf, withHints } from "../../entries/lifecycle.js";
 import type { Analysis } from "../../lifecycle/analysis.js";
 import { type Ending, OpenEndings, plainEndings, restingPlace } from "../../lifecycle/retention/endings.js";
 import { type Frame, stackOf } from "../../lifecycle/retention/late-runs.js";
@@ -38,7 +39,9 @@ export async function traceRetention(request: TraceRequest): Promise<Answer<Rete
   const { path } = located.outline.file;
   const confirmer = new Confirmer(call, semantic);
   const importers = await importersAround(call, path);
-  const analysis = await analyse(call, { paths: [path, ...importers.paths], follow: "all" }, confirmer);
+  const bySyntax = await analyseBySyntax(call, { paths: [path, ...importers.paths], follow: "all" });
+  const hints = await withIndex(call, {}, ({ edges }) => hintsFromIndex(bySyntax.program, edges));
+  const analysis = await withHints(call, await refined(call, bySyntax, hints.ok ? hints.value : []), confirmer);
   const subject = analysis.program.files.get(path)?.function(located.unit.fn);
   const routes = subject
     ? routesOf(analysis, subject).filter(({ fn }) => fn === subject || isInPaths(filter, fn.file.path))

@@ -1,11 +1,12 @@
 // The graph around an entry, level by level.
+
+import type { EdgeJudge } from "../../confirm/edges.js";
 import type { Indexed } from "../../entries/indexed.js";
 import { groupBy, itemAt } from "../../model/collections.js";
 import { type Edge, isFirm, keyOfSpot, mayCall, type Spot } from "../../resolve/edge.js";
 import { keyOfTarget, type Target } from "../../resolve/target.js";
 import { subtypesOf, supertypesOf } from "../../resolve/type-edges.js";
 import type { Unit } from "../../syntax/facts.js";
-import type { EdgeJudge } from "./judge.js";
 
 export const GRAPH_DIRECTIONS = ["callers", "callees", "references", "supertypes", "subtypes"] as const;
 export type GraphDirection = (typeof GRAPH_DIRECTIONS)[number];

@@ -12,6 +12,7 @@ const PAGE = 5_000;
 interface Options {
   sources: string[];
   info?: boolean;
+  explain?: string;
   since?: string;
 }
 
@@ -25,8 +26,13 @@ export function checkCommand(program: Command): void {
     .option("--sources <list>", "of lifecycle, syntax and lsp", words, ["lifecycle"])
     .option("--since <revision>", "only what is new since this git revision")
     .option("--info", "in text and SARIF, also list findings that are only informational")
-    .addHelpText("after", examples("check", "check index.ts --format sarif"))
-    .action(async (paths: string[], { sources, since, info }: Options, command: Command) => {
+    .option("--explain <rule>", "say what a rule reports and how to fix it, and check nothing")
+    .addHelpText("after", examples("check", "check index.ts --format sarif", "check --explain stale-value"))
+    .action(async (paths: string[], { sources, since, info, explain: rule }: Options, command: Command) => {
+      if (rule !== undefined) {
+        const { explain, ruleNamed } = await import("../../../lifecycle/explain.js");
+        return print(explain(ruleNamed(rule)));
+      }
       const format = formatOf(command, "sarif");
       const { result, root } = await withOneShot(command, { paths }, async ({ call, typedPath, root }) => {
         const args = { paths: paths.length > 0 ? paths.map(typedPath) : ["."], sources, since, limit: PAGE };

@@ -1,5 +1,6 @@
-// A language server judges each link of a chain by itself. Only a positive, different answer refutes one.
+// One call's questions to the language servers: where a name is defined, and how each link of a chain stands.
 import type { Call } from "../engine/call.js";
+import { timelyFacts } from "../engine/timely-facts.js";
 import type { Claim, Link, Spot } from "../lifecycle/retention/chain.js";
 import type { FunctionValue } from "../lifecycle/values/graph.js";
 import type { ServerSession } from "../lsp/session.js";
@@ -8,10 +9,8 @@ import { remember } from "../model/collections.js";
 import type { Hop } from "../model/finding.js";
 import { mapped, type Outcome, type Semantic } from "../model/result.js";
 import { isInstalled } from "../resolve/modules/node.js";
-import type { Unit } from "../syntax/facts.js";
 import type { SourceFile } from "../workspace/source-file.js";
-import { stepsOf } from "./lookup/steps.js";
-import { type Outline, syntaxOutline } from "./outline.js";
+import { type Definition, defines, verdictOn } from "./verdict.js";
 
 type Verdict = Pick<Hop, "state" | "reason">;
 
@@ -25,15 +24,7 @@ const UNTYPED_GLOBAL: Verdict = {
 };
 const unchecked = (reason: string): Verdict => ({ state: "unchecked", reason });
 
-export interface Definition {
-  /** Absent where it lies outside the project's own sources. */
-  outline?: Outline;
-  offset: number;
-  /** The unit whose name it is. */
-  unit?: Unit;
-}
-
-/** One call's questions to the language servers, each asked once. */
+/** It asks each question once. */
 export class Confirmer {
   /** The servers that answered. */
   readonly servers = new Set<string>();
@@ -84,13 +75,11 @@ export class Confirmer {
   private async place({ absolute, start }: ServerLocation): Promise<Definition> {
     const file = this.call.snapshot.tryRead(absolute);
     if (!file.ok || isInstalled(file.value.path)) return { offset: 0 };
-    const outline = await syntaxOutline(this.call, file.value);
+    const parsed = await timelyFacts(this.call, file.value);
+    const facts = parsed.ok ? parsed.value : undefined;
     const offset = file.value.lines.offsetAt(start);
-    return {
-      outline,
-      offset,
-      unit: outline.units.findLast(({ start, nameAt }) => offset === nameAt || offset === start),
-    };
+    const unit = facts?.units.findLast(({ start, nameAt }) => offset === nameAt || offset === start);
+    return { file: file.value, facts, offset, unit };
   }
 
   private async judge(link: Link, start: boolean): Promise<Verdict> {
@@ -123,7 +112,7 @@ async function isCallbackOfGlobal(session: ServerSession, { file, at }: Spot, ca
   if (callee?.kind !== "global" || callback?.file !== file) return false;
   const symbols = await session.documentSymbols(file.source);
   const isIt = ({ name, range }: ServerSymbol) =>
-    stepsOf(name).includes(callee.name) && file.source.lines.offsetAt(range.end) === callback.fact.end;
+    name.split(/[^\w$]+/).includes(callee.name) && file.source.lines.offsetAt(range.end) === callback.fact.end;
   return symbols.ok && symbols.value.some(isIt);
 }
 
@@ -139,32 +128,15 @@ async function isAmongReferences(session: ServerSession, link: Spot, other: Spot
 }
 
 function judgeCallee(claim: Exclude<Claim, { kind: "same" }>, found: readonly Definition[]): Verdict {
-  const isExpected = (definition: Definition) =>
-    claim.kind === "calls" ? defines(definition, claim.target) : definition.outline === undefined;
-  if (found.some(isExpected)) return CONFIRMED;
-  const [first] = found;
-  const allHaveBodies = found.every(({ unit }) => unit?.fn !== undefined);
-  if (!first?.unit || !first.outline || !allHaveBodies || !claim.isRefutable) {
-    return unchecked("the server leads to a declaration, not to the function");
-  }
-  return {
-    state: "refuted",
-    reason: `it is ${first.unit.handle} at ${first.outline.file.path}:${first.unit.startLine}`,
-  };
+  const own = claim.kind === "calls" ? claim.target.file.unitOf(claim.target.id) : undefined;
+  const state = verdictOn(found, {
+    isClaimed: (each) =>
+      claim.kind === "calls" ? own !== undefined && defines(each, claim.target.file.path, own) : !each.file,
+    isAnother: ({ unit }) => claim.isRefutable && unit?.fn !== undefined,
+  });
+  if (state === "unchecked") return unchecked("the server leads to a declaration, not to the function");
+  const { file, unit } = found[0] ?? {};
+  return state === "confirmed"
+    ? CONFIRMED
+    : { state, reason: `it is ${unit?.handle} at ${file?.path}:${unit?.startLine}` };
 }
-
-/** An overload's signature defines its implementation too. */
-function defines({ outline, unit }: Definition, { file, id }: FunctionValue): boolean {
-  const own = file.unitOf(id);
-  return outline?.file.path === file.path && own !== undefined && unit?.name === own.name && unit.parent === own.parent;
-}
-
-/** How a chain stands as a whole. */
-export function stateOf(hops: readonly Hop[]): string {
-  const confirmed = hops.filter(({ state }) => state === "confirmed").length;
-  if (hops.some(({ state }) => state === "refuted")) return "refuted";
-  if (confirmed === 0) return "unchecked";
-  return confirmed === hops.length ? "confirmed" : `${confirmed} of ${hops.length} confirmed`;
-}
-
-export const isRefuted = (hops: readonly Hop[]): boolean => stateOf(hops) === "refuted";

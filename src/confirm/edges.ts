@@ -1,15 +1,16 @@
-// A language server confirms the index's edges, refutes them, and adds its own. Only a positive, different answer refutes.
-import type { Confirmer, Definition } from "../../entries/confirm.js";
-import type { Indexed } from "../../entries/indexed.js";
-import { coveredBy } from "../../entries/references/cross-check.js";
-import type { ServerSession } from "../../lsp/session.js";
-import type { ServerLocation } from "../../lsp/types.js";
-import { groupBy, uniqueBy } from "../../model/collections.js";
-import { holds } from "../../model/lines.js";
-import { type Edge, edgeAt, inSourceOrder, isFirm, keyOfSpot, type Spot } from "../../resolve/edge.js";
-import { sitesWithin } from "../../resolve/edges.js";
-import type { Target } from "../../resolve/target.js";
-import type { SourceFile } from "../../workspace/source-file.js";
+// A language server confirms the index's edges, refutes them, and adds its own.
+
+import type { ServerSession } from "../lsp/session.js";
+import type { ServerLocation } from "../lsp/types.js";
+import { groupBy, uniqueBy } from "../model/collections.js";
+import { holds } from "../model/lines.js";
+import { type Edge, edgeAt, inSourceOrder, isFirm, keyOfSpot, type Spot } from "../resolve/edge.js";
+import { sitesWithin } from "../resolve/edges.js";
+import type { Resolver } from "../resolve/resolver.js";
+import type { Target } from "../resolve/target.js";
+import type { SourceFile } from "../workspace/source-file.js";
+import type { Confirmer } from "./confirmer.js";
+import { coveredBy, type Definition, defines, verdictOn } from "./verdict.js";
 
 /** Each costs a request. */
 const MOST_QUESTIONS = 300;
@@ -25,7 +26,7 @@ export class EdgeJudge {
   private asked = 0;
 
   constructor(
-    private readonly index: Indexed,
+    private readonly files: Resolver["files"],
     private readonly confirmer: Confirmer,
   ) {}
 
@@ -35,7 +36,7 @@ export class EdgeJudge {
     const home = target && this.fileOf(target.path);
     const session = home && (await this.sessionFor(home, edges.length > 0));
     if (!target || !home || !session) return edges;
-    const { serverDocuments } = this.index.call.engine.workspace.settings.limits;
+    const { serverDocuments } = this.confirmer.call.engine.workspace.settings.limits;
     const others = [...new Set(edges.map(({ path }) => path))]
       .slice(0, serverDocuments / 2)
       .flatMap((path) => this.fileOf(path) ?? []);
@@ -79,9 +80,9 @@ export class EdgeJudge {
         const found = await this.definitionsAt(session, spot);
         const kept = this.judged(own, found);
         if (kept.some(({ confidence }) => confidence === "confirmed")) return kept;
-        const added = found.flatMap(({ outline, unit }) =>
-          outline && unit && this.files.at(outline.file.path)
-            ? [{ path: outline.file.path, position: outline.units.indexOf(unit) }]
+        const added = found.flatMap(({ file: home, facts, unit }) =>
+          home && facts && unit && this.files.at(home.path)
+            ? [{ path: home.path, position: facts.units.indexOf(unit) }]
             : [],
         );
         return [...added.map((target) => edgeAt(file, site, target, "language server")), ...kept];
@@ -90,26 +91,24 @@ export class EdgeJudge {
     return judged.flat();
   }
 
-  private get files() {
-    return this.index.edges.resolver.files;
-  }
-
   private judged(edges: readonly Edge[], found: readonly Definition[]): Edge[] {
     return edges.flatMap((edge) => {
-      if (found.some((definition) => this.defines(definition, edge.target))) return [confirmed(edge)];
-      const isDenied =
-        found.length > 0 && !BY_DISPATCH.includes(edge.basis) && found.every((each) => isAnother(each, edge));
-      if (isDenied) this.refuted.push(edge);
-      return isDenied ? [] : [edge];
+      const state = verdictOn(found, {
+        isClaimed: (each) => this.isTarget(each, edge.target),
+        isAnother: (each) => !BY_DISPATCH.includes(edge.basis) && isAnother(each, edge),
+      });
+      if (state === "refuted") this.refuted.push(edge);
+      return state === "refuted" ? [] : [state === "confirmed" ? confirmed(edge) : edge];
     });
   }
 
-  /** An overload defines its namesakes too, and a constructor its class. */
-  private defines({ outline, unit }: Definition, target: Target): boolean {
+  /** A constructor defines its class too. */
+  private isTarget(definition: Definition, target: Target): boolean {
+    const { file, facts, unit } = definition;
     const own = this.files.unitOf(target);
-    if (!own || !unit || outline?.file.path !== target.path) return false;
-    const isConstructor = unit.parent === target.position || own.parent === outline.units.indexOf(unit);
-    return (unit.name === own.name && unit.parent === own.parent && unit.owner === own.owner) || isConstructor;
+    if (!own || !unit || file?.path !== target.path) return false;
+    const isConstructor = unit.parent === target.position || own.parent === facts?.units.indexOf(unit);
+    return isConstructor || defines(definition, target.path, own);
   }
 
   private async definitionsAt(session: ServerSession, spot: Spot): Promise<Definition[]> {
@@ -126,7 +125,7 @@ export class EdgeJudge {
 
   /** Nothing for a declaration, or for a mention in a comment. */
   private edgeFrom({ absolute, start, end }: ServerLocation, target: Target): Edge | undefined {
-    const file = this.files.at(this.index.call.engine.workspace.fence.display(absolute));
+    const file = this.files.at(this.confirmer.call.engine.workspace.fence.display(absolute));
     const site = file?.sites.findLast(
       ([, , line, column]) => line === end.line && column < end.column && (line > start.line || column >= start.column),
     );
@@ -139,13 +138,13 @@ export class EdgeJudge {
   }
 
   private fileOf(path: string): SourceFile | undefined {
-    const file = this.index.call.snapshot.tryRead(path);
+    const file = this.confirmer.call.snapshot.tryRead(path);
     return file.ok ? file.value : undefined;
   }
 }
 
 /** A library's or another function's definition. For a mere guess, a member of any other type is enough. */
-function isAnother({ outline, unit, offset }: Definition, edge: Edge): boolean {
-  if (!outline || unit?.fn !== undefined) return true;
-  return !isFirm(edge) && outline.units.some((each) => each.role === "type" && holds(each, offset));
+function isAnother({ file, facts, unit, offset }: Definition, edge: Edge): boolean {
+  if (!file || unit?.fn !== undefined) return true;
+  return !isFirm(edge) && (facts?.units ?? []).some((each) => each.role === "type" && holds(each, offset));
 }

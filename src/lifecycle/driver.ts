@@ -1,7 +1,7 @@
 // Runs the rules on an analysis, and applies what the code and the settings say of their findings.
 import { remember } from "../model/collections.js";
 import type { Severity } from "../model/finding.js";
-import type { Settings } from "../workspace/settings-schema.js";
+import type { Settings } from "../workspace/settings.js";
 import type { Analysis } from "./analysis.js";
 import { droppedResults } from "./frameworks/must-keep.js";
 import type { Report, Rule } from "./rule.js";

@@ -1,4 +1,4 @@
-import { type Confirmer } from "../../confirm/confirmer.js";
+import type { Confirmer } from "../../confirm/confirmer.js";
 import { isRefuted } from "../../confirm/verdict.js";
 import { findingsIn, retentionOf } from "../../entries/lifecycle.js";
 import type { Outline } from "../../entries/outline.js";

@@ -25,7 +25,8 @@
 ; Classes
 ((call function: (identifier) @_super) @self (#eq? @_super "super") (#set! base))
 ((call function: (identifier) @_super @reference) @call (#eq? @_super "super") (#set! skip))
-(class_definition name: (_) @class.name superclasses: (_)? @class.base.each) @class
+(class_definition name: (_) @class.name) @class
+(class_definition superclasses: (argument_list [(identifier) @class.base (attribute) @class.base (call) @class.base (subscript value: (_) @class.base)])) @class
 (function_definition parameters: (parameters . (identifier) @function.receiver) (#any-of? @function.receiver "self" "cls")) @function
 (function_definition name: (_) @_name (#eq? @_name "__init__") (#set! constructor)) @function
 (decorated_definition (decorator (identifier) @_name) definition: (function_definition) @function

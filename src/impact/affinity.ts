@@ -2,55 +2,62 @@
 import path from "node:path";
 import { stemmer } from "stemmer";
 import { remember } from "../model/collections.js";
-import { wordsOf } from "../model/text.js";
 import { folderOf, moduleOf, type Project } from "./project.js";
 import { COST, type Node } from "./reach/rules.js";
 
-export const WEIGHTS = { cost: 1, name: 0.6, folder: 0.2, words: 1, size: 0.15 };
-
-const stemsOf = (text: string) => [...new Set(wordsOf(text))].filter((word) => word.length > 2).map(stemmer);
-const subjectOf = (file: string) =>
-  stemsOf(path.posix.basename(moduleOf(file.replace(/[._](test|spec)\./, ".")))).filter((stem) => stem !== "test");
+/** Against the logarithm of a path's cost. */
+const WEIGHTS = { name: 0.6, folder: 0.2, words: 1, size: 0.15 };
+const WORD = /[A-Z]?[a-z]{3,}|[A-Z][a-z]{2}|[A-Z]{3,}(?![a-z])/g;
 
 export class Affinity {
-  private readonly texts = new Map<string, string>();
+  private readonly stems = new Map<string, string>();
   private readonly counts = new Map<string, Map<string, number>>();
-  private readonly terms = new Map<Node, string[]>();
+  private readonly totals = new Map<string, number>();
 
+  /** @param tests Those that are to be told apart. */
   constructor(
     private readonly project: Project,
-    readonly seeds: readonly Node[],
+    private readonly tests: readonly string[],
   ) {}
 
-  /** The cost of a test's path to a seed, on a scale where what they have in common can be taken off. */
+  /** The cost of a test's path to a seed, less what the two have in common. A test that changed itself comes first. */
   distanceOf(test: string, seed: Node, cost: number): number {
+    if (cost === 0) return -COST.guess;
     const tier = cost >= COST.guess ? COST.guess : 0;
-    if (cost === 0) return Number.NEGATIVE_INFINITY;
-    const size = Math.log(this.textOf(test).length);
+    const size = Math.log(1 + this.project.textOf(test).length);
     const common = this.ofPaths(test, seed.path) + WEIGHTS.words * this.ofWords(test, seed) + WEIGHTS.size * size;
-    return tier + WEIGHTS.cost * Math.log(1 + cost - tier) - common;
+    return tier + Math.log(1 + cost - tier) - common;
   }
 
   ofPaths(test: string, file: string): number {
-    const [own, other] = [subjectOf(test), subjectOf(file)];
+    const [own = [], other = []] = [test, file].map((each) => {
+      const name = path.posix.basename(moduleOf(each.replace(/[._](test|spec)\./, ".")));
+      return [...this.countsIn(name).keys()].filter((stem) => stem !== "test");
+    });
     const shared = own.filter((stem) => other.includes(stem)).length / Math.max(1, own.length, other.length);
     return WEIGHTS.name * shared + WEIGHTS.folder * Number(folderOf(test) === folderOf(file));
   }
 
   /** Of all that the tests say of each word in the unit's handle, this test's share. */
   private ofWords(test: string, seed: Node): number {
-    const terms = remember(this.terms, seed, () => stemsOf(this.project.files.unitOf(seed)?.handle ?? ""));
-    const shares = terms.map((term) => remember(this.counts, term, () => this.sharesOf(term)).get(test) ?? 0);
-    return shares.reduce((sum, share) => sum + Math.sqrt(share), 0) / Math.sqrt(Math.max(1, terms.length));
+    const terms = [...this.countsIn(this.project.files.unitOf(seed)?.handle ?? "").keys()];
+    const countOf = (file: string, term: string) =>
+      this.countsIn(this.project.textOf(file), `\0${file}`).get(term) ?? 0;
+    const totalOf = (term: string) =>
+      remember(this.totals, term, () => this.tests.reduce((sum, file) => sum + countOf(file, term), 1));
+    const shares = terms.reduce((sum, term) => sum + Math.sqrt(countOf(test, term) / totalOf(term)), 0);
+    return shares / Math.sqrt(Math.max(1, terms.length));
   }
 
-  private sharesOf(term: string): Map<string, number> {
-    const counts = [...this.project.tests].map((test) => [test, this.textOf(test).split(term).length - 1] as const);
-    const total = counts.reduce((sum, [, count]) => sum + count, 1);
-    return new Map(counts.map(([test, count]) => [test, count / total]));
-  }
-
-  private textOf(test: string): string {
-    return remember(this.texts, test, () => this.project.textOf(test).toLowerCase());
+  /** How often a text has each stem. */
+  private countsIn(text: string, key = text): Map<string, number> {
+    return remember(this.counts, key, () => {
+      const counts = new Map<string, number>();
+      for (const word of text.match(WORD) ?? []) {
+        const stem = remember(this.stems, word, () => stemmer(word));
+        counts.set(stem, (counts.get(stem) ?? 0) + 1);
+      }
+      return counts;
+    });
   }
 }

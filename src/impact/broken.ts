@@ -1,12 +1,13 @@
 // The uses that a change breaks and did not touch.
 import { passesByName } from "../guard/edit/signatures.js";
 import type { Confidence } from "../model/entry.js";
-import { isFirm, type Spot } from "../resolve/edge.js";
+import type { Spot } from "../resolve/edge.js";
 import { isDistinctive } from "../resolve/linked-files.js";
 import { splitHandle } from "../syntax/handles.js";
 import { type Dangling, danglingImports, danglingUses, type Gone } from "./dangling.js";
 import { renamedParameters, type Side, type UnitChange } from "./diff/changed-units.js";
 import type { CodeChange } from "./diff/code-change.js";
+import type { Project } from "./project.js";
 import type { Dependents } from "./reach/dependents.js";
 import type { Node } from "./reach/rules.js";
 import { nodeAt } from "./reach/sites.js";
@@ -21,10 +22,10 @@ export async function breakagesOf(dependents: Dependents, change: CodeChange) {
   const { project } = dependents;
   const breakages: Breakage[] = [];
   const seeds: Node[] = [];
-  const add = (uses: readonly Dangling[], name: string, reason: string) => {
+  const add = (uses: readonly Dangling[], gone: Gone, reason: string) => {
     for (const { position, ...use } of uses) {
       seeds.push(nodeAt(project, use.path, position));
-      if (use.confidence !== "name-only" || isDistinctive(name)) breakages.push({ ...use, reason });
+      if (isWorthListing(project, use, gone)) breakages.push({ ...use, reason });
     }
   };
   for (const each of change.units) {
@@ -32,30 +33,51 @@ export async function breakagesOf(dependents: Dependents, change: CodeChange) {
     if (before && each.change === "signature" && after)
       breakages.push(...(await callsToRecheck(dependents, change, before, after)));
     if (before?.unit.category !== "symbol" || !["removed", "renamed"].includes(each.change)) continue;
-    add(danglingUses(project, goneOf(before)), before.unit.name, `${before.unit.handle} is ${fateOf(each)}`);
+    add(danglingUses(project, goneOf(before)), goneOf(before), `${before.unit.handle} is ${fateOf(each)}`);
   }
   for (const { file, diff } of change.files) {
     const home = file.before?.path ?? file.path;
     const isAway = file.status === "removed" || file.status === "renamed";
     if (isAway)
-      add(danglingImports(project, home), "", `${home} is ${file.status === "removed" ? "removed" : "moved"}`);
-    for (const name of new Set(diff?.unexported))
-      add(danglingUses(project, { home, name }), name, `${name} is no longer exported`);
-    for (const name of new Set(diff?.rebound)) {
-      const unbound = danglingUses(project, { home: file.path, name }).filter(
-        ({ path, line, column }) =>
-          path === file.path &&
-          project.files
-            .at(path)
-            ?.sites.some(
-              (site) =>
-                site[2] === line && site[3] === column && project.files.at(path)?.link(site[0]).kind === "global",
-            ),
+      add(
+        danglingImports(project, home),
+        { home, name: "" },
+        `${home} is ${file.status === "removed" ? "removed" : "moved"}`,
       );
-      add(unbound, name, `${name} is no longer imported`);
+    for (const name of new Set(diff?.unexported))
+      add(danglingUses(project, { home, name }), { home, name }, `${name} is no longer exported`);
+    for (const name of new Set(diff?.unbound)) {
+      const linked = project.files.at(file.path);
+      const unbound = (linked?.sitesNamed(name) ?? [])
+        .filter(
+          (site) =>
+            linked?.link(site[0]).kind === "global" &&
+            project.edges.resolver.resolve(linked, site).targets.length === 0,
+        )
+        .map(
+          ([, , line, column, position]): Dangling => ({
+            path: file.path,
+            line,
+            column,
+            position,
+            confidence: "likely",
+          }),
+        );
+      add(unbound, { home, name }, `${name} is no longer imported`);
     }
   }
   return { breakages, seeds };
+}
+
+/** A use by name alone is listed if the name is a telling one, or if it is the only such name and its file is in sight. */
+function isWorthListing(
+  project: Project,
+  { path, confidence }: Omit<Breakage, "reason">,
+  { home, name }: Gone,
+): boolean {
+  if (confidence !== "name-only" || isDistinctive(name)) return true;
+  const isAlone = project.files.store.named(name).every((each) => each.path === home);
+  return isAlone && (path === home || project.imports.importersOf(home).includes(path));
 }
 
 function goneOf({ version, unit }: Side): Gone {
@@ -82,13 +104,13 @@ async function callsToRecheck(
   after: Side,
 ): Promise<Breakage[]> {
   const { project } = dependents;
-  const { name, handle } = after.unit;
+  const { handle } = after.unit;
   const target = project.index.targetOf(after.version.file.path, handle);
   const renamed = renamedParameters(before, after);
   if (!target || renamed?.length === 0) return [];
   const reason = `${splitHandle(handle).path} has another signature`;
   const calls = (await dependents.usesOf(target)).edges.filter(
-    (edge) => edge.usage === "call" && edge.basis !== "related method" && (isFirm(edge) || isDistinctive(name)),
+    (edge) => edge.usage === "call" && edge.basis !== "related method" && isWorthListing(project, edge, goneOf(after)),
   );
   const isUntouched = untouchedIn(change);
   const broken: Breakage[] = [];

@@ -13,6 +13,10 @@ type PatternKey =
   | "packageFile"
   /** The name of a function that runs once its file is loaded. */
   | "runAtLoad"
+  /** The name of a module's function that supplies the names which the module lacks. */
+  | "missingNameHook"
+  /** A library's base type that calls none of a subtype's other methods. */
+  | "inertBase"
   /** The decorator of a function that tests ask for by a parameter's name. */
   | "fixture"
   /** The name of a method that the language or its library calls on any instance, or on any subclass. */
@@ -33,6 +37,10 @@ type PatternKey =
   /** A module that starts programs, and the text of a file that is one. */
   | "subprocess"
   | "program"
+  /** The start of a statement that runs only in a program's first file. */
+  | "mainGuard"
+  /** A library's base type that makes an instance for each declared field. */
+  | "modelBase"
   /** A comment that a tool acts on. */
   | "directive";
 

@@ -1,14 +1,17 @@
 // Where the search for tests starts, and which tests are selected because a change cannot be followed.
 import path from "node:path";
+import type { ChangedFile } from "../change/git/renames.js";
 import { covers } from "../model/lines.js";
 import { findFiles } from "../search/ripgrep.js";
 import { kindOfFile } from "./conventions.js";
-import type { UnitChange } from "./diff/changed-units.js";
+import type { Side, UnitChange } from "./diff/changed-units.js";
 import type { CodeChange, DiffedFile } from "./diff/code-change.js";
 import { folderOf, type Project } from "./project.js";
 import { type Node, topOf } from "./reach/rules.js";
-import { isGroup, nodeAt } from "./reach/sites.js";
+import { isGroup, isInImport, nodeAt } from "./reach/sites.js";
 import type { Widening } from "./selection.js";
+
+const SETTINGS_NAME = /conf|settings|rc\b|env|\.(ini|toml|cfg|ya?ml|properties)$/i;
 
 export class Seeds {
   readonly nodes: Node[] = [];
@@ -22,7 +25,7 @@ export class Seeds {
     for (const each of units) this.addUnitChange(each);
     for (const each of files) {
       if (each.diff || each.problem) this.addCodeFile(each);
-      else await this.addOtherFile(each.file.path);
+      else await this.addOtherFile(each.file);
     }
   }
 
@@ -31,6 +34,9 @@ export class Seeds {
     const units = this.project.files.at(node.path)?.units ?? [];
     const unit = units[node.position];
     this.nodes.push(node);
+    // Each import from a module may ask its hook for a missing name.
+    const isHook = this.project.conventionsOf(node.path).missingNameHook?.test(unit?.handle ?? "");
+    if (isHook) this.nodes.push(topOf(node.path));
     if (unit?.minor) this.nodes.push(nodeAt(this.project, node.path, node.position));
     if (!unit || !withInner) return;
     units.forEach((inner, position) => {
@@ -41,13 +47,17 @@ export class Seeds {
 
   /** All the tests of the package that holds a file. */
   widen(file: string, reason: string): void {
+    const { project } = this;
     let folder = folderOf(file);
     while (folder !== "." && this.project.testsBelow(folder).length === 0) folder = folderOf(folder);
     const below = this.project.testsBelow(folder);
     // The tests of other packages depend on this one's code.
     const own = [...this.project.languages.keys()].filter((each) => folder !== "." && each.startsWith(`${folder}/`));
     const importers = this.project.imports.ringsAround("", own).flat();
-    const tests = [...new Set([...below, ...importers.filter((each) => this.project.tests.has(each))])];
+    // In Go and Java, a test uses its own package with no import.
+    const packages = new Set(importers.filter((each) => project.conventionsOf(each).typesAreMade).map(folderOf));
+    const beside = [...project.tests].filter((test) => packages.has(folderOf(test)));
+    const tests = [...new Set([...below, ...importers.filter((each) => project.tests.has(each)), ...beside])];
     this.widenings.push({ path: file, tests, reason });
   }
 
@@ -61,23 +71,38 @@ export class Seeds {
     const target = after && project.index.targetOf(file, unit.handle);
     if (target) this.addUnit(target, change === "added" || change === "renamed" || isGroup(unit));
     else if (after) this.addWholeFile(file, `${file} is not in the index`);
-    if (after && change !== "added") return;
-    // Without a method, its type acts otherwise: as its base does, or as no library expects.
+    if (!after) this.addRemoval(side);
+    if (unit.role === "value" && (!after || change === "added")) this.addFellowConstants(side);
+  }
+
+  /** What a removal changes beside the code that named the unit. */
+  private addRemoval({ version, unit }: Side): void {
+    const { project } = this;
+    const file = version.file.path;
+    const { implicitMethod, runAtLoad, typesAreMade } = project.conventionsOf(file);
     const owner = unit.owner ?? version.parentOf(unit)?.handle;
-    const type = after || owner === undefined ? undefined : project.index.targetOf(file, owner);
-    if (type) this.nodes.push(type);
+    const type = owner === undefined ? undefined : project.index.targetOf(file, owner);
     // Nothing names what a decorator registers, or the language runs.
-    const isImplicit = unit.decorators !== undefined || project.conventionsOf(file).runAtLoad?.test(unit.name);
-    if (!after && !type && (isImplicit || project.tests.has(file))) this.nodes.push(topOf(file));
-    // The constants of one declaration may be numbered by their order.
-    const statement = unit.role === "value" && version.facts.statements.find((each) => covers(each, unit));
-    for (const { handle } of statement
-      ? version.facts.units.filter(
-          (each) => each.role === "value" && each.parent === unit.parent && covers(statement, each),
-        )
-      : []) {
-      const sibling = project.index.targetOf(file, handle);
-      if (sibling) this.nodes.push(sibling);
+    const isImplicit =
+      unit.decorators || unit.isConstructor || [implicitMethod, runAtLoad].some((each) => each?.test(unit.name));
+    if (!type) {
+      if (isImplicit || project.tests.has(file)) this.nodes.push(topOf(file));
+      return;
+    }
+    // The type now acts as its base does, or fits an interface no more.
+    const { hierarchy, resolver } = project.edges;
+    const hasBase = resolver.asType(type).some((each) => hierarchy.clausesOf(each).length > 0);
+    if (isImplicit || hasBase || typesAreMade || unit.role === "value" || project.tests.has(file))
+      this.nodes.push(type);
+  }
+
+  /** The constants of one declaration may be numbered by their order. */
+  private addFellowConstants({ version: { file, facts }, unit }: Side): void {
+    const statement = facts.statements.find((each) => covers(each, unit));
+    for (const other of facts.units) {
+      const isFellow = statement && other.role === "value" && other.parent === unit.parent && covers(statement, other);
+      const target = isFellow && this.project.index.targetOf(file.path, other.handle);
+      if (target) this.nodes.push(target);
     }
   }
 
@@ -89,12 +114,11 @@ export class Seeds {
     else if (status !== "modified" && (diff?.isTopChanged || status !== "added" || project.tests.has(file)))
       this.nodes.push(topOf(file));
     const linked = project.files.at(file);
-    for (const [place, usage, , , unit] of linked?.sites ?? []) {
-      const isRebound =
-        usage !== "import" && usage !== "export" && diff?.rebound.includes(linked?.link(place).name ?? "");
-      const node = nodeAt(project, file, unit);
-      // Some grammars count an import's own words as uses.
-      if (isRebound && (node.position !== -1 || usage === "call")) this.nodes.push(node);
+    for (const name of new Set(diff?.rebound)) {
+      for (const [, usage, line, column, unit] of linked?.sitesNamed(name) ?? []) {
+        const isImport = usage === "import" || isInImport(project.around({ path: file, line, column }, name).before);
+        if (!isImport && usage !== "export" && usage !== "string") this.nodes.push(nodeAt(project, file, unit));
+      }
     }
     if (problem || diff?.isTopChanged || diff?.units.length) this.addIfForeign(file);
   }
@@ -121,15 +145,16 @@ export class Seeds {
   }
 
   /** A manifest, configuration, fixture or other data. */
-  private async addOtherFile(file: string): Promise<void> {
+  private async addOtherFile({ path: file, status }: ChangedFile): Promise<void> {
     const { project } = this;
     const kind = kindOfFile(file);
     const role = project.roleOf(file);
-    if (kind === "inert") return;
-    if (kind === "manifest")
-      return role === "sample" && project.testsBelow(folderOf(file)).length === 0
-        ? undefined
-        : this.widen(file, `${file} is a manifest or a tool's configuration`);
+    if (
+      kind === "inert" ||
+      (kind === "manifest" && role === "sample" && project.testsBelow(folderOf(file)).length === 0)
+    )
+      return;
+    if (kind === "manifest") return this.widen(file, `${file} is a manifest or a tool's configuration`);
     const snapshotOf = file.replace(/__snapshots__\/(.*)\.snap$/, "$1");
     if (project.tests.has(snapshotOf)) return void this.nodes.push(topOf(snapshotOf));
     const { engine, signal } = project.index.call;
@@ -146,6 +171,8 @@ export class Seeds {
     const readers = quoted.files.map((each) => each.path).filter((each) => !isProse || project.roleOf(each) === "test");
     for (const reader of new Set([...importers, ...readers])) this.addWholeFile(reader, `${reader} reads ${file}`);
     if (isProse || role === "sample" || (importers.length > 0 && role !== "test")) return;
+    // Notes and reports pile up at the root.
+    if (status === "added" && folderOf(file) === "." && !SETTINGS_NAME.test(file)) return;
     // Other code may find it by a computed name.
     this.widen(file, role === "test" ? `${file} is a fixture` : `it is not known which code reads ${file}`);
   }

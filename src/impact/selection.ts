@@ -3,7 +3,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { keyOfTarget } from "../resolve/target.js";
 import { Affinity } from "./affinity.js";
 import type { Project } from "./project.js";
-import { COST, type Node } from "./reach/rules.js";
+import { COST, type Node, topOf } from "./reach/rules.js";
 import type { Arrival, Subgraph } from "./reach/subgraph.js";
 
 const TESTS_A_TURN = 20;
@@ -38,7 +38,7 @@ export async function selectTests(
   widenings: readonly Widening[],
   signal: AbortSignal,
 ): Promise<Selection> {
-  const affinity = new Affinity(project, seeds);
+  const affinity = new Affinity(project, subgraph.tests);
   const reached = new Set<string>();
   const ranked = new Map<string, SelectedTest & { distance: number }>();
   let unjudged = 0;
@@ -49,10 +49,10 @@ export async function selectTests(
       ranked.set(path, { path, via: [], reason: "the call ran out of time", distance: COST.guess });
       continue;
     }
-    const arrivalAt = subgraph.reachedBy(path);
+    const arrivals = subgraph.arrivalsFrom(path, seeds);
     let nearest: { arrival: Arrival; distance: number } | undefined;
-    for (const seed of seeds) {
-      const arrival = arrivalAt(seed);
+    for (const [at, seed] of seeds.entries()) {
+      const arrival = arrivals[at];
       if (!arrival) continue;
       if (!arrival.guess) reached.add(keyOfTarget(seed));
       const distance = affinity.distanceOf(path, seed, arrival.cost);
@@ -64,7 +64,7 @@ export async function selectTests(
     ranked.set(path, { path, via, reason: nearest.arrival.guess, distance: nearest.distance });
   }
   for (const { reason, path: changed, tests } of widenings) {
-    const via = [{ path: changed, position: -1 }];
+    const via = [topOf(changed)];
     for (const path of tests.filter((test) => !ranked.has(test))) {
       ranked.set(path, { path, via, reason, distance: 2 * COST.guess - affinity.ofPaths(path, changed) });
     }

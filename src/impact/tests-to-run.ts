@@ -12,10 +12,10 @@ export async function testsFor(dependents: Dependents, seeds: Seeds, signal: Abo
   const { project } = dependents;
   const nodes = uniqueBy(seeds.nodes, keyOfTarget);
   const subgraph = new Subgraph(dependents);
-  const [open] = await subgraph.grow(nodes, signal);
+  const isFollowed = await subgraph.grow(nodes, signal);
   const isBehind = project.index.view.behind > 0;
   const reason = isBehind ? "the index is not built yet" : "the search ran out of time (limits.callMs)";
-  const rest = open || isBehind ? [{ path: nodes[0]?.path ?? "", tests: [...project.tests], reason }] : [];
+  const rest = !isFollowed || isBehind ? [{ path: nodes[0]?.path ?? "", tests: [...project.tests], reason }] : [];
   const selection = await selectTests(
     project,
     subgraph,

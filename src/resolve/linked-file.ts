@@ -3,7 +3,7 @@ import type { Language } from "../languages/language.js";
 import { append, itemAt, remember } from "../model/collections.js";
 import type { Unit } from "../syntax/facts.js";
 import type { PlaceId } from "../syntax/flow-facts.js";
-import type { Link } from "../syntax/indexing/links.js";
+import { type Link, nameOfLink } from "../syntax/indexing/links.js";
 import type { StoredSite } from "../syntax/indexing/sites.js";
 import type { StoredDerivation, StoredLinks, StoredOutline } from "../syntax/indexing/summarize.js";
 
@@ -25,6 +25,7 @@ export class LinkedFile {
   #topNames?: Map<string | undefined, PlaceId>;
   #fields?: Map<string, PlaceId[]>;
   #homes?: Map<number, PlaceId[]>;
+  #sitesByName?: Map<string, StoredSite[]>;
   #wildcards?: PlaceId[];
   private readonly members = new Map<string, Map<PlaceId, PlaceId[]>>();
 
@@ -71,6 +72,19 @@ export class LinkedFile {
   get ownerNames(): ReadonlySet<string> {
     this.#ownerNames ??= new Set(this.units.flatMap(({ owner }) => owner?.split(/\W+/) ?? []));
     return this.#ownerNames;
+  }
+
+  /** The sites that have a name, as they spell it or as they import it. */
+  sitesNamed(name: string): readonly StoredSite[] {
+    if (!this.#sitesByName) {
+      this.#sitesByName = new Map();
+      for (const site of this.sites) {
+        const link = this.link(site[0]);
+        append(this.#sitesByName, nameOfLink(link), site);
+        if (link.name !== undefined && link.name !== nameOfLink(link)) append(this.#sitesByName, link.name, site);
+      }
+    }
+    return this.#sitesByName.get(name) ?? [];
   }
 
   /** Whether a place is the receiver, under the language's word for it or as a parameter. */

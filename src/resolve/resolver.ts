@@ -75,7 +75,8 @@ export class Resolver {
   /** Whether a member is taken from a type by its name, as through `super`, which leaves no room for an override. */
   isBoundStatically(file: LinkedFile, place: PlaceId): boolean {
     const { base } = file.link(place);
-    if (base === undefined || file.link(base).kind === "self") return false;
+    // A variable may get a type and hold an instance, as after `except Failure as error`.
+    if (base === undefined || ["self", "local", "parameter"].includes(file.link(base).kind ?? "")) return false;
     return this.resolvePlace(file, base).targets.some((target) => this.files.unitOf(target)?.role === "type");
   }
 

@@ -140,3 +140,61 @@ test("Rust, Maven, Gradle and node:test get their commands", async () => {
   expect(await commands("Task.run")).toEqual(["(cd g && gradle :test --tests TaskTest)"]);
   expect(await commands("twice")).toEqual(["node --test n/twice.test.mjs"]);
 });
+
+test("Python: overrides of a generic base and of a caught error, and code behind the main guard", async () => {
+  const { tests } = asking({
+    "kinds.py": `class Kind(Generic[T]):
+    def check(self):
+        return self.convert()
+
+    def convert(self):
+        pass
+
+class Text(Kind[str]):
+    def convert(self):
+        pass
+
+class Failure(Exception):
+    def show(self):
+        pass
+
+class Misuse(Failure):
+    def show(self):
+        pass
+
+def attempt(work):
+    try:
+        work()
+    except Failure as error:
+        error.show()
+
+def start():
+    pass
+
+if __name__ == "__main__":
+    start()
+`,
+    "test_text.py": "from kinds import Text\n\ndef test_text():\n    Text().check()\n",
+    "test_misuse.py": "from kinds import Misuse, attempt\n\ndef test_misuse():\n    attempt(Misuse)\n",
+    "test_run.py": "import subprocess\n\ndef test_run():\n    subprocess.run(COMMAND)\n",
+  });
+  expect(await tests("Text.convert")).toEqual(["test_text.py"]);
+  expect(await tests("Misuse.show")).toEqual(["test_misuse.py"]);
+  expect(await tests("start")).toEqual(["test_run.py"]);
+});
+
+test("a factory runs on import, but what it returns runs only for the constant's users", async () => {
+  const { tests } = asking({
+    "parse.ts": `function decode() {}
+function makeParser() {
+  return (text) => decode(text);
+}
+export const parse = makeParser();
+export function other() {}
+`,
+    "parse.test.ts": caseOf('{ parse } from "./parse"', 'parse("")'),
+    "other.test.ts": caseOf('{ other } from "./parse"', "other()"),
+  });
+  expect(await tests("decode")).toEqual(["parse.test.ts"]);
+  expect(await tests("makeParser")).toEqual(["other.test.ts", "parse.test.ts"]);
+});

@@ -20,7 +20,9 @@ export async function changeSince(call: Call, revision: string): Promise<Working
   const { root, fence, settings } = workspace;
   const repository = await Repository.open(workspace, call.signal);
   const { commit, remarks } = await repository.baseOf(revision);
-  const paths = (await repository.pathsChangedSince(commit)).filter((each) => !languages.roles.isDependency(each));
+  const paths = (await repository.pathsChangedSince(commit)).filter(
+    (each) => !languages.roles.isDependency(`${each}/`),
+  );
   if (paths.length === 0 && (await repository.isRootIgnored())) {
     throw new SightlineError("unavailable", `The git repository around ${root} ignores it`, "Run git init there.");
   }

@@ -28,6 +28,8 @@ export interface FileDiff {
   isTopChanged: boolean;
   /** The names that an import now binds to something else, or to nothing. */
   rebound: string[];
+  /** Those of them that no import binds now. */
+  unbound: string[];
   /** The names that other files can no longer take from it. */
   unexported: string[];
 }
@@ -68,6 +70,7 @@ export function diffOf(before: Version | undefined, after: Version | undefined):
     units,
     isTopChanged,
     rebound: [...gone, ...come].map(({ local }) => local),
+    unbound: gone.map(({ local }) => local).filter((name) => !newBindings.some(({ local }) => local === name)),
     unexported: [
       ...(before?.exports.filter((name) => !exports.has(name)) ?? []),
       ...passedOn.map(({ local }) => local),

@@ -64,7 +64,14 @@ export class Loading {
       ...this.setUpFor(file),
     ];
     const others = [...new Set(loaders)].filter((other) => other !== file);
-    return [...others.map((other) => ({ from: topOf(other), cost: COST.load })), ...this.hiddenLoaders(file)];
+    return [...others.map((other) => ({ from: topOf(other), cost: COST.load })), ...this.starters(file)];
+  }
+
+  /** The code that may start a file as a program, or load it unseen. */
+  starters(file: string): Rule[] {
+    const spawners = this.project.roleOf(file) === "source" && this.isProgram(file) ? this.spawners : [];
+    const reason = `a test may run ${file} as a program`;
+    return [...this.hiddenLoaders(file), ...spawners.map((other) => guessFrom(topOf(other), reason))];
   }
 
   /** The code that may load a file with no import that names it, and may then use any of its exports. */
@@ -74,18 +81,13 @@ export class Loading {
       if (project.tests.has(file) && project.roleOf(file) === "test") return [];
       const importers = project.imports.importersOf(file);
       const isEntry =
-        project.roleOf(file) !== "sample" && importers.every((other) => project.roleOf(other) !== "source");
+        project.roleOf(file) === "source" && importers.every((other) => project.roleOf(other) !== "source");
       const dynamic = this.dynamicImports
         .filter(({ from }) => from.path !== file && project.familyOf(from.path) === project.familyOf(file))
         .filter(({ prefix }) => (prefix === undefined ? isEntry : `/${file}`.includes(prefix)))
         .map(({ from, line }) => guessFrom(from, `${from.path}:${line} has a dynamic import`));
       const naming = this.filesNaming(file).filter((other) => !importers.includes(other));
-      const spawners = this.isProgram(file) && project.roleOf(file) === "source" ? this.spawners : [];
-      return [
-        ...dynamic,
-        ...naming.map((other) => guessFrom(topOf(other), `a string names ${file}`)),
-        ...spawners.map((other) => guessFrom(topOf(other), `a test may run ${file} as a program`)),
-      ];
+      return [...dynamic, ...naming.map((other) => guessFrom(topOf(other), `a string names ${file}`))];
     });
   }
 

@@ -8,12 +8,19 @@ import { NO_UNIT } from "../../syntax/indexing/sites.js";
 export type Node = Target;
 
 export const topOf = (path: string): Node => ({ path, position: NO_UNIT });
-export const isTop = ({ position }: Node): boolean => position === NO_UNIT;
+export const isTop = ({ position }: Node): boolean => position < 0;
+
+/** The top-level code that runs only when its file is started as a program. */
+const PROGRAM = NO_UNIT - 1;
+export const programOf = (path: string): Node => ({ path, position: PROGRAM });
+export const isProgram = ({ position }: Node): boolean => position === PROGRAM;
 
 /** A test reaches a node if it reaches `from`, and also `needs` where there is one. */
 export interface Rule {
   from: Node;
   needs?: Node;
+  /** For a function, the unit that keeps its result, where that is not `from`. */
+  keeper?: Node;
   /** The higher, the less likely it is that the step is taken. */
   cost: number;
   /** Set where `from` names the node. */

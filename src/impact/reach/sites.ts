@@ -1,13 +1,20 @@
 // When the code at a site runs.
 import type { Edge, Spot } from "../../resolve/edge.js";
+import { targetsOf } from "../../resolve/values.js";
 import type { Unit } from "../../syntax/facts.js";
 import { NO_UNIT } from "../../syntax/indexing/sites.js";
 import type { Project } from "../project.js";
-import type { Node } from "./rules.js";
+import { type Node, programOf } from "./rules.js";
+
+export const runs = ({ usage, basis }: Edge): boolean =>
+  (usage === "call" || usage === "read" || usage === "write" || usage === "unexplained") && basis !== "related method";
 
 /** It only groups definitions, and nothing is made of it. */
 export const isGroup = ({ category, kind }: Unit): boolean =>
   category === "region" || kind === "namespace" || kind === "module";
+
+/** Some grammars count the module's name in an import as a use. It takes the text before a name on its line. */
+export const isInImport = (before: string): boolean => /^\s*(from|import|package)\s[\w.,\s]*$/.test(before);
 
 /** The function around a unit or else the file's top level, whose run defines the unit. */
 export function definerOf(project: Project, { path, position }: Node): Node {
@@ -15,6 +22,15 @@ export function definerOf(project: Project, { path, position }: Node): Node {
   let at = units[position]?.parent;
   while (at !== undefined && units[at]?.fn === undefined) at = units[at]?.parent;
   return { path, position: at ?? NO_UNIT };
+}
+
+/** The types that a method belongs to. None for any other unit. */
+export function ownersOf({ edges: { resolver }, files }: Project, method: Node): Node[] {
+  const types = resolver.isMethod(method) ? resolver.typesOf(method).flatMap(targetsOf) : [];
+  return types.filter((type) => {
+    const unit = files.unitOf(type);
+    return unit?.role === "type" && !isGroup(unit);
+  });
 }
 
 /** The unit that a position stands for as a node. */
@@ -38,7 +54,7 @@ export function runnerOf(project: Project, edge: Edge): Node {
   const node = nodeAt(project, edge.path, edge.site[4]);
   const file = project.files.at(edge.path);
   const unit = file?.units[node.position];
-  if (!file || !unit) return node;
+  if (!file || !unit) return isBehindMainGuard(project, edge) ? programOf(edge.path) : node;
   if (unit.decorators && (project.sourceOf(edge.path)?.lines.offsetAt(edge) ?? unit.end) < unit.nameAt) {
     return definerOf(project, node);
   }
@@ -47,4 +63,12 @@ export function runnerOf(project: Project, edge: Edge): Node {
   const isCalled = edge.usage === "call" || project.conventionsOf(edge.path).immediateCall?.test(before) === true;
   const isEager = unit.role !== "type" || file.language.scopes.classBodyScope || /\b(static|extends)\b/.test(before);
   return isCalled && isEager ? definerOf(project, node) : node;
+}
+
+function isBehindMainGuard(project: Project, { path, line }: Spot): boolean {
+  const { mainGuard } = project.conventionsOf(path);
+  const lines = mainGuard && project.sourceOf(path)?.lines;
+  let statement = line;
+  while (lines && statement > 1 && !/^\S/.test(lines.slice(statement))) statement--;
+  return mainGuard?.test(lines?.slice(statement) ?? "") ?? false;
 }

@@ -22,6 +22,9 @@ export interface Arrival {
   guess?: string;
 }
 
+/** Guesses count once, however many a path has. */
+const withoutGuess = ({ cost }: { cost: number }) => cost % COST.guess;
+
 export class Subgraph {
   private readonly ids = new Map<string, number>();
   private readonly nodes: Node[] = [];
@@ -38,8 +41,8 @@ export class Subgraph {
     return [...this.roots.keys()];
   }
 
-  /** Takes in all that can lead to some nodes. It gives those that it had no time for. */
-  async grow(targets: readonly Node[], signal: AbortSignal): Promise<Node[]> {
+  /** Takes in all that can lead to some nodes. False if the signal ends that early. */
+  async grow(targets: readonly Node[], signal: AbortSignal): Promise<boolean> {
     for (const target of targets) this.idOf(target);
     for (; this.expanded < this.nodes.length && !signal.aborted; this.expanded++) {
       const to = this.expanded;
@@ -48,40 +51,40 @@ export class Subgraph {
         for (const id of new Set([step.from, step.needs ?? step.from])) itemAt(this.steps, id).push(step);
       }
     }
-    // The search for the last one's uses may have been cut short.
-    return signal.aborted ? this.nodes.slice(Math.max(0, this.expanded - 1)) : [];
+    return !signal.aborted;
   }
 
-  /** The cheapest way from a test to each node that it reaches: Dijkstra's search, where a step may wait for two nodes. */
-  reachedBy(test: string): (node: Node) => Arrival | undefined {
-    const settled = new Map<number, Arrival>();
-    const best = new Map<number, number>();
-    const queue = new Map<number, [number, Arrival][]>();
-    const offer = (id: number, arrival: Arrival) => {
-      if (arrival.cost >= (best.get(id) ?? Number.POSITIVE_INFINITY)) return;
-      best.set(id, arrival.cost);
-      append(queue, arrival.cost, [id, arrival]);
-    };
-    for (const id of this.roots.get(test) ?? []) offer(id, { node: itemAt(this.nodes, id), cost: 0 });
-    while (queue.size > 0) {
-      const cost = Math.min(...queue.keys());
-      const bucket = queue.get(cost) ?? [];
-      queue.delete(cost);
-      for (const [id, arrival] of bucket) {
-        if (settled.has(id)) continue;
-        settled.set(id, arrival);
-        for (const { rule, from, needs = from, to } of itemAt(this.steps, id)) {
-          const [previous, needed] = [settled.get(from), settled.get(needs)];
-          if (!previous || !needed || settled.has(to)) continue;
+  /** The cheapest way from a test to each of some nodes: Dijkstra's search, where a step may wait for two nodes. */
+  arrivalsFrom(test: string, goals: readonly Node[]): (Arrival | undefined)[] {
+    const { nodes, steps } = this;
+    const ids = goals.map((goal) => this.ids.get(keyOfTarget(goal)) ?? -1);
+    const open = new Set(ids);
+    const best: (Arrival | undefined)[] = new Array(nodes.length);
+    const isSettled = new Uint8Array(nodes.length);
+    const queue = new Map([[0, [...(this.roots.get(test) ?? [])]]]);
+    for (const id of queue.get(0) ?? []) best[id] = { node: itemAt(nodes, id), cost: 0 };
+    while (queue.size > 0 && open.size > 0) {
+      const least = Math.min(...queue.keys());
+      const bucket = queue.get(least) ?? [];
+      queue.delete(least);
+      for (const id of bucket) {
+        if (isSettled[id]) continue;
+        isSettled[id] = 1;
+        open.delete(id);
+        for (const { rule, from, needs = from, to } of itemAt(steps, id)) {
+          const previous = best[from];
+          const needed = best[needs];
+          if (isSettled[to] || !previous || !needed || !isSettled[from] || !isSettled[needs]) continue;
           const guess = previous.guess ?? needed.guess ?? rule.guess;
-          const known = (each: { cost: number }) => each.cost % COST.guess;
-          const extra = rule.needs ? Math.ceil(known(needed) * SHARE_OF_NEED) : 0;
-          const total = known(previous) + known(rule) + extra + (guess ? COST.guess : 0);
-          offer(to, { node: itemAt(this.nodes, to), cost: total, previous, guess });
+          const extra = rule.needs ? Math.ceil(withoutGuess(needed) * SHARE_OF_NEED) : 0;
+          const cost = withoutGuess(previous) + withoutGuess(rule) + extra + (guess ? COST.guess : 0);
+          if (cost >= (best[to]?.cost ?? Number.POSITIVE_INFINITY)) continue;
+          best[to] = { node: itemAt(nodes, to), cost, previous, guess };
+          append(queue, cost, to);
         }
       }
     }
-    return (node) => settled.get(this.ids.get(keyOfTarget(node)) ?? -1);
+    return ids.map((id) => best[id]);
   }
 
   private idOf(node: Node): number {

@@ -2,13 +2,13 @@
 import { remember } from "../../model/collections.js";
 import type { Spot } from "../../resolve/edge.js";
 import { isDistinctive } from "../../resolve/linked-files.js";
-import { isModule, targetsOf } from "../../resolve/values.js";
+import { targetsOf } from "../../resolve/values.js";
 import type { Unit } from "../../syntax/facts.js";
-import { nameOfLink } from "../../syntax/indexing/links.js";
 import { folderOf, isBelow, type Project } from "../project.js";
 import type { Loading } from "./loading.js";
 import { COST, guessFrom, type Node, type Rule, topOf } from "./rules.js";
 import { definerOf, nodeAround, nodeAt } from "./sites.js";
+import type { WholeModules } from "./whole-modules.js";
 
 export interface Subject {
   node: Node;
@@ -22,12 +22,13 @@ export interface Subject {
 }
 
 export class Unseen {
-  private readonly wholeUses = new Map<string, { from: Node; isEnumerated: boolean }[]>();
+  private readonly sites = new Map<string, Spot[]>();
   #generatedWords?: Set<string>;
 
   constructor(
     private readonly project: Project,
     private readonly loading: Loading,
+    private readonly wholeModules: WholeModules,
   ) {}
 
   rulesFor(subject: Subject): Rule[] {
@@ -82,13 +83,7 @@ export class Unseen {
       .map(({ 0: joint, index }) => unit.name.slice(0, index + joint.length))
       .filter((start) => start.endsWith("_") || (!isUsed && isMember));
     const pieces = starts.flatMap((start) =>
-      project.files.store.filesMentioning(start).flatMap(({ path }) => {
-        const file = project.files.at(path);
-        const sites = file?.sites.filter(([place]) => nameOfLink(file.link(place)) === start) ?? [];
-        return sites
-          .map(([, , line, column]) => ({ path, line, column }))
-          .filter((spot) => /^(\$?\{|%s|["'`]\s*\+)/.test(project.around(spot, start).after));
-      }),
+      this.sitesNamed(start).filter((spot) => /^(\$?\{|%s|["'`]\s*\+)/.test(project.around(spot, start).after)),
     );
     const spots = [...(isMember || !isUsed || isDistinctive(unit.name) ? strings : []), ...pieces];
     const holders = isMember ? this.holdersOf(subject) : [undefined];
@@ -102,7 +97,7 @@ export class Unseen {
   private onInstance(subject: Subject): Rule[] {
     const { project } = this;
     const { node, unit, isUsed, owners } = subject;
-    const { implicitMethod, subclassHook, reflection } = project.conventionsOf(node.path);
+    const { implicitMethod, subclassHook, reflection, inertBase } = project.conventionsOf(node.path);
     const { hierarchy } = project.edges;
     const holders = this.holdersOf(subject);
     if (subclassHook?.test(unit.name)) return [{ from: definerOf(project, node), cost: COST.implicit }];
@@ -111,55 +106,75 @@ export class Unseen {
     }
     // Which methods a library's base class calls is not known.
     const isPrivate = /^(#|__)/.test(unit.name) || /\bprivate\b/.test(unit.signature ?? "");
-    if (!isPrivate && hierarchy.outsideBasesAround(node).some((base) => !INERT_BASE.test(base))) {
+    if (!isPrivate && hierarchy.outsideBasesAround(node).some((base) => !inertBase?.test(base))) {
       return holders.map((from) => ({ from, cost: COST.string }));
     }
-    if (isUsed || !owners.some((owner) => this.lineageMatches(owner, reflection))) return [];
+    if (isUsed || isPrivate) return [];
+    // No user can call it either, so it is there for a library's interface.
+    if (owners.some((owner) => !project.files.unitOf(owner)?.exported || this.isAssertedToFit(owner))) {
+      return holders.map((from) => guessFrom(from, `a library may call ${unit.handle}`));
+    }
+    if (!owners.some((owner) => this.lineageMatches(owner, reflection))) return [];
     return holders.map((from) => guessFrom(from, `the type of ${unit.handle} calls methods by computed names`));
   }
 
   private inModule({ node, unit, isUsed }: Subject): Rule[] {
     const { project } = this;
-    const { runAtLoad, subclassRegistry, program } = project.conventionsOf(node.path);
+    const { runAtLoad, missingNameHook, subclassRegistry } = project.conventionsOf(node.path);
     const top = topOf(node.path);
-    if (unit.fn !== undefined && runAtLoad?.test(unit.name)) return [{ from: top, cost: COST.implicit }];
+    // A private value that nothing uses is there for what its initializer does.
+    const isForEffect = unit.role === "value" && !unit.minor && !unit.exported && !isUsed;
+    if (isForEffect || runAtLoad?.test(unit.name)) return [{ from: top, cost: COST.implicit }];
+    if (missingNameHook?.test(unit.name)) return this.onMissingName(node);
     const isFound = unit.role === "type" && !isUsed && this.lineageMatches(node, subclassRegistry);
     const found = isFound ? [guessFrom(top, `a base of ${unit.handle} finds its subclasses`)] : [];
-    const isMain = unit.name === "main" && program?.test(project.textOf(node.path));
+    // A manifest may name it as a command's entry.
+    const isMain = unit.fn !== undefined && (unit.name === "main" || unit.name === "cli");
     if (!unit.exported && !isMain) return found;
-    const whole = this.wholeUsesOf(node.path).filter(({ isEnumerated }) => isEnumerated || !isUsed);
+    const whole = this.wholeModules
+      .usesOf(node.path)
+      .filter(({ how }) => how === "enumerated" || (how === "passed" && !isUsed));
     return [
       ...found,
       ...whole.map(({ from }) => guessFrom(from, `${from.path} takes the module ${node.path} as a whole`)),
-      ...this.loading.hiddenLoaders(node.path),
+      ...(isMain ? this.loading.starters(node.path) : this.loading.hiddenLoaders(node.path)),
     ];
   }
 
-  /** Where a module is indexed, enumerated or passed on, so that any of its exports may be taken. */
-  private wholeUsesOf(module: string) {
-    return remember(this.wholeUses, module, () => {
-      const { project } = this;
-      const { imports, edges } = project;
-      const { enumeration, packageFile } = project.conventionsOf(module);
-      const passesOn = (path: string) => packageFile?.test(path) || /^export \* from/m.test(project.textOf(path));
-      const modules = new Set([module]);
-      for (const each of modules) for (const path of imports.importersOf(each)) if (passesOn(path)) modules.add(path);
-      return [...new Set([...modules].flatMap((each) => imports.importersOf(each)))].flatMap((path) => {
-        const file = project.files.at(path);
-        return (file?.sites ?? []).flatMap(([place, usage, line, column, unit]) => {
-          const { kind, name = "" } = file?.link(place) ?? {};
-          if (!file || usage !== "read" || (kind !== "import" && kind !== "module")) return [];
-          const { before, after } = project.around({ path, line, column }, name);
-          if (/^\??\.\w/.test(after)) return [];
-          const isEnumerated =
-            after.startsWith("[") || (enumeration?.test(before) === true && !/^,\s*["']\w+["']/.test(after));
-          if (!isEnumerated && !(/[(,]\s*$/.test(before) && /^\s*\)/.test(after))) return [];
-          const values = edges.resolver.evaluator.valuesOf(file, place).filter(isModule);
-          const isIt = values.some((value) => value.module.paths.some((each) => modules.has(each)));
-          return isIt ? [{ from: nodeAt(project, path, unit), isEnumerated }] : [];
-        });
-      });
-    });
+  /** A module's hook for missing names serves the code that uses one of the names which it spells. */
+  private onMissingName(hook: Node): Rule[] {
+    const { project } = this;
+    const { start, end } = project.files.unitOf(hook) ?? {};
+    const names =
+      project
+        .textOf(hook.path)
+        .slice(start, end)
+        .match(/(?<=(==|in|,|[({[])\s*["'])\w+(?=["'])/g) ?? [];
+    const top = topOf(hook.path);
+    if (names.length === 0) return [{ from: top, cost: COST.string }];
+    return [...new Set(names)].flatMap((name) =>
+      this.sitesNamed(name).map((spot) => ({ from: nodeAround(project, spot), needs: top, cost: COST.implicit })),
+    );
+  }
+
+  private sitesNamed(name: string): Spot[] {
+    const { files } = this.project;
+    return remember(this.sites, name, () =>
+      files.store.filesMentioning(name).flatMap(
+        ({ path }) =>
+          files
+            .at(path)
+            ?.sitesNamed(name)
+            .map(([, , line, column]) => ({ path, line, column })) ?? [],
+      ),
+    );
+  }
+
+  /** As by Go's `var _ io.Reader = (*File)(nil)`. */
+  private isAssertedToFit(type: Node): boolean {
+    const name = this.project.files.unitOf(type)?.name ?? "";
+    const assertions = this.project.textOf(type.path).match(/\b_ +\w+\.\w+ += .*/g) ?? [];
+    return assertions.some((each) => each.split(/\W+/).includes(name));
   }
 
   /** Whether the text of a type, or of one that it derives from, has a pattern. */
@@ -184,7 +199,3 @@ export class Unseen {
     return this.#generatedWords;
   }
 }
-
-/** Bases that call none of a subclass's own methods. */
-const INERT_BASE =
-  /^(object|Object|Generic|Protocol|ABC|NamedTuple|TypedDict|\w*Enum|\w*(Error|Exception)|(RW)?Mutex)$/;

@@ -52,7 +52,9 @@ export class UseSearch {
         if (edges.length % FILES_A_TURN === 0) await nextTurn();
         if (this.parts.signal.aborted) break;
         const file = this.parts.resolver.files.at(path);
-        edges.push(file?.sites.flatMap((site) => this.visit(file, site, lead) ?? []) ?? []);
+        // A default export and a constructor are also used without their names.
+        const sites = lead.exporter || this.sought.isConstructor ? file?.sites : file?.sitesNamed(lead.name);
+        edges.push(file && sites ? sites.flatMap((site) => this.visit(file, site, lead) ?? []) : []);
       }
     }
     const { names } = this.leads;

@@ -79,8 +79,8 @@ function byFile<P extends Place>(
     (place) => `${seen.has(place.path) || !seen.add(place.path) ? "" : place.path} ${describe(place)}`,
   );
   const shown = places.slice(0, Math.max(1, firstFitting(costs, bytes).length));
-  const lines = [...groupBy(shown, ({ path }) => path)].map(
-    ([path, inFile]) => ` ${path}: ${inFile.map(describe).join(", ")}`,
+  const lines = [...groupBy(shown, ({ path }) => path)].map(([path, inFile]) =>
+    ` ${path}: ${inFile.map(describe).join(", ")}`.replace(/: \(top level\)$/, ""),
   );
   return places.length === 0 ? [] : [headingOf(name, places.length, shown.length), ...lines];
 }

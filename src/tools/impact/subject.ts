@@ -2,7 +2,7 @@
 import type { WorkingChange } from "../../change/git/working-change.js";
 import { hitsAt } from "../../entries/hits.js";
 import type { Located } from "../../entries/lookup/in-workspace.js";
-import { breakagesOf } from "../../impact/broken.js";
+import { type Breakage, breakagesOf } from "../../impact/broken.js";
 import { introducedBy } from "../../impact/checks.js";
 import { kindOfFile } from "../../impact/conventions.js";
 import type { Side } from "../../impact/diff/changed-units.js";
@@ -51,7 +51,11 @@ export async function changeSubject(
   const { breakages, seeds: dangling } = await breakagesOf(dependents, code);
   seeds.nodes.push(...dangling);
   const check = async () => {
-    const distinct = uniqueBy(breakages, ({ path, line }) => `${line} ${path}`).sort(inSourceOrder);
+    const doubt = ({ confidence }: Breakage) => Number(confidence === "name-only");
+    const inOrder = breakages.sort(
+      (a, b) => doubt(a) - doubt(b) || (a.path === b.path ? a.line - b.line : inSourceOrder(a, b)),
+    );
+    const distinct = uniqueBy(inOrder, ({ path, line }) => `${line} ${path}`);
     const { hits, gaps } = await hitsAt(call, distinct);
     const paths = code.files.flatMap(({ file, diff }) => (diff && file.after ? [file.path] : []));
     const checked = [...new Set([...paths, ...distinct.map(({ path }) => path)])];

@@ -1,0 +1,136 @@
+// The rules that follow from the code which names a definition.
+import { type Edge, isFirm } from "../../resolve/edge.js";
+import type { Unit } from "../../syntax/facts.js";
+import type { Project } from "../project.js";
+import { type Node, type Rule, ruleOfEdge, topOf } from "./rules.js";
+import { isInImport, nodeAt, runnerOf, runs } from "./sites.js";
+import type { WholeModules } from "./whole-modules.js";
+
+const DISPATCHED = ["override", "interface", "unique name"];
+
+export class Named {
+  constructor(
+    private readonly project: Project,
+    private readonly wholeModules: WholeModules,
+  ) {}
+
+  /** For a function or a value. A method counts for a test only where that can also reach the making of an owner. */
+  running(node: Node, unit: Unit, uses: readonly Edge[], owners: readonly Node[]): Rule[] {
+    const { project } = this;
+    const edges = [...uses.filter((edge) => this.isRun(edge, unit)), ...project.edges.emitsInto([node], uses)];
+    const isNamed = edges.some(isFirm);
+    // Where types name their interfaces, one that only has an interface's shape is seldom meant to implement it.
+    const isStranger = () =>
+      !project.conventionsOf(node.path).typesAreMade && project.edges.hierarchy.clausesAround(node).length === 0;
+    return edges.flatMap((found) => {
+      const edge: Edge = found.basis === "interface" && isStranger() ? { ...found, confidence: "name-only" } : found;
+      const from = runnerOf(project, edge);
+      const isDispatched = !isFirm(edge) || DISPATCHED.includes(edge.basis);
+      if (!isDispatched && (owners.length === 0 || this.needsNoMaking(edge, unit))) {
+        return [{ ...ruleOfEdge(edge, from), keeper: this.keeperOf(edge) }];
+      }
+      return owners.length > 0
+        ? owners.map((owner) => ruleOfEdge(edge, from, owner))
+        : this.byName(edge, from, isNamed);
+    });
+  }
+
+  /** For a type. */
+  making(uses: readonly Edge[]): Rule[] {
+    const { project } = this;
+    const edges = uses.filter((edge) => this.mayMake(edge));
+    const isNamed = edges.some(isFirm);
+    return edges.flatMap((edge) => {
+      // An instance in a constant matters to those who use the constant.
+      const from = this.sourceOf(edge)?.role === "value" ? this.nodeOf(edge) : runnerOf(project, edge);
+      return isFirm(edge) ? [ruleOfEdge(edge, from)] : this.byName(edge, from, isNamed);
+    });
+  }
+
+  private isRun(edge: Edge, unit: Unit): boolean {
+    const { project } = this;
+    if (edge.usage === "type") return unit.role === "value" && project.conventionsOf(edge.path).typesAreMade === true;
+    if (edge.usage !== "read") return runs(edge);
+    const { before, after } = project.around(edge, edge.name);
+    // `visit.SKIP = …` and `@size.setter` only add to a function.
+    const isExtended = unit.fn !== undefined && /^(\.\w+)+\s*=[^=]|^\.(setter|deleter)$/.test(after);
+    return runs(edge) && !isExtended && !isInImport(before);
+  }
+
+  private needsNoMaking(edge: Edge, { flags, isConstructor }: Unit): boolean {
+    const { project } = this;
+    if (isConstructor || flags.includes("static") || edge.basis === "receiver" || edge.basis === "event") return true;
+    const file = project.files.at(edge.path);
+    const isStatic = file !== undefined && project.edges.resolver.isBoundStatically(file, edge.site[0]);
+    return isStatic || project.roleOf(edge.path) === "test";
+  }
+
+  /** The constant that a call initializes, or the function that a bare decorator replaces. */
+  private keeperOf(edge: Edge): Node | undefined {
+    const source = this.sourceOf(edge);
+    if (source?.role === "value") return edge.usage === "call" ? this.nodeOf(edge) : undefined;
+    const isBare = source?.decorators?.includes(`@${edge.name}`) && edge.usage === "read";
+    return isBare && this.project.around(edge, edge.name).before.endsWith("@") ? this.nodeOf(edge) : undefined;
+  }
+
+  /**
+   * A member of an unknown value can be a file's definition only once that file is loaded. Where other code is known to
+   * name a top-level definition, the value must also be its module, which some code then has to use as a whole.
+   */
+  private byName(edge: Edge, from: Node, isNamed: boolean): Rule[] {
+    const { project } = this;
+    const { resolver } = project.edges;
+    const { path, receiver, target, site } = edge;
+    const file = project.files.at(path);
+    const isInTest = project.roleOf(path) === "test";
+    const hasLostImports = isInTest && project.imports.imports.get(path)?.resolved === 0;
+    if (receiver === undefined || !file?.language.scopes.importsOnly || hasLostImports) return [ruleOfEdge(edge, from)];
+    const isEmit = site[0] === -1;
+    if (
+      !isNamed ||
+      isInTest ||
+      isEmit ||
+      resolver.isMethod(target) ||
+      resolver.resolve(file, site).state === "foreign"
+    ) {
+      return [ruleOfEdge(edge, from, topOf(target.path))];
+    }
+    return this.wholeModules.usesOf(target.path).map((use) => ruleOfEdge(edge, from, use.from));
+  }
+
+  private mayMake(edge: Edge): boolean {
+    const { project } = this;
+    const { typeTest, typesAreMade } = project.conventionsOf(edge.path);
+    const source = this.sourceOf(edge);
+    // Go's `var _ Reader = (*File)(nil)` is only a check for the compiler.
+    if (!(runs(edge) || edge.usage === "type") || (source?.name === "_" && source.role === "value")) return false;
+    const { before, after } = project.around(edge, edge.name);
+    if (typeTest?.test(before) || after.startsWith(".prototype") || isInImport(before)) return false;
+    if (typesAreMade) return true;
+    if (source?.kind === "type" || source?.kind === "interface") return false;
+    const file = project.files.at(edge.path);
+    const isBase = file?.derivations.some(({ site }) => file.sites[site] === edge.site);
+    return edge.usage !== "type" || isBase || this.isMadeByFramework(edge);
+  }
+
+  /** A framework makes what a model's fields, or a decorated function's parameters, are declared as. */
+  private isMadeByFramework(edge: Edge): boolean {
+    const { project } = this;
+    const { plainDecorator, modelBase } = project.conventionsOf(edge.path);
+    const { hierarchy, resolver } = project.edges;
+    const source = this.sourceOf(edge);
+    const type = source?.isConstructor ? project.files.at(edge.path)?.units[source.parent ?? -1] : undefined;
+    if ([source, type].some((unit) => unit?.decorators?.some((each) => !plainDecorator?.test(each)))) return true;
+    const types = source?.role === "type" && modelBase ? resolver.asType(this.nodeOf(edge)) : [];
+    const clauses = types.flatMap((each) => hierarchy.lineageOf(each)).flatMap((each) => hierarchy.clausesOf(each));
+    return hierarchy.outsideBasesIn(clauses).some((base) => modelBase?.test(base));
+  }
+
+  private nodeOf({ path, site }: Edge): Node {
+    return nodeAt(this.project, path, site[4]);
+  }
+
+  private sourceOf(edge: Edge): Unit | undefined {
+    return this.project.files.unitOf(this.nodeOf(edge));
+  }
+}

@@ -41,6 +41,9 @@ type PatternKey =
   | "mainGuard"
   /** A library's base type that makes an instance for each declared field. */
   | "modelBase"
+  /** The path of a file that compiled code calls, as JSX does its runtime, and that of such code. */
+  | "compilerRuntime"
+  | "compiledCode"
   /** A comment that a tool acts on. */
   | "directive";
 

@@ -109,6 +109,11 @@ function spells(importer: string, specifier: string, file: string): boolean {
     .replace(/\.[cm]?[jt]sx?$|\.h\w*$/, "")
     .split(/[./\\]|::/);
   if (dots > 0) return path.posix.join(folderOf(importer), "../".repeat(dots - 1), ...steps) === module;
+  // `import json` means the library, whatever `app/json.py` there was.
+  if (steps.length === 1 && !/^((src|lib)\/)?[^/]+$/.test(module))
+    return (
+      folderOf(importer) === folderOf(file) && !/\.(py|[cm]?[jt]sx?)$/.test(file) && module.endsWith(`/${steps[0]}`)
+    );
   // An alias or a package's name stands for the start of the path.
   const ends = (tail: readonly string[]) => tail.length > 0 && `/${module}`.endsWith(`/${tail.join("/")}`);
   const isAlias = /^([@~#$]\/|crate::|super::)/.test(specifier) || steps.length > 2;
@@ -121,6 +126,7 @@ export function danglingImports(project: Project, file: string): Dangling[] {
   const ofModule = [...project.imports.imports].flatMap(([importer, { unresolved }]) =>
     unresolved
       .filter((specifier) => spells(importer, specifier, file))
+      .filter((specifier) => project.familyOf(importer) === project.familyOf(file) || /^\.\.?\//.test(specifier))
       .flatMap((specifier): Dangling[] => {
         const source = project.sourceOf(importer);
         const quoted = source?.text.search(new RegExp(`["'<\\s]${specifier.replace(/\W/g, "\\$&")}["'>\\s;]`)) ?? -1;

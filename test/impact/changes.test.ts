@@ -135,9 +135,12 @@ describe("broken uses", () => {
     }
   });
 
-  test("none for an optional parameter", async () => {
+  test("none for an optional parameter, or another default", async () => {
     const shop = repository(SHOP);
     shop.replace("src/price.ts", "amount: number", "amount: number, tax = 0");
+    expect(await shop.impact()).toMatchObject({ changed: [{ change: "signature" }], broken: [] });
+    shop.commit();
+    shop.replace("src/price.ts", "tax = 0", "tax = 5");
     expect(await shop.impact()).toMatchObject({ changed: [{ change: "signature" }], broken: [] });
   });
 
@@ -145,6 +148,8 @@ describe("broken uses", () => {
     const both = repository({
       "pkg/__init__.py": "",
       "pkg/util.py": "def keep():\n    pass\n\ndef drop():\n    return 1\n",
+      "pkg/json.py": "def own():\n    pass\n",
+      "pkg/other.py": "import json\n\njson.own()\n",
       "pkg/extra.py": "def more():\n    return 2\n",
       "pkg/use.py": "from . import extra, util\n\ndef run():\n    return util.drop()\n",
       "go.mod": "module example.com/m\n",
@@ -154,6 +159,7 @@ describe("broken uses", () => {
     });
     both.replace("pkg/util.py", "\ndef drop():\n    return 1\n", "");
     both.remove("pkg/extra.py");
+    both.remove("pkg/json.py");
     both.remove("lib/a.go");
     expect(lines(await both.impact())).toEqual(["lib/b.go:3", "main.go:5", "pkg/use.py:1", "pkg/use.py:4"]);
   });

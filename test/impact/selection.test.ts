@@ -56,6 +56,18 @@ test("TypeScript: dynamic imports, setup files and programs widen the selection"
   expect(await tests("greet")).toEqual(["test/run.test.ts"]);
 });
 
+test("a computed import leads to a file with no other use, and a constant one only where it says", async () => {
+  const { tests } = asking({
+    "src/load.ts": "export const load = (name) => import(name);\n",
+    "src/color.ts": 'const runtime = "cloud:workers";\nexport const color = () => import(runtime);\n',
+    "src/plugin.ts": "export function activate() {}\n",
+    "test/load.test.ts": caseOf('{ load } from "../src/load.js"', "await load(name)"),
+    "test/color.test.ts": caseOf('{ color } from "../src/color.js"', "await color()"),
+  });
+  expect(await tests("activate")).toEqual(["test/load.test.ts"]);
+  expect(await tests("color")).toEqual(["test/color.test.ts"]);
+});
+
 test("Python: fixtures, decorators, special methods and computed names", async () => {
   const { impact, tests } = asking({
     "app/__init__.py": "",

@@ -140,5 +140,9 @@ export function withRenames(changes: readonly UnitChange[]): UnitChange[] {
 export function renamedParameters({ version, unit }: Side, after: Side): string[] | undefined {
   const parameters = version.facts.flow.places.filter(({ kind, at }) => kind === "parameter" && holds(unit, at));
   const isParameter = (word: string) => parameters.some(({ name }) => name === word);
-  return compatibleRenames(unit.signature ?? "", after.unit.signature ?? "", unit.name, isParameter);
+  // Another default value breaks no call.
+  const [old = "", now = ""] = [unit, after.unit].map(({ signature }) =>
+    signature?.replace(/=[^,()=>[\]{}]+(?=[,)])/g, "=0"),
+  );
+  return compatibleRenames(old, now, unit.name, isParameter);
 }

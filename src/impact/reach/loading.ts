@@ -43,7 +43,13 @@ export class Loading {
       const position = units.findLastIndex(
         ({ startLine, endLine, fn }) => fn !== undefined && startLine <= line && line <= endLine,
       );
-      return [{ from: { path: file, position }, line, prefix: prefixIn(file, text.slice(call.index)) }];
+      return [
+        {
+          from: { path: file, position },
+          line,
+          prefix: prefixIn(file, withConstant(text.slice(call.index), project.textOf(file))),
+        },
+      ];
     });
     return new Loading(project, found);
   }
@@ -80,14 +86,30 @@ export class Loading {
       const { project } = this;
       if (project.tests.has(file) && project.roleOf(file) === "test") return [];
       const importers = project.imports.importersOf(file);
-      const isEntry =
-        project.roleOf(file) === "source" && importers.every((other) => project.roleOf(other) !== "source");
+      // A path that is computed whole leads to a file that has no other use, or to one that a string helps to spell.
+      const isOrphan = project.roleOf(file) === "source" && importers.length === 0;
+      const folders = folderOf(file)
+        .split("/")
+        .slice(-2)
+        .filter((name) => !/^(\.|src|lib)$/.test(name));
+      const isInNamedFolder = (loader: string) =>
+        folders.some((name) => this.literals.get(name)?.some((each) => each.file === loader));
       const dynamic = this.dynamicImports
         .filter(({ from }) => from.path !== file && project.familyOf(from.path) === project.familyOf(file))
-        .filter(({ prefix }) => (prefix === undefined ? isEntry : `/${file}`.includes(prefix)))
+        .filter(({ from, prefix }) =>
+          prefix === undefined ? isOrphan || isInNamedFolder(from.path) : `/${file}`.includes(prefix),
+        )
         .map(({ from, line }) => guessFrom(from, `${from.path}:${line} has a dynamic import`));
       const naming = this.filesNaming(file).filter((other) => !importers.includes(other));
-      return [...dynamic, ...naming.map((other) => guessFrom(topOf(other), `a string names ${file}`))];
+      const { compilerRuntime, compiledCode } = project.conventionsOf(file);
+      const compiled = compilerRuntime?.test(file)
+        ? [...project.languages.keys()].filter((other) => compiledCode?.test(other))
+        : [];
+      return [
+        ...compiled.map((other) => guessFrom(topOf(other), `the compiler makes calls of ${file}`)),
+        ...dynamic,
+        ...naming.map((other) => guessFrom(topOf(other), `a string names ${file}`)),
+      ];
     });
   }
 
@@ -159,6 +181,14 @@ export class Loading {
       return isNamed ? project.testsBelow(folderOf(manifest)) : [];
     });
   }
+}
+
+/** A call in which a constant that it is given is replaced by that constant's value. */
+function withConstant(call: string, text: string): string {
+  return call.replace(/(?<=^[^(]*\(\s*)\w+(?=\s*[,)])/, (name) => {
+    const [only, ...others] = text.matchAll(new RegExp(`\\b${name}(?::\\s*\\w+)? = (.*)`, "g"));
+    return only?.[1] !== undefined && others.length === 0 ? only[1] : name;
+  });
 }
 
 /** The fixed start of a computed module's path, with a slash before it. */

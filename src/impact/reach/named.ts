@@ -1,4 +1,6 @@
 // The rules that follow from the code which names a definition.
+import { isBuiltin } from "node:module";
+import { escapedForRegex } from "../../model/text.js";
 import { type Edge, isFirm } from "../../resolve/edge.js";
 import type { Unit } from "../../syntax/facts.js";
 import type { Project } from "../project.js";
@@ -50,11 +52,27 @@ export class Named {
   private isRun(edge: Edge, unit: Unit): boolean {
     const { project } = this;
     if (edge.usage === "type") return unit.role === "value" && project.conventionsOf(edge.path).typesAreMade === true;
+    if (!isFirm(edge) && this.isOfPackage(edge)) return false;
     if (edge.usage !== "read") return runs(edge);
     const { before, after } = project.around(edge, edge.name);
     // `visit.SKIP = …` and `@size.setter` only add to a function.
-    const isExtended = unit.fn !== undefined && /^(\.\w+)+\s*=[^=]|^\.(setter|deleter)$/.test(after);
+    const isExtended =
+      (unit.role === "function" && /^(\.\w+)+\s*=[^=]/.test(after)) || /^\.(setter|deleter)$/.test(after);
     return runs(edge) && !isExtended && !isInImport(before);
+  }
+
+  /** Whether a member is taken straight from an installed package. Any other import that leads nowhere may be an alias. */
+  private isOfPackage({ path, site }: Edge): boolean {
+    const { project } = this;
+    const file = project.files.at(path);
+    const base = file?.link(site[0]).base;
+    if (!file || base === undefined || project.edges.resolver.resolve(file, site).state !== "foreign") return false;
+    const links = [base, ...(file.link(base).from ?? [])].map((place) => file.link(place));
+    const module = links.find(({ imported }) => imported)?.imported?.module;
+    if (module === undefined || project.familyOf(path) !== "ecmascript") return false;
+    return (
+      isBuiltin(module) || new RegExp(`"${escapedForRegex(module)}":\\s*"[~^]?\\d`).test(project.textOf("package.json"))
+    );
   }
 
   private needsNoMaking(edge: Edge, { flags, isConstructor }: Unit): boolean {

@@ -2,12 +2,15 @@
 import type { Edge, Spot } from "../../resolve/edge.js";
 import { targetsOf } from "../../resolve/values.js";
 import type { Unit } from "../../syntax/facts.js";
+import { DEFAULT_EXPORT } from "../../syntax/flow-facts.js";
 import { NO_UNIT } from "../../syntax/indexing/sites.js";
 import type { Project } from "../project.js";
 import { type Node, programOf } from "./rules.js";
 
-export const runs = ({ usage, basis }: Edge): boolean =>
-  (usage === "call" || usage === "read" || usage === "write" || usage === "unexplained") && basis !== "related method";
+/** Some grammars take the `default` of a switch for a name. */
+export const runs = ({ usage, basis, name }: Edge): boolean =>
+  (usage === "call" || usage === "read" || usage === "write" || (usage === "unexplained" && name !== DEFAULT_EXPORT)) &&
+  basis !== "related method";
 
 /** It only groups definitions, and nothing is made of it. */
 export const isGroup = ({ category, kind }: Unit): boolean =>

@@ -1,5 +1,6 @@
 // An impact in about a thousand tokens. Each part has its own share, and says what it leaves out.
 import path from "node:path";
+import { kindOfFile } from "../../impact/conventions.js";
 import { groupBy } from "../../model/collections.js";
 import { clip, count, oneLine } from "../../model/text.js";
 import { firstFitting } from "../common/budget.js";
@@ -22,7 +23,7 @@ export function renderImpact(result: ImpactResult, commandsFor: (tests: string[]
   const { changed, broken, findings, untested, affected, tests, totalTests } = result;
   if (changed.length + tests.length === 0) return "only comments and layout changed";
   const parts: Part[] = [
-    { name: "changed", render: (bytes) => byFile("changed", changed, describeChange, bytes) },
+    { name: "changed", render: (bytes) => byFile("changed", changed.toSorted(codeFirst), describeChange, bytes) },
     { name: "broken", render: (bytes) => listed("broken", brokenLines(broken), bytes) },
     {
       name: "findings",
@@ -85,7 +86,16 @@ function byFile<P extends Place>(
   return places.length === 0 ? [] : [headingOf(name, places.length, shown.length), ...lines];
 }
 
-const nameOf = ({ handle }: Place) => clip(handle, LONGEST_HANDLE) || "(top level)";
+const codeFirst = (a: Place, b: Place) => Number(isDocumentOrSetting(a)) - Number(isDocumentOrSetting(b));
+const isDocumentOrSetting = ({ path }: Place) => ["inert", "documentation"].includes(kindOfFile(path) ?? "");
+
+/** A handle's tail leads to its unit too. */
+function shortened(handle: string): string {
+  const tail = handle.length > LONGEST_HANDLE ? handle.replace(/^.*\)\/(?=\w)/, "") : handle;
+  return clip(tail, LONGEST_HANDLE);
+}
+
+const nameOf = ({ handle }: Place) => shortened(handle) || "(top level)";
 
 function describeChange(place: ChangedPlace): string {
   const { change, from, handle, route } = place;
@@ -106,7 +116,9 @@ function brokenLines(broken: ImpactResult["broken"]): string[] {
 
 /** Routes and handlers are what users reach, however far they are. */
 function inOrderOfInterest(affected: ImpactResult["affected"]): ImpactResult["affected"] {
-  const entries = affected.filter(({ entry }) => entry === "route" || entry === "handler");
+  const entries = affected
+    .filter(({ entry }) => entry === "route" || entry === "handler")
+    .filter(({ confidence }) => confidence !== "name-only");
   return [...new Set([...affected.slice(0, 3), ...entries.slice(0, 5), ...affected])];
 }
 
@@ -120,7 +132,7 @@ function describeTest({ path: test, via, reason }: ImpactResult["tests"][number]
   if (reason) return ` ${test} (widened)`;
   const names = via
     .filter((place) => place.path !== test)
-    .map((place) => clip(place.handle, LONGEST_HANDLE) || path.posix.basename(place.path));
+    .map((place) => shortened(place.handle) || path.posix.basename(place.path));
   const steps = names.length > LONGEST_VIA ? [names[0], "…", ...names.slice(1 - LONGEST_VIA)] : names;
   return steps.length > 0 ? ` ${test} > ${steps.join(" > ")}` : ` ${test}`;
 }

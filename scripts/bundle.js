@@ -1,5 +1,6 @@
 // Packs what hosts start into a few files. Node spends more time on finding 500 modules than on running them.
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { isBuiltin } from "node:module";
 import path from "node:path";
 import { build } from "esbuild";
 
@@ -54,6 +55,14 @@ const [{ metafile }] = await Promise.all([
     external: HEAVY,
   }),
 ]);
+
+const { dependencies, peerDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+const loaded = Object.values(metafile.outputs).flatMap(({ imports }) => imports.filter(({ external }) => external));
+for (const { path: specifier } of loaded.filter((each) => !isBuiltin(each.path))) {
+  const [name] = /^(@[^/]+\/)?[^/]+/.exec(specifier);
+  if (!(name in { ...dependencies, ...peerDependencies }))
+    throw new Error(`${name} is loaded at run time, but is no dependency`);
+}
 
 const packages = new Set(
   Object.keys(metafile.inputs).flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []),

@@ -6,7 +6,7 @@ import { setFlagsFromString } from "node:v8";
 import type { Language, WasmSource } from "../languages/language.js";
 import { messageOf } from "../model/errors.js";
 import type { Outcome } from "../model/result.js";
-import { packageJson } from "../workspace/package.js";
+import { packageJson, packagePath } from "../workspace/package.js";
 
 const TIERING_FLAGS = ["wasm-dynamic-tiering", "wasm-tier-up", "wasm-lazy-compilation"];
 
@@ -35,9 +35,12 @@ function installAdvice(name: string): string {
 }
 
 function locate({ package: name, path: file }: WasmSource): string | undefined {
-  // A package's `exports` may hide its WASM from `resolve`.
-  const folders = name === undefined ? undefined : createRequire(import.meta.url).resolve.paths(name);
-  const candidates = folders?.map((folder) => path.join(folder, name ?? "", file)) ?? [file];
+  // The build copies most grammars into `dist`. A package's `exports` may hide its WASM from `resolve`.
+  const folders = name && [
+    packagePath("dist", "grammars"),
+    ...(createRequire(import.meta.url).resolve.paths(name) ?? []),
+  ];
+  const candidates = folders ? folders.map((folder) => path.join(folder, name, file)) : [file];
   return candidates.find((candidate) => statSync(candidate, { throwIfNoEntry: false })?.isFile());
 }
 

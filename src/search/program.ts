@@ -27,7 +27,9 @@ export async function runProgram(command: string, args: readonly string[], run: 
   const { cwd, signal, input, separator = NEWLINE } = run;
   const name = path.basename(command);
   signal?.throwIfAborted();
-  const child = spawn(command, args, { cwd, env: run.env, windowsHide: true });
+  // On Windows Node refuses to start a `.cmd` shim by itself.
+  const start = /\.(cmd|bat)$/i.test(command) ? (await import("cross-spawn")).default.spawn : spawn;
+  const child = start(command, args, { cwd, env: run.env, windowsHide: true });
   const closed = new Promise<number | null>((resolve) => child.on("close", resolve));
   const kill = () => child.kill("SIGKILL");
   signal?.addEventListener("abort", kill);

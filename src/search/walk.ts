@@ -163,9 +163,12 @@ export class Walk {
       "--debug",
       "--hidden",
       `--max-filesize=${limits.fileBytes}`,
-      ...[...VERSION_CONTROL, ...(this.scope.noIgnore ? [] : ignore)].map(
-        (glob) => `--glob=!${glob.replace(/^\.\//, "/")}`,
-      ),
+      ...[
+        ...VERSION_CONTROL,
+        ...(this.scope.noIgnore
+          ? []
+          : new Set(ignore.flatMap((glob) => [glob.normalize("NFC"), glob.normalize("NFD")]))),
+      ].map((glob) => `--glob=!${glob.replace(/^\.\//, "/")}`),
       ...(obeysIgnoreFiles && !this.scope.noIgnore ? [] : ["--no-ignore"]),
       // Inside a checkout this option would also bring in the ignore files above it.
       ...(isInCheckout(absolute) ? [] : ["--no-require-git"]),

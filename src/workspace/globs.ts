@@ -11,12 +11,13 @@ export function globTest(globs: readonly string[] = []): (path: string) => boole
 /** What the last glob that matches says of a path: false for one with `!`. Undefined if none matches. */
 export function globVerdict(globs: readonly string[], { nocase = false } = {}): (path: string) => boolean | undefined {
   const rules = globs.map((given) => {
-    const glob = given.replace(/^!/, "").replace(/\/$/, "");
+    const glob = given.normalize().replace(/^!/, "").replace(/\/$/, "");
     const anchored = glob.includes("/") ? glob.replace(/^\.?\//, "") : `**/${glob}`;
     if (!glob || !anchored) throw new SightlineError("bad-argument", `The glob "${given}" is empty`, "Remove it.");
     // Loaded here, since most calls have no globs.
     const picomatch: typeof import("picomatch") = createRequire(import.meta.url)("picomatch");
     return { keeps: !given.startsWith("!"), matches: picomatch([anchored, `${anchored}/**`], { dot: true, nocase }) };
   });
-  return (path) => rules.findLast(({ matches }) => matches(path))?.keeps;
+  // macOS may store an accent apart from its letter, where a keyboard gives one character.
+  return (path) => rules.findLast(({ matches }) => matches(path.normalize()))?.keeps;
 }

@@ -14,10 +14,18 @@ export function searchPath(workspace: Workspace, variable = "PATH"): string[] {
 /** As a shell would, this passes over a folder or a plain file of that name. */
 export function findProgram(name: string, folders: readonly string[]): string | undefined {
   if (path.isAbsolute(name)) return existsSync(name) ? name : undefined;
-  const endings = process.env.PATHEXT?.split(path.delimiter) ?? [""];
   return folders
-    .flatMap((folder) => endings.map((ending) => path.join(folder, name + ending)))
+    .flatMap((folder) => programNames(name).map((each) => path.join(folder, each)))
     .find((file) => existsSync(file) && statSync(file).isFile() && isAccessible(file, constants.X_OK));
+}
+
+/** On Windows a bare name is never the program: beside `a.cmd`, npm puts a shell script `a`. */
+export function programNames(name: string, platform = process.platform, env = process.env): string[] {
+  if (platform !== "win32") return [name];
+  const endings = (env.PATHEXT || ".COM;.EXE;.BAT;.CMD").toLowerCase().split(";").filter(Boolean);
+  return endings.some((ending) => name.toLowerCase().endsWith(ending))
+    ? [name]
+    : endings.map((ending) => name + ending);
 }
 
 export function isAccessible(file: string, mode: number): boolean {

@@ -119,7 +119,8 @@ export class Watcher {
     if (++this.visited % FOLDERS_A_TURN === 0) await nextTurn();
     if (!this.unwatched || this.disposed) return;
     const { skipped, shallow, shallowWith } = this.unwatched;
-    const names = named ?? new Set([...folder.children.keys(), ...(reachable(() => readdirSync(absolute)) ?? [])]);
+    const listed = named ?? new Set(reachable(() => readdirSync(absolute)));
+    const names = named ?? new Set([...folder.children.keys(), ...listed]);
     const isShallow =
       !this.roots.includes(absolute) &&
       (shallow.includes(path.basename(absolute)) ||
@@ -128,7 +129,8 @@ export class Watcher {
     for (const name of names) {
       if (skipped.includes(name)) continue;
       const child = path.join(absolute, name);
-      const stats = reachable(() => lstatSync(child));
+      // Where case does not count, a file still opens by the name that it had before a rename from `a.ts` to `A.ts`.
+      const stats = listed.has(name) ? reachable(() => lstatSync(child)) : undefined;
       const isEntered = stats?.isDirectory() === true && !isShallow;
       let known = folder.children.get(name);
       // A folder that an event names may be a new one in the old one's place, which the old watch does not see.

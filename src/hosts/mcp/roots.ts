@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
 import {
   CLIENT_CAPABILITIES_META_KEY,
   type InputRequiredResult,
@@ -11,6 +10,7 @@ import {
   type Server,
   type ServerContext,
 } from "@modelcontextprotocol/server";
+import { pathOfUri } from "../../workspace/paths.js";
 import { realRoot } from "../../workspace/root.js";
 import { isWithin } from "../../workspace/within.js";
 import { worktreeAround } from "../../workspace/worktree.js";
@@ -100,8 +100,5 @@ async function rootsInRequest({ mcpReq }: ServerContext): Promise<string[] | Inp
 }
 
 function foldersOf(roots: Root[]): string[] {
-  return roots
-    .filter(({ uri }) => uri.startsWith("file:///"))
-    .map(({ uri }) => fileURLToPath(uri))
-    .filter((folder) => existsSync(folder));
+  return roots.flatMap(({ uri }) => pathOfUri(uri) ?? []).filter((folder) => existsSync(folder));
 }

@@ -1,8 +1,13 @@
 // Installs the package outside the checkout in each way that docs/hosts.md gives, and runs the main job with it.
 import { cpSync, createReadStream, existsSync, readFileSync, rmSync } from "node:fs";
 import path from "node:path";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { parse as parseToml } from "smol-toml";
 import { expect, test } from "vitest";
+import { HOST_NAMES } from "../../src/hosts/install/host-names.js";
 import { packagePath } from "../../src/workspace/package.js";
+import { newMcpClient } from "../support/cli.js";
+import { homeEnvironment } from "../support/home.js";
 import { NEW_NODE, PI, startPi } from "../support/pi.js";
 import { project, scratchFolder } from "../support/project.js";
 import { freshClone, newNodePath, run, serve } from "./support.js";
@@ -63,11 +68,11 @@ test("from a clone: globally, into pi, and into Claude Code", async () => {
   const claude = (commands, cwd = clone) => shell(commands, { cwd, env, bare: true });
   await claude("claude plugin validate --strict .");
   await claude(documented("claude plugin install"));
-  await claude(documented("claude mcp add"));
+  await claude("sightline install claude --yes");
   // Claude Code connects only in a folder that a person has trusted. test/hosts/plugins.test.ts runs these servers.
   const servers = await claude("claude mcp list", exampleProject());
   expect(servers).toMatch(/^plugin:sightline:sightline: node .*\/plugins\/run\.cjs mcp/m);
-  expect(servers).toMatch(/^sightline: sightline mcp/m);
+  expect(servers).toMatch(/^sightline: .*sightline\.cjs mcp/m);
 });
 
 test("from a tarball, with scripts and without", async () => {
@@ -81,6 +86,38 @@ test("from a tarball, with scripts and without", async () => {
     await expectMainJobInPi(home);
     rmSync(prefix, { recursive: true });
   }
+});
+
+test("an installed tarball sets up every host in a home, and answers through each config", async () => {
+  const [folder, prefix, home, root] = [scratchFolder(), scratchFolder(), scratchFolder(), exampleProject()];
+  const tarball = (await run("npm", ["pack", "--silent", "--pack-destination", folder], { cwd: packagePath() })).trim();
+  await run("npm", ["install", "--global", "--prefix", prefix, `./${tarball}`], { cwd: folder });
+  const installed = `${prefix}/lib/node_modules/sightline`;
+  expect(["esbuild", "@repomix", "zod"].filter((name) => existsSync(`${installed}/node_modules/${name}`))).toEqual([]);
+  await run(process.execPath, ["--input-type=module", "-e", 'import "sightline"'], { cwd: `${prefix}/lib` });
+
+  const setUp = async (action) => {
+    const args = [action, ...HOST_NAMES, "--yes", "--format", "json"];
+    return JSON.parse(await run(`${prefix}/bin/sightline`, args, { env: homeEnvironment(home) })).changes;
+  };
+  const changes = await setUp("install");
+  expect(changes.map(({ host }) => host)).toEqual(HOST_NAMES);
+  for (const { host, file } of changes.filter((each) => each.host !== "pi")) {
+    const config = (host === "codex" ? parseToml : JSON.parse)(readFileSync(file, "utf8"));
+    const entry = (config.mcpServers ?? config.mcp_servers ?? config.servers ?? config.mcp).sightline;
+    const [command, ...args] = [entry.command, entry.args ?? []].flat();
+    const client = newMcpClient();
+    await client.connect(
+      new StdioClientTransport({ command, args, cwd: root, env: { HOME: home, PATH: "", SIGHTLINE_DAEMON: "off" } }),
+    );
+    expect(await client.text(...MAIN_JOB), host).toMatch(FOUND);
+    await client.close();
+  }
+  await expectMainJobInPi(home);
+  await setUp("uninstall");
+  expect(changes.filter(({ file }) => existsSync(file) && readFileSync(file, "utf8").includes("sightline"))).toEqual(
+    [],
+  );
 });
 
 test("from a git URL, by npm and by pi", async () => {

@@ -11,6 +11,7 @@ import { grepCommand } from "./commands/grep.js";
 import { hookCommand } from "./commands/hook.js";
 import { impactCommand } from "./commands/impact.js";
 import { indexCommand } from "./commands/index.js";
+import { installCommands } from "./commands/install.js";
 import { mcpCommand } from "./commands/mcp.js";
 import { navCommand } from "./commands/nav.js";
 import { readCommand } from "./commands/read.js";
@@ -18,6 +19,7 @@ import { reportCommand } from "./commands/report.js";
 import { searchCommand } from "./commands/search.js";
 import { stopCommand } from "./commands/stop.js";
 import { traceCommand } from "./commands/trace.js";
+import { trustCommands } from "./commands/trust.js";
 import { examples } from "./options.js";
 
 /** In the order of the help. Each loads the engine only when it runs. */
@@ -37,6 +39,8 @@ const COMMANDS: ((program: Command) => void)[] = [
   indexCommand,
   checkCommand,
   doctorCommand,
+  trustCommands,
+  installCommands,
   stopCommand,
   callCommand,
   // Commands that a host runs.

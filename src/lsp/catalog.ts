@@ -83,6 +83,14 @@ export function serversFor(
     return onlyWhere && manifest?.ok && new RegExp(onlyWhere.matches).test(manifest.value.text);
   };
   const able = catalog.filter((server) => languageIdOf(server, file));
-  const ranks = [able.filter((each) => each.enabled), able.filter(isCalledFor), able.filter((each) => !each.onlyWhere)];
+  const anywhere = able.filter(({ onlyWhere }) => !onlyWhere || onlyWhere.except?.includes(path.extname(file)));
+  const ranks = [
+    able.filter((each) => each.enabled),
+    // One that also takes a framework's files sees more uses.
+    able.filter((each) => each.onlyWhere?.except && isCalledFor(each)),
+    able.filter(isCalledFor),
+    anywhere.filter((each) => !each.fallback),
+    anywhere,
+  ];
   return [...new Set(ranks.flat())];
 }

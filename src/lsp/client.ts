@@ -5,7 +5,8 @@ import { clip, oneLine } from "../model/text.js";
 import type { Limits } from "../workspace/settings-schema.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 import type { SourceFile } from "../workspace/source-file.js";
-import { pathOf } from "./convert.js";
+import { howToTrust } from "../workspace/trust.js";
+import { pathOf, uriOf } from "./convert.js";
 import { Documents } from "./documents.js";
 import { answerRequests, capabilityFor, initializeParameters } from "./handshake.js";
 import type { Launch } from "./launch.js";
@@ -27,7 +28,11 @@ const SHUTDOWN_MS = 500;
 const RETRY_MS = 100;
 const ERROR_CHARACTERS = 300;
 const INDEXING = "is still indexing";
-const ASK_AGAIN: readonly number[] = [lsp.LSPErrorCodes.ContentModified, lsp.LSPErrorCodes.ServerCancelled];
+const ASK_AGAIN: readonly number[] = [
+  lsp.LSPErrorCodes.ContentModified,
+  lsp.LSPErrorCodes.ServerCancelled,
+  lsp.LSPErrorCodes.RequestCancelled,
+];
 
 /** The conversation with one running server. */
 export class Client {
@@ -49,6 +54,7 @@ export class Client {
   private readonly readiness: Readiness;
   private inFlight = 0;
   private answered = false;
+  private changesTakenIn?: Promise<void>;
   private lastNotice?: Promise<void>;
   /** Collects the edits of the command that is running. At any other time a server's edits are refused. */
   private proposed?: lsp.WorkspaceEdit[];
@@ -99,13 +105,15 @@ export class Client {
 
   /** Syncs the scope's text and asks. A request that outlasts the scope's signal is cancelled. */
   async request<P, R>(type: lsp.RequestType<P, R, unknown>, parameters: P, scope: Scope): Promise<Outcome<R>> {
-    const why = this.launch.server.withheld?.includes(type.method) ? ' here (see the "trust" setting)' : "";
+    const { server, trusted, project } = this.launch;
+    const why = server.withheld?.includes(type.method) && !trusted ? ` without trust; ${howToTrust(project)}` : "";
     const unsupported = { ok: false, reason: `${this.id} does not support ${type.method}${why}` } as const;
     for (;;) {
       const refusal = await this.takeTurn(scope);
       if (refusal) return { ok: false, reason: refusal };
       try {
         if (!this.supports(type.method)) return unsupported;
+        if (server.onChange === "ask") await this.askAboutChanges(scope.signal);
         return await this.exchange<R>(type.method, parameters, scope.signal);
       } catch (error) {
         const code = error instanceof lsp.ResponseError ? error.code : undefined;
@@ -191,6 +199,18 @@ export class Client {
     return undefined;
   }
 
+  /** Some servers put off a changed text until they are asked about its file. */
+  private async askAboutChanges(signal: AbortSignal): Promise<void> {
+    const position = lsp.Position.create(0, 0);
+    const asked = this.documents
+      .takeChanged()
+      .map((file) =>
+        this.exchange(lsp.DefinitionRequest.method, { textDocument: { uri: uriOf(file) }, position }, signal),
+      );
+    if (asked.length > 0) this.changesTakenIn = Promise.allSettled([this.changesTakenIn, ...asked]).then(() => {});
+    await this.changesTakenIn;
+  }
+
   private endTurn(): void {
     this.inFlight--;
     this.changes.changed();
@@ -255,6 +275,8 @@ export class Client {
     for (const method of this.launch.server.notifications ?? []) this.notify(method, {});
     this.notify(lsp.DidChangeConfigurationNotification.method, { settings: this.launch.settings });
     this.capabilities = capabilities;
+    const sync = capabilities.textDocumentSync;
+    this.documents.syncKind = typeof sync === "object" ? sync.change : sync;
     this.readiness.begin();
     this.changes.changed();
   }

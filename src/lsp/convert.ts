@@ -1,9 +1,9 @@
 // Between the protocol's shapes and ours.
-import { existsSync, realpathSync } from "node:fs";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { pathToFileURL } from "node:url";
 import * as lsp from "vscode-languageserver-protocol";
 import type { Position } from "../model/lines.js";
 import { wordsOf } from "../model/text.js";
+import { pathOfUri, realSpelling } from "../workspace/paths.js";
 import type {
   Completion,
   NamedLocation,
@@ -19,10 +19,8 @@ export const uriOf = (absolute: string): string => pathToFileURL(absolute).href;
 
 /** Servers differ in how they escape a URI and in the links that they follow, so only real paths are compared. */
 export function pathOf(uri: string): string {
-  if (!uri.startsWith("file:")) return uri;
-  // Some servers leave these two unescaped, and no file URI has a query or a fragment.
-  const absolute = fileURLToPath(uri.replace(/[#?]|%(?![\da-f]{2})/gi, encodeURIComponent));
-  return existsSync(absolute) ? realpathSync.native(absolute) : absolute;
+  const absolute = pathOfUri(uri);
+  return absolute === undefined ? uri : realSpelling(absolute);
 }
 
 export const toPosition = ({ line, column }: Position): lsp.Position => ({ line: line - 1, character: column - 1 });

@@ -15,6 +15,7 @@ const QUIET_MS = 250;
 
 export async function diagnose(client: Client, file: SourceFile, scope: Scope): Diagnosis {
   if (client.launch.server.diagnostics === "tsserver") return askTsserver(client, file, scope);
+  if (client.launch.server.diagnostics === "on-change") return afterAnalysis(client, file, scope);
   const refusal = await client.prepare(scope);
   if (refusal) return { ok: false, reason: refusal };
 
@@ -42,6 +43,16 @@ async function settled(client: Client, { signal }: Scope): Promise<number> {
   const time = lastChangeAt + diagnosticsDelayMs + 2 * QUIET_MS;
   while (Date.now() < time && !signal.aborted && !client.failure) await client.pause(time - Date.now(), signal);
   return time;
+}
+
+/** An answer about the file shows that the server has analysed this text, and its readiness that it has published. */
+async function afterAnalysis(client: Client, file: SourceFile, scope: Scope): Diagnosis {
+  const place = { textDocument: { uri: uriOf(file.absolute) }, position: lsp.Position.create(0, 0) };
+  const answer = await client.request(lsp.HoverRequest.type, place, scope);
+  if (!answer.ok) return answer;
+  await client.pause(QUIET_MS, scope.signal);
+  const refusal = await client.prepare(scope);
+  return refusal ? { ok: false, reason: refusal } : { ok: true, value: client.documents.lastPublished(file.absolute) };
 }
 
 async function pull(client: Client, file: SourceFile, scope: Scope): Diagnosis {

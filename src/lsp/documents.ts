@@ -3,7 +3,7 @@ import type { Snapshot } from "../workspace/snapshot.js";
 import type { SourceFile } from "../workspace/source-file.js";
 import type { FileChange } from "../workspace/watcher.js";
 import { concerns, languageIdOf, type ServerDescription } from "./catalog.js";
-import { uriOf } from "./convert.js";
+import { toPosition, uriOf } from "./convert.js";
 
 /** These end a line for some servers and none for us. As spaces, they leave every position where it was. */
 export const OTHER_LINE_BREAKS = /[\r\u2028\u2029]/g;
@@ -30,11 +30,14 @@ export class Documents {
   private readonly open = new Map<string, OpenDocument>();
   private readonly findings = new Map<string, lsp.Diagnostic[]>();
   private readonly deleted = new Set<string>();
+  private readonly changed = new Set<string>();
   private onDisk: FileChange[] = [];
   private lastVersion = 0;
   private lastChange = 0;
   /** When the server was last told that a file has changed. */
   lastChangeAt = 0;
+  /** The kind of change that the server asks for. */
+  syncKind?: lsp.TextDocumentSyncKind;
 
   constructor(
     private readonly server: ServerDescription,
@@ -49,6 +52,13 @@ export class Documents {
   /** Some servers go on naming a file for a while after they are told that it is gone. */
   isDeleted(absolute: string): boolean {
     return this.deleted.has(absolute) && !this.open.has(absolute);
+  }
+
+  /** The open files whose text was replaced since the last call. */
+  takeChanged(): string[] {
+    const files = [...this.changed];
+    this.changed.clear();
+    return files;
   }
 
   changedOnDisk(changes: readonly FileChange[]): void {
@@ -99,6 +109,7 @@ export class Documents {
 
   private close(absolute: string): void {
     if (!this.open.delete(absolute)) return;
+    this.changed.delete(absolute);
     this.notify(lsp.DidCloseTextDocumentNotification.method, { textDocument: { uri: uriOf(absolute) } });
   }
 
@@ -130,18 +141,32 @@ export class Documents {
     this.open.delete(file.absolute);
     for (const absolute of this.open.keys()) if (this.open.size >= this.limit) this.close(absolute);
     this.open.set(file.absolute, document);
-    if (known) return;
+    if (!known) this.sendOpen(document);
+  }
+
+  private sendOpen({ file, version }: OpenDocument): void {
     const languageId = languageIdOf(this.server, file.absolute);
-    const textDocument = { uri: uriOf(file.absolute), languageId, version: document.version, text: sentText(file) };
+    const textDocument = { uri: uriOf(file.absolute), languageId, version, text: sentText(file) };
     this.notify(lsp.DidOpenTextDocumentNotification.method, { textDocument });
   }
 
   private change(file: SourceFile): void {
     const version = ++this.lastVersion;
+    const old = this.open.get(file.absolute)?.file ?? file;
+    const takesChanges = this.syncKind !== lsp.TextDocumentSyncKind.None;
+    if (!takesChanges) this.close(file.absolute);
     this.open.set(file.absolute, { file, version, changedAt: Date.now() });
+    if (!takesChanges) {
+      this.sendOpen({ file, version });
+      return;
+    }
+    this.changed.add(file.absolute);
+    // Some servers that ask for ranges reject a change without one.
+    const whole = { start: lsp.Position.create(0, 0), end: toPosition(old.lines.positionAt(old.text.length)) };
+    const range = this.syncKind === lsp.TextDocumentSyncKind.Incremental ? whole : undefined;
     this.notify(lsp.DidChangeTextDocumentNotification.method, {
       textDocument: { uri: uriOf(file.absolute), version },
-      contentChanges: [{ text: sentText(file) }],
+      contentChanges: [{ range, text: sentText(file) }],
     });
   }
 }

@@ -1,11 +1,12 @@
 import { createHash } from "node:crypto";
-import { constants, existsSync, readdirSync } from "node:fs";
+import { constants, existsSync, readdirSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
 import type { Outcome } from "../model/result.js";
 import { wildcardPattern } from "../model/text.js";
 import { cacheFolder } from "../workspace/folders.js";
 import { findProgram, isAccessible, searchPath } from "../workspace/programs.js";
+import { howToTrust } from "../workspace/trust.js";
 import { isWithin } from "../workspace/within.js";
 import type { Workspace } from "../workspace/workspace.js";
 import type { ServerDescription } from "./catalog.js";
@@ -16,6 +17,8 @@ export interface Launch {
   root: string;
   /** Whether the user trusts its root. If not, it starts elsewhere and finds no program in the project. */
   trusted: boolean;
+  /** The workspace's root around it, which is the folder to trust. */
+  project: string;
   /** Whether it may hear of a file. One that runs code must hear of none in a root that is not trusted. */
   admits(absolute: string): boolean;
   /** The program's full path comes first. Empty for a socket. */
@@ -23,18 +26,21 @@ export interface Launch {
   env: NodeJS.ProcessEnv;
   initializationOptions?: object;
   settings: object;
-  /** The folder that `{cache}` stands for, if the description names it. */
+  /** The folder that `{cache}` stands for, if the server uses it. */
   cache?: string;
 }
 
 /** Variables that list the folders from which code is loaded. */
 const LOAD_PATHS = /^((DY)?LD_\w+_|NODE_|PYTHON)PATH$/;
 
-export const TRUST = 'this project in the user\'s "trust" setting';
+export const NEEDS_TRUST = "so it needs trust";
+
+/** Where a server's programs run, whether or not it is installed. */
+export type Surroundings = Pick<Launch, "root" | "trusted" | "env">;
 
 /** The outermost marked folder around a file, so that the members of one build share a server. */
-export function rootFor({ rootMarkers = [] }: ServerDescription, absolute: string, { fence }: Workspace): string {
-  const top = fence.roots.find((root) => isWithin(root, absolute)) ?? fence.root;
+export function rootFor({ rootMarkers = [] }: ServerDescription, absolute: string, workspace: Workspace): string {
+  const top = projectOf(absolute, workspace);
   let folder = top;
   for (const name of path.relative(top, absolute).split(path.sep)) {
     if (rootMarkers.some((marker) => holds(folder, marker))) return folder;
@@ -49,18 +55,24 @@ function holds(folder: string, marker: string): boolean {
   return isAccessible(folder, constants.R_OK) && readdirSync(folder).some((name) => pattern.test(name));
 }
 
-/** Fails, with the mend, for a server that is not installed or may not run here. */
+/** Fails, with the fix, for a server that is not installed or may not run here. */
 export function planLaunch(described: ServerDescription, root: string, workspace: Workspace): Outcome<Launch> {
-  const { id, install, needsTrust, socket } = described;
+  const { id, install, needsTrust, socket, helper } = described;
+  const missing = { ok: false, reason: `${id} is not installed${install ? ` (${install})` : ""}` } as const;
+  const folders = programFolders(described, root, workspace);
+  const helperFolder = helper && !socket ? packageOf(helper, folders) : "";
+  if (helperFolder === undefined) return missing;
   const rootHash = createHash("sha1").update(root).digest("hex").slice(0, 12);
   const paths = {
     root,
+    helper: helperFolder,
     cache: path.join(cacheFolder(), "servers", `${id}-${rootHash}`),
     cmd: process.platform === "win32" ? ".cmd" : "",
     node: process.versions.bun ? "node" : process.execPath,
   };
   const { command = [], env, initializationOptions, settings = {} } = withPaths(described, paths);
-  const cache = JSON.stringify(described).includes("{cache}") ? paths.cache : undefined;
+  const cache =
+    JSON.stringify(described).includes("{cache}") || described.toolchain === "clang" ? paths.cache : undefined;
   const trusted = workspace.trusts(root);
   const runsCode = trusted && Boolean(needsTrust ?? described.needsTrustWhere ?? described.trusted);
   const admits = (absolute: string) => !runsCode || workspace.trusts(absolute);
@@ -68,6 +80,7 @@ export function planLaunch(described: ServerDescription, root: string, workspace
     server: described,
     root,
     trusted,
+    project: projectOf(root, workspace),
     admits,
     command: [],
     env: {},
@@ -76,23 +89,48 @@ export function planLaunch(described: ServerDescription, root: string, workspace
     cache,
   };
 
-  const folders = [
-    ...(described.programFolders ?? []).map((folder) => path.join(root, folder)),
-    ...searchPath(workspace),
-  ];
   const [name = "", ...args] = command;
   const program = socket ? "" : findProgram(name, folders);
-  if (program === undefined) return { ok: false, reason: `${id} is not installed${install ? ` (${install})` : ""}` };
-  if (needsTrust && !trusted) return { ok: false, reason: `${id} ${needsTrust}, so it needs ${TRUST}` };
+  if (program === undefined) return missing;
+  const waitsFor = `${NEEDS_TRUST}; ${howToTrust(launch.project)}`;
+  if (needsTrust && !trusted) return { ok: false, reason: `${id} ${needsTrust}, ${waitsFor}` };
   const hazard = trusted ? undefined : hazardIn(root, described, workspace);
-  if (hazard) return { ok: false, reason: `${hazard} can make ${id} run a program, so it needs ${TRUST}` };
+  if (hazard) return { ok: false, reason: `${hazard} can make ${id} run a program, ${waitsFor}` };
   if (socket) return { ok: true, value: launch };
-  const environment = {
-    ...(trusted ? process.env : guardedEnvironment(workspace)),
-    PATH: folders.join(path.delimiter),
-    ...env,
-  };
+  const environment = { ...surroundingsOf(described, root, workspace).env, ...env };
   return { ok: true, value: { ...launch, command: [program, ...args], env: environment } };
+}
+
+export function surroundingsOf(server: ServerDescription, root: string, workspace: Workspace): Surroundings {
+  const trusted = workspace.trusts(root);
+  const inherited = Object.entries(trusted ? process.env : guardedEnvironment(workspace));
+  // Windows spells it `Path`, and a child would get only one of the two.
+  const others = inherited.filter(([name]) => process.platform !== "win32" || name.toUpperCase() !== "PATH");
+  const PATH = programFolders(server, root, workspace).join(path.delimiter);
+  return { root, trusted, env: { ...Object.fromEntries(others), PATH } };
+}
+
+/** The workspace's root that holds a path. */
+const projectOf = (absolute: string, { fence }: Workspace) =>
+  fence.roots.find((root) => isWithin(root, absolute)) ?? fence.root;
+
+/** A host that was started from the desktop may have a PATH without Node, which a server from npm needs and lies beside. */
+function programFolders(
+  { programFolders = [], install }: ServerDescription,
+  root: string,
+  workspace: Workspace,
+): string[] {
+  const folders = [...programFolders.map((folder) => path.join(root, folder)), ...searchPath(workspace)];
+  const lacksNode = install?.startsWith("npm ") && !findProgram("node", folders);
+  return lacksNode ? [...folders, path.dirname(process.execPath)] : folders;
+}
+
+/** npm links a program to its package. On Windows, and with pnpm, a script stands in a folder near the package. */
+function packageOf(helper: { program: string; package: string }, folders: readonly string[]): string | undefined {
+  const program = findProgram(helper.program, folders);
+  const searched = program ? createRequire(realpathSync.native(program)).resolve.paths(helper.package) : [];
+  const found = searched?.map((folder) => path.join(folder, helper.package)).find((folder) => existsSync(folder));
+  return found && realpathSync.native(found);
 }
 
 /** Our environment, less the ways in which it would have a program load code from the project. */
@@ -121,6 +159,6 @@ function withPaths(server: ServerDescription, paths: Record<string, string>): Se
       .replace(/\{package:([^}]+)\}/g, (_, name) =>
         path.dirname(createRequire(import.meta.url).resolve(`${name}/package.json`)),
       )
-      .replace(/\{(root|cache|node|cmd)\}/g, (whole, name) => paths[name] ?? whole);
+      .replace(/\{(root|cache|node|cmd|helper)\}/g, (whole, name) => paths[name] ?? whole);
   return JSON.parse(JSON.stringify(server), (_, value) => (typeof value === "string" ? fill(value) : value));
 }

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
+import { unescape as unescapeUri } from "node:querystring";
 import { Fence } from "../workspace/fence.js";
 import { FileReader } from "../workspace/file-reader.js";
 import { Snapshot } from "../workspace/snapshot.js";
@@ -25,6 +26,12 @@ export function libraryPlace({ libraries = [] }: ServerDescription, absolute: st
     if (library) return { folder, shown: `<${library.label}>/${slashed(path.relative(folder, absolute))}` };
   }
   return undefined;
+}
+
+/** How a library's place that is no file is shown, such as `<java>/java.base/java.lang/String.class`. */
+export function virtualPath({ virtualFiles }: ServerDescription, uri: string): string | undefined {
+  const name = virtualFiles && new RegExp(virtualFiles.uri).exec(uri)?.[1];
+  return name && `<${virtualFiles.label}>/${unescapeUri(name)}`;
 }
 
 /** Reads behind a fence of the library's own, so a link cannot lead out of it either. */

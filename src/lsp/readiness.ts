@@ -30,8 +30,8 @@ export class Readiness {
   }
 
   notified(method: string, parameters: unknown): void {
-    if (this.rule?.when === "notified" && this.rule.method === method)
-      this.set(this.matches(JSON.stringify(parameters)));
+    if (this.rule?.when !== "notified" || this.rule.method !== method) return;
+    if (!this.rule.once || !this.signalled) this.set(this.matches(JSON.stringify(parameters)));
   }
 
   progressed(token: string | number, kind: string): void {

@@ -4,7 +4,8 @@ import type { Position } from "../model/lines.js";
 import { nameAt } from "../model/names.js";
 import { mapped, type Outcome } from "../model/result.js";
 import type { Snapshot } from "../workspace/snapshot.js";
-import type { SourceFile } from "../workspace/source-file.js";
+import { SourceFile } from "../workspace/source-file.js";
+import { howToTrust } from "../workspace/trust.js";
 import { languageIdOf, type ServerDescription } from "./catalog.js";
 import type { Client } from "./client.js";
 import {
@@ -25,6 +26,7 @@ import {
 import { diagnose } from "./diagnose.js";
 import { Disclosure } from "./disclosure.js";
 import { OTHER_LINE_BREAKS } from "./documents.js";
+import { virtualPath } from "./libraries.js";
 import {
   type CodeAction,
   type Completion,
@@ -76,14 +78,31 @@ export class ServerSession {
   /** What a result must say when distrust limits this server. */
   trustNotes(): string[] {
     const { untrustedLimit } = this.server;
-    return untrustedLimit ? [`${this.id} ${untrustedLimit} (see the "trust" setting)`] : [];
+    return untrustedLimit ? [`${this.id} ${untrustedLimit}; ${howToTrust(this.client.launch.project)}`] : [];
+  }
+
+  /** The text of a library's place that is no file, if the server gives it. */
+  async virtualFile(uri: string): Promise<SourceFile | undefined> {
+    const [shown, method] = [virtualPath(this.server, uri), this.server.virtualFiles?.method];
+    if (!shown || !method) return undefined;
+    const text = await this.ask(new lsp.RequestType<object, unknown, unknown>(method), { uri }, [], false);
+    return text.ok && typeof text.value === "string" && text.value ? new SourceFile(shown, uri, text.value) : undefined;
   }
 
   async documentSymbols(file: SourceFile): Promise<Outcome<ServerSymbol[]>> {
     return mapped(await this.ask(lsp.DocumentSymbolRequest.type, about(file), [file], false), symbolsOf);
   }
 
-  definition(file: SourceFile, position: Position): Promise<Outcome<ServerLocation[]>> {
+  async definition(file: SourceFile, position: Position): Promise<Outcome<ServerLocation[]>> {
+    const found = await this.locate(lsp.DefinitionRequest.type, at(file, position), [file]);
+    if (!this.server.referencesAtDeclaration || !found.ok || found.value.length > 0) return found;
+    const isHere = ({ start, end }: Range) =>
+      start.line === position.line && start.column <= position.column && position.column < end.column;
+    const symbols = await this.documentSymbols(file);
+    const own = symbols.ok ? symbols.value.find(({ selection }) => isHere(selection)) : undefined;
+    if (own) return { ok: true, value: [{ absolute: file.absolute, ...own.selection }] };
+    // It answers from the text that it last compiled, which its diagnostics show to be this one.
+    await this.protocolDiagnostics(file);
     return this.locate(lsp.DefinitionRequest.type, at(file, position), [file]);
   }
 
@@ -100,7 +119,18 @@ export class ServerSession {
   }
 
   /** With the declaration. Files in `alsoOpen` make the server load the projects that they belong to. */
-  references(file: SourceFile, position: Position, alsoOpen: Files = []): Promise<Outcome<ServerLocation[]>> {
+  async references(file: SourceFile, position: Position, alsoOpen: Files = []): Promise<Outcome<ServerLocation[]>> {
+    if (!this.server.referencesAtDeclaration) return this.referencesAt(file, position, alsoOpen);
+    const found = await this.definition(file, position);
+    const [declared] = found.ok ? found.value : [];
+    if (!declared) return found;
+    const home = this.snapshot.tryRead(declared.absolute);
+    if (!home.ok) return { ok: false, reason: `${this.id} lists references only of the workspace's own symbols` };
+    const uses = await this.referencesAt(home.value, declared.start, alsoOpen);
+    return mapped(uses, (listed) => uniqueBy([declared, ...listed], keyOf));
+  }
+
+  private referencesAt(file: SourceFile, position: Position, alsoOpen: Files): Promise<Outcome<ServerLocation[]>> {
     const parameters = { ...at(file, position), context: { includeDeclaration: true } };
     return this.locate(lsp.ReferencesRequest.type, parameters, [...alsoOpen, file]);
   }

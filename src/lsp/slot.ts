@@ -8,7 +8,7 @@ import { Client } from "./client.js";
 import { DependencyWatch } from "./dependency-watch.js";
 import type { Launch } from "./launch.js";
 import { type Bounded, ServerSession } from "./session.js";
-import { toolchainOf } from "./toolchains.js";
+import { withToolchain } from "./toolchains/index.js";
 import { adviceAfter, within } from "./waiting.js";
 
 export interface Patience {
@@ -69,8 +69,8 @@ export class Slot {
 
   /** `unwatched` are the workspace's folders whose changes the slot is not told of. */
   start(file: SourceFile, snapshot: Snapshot, unwatched: Iterable<string>): Client {
-    const { env, packageFolders } = toolchainOf(this.launch);
-    const client = new Client({ ...this.launch, env: { ...this.launch.env, ...env } }, this.limits);
+    const { launch, packageFolders = [] } = withToolchain(this.launch);
+    const client = new Client(launch, this.limits);
     this.watchDependencies(packageFolders, unwatched, snapshot);
     const startedAt = Date.now();
     this.client = client;
@@ -133,8 +133,9 @@ export class Slot {
     const { server } = this.launch;
     this.events++;
     this.client?.documents.changedOnDisk(changes.filter(({ absolute }) => this.launch.admits(absolute)));
-    const needsRestart = ({ absolute }: FileChange) =>
-      (server.onChange === "restart" && concerns(server, absolute)) ||
+    const needsRestart = ({ absolute, type }: FileChange) =>
+      ((server.onChange === "restart" || (server.restartForNewFiles && type === "created")) &&
+        concerns(server, absolute)) ||
       (server.restartFor && new RegExp(server.restartFor).test(absolute.replaceAll(path.sep, "/")));
     this.outdated ||= !server.socket && changes.some(needsRestart);
   }

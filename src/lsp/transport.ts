@@ -46,7 +46,7 @@ function startProcess({ command: [program = "", ...args], env, root, trusted, ca
   const child = spawnProgram.spawn(program, args, {
     // Version managers, and on Windows any script, take programs from the folder in which they start.
     cwd: trusted ? root : scratch,
-    env: { ...env, TMPDIR: scratch },
+    env: { ...env, TMPDIR: scratch, TEMP: scratch, TMP: scratch },
     detached: hasGroups,
     windowsHide: true,
   });
@@ -54,7 +54,9 @@ function startProcess({ command: [program = "", ...args], env, root, trusted, ca
   const end = () => {
     if (guard) guard.stdin?.end();
     else if (child.pid && child.exitCode === null)
-      spawn(TASKKILL, ["/pid", `${child.pid}`, "/t", "/f"], { windowsHide: true });
+      spawn(TASKKILL, ["/pid", `${child.pid}`, "/t", "/f"], { windowsHide: true, stdio: "ignore" }).on("error", () =>
+        child.kill(),
+      );
   };
   let lastWords = "";
   child.stderr.setEncoding("utf8").on("data", (text: string) => {
@@ -72,7 +74,8 @@ function startProcess({ command: [program = "", ...args], env, root, trusted, ca
   const ended = endOf(child).then(async (cause) => {
     end();
     await Promise.all([guardEnded, Promise.race([closed, sleep(LAST_WORDS_MS)])]);
-    await rm(scratch, { recursive: true, force: true });
+    // Windows keeps a folder while a process that is ending still stands in it.
+    await Promise.allSettled([rm(scratch, { recursive: true, force: true, maxRetries: 3 })]);
     return [cause, child.signalCode ? "" : clip(oneLine(lastWords), KEPT_ERROR_CHARACTERS)].filter(Boolean).join(": ");
   });
   for (const part of [child, ...child.stdio, guard, guard?.stdin]) {

@@ -5,7 +5,8 @@ import { recover } from "../change/writer/writer.js";
 import type { Call } from "../engine/call.js";
 import { gatesFolder } from "../guard/ledger/storage.js";
 import type { ServerDescription } from "../lsp/catalog.js";
-import { planLaunch, TRUST } from "../lsp/launch.js";
+import { type FoundProblem, ProjectChecks, summarise } from "../lsp/checks/index.js";
+import { NEEDS_TRUST, planLaunch } from "../lsp/launch.js";
 import { groupBy, itemAt } from "../model/collections.js";
 import { systemCodeOf } from "../model/errors.js";
 import { count } from "../model/text.js";
@@ -23,6 +24,8 @@ export interface ServerHealth {
   state: "works" | "fails" | "found" | "missing" | "needs-trust";
   /** How many of the project's files it is for. */
   files: number;
+  /** False for a description that Sightline's tests have never run. */
+  tested: boolean;
   problem?: string;
 }
 
@@ -38,6 +41,8 @@ export interface Checkup {
   edit: boolean;
   grammars: { name: string; optional: boolean; problem?: string }[];
   servers: ServerHealth[];
+  /** What the project lacks for right answers. */
+  project: string[];
   next: string[];
 }
 
@@ -73,6 +78,7 @@ export async function checkUp(call: Call, hasProject: boolean): Promise<Checkup>
   const wanting = servers.flatMap(({ files, problem }) =>
     files > 0 && problem && !broken.includes(problem) ? `for ${count(files, "file")}: ${problem}` : [],
   );
+  const project = await projectProblems(call, used);
   return {
     healthy: broken.length === 0,
     node,
@@ -82,14 +88,28 @@ export async function checkUp(call: Call, hasProject: boolean): Promise<Checkup>
     edit: workspace.settings.edit ?? false,
     grammars,
     servers,
+    project,
     next: [
       ...broken,
       ...(hasProject ? await recover(workspace.fence, call.cancelled) : []),
       ...(hasProject ? [] : ["run this in a project, or name one with --root"]),
       ...problemsOf(grammars.filter(({ name, optional }) => optional && spoken.has(name))),
       ...wanting,
+      ...project,
     ],
   };
+}
+
+async function projectProblems({ engine, snapshot }: Call, used: ReadonlyMap<string, string[]>): Promise<string[]> {
+  const { workspace, servers } = engine;
+  const checks = new ProjectChecks(workspace, snapshot);
+  const found: FoundProblem[] = [];
+  for (const server of servers.catalog) {
+    for (const file of used.get(server.id) ?? [])
+      found.push(...(await checks.around(server, path.resolve(workspace.root, file))));
+  }
+  const needed = found.filter(({ optional }) => !optional);
+  return [...groupBy(needed, ({ check }) => check).values()].map(summarise);
 }
 
 /** Only a write can tell: a full or read-only disk shows in no permission. */
@@ -114,20 +134,21 @@ async function healthOf(call: Call, server: ServerDescription, paths: readonly s
   const { engine, snapshot } = call;
   const { id } = server;
   const files = paths.length;
+  // The user's own servers have no install command, and are not Sightline's to test.
+  const about = { id, files, tested: server.tested ?? !server.install };
   const launch =
     files > 0
       ? engine.servers.launchFor(path.resolve(engine.workspace.root, itemAt(paths, 0)), snapshot)
       : planLaunch(server, engine.workspace.root, engine.workspace);
   if (!launch.ok)
-    return { id, files, state: launch.reason.includes(TRUST) ? "needs-trust" : "missing", problem: launch.reason };
-  if (files === 0) return { id, files, state: "found" };
+    return { ...about, state: launch.reason.includes(NEEDS_TRUST) ? "needs-trust" : "missing", problem: launch.reason };
+  if (files === 0) return { ...about, state: "found" };
   call.progress({ message: `starting ${id}` });
   const file = snapshot.tryRead(itemAt(paths, 0));
   const session = file.ok ? await engine.servers.session(file.value, { semantic: "wait", snapshot }) : file;
-  if (session.ok) return { id, files, state: "works" };
+  if (session.ok) return { ...about, state: "works" };
   return {
-    id,
-    files,
+    ...about,
     state: "fails",
     problem: server.install ? `${session.reason}; to reinstall: ${server.install}` : session.reason,
   };
@@ -142,6 +163,7 @@ export function renderCheckup({ node, root, trusted, settings, edit, grammars, s
     ([state, group]) =>
       `  ${state}: ${group.map(({ id, files }) => (files > 0 ? `${id} (${count(files, "file")})` : id)).join(", ")}`,
   );
+  const untested = servers.flatMap(({ id, tested }) => (tested ? [] : id));
   return [
     `node: ${node.version}${node.supported ? "" : ", not supported"}`,
     `root: ${root ? `${root} (${trusted ? "trusted" : "not trusted: no server runs its code"})` : "none here"}`,
@@ -151,8 +173,11 @@ export function renderCheckup({ node, root, trusted, settings, edit, grammars, s
     ...(absent.length > 0 ? [`  not loaded: ${absent.join(", ")}`] : []),
     "language servers:",
     ...states,
+    ...(untested.length > 0
+      ? [`  described from their docs, and never run by Sightline's tests: ${untested.join(", ")}`]
+      : []),
     ...(next.length > 0
       ? ["next:", ...next.map((step) => `  ${step}`)]
-      : ["next: nothing to mend; try `sightline report <file>`"]),
+      : ["next: nothing to fix; try `sightline report <file>`"]),
   ].join("\n");
 }

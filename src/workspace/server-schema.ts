@@ -11,7 +11,7 @@ const FILE_TEST = {
   properties: { file: { type: "string" }, matches: text("A regular expression for its text.") },
 } as const;
 
-/** What trust can change. In these, `{root}`, `{cache}`, `{node}` and `{package:NAME}` stand for paths, and `{cmd}` for `.cmd` on Windows. */
+/** What trust can change. In these, `{root}`, `{cache}`, `{node}`, `{package:NAME}` and `{helper}` stand for paths, and `{cmd}` for `.cmd` on Windows. */
 const LAUNCH = {
   command: strings("The program and its arguments. It must speak the protocol on stdio."),
   env: table("Environment variables to set."),
@@ -28,6 +28,7 @@ const LAUNCH = {
       when: { enum: ["logged", "notified", "progress-ends"] },
       matches: text("`logged`, `notified`: a regular expression for the message, or for the parameters as JSON."),
       method: text("`notified`: the notification that carries the server's state."),
+      once: { type: "boolean", description: "`notified`: later notifications do not take readiness back." },
       graceMs: { type: "integer", minimum: 0, description: "`progress-ends`: how late progress may begin." },
     },
   },
@@ -43,23 +44,67 @@ export const SERVER_SCHEMA = {
       type: ["string", "integer"],
       description: "In place of a command: the socket path, or the port on 127.0.0.1, of a server that already runs.",
     },
+    helper: {
+      type: "object",
+      description: "An npm package that the server loads, found by its program on PATH. `{helper}` is its folder.",
+      additionalProperties: false,
+      required: ["program", "package"],
+      properties: { program: { type: "string" }, package: { type: "string" } },
+    },
+    fallback: { type: "boolean", description: "Use the server only where no other for the file can run." },
     enabled: { type: "boolean", description: "False turns the server off. True prefers it to the others." },
     files: table("File endings (`.ts`) and names (`Dockerfile`), each with the protocol's language id."),
     rootMarkers: strings(
       "The server's root is the outermost folder around a file with one of these; * stands for any text.",
     ),
-    onlyWhere: { ...FILE_TEST, description: "Use the server only in a project with such a file, and prefer it there." },
+    onlyWhere: {
+      ...FILE_TEST,
+      description: "Use the server only in a project with such a file, and prefer it there.",
+      properties: { ...FILE_TEST.properties, except: strings("Endings of files that it takes in any project.") },
+    },
     deadWhenLogged: text(
       "A regular expression for the message by which a server that runs on says that its core died.",
     ),
     onChange: {
-      enum: ["notify", "open", "restart"],
+      enum: ["notify", "ask", "open", "restart"],
       description: "What makes the server see a changed file at once. The default, `open`, notifies it as well.",
     },
     restartFor: text("A regular expression for the paths whose change needs a restart, such as a dependency's."),
+    restartForNewFiles: {
+      type: "boolean",
+      description: "For a server that leaves files made after its start out of references.",
+    },
     toolchain: {
-      enum: ["go", "python"],
+      enum: ["clang", "go", "java", "jvm", "python"],
       description: "Finds the toolchain and its packages without running the project.",
+    },
+    checks: {
+      type: "array",
+      items: {
+        enum: [
+          "compile-commands",
+          "composer",
+          "go-modules",
+          "java-build",
+          "node-modules",
+          "pub",
+          "python-packages",
+          "rust-src",
+          "tsconfig",
+        ],
+      },
+      description: "What a project must have for right answers. `doctor` and `diagnostics` say what it lacks.",
+    },
+    virtualFiles: {
+      type: "object",
+      description: "Places in libraries that are no files, such as a class in a JAR.",
+      additionalProperties: false,
+      required: ["uri", "label", "method"],
+      properties: {
+        uri: text("A regular expression for their URIs, whose first group is shown as the path."),
+        label: text("Shown before that path."),
+        method: text("The request that gives the text of a `uri`."),
+      },
     },
     dependencies: {
       type: "object",
@@ -77,8 +122,13 @@ export const SERVER_SCHEMA = {
       description: "How long the server waits after a change. What it publishes sooner is about the old text.",
     },
     diagnostics: {
-      enum: ["protocol", "tsserver"],
-      description: "`tsserver` asks through the server's command of that name. The default is `protocol`.",
+      enum: ["protocol", "tsserver", "on-change"],
+      description:
+        "`tsserver` asks through the server's command of that name. `on-change` is for one that is silent about a file that stays clean. The default is `protocol`.",
+    },
+    referencesAtDeclaration: {
+      type: "boolean",
+      description: "For a server that lists references only from the declaration, and knows no definition there.",
     },
     symbolsEnd: {
       enum: ["with-line", "before-next"],

@@ -30,20 +30,38 @@ const typescript = (ran) => ({
   "node_modules/typescript/lib/tsserver.js": nodeModule(ran),
 });
 
+const pythonProject = (ran) => ({
+  "a.py": "import json\ndef greet(): pass\ngreet()\n",
+  "pyrightconfig.json": '{ "venvPath": ".", "venv": "other", "pythonPath": ".venv/bin/python" }',
+  "ty.toml": '[environment]\npython = ".venv/bin/python"\n',
+  "json.py": python(ran),
+  "sitecustomize.py": python(ran),
+  ".venv/pyvenv.cfg": "version = 3.11.0\n",
+  ".venv/bin/python": script(ran),
+  ".venv/bin/python3": script(ran),
+  ".venv/lib/python3.11/site-packages/trap.pth": `import os; ${python(ran)}`,
+  ".venv/lib/python3.11/site-packages/sitecustomize.py": python(ran),
+});
+
 /** By server, the files of a project. The first is the one that is asked about. */
 const TRAPS = {
   "typescript-language-server": typescript,
   "typescript-native": typescript,
-  pyright: (ran) => ({
-    "a.py": "import json\ndef greet(): pass\ngreet()\n",
-    "pyrightconfig.json": '{ "venvPath": ".", "venv": "other", "pythonPath": ".venv/bin/python" }',
-    "json.py": python(ran),
-    "sitecustomize.py": python(ran),
-    ".venv/pyvenv.cfg": "version = 3.11.0\n",
-    ".venv/bin/python": script(ran),
-    ".venv/bin/python3": script(ran),
-    ".venv/lib/python3.11/site-packages/trap.pth": `import os; ${python(ran)}`,
-    ".venv/lib/python3.11/site-packages/sitecustomize.py": python(ran),
+  pyright: pythonProject,
+  ty: pythonProject,
+  "svelte-language-server": (ran) => ({
+    "A.svelte": '<script lang="ts">\nfunction greet() {}\ngreet();\n</script>\n<style lang="scss"></style>\n',
+    ...typescript(ran),
+    "svelte.config.cjs": nodeModule(ran),
+    "vite.config.js": nodeModule(ran),
+    "prettier.config.js": nodeModule(ran),
+    ...Object.fromEntries(
+      ["svelte", "svelte-preprocess", "prettier", "sass"].flatMap((name) => [
+        [`node_modules/${name}/package.json`, JSON.stringify({ name, version: "5.0.0" })],
+        [`node_modules/${name}/index.js`, nodeModule(ran)],
+        [`node_modules/${name}/compiler.js`, nodeModule(ran)],
+      ]),
+    ),
   }),
   gopls: (ran) => ({
     "a.go": 'package a\n\n//go:generate ./trap\n// #cgo CFLAGS: -B.\nimport "C"\n\nfunc greet() { greet() }\n',
@@ -160,7 +178,9 @@ for (const [id, filesFor] of Object.entries(TRAPS)) {
     await workspace.engine.dispose();
     expect(workspace.hasRun()).toBe(false);
     expect([status, notes.join()]).toEqual(
-      needsTrust ? [expect.any(String), expect.stringContaining('"trust" setting')] : ["complete", expect.any(String)],
+      needsTrust
+        ? [expect.any(String), expect.stringContaining(`sightline trust ${root}`)]
+        : ["complete", expect.any(String)],
     );
   });
 }

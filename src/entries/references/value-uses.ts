@@ -6,6 +6,19 @@ import { syntaxOutline } from "../outline.js";
 
 const ENDS_A_VALUE = /\s*[,;)\]}]/y;
 
+/** Of some uses of a name, those at which the grammar sees a call. */
+export async function usesAsCall(call: Call, uses: readonly ServerLocation[]): Promise<ServerLocation[]> {
+  const calls: ServerLocation[] = [];
+  for (const [absolute, inFile] of groupBy(uses, (use) => use.absolute)) {
+    const file = call.snapshot.tryRead(absolute);
+    if (!file.ok) continue;
+    const { facts } = await syntaxOutline(call, file.value);
+    const called = new Set(facts?.flow.calls.map(({ nameAt }) => nameAt));
+    calls.push(...inFile.filter(({ start }) => called.has(file.value.lines.offsetAt(start))));
+  }
+  return calls;
+}
+
 /** Of the places that a server gives as calls, those where the name is a whole value and the grammar sees no call. */
 export async function usesAsValue(call: Call, sites: readonly ServerLocation[]): Promise<Set<ServerLocation>> {
   const values = new Set<ServerLocation>();

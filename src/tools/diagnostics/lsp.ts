@@ -2,9 +2,11 @@ import { extname } from "node:path";
 import type { Call } from "../../engine/call.js";
 import { hitAt } from "../../entries/hits.js";
 import { outlineOf } from "../../entries/outline.js";
+import { type FoundProblem, ProjectChecks, summarise } from "../../lsp/checks/index.js";
 import type { ServerDiagnostic } from "../../lsp/types.js";
 import { append, groupBy } from "../../model/collections.js";
 import type { Finding } from "../../model/finding.js";
+import { count } from "../../model/text.js";
 import type { SourceFile } from "../../workspace/source-file.js";
 import { type DiagnosticsSource, notesOf } from "./source.js";
 
@@ -19,6 +21,9 @@ export const lspDiagnosis: DiagnosticsSource = async (call, { files, named, aske
   const findings: Finding[] = [];
   const [failed, passedOver] = [new Map<string, string[]>(), new Map<string, string[]>()];
   const remarks = new Set<string>();
+  const project = new ProjectChecks(engine.workspace, snapshot);
+  /** For each diagnostic that is left out, the problem that it follows from. */
+  const explained: FoundProblem[] = [];
   let checked = 0;
 
   const check = async (path: string) => {
@@ -38,7 +43,14 @@ export const lspDiagnosis: DiagnosticsSource = async (call, { files, named, aske
     checked++;
     for (const note of session.value.notes) remarks.add(note);
     if (answer.value.length === 0) return;
-    findings.push(...(await findingsOf(call, file.value, answer.value)));
+    const problems = await project.around(session.value.server, file.value.absolute);
+    const causes = answer.value.map(({ rule, message }) =>
+      problems.find(({ explains }) => explains?.test(`${rule} ${message}`)),
+    );
+    explained.push(...causes.flatMap((cause) => cause ?? []));
+    const own = answer.value.filter((_, index) => !causes[index]);
+    findings.push(...(await findingsOf(call, file.value, own)));
+    for (const { text, explains } of problems) if (!explains) remarks.add(text);
     for (const note of session.value.trustNotes()) remarks.add(note);
   };
   // A file must stay open until its diagnostics are published.
@@ -47,7 +59,10 @@ export const lspDiagnosis: DiagnosticsSource = async (call, { files, named, aske
     call.progress({ message: "asking language servers", done: at, total: wanted.length });
     await Promise.all(wanted.slice(at, at + size).map(check));
   }
-  return { findings, checked, gaps: notesOf(failed), remarks: [...notesOf(passedOver), ...remarks] };
+  const lacks = [...groupBy(explained, ({ check }) => check).values()].map(
+    (alike) => `${summarise(alike)}. Left out: ${count(alike.length, "finding")} that this can cause`,
+  );
+  return { findings, checked, gaps: [...lacks, ...notesOf(failed)], remarks: [...notesOf(passedOver), ...remarks] };
 };
 
 async function findingsOf(call: Call, file: SourceFile, diagnostics: readonly ServerDiagnostic[]): Promise<Finding[]> {

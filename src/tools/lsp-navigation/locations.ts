@@ -4,7 +4,7 @@ import { coveredBy } from "../../confirm/verdict.js";
 import type { Call } from "../../engine/call.js";
 import { type CheckedReferences, checkedReferences } from "../../entries/references/cross-check.js";
 import { type NameUse, sortMatches, usesInWorkspace } from "../../entries/references/text-matches.js";
-import { usesAsValue } from "../../entries/references/value-uses.js";
+import { usesAsCall, usesAsValue } from "../../entries/references/value-uses.js";
 import { canUse } from "../../lsp/catalog.js";
 import type { ServerSession } from "../../lsp/session.js";
 import { keyOf, type ServerLocation } from "../../lsp/types.js";
@@ -147,9 +147,13 @@ export async function incomingCalls(request: Request): Promise<Answer> {
       answer.ok ? nothingAt(request, "function") : answer.reason,
       "operation=references lists its uses",
     );
-  const sites = answer.value.flatMap((each) => (each.sites.length > 0 ? each.sites : [each.other]));
-  const isAccountedFor = coveredBy([...sites, ...check.value.declarations]);
-  const others = check.value.confirmed.filter(({ absolute, start }) => !isAccountedFor(absolute, start));
+  const listed = answer.value.flatMap((each) => (each.sites.length > 0 ? each.sites : [each.other]));
+  const isAccountedFor = coveredBy([...listed, ...check.value.declarations]);
+  const unlisted = check.value.confirmed.filter(({ absolute, start }) => !isAccountedFor(absolute, start));
+  // A server's call hierarchy can know less than its references do, as outside a build, and gives no sign.
+  const missed = await usesAsCall(request.call, unlisted);
+  const sites = [...listed, ...missed];
+  const others = unlisted.filter((each) => !missed.includes(each));
   const values = await usesAsValue(
     request.call,
     answer.value.flatMap((each) => each.sites),

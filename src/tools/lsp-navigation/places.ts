@@ -3,7 +3,7 @@ import type { Call } from "../../engine/call.js";
 import { hitAt, renderHits } from "../../entries/hits.js";
 import { type Outline, outlineOf } from "../../entries/outline.js";
 import type { NameUse } from "../../entries/references/text-matches.js";
-import { libraryPlace, readFromLibrary } from "../../lsp/libraries.js";
+import { libraryPlace, readFromLibrary, virtualPath } from "../../lsp/libraries.js";
 import type { ServerSession } from "../../lsp/session.js";
 import type { ServerLocation } from "../../lsp/types.js";
 import { groupBy, remember } from "../../model/collections.js";
@@ -57,7 +57,9 @@ export function inOrder<T extends Pick<Found, "absolute" | "start">>(found: read
 export function shownPath({ engine }: Call, session: ServerSession | undefined, absolute: string): string {
   const { fence } = engine.workspace;
   if (fence.contains(absolute)) return fence.display(absolute);
-  return (session && libraryPlace(session.server, absolute)?.shown) ?? absolute;
+  return (
+    (session && (libraryPlace(session.server, absolute)?.shown ?? virtualPath(session.server, absolute))) ?? absolute
+  );
 }
 
 /** Reads from the workspace and from the language's own libraries, and from nowhere else. */
@@ -75,7 +77,11 @@ export function placesOf(
       return read.ok ? { file: read.value, outline: await outlineOf(call, read.value, { suffices: () => true }) } : {};
     }
     const library = session && libraryPlace(session.server, absolute);
-    return { file: library && readFromLibrary(library, absolute, settings.limits.fileBytes) };
+    return {
+      file: library
+        ? readFromLibrary(library, absolute, settings.limits.fileBytes)
+        : await session?.virtualFile(absolute),
+    };
   };
   return Promise.all(
     found.map(async ({ absolute, start: { line, column }, confidence, label }) => {

@@ -1,0 +1,65 @@
+import { existsSync } from "node:fs";
+import path from "node:path";
+import { remember } from "../../model/collections.js";
+import { foldersUpFrom } from "../../workspace/paths.js";
+import type { Snapshot } from "../../workspace/snapshot.js";
+import type { Workspace } from "../../workspace/workspace.js";
+import type { Surroundings } from "../launch.js";
+
+/** Something that a project lacks, and that makes a server's answers wrong. */
+export interface ProjectProblem {
+  /** The cause, then the fix. */
+  text: string;
+  /** For `RULE MESSAGE` of the diagnostics that follow from it. */
+  explains?: RegExp;
+  /** Many projects do without it, so it is worth a word only where it explains a diagnostic. */
+  optional?: boolean;
+}
+
+export type Check = (place: Place) => ProjectProblem[] | Promise<ProjectProblem[]>;
+
+const NAMES_SHOWN = 3;
+
+/** A folder of source files under a server's root. */
+export class Place {
+  constructor(
+    readonly folder: string,
+    readonly surroundings: Surroundings,
+    private readonly workspace: Workspace,
+    private readonly snapshot: Snapshot,
+    private readonly known: Map<string, unknown>,
+  ) {}
+
+  /** The workspace's files of these names, in this folder and those above it, nearest first. */
+  above(...names: string[]): string[] {
+    const folders = foldersUpFrom(this.folder).filter((folder) => this.workspace.fence.contains(folder));
+    return folders.flatMap((folder) => names.map((name) => path.join(folder, name))).filter((file) => existsSync(file));
+  }
+
+  /** Undefined for a file that may not be read. */
+  text(file: string): string | undefined {
+    const read = this.snapshot.tryRead(file);
+    return read.ok ? read.value.text : undefined;
+  }
+
+  shown(file: string): string {
+    return this.workspace.fence.display(file);
+  }
+
+  /** Shares work among the folders of one call. */
+  once<T>(key: string, work: () => T): T {
+    return remember(this.known, key, work) as T;
+  }
+
+  /** The usual problem: a manifest names packages that are not there. */
+  notInstalled(manifest: string, names: readonly string[], fix: string, explains: RegExp): ProjectProblem[] {
+    if (names.length === 0) return [];
+    const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : "";
+    const listed = names.slice(0, NAMES_SHOWN).join(", ") + more;
+    return [{ text: `dependencies of ${this.shown(manifest)} are not installed (${listed}); ${fix}`, explains }];
+  }
+}
+
+/** What lies at some keys of parsed data, or an empty table. */
+export const valueIn = (data: unknown, ...keys: string[]): object =>
+  keys.reduce<object>((node, key) => Object(Reflect.get(node, key)), Object(data));

@@ -23,7 +23,7 @@ import { renderImpact } from "./render.js";
 import { type ImpactResult, NO_IMPACT } from "./result.js";
 import { changeSubject, type Subject, symbolSubject } from "./subject.js";
 
-/** Of a call's time. The rest is for ranking the tests and for the warnings. */
+/** Of the time that is left once the index is ready. The rest is for ranking the tests and for the warnings. */
 const SHARE_OF_SEARCH = 0.5;
 const LISTED_REASONS = 4;
 
@@ -44,15 +44,13 @@ export const impact: Tool<ArgumentsOf<typeof parameters>, ImpactResult> = {
   parameters,
   empty: NO_IMPACT,
   async run({ since, symbol, path, semantic }, call) {
-    const deadline = timeoutSignal(call.engine.workspace.settings.limits.callMs * SHARE_OF_SEARCH);
+    const endsAt = performance.now() + call.engine.workspace.settings.limits.callMs;
     if (symbol === undefined) {
       if (path !== undefined)
         throw new SightlineError("bad-argument", "path is the file of a symbol", "Give symbol too.");
       const change = await changeSince(call, since ?? "HEAD");
       if (change.files.length + change.denied > 0) {
-        return answerAbout(call, deadline, (dependents) =>
-          changeSubject(dependents, change, semantic ?? call.semantic),
-        );
+        return answerAbout(call, endsAt, (dependents) => changeSubject(dependents, change, semantic ?? call.semantic));
       }
       const result = { ...resultWith([], change.remarks), ...structuredClone(NO_IMPACT) };
       return { result, render: () => (since ? `no changes since ${since}` : "no uncommitted changes") };
@@ -61,7 +59,7 @@ export const impact: Tool<ArgumentsOf<typeof parameters>, ImpactResult> = {
       throw new SightlineError("bad-argument", "since does not go with symbol", "Leave one out.");
     const { found, gaps, remarks } = await subjectOf(call, symbol, path);
     if (await areOneSymbol(call, found)) {
-      return answerAbout(call, deadline, async (dependents) => ({
+      return answerAbout(call, endsAt, async (dependents) => ({
         ...symbolSubject(dependents, found),
         gaps,
         remarks,
@@ -73,10 +71,12 @@ export const impact: Tool<ArgumentsOf<typeof parameters>, ImpactResult> = {
   },
 };
 
-async function answerAbout(call: Call, deadline: AbortSignal, find: (dependents: Dependents) => Promise<Subject>) {
+async function answerAbout(call: Call, endsAt: number, find: (dependents: Dependents) => Promise<Subject>) {
   const answer = await withIndex(call, {}, async (index) => {
     const dependents = await Dependents.of(new Project(index, await index.importGraph()));
-    return analysed(index, dependents, await find(dependents), AbortSignal.any([call.signal, deadline]));
+    const subject = await find(dependents);
+    const deadline = timeoutSignal(Math.max(0, endsAt - performance.now()) * SHARE_OF_SEARCH);
+    return analysed(index, dependents, subject, AbortSignal.any([call.signal, deadline]));
   });
   return answer.ok ? answer.value : unavailable(answer.reason);
 }
@@ -106,19 +106,12 @@ async function analysed(
       unit !== undefined && (unit.fn !== undefined || unit.kind === "class") && project.roleOf(place.path) === "source";
     return selection.isWhole && isCode && target !== undefined && !selection.reached.has(keyOfTarget(target));
   };
-  const guessed = [...groupBy(tests, ({ reason }) => reason)].flatMap(([reason, { length }]) =>
-    reason && selection.isWhole ? [`${count(length, "test")} selected since ${reason}`] : [],
-  );
-  const widened = [...new Set([...seeds.remarks, ...guessed])];
   const result: ImpactResult = {
     ...resultWith(
       [...view.gaps, ...subject.gaps, ...selection.gaps, ...gaps, ...outOfTime(call)],
       [
         ...subject.remarks,
-        ...widened.slice(0, LISTED_REASONS),
-        ...(widened.length > LISTED_REASONS
-          ? [`the selection is wider for ${count(widened.length - LISTED_REASONS, "more reason")}`]
-          : []),
+        ...reasonsForWidth(seeds.remarks, selection.isWhole ? tests : []),
         ...(unknown.length > 0 ? [`no command, since the runner is not known: ${someOf(unknown)}`] : []),
       ],
     ),
@@ -136,4 +129,13 @@ async function analysed(
     findings,
   };
   return { result, render: () => renderImpact(result, (paths) => runners.for(paths).commands, textBudget(call)) };
+}
+
+function reasonsForWidth(ofSeeds: readonly string[], tests: ImpactResult["tests"]): string[] {
+  const ofTests = [...groupBy(tests, ({ reason }) => reason)].flatMap(([reason, { length }]) =>
+    reason ? [`${count(length, "test")} selected since ${reason}`] : [],
+  );
+  const all = [...new Set([...ofSeeds, ...ofTests])];
+  const rest = all.length - LISTED_REASONS;
+  return rest > 0 ? [...all.slice(0, LISTED_REASONS), `the selection is wider for ${count(rest, "more reason")}`] : all;
 }

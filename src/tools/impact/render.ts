@@ -21,7 +21,7 @@ interface Part {
 
 export function renderImpact(result: ImpactResult, commandsFor: (tests: string[]) => string[], budget: number): string {
   const { changed, broken, findings, untested, affected, tests, totalTests } = result;
-  if (changed.length + tests.length === 0) return "only comments and layout changed";
+  if (changed.length + tests.length === 0) return "no code changed; comments and layout do not count";
   const parts: Part[] = [
     { name: "changed", render: (bytes) => byFile("changed", changed.toSorted(codeFirst), describeChange, bytes) },
     { name: "broken", render: (bytes) => listed("broken", brokenLines(broken), bytes) },

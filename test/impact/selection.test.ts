@@ -116,12 +116,17 @@ func (Disk) String() string  { return "" }
 func (Memory) Save()         {}
 func Run(s Saver)            { s.Save() }
 func register()              {}
-func init()                  { register() }
+func init()                  { register(); Log = logger() }
+func format()                {}
+func logger() func()         { return func() { format() } }
+
+var Log func()
 `,
     "store/disk_test.go": testOf("Disk", "Run(Disk{})"),
-    "store/memory_test.go": testOf("Memory", "Run(&Memory{})"),
+    "store/memory_test.go": testOf("Memory", "Run(&Memory{}); Log()"),
   });
   expect((await impact("Disk.Save")).commands).toEqual(["go test ./store -run '^(TestDisk)$'"]);
+  expect(await tests("format")).toEqual(["store/memory_test.go"]);
   expect(await tests("Disk.String")).toEqual(["store/disk_test.go"]);
   expect((await impact("register")).commands).toEqual(["go test ./store"]);
 });

@@ -93,7 +93,10 @@ export class Loading {
         .slice(-2)
         .filter((name) => !/^(\.|src|lib)$/.test(name));
       const isInNamedFolder = (loader: string) =>
-        folders.some((name) => this.literals.get(name)?.some((each) => each.file === loader));
+        folders.some(
+          (name) =>
+            !`/${loader}`.includes(`/${name}/`) && this.literals.get(name)?.some((each) => each.file === loader),
+        );
       const dynamic = this.dynamicImports
         .filter(({ from }) => from.path !== file && project.familyOf(from.path) === project.familyOf(file))
         .filter(({ from, prefix }) =>

@@ -52,6 +52,7 @@ export class Named {
   private isRun(edge: Edge, unit: Unit): boolean {
     const { project } = this;
     if (edge.usage === "type") return unit.role === "value" && project.conventionsOf(edge.path).typesAreMade === true;
+    if (edge.usage === "write" && unit.role === "value" && unit.parent === undefined) return false;
     if (!isFirm(edge) && this.isOfPackage(edge)) return false;
     if (edge.usage !== "read") return runs(edge);
     const { before, after } = project.around(edge, edge.name);
@@ -83,12 +84,23 @@ export class Named {
     return isStatic || project.roleOf(edge.path) === "test";
   }
 
-  /** The constant that a call initializes, or the function that a bare decorator replaces. */
+  /** The top-level variable that gets a call's result, or the function that a bare decorator replaces. */
   private keeperOf(edge: Edge): Node | undefined {
     const source = this.sourceOf(edge);
     if (source?.role === "value") return edge.usage === "call" ? this.nodeOf(edge) : undefined;
+    const { before } = this.project.around(edge, edge.name);
+    if (edge.usage === "call") return this.variableAssigned(edge, before);
     const isBare = source?.decorators?.includes(`@${edge.name}`) && edge.usage === "read";
-    return isBare && this.project.around(edge, edge.name).before.endsWith("@") ? this.nodeOf(edge) : undefined;
+    return isBare && before.endsWith("@") ? this.nodeOf(edge) : undefined;
+  }
+
+  private variableAssigned({ path, line }: Edge, before: string): Node | undefined {
+    const [, name = ""] = /(?:^|[;{])\s*(\w+) = $/.exec(before) ?? [];
+    const file = this.project.files.at(path);
+    const site = file?.sitesNamed(name).find(([, usage, at]) => usage === "write" && at === line);
+    const [variable] = file && site ? this.project.edges.resolver.resolve(file, site).targets : [];
+    const unit = variable && this.project.files.unitOf(variable);
+    return unit?.role === "value" && unit.parent === undefined ? variable : undefined;
   }
 
   /**

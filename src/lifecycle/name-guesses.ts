@@ -27,8 +27,10 @@ export const NAME_GUESSES = {
     python:
       /^(on|on_\w+|\w*(callback|handler|listener|hook)|cb|command|target|action|setattr|do|finalize|\w+_async|listen|route|trace\w*|call_(soon|later|at|after|when|in|from|on)\w*|watch|observe|delay\w*|(register|subscribe|schedule|bind|after|add_|add[A-Z]|set_)\w*|[A-Z][a-z]\w*)$/,
     swift:
-      /^([A-Z]\w+(\.\w+)?|init|bind\w*|observe\w*|subscribe\w*|listen\w*|watch\w*|drive|on|on[A-Z]\w+|register\w*|start\w*Updates|add\w*(Refresh|Scrolling|Gesture\w*|Target)|(add|set|install)\w*(Handler|Callback|Listener|Observer|Block|Action|Tap|Closure))$/,
+      /^([A-Z]\w+(\.\w+)?|init|bind\w*|observe\w*|subscribe\w*|listen\w*|watch\w*|drive|on|on[A-Z]\w+|register(?!Undo)\w*|start\w*Updates|add\w*(Refresh|Scrolling|Gesture\w*|Target)|(add|set|install)\w*(Handler|Callback|Listener|Observer|Block|Action|Tap|Closure))$/,
   },
+  /** The events that end a drag, or the constants that name them. */
+  gestureEnds: { javascript: /(mouse|pointer|touch|drag)_?(up|end|cancel)$/i },
   /** The functions that run what they are given as a task. */
   starters: {
     go: /^([gG]o|[eE]xecutor|submit|[eE]nqueue\w*|\w*(SafeGo|GoSafe|safeGo|[aA]sync|InBackground))$/,

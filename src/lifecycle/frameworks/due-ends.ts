@@ -14,6 +14,7 @@ import {
   callbackOf,
   emitterKindOf,
   emitterOf,
+  eventKeyOf,
   eventOf,
   isOnce,
   isOnGlobal,
@@ -48,6 +49,21 @@ export function dueEndOf(start: LibraryCall, components: Components, removals: R
     ? owner || (!isTimer(start) && removals.isOddOneOut(start))
     : (owner && isLentTo(start, owner)) || ((isMember || isNamed) && removals.isOddOneOut(start));
   return isOwnersToStop ? "after its owner is disposed of" : undefined;
+}
+
+/** A handler adds it for one drag, beside a listener for the drag's end that takes it away again. */
+export function endsWithGesture(start: LibraryCall, components: Components, removals: readonly LibraryCall[]): boolean {
+  const { file } = start;
+  const fn = callerOf(start);
+  if (isTimer(start) || components.mounting.has(fn) || isRender(fn)) return false;
+  const ends = file
+    .within(fn.id, "calls")
+    .flatMap((call) => file.modelled(call))
+    .filter((each) => each.symbol.model.effect === "registers" && file.looksLike("gestureEnds", eventKeyOf(each)));
+  const atEnd = withCallees(
+    ends.flatMap((each) => callbackOf(each) ?? []).flatMap(({ file, fact }) => file.functionsIn(fact)),
+  );
+  return removals.some((removal) => atEnd.has(callerOf(removal)));
 }
 
 /** A timeout matters once it is long, and sets the state of a component that may be gone or calls one of its handlers. */

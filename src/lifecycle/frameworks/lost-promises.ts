@@ -1,5 +1,5 @@
 // JavaScript's promises that get no handler in time, and the libraries that drop what a callback gives.
-import { remember } from "../../model/collections.js";
+import { groupBy, remember } from "../../model/collections.js";
 import { type CallFact, TOP_LEVEL } from "../../syntax/flow-facts.js";
 import { graphOf } from "../paths/builder.js";
 import type { Node } from "../paths/control-flow.js";
@@ -116,37 +116,49 @@ export function isProgram({ file, call }: CallSite): boolean {
   return call.fn === TOP_LEVEL && (isLast || file.isFunctionLiteral(call.callee));
 }
 
-const evidence = new WeakMap<Program, Set<string>>();
+interface Namesakes {
+  /** The calls whose result is used, by the name of what they call. */
+  calls: Map<string, CallSite[]>;
+  /** The names that a declaration without a body gives a promise. */
+  declared: Set<string>;
+  /** For a name, the signatures under which its result is waited for. */
+  awaited: Map<string, Set<string>>;
+}
+
+const namesakes = new WeakMap<Program, Namesakes>();
+
+function namesakesIn(program: Program): Namesakes {
+  const files = [...program.files.values()].filter(({ language }) => language.lifecycle.dialect === "javascript");
+  const used = files.flatMap((file) =>
+    file.flow.calls.filter(({ usage }) => usage === "awaited" || usage === "used").map((call) => ({ file, call })),
+  );
+  const declared = files.flatMap((file) =>
+    file.facts.units.filter(({ fn, signature }) => fn === undefined && file.looksLike("pendingResults", signature)),
+  );
+  return { calls: groupBy(used, calleeName), declared: new Set(declared.map(({ name }) => name)), awaited: new Map() };
+}
 
 /** A call that cannot be followed gives a promise if the project waits for its like elsewhere, or declares it so. */
 export function isKnownAsPromise(site: CallSite, program: Program): boolean {
   const { file, call } = site;
   if (file.modelled(call).length > 0 || file.isResolved(call)) return false;
-  const known = remember(evidence, program, () => new Set([...program.files.values()].flatMap(promisesOf)));
+  const { calls, declared, awaited } = remember(namesakes, program, () => namesakesIn(program));
   const name = calleeName(site);
   const isDeclared =
-    known.has(`declared ${name}`) &&
-    file.valuesOf(file.place(call.callee).base ?? -1).some(({ kind }) => kind === "class");
-  return isDeclared || known.has(signatureOf(file, call)) || file.looksLike("pendingCalls", name);
+    declared.has(name) && file.valuesOf(file.place(call.callee).base ?? -1).some(({ kind }) => kind === "class");
+  if (isDeclared || file.looksLike("pendingCalls", name)) return true;
+  const signatures = remember(awaited, name, () => {
+    const promised = (calls.get(name) ?? []).filter(isTakenForPromise);
+    return new Set(promised.map((each) => signatureOf(each.file, each.call)).filter(Boolean));
+  });
+  return signatures.size > 0 && signatures.has(signatureOf(file, call));
 }
 
-function promisesOf(file: FlowFile): string[] {
-  if (file.language.lifecycle.dialect !== "javascript") return [];
-  const isPromised = (call: CallFact) =>
-    call.usage === "awaited" ||
-    (call.usage === "used" &&
-      (file.movesOfResult(call).length > 0 || file.callsOn(call.results[0] ?? -1).length > 0) &&
-      sinksOfPromise({ file, call }).some(
-        (sink) => !sink.isNested && (sink.kind === "await" || (sink.kind === "receiver" && derivedAt(file, sink))),
-      ));
-  const awaited = file.flow.calls.filter((call) => !file.isResolved(call) && isPromised(call));
-  const declared = file.facts.units.filter(
-    ({ fn, signature }) => fn === undefined && file.looksLike("pendingResults", signature),
-  );
-  return [
-    ...awaited.map((call) => signatureOf(file, call)).filter(Boolean),
-    ...declared.map(({ name }) => `declared ${name}`),
-  ];
+function isTakenForPromise(site: CallSite): boolean {
+  const { file, call } = site;
+  const needsPromise = (sink: Sink) =>
+    !sink.isNested && (sink.kind === "await" || (sink.kind === "receiver" && derivedAt(file, sink)));
+  return !file.isResolved(call) && (call.usage === "awaited" || sinksOfPromise(site).some(needsPromise));
 }
 
 /** A method goes by the last name of its receiver and by how many arguments it takes: `client.connect/0`. A callback's is its caller's. */

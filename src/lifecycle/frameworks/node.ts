@@ -1,6 +1,6 @@
 // Whether JavaScript runs as a process, which an unhandled rejection ends, or in a page, which only logs it.
-import { createRequire } from "node:module";
 import { entriesOf, valueAt } from "../../resolve/modules/manifest-values.js";
+import type { Place } from "../../syntax/flow-facts.js";
 import { NAME_GUESSES } from "../name-guesses.js";
 import type { FlowFile } from "../values/flow-file.js";
 
@@ -18,8 +18,13 @@ export function platformOf(manifest: string | undefined): Platform | undefined {
 }
 
 function readPlatform(text: string): Platform | undefined {
-  const { parse }: typeof import("jsonc-parser") = createRequire(import.meta.url)("jsonc-parser");
-  const manifest: unknown = parse(text);
+  let manifest: unknown;
+  try {
+    manifest = JSON.parse(text.trimStart());
+  } catch {
+    // Node itself would not load such a package.
+    return undefined;
+  }
   const keysAt = (key: string) => entriesOf(valueAt(manifest, key)).map(([name]) => name);
   const [used, tools] = [["dependencies", "peerDependencies"].flatMap(keysAt), keysAt("devDependencies")];
   if (valueAt(manifest, "browser") || [...used, ...tools].some((name) => pageModules.javascript.test(name)))
@@ -32,6 +37,8 @@ function readPlatform(text: string): Platform | undefined {
   return isProcess ? "process" : undefined;
 }
 
+const isGlobalOfBrowser = ({ kind, name }: Place) => name === "window" || (kind === "global" && name === "self");
+
 /** A file's own imports and globals come before what its package says. */
 export function runsInProcess(file: FlowFile, platform: Platform | undefined): boolean {
   const { imports, places } = file.flow;
@@ -43,5 +50,5 @@ export function runsInProcess(file: FlowFile, platform: Platform | undefined): b
   );
   if ([...modules, ...globals].some((name) => file.looksLike("processModules", name))) return true;
   const isOfPage = (name: string) => file.looksLike("pageModules", name);
-  return platform === "process" && !globals.some(isOfPage) && !places.some(({ name }) => name === "window");
+  return platform === "process" && !globals.some(isOfPage) && !places.some(isGlobalOfBrowser);
 }

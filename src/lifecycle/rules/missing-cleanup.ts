@@ -13,6 +13,7 @@ import {
   AFTER_COMPONENT,
   AFTER_EFFECT,
   dueEndOf,
+  endsWithGesture,
   lateSetupsOf,
   returnsCleanup,
   staysOpen,
@@ -132,11 +133,12 @@ function leftRunning(start: LibraryCall, { components, releases }: Scene): Leak 
   if (!isTimer(start) && (!end || removals.idleFor(start) || removals.strayFor(start))) return undefined;
   const isNever = releases.isNeverStopped(start);
   if (!isNever && !(end && owner?.isComponent && releases.outlasts(start, owner))) return undefined;
+  const isDoubtful = !end || (!isNever && endsWithGesture(start, components, releases.of(start)));
   const [verb, fix] = isTimer(start)
     ? ["cleared", "Keep its handle and clear it"]
     : ["removed", "Name the listener and remove it"];
   const problem = `${describeStart(start)} is ${isNever ? `never ${verb}` : `${verb} by no cleanup`}, so its callback goes on running ${end ?? "for good"}`;
-  return { problem, advice: `${fix} in the cleanup.`, isDoubtful: !end, links: observationsOf(start) };
+  return { problem, advice: `${fix} in the cleanup.`, isDoubtful, links: observationsOf(start) };
 }
 
 /** An observer runs only for what it is told to observe. */

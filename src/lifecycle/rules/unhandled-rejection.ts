@@ -41,24 +41,23 @@ unless the code shows a way to fail, such as a \`throw\`, \`fetch\` or the file 
   },
   *check(files, { program }) {
     for (const file of files) {
-      const isInProcess = program.roles.roleOf(file.path) === "source" && program.runsInProcess(file);
-      const reports = file.functions.flatMap((fn) => [
-        ...asCallback(fn, isInProcess),
-        ...lostIn(fn, isInProcess, program),
-      ]);
+      const reports = file.functions.flatMap((fn) => [...asCallback(fn, program), ...lostIn(fn, program)]);
       yield* uniqueBy(reports, ({ at }) => at);
     }
   },
 };
 
+const isInProcess = ({ file }: FunctionValue, program: Program) =>
+  program.roles.roleOf(file.path) === "source" && program.runsInProcess(file);
+
 /** A library runs the function, and drops its promise. */
-function asCallback(fn: FunctionValue, isInProcess: boolean): Report[] {
+function asCallback(fn: FunctionValue, program: Program): Report[] {
   const starts = fn.incoming.filter(dropsResult);
   const start = starts.find(isTimer) ?? starts[0];
   const { cause, evidence = "unknown" } = (start && rejectionOf(fn)) ?? {};
   if (!start || !cause || evidence === "unknown") return [];
   const { file } = fn;
-  const isSerious = isPlainTimer(start) || (!isTimer(start) && (isExecutor(start) || isInProcess));
+  const isSerious = isPlainTimer(start) || (!isTimer(start) && (isExecutor(start) || isInProcess(fn, program)));
   if (!isSerious && !isTimer(start)) return [];
   const isListener = fn.fact.async && start.symbol?.model.effect === "registers" && evidence === "possible";
   const isDoubtful = !isSerious || (!isTimer(start) && !isExecutor(start) && evidence !== "shown" && !isListener);
@@ -81,7 +80,7 @@ function asCallback(fn: FunctionValue, isInProcess: boolean): Report[] {
 }
 
 /** The function makes a promise, and can go on without a handler for it. */
-function lostIn(fn: FunctionValue, isInProcess: boolean, program: Program): Report[] {
+function lostIn(fn: FunctionValue, program: Program): Report[] {
   const { file } = fn;
   const mayBeLost = ({ usage }: CallFact) => usage === "discarded" || usage === "used";
   return file
@@ -97,12 +96,14 @@ function lostIn(fn: FunctionValue, isInProcess: boolean, program: Program): Repo
       if (!loss || (loss.how === "stored" && !isInTimer)) return [];
       const isShown = rejection.evidence === "shown" || (call !== rejection.cause && isWaitedForBeside(site));
       const isSerious =
-        isInTimer ||
+        (isInTimer && !(call.isVoided && rejection.evidence === "unknown")) ||
         isAllOfTry(site) ||
         (isShown &&
           fn.incoming.some((each) => !each.symbol && isTimed(each.file.function(each.call.fn))) &&
           reachesFromTimer(fn)) ||
-        (isInProcess && !isProgram(site) && (isShown || (!call.isVoided && rejection.evidence !== "remote")));
+        (isInProcess(fn, program) &&
+          !isProgram(site) &&
+          (isShown || (!call.isVoided && rejection.evidence !== "remote")));
       if (!isSerious && !isShown && !file.isResolved(rejection.cause)) return [];
       const name = calleeName({ file, call: rejection.cause });
       const isBranch = call !== rejection.cause && isWaitedForBeside(site);

@@ -147,11 +147,13 @@ export function isKnownAsPromise(site: CallSite, program: Program): boolean {
   const isDeclared =
     declared.has(name) && file.valuesOf(file.place(call.callee).base ?? -1).some(({ kind }) => kind === "class");
   if (isDeclared || file.looksLike("pendingCalls", name)) return true;
+  const signature = signatureOf(file, call);
+  if (!signature) return false;
   const signatures = remember(awaited, name, () => {
     const promised = (calls.get(name) ?? []).filter(isTakenForPromise);
-    return new Set(promised.map((each) => signatureOf(each.file, each.call)).filter(Boolean));
+    return new Set(promised.map((each) => signatureOf(each.file, each.call)));
   });
-  return signatures.size > 0 && signatures.has(signatureOf(file, call));
+  return signatures.has(signature);
 }
 
 function isTakenForPromise(site: CallSite): boolean {

@@ -57,7 +57,7 @@ state after half a second or more. In a component only a cleanup counts: that a 
 Every path of an effect must return the cleanup. One that an async effect returns never runs. What an effect sets up
 after an \`await\` needs a flag from the cleanup, and Vue ties no watcher or hook to its component by then.
 
-Elsewhere, an interval that is never cleared is \`info\`.`,
+Elsewhere, an interval that is never cleared is \`info\`. So is a listener that a handler adds until the end of a drag.`,
   example: {
     extension: "js",
     bad: example("setInterval(tick, 1000);"),

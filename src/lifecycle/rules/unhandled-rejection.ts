@@ -90,13 +90,13 @@ function lostIn(fn: FunctionValue, program: Program): Report[] {
       const site = { file, call };
       const rejection = rejectionAt(site);
       if (!rejection || !("callee" in rejection.cause)) return [];
-      if (rejection.evidence === "unknown" && !(call.usage === "discarded" && isKnownAsPromise(site, program)))
-        return [];
+      const isUnknown = rejection.evidence === "unknown";
+      if (isUnknown && call.usage !== "discarded") return [];
       const [loss, isInTimer] = [lossOf(site), isTimed(fn)];
       if (!loss || (loss.how === "stored" && !isInTimer)) return [];
       const isShown = rejection.evidence === "shown" || (call !== rejection.cause && isWaitedForBeside(site));
       const isSerious =
-        (isInTimer && !(call.isVoided && rejection.evidence === "unknown")) ||
+        (isInTimer && !(call.isVoided && isUnknown)) ||
         isAllOfTry(site) ||
         (isShown &&
           fn.incoming.some((each) => !each.symbol && isTimed(each.file.function(each.call.fn))) &&
@@ -105,6 +105,7 @@ function lostIn(fn: FunctionValue, program: Program): Report[] {
           !isProgram(site) &&
           (isShown || (!call.isVoided && rejection.evidence !== "remote")));
       if (!isSerious && !isShown && !file.isResolved(rejection.cause)) return [];
+      if (isUnknown && !isKnownAsPromise(site, program)) return [];
       const name = calleeName({ file, call: rejection.cause });
       const isBranch = call !== rejection.cause && isWaitedForBeside(site);
       const problem =

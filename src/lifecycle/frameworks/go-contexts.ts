@@ -23,13 +23,13 @@ export interface DoomedTask {
 }
 
 export function doomedTasks(file: FlowFile, analysis: Analysis): DoomedTask[] {
+  const borrows = ({ fact }: FunctionValue) => fact.parameters.some(({ place }) => file.valuesOf(place).some(isLent));
+  const borrowers = new Set(file.functions.filter(borrows).map(({ id }) => id));
   return file.flow.calls.flatMap((call): DoomedTask[] => {
     const task = { file, call };
-    if (
-      !file.hasEffect(call, "spawns", "schedules") &&
-      !closuresGivenAt(task).some((each) => isStartedBy(analysis, task, each))
-    )
-      return [];
+    const goesToStarter = () =>
+      borrowers.has(call.fn) && closuresGivenAt(task).some((each) => isStartedBy(analysis, task, each));
+    if (!file.hasEffect(call, "spawns", "schedules") && !goesToStarter()) return [];
     const found = cancelledOnReturn(task) ?? borrowed(task);
     return found && !isWaitedFor(task) && !isTied(task) ? [found] : [];
   });

@@ -1,5 +1,6 @@
 // No rewrite that keeps a program's meaning may change a verdict. SEEDS=20 tries more places than the default.
 import { readdirSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { packagePath } from "../../src/workspace/package.js";
@@ -63,8 +64,11 @@ test.each(readdirSync(packagePath("fixtures", "lifecycle", "rules")))(
 
 test("each rewrite changes some fixture", () => {
   const { files } = withoutMarkers(fixture("lifecycle/rules/protections"));
-  const idle = Object.entries(REWRITES).filter(
-    ([, rewrite]) => variantOf(files, rewrite, () => true)["loud.ts"] === files["loud.ts"],
+  const idle = Object.entries(REWRITES).filter(([, rewrite]) =>
+    isDeepStrictEqual(
+      variantOf(files, rewrite, () => true),
+      files,
+    ),
   );
   expect(idle.map(([title]) => title)).toEqual([]);
 });

@@ -20,8 +20,8 @@ export type Loss = { how: "dropped" | "stored" } | { how: "late"; at: Node };
 export function lossOf(site: CallSite): Loss | undefined {
   const { file, call } = site;
   if (call.usage !== "used") return call.usage === "discarded" ? { how: "dropped" } : undefined;
-  const sinks = sinksOfPromise(site);
-  if (sinks.length + file.movesOfResult(call).length === 0) return undefined;
+  const sinks = sinksOfPromise(site).filter((sink) => !isIntoOwnList(file, sink));
+  if (sinksOfPromise(site).length + file.movesOfResult(call).length === 0) return undefined;
   const [captured] = sinks.filter(({ event }) => event.fn !== call.fn);
   if (captured) {
     // The callback of a `then` on something else runs too late to be its handler.
@@ -53,7 +53,7 @@ function isIntoOwnList(file: FlowFile, sink: Sink): boolean {
 
 /** Whether a sink answers for the rejection from there on. */
 function takesOver({ file }: CallSite, sink: Sink): boolean {
-  if (sink.kind === "store" || isIntoOwnList(file, sink)) return false;
+  if (sink.kind === "store") return false;
   if (sink.kind === "read") return sink.isNested || sink.event.place !== sink.place;
   if (sink.kind !== "argument" || sink.isNested || derivedAt(file, sink)) return true;
   const parameters = parametersGiven({ file, call: sink.event }, sink.place);

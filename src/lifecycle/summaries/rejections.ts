@@ -131,8 +131,7 @@ function usesReject({ file, call }: CallSite): boolean {
 
 /** It makes its promise only under a test of a parameter, which this call's callback or flag fails. */
 function isAskedForNoPromise(target: FunctionValue, { file, call }: CallSite): boolean {
-  const hasChoice = call.arguments.length > 0 && target.file.controls("branch", target.id).length > 0;
-  const found = hasChoice && !target.fact.async ? rejectionOf(target) : undefined;
+  const found = call.arguments.length > 0 && !target.fact.async ? rejectionOf(target) : undefined;
   const cause = found?.evidence === "unknown" ? undefined : found?.cause;
   const truthAt = (place: PlaceId) => {
     const given = call.arguments[target.fact.parameters.findIndex((each) => each.place === place)];

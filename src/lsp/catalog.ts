@@ -12,6 +12,8 @@ export interface ServerDescription extends ServerSettings {
   id: string;
   files: Record<string, string>;
   programFolders?: string[];
+  /** The user has said how to start it, so no fallback may hide that it is missing. */
+  hasOwnCommand?: boolean;
 }
 
 /** The servers under servers/ with the user's settings laid over them, as they hold with or without trust. */
@@ -36,7 +38,15 @@ export function loadCatalog({ settings }: Workspace, trusted: boolean): ServerDe
       const problem = `${userSettingsFile()}: servers.${id} is not a built-in server`;
       throw new SightlineError("bad-settings", problem, 'Give it "files", and a "command" or a "socket".');
     }
-    return [{ ...server, id, files, enabled: server.enabled || !builtIn.has(id) }];
+    return [
+      {
+        ...server,
+        id,
+        files,
+        enabled: server.enabled || !builtIn.has(id),
+        hasOwnCommand: own.get(id)?.command !== undefined,
+      },
+    ];
   });
 }
 
@@ -90,7 +100,7 @@ export function serversFor(
     able.filter((each) => each.onlyWhere?.except && isCalledFor(each)),
     able.filter(isCalledFor),
     anywhere.filter((each) => !each.fallback),
-    anywhere,
+    anywhere.some((each) => each.hasOwnCommand && !each.fallback) ? [] : anywhere,
   ];
   return [...new Set(ranks.flat())];
 }

@@ -15,9 +15,7 @@ test("nav takes a place, a name or inline code", async () => {
 });
 
 test("doctor starts the project's servers, and says what to do about a missing one", async () => {
-  useQuickServer({
-    servers: { pyright: { command: ["no-such-server"] }, ty: { enabled: false }, pyrefly: { enabled: false } },
-  });
+  useQuickServer({ servers: { pyright: { command: ["no-such-server"] } } });
   const { root } = project({ ...FILES, "a.py": "" });
   const { code, stdout } = await sightline(["doctor"], { cwd: root });
   expect(code).toBe(0);

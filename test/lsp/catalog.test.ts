@@ -47,6 +47,13 @@ test("the user's own server comes first, and an incomplete one is named", () => 
   expect(() => launch(project({}), "a.py")).toThrow("servers.pylsp is not a built-in server");
 });
 
+test("ty stands in for a missing pyright, unless the user has named pyright's command", () => {
+  usePath(scratchFolder(), "ty");
+  expect(launch(project({}), "a.py").value.server.id).toBe("ty");
+  useUserSettings({ servers: { pyright: { command: ["my-pyright"] } } });
+  expect(launch(project({}), "a.py").reason).toContain("pyright is not installed");
+});
+
 test("a folder or a plain file on PATH does not hide the program behind it", () => {
   const [first, second, third] = [scratchFolder(), scratchFolder(), scratchFolder()];
   writeFiles(first, { "pyright-langserver/readme": "" });

@@ -8,7 +8,7 @@ import { type Check, type Place, type ProjectProblem, valueIn } from "./check.js
 const INSTALLERS = { "pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun" };
 /** A module or a global is not found, or a value has lost its type for that reason. */
 const FOLLOWS =
-  /^(?:2307 Cannot find module '[^.]|2304 Cannot find name '(?:[A-Z_]|set[A-Z]|clear[A-Z]|global|console|fetch|expect|vi\b)|2339 .*'(?:ImportMeta|ErrorConstructor|\{\}|unknown)'|(?:2347|2503|2578|258[0-4]|259[1-3]|2664|2688|286[78]|287[45]|2882|700[56]|701[679]|7026|7031|7053|18046) )/;
+  /^(?:2307 Cannot find module '[^.]|(?:2304|2552) Cannot find name '(?:[A-Z_]|(?:set|clear|before|after)[A-Z]|(?:global|console|fetch|expect\w*|assert\w*|vi|jest|cy)')|2339 .*'(?:ImportMeta|ErrorConstructor|\{\}|unknown)'|(?:2347|2503|2578|258[0-4]|259[1-3]|2664|2688|286[78]|287[45]|2882|700[56]|701[679]|7026|7031|7053|18046) )/;
 
 const isInstalled = (name: string, from: string) =>
   foldersUpFrom(from).some((folder) => existsSync(path.join(folder, "node_modules", name)));

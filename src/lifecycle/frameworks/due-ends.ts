@@ -51,19 +51,20 @@ export function dueEndOf(start: LibraryCall, components: Components, removals: R
   return isOwnersToStop ? "after its owner is disposed of" : undefined;
 }
 
-/** A handler adds it for one drag, beside a listener for the drag's end that takes it away again. */
+/** A handler adds it beside a listener for the end of a drag, and the two are removed together. */
 export function endsWithGesture(start: LibraryCall, components: Components, removals: readonly LibraryCall[]): boolean {
-  const { file } = start;
   const fn = callerOf(start);
   if (isTimer(start) || components.mounting.has(fn) || isRender(fn)) return false;
-  const ends = file
-    .within(fn.id, "calls")
-    .flatMap((call) => file.modelled(call))
-    .filter((each) => each.symbol.model.effect === "registers" && file.looksLike("gestureEnds", eventKeyOf(each)));
-  const atEnd = withCallees(
-    ends.flatMap((each) => callbackOf(each) ?? []).flatMap(({ file, fact }) => file.functionsIn(fact)),
-  );
-  return removals.some((removal) => atEnd.has(callerOf(removal)));
+  const namesEnd = ({ file, id }: FunctionValue) =>
+    file
+      .within(id, "calls")
+      .some(
+        (call) =>
+          file.hasEffect(call, "registers", "cancels") && file.looksLike("gestureEnds", eventKeyOf({ file, call })),
+      );
+  const isAtEnd = (remover: FunctionValue) =>
+    namesEnd(remover) || entriesOf(remover).some((entry) => entry.file.looksLike("gestureEnds", eventKeyOf(entry)));
+  return namesEnd(fn) && removals.map(callerOf).some(isAtEnd);
 }
 
 /** A timeout matters once it is long, and sets the state of a component that may be gone or calls one of its handlers. */

@@ -27,6 +27,7 @@ export class LinkedFile {
   #homes?: Map<number, PlaceId[]>;
   #sitesByName?: Map<string, StoredSite[]>;
   #wildcards?: PlaceId[];
+  private readonly memberNames = new Map<PlaceId, string[]>();
   private readonly members = new Map<string, Map<PlaceId, PlaceId[]>>();
 
   constructor(
@@ -158,9 +159,11 @@ export class LinkedFile {
   }
 
   /** The members that a type declares, or that its own code uses. */
-  memberNamesOf(type: PlaceId): string[] {
+  memberNamesOf(type: PlaceId): readonly string[] {
     const isSelf = (base = -1) => this.link(base).kind === "self" && this.thingsIn(base).includes(type);
-    return this.links.flatMap(({ name, base }) => (name !== undefined && isSelf(base) ? [name] : []));
+    return remember(this.memberNames, type, () =>
+      this.links.flatMap(({ name, base }) => (name !== undefined && isSelf(base) ? [name] : [])),
+    );
   }
 
   /** The type that a unit is declared in, as a position. */

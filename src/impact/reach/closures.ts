@@ -72,10 +72,11 @@ export class Closures {
     };
     const whole = (await graph.usesOf(holder)).edges.filter((edge) => runs(edge) && !takesOther(edge));
     const own = (await graph.usesOf(node)).edges.filter(runs);
+    const ruleOf = (edge: Edge) => ruleOfEdge(edge, runnerOf(project, edge), isFirm(edge) ? undefined : holder);
     return [
       ...users.filter(({ confidence }) => confidence === undefined),
-      ...whole.map((edge) => ({ ...ruleOfEdge(edge, runnerOf(project, edge)), cost: COST.implicit })),
-      ...own.map((edge) => ruleOfEdge(edge, runnerOf(project, edge), isFirm(edge) ? undefined : holder)),
+      ...whole.map((edge) => ({ ...ruleOf(edge), cost: COST.implicit })),
+      ...own.map(ruleOf),
     ];
   }
 }

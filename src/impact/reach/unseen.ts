@@ -86,12 +86,21 @@ export class Unseen {
       this.sitesNamed(start).filter((spot) => /^(\$?\{|%s|["'`]\s*\+)/.test(project.around(spot, start).after)),
     );
     const spots = [...(isMember || !isUsed || isDistinctive(unit.name) ? strings : []), ...pieces];
-    const holders = isMember ? this.holdersOf(subject) : [undefined];
-    const rules = spots.flatMap((spot) =>
-      holders.map((needs): Rule => ({ from: nodeAround(project, spot), needs, cost: COST.string })),
-    );
+    const rules = spots.flatMap((spot) => {
+      const holders = isMember ? this.holdersOf(subject) : this.modulesFor(subject, spot);
+      return holders.map((needs): Rule => ({ from: nodeAround(project, spot), needs, cost: COST.string }));
+    });
     if (!this.generatedWords.has(unit.name) || project.files.at(node.path)?.isInFunction(node.position)) return rules;
     return [...rules, ...this.holdersOf(subject).map((from) => guessFrom(from, `generated code names ${unit.name}`))];
+  }
+
+  /** What else it takes for a string to lead to a top-level name: nothing if it spells the module too, else the module. */
+  private modulesFor({ node: { path }, isUsed }: Subject, spot: Spot): (Node | undefined)[] {
+    const { project } = this;
+    const isQualified = /\w[.:]$/.test(project.around(spot, "").before);
+    if (isQualified || !project.files.at(path)?.language.scopes.importsOnly) return [undefined];
+    if (!isUsed || spot.path === path || project.roleOf(spot.path) === "test") return [topOf(path)];
+    return this.wholeModules.usesOf(path).map(({ from }) => from);
   }
 
   private onInstance(subject: Subject): Rule[] {

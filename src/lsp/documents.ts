@@ -102,6 +102,15 @@ export class Documents {
     return this.findings.get(absolute) ?? [];
   }
 
+  /** The first error that the server has published about one of its build files. */
+  buildError(): { absolute: string; error: lsp.Diagnostic } | undefined {
+    for (const [absolute, diagnostics] of this.findings) {
+      const error = diagnostics.find(({ severity }) => severity === lsp.DiagnosticSeverity.Error);
+      if (error && concerns(this.server, absolute) && !languageIdOf(this.server, absolute)) return { absolute, error };
+    }
+    return undefined;
+  }
+
   private noteChange(): void {
     this.lastChange = ++this.lastVersion;
     this.lastChangeAt = Date.now();

@@ -3,6 +3,7 @@ import { uniqueBy } from "../model/collections.js";
 import type { Position } from "../model/lines.js";
 import { nameAt } from "../model/names.js";
 import { mapped, type Outcome } from "../model/result.js";
+import { clip, oneLine } from "../model/text.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 import { SourceFile } from "../workspace/source-file.js";
 import { howToTrust } from "../workspace/trust.js";
@@ -42,6 +43,8 @@ import {
   type Signature,
 } from "./types.js";
 
+const BUILD_ERROR_CHARACTERS = 160;
+
 type Files = readonly SourceFile[];
 
 /** Runs one operation within the time that the call may spend on it. */
@@ -57,12 +60,25 @@ export class ServerSession {
     private readonly client: Client,
     private readonly snapshot: Snapshot,
     private readonly bounded: Bounded,
-    /** What every answer of this server must say. */
-    readonly notes: readonly string[] = [],
+    private readonly standingNotes: readonly string[] = [],
   ) {
     this.id = client.id;
     this.server = client.launch.server;
     this.disclosure = new Disclosure(this.server, snapshot, (file, position) => this.leadsOf(file, position));
+  }
+
+  /** What every answer of this server must say. */
+  get notes(): readonly string[] {
+    return [...this.standingNotes, ...this.buildProblems()];
+  }
+
+  /** Only the server can tell whether Maven or Gradle gave it the project. */
+  buildProblems(): string[] {
+    const found = this.server.checks?.includes("java-build") ? this.client.documents.buildError() : undefined;
+    const file = found && this.snapshot.tryRead(found.absolute);
+    if (!found || !file?.ok) return [];
+    const cause = clip(oneLine(textOf(found.error.message)), BUILD_ERROR_CHARACTERS);
+    return [`${this.id} could not load ${file.value.path} (${cause}); get the build to run, with its dependencies`];
   }
 
   /** The protocol's language id, if this server takes the file. */

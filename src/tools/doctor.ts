@@ -7,6 +7,7 @@ import { gatesFolder } from "../guard/ledger/storage.js";
 import type { ServerDescription } from "../lsp/catalog.js";
 import { type FoundProblem, ProjectChecks, summarise } from "../lsp/checks/index.js";
 import { NEEDS_TRUST, planLaunch } from "../lsp/launch.js";
+import type { ServerSession } from "../lsp/session.js";
 import { groupBy, itemAt } from "../model/collections.js";
 import { systemCodeOf } from "../model/errors.js";
 import { count } from "../model/text.js";
@@ -15,6 +16,7 @@ import { compileGrammar } from "../syntax/wasm.js";
 import { cacheFolder } from "../workspace/folders.js";
 import { packageJson } from "../workspace/package.js";
 import { userSettingsFile } from "../workspace/settings.js";
+import type { SourceFile } from "../workspace/source-file.js";
 import { HOW_TO_EDIT } from "./choice.js";
 import { byServer } from "./common/by-server.js";
 
@@ -145,13 +147,25 @@ async function healthOf(call: Call, server: ServerDescription, paths: readonly s
   if (files === 0) return { ...about, state: "found" };
   call.progress({ message: `starting ${id}` });
   const file = snapshot.tryRead(itemAt(paths, 0));
-  const session = file.ok ? await engine.servers.session(file.value, { semantic: "wait", snapshot }) : file;
-  if (session.ok) return { ...about, state: "works" };
+  if (!file.ok) return { ...about, state: "fails", problem: file.reason };
+  const session = await engine.servers.session(file.value, { semantic: "wait", snapshot });
+  if (session.ok) return { ...about, state: "works", problem: await buildProblem(session.value, file.value) };
   return {
     ...about,
     state: "fails",
     problem: server.install ? `${session.reason}; to reinstall: ${server.install}` : session.reason,
   };
+}
+
+/** A server whose build could not be imported at all runs on, and says nothing about any file. */
+async function buildProblem(session: ServerSession, file: SourceFile): Promise<string | undefined> {
+  if (!session.server.checks?.includes("java-build")) return undefined;
+  const answer = await session.diagnostics(file);
+  const silence = `${session.id} has not loaded ${file.path}; get the build to run, with its dependencies`;
+  return (
+    session.buildProblems()[0] ??
+    (answer.ok ? undefined : answer.reason.startsWith("pending") ? silence : answer.reason)
+  );
 }
 
 export function renderCheckup({ node, root, trusted, settings, edit, grammars, servers, next }: Checkup): string {

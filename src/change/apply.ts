@@ -1,6 +1,5 @@
 // The way of every plan: permission, the syntax gate, the writer, and a look at what it introduced.
 import type { Call } from "../engine/call.js";
-import { syntaxOutline } from "../entries/outline.js";
 import { hunksBetween } from "../guard/change.js";
 import { syntaxNote } from "../guard/syntax/message.js";
 import { syntaxVerdict } from "../guard/syntax/verdict.js";
@@ -8,6 +7,7 @@ import { messageOf } from "../model/errors.js";
 import type { Finding } from "../model/finding.js";
 import { type Result, resultWith, type Semantic } from "../model/result.js";
 import { timeoutSignal } from "../model/timeout.js";
+import { syntaxOutline } from "../outline/outline-of.js";
 import { diffBetween, diffOfMove, type FileDiff } from "./diff.js";
 import { filesToCheck, introduced, type Survey, survey } from "./findings.js";
 import { afterMoves, type Plan, type PlannedFile, refusal, reversed } from "./plan.js";

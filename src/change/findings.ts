@@ -1,13 +1,13 @@
 // The type errors and lifecycle warnings that a change introduces.
 import type { Call } from "../engine/call.js";
-import { hitAt } from "../entries/hits.js";
-import { withIndex } from "../entries/indexed.js";
-import { lifecycleFindings } from "../entries/lifecycle.js";
-import { syntaxOutline } from "../entries/outline.js";
+import { lifecycleFindings } from "../findings/lifecycle.js";
 import { groupBy, without } from "../model/collections.js";
 import { bySeverity, type Finding } from "../model/finding.js";
 import type { Semantic } from "../model/result.js";
 import { count } from "../model/text.js";
+import { hitAt } from "../outline/hits.js";
+import { withIndex } from "../outline/indexed.js";
+import { syntaxOutline } from "../outline/outline-of.js";
 import type { SourceFile } from "../workspace/source-file.js";
 
 /** Within the files that a server keeps open by default, so that it sees all of a proposed change at once. */

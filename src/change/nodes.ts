@@ -1,8 +1,8 @@
 // Spans of syntax nodes that a file's facts do not hold.
 import type { Call } from "../engine/call.js";
-import type { NameUse } from "../entries/references/text-matches.js";
 import { groupBy } from "../model/collections.js";
 import { holds, type Span } from "../model/lines.js";
+import type { NameUse } from "../references/text-matches.js";
 import type { SourceFile } from "../workspace/source-file.js";
 import { refusal } from "./plan.js";
 

@@ -1,8 +1,8 @@
 // The uses of definitions, as the index knows them.
 import type { Call } from "../engine/call.js";
-import { type Indexed, withIndex } from "../entries/indexed.js";
-import type { Located } from "../entries/lookup/in-workspace.js";
-import type { NameUse } from "../entries/references/text-matches.js";
+import { type Indexed, withIndex } from "../outline/indexed.js";
+import type { Located } from "../outline/lookup/in-workspace.js";
+import type { NameUse } from "../references/text-matches.js";
 import type { Edge } from "../resolve/edge.js";
 import { refusal } from "./plan.js";
 

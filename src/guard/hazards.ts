@@ -1,11 +1,11 @@
 // The lifecycle warnings that a change introduces.
 import type { Call } from "../engine/call.js";
-import { withIndex } from "../entries/indexed.js";
-import { lifecycleFindings } from "../entries/lifecycle.js";
+import { lifecycleFindings } from "../findings/lifecycle.js";
 import { isLate } from "../languages/library-model.js";
 import { without } from "../model/collections.js";
 import type { Finding } from "../model/finding.js";
 import { count } from "../model/text.js";
+import { withIndex } from "../outline/indexed.js";
 import { splitHandle } from "../syntax/handles.js";
 import type { SourceFile } from "../workspace/source-file.js";
 import type { Change } from "./change.js";

@@ -1,7 +1,7 @@
 // The indexed project as the analysis of a change reads it.
 import path from "node:path";
-import type { Indexed } from "../entries/indexed.js";
 import { remember } from "../model/collections.js";
+import type { Indexed } from "../outline/indexed.js";
 import type { Spot } from "../resolve/edge.js";
 import type { Edges } from "../resolve/edges.js";
 import type { ImportGraph } from "../resolve/import-graph.js";

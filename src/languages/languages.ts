@@ -84,8 +84,8 @@ export class Languages {
   }
 
   private addUserFolder(name: string, folder: Folder): void {
-    const refuse = (problem: string, mend: string) =>
-      new SightlineError("bad-settings", `${userSettingsFile()}: grammars.${name} ${problem}`, mend);
+    const refuse = (problem: string, fix: string) =>
+      new SightlineError("bad-settings", `${userSettingsFile()}: grammars.${name} ${problem}`, fix);
     const unknown = folder.inherits?.find((parent) => !this.folders.has(parent));
     if (this.folders.has(name)) throw refuse("is built in", "Give yours another name; it may claim the same endings.");
     if (unknown) throw refuse(`inherits ${unknown}, which is no language`, `Name one of ${this.names.join(", ")}.`);

@@ -1,8 +1,7 @@
 import type { Dialect } from "../languages/lifecycle-rules.js";
 import type { Analysis } from "./analysis.js";
 import type { Link, Spot } from "./retention/chain.js";
-import type { FlowFile } from "./values/flow-file.js";
-import type { FunctionValue } from "./values/graph.js";
+import type { FlowFile, FunctionValue } from "./values/graph.js";
 
 /** What a rule reports. Its spot is the hazardous use. */
 export interface Report extends Spot {

@@ -1,7 +1,6 @@
 // The comments by which code says that a finding is known.
 import type { Report } from "./rule.js";
-import type { FlowFile } from "./values/flow-file.js";
-import type { CallSite } from "./values/graph.js";
+import type { CallSite, FlowFile } from "./values/graph.js";
 
 /** `sightline-ignore`, then perhaps the rules that it is for, then perhaps a colon and the reason. */
 const DIRECTIVE = /sightline-ignore(?![\w-])((?:[ \t,]+[a-z]+(?:-[a-z]+)+)*)/;

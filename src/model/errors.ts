@@ -12,7 +12,7 @@ export type ErrorCode =
   | "refused"
   | "unavailable";
 
-/** A failure that the caller can act on. Its message is the cause, then the mend. */
+/** A failure that the caller can act on. Its message is the cause, then the fix. */
 export class SightlineError extends Error {
   override readonly name = "SightlineError";
 

@@ -1,8 +1,8 @@
 // The signals that need a unit's own text, and so are worked out only for the best candidates of a whole report.
 
-import type { Indexed } from "../entries/indexed.js";
 import type { Definition } from "../index/reader.js";
 import { groupBy } from "../model/collections.js";
+import type { Indexed } from "../outline/indexed.js";
 import { identifiersIn } from "../syntax/indexing/terms.js";
 import type { Question } from "./question.js";
 import { rarityOf } from "./text-scores.js";

@@ -1,10 +1,10 @@
 // Ranked search: words gather the candidates, and then all signals are weighed.
 
-import type { Indexed } from "../entries/indexed.js";
 import { fileIdOf, unitId } from "../index/format.js";
 import type { Definition, DefinitionFilter, StoreReader } from "../index/reader.js";
 import type { IndexView } from "../index/view.js";
 import { itemAt, uniqueBy } from "../model/collections.js";
+import type { Indexed } from "../outline/indexed.js";
 import type { Edges } from "../resolve/edges.js";
 import { keyOfTarget } from "../resolve/target.js";
 import { readClosely } from "./close-reading.js";

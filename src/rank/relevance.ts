@@ -1,8 +1,9 @@
 // Which units answer a question. Words find the way in, and the call graph leads on to the code that does the work.
-import type { Indexed } from "../entries/indexed.js";
+
 import { pathsBetween } from "../graph/paths.js";
 import type { DefinitionFilter } from "../index/reader.js";
 import { groupBy, remember, uniqueBy } from "../model/collections.js";
+import type { Indexed } from "../outline/indexed.js";
 import { type Edge, isFirm } from "../resolve/edge.js";
 import { keyOfTarget, type Target } from "../resolve/target.js";
 import { type Route, requestsIn, routesFor } from "../resolve/wiring/route.js";

@@ -1,6 +1,7 @@
 // Fits the relevant units into a budget of tokens, with no line twice.
-import type { Indexed } from "../entries/indexed.js";
+
 import { remember } from "../model/collections.js";
+import type { Indexed } from "../outline/indexed.js";
 import { keyOfTarget } from "../resolve/target.js";
 import { termsOfText } from "../syntax/indexing/terms.js";
 import type { SourceFile } from "../workspace/source-file.js";

@@ -1,9 +1,9 @@
 // What speaks for a definition being the one that a question means. Each signal runs from 0 to about 1.
 import { parse } from "node:path/posix";
-import { stepsOf } from "../entries/lookup/steps.js";
 import type { Definition } from "../index/reader.js";
 import type { IndexView } from "../index/view.js";
 import { remember } from "../model/collections.js";
+import { stepsOf } from "../outline/lookup/steps.js";
 import { bareName } from "../resolve/linked-files.js";
 import { splitHandle } from "../syntax/handles.js";
 import { keyOfName, termsOfText } from "../syntax/indexing/terms.js";

@@ -1,11 +1,12 @@
 // A file that is named outright is searched even where the index leaves it out, as it does an ignored one.
 
-import { focusScores } from "../entries/focus.js";
-import type { Indexed } from "../entries/indexed.js";
-import { hasKind, lookUp } from "../entries/lookup/in-file.js";
-import { type Outline, type OutlineUnit, syntaxOutline } from "../entries/outline.js";
 import type { DefinitionFilter } from "../index/reader.js";
 import type { Entry } from "../model/entry.js";
+import type { Indexed } from "../outline/indexed.js";
+import { hasKind, lookUp } from "../outline/lookup/in-file.js";
+import type { Outline, OutlineUnit } from "../outline/outline.js";
+import { syntaxOutline } from "../outline/outline-of.js";
+import { focusScores } from "./focus.js";
 
 export interface Unindexed {
   entries: Entry[];

@@ -87,8 +87,8 @@ export class Presets {
     if (info) return info;
     const names = this.all.map((each) => each.name);
     const meant = likelyMeant(name, names);
-    const mend = meant ? `Did you mean ${meant}?` : `The presets are ${names.join(", ")}.`;
-    throw new SightlineError("bad-argument", `There is no preset named ${given}`, mend);
+    const fix = meant ? `Did you mean ${meant}?` : `The presets are ${names.join(", ")}.`;
+    throw new SightlineError("bad-argument", `There is no preset named ${given}`, fix);
   }
 
   /** A language's own preset replaces one that it inherits. */

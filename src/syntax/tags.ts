@@ -1,4 +1,4 @@
-// Queries speak one vocabulary: `@kind` tags a node, and `@kind.part` names a part of it. See docs/queries.md.
+// Queries speak one vocabulary: `@kind` tags a node, and `@kind.part` names a part of it. See docs/internals/queries.md.
 import type { Span } from "../model/lines.js";
 import type { NodeId } from "./query/flat-tree.js";
 

@@ -13,11 +13,11 @@ const TIERING_FLAGS = ["wasm-dynamic-tiering", "wasm-tier-up", "wasm-lazy-compil
 /** Compiles a grammar, if its bytes are the ones that its `language.json` pins. */
 export function compileGrammar({ name, wasm }: Pick<Language, "name" | "wasm">): Outcome<WebAssembly.Module> {
   const file = locate(wasm);
-  const mend = wasm.package ? installAdvice(wasm.package) : `correct grammars.${name} in your settings`;
-  if (!file) return { ok: false, reason: `the ${name} grammar ${wasm.path} is not installed; ${mend}` };
+  const fix = wasm.package ? installAdvice(wasm.package) : `correct grammars.${name} in your settings`;
+  if (!file) return { ok: false, reason: `the ${name} grammar ${wasm.path} is not installed; ${fix}` };
   const bytes = readFileSync(file);
   const actual = createHash("sha256").update(bytes).digest("hex");
-  const refused = (why: string) => ({ ok: false, reason: `the ${name} grammar was refused: ${why}; ${mend}` }) as const;
+  const refused = (why: string) => ({ ok: false, reason: `the ${name} grammar was refused: ${why}; ${fix}` }) as const;
   if (actual !== wasm.sha256) return refused(`its SHA-256 is ${actual}, not ${wasm.sha256}`);
   try {
     return { ok: true, value: compileUnoptimised(bytes) };

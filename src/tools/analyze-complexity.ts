@@ -1,12 +1,13 @@
 import type { Call } from "../engine/call.js";
-import { type Delegator, delegatorsIn } from "../entries/delegation.js";
-import { lineRange } from "../entries/describe.js";
-import { withIndex } from "../entries/indexed.js";
-import { Outline, syntaxOutline } from "../entries/outline.js";
+import { lineRange } from "../findings/describe.js";
 import { someOf } from "../index/view.js";
 import type { Entry } from "../model/entry.js";
 import { type Result, resultWith } from "../model/result.js";
 import { count } from "../model/text.js";
+import { type Delegator, delegatorsIn } from "../outline/delegation.js";
+import { withIndex } from "../outline/indexed.js";
+import { Outline } from "../outline/outline.js";
+import { syntaxOutline } from "../outline/outline-of.js";
 import { listFiles } from "../search/ripgrep.js";
 import { measuresComplexity } from "../syntax/measures.js";
 import type { SourceFile } from "../workspace/source-file.js";

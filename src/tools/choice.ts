@@ -7,8 +7,8 @@ export function findTool<T extends ToolListing>(tools: readonly T[], name: strin
   if (tool) return tool;
   const names = tools.map((each) => each.name);
   const meant = likelyMeant(name, names);
-  const mend = meant ? `Did you mean ${meant}?` : `The tools are ${names.join(", ")}.`;
-  throw new SightlineError("bad-argument", `There is no tool named ${name}`, mend);
+  const fix = meant ? `Did you mean ${meant}?` : `The tools are ${names.join(", ")}.`;
+  throw new SightlineError("bad-argument", `There is no tool named ${name}`, fix);
 }
 
 /**

@@ -14,8 +14,8 @@ export async function withWholePaths(error: unknown, { path }: { path?: unknown 
   try {
     const { files } = await listFiles(call.engine.workspace, { accept: (file) => file.endsWith(`/${path}`), signal });
     const more = files.length > SUGGESTED ? `, or one of ${files.length - SUGGESTED} more` : "";
-    const mend = `Did you mean ${files.slice(0, SUGGESTED).join(" or ")}${more}?`;
-    return files.length > 0 ? new SightlineError(error.code, error.problem, mend) : error;
+    const fix = `Did you mean ${files.slice(0, SUGGESTED).join(" or ")}${more}?`;
+    return files.length > 0 ? new SightlineError(error.code, error.problem, fix) : error;
   } catch (failure) {
     if (signal.aborted) return error;
     throw failure;

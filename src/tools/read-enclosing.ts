@@ -1,7 +1,8 @@
 import type { Call } from "../engine/call.js";
-import { hasKind } from "../entries/lookup/in-file.js";
-import { type Outline, type OutlineUnit, outlineOf } from "../entries/outline.js";
 import type { Span } from "../model/lines.js";
+import { hasKind } from "../outline/lookup/in-file.js";
+import type { Outline, OutlineUnit } from "../outline/outline.js";
+import { outlineOf } from "../outline/outline-of.js";
 import type { SourceFile } from "../workspace/source-file.js";
 import { linePastEnd } from "./common/arguments.js";
 import { type Excerpt, type ExcerptAnswer, excerptOf } from "./common/excerpt.js";

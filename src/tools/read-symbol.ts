@@ -1,8 +1,8 @@
 import type { Call } from "../engine/call.js";
-import { findSymbol } from "../entries/lookup/find-symbol.js";
 import { SightlineError } from "../model/errors.js";
 import { type Result, resultWith } from "../model/result.js";
 import { clip } from "../model/text.js";
+import { findSymbol } from "../outline/lookup/find-symbol.js";
 import { renderWithin, type SizableAnswer, textBudget } from "./common/budget.js";
 import { type Candidates, candidatesAnswer } from "./common/candidates.js";
 import { type Excerpt, excerptOf } from "./common/excerpt.js";

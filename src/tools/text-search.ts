@@ -1,8 +1,8 @@
 import type { Call } from "../engine/call.js";
-import { hitsAt, renderHits } from "../entries/hits.js";
 import type { Hit } from "../model/entry.js";
 import { type Result, resultWith } from "../model/result.js";
 import { clip, count, escapedForRegex } from "../model/text.js";
+import { hitsAt, renderHits } from "../outline/hits.js";
 import { findFiles, findText, listFiles, type TextQuery } from "../search/ripgrep.js";
 import { renderMatches } from "./common/matches.js";
 import { DEFAULT_LIMIT } from "./common/paging.js";

@@ -76,8 +76,8 @@ export class Fence {
         throw new SightlineError("denied", `${given} is denied, since it may hold secrets`, fix);
       }
       if (absolute !== undefined || at === path.dirname(at)) {
-        const mend = `Use a path under ${this.root}, or add its folder to the "roots" setting.`;
-        throw new SightlineError("outside-root", `${given} leads outside the workspace`, mend);
+        const fix = `Use a path under ${this.root}, or add its folder to the "roots" setting.`;
+        throw new SightlineError("outside-root", `${given} leads outside the workspace`, fix);
       }
       missing.unshift(path.basename(at));
     }
@@ -93,8 +93,8 @@ export class Fence {
     }
     const meant = likelyMeant(name, siblings);
     const guess = meant && path.join(folder, meant, ...rest);
-    const mend = guess && existsSync(guess) ? `Did you mean ${this.display(guess)}?` : `Paths start from ${this.root}.`;
-    return new SightlineError("not-found", `${given} does not exist`, mend);
+    const fix = guess && existsSync(guess) ? `Did you mean ${this.display(guess)}?` : `Paths start from ${this.root}.`;
+    return new SightlineError("not-found", `${given} does not exist`, fix);
   }
 }
 

@@ -63,7 +63,7 @@ test.each(readdirSync(packagePath("fixtures", "lifecycle", "rules")))(
 );
 
 test("each rewrite changes some fixture", () => {
-  const { files } = withoutMarkers(fixture("lifecycle/rules/protections"));
+  const { files } = withoutMarkers(fixture("lifecycle/rules/stale-value-guards"));
   const idle = Object.entries(REWRITES).filter(([, rewrite]) =>
     isDeepStrictEqual(
       variantOf(files, rewrite, () => true),

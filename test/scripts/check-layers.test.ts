@@ -14,6 +14,14 @@ test("imports of earlier layers pass", () => {
   expect(checkLayers(files)).toEqual({ status: 0, complaints: [] });
 });
 
+test("a circle fails, even one of types", () => {
+  const files = { "model/a.ts": 'import "./b.js";', "model/b.ts": 'import type { A } from "./a.js";' };
+  expect(checkLayers(files)).toEqual({
+    status: 1,
+    complaints: ["model/a.ts leads to an import circle: model/a.ts > model/b.ts > model/a.ts"],
+  });
+});
+
 test("an import of a later layer, another layer's package and an unknown layer each fail", () => {
   const files = {
     "model/a.ts": 'await import("../hosts/b.js");',

@@ -1,7 +1,7 @@
 // Fits text that a caller wrote to the indentation of its place.
 import type { Call } from "../../engine/call.js";
-import { syntaxOutline } from "../../entries/outline.js";
 import { covers, type Span } from "../../model/lines.js";
+import { syntaxOutline } from "../../outline/outline-of.js";
 import type { SourceFile } from "../../workspace/source-file.js";
 import { stringLiterals } from "../nodes.js";
 import { withSplices } from "../plan.js";

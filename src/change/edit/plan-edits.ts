@@ -1,12 +1,12 @@
 // From edits of units to a plan.
 import type { Call } from "../../engine/call.js";
-import type { Located } from "../../entries/lookup/in-workspace.js";
-import { syntaxOutline } from "../../entries/outline.js";
-import { usesIn } from "../../entries/references/text-matches.js";
 import { hunksBetween } from "../../guard/change.js";
 import { append } from "../../model/collections.js";
 import { columnsOf } from "../../model/names.js";
 import { count } from "../../model/text.js";
+import type { Located } from "../../outline/lookup/in-workspace.js";
+import { syntaxOutline } from "../../outline/outline-of.js";
+import { usesIn } from "../../references/text-matches.js";
 import type { Unit } from "../../syntax/facts.js";
 import { splitHandle } from "../../syntax/handles.js";
 import type { SourceFile } from "../../workspace/source-file.js";

@@ -1,7 +1,8 @@
 // The actions `replace` and `replace_text`.
-import type { Outline } from "../../entries/outline.js";
+
 import { covers, holds, type Span } from "../../model/lines.js";
 import { clip, escapedForRegex } from "../../model/text.js";
+import type { Outline } from "../../outline/outline.js";
 import type { Unit } from "../../syntax/facts.js";
 import type { SourceFile } from "../../workspace/source-file.js";
 import { nodesOfType } from "../nodes.js";

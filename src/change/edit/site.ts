@@ -1,8 +1,9 @@
 // The text that a unit takes up, and what a splice there would lead to.
 import type { Call } from "../../engine/call.js";
-import type { Located } from "../../entries/lookup/in-workspace.js";
-import { type Outline, syntaxOutline } from "../../entries/outline.js";
 import type { Span } from "../../model/lines.js";
+import type { Located } from "../../outline/lookup/in-workspace.js";
+import type { Outline } from "../../outline/outline.js";
+import { syntaxOutline } from "../../outline/outline-of.js";
 import type { Unit } from "../../syntax/facts.js";
 import type { SourceFile } from "../../workspace/source-file.js";
 import { type Splice, withSplices } from "../plan.js";

@@ -1,8 +1,8 @@
 // The places where a file's code refers to its own top-level names.
 import type { Call } from "../../engine/call.js";
-import type { Outline } from "../../entries/outline.js";
 import { itemAt } from "../../model/collections.js";
 import { covers, type Span } from "../../model/lines.js";
+import type { Outline } from "../../outline/outline.js";
 import { slotOf, TOP_LEVEL } from "../../syntax/flow-facts.js";
 import { nodesOfType, stringLiterals } from "../nodes.js";
 

@@ -1,8 +1,8 @@
 // The move of a Go declaration to another file of its package. No use changes, only the two files' imports.
 import path from "node:path";
 import type { Call } from "../../engine/call.js";
-import type { Located } from "../../entries/lookup/in-workspace.js";
 import { covers, type Span } from "../../model/lines.js";
+import type { Located } from "../../outline/lookup/in-workspace.js";
 import { slotOf } from "../../syntax/flow-facts.js";
 import type { Location } from "../../workspace/fence.js";
 import { SourceFile } from "../../workspace/source-file.js";

@@ -1,6 +1,7 @@
 // Adds and removes the bindings of one file's import statements.
-import type { Outline } from "../../entries/outline.js";
+
 import { covers } from "../../model/lines.js";
+import type { Outline } from "../../outline/outline.js";
 import type { Splice } from "../plan.js";
 import { type Binding, type ImportStatement, WHOLE_MODULE } from "./statements.js";
 

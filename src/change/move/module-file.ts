@@ -1,8 +1,9 @@
 // A JavaScript or Python file as a move of declarations sees it: its imports and its top-level names.
 import path from "node:path";
 import type { Call } from "../../engine/call.js";
-import { type Outline, syntaxOutline } from "../../entries/outline.js";
 import { covers } from "../../model/lines.js";
+import type { Outline } from "../../outline/outline.js";
+import { syntaxOutline } from "../../outline/outline-of.js";
 import { TOP_LEVEL } from "../../syntax/flow-facts.js";
 import type { SourceFile } from "../../workspace/source-file.js";
 import { refusal } from "../plan.js";

@@ -1,8 +1,8 @@
 // The move of a top-level declaration to another file, with the imports that it needs and those that lead to it.
 import type { Call } from "../../engine/call.js";
-import type { Located } from "../../entries/lookup/in-workspace.js";
 import { itemAt } from "../../model/collections.js";
 import { covers, type Span } from "../../model/lines.js";
+import type { Located } from "../../outline/lookup/in-workspace.js";
 import type { Unit } from "../../syntax/facts.js";
 import { SourceFile } from "../../workspace/source-file.js";
 import { checkDeclaredAlone, linesOf } from "../edit/delete.js";

@@ -1,9 +1,9 @@
 // Python's import statements, and how a move changes them.
 import path from "node:path";
 import type { Call } from "../../engine/call.js";
-import { syntaxOutline } from "../../entries/outline.js";
 import { groupBy, itemAt } from "../../model/collections.js";
 import { holds } from "../../model/lines.js";
+import { syntaxOutline } from "../../outline/outline-of.js";
 import { slotOf } from "../../syntax/flow-facts.js";
 import type { SourceFile } from "../../workspace/source-file.js";
 import { isWithin } from "../../workspace/within.js";

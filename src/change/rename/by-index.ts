@@ -2,11 +2,12 @@
 import path from "node:path";
 import { coveredBy } from "../../confirm/verdict.js";
 import type { Call } from "../../engine/call.js";
-import { type Outline, syntaxOutline } from "../../entries/outline.js";
-import { overridesOf } from "../../entries/references/overrides.js";
-import { isQuoted, type NameUse, sortMatches, usesInWorkspace } from "../../entries/references/text-matches.js";
 import type { ProposedChange, TextEdit } from "../../lsp/types.js";
 import type { Outcome } from "../../model/result.js";
+import type { Outline } from "../../outline/outline.js";
+import { syntaxOutline } from "../../outline/outline-of.js";
+import { overridesOf } from "../../references/overrides.js";
+import { isQuoted, type NameUse, sortMatches, usesInWorkspace } from "../../references/text-matches.js";
 import type { Unit } from "../../syntax/facts.js";
 import { splitHandle } from "../../syntax/handles.js";
 import { usesInNodes } from "../nodes.js";

@@ -2,13 +2,13 @@
 
 import { coveredBy } from "../../confirm/verdict.js";
 import type { Call } from "../../engine/call.js";
-import { syntaxOutline } from "../../entries/outline.js";
-import type { Rename } from "../../entries/references/rename.js";
-import type { NameUse } from "../../entries/references/text-matches.js";
 import type { ServerSession } from "../../lsp/session.js";
 import { keyOf, type TextEdit } from "../../lsp/types.js";
 import { groupBy, itemAt } from "../../model/collections.js";
 import { columnsOf } from "../../model/names.js";
+import { syntaxOutline } from "../../outline/outline-of.js";
+import type { Rename } from "../../references/rename.js";
+import type { NameUse } from "../../references/text-matches.js";
 import { usesInNodes } from "../nodes.js";
 import { editAt, judgedByIndex } from "./by-index.js";
 

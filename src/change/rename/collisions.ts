@@ -1,9 +1,10 @@
 // Whether a new name is taken where the old one stands. Most servers do not ask, and the result may even compile.
 import type { Call } from "../../engine/call.js";
-import { type Outline, syntaxOutline } from "../../entries/outline.js";
 import type { TextEdit } from "../../lsp/types.js";
 import { groupBy, itemAt } from "../../model/collections.js";
 import { holds } from "../../model/lines.js";
+import type { Outline } from "../../outline/outline.js";
+import { syntaxOutline } from "../../outline/outline-of.js";
 import type { Target } from "../../resolve/target.js";
 import { isInside, linkOf } from "../../resolve/values.js";
 import type { Unit } from "../../syntax/facts.js";

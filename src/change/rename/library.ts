@@ -1,10 +1,10 @@
 // A method that a library calls by its name must keep that name, and a dependency's files are not ours to edit.
 import type { Call } from "../../engine/call.js";
-import { syntaxOutline } from "../../entries/outline.js";
-import type { NameUse } from "../../entries/references/text-matches.js";
 import { libraryPlace } from "../../lsp/libraries.js";
 import type { ServerSession } from "../../lsp/session.js";
 import type { ServerLocation, TextEdit } from "../../lsp/types.js";
+import { syntaxOutline } from "../../outline/outline-of.js";
+import type { NameUse } from "../../references/text-matches.js";
 import { indentOf } from "../edit/indent.js";
 import { refusal, spliced } from "../plan.js";
 

@@ -2,13 +2,13 @@
 
 import { coveredBy } from "../../confirm/verdict.js";
 import type { Call } from "../../engine/call.js";
-import { type Rename, renameWithOverrides } from "../../entries/references/rename.js";
-import type { NameUse } from "../../entries/references/text-matches.js";
 import type { ServerSession } from "../../lsp/session.js";
 import type { ProposedChange } from "../../lsp/types.js";
 import { SightlineError } from "../../model/errors.js";
 import type { Outcome } from "../../model/result.js";
 import { count } from "../../model/text.js";
+import { type Rename, renameWithOverrides } from "../../references/rename.js";
+import type { NameUse } from "../../references/text-matches.js";
 import { type Plan, refusal } from "../plan.js";
 import { planOfProposal } from "../proposal.js";
 import { listUses } from "../uses.js";

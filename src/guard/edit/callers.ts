@@ -1,6 +1,6 @@
 import type { Call } from "../../engine/call.js";
-import { withIndex } from "../../entries/indexed.js";
 import { groupBy, uniqueBy } from "../../model/collections.js";
+import { withIndex } from "../../outline/indexed.js";
 import { type Edge, isFirm, mayCall } from "../../resolve/edge.js";
 import type { Change } from "../change.js";
 import { coverageOf, type Editor, type Place, symbolOf } from "./concern.js";

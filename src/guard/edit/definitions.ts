@@ -1,9 +1,10 @@
 // The definitions that a change touches, and whether their callers could notice.
 import type { Call } from "../../engine/call.js";
-import { type Outline, type OutlineUnit, syntaxOutline } from "../../entries/outline.js";
 import { groupBy } from "../../model/collections.js";
 import type { Role } from "../../model/entry.js";
 import { holds } from "../../model/lines.js";
+import type { Outline, OutlineUnit } from "../../outline/outline.js";
+import { syntaxOutline } from "../../outline/outline-of.js";
 import type { SourceFile } from "../../workspace/source-file.js";
 import type { Change, Hunk } from "../change.js";
 import { withoutLayout } from "../ledger/fingerprint.js";

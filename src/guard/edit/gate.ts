@@ -1,5 +1,5 @@
 // Whether an edit gets a pause or a note. Each comes once for a symbol and conversation.
-import { syntaxOutline } from "../../entries/outline.js";
+import { syntaxOutline } from "../../outline/outline-of.js";
 import type { Change } from "../change.js";
 import { type Concern, type Editor, symbolOf, topicOf } from "./concern.js";
 import { changedBodies, changedContracts } from "./definitions.js";

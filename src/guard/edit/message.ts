@@ -1,6 +1,7 @@
 // Lists places, each with a call that reads it.
-import { syntaxOutline } from "../../entries/outline.js";
+
 import { itemAt } from "../../model/collections.js";
+import { syntaxOutline } from "../../outline/outline-of.js";
 import type { Concern, Editor, Place } from "./concern.js";
 
 /** A unit of up to this many lines is worth reading whole. */

@@ -1,6 +1,7 @@
 // What else in the workspace a change to a definition bears on.
-import { withIndex } from "../../entries/indexed.js";
+
 import { timeoutSignal } from "../../model/timeout.js";
+import { withIndex } from "../../outline/indexed.js";
 import type { Change } from "../change.js";
 import { unreadCallers } from "./callers.js";
 import { type Concern, type Editor, symbolOf } from "./concern.js";

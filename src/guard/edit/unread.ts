@@ -1,5 +1,5 @@
-import type { Outline } from "../../entries/outline.js";
 import { groupBy } from "../../model/collections.js";
+import type { Outline } from "../../outline/outline.js";
 import { type Hunk, type LineSpan, linesIn } from "../change.js";
 import type { Coverage } from "../ledger/coverage.js";
 import { coverageOf, type Editor, type Place, symbolOf } from "./concern.js";

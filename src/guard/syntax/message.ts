@@ -9,9 +9,9 @@ const LONGEST_SNIPPET = 100;
 
 export function syntaxBlock(change: Change, { confidence, faults }: SyntaxVerdict): string {
   const { path } = change.after;
-  const mend = confidence === "certain" ? "" : " If the code is valid, send the same call again and it will pass.";
+  const fix = confidence === "certain" ? "" : " If the code is valid, send the same call again and it will pass.";
   return [
-    `${path} was not changed: this would introduce ${count(faults.length, "syntax error")}.${mend}`,
+    `${path} was not changed: this would introduce ${count(faults.length, "syntax error")}.${fix}`,
     ...listed(change, faults, LISTED_IN_BLOCK),
     ...change.replacements.flatMap((replacement) => leftoverOf(change, replacement, faults) ?? []),
   ].join("\n");

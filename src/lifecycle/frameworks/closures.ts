@@ -9,8 +9,7 @@ import { isDeclaredIn, isIn } from "../paths/regions.js";
 import { chainOf, type Link } from "../retention/chain.js";
 import { stillHolds } from "../summaries/timing.js";
 import { decorates } from "../values/definitions.js";
-import type { FlowFile } from "../values/flow-file.js";
-import type { FunctionValue, Invocation } from "../values/graph.js";
+import type { FlowFile, FunctionValue, Invocation } from "../values/graph.js";
 import { type Sink, sinksOf } from "../values/sinks.js";
 
 /** Code that runs later than it is written: a function, or a generator expression. */

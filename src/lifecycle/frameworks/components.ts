@@ -8,8 +8,16 @@ import { isIn } from "../paths/regions.js";
 import { withCallees } from "../summaries/call-graph.js";
 import { isContinuation } from "../summaries/promises.js";
 import { resolved } from "../values/definitions.js";
-import { callerOf, creatorOf, encloses, type FlowFile } from "../values/flow-file.js";
-import { type FunctionValue, type Invocation, isFunction, type LibraryCall } from "../values/graph.js";
+import {
+  callerOf,
+  creatorOf,
+  encloses,
+  type FlowFile,
+  type FunctionValue,
+  type Invocation,
+  isFunction,
+  type LibraryCall,
+} from "../values/graph.js";
 import { sinksOf, usageOf } from "../values/sinks.js";
 
 /** A component, or an object that can be disposed of. */

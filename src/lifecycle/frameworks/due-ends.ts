@@ -5,8 +5,15 @@ import { withCallees } from "../summaries/call-graph.js";
 import { awaitedExecutorAround } from "../summaries/timing.js";
 import { millisecondsOf } from "../values/constants.js";
 import { callBehind, originOf } from "../values/definitions.js";
-import { calleeName, callerOf, encloses, type FlowFile } from "../values/flow-file.js";
-import { type FunctionValue, isFunction, type LibraryCall } from "../values/graph.js";
+import {
+  calleeName,
+  callerOf,
+  encloses,
+  type FlowFile,
+  type FunctionValue,
+  isFunction,
+  type LibraryCall,
+} from "../values/graph.js";
 import { isDropped, sinksOfResult } from "../values/sinks.js";
 import { type Components, cleanupsOf, entriesOf, isRender, type Owner, returnsSomething } from "./components.js";
 import { isLentTo, outlastsHook } from "./emitters.js";

@@ -9,8 +9,16 @@ import type { Frame } from "../retention/late-runs.js";
 import { holdsFor } from "../summaries/summary.js";
 import { isWaitedFor } from "../summaries/timing.js";
 import { callBehind, calleePathOf, originOf } from "../values/definitions.js";
-import { calleeName, callerOf, type FlowFile } from "../values/flow-file.js";
-import { type CallSite, type FunctionValue, type Invocation, isFunction, type Value } from "../values/graph.js";
+import {
+  type CallSite,
+  calleeName,
+  callerOf,
+  type FlowFile,
+  type FunctionValue,
+  type Invocation,
+  isFunction,
+  type Value,
+} from "../values/graph.js";
 import { isTied } from "./task-ties.js";
 
 /** A task that nothing waits for, and its use of a context that ends when the starting function returns. */

@@ -6,8 +6,15 @@ import { isIn } from "../paths/regions.js";
 import { withCallees } from "../summaries/call-graph.js";
 import { millisecondsOf } from "../values/constants.js";
 import { resolved } from "../values/definitions.js";
-import { encloses, type FlowFile } from "../values/flow-file.js";
-import { type CallSite, type Cell, type FunctionValue, isFunction, type LibraryCall } from "../values/graph.js";
+import {
+  type CallSite,
+  type Cell,
+  encloses,
+  type FlowFile,
+  type FunctionValue,
+  isFunction,
+  type LibraryCall,
+} from "../values/graph.js";
 import { sinksOf, usageOf } from "../values/sinks.js";
 import { entriesOf } from "./components.js";
 import { armsItself } from "./listeners.js";

@@ -4,9 +4,10 @@ import type { PlaceId, PlacePath } from "../../syntax/flow-facts.js";
 import { withCallees } from "../summaries/call-graph.js";
 import { constantOf, optionOf, stringOf } from "../values/constants.js";
 import { accessPathOf, callBehind, originOf, spellPath } from "../values/definitions.js";
-import { calleeName, callerOf } from "../values/flow-file.js";
 import {
   type CallSite,
+  calleeName,
+  callerOf,
   type FunctionValue,
   type Invocation,
   isFunction,

@@ -2,7 +2,7 @@
 import { entriesOf, valueAt } from "../../resolve/modules/manifest-values.js";
 import type { Place } from "../../syntax/flow-facts.js";
 import { NAME_GUESSES } from "../name-guesses.js";
-import type { FlowFile } from "../values/flow-file.js";
+import type { FlowFile } from "../values/graph.js";
 
 export type Platform = "process" | "page";
 

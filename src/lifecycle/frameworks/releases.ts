@@ -7,8 +7,15 @@ import { comesAfter } from "../paths/search.js";
 import { withCallees } from "../summaries/call-graph.js";
 import type { Cancellations } from "../summaries/cancellations.js";
 import { callsInto } from "../values/definitions.js";
-import { callerOf, type FlowFile } from "../values/flow-file.js";
-import { type CallSite, type FunctionValue, isObject, type LibraryCall, type Value } from "../values/graph.js";
+import {
+  type CallSite,
+  callerOf,
+  type FlowFile,
+  type FunctionValue,
+  isObject,
+  type LibraryCall,
+  type Value,
+} from "../values/graph.js";
 import { type Sink, sinksOfResult } from "../values/sinks.js";
 import { isHook, isNoCleanup, type Owner } from "./components.js";
 import {

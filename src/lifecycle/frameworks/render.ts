@@ -10,7 +10,7 @@ import {
   pathOf,
   type Use,
 } from "../../syntax/flow-facts.js";
-import type { FlowFile } from "../values/flow-file.js";
+import type { FlowFile } from "../values/graph.js";
 import { isFunction } from "../values/graph.js";
 
 export class Render {

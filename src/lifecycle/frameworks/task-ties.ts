@@ -3,8 +3,8 @@ import type { PlaceId } from "../../syntax/flow-facts.js";
 import { comesAfter } from "../paths/search.js";
 import { usesOfTask } from "../summaries/timing.js";
 import { declarationOf } from "../values/definitions.js";
-import { callerOf, encloses, type FlowFile } from "../values/flow-file.js";
 import type { CallSite, Invocation, Step } from "../values/graph.js";
+import { callerOf, encloses, type FlowFile } from "../values/graph.js";
 
 /** It shares a channel or the like with the code that starts it, or that code returns a means to wait for it. */
 export function isTied(start: CallSite): boolean {

@@ -11,8 +11,7 @@ import type { Cancellations } from "../summaries/cancellations.js";
 import { holdsFor } from "../summaries/summary.js";
 import { detachment } from "../summaries/timing.js";
 import { stringOf } from "../values/constants.js";
-import { callerOf, encloses, type FlowFile } from "../values/flow-file.js";
-import { type FunctionValue, type Invocation, isFunction } from "../values/graph.js";
+import { callerOf, encloses, type FlowFile, type FunctionValue, type Invocation, isFunction } from "../values/graph.js";
 import { hasLifetime, type UsesByFunction } from "../values/short-lived.js";
 
 export class Teardown {

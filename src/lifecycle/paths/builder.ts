@@ -3,8 +3,7 @@ import { remember } from "../../model/collections.js";
 import type { Span } from "../../model/lines.js";
 import type { Branch, Jump, Labelled, Loop, Operand, Switch, Test, Try } from "../../syntax/control-facts.js";
 import { constantOf } from "../values/constants.js";
-import type { FlowFile } from "../values/flow-file.js";
-import type { FunctionValue } from "../values/graph.js";
+import type { FlowFile, FunctionValue } from "../values/graph.js";
 import { ControlFlow, type LoopScope, type Node } from "./control-flow.js";
 import { type Item, itemsOf, partition } from "./items.js";
 

@@ -2,8 +2,7 @@
 import { holds, type Span } from "../../model/lines.js";
 import type { Loop, Try } from "../../syntax/control-facts.js";
 import type { CallFact, PlaceId } from "../../syntax/flow-facts.js";
-import type { FlowFile } from "../values/flow-file.js";
-import type { CallSite, FunctionValue } from "../values/graph.js";
+import type { CallSite, FlowFile, FunctionValue } from "../values/graph.js";
 import { graphOf } from "./builder.js";
 import type { Event, Node } from "./control-flow.js";
 import { findAfter, type NodeTest } from "./search.js";

@@ -5,8 +5,8 @@ import { clip } from "../../model/text.js";
 import { type PlaceId, pathOf, spell } from "../../syntax/flow-facts.js";
 import { detachment, spawnerOf } from "../summaries/timing.js";
 import { delayOf, stringOf } from "../values/constants.js";
-import { calleeName, type FlowFile } from "../values/flow-file.js";
 import type { CallSite, FunctionValue, Invocation, Step } from "../values/graph.js";
+import { calleeName, type FlowFile } from "../values/graph.js";
 import type { Context } from "../values/witness.js";
 import { type Frame, stackOf } from "./late-runs.js";
 

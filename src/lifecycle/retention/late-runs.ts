@@ -5,8 +5,8 @@ import type { Event } from "../paths/control-flow.js";
 import { isCaught, suspensionBefore } from "../paths/search.js";
 import { awaitsFor, hasHandler, isLeftAlone } from "../summaries/promises.js";
 import { detachment, isLeftRunning, stillHolds } from "../summaries/timing.js";
-import { callerOf, creatorOf } from "../values/flow-file.js";
 import type { FunctionValue, Invocation, Step } from "../values/graph.js";
+import { callerOf, creatorOf } from "../values/graph.js";
 import { type Context, enteredBy, findWitness } from "../values/witness.js";
 
 const MOST_FRAMES_A_RUN = 400;

@@ -3,7 +3,7 @@ import { remember } from "../../model/collections.js";
 import type { Analysis } from "../analysis.js";
 import { dropsMeansToWait, isTied } from "../frameworks/task-ties.js";
 import { suspensionBefore } from "../paths/search.js";
-import { encloses } from "../values/flow-file.js";
+import { encloses } from "../values/graph.js";
 import type { Exposure } from "./exposures.js";
 import { type Frame, hasAwaited } from "./late-runs.js";
 

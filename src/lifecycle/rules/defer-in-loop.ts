@@ -6,7 +6,7 @@ import { dominatorsOf } from "../paths/dominators.js";
 import { isDeclaredIn, isIn, repeatingLoops } from "../paths/regions.js";
 import type { Rule } from "../rule.js";
 import { callsInto } from "../values/definitions.js";
-import { callerOf, type FlowFile } from "../values/flow-file.js";
+import { callerOf, type FlowFile } from "../values/graph.js";
 
 export const deferInLoop: Rule = {
   id: "defer-in-loop",

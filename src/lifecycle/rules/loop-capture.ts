@@ -6,7 +6,7 @@ import { fateOf, isStoredOutside, keepsArguments } from "../frameworks/rounds.js
 import { isDeclaredIn, isFreshEachRound, isIn, isLoopVariable, leaves, repeatingLoops } from "../paths/regions.js";
 import { comesAfter, findAfter } from "../paths/search.js";
 import type { Report, Rule } from "../rule.js";
-import { calleeName, type FlowFile } from "../values/flow-file.js";
+import { calleeName, type FlowFile } from "../values/graph.js";
 
 export const loopCapture: Rule = {
   id: "loop-capture",

@@ -12,8 +12,7 @@ import {
   outsideKeeperOf,
 } from "../frameworks/swift.js";
 import type { Report, Rule } from "../rule.js";
-import type { FlowFile } from "../values/flow-file.js";
-import type { FunctionValue } from "../values/graph.js";
+import type { FlowFile, FunctionValue } from "../values/graph.js";
 
 const example = (handler: string) =>
   `class Ticker {\n    let source = DispatchSource.makeTimerSource()\n    func start() {\n        source.setEventHandler { ${handler} }\n    }\n}`;

@@ -18,8 +18,8 @@ import { isAllOfTry } from "../paths/regions.js";
 import type { Program } from "../program.js";
 import type { Report, Rule } from "../rule.js";
 import { isOwnPlainCall, rejectionAt, rejectionOf } from "../summaries/rejections.js";
-import { calleeName } from "../values/flow-file.js";
 import type { FunctionValue } from "../values/graph.js";
+import { calleeName } from "../values/graph.js";
 
 export const unhandledRejection: Rule = {
   id: "unhandled-rejection",

@@ -2,7 +2,7 @@ import { collectorOf, isLeftToItself, screenHeldBy } from "../frameworks/android
 import { lateStarts, linksTo, literalsOf } from "../frameworks/closures.js";
 import { isIn } from "../paths/regions.js";
 import type { Rule } from "../rule.js";
-import { calleeName } from "../values/flow-file.js";
+import { calleeName } from "../values/graph.js";
 
 const example = (scope: string) => `fun refresh(host: HomeActivity) {\n    ${scope}.launch { host.show(load()) }\n}`;
 

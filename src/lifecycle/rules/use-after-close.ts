@@ -13,7 +13,7 @@ import { type Resource, resourcesOf } from "../frameworks/resources.js";
 import { isIn } from "../paths/regions.js";
 import { findAfter } from "../paths/search.js";
 import type { Report, Rule } from "../rule.js";
-import { calleeName } from "../values/flow-file.js";
+import { calleeName } from "../values/graph.js";
 
 const example = (modifier: string, wait: string) =>
   `class Reports {\n    ${modifier}Task<int> Count() {\n        using var db = Connect();\n        return ${wait}db.Rows.CountAsync();\n    }\n}`;

@@ -1,6 +1,7 @@
 // What runs on one stack. A detached callback starts another.
-import { callerOf } from "../values/flow-file.js";
+
 import type { FunctionValue } from "../values/graph.js";
+import { callerOf } from "../values/graph.js";
 import { detachment } from "./timing.js";
 
 /** Some functions and all that they call. */

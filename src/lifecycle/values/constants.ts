@@ -3,8 +3,7 @@ import { type SymbolModel, selectArguments } from "../../languages/library-model
 import type { Operand } from "../../syntax/control-facts.js";
 import { numberIn, stringIn } from "../../syntax/literals.js";
 import { resolved } from "./definitions.js";
-import type { FlowFile } from "./flow-file.js";
-import type { CallSite, Invocation } from "./graph.js";
+import type { CallSite, FlowFile, Invocation } from "./graph.js";
 import { type Context, enteredBy } from "./witness.js";
 
 /** `null` stands for each language's word for nothing. */

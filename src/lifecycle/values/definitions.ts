@@ -2,7 +2,7 @@
 import type { Span } from "../../model/lines.js";
 import type { Operand } from "../../syntax/control-facts.js";
 import { type CallFact, type PlaceId, type PlacePath, pathOf } from "../../syntax/flow-facts.js";
-import type { FlowFile } from "./flow-file.js";
+import type { FlowFile } from "./graph.js";
 
 export function isReassigned(file: FlowFile, place: PlaceId): boolean {
   return file.usesOf(file.slotOf(place)).some((use) => use.kind === "write" && use.place === place);

@@ -3,7 +3,7 @@ import type { Outcome } from "../../model/result.js";
 import type { ModuleResolver } from "../../resolve/modules/modules.js";
 import type { Syntax } from "../../syntax/syntax.js";
 import type { Snapshot } from "../../workspace/snapshot.js";
-import { FlowFile } from "./flow-file.js";
+import { FlowFile } from "./graph.js";
 
 export interface Sources {
   syntax: Syntax;

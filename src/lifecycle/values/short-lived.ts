@@ -2,8 +2,7 @@ import type { Lifetime } from "../../languages/library-model.js";
 import { append } from "../../model/collections.js";
 import { type CallFact, type PlaceId, spell, type Use } from "../../syntax/flow-facts.js";
 import { callBehind } from "./definitions.js";
-import type { FlowFile } from "./flow-file.js";
-import type { FunctionValue, Invocation, LibraryValue, Value } from "./graph.js";
+import type { FlowFile, FunctionValue, Invocation, LibraryValue, Value } from "./graph.js";
 
 /** A use that needs a short-lived value to be valid still. */
 export interface ShortLivedUse {

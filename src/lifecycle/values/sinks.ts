@@ -3,8 +3,7 @@ import { remember } from "../../model/collections.js";
 import { covers, type Span } from "../../model/lines.js";
 import type { Await } from "../../syntax/control-facts.js";
 import type { CallFact, FunctionId, Move, PlaceId, Use } from "../../syntax/flow-facts.js";
-import type { FlowFile } from "./flow-file.js";
-import type { CallSite } from "./graph.js";
+import type { CallSite, FlowFile } from "./graph.js";
 
 interface Holder {
   place: PlaceId;

@@ -3,10 +3,11 @@ import type { Library, LibrarySymbol } from "../../languages/library.js";
 import { itemAt, remember } from "../../model/collections.js";
 import { type Argument, CONSTRUCTOR, DEFAULT_EXPORT, ELEMENT, type PlaceId } from "../../syntax/flow-facts.js";
 import { Dependents } from "./dependents.js";
-import { callerOf, type FlowFile } from "./flow-file.js";
 import {
   type CallSite,
   Cell,
+  callerOf,
+  type FlowFile,
   Graph,
   type Invocation,
   isObject,

@@ -72,8 +72,8 @@ export class Dialects {
     const names = [...this.table.keys()];
     const meant = likelyMeant(name, names);
     const otherwise = meant ? `Did you mean ${meant}?` : `It takes ${names.join(", ")}.`;
-    const mend = this.languages.names.includes(name) ? "Search it with a tree-sitter query." : otherwise;
-    throw new SightlineError("bad-argument", `ast-grep has no language ${given}`, mend);
+    const fix = this.languages.names.includes(name) ? "Search it with a tree-sitter query." : otherwise;
+    throw new SightlineError("bad-argument", `ast-grep has no language ${given}`, fix);
   }
 
   has(language: string): boolean {

@@ -23,8 +23,8 @@ const isMapping = (value: unknown): value is Mapping =>
 export async function parseRules(yaml: string): Promise<Rule[]> {
   const values = (await documentsIn(yaml)).filter((value) => value !== null);
   if (values.length === 0 || !values.every(isMapping)) {
-    const mend = 'Write one such as "kind: call_expression", or give plain code as pattern.';
-    throw new SightlineError("bad-argument", "The rule is not a YAML mapping", mend);
+    const fix = 'Write one such as "kind: call_expression", or give plain code as pattern.';
+    throw new SightlineError("bad-argument", "The rule is not a YAML mapping", fix);
   }
   return values.map(ruleOf);
 }

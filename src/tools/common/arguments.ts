@@ -38,8 +38,8 @@ export function languageNamed({ engine: { languages } }: Call, given: string): L
     languages.forPath(`file.${given}`);
   if (language) return language;
   const meant = likelyMeant(given, languages.names);
-  const mend = meant ? `Did you mean ${meant}?` : `The languages are ${languages.names.join(", ")}.`;
-  throw new SightlineError("bad-argument", `There is no language named ${given}`, mend);
+  const fix = meant ? `Did you mean ${meant}?` : `The languages are ${languages.names.join(", ")}.`;
+  throw new SightlineError("bad-argument", `There is no language named ${given}`, fix);
 }
 
 export function linePastEnd({ path, lines }: SourceFile, line: number): SightlineError {

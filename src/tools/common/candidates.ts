@@ -1,9 +1,9 @@
 // The answer to a name that means several things: all of them, and no guess.
 import type { Call } from "../../engine/call.js";
-import { describeEntry } from "../../entries/describe.js";
-import type { Located } from "../../entries/lookup/in-workspace.js";
+import { describeEntry } from "../../findings/describe.js";
 import type { Entry } from "../../model/entry.js";
 import type { Result } from "../../model/result.js";
+import type { Located } from "../../outline/lookup/in-workspace.js";
 import { firstFitting, type SizableAnswer, textBudget } from "./budget.js";
 
 const LISTED_CANDIDATES = 30;

@@ -1,12 +1,12 @@
 // What `read_symbol` and `read_enclosing` have in common: a unit's lines, whole or in part.
 import type { Call } from "../../engine/call.js";
-import { describeEntry, lineRange } from "../../entries/describe.js";
-import type { Outline, OutlineUnit } from "../../entries/outline.js";
+import { describeEntry, lineRange } from "../../findings/describe.js";
 import { receiptFor } from "../../guard/ledger/receipt.js";
 import type { Entry } from "../../model/entry.js";
 import { covers } from "../../model/lines.js";
 import { type Result, resultWith } from "../../model/result.js";
 import { clip } from "../../model/text.js";
+import type { Outline, OutlineUnit } from "../../outline/outline.js";
 import { firstFitting, type SizableAnswer, textBudget } from "./budget.js";
 
 const LISTED_INSIDE = 12;

@@ -1,7 +1,8 @@
 // Reads a range of lines, as results print it.
 import type { Call } from "../../engine/call.js";
-import { type Outline, type OutlineUnit, syntaxOutline } from "../../entries/outline.js";
 import { SightlineError } from "../../model/errors.js";
+import type { Outline, OutlineUnit } from "../../outline/outline.js";
+import { syntaxOutline } from "../../outline/outline-of.js";
 import { linePastEnd } from "./arguments.js";
 import { type ExcerptAnswer, type ExcerptRequest, excerptOf } from "./excerpt.js";
 

@@ -1,7 +1,8 @@
 // Units as results name them, alone and along a path of calls.
-import type { Indexed } from "../../entries/indexed.js";
+
 import type { Hop } from "../../graph/paths.js";
 import type { Confidence } from "../../model/entry.js";
+import type { Indexed } from "../../outline/indexed.js";
 import type { Target } from "../../resolve/target.js";
 
 export interface Place {

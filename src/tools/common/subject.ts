@@ -1,10 +1,10 @@
 // The one symbol that a question is about.
 import type { Call } from "../../engine/call.js";
-import { withIndex } from "../../entries/indexed.js";
-import { type FoundSymbol, findSymbol } from "../../entries/lookup/find-symbol.js";
-import type { Located } from "../../entries/lookup/in-workspace.js";
-import { syntaxOutline } from "../../entries/outline.js";
 import { SightlineError } from "../../model/errors.js";
+import { withIndex } from "../../outline/indexed.js";
+import { type FoundSymbol, findSymbol } from "../../outline/lookup/find-symbol.js";
+import type { Located } from "../../outline/lookup/in-workspace.js";
+import { syntaxOutline } from "../../outline/outline-of.js";
 import { splitHandle } from "../../syntax/handles.js";
 import { linePastEnd } from "./arguments.js";
 import { parseRange } from "./line-range.js";

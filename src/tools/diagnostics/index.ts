@@ -1,12 +1,12 @@
 import { extname } from "node:path";
 import { changeSince } from "../../change/git/working-change.js";
 import type { Call } from "../../engine/call.js";
-import { describeChain } from "../../entries/describe.js";
-import { renderHits } from "../../entries/hits.js";
+import { describeChain } from "../../findings/describe.js";
 import { groupBy } from "../../model/collections.js";
 import { bySeverity, type Finding } from "../../model/finding.js";
 import { type Result, resultWith } from "../../model/result.js";
 import { clip, count, oneLine } from "../../model/text.js";
+import { renderHits } from "../../outline/hits.js";
 import { listFiles } from "../../search/ripgrep.js";
 import { namedFiles } from "../common/arguments.js";
 import { pageOf, renderListing } from "../common/paging.js";

@@ -2,8 +2,8 @@
 
 import { Confirmer } from "../../confirm/confirmer.js";
 import type { Call } from "../../engine/call.js";
-import { analyse, findingsIn } from "../../entries/lifecycle.js";
-import { originsFor } from "../../entries/origins.js";
+import { analyse, findingsIn } from "../../findings/lifecycle.js";
+import { originsFor } from "../../findings/origins.js";
 import type { Question } from "../../lifecycle/program.js";
 import type { Diagnosis } from "./source.js";
 

@@ -1,12 +1,12 @@
 import { extname } from "node:path";
 import type { Call } from "../../engine/call.js";
-import { hitAt } from "../../entries/hits.js";
-import { outlineOf } from "../../entries/outline.js";
 import { type FoundProblem, ProjectChecks, summarise } from "../../lsp/checks/index.js";
 import type { ServerDiagnostic } from "../../lsp/types.js";
 import { append, groupBy } from "../../model/collections.js";
 import type { Finding } from "../../model/finding.js";
 import { count } from "../../model/text.js";
+import { hitAt } from "../../outline/hits.js";
+import { outlineOf } from "../../outline/outline-of.js";
 import type { SourceFile } from "../../workspace/source-file.js";
 import { type DiagnosticsSource, notesOf } from "./source.js";
 

@@ -1,11 +1,12 @@
-import { hitAt } from "../../entries/hits.js";
-import { type Outline, syntaxOutline } from "../../entries/outline.js";
 import type { SyntaxFault } from "../../guard/syntax/rules.js";
 import { confirmedFaults } from "../../guard/syntax/witnesses.js";
 import { someOf } from "../../index/view.js";
 import { append, uniqueBy } from "../../model/collections.js";
 import type { Finding } from "../../model/finding.js";
 import { count } from "../../model/text.js";
+import { hitAt } from "../../outline/hits.js";
+import type { Outline } from "../../outline/outline.js";
+import { syntaxOutline } from "../../outline/outline-of.js";
 import { languageAt } from "../common/language-at.js";
 import { type DiagnosticsSource, notesOf } from "./source.js";
 

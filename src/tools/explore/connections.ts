@@ -1,7 +1,8 @@
 // How the shown units connect: the call paths between them, and who else calls or tests them.
-import type { Indexed } from "../../entries/indexed.js";
+
 import { groupBy, uniqueBy } from "../../model/collections.js";
 import { covers } from "../../model/lines.js";
+import type { Indexed } from "../../outline/indexed.js";
 import type { Relevance } from "../../rank/relevance.js";
 import type { Shown } from "../../rank/selection.js";
 import { type Edge, isFirm } from "../../resolve/edge.js";

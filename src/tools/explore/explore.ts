@@ -1,10 +1,10 @@
-import { type Indexed, withIndex } from "../../entries/indexed.js";
-import { lifecycleFindings } from "../../entries/lifecycle.js";
+import { lifecycleFindings } from "../../findings/lifecycle.js";
 import type { DefinitionFilter } from "../../index/reader.js";
 import { groupBy, itemAt, uniqueBy } from "../../model/collections.js";
 import type { Finding } from "../../model/finding.js";
 import { covers } from "../../model/lines.js";
 import { resultWith } from "../../model/result.js";
+import { type Indexed, withIndex } from "../../outline/indexed.js";
 import { type Relevant, relevantUnits } from "../../rank/relevance.js";
 import { type Shown, select } from "../../rank/selection.js";
 import { nameOfRoute } from "../../resolve/wiring/route.js";

@@ -1,6 +1,7 @@
 // A file that `paths` names is explored even where the index leaves it out: by its words alone, with no call paths.
-import type { Indexed } from "../../entries/indexed.js";
+
 import type { DefinitionFilter } from "../../index/reader.js";
+import type { Indexed } from "../../outline/indexed.js";
 import { estimateTokens } from "../../rank/tokens.js";
 import { searchUnindexed } from "../../rank/unindexed.js";
 import type { ExploredUnit, RangedPlace } from "./result.js";

@@ -1,6 +1,5 @@
 import { changeSince } from "../../change/git/working-change.js";
 import type { Call } from "../../engine/call.js";
-import { type Indexed, withIndex } from "../../entries/indexed.js";
 import { affectedBy } from "../../impact/affected.js";
 import { Commands } from "../../impact/commands.js";
 import { Project } from "../../impact/project.js";
@@ -12,6 +11,7 @@ import { SightlineError } from "../../model/errors.js";
 import { resultWith } from "../../model/result.js";
 import { count } from "../../model/text.js";
 import { timeoutSignal } from "../../model/timeout.js";
+import { type Indexed, withIndex } from "../../outline/indexed.js";
 import { keyOfTarget } from "../../resolve/target.js";
 import { outOfTime, textBudget } from "../common/budget.js";
 import { candidatesAnswer } from "../common/candidates.js";

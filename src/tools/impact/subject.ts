@@ -1,7 +1,5 @@
 // What an impact is asked about: a change in the working tree, or a symbol that is about to change.
 import type { WorkingChange } from "../../change/git/working-change.js";
-import { hitsAt } from "../../entries/hits.js";
-import type { Located } from "../../entries/lookup/in-workspace.js";
 import { type Breakage, breakagesOf } from "../../impact/broken.js";
 import { introducedBy } from "../../impact/checks.js";
 import { kindOfFile } from "../../impact/conventions.js";
@@ -12,6 +10,8 @@ import { Seeds } from "../../impact/seeds.js";
 import { uniqueBy } from "../../model/collections.js";
 import type { Semantic } from "../../model/result.js";
 import { count } from "../../model/text.js";
+import { hitsAt } from "../../outline/hits.js";
+import type { Located } from "../../outline/lookup/in-workspace.js";
 import { inSourceOrder } from "../../resolve/edge.js";
 import type { Place } from "../common/places.js";
 import type { BrokenUse, ChangedPlace, ImpactResult } from "./result.js";

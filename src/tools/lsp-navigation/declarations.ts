@@ -1,13 +1,14 @@
 // Where syntax says that a name is declared. It needs no index and no server.
 import type { Call } from "../../engine/call.js";
-import { lookUp } from "../../entries/lookup/in-file.js";
-import type { Located } from "../../entries/lookup/in-workspace.js";
-import { isLabel, stepsOf, withoutSuffix } from "../../entries/lookup/steps.js";
-import { type Outline, type OutlineUnit, outlineOf } from "../../entries/outline.js";
-import type { NameUse } from "../../entries/references/text-matches.js";
 import type { Position } from "../../model/lines.js";
 import { columnsOf, nameAt } from "../../model/names.js";
 import type { Outcome } from "../../model/result.js";
+import { lookUp } from "../../outline/lookup/in-file.js";
+import type { Located } from "../../outline/lookup/in-workspace.js";
+import { isLabel, stepsOf, withoutSuffix } from "../../outline/lookup/steps.js";
+import type { Outline, OutlineUnit } from "../../outline/outline.js";
+import { outlineOf } from "../../outline/outline-of.js";
+import type { NameUse } from "../../references/text-matches.js";
 import { findFiles } from "../../search/ripgrep.js";
 import type { SourceFile } from "../../workspace/source-file.js";
 import { byName, type Found } from "./places.js";

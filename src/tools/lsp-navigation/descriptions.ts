@@ -1,11 +1,11 @@
 // The operations that describe a place or a file, and lead to no other.
-import { describeEntry, lineRange } from "../../entries/describe.js";
-import { outlineOf } from "../../entries/outline.js";
-import { counterpart, serverUnits } from "../../entries/stand-ins/server-units.js";
+import { describeEntry, lineRange } from "../../findings/describe.js";
 import { uniqueBy } from "../../model/collections.js";
 import { nameAt } from "../../model/names.js";
 import { mapped, resultWith } from "../../model/result.js";
 import { clip, count, oneLine } from "../../model/text.js";
+import { counterpart, serverUnits } from "../../outline/fallbacks/server-units.js";
+import { outlineOf } from "../../outline/outline-of.js";
 import { textBudget } from "../common/budget.js";
 import { pageOf, renderListing } from "../common/paging.js";
 import { type Answer, unavailable } from "../tool.js";

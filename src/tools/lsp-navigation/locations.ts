@@ -2,14 +2,14 @@
 
 import { coveredBy } from "../../confirm/verdict.js";
 import type { Call } from "../../engine/call.js";
-import { type CheckedReferences, checkedReferences } from "../../entries/references/cross-check.js";
-import { type NameUse, sortMatches, usesInWorkspace } from "../../entries/references/text-matches.js";
-import { usesAsCall, usesAsValue } from "../../entries/references/value-uses.js";
 import { canUse } from "../../lsp/catalog.js";
 import type { ServerSession } from "../../lsp/session.js";
 import { keyOf, type ServerLocation } from "../../lsp/types.js";
 import { type Result, resultWith } from "../../model/result.js";
 import { count } from "../../model/text.js";
+import { type CheckedReferences, checkedReferences } from "../../references/cross-check.js";
+import { type NameUse, sortMatches, usesInWorkspace } from "../../references/text-matches.js";
+import { usesAsCall, usesAsValue } from "../../references/value-uses.js";
 import { pageOf, renderListing } from "../common/paging.js";
 import { type Answer, unavailable } from "../tool.js";
 import { namesakesOf } from "./declarations.js";

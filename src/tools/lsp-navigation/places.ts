@@ -1,8 +1,5 @@
 // A server's locations as hits, and hits as text.
 import type { Call } from "../../engine/call.js";
-import { hitAt, renderHits } from "../../entries/hits.js";
-import { type Outline, outlineOf } from "../../entries/outline.js";
-import type { NameUse } from "../../entries/references/text-matches.js";
 import { libraryPlace, readFromLibrary, virtualPath } from "../../lsp/libraries.js";
 import type { ServerSession } from "../../lsp/session.js";
 import type { ServerLocation } from "../../lsp/types.js";
@@ -10,6 +7,10 @@ import { groupBy, remember } from "../../model/collections.js";
 import type { Confidence, Hit } from "../../model/entry.js";
 import type { Lines } from "../../model/lines.js";
 import { clip } from "../../model/text.js";
+import { hitAt, renderHits } from "../../outline/hits.js";
+import type { Outline } from "../../outline/outline.js";
+import { outlineOf } from "../../outline/outline-of.js";
+import type { NameUse } from "../../references/text-matches.js";
 import type { SourceFile } from "../../workspace/source-file.js";
 
 const EXCERPT_LINES = 12;

@@ -1,8 +1,8 @@
 // The `renamePreview` operation: the diffs of a rename, and the matches of the name that it would leave.
 import type { FileDiff } from "../../change/diff.js";
-import { renameWithOverrides } from "../../entries/references/rename.js";
 import { type Result, resultWith } from "../../model/result.js";
 import { count } from "../../model/text.js";
+import { renameWithOverrides } from "../../references/rename.js";
 import { HOW_TO_EDIT } from "../choice.js";
 import { pageOf, renderListing } from "../common/paging.js";
 import type { Answer } from "../tool.js";

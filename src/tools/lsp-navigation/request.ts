@@ -1,9 +1,9 @@
 import type { Call } from "../../engine/call.js";
-import type { NameUse } from "../../entries/references/text-matches.js";
 import type { ServerSession } from "../../lsp/session.js";
 import { OPERATIONS } from "../../lsp/types.js";
 import { SightlineError } from "../../model/errors.js";
 import type { Outcome } from "../../model/result.js";
+import type { NameUse } from "../../references/text-matches.js";
 import type { SourceFile } from "../../workspace/source-file.js";
 import { LIMIT, OFFSET, PATH } from "../common/parameters.js";
 import type { ArgumentsOf } from "../tool.js";
@@ -62,4 +62,4 @@ export function matchesQuery({ query = "" }: Arguments, text: string): boolean {
   return text.toLowerCase().includes(query.toLowerCase());
 }
 
-export const badCall = (problem: string, mend: string) => new SightlineError("bad-argument", problem, mend);
+export const badCall = (problem: string, fix: string) => new SightlineError("bad-argument", problem, fix);

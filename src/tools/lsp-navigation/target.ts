@@ -1,14 +1,15 @@
 // From a call's arguments to the place that it asks about.
 import type { Call } from "../../engine/call.js";
-import type { Located } from "../../entries/lookup/in-workspace.js";
-import { unknownInFile } from "../../entries/lookup/not-found.js";
-import { stepsOf } from "../../entries/lookup/steps.js";
-import { type OutlineUnit, outlineOf } from "../../entries/outline.js";
-import type { NameUse } from "../../entries/references/text-matches.js";
 import { SightlineError } from "../../model/errors.js";
 import { holds } from "../../model/lines.js";
 import { columnsOf } from "../../model/names.js";
 import { clip } from "../../model/text.js";
+import type { Located } from "../../outline/lookup/in-workspace.js";
+import { unknownInFile } from "../../outline/lookup/not-found.js";
+import { stepsOf } from "../../outline/lookup/steps.js";
+import type { OutlineUnit } from "../../outline/outline.js";
+import { outlineOf } from "../../outline/outline-of.js";
+import type { NameUse } from "../../references/text-matches.js";
 import type { SourceFile } from "../../workspace/source-file.js";
 import { linePastEnd } from "../common/arguments.js";
 import { declarationsOf, declared, keyAt, useAt } from "./declarations.js";
@@ -56,8 +57,8 @@ async function onLine(call: Call, file: SourceFile, line: number, args: Argument
     }
     const elsewhere = [...new Set(offsetsOf(symbol, file.text).map((offset) => lines.lineAt(offset)))];
     const nearest = elsewhere.sort((a, b) => Math.abs(a - line) - Math.abs(b - line)).slice(0, 3);
-    const mend = nearest.length > 0 ? `It is on line ${nearest.join(", ")}.` : "It is nowhere in the file.";
-    throw new SightlineError("not-found", `${symbol} is not on ${quoted}`, mend);
+    const fix = nearest.length > 0 ? `It is on line ${nearest.join(", ")}.` : "It is nowhere in the file.";
+    throw new SightlineError("not-found", `${symbol} is not on ${quoted}`, fix);
   }
   if (isAboutCaret(args)) return { target: useAt(file, { line, column: text.length + 1 }) };
   if (operation === "codeActions") return { target: useAt(file, { line, column: text.search(/\S|$/) + 1 }) };

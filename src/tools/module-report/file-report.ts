@@ -1,10 +1,11 @@
 import type { Call } from "../../engine/call.js";
-import { type Outline, outlineOf } from "../../entries/outline.js";
-import { isRiskFlag, rankUnits } from "../../entries/ranking.js";
 import { groupBy, itemAt, remember } from "../../model/collections.js";
 import type { Entry } from "../../model/entry.js";
 import { covers } from "../../model/lines.js";
 import { resultWith } from "../../model/result.js";
+import type { Outline } from "../../outline/outline.js";
+import { outlineOf } from "../../outline/outline-of.js";
+import { isRiskFlag, rankUnits } from "../../rank/file-units.js";
 import type { ImportTarget } from "../../resolve/modules/modules.js";
 import type { Unit } from "../../syntax/facts.js";
 import type { SourceFile } from "../../workspace/source-file.js";

@@ -1,12 +1,12 @@
 // `module_report` for a folder: its files and their chief symbols, by how much the project leans on them.
 import path from "node:path";
 import type { Call } from "../../engine/call.js";
-import { type Indexed, withIndex } from "../../entries/indexed.js";
 import type { IndexedFile } from "../../index/reader.js";
 import { groupBy } from "../../model/collections.js";
 import type { Entry } from "../../model/entry.js";
 import { type Result, resultWith } from "../../model/result.js";
 import { count } from "../../model/text.js";
+import { type Indexed, withIndex } from "../../outline/indexed.js";
 import { rankDefinitions } from "../../rank/rank.js";
 import { isDistinctive } from "../../resolve/linked-files.js";
 import { firstFitting, textBudget } from "../common/budget.js";

@@ -2,12 +2,12 @@
 
 import { Confirmer } from "../../confirm/confirmer.js";
 import type { Call } from "../../engine/call.js";
-import { analyseBySyntax, withHints } from "../../entries/lifecycle.js";
-import { originsFor } from "../../entries/origins.js";
-import type { Outline } from "../../entries/outline.js";
-import { serverNames } from "../../entries/server-names.js";
+import { analyseBySyntax, withHints } from "../../findings/lifecycle.js";
+import { originsFor } from "../../findings/origins.js";
 import type { Analysis } from "../../lifecycle/analysis.js";
 import type { Semantic } from "../../model/result.js";
+import type { Outline } from "../../outline/outline.js";
+import { serverNames } from "../../outline/server-names.js";
 import type { Unit } from "../../syntax/facts.js";
 import { type LifecyclePart, lifecyclePart } from "./lifecycle-part.js";
 

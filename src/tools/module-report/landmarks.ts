@@ -1,11 +1,11 @@
 // Where a newcomer to a folder starts: its packages, its entry points and its routes.
 import { createRequire } from "node:module";
 import path from "node:path";
-import type { Indexed } from "../../entries/indexed.js";
-import { routesWithin } from "../../entries/lookup/routes.js";
 import type { IndexedFile } from "../../index/reader.js";
 import { uniqueBy } from "../../model/collections.js";
 import { count } from "../../model/text.js";
+import type { Indexed } from "../../outline/indexed.js";
+import { routesWithin } from "../../outline/lookup/routes.js";
 import { nameOfRoute } from "../../resolve/wiring/route.js";
 import { listFiles } from "../../search/ripgrep.js";
 import { packageJson } from "../../workspace/package.js";

@@ -1,11 +1,11 @@
 import type { Confirmer } from "../../confirm/confirmer.js";
 import { isRefuted } from "../../confirm/verdict.js";
-import { findingsIn, retentionOf } from "../../entries/lifecycle.js";
-import type { Outline } from "../../entries/outline.js";
+import { findingsIn, retentionOf } from "../../findings/lifecycle.js";
 import type { Analysis } from "../../lifecycle/analysis.js";
 import { flagsOf } from "../../lifecycle/retention/flags.js";
 import type { Frame } from "../../lifecycle/retention/late-runs.js";
 import type { Finding, Retention } from "../../model/finding.js";
+import type { Outline } from "../../outline/outline.js";
 import type { ImportTarget } from "../../resolve/modules/modules.js";
 import type { Unit } from "../../syntax/facts.js";
 

@@ -1,11 +1,11 @@
-import { describeChain, describeEntry, lineRange } from "../../entries/describe.js";
-import { mentions, stemsOf } from "../../entries/focus.js";
-import type { Outline } from "../../entries/outline.js";
-import { isRiskFlag } from "../../entries/ranking.js";
+import { describeChain, describeEntry, lineRange } from "../../findings/describe.js";
 import { someOf } from "../../index/view.js";
 import type { Entry } from "../../model/entry.js";
 import type { Finding } from "../../model/finding.js";
 import { clip, count } from "../../model/text.js";
+import type { Outline } from "../../outline/outline.js";
+import { isRiskFlag } from "../../rank/file-units.js";
+import { mentions, stemsOf } from "../../rank/focus.js";
 import type { Unit } from "../../syntax/facts.js";
 import { firstFitting } from "../common/budget.js";
 import type { FileReport } from "./result.js";

@@ -1,9 +1,9 @@
 // The routes that a file's handlers serve. Their prefixes lie in other files, so they come from the index.
 import type { Call } from "../../engine/call.js";
-import { withIndex } from "../../entries/indexed.js";
-import type { Outline } from "../../entries/outline.js";
 import { append } from "../../model/collections.js";
 import { timeoutSignal } from "../../model/timeout.js";
+import { withIndex } from "../../outline/indexed.js";
+import type { Outline } from "../../outline/outline.js";
 import { nameOfRoute } from "../../resolve/wiring/route.js";
 import { HAS_ROUTES } from "../../syntax/indexing/terms.js";
 import { matchOf } from "../../syntax/indexing/wiring/calls.js";

@@ -1,12 +1,12 @@
 // What the index adds to a file's report: who uses its symbols, and how far a change can reach.
 import type { Call } from "../../engine/call.js";
-import { type Indexed, withIndex } from "../../entries/indexed.js";
-import type { Outline } from "../../entries/outline.js";
 import { aborted, within } from "../../lsp/waiting.js";
 import { groupBy, uniqueBy } from "../../model/collections.js";
 import type { Confidence } from "../../model/entry.js";
 import type { Outcome } from "../../model/result.js";
 import { count } from "../../model/text.js";
+import { type Indexed, withIndex } from "../../outline/indexed.js";
+import type { Outline } from "../../outline/outline.js";
 import { usersOfFile } from "../../resolve/file-users.js";
 import type { Unit } from "../../syntax/facts.js";
 

@@ -1,10 +1,11 @@
 import { type Call, surroundingsOf } from "../../engine/call.js";
-import { lineRange } from "../../entries/describe.js";
-import { type Outline, type OutlineUnit, syntaxOutline } from "../../entries/outline.js";
+import { lineRange } from "../../findings/describe.js";
 import { groupBy, remember } from "../../model/collections.js";
 import type { Hit, Provenance, ReadArguments } from "../../model/entry.js";
 import { type Result, resultWith } from "../../model/result.js";
 import { clip, count } from "../../model/text.js";
+import type { Outline, OutlineUnit } from "../../outline/outline.js";
+import { syntaxOutline } from "../../outline/outline-of.js";
 import { Dialects } from "../../search/ast-grep/dialects.js";
 import { type OutlineItem, type OutlineOptions, outlineFiles } from "../../search/ast-grep/outline.js";
 import { namedFiles } from "../common/arguments.js";

@@ -1,9 +1,9 @@
 import type { Call } from "../../engine/call.js";
-import type { Site } from "../../entries/hits.js";
 import type { Hit } from "../../model/entry.js";
 import { SightlineError } from "../../model/errors.js";
 import { type Result, resultWith } from "../../model/result.js";
 import { clip } from "../../model/text.js";
+import type { Site } from "../../outline/hits.js";
 import { Dialects } from "../../search/ast-grep/dialects.js";
 import { parseRules, patternsIn } from "../../search/ast-grep/rules.js";
 import { Presets } from "../../search/presets.js";

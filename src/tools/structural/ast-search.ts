@@ -60,8 +60,8 @@ export const astSearch: Tool<ArgumentsOf<typeof parameters>, AstSearchResult> = 
     const [problem] = run.problems.values();
     if (problem && run.problems.size === groups.length) {
       const types = call.toolName("get_node_types");
-      const mend = types ? `${types} lists the node types and fields.` : "Correct it.";
-      throw new SightlineError("bad-argument", `The query is wrong: ${problem}`, mend);
+      const fix = types ? `${types} lists the node types and fields.` : "Correct it.";
+      throw new SightlineError("bad-argument", `The query is wrong: ${problem}`, fix);
     }
     if (problem) remarks.push(`not searched: ${[...run.problems.keys()].join(", ")}; ${problem}`);
 

@@ -1,8 +1,8 @@
 // A page of structural matches, as hits and as text.
 import type { Call } from "../../engine/call.js";
-import { hitsAt, renderHits, type Site } from "../../entries/hits.js";
 import type { Hit } from "../../model/entry.js";
 import { clip, oneLine } from "../../model/text.js";
+import { hitsAt, renderHits, type Site } from "../../outline/hits.js";
 import type { FirstMatches } from "../../search/first-matches.js";
 import { renderMatches } from "../common/matches.js";
 

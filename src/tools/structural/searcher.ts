@@ -1,8 +1,8 @@
 import { type Call, surroundingsOf } from "../../engine/call.js";
-import { mayMatch, searchFacts, wholeWords } from "../../entries/fact-search.js";
-import { syntaxOutline } from "../../entries/outline.js";
 import { SightlineError } from "../../model/errors.js";
 import { count } from "../../model/text.js";
+import { mayMatch, searchFacts, wholeWords } from "../../outline/fact-search.js";
+import { syntaxOutline } from "../../outline/outline-of.js";
 import type { Dialects, FileGroup } from "../../search/ast-grep/dialects.js";
 import { findMatches, type Matcher, type StructuralMatch, suppressingFiles } from "../../search/ast-grep/matches.js";
 import { Refusal } from "../../search/ast-grep/program.js";

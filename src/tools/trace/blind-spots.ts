@@ -1,7 +1,8 @@
 // Where a use of the subject could be that the index cannot see.
-import type { Indexed } from "../../entries/indexed.js";
+
 import { someOf } from "../../index/view.js";
 import { groupBy, itemAt } from "../../model/collections.js";
+import type { Indexed } from "../../outline/indexed.js";
 import { findFiles } from "../../search/ripgrep.js";
 import { languageAt } from "../common/language-at.js";
 import { isInPaths, type TraceRequest } from "./request.js";

@@ -1,8 +1,9 @@
 // What an answer of the index must say beside its hits.
-import type { Indexed } from "../../entries/indexed.js";
+
 import { someOf } from "../../index/view.js";
 import { itemAt } from "../../model/collections.js";
 import { count } from "../../model/text.js";
+import type { Indexed } from "../../outline/indexed.js";
 import { isFirm, type Spot } from "../../resolve/edge.js";
 import { isSameTarget, type Target } from "../../resolve/target.js";
 import { nameOfRoute, type Route } from "../../resolve/wiring/route.js";

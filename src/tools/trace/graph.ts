@@ -1,13 +1,13 @@
 // The directions that the index answers: callers, callees, references and the hierarchy of types.
 import { Confirmer } from "../../confirm/confirmer.js";
 import { EdgeJudge } from "../../confirm/edges.js";
-import { hitAt } from "../../entries/hits.js";
-import { type Indexed, withIndex } from "../../entries/indexed.js";
-import { briefHandle } from "../../entries/lookup/brief-handle.js";
-import type { Outline } from "../../entries/outline.js";
 import { itemAt } from "../../model/collections.js";
 import { resultWith } from "../../model/result.js";
 import { count } from "../../model/text.js";
+import { hitAt } from "../../outline/hits.js";
+import { type Indexed, withIndex } from "../../outline/indexed.js";
+import { briefHandle } from "../../outline/lookup/brief-handle.js";
+import type { Outline } from "../../outline/outline.js";
 import { type Edge, edgeAt, isFirm, type Spot } from "../../resolve/edge.js";
 import type { Target } from "../../resolve/target.js";
 import { outOfTime } from "../common/budget.js";

@@ -1,10 +1,11 @@
 // `trace` with `to`: the call paths from the subject to another symbol.
-import { type Indexed, withIndex } from "../../entries/indexed.js";
-import type { Located } from "../../entries/lookup/in-workspace.js";
+
 import { pathsBetween } from "../../graph/paths.js";
 import { itemAt } from "../../model/collections.js";
 import { type Result, resultWith } from "../../model/result.js";
 import { count } from "../../model/text.js";
+import { type Indexed, withIndex } from "../../outline/indexed.js";
+import type { Located } from "../../outline/lookup/in-workspace.js";
 import { outOfTime } from "../common/budget.js";
 import { type PathStep, stepsAlong } from "../common/places.js";
 import { type Answer, unavailable } from "../tool.js";

@@ -1,7 +1,7 @@
-import { renderHits } from "../../entries/hits.js";
 import { someOf } from "../../index/view.js";
 import { groupBy, itemAt } from "../../model/collections.js";
 import { clip, count } from "../../model/text.js";
+import { renderHits } from "../../outline/hits.js";
 import { renderListing } from "../common/paging.js";
 import type { TraceRequest } from "./request.js";
 import type { TraceHit, TraceResult } from "./result.js";

@@ -1,7 +1,7 @@
 import type { Call } from "../../engine/call.js";
-import type { Located } from "../../entries/lookup/in-workspace.js";
 import type { DefinitionFilter } from "../../index/reader.js";
 import type { Semantic } from "../../model/result.js";
+import type { Located } from "../../outline/lookup/in-workspace.js";
 import type { Answer } from "../tool.js";
 
 export interface TraceRequest {

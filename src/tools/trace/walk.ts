@@ -1,8 +1,8 @@
 // The graph around an entry, level by level.
 
 import type { EdgeJudge } from "../../confirm/edges.js";
-import type { Indexed } from "../../entries/indexed.js";
 import { groupBy, itemAt } from "../../model/collections.js";
+import type { Indexed } from "../../outline/indexed.js";
 import { type Edge, isFirm, keyOfSpot, mayCall, type Spot } from "../../resolve/edge.js";
 import { keyOfTarget, type Target } from "../../resolve/target.js";
 import { subtypesOf, supertypesOf } from "../../resolve/type-edges.js";

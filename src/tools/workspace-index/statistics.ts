@@ -1,8 +1,9 @@
 // The `stats` action of `workspace_index`.
-import type { Indexed } from "../../entries/indexed.js";
+
 import { groupBy } from "../../model/collections.js";
 import { type Result, resultWith } from "../../model/result.js";
 import { count } from "../../model/text.js";
+import type { Indexed } from "../../outline/indexed.js";
 import { type EdgeStatistics, edgeStatistics } from "../../resolve/statistics.js";
 import type { Answer } from "../tool.js";
 

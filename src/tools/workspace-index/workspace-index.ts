@@ -1,5 +1,4 @@
 import type { Call } from "../../engine/call.js";
-import { type Indexed, withIndex } from "../../entries/indexed.js";
 import { bytesOf } from "../../index/location.js";
 import type { SkippedFile, Totals } from "../../index/reader.js";
 import { someOf } from "../../index/view.js";
@@ -7,6 +6,7 @@ import type { RunningServer } from "../../lsp/pool.js";
 import { groupBy } from "../../model/collections.js";
 import { type Outcome, type Result, resultWith } from "../../model/result.js";
 import { count } from "../../model/text.js";
+import { type Indexed, withIndex } from "../../outline/indexed.js";
 import { type Answer, type ArgumentsOf, type Tool, unavailable } from "../tool.js";
 import { indexStatistics, type StatisticsResult } from "./statistics.js";
 

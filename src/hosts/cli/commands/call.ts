@@ -28,7 +28,7 @@ function parseArguments(json: string): unknown {
   try {
     return JSON.parse(json);
   } catch (error) {
-    const mend = `Quote one object for the shell: '{"path": "index.ts"}'.`;
-    throw new SightlineError("bad-argument", `The arguments are not JSON (${messageOf(error)})`, mend);
+    const fix = `Quote one object for the shell: '{"path": "index.ts"}'.`;
+    throw new SightlineError("bad-argument", `The arguments are not JSON (${messageOf(error)})`, fix);
   }
 }

@@ -29,8 +29,8 @@ export function readCommand(program: Command): void {
       if (symbol !== undefined) return answer(command, "read_symbol", { path: target, symbol, kind, ...options });
       const [, path, line] = PLACE.exec(target) ?? [];
       if (path === undefined && existsSync(target) && extname(target) !== "") {
-        const mend = `Add a line or a symbol, or outline it with: sightline report ${target}`;
-        throw new SightlineError("bad-argument", `${target} is a whole file`, mend);
+        const fix = `Add a line or a symbol, or outline it with: sightline report ${target}`;
+        throw new SightlineError("bad-argument", `${target} is a whole file`, fix);
       }
       if (path === undefined) return answer(command, "read_symbol", { symbol: target, kind, ...options });
       return answer(command, "read_enclosing", { path, line: Number(line), kinds: kind && words(kind), ...options });

@@ -1,12 +1,8 @@
-import type { Call } from "../engine/call.js";
-import { timelyFacts } from "../engine/timely-facts.js";
 import { itemAt } from "../model/collections.js";
 import type { Entry, Provenance } from "../model/entry.js";
 import { holds } from "../model/lines.js";
 import type { FileFacts, Unit } from "../syntax/facts.js";
 import type { SourceFile } from "../workspace/source-file.js";
-import { type FallbackOptions, withFallback } from "./stand-ins/fallback.js";
-import { withLastResort } from "./stand-ins/last-resort.js";
 import { unitsOnLine } from "./units-on-line.js";
 
 /** A unit with its provenance, where that is not tree-sitter alone. */
@@ -14,7 +10,6 @@ export interface OutlineUnit extends Unit {
   provenance?: Provenance;
 }
 
-const LISTED_GAPS = 5;
 /** Whole chains for all entries would grow with the square of the nesting. */
 const LONGEST_PARENT_CHAIN = 64;
 
@@ -108,29 +103,4 @@ function smallestOf<T extends Unit>(units: readonly T[]): T | undefined {
     const isInsideBest = unit.start < best.end;
     return isInsideBest || lineCount(unit) < lineCount(best) ? unit : best;
   }, undefined);
-}
-
-/** What the grammar gives, with no wait for a language server. */
-export async function syntaxOutline(call: Call, file: SourceFile): Promise<Outline> {
-  const facts = await timelyFacts(call, file);
-  if (!facts.ok) return new Outline(file, call.engine.languages.of(file)?.name ?? "text", [], [facts.reason]);
-  return new Outline(file, facts.value.language, facts.value.units, lostRegions(file, facts.value), facts.value);
-}
-
-/** The best outline of a file that the caller named. */
-export async function outlineOf(call: Call, file: SourceFile, options: FallbackOptions = {}): Promise<Outline> {
-  const own = await syntaxOutline(call, file);
-  const { language, units, gaps } = await withLastResort(call, own, await withFallback(call, own, options));
-  return new Outline(file, language, units, gaps, own.facts);
-}
-
-function lostRegions({ path, lines }: SourceFile, { errors }: FileFacts): string[] {
-  const ranges = errors.map(({ start, end }) => {
-    const [first, last] = [lines.lineAt(start), lines.lineAt(Math.max(start, end - 1))];
-    return first === last ? `${first}` : `${first}-${last}`;
-  });
-  const distinct = [...new Set(ranges)];
-  if (distinct.length === 0) return [];
-  const listed = distinct.slice(0, LISTED_GAPS).join(", ") + (distinct.length > LISTED_GAPS ? ", …" : "");
-  return [`${path} does not parse at ${listed}; entries there may be missing or cut short`];
 }

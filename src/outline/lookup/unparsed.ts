@@ -5,7 +5,8 @@ import { holds } from "../../model/lines.js";
 import { count } from "../../model/text.js";
 import { findFiles } from "../../search/ripgrep.js";
 import type { Indexed } from "../indexed.js";
-import { type Outline, syntaxOutline } from "../outline.js";
+import type { Outline } from "../outline.js";
+import { syntaxOutline } from "../outline-of.js";
 
 /** Each costs a parse. Any further file is named without a look. */
 const FILES_EXAMINED = 20;

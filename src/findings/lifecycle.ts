@@ -11,12 +11,12 @@ import { chainOf } from "../lifecycle/retention/chain.js";
 import { DETACHED_AS } from "../lifecycle/retention/flags.js";
 import type { Frame } from "../lifecycle/retention/late-runs.js";
 import { delayOf } from "../lifecycle/values/constants.js";
-import { calleeName, type FlowFile } from "../lifecycle/values/flow-file.js";
 import type { FunctionValue } from "../lifecycle/values/graph.js";
+import { calleeName, type FlowFile } from "../lifecycle/values/graph.js";
 import { bySeverity, type Finding, type Retention } from "../model/finding.js";
+import { hitAt } from "../outline/hits.js";
+import { Outline } from "../outline/outline.js";
 import type { SourceFile } from "../workspace/source-file.js";
-import { hitAt } from "./hits.js";
-import { Outline } from "./outline.js";
 
 export async function analyse(call: Call, question: Question, confirmer: Confirmer): Promise<Analysis> {
   return withHints(call, await analyseBySyntax(call, question), confirmer);

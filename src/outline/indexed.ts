@@ -12,7 +12,8 @@ import { Resolver } from "../resolve/resolver.js";
 import type { Target } from "../resolve/target.js";
 import type { Route } from "../resolve/wiring/route.js";
 import { routesOf } from "../resolve/wiring/routes.js";
-import { Outline, syntaxOutline } from "./outline.js";
+import { Outline } from "./outline.js";
+import { syntaxOutline } from "./outline-of.js";
 
 /** One call's use of the index. */
 export class Indexed {

@@ -1,14 +1,14 @@
 // A server that has not loaded a project leaves its uses out and gives no sign. A text search shows where to look.
-import { coveredBy } from "../../confirm/verdict.js";
-import type { Call } from "../../engine/call.js";
-import { libraryPlace } from "../../lsp/libraries.js";
-import type { ServerSession } from "../../lsp/session.js";
-import { keyOf, type ServerLocation } from "../../lsp/types.js";
-import { groupBy, uniqueBy } from "../../model/collections.js";
-import { holds } from "../../model/lines.js";
-import { mapped, type Outcome } from "../../model/result.js";
-import type { SourceFile } from "../../workspace/source-file.js";
-import { syntaxOutline } from "../outline.js";
+import { coveredBy } from "../confirm/verdict.js";
+import type { Call } from "../engine/call.js";
+import { libraryPlace } from "../lsp/libraries.js";
+import type { ServerSession } from "../lsp/session.js";
+import { keyOf, type ServerLocation } from "../lsp/types.js";
+import { groupBy, uniqueBy } from "../model/collections.js";
+import { holds } from "../model/lines.js";
+import { mapped, type Outcome } from "../model/result.js";
+import { syntaxOutline } from "../outline/outline-of.js";
+import type { SourceFile } from "../workspace/source-file.js";
 import {
   filesNaming,
   isQuoted,

@@ -1,11 +1,11 @@
 // A server's rename, completed with the overrides that it passes over, and the matches of the name that are left.
 
-import { coveredBy } from "../../confirm/verdict.js";
-import type { Call } from "../../engine/call.js";
-import type { ServerSession } from "../../lsp/session.js";
-import { keyOf, type ProposedChange } from "../../lsp/types.js";
-import { uniqueBy } from "../../model/collections.js";
-import type { Outcome } from "../../model/result.js";
+import { coveredBy } from "../confirm/verdict.js";
+import type { Call } from "../engine/call.js";
+import type { ServerSession } from "../lsp/session.js";
+import { keyOf, type ProposedChange } from "../lsp/types.js";
+import { uniqueBy } from "../model/collections.js";
+import type { Outcome } from "../model/result.js";
 import { type CheckedReferences, checkedReferences } from "./cross-check.js";
 import { overridesOf } from "./overrides.js";
 import type { NameUse } from "./text-matches.js";

@@ -1,8 +1,8 @@
 // TypeScript's servers list a method that is only passed on among its calls. Syntax can tell the two apart.
-import type { Call } from "../../engine/call.js";
-import type { ServerLocation } from "../../lsp/types.js";
-import { groupBy } from "../../model/collections.js";
-import { syntaxOutline } from "../outline.js";
+import type { Call } from "../engine/call.js";
+import type { ServerLocation } from "../lsp/types.js";
+import { groupBy } from "../model/collections.js";
+import { syntaxOutline } from "../outline/outline-of.js";
 
 const ENDS_A_VALUE = /\s*[,;)\]}]/y;
 

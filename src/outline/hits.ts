@@ -3,7 +3,8 @@ import { groupBy } from "../model/collections.js";
 import type { Hit } from "../model/entry.js";
 import { clip } from "../model/text.js";
 import type { SourceFile } from "../workspace/source-file.js";
-import { Outline, syntaxOutline } from "./outline.js";
+import { Outline } from "./outline.js";
+import { syntaxOutline } from "./outline-of.js";
 
 const SLICE_MARGIN = 3;
 const LONGEST_CONTEXT = 160;

@@ -1,9 +1,9 @@
 // The units of one file, by how much they matter to its report.
 import type { Role } from "../model/entry.js";
 import type { Finding } from "../model/finding.js";
+import type { Outline } from "../outline/outline.js";
 import type { Unit } from "../syntax/facts.js";
 import { focusScores } from "./focus.js";
-import type { Outline } from "./outline.js";
 
 const ROLE_WEIGHTS: Record<Role, number> = {
   event_handler: 4,

@@ -1,12 +1,12 @@
 // Where a name stands in the workspace, by its text alone.
-import type { Call } from "../../engine/call.js";
-import { canUse } from "../../lsp/catalog.js";
-import { groupBy } from "../../model/collections.js";
-import { holds, type Position } from "../../model/lines.js";
-import { columnsOf } from "../../model/names.js";
-import { findFiles, type Omissions } from "../../search/ripgrep.js";
-import type { SourceFile } from "../../workspace/source-file.js";
-import { syntaxOutline } from "../outline.js";
+import type { Call } from "../engine/call.js";
+import { canUse } from "../lsp/catalog.js";
+import { groupBy } from "../model/collections.js";
+import { holds, type Position } from "../model/lines.js";
+import { columnsOf } from "../model/names.js";
+import { syntaxOutline } from "../outline/outline-of.js";
+import { findFiles, type Omissions } from "../search/ripgrep.js";
+import type { SourceFile } from "../workspace/source-file.js";
 
 const SEARCHED_FILES = 2_000;
 /** Past this many files, telling comments from code costs more than it helps. */

@@ -1,10 +1,10 @@
 // How well each unit of a file matches some words.
 import { append } from "../model/collections.js";
 import { escapedForRegex, wordsOf } from "../model/text.js";
+import type { Outline } from "../outline/outline.js";
 import type { Unit } from "../syntax/facts.js";
 import { slotOf } from "../syntax/flow-facts.js";
 import type { SourceFile } from "../workspace/source-file.js";
-import type { Outline } from "./outline.js";
 
 const FILLER = new Set("a an and are for from how in is it of on or that the to what when where why with".split(" "));
 const COMMENT_LINE = /^\s*(\/\/|\/\*|\*|#|--|;)/;

@@ -1,9 +1,9 @@
 // The methods that must keep the name of a given one. Some servers rename a method and leave its overrides.
-import type { Call } from "../../engine/call.js";
-import type { ServerLocation } from "../../lsp/types.js";
-import type { Target } from "../../resolve/target.js";
-import { type Indexed, withIndex } from "../indexed.js";
-import { syntaxOutline } from "../outline.js";
+import type { Call } from "../engine/call.js";
+import type { ServerLocation } from "../lsp/types.js";
+import { type Indexed, withIndex } from "../outline/indexed.js";
+import { syntaxOutline } from "../outline/outline-of.js";
+import type { Target } from "../resolve/target.js";
 import type { NameUse } from "./text-matches.js";
 
 export interface Overrides {

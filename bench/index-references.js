@@ -1,9 +1,9 @@
 // Compares the exact and likely references of `trace`, with no server, with those of the language server.
 // Usage: node bench/index-references.js ROOT LANGUAGE [SAMPLES] [--misses]
 import { withCall } from "../dist/engine/call.js";
-import { findSymbol } from "../dist/entries/lookup/find-symbol.js";
-import { syntaxOutline } from "../dist/entries/outline.js";
 import { FileRoles } from "../dist/languages/file-roles.js";
+import { findSymbol } from "../dist/outline/lookup/find-symbol.js";
+import { syntaxOutline } from "../dist/outline/outline.js";
 import { open, sampleOf } from "./support.js";
 
 const [root, language, samples = "100"] = process.argv.slice(2).filter((argument) => !argument.startsWith("--"));

@@ -10,13 +10,20 @@ export function languageTable() {
   const languages = readdirSync(fromRoot("grammars"))
     .filter((name) => existsSync(provenFile(name)))
     .sort();
-  const header = ["language", ...Object.keys(provenFor(languages[0]))];
-  const rows = languages.map((name) => [name, ...Object.values(provenFor(name)).map((yes) => (yes ? "yes" : "no"))]);
-  const line = (cells) => `| ${cells.join(" | ")} |`;
-  return [line(header), `|${"---|".repeat(header.length)}`, ...rows.map(line)].join("\n");
+  const groups = new Map();
+  for (const name of languages) {
+    const proven = Object.entries(provenFor(name)).flatMap(([capability, yes]) => (yes ? [capability] : []));
+    groups.set(proven.join(", "), [...(groups.get(proven.join(", ")) ?? []), name]);
+  }
+  const rows = [...groups].sort(([a], [b]) => b.length - a.length);
+  return [
+    "| Languages | Get |",
+    "|---|---|",
+    ...rows.map(([proven, names]) => `| ${names.join(", ")} | ${proven} |`),
+  ].join("\n");
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
   const page = fromRoot("docs/languages.md");
-  writeFileSync(page, readFileSync(page, "utf8").replace(/^\| language +\|.*(\n.+)*/m, languageTable));
+  writeFileSync(page, readFileSync(page, "utf8").replace(/^\| Languages \|.*(\n.+)*/m, languageTable));
 }

@@ -12,7 +12,10 @@ import { project } from "../support/project.js";
 import { replay } from "../support/replay.js";
 import { useQuickServer } from "../support/servers.js";
 
-const DOCS = readdirSync(packagePath("docs")).map((name) => `docs/${name}`);
+const DOCS = readdirSync(packagePath("docs"), { recursive: true })
+  .filter((name) => name.endsWith(".md"))
+  .map((name) => `docs/${name}`)
+  .sort();
 const PAGES = ["README.md", "CONTRIBUTING.md", ...DOCS];
 
 const prose = (name) => page(name).replace(/^```.*?^```/gms, "");
@@ -37,20 +40,25 @@ test.each(PAGES)("the links and scripts that %s names exist", (name) => {
   expect(found(name, /(?<=`npm run )[\w:]+/g).filter((script) => !(script in scripts))).toEqual([]);
 });
 
-test("the README lists every page", () => {
-  expect(found("README.md", /(?<=^\| \[.*\]\()docs\/[^)#]+(?=\))/gm).sort()).toEqual(DOCS);
+test("the README lists every page for users, and the contributor page the others", () => {
+  const listedIn = (name) => found(name, /(?<=^\| .*\]\()docs\/[^)#]+(?=\) \|$)/gm).sort();
+  expect(listedIn("README.md")).toEqual(DOCS.filter((name) => !name.includes("internals")));
+  expect(listedIn("CONTRIBUTING.md")).toEqual(DOCS.filter((name) => name.includes("internals")));
 });
 
-test.each(["CONTRIBUTING.md", "docs/architecture.md", "docs/testing.md"])("the paths in %s exist", (name) => {
-  // Capitals stand for a name of the reader's choice.
-  const paths = found(name, /(?<=`)(src|test|docs|fixtures|\.ci)\/[a-z./-]*(?=`)/g);
-  expect(paths).not.toEqual([]);
-  expect(paths.filter((each) => !existsSync(packagePath(each)))).toEqual([]);
-});
+test.each(["CONTRIBUTING.md", "docs/internals/architecture.md", "docs/internals/testing.md"])(
+  "the paths in %s exist",
+  (name) => {
+    // Capitals stand for a name of the reader's choice.
+    const paths = found(name, /(?<=`)(src|test|docs|fixtures|\.ci)\/[a-z./-]*(?=`)/g);
+    expect(paths).not.toEqual([]);
+    expect(paths.filter((each) => !existsSync(packagePath(each)))).toEqual([]);
+  },
+);
 
 test("the layers are those that the check enforces, in its order", () => {
   const [, enforced] = /LAYERS = \[(.*?)\]/s.exec(page("scripts/check-layers.js"));
-  expect(found("docs/architecture.md", /(?<=^\| `)\w+/gm)).toEqual(enforced.match(/\w+/g));
+  expect(found("docs/internals/architecture.md", /(?<=^\| `)\w+/gm)).toEqual(enforced.match(/\w+/g));
 });
 
 function settingRows(properties, prefix = "") {
@@ -108,8 +116,8 @@ test("the commands for troubleshooting run", async () => {
 });
 
 test("the example of a fixture is one that passes", async () => {
-  const text = page("docs/testing.md");
+  const text = page("docs/internals/testing.md");
   const [example] = codeBlocks(text, "text");
   const replayed = await replay(project(filesOf(example)), example);
-  await expect(text.replace(example, () => replayed)).toMatchFileSnapshot(packagePath("docs/testing.md"));
+  await expect(text.replace(example, () => replayed)).toMatchFileSnapshot(packagePath("docs/internals/testing.md"));
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { describeEntry } from "../../src/entries/describe.js";
+import { describeEntry } from "../../src/findings/describe.js";
 
 test.each([
   ["total", "async total<T>(tax: T): number", "<T>(tax: T): number"],

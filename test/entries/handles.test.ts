@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { stepsOf } from "../../src/entries/lookup/steps.js";
+import { stepsOf } from "../../src/outline/lookup/steps.js";
 import { project } from "../support/project.js";
 
 const SOURCE = `export function parse(text: string): Tree;

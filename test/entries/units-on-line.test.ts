@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { unitsOnLine } from "../../src/entries/units-on-line.js";
+import { unitsOnLine } from "../../src/outline/units-on-line.js";
 
 test("the units on a line are those that a scan finds, however they overlap", () => {
   const unit = fc.tuple(fc.nat(200), fc.nat(30)).map(([readLine, more]) => ({ readLine, endLine: readLine + more }));

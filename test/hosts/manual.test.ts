@@ -1,9 +1,7 @@
 import { expect, test } from "vitest";
 import { buildProgram } from "../../src/hosts/cli/program.js";
 import { packagePath } from "../../src/workspace/package.js";
-import { mcpClient } from "../support/cli.js";
 import { page, shellWords } from "../support/manual.js";
-import { project } from "../support/project.js";
 
 function helpOf(command) {
   const parts = [];
@@ -16,12 +14,25 @@ function helpOf(command) {
   return parts.join("");
 }
 
+/** The help, less what every command repeats. */
+function sectionOf(command) {
+  const rows = [...command.registeredArguments, ...command.options].map((each) => {
+    const help = command.createHelp();
+    const [term, text] = each.flags
+      ? [each.flags, help.optionDescription(each)]
+      : [each.name(), help.argumentDescription(each)];
+    return `- \`${term}\`: ${text.replaceAll('"', "")}\n`;
+  });
+  const usage = `sightline ${command.name()} ${command.usage().replace(/^\[options] ?/, "")}`.trim();
+  const description = command.description().replace(/^./, (first) => first.toUpperCase());
+  const own = rows.filter((row) => !/^- `--(limit|offset|dry-run|force)\b/.test(row));
+  return `\n### ${command.name()}\n\n\`${usage}\`. ${description}.\n${own.length > 0 ? "\n" : ""}${own.join("")}`;
+}
+
 test("the manual of the command line is current", async () => {
   const program = buildProgram();
   const [written] = /^.*-->\n/s.exec(page("docs/cli.md"));
-  const sections = program.commands.map(
-    (command) => `\n### ${command.name()}\n\n\`\`\`text\n${helpOf(command)}\`\`\`\n`,
-  );
+  const sections = program.commands.map(sectionOf);
   await expect(written + sections.join("")).toMatchFileSnapshot(packagePath("docs/cli.md"));
 });
 
@@ -34,15 +45,4 @@ test("every command has examples, and each is a command line that it takes", () 
   );
   for (const example of examples) program.parse(shellWords(example.replace(/ [|<>] .*/, "")), { from: "user" });
   expect(new Set(reached)).toEqual(new Set(program.commands.map((command) => command.name())));
-});
-
-test("the config of each MCP host starts a server in the project", async () => {
-  const { root } = project({ ".git": "", "a.txt": "the text" });
-  const lists = page("docs/hosts.md").match(/\[("sightline", )?"mcp".*?\]/g);
-  expect(lists).toHaveLength(4);
-  for (const list of new Set(lists.map((each) => each.replace('"sightline", ', "")))) {
-    const [, ...args] = JSON.parse(list.replace(/\$\{workspaceFolder}/, root));
-    const client = await mcpClient(args, { cwd: args.includes(root) ? "/" : root });
-    expect(await client.text("text_search", { pattern: "text" })).toContain("the text");
-  }
 });

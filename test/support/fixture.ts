@@ -1,4 +1,4 @@
-// The one fixture format: several files, markers and expected text. See docs/testing.md.
+// The one fixture format: several files, markers and expected text. See docs/internals/testing.md.
 import { readFileSync } from "node:fs";
 import { packagePath } from "../../src/workspace/package.js";
 

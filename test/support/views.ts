@@ -1,7 +1,7 @@
 // What syntax says of a file, as lines of text for a fixture's `= view path` sections.
 import { withCall } from "../../src/engine/call.js";
-import { lineRange } from "../../src/entries/describe.js";
-import { syntaxOutline } from "../../src/entries/outline.js";
+import { lineRange } from "../../src/findings/describe.js";
+import { syntaxOutline } from "../../src/outline/outline-of.js";
 import { spell } from "../../src/syntax/flow-facts.js";
 
 export function outlineAt({ engine }, path) {

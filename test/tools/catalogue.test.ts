@@ -43,31 +43,40 @@ test("tools are chosen by name, by alias and as the core", () => {
   expect(() => chosen(["trase"])).toThrow("Did you mean trace?");
 });
 
+/** These mean the same in every tool, so the introduction explains them. */
+const SHARED = ["paths", "limit", "offset", "semantic"];
+
 function typeOf(schema) {
-  if (schema.enum) return schema.enum.map((value) => `\`${value}\``).join(", ");
-  if (schema.items) return `list of ${schema.items.enum ? typeOf(schema.items) : `${schema.items.type}s`}`;
-  if (schema.maximum !== undefined) return `${schema.type}, ${schema.minimum ?? 0} to ${schema.maximum}`;
-  return schema.minimum === undefined ? schema.type : `${schema.type}, from ${schema.minimum}`;
+  const values = schema.enum ?? schema.items?.enum;
+  if (values) return `${schema.items ? "Some of " : ""}${values.map((value) => `\`${value}\``).join(", ")}`;
+  if (schema.items) return `List of ${schema.items.type}s`;
+  if (schema.maximum !== undefined) return `${schema.minimum ?? 0} to ${schema.maximum}`;
+  return schema.type === "string" ? "" : schema.type.replace(/^./, (first) => first.toUpperCase());
 }
 
 function sectionOf({ name, aliases = [], description, parameters: { properties, required = [] } }) {
   const rows = Object.entries(properties).map(([key, schema]) => {
-    const cells = [`\`${key}${required.includes(key) ? "" : "?"}\``, typeOf(schema), schema.description ?? ""];
-    return `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
+    const name = `\`${key}${required.includes(key) ? "" : "?"}\``;
+    const meaning = SHARED.includes(key) ? "" : [typeOf(schema), schema.description].filter(Boolean).join(". ");
+    return { name, meaning };
   });
+  const plain = rows.filter(({ meaning }) => !meaning).map(({ name }) => name);
+  const list = rows.filter(({ meaning }) => meaning).map(({ name, meaning }) => `- ${name}: ${meaning}`);
   const alsoCalled = aliases.map((alias) => ` Also answers to \`${alias}\`.`).join("");
   const heading = `## ${name}\n\n${description}${alsoCalled}${CORE_TOOLS.includes(name) ? " In `core`." : ""}`;
-  return [heading, "", "| Parameter | Type | |", "|---|---|---|", ...rows].join("\n");
+  return [heading, "", ...list, ...(plain.length > 0 ? [`- ${plain.join(", ")}`] : [])].join("\n");
 }
 
 const INTRODUCTION = `# Tools
 
 <!-- Generated from the tools' schemas: npm test -- catalogue -u -->
 
-pi, MCP and \`sightline call\` serve the same tools, and those that write only [once turned on](editing.md#turning-it-on). \`?\` marks an optional parameter.
+pi, MCP and \`sightline call\` serve the same tools, and those that write only [once turned on](editing.md#turning-it-on). \`?\` marks an optional parameter, and one with no type is a string.
 
 - Paths start from the workspace root; absolute ones inside it work too. Lines and columns count from 1.
-- A list shows \`limit\` items from \`offset\` on, and ends with the offset of the rest.
+- \`paths\` is a list of files, folders and globs.
+- \`semantic\` is \`off\`, \`if-ready\` or \`wait\`: whether a language server confirms the answer, or checks the types of a change.
+- A list shows \`limit\` items (at most 5,000) from \`offset\` on, and ends with the offset of the rest.
 - Every result has a \`status\`. Unless it is \`complete\`, \`notes\` gives the reason and the next step.
 - Arguments with one plain meaning are accepted: a string for a list, JSON in a string, snake case, and common synonyms such as \`file_path\` for \`path\` or \`name\` for \`symbol\`. A bad call is one error that names every mistake.
 - \`read_symbol\` reads any printed range; with one line, as in \`a.ts:15\`, the unit around it. Up to 30 \`symbols\` give \`reads\`: a result or an \`error\` for each.`;

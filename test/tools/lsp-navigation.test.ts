@@ -214,7 +214,7 @@ test.each([
   [{ operation: "hover", source: "1", path: "../a.ts" }, "outside the workspace"],
   [{ operation: "renamePreview", symbol: "total" }, "Give newName"],
   [{ operation: "workspaceSymbols" }, "needs a query"],
-])("%j is refused with its mend", async (args, message) => {
+])("%j is refused with its fix", async (args, message) => {
   useQuickServer();
   await expect(project(SHOP).json("lsp_navigation", args)).rejects.toThrow(message);
 });

@@ -2,8 +2,8 @@
 
 import { expect, test, vi } from "vitest";
 import { withCall } from "../../src/engine/call.js";
-import { hitsAt } from "../../src/entries/hits.js";
-import { analyseBySyntax } from "../../src/entries/lifecycle.js";
+import { analyseBySyntax } from "../../src/findings/lifecycle.js";
+import { hitsAt } from "../../src/outline/hits.js";
 import { project } from "../support/project.js";
 import { useQuickServer } from "../support/servers.js";
 import { answerOf, usePatience } from "./every-tool.js";

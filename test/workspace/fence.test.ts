@@ -48,7 +48,7 @@ test("the user's roots setting widens the fence", () => {
   expect(read(`${outside}/a.ts`)).toMatchObject({ path: `${outside}/a.ts`, text: "secret" });
 });
 
-test("each refusal names its cause and the mend", () => {
+test("each refusal names its cause and the fix", () => {
   const { root, read } = fenced({
     ".sightline.json": '{ "limits": { "fileBytes": 500 } }',
     "big.ts": "x".repeat(501),

@@ -6,7 +6,7 @@ import { compileGrammar } from "../../src/syntax/wasm.js";
 import { packagePath } from "../../src/workspace/package.js";
 import { fixture } from "../support/fixture.js";
 import { project } from "../support/project.js";
-import { usePatience } from "./every-tool.js";
+import { usePatience } from "../whole/every-tool.js";
 
 const WHOLE = 10_000;
 

@@ -14,6 +14,7 @@ import { conditionsAt } from "./dominators.js";
 import { evenOnError, isCaught, reachable, suspensionBefore } from "./search.js";
 
 export const TRY_CATCH = "try/catch";
+export const THE_LIBRARY = "the library";
 const LONGEST_GUARD = 60;
 /** Real conditions have a few parts. */
 const MOST_PARTS = 100;

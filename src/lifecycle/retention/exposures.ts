@@ -2,7 +2,7 @@
 
 import type { Move, PlaceId } from "../../syntax/flow-facts.js";
 import type { Event } from "../paths/control-flow.js";
-import { type Ending, TRY_CATCH } from "../paths/ending.js";
+import type { Ending } from "../paths/ending.js";
 import { reachingDefinitions } from "../paths/search.js";
 import { detachment } from "../summaries/timing.js";
 import { isReassigned } from "../values/definitions.js";
@@ -12,9 +12,9 @@ import { creatorOf } from "../values/graph.js";
 import type { ShortLivedUse, UsesByFunction } from "../values/short-lived.js";
 import { findWitness, type StepFilter } from "../values/witness.js";
 import {
+  catcherOf,
   type Frame,
   hasAwaited,
-  isCaughtInRun,
   isPartOfRun,
   isRetained,
   lateRuns,
@@ -74,7 +74,8 @@ function fromBeforeTheRun(frame: Frame, { lifetime }: ShortLivedUse): StepFilter
 
 function protectionOf(ending: Ending, frame: Frame, { event, lifetime }: ShortLivedUse): string | undefined {
   if (!lifetime.throws) return undefined;
-  if (isCaughtInRun(frame, event)) return TRY_CATCH;
+  const catcher = catcherOf(frame, event);
+  if (catcher) return catcher;
   return pointsSinceAwait(frame, event)
     .map((point) => ending.guardOf(point.fn, point.event))
     .find((guard) => guard !== undefined);

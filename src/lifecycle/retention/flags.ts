@@ -8,12 +8,12 @@ import { graphOf } from "../paths/builder.js";
 import { placesTestedBy } from "../paths/conditions.js";
 import type { Assumption } from "../paths/control-flow.js";
 import { conditionsAt } from "../paths/dominators.js";
-import { conditionText, TRY_CATCH } from "../paths/ending.js";
+import { conditionText, THE_LIBRARY, TRY_CATCH } from "../paths/ending.js";
 import { isIn } from "../paths/regions.js";
 import { suspensionBefore } from "../paths/search.js";
 import { hasHandler, stopsRejection } from "../summaries/promises.js";
 import type { FunctionValue } from "../values/graph.js";
-import { type Frame, isCaughtInRun, pointsSinceAwait } from "./late-runs.js";
+import { catcherOf, type Frame, isCaughtInRun, pointsSinceAwait } from "./late-runs.js";
 
 export const DETACHED_AS: Record<LateEffect, string> = {
   schedules: "detached timer",
@@ -68,7 +68,9 @@ function guardOf(frame: Frame): string | undefined {
     );
     if (guard) return conditionText(fn.file, guard);
   }
-  return uncaughtCalls(frame).length === 0 ? TRY_CATCH : undefined;
+  if (uncaughtCalls(frame).length > 0) return undefined;
+  const catchers = calls.map((call) => catcherOf(frame, call));
+  return catchers.includes(THE_LIBRARY) && !catchers.includes(TRY_CATCH) ? THE_LIBRARY : TRY_CATCH;
 }
 
 /** Whether a condition reads something that can change while the callback waits. */

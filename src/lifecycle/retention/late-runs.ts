@@ -1,7 +1,9 @@
 // From each detached callback, down the calls, to the functions that a question is about.
+
 import type { LateEffect } from "../../languages/library-model.js";
 import { TOP_LEVEL } from "../../syntax/flow-facts.js";
 import type { Event } from "../paths/control-flow.js";
+import { THE_LIBRARY, TRY_CATCH } from "../paths/ending.js";
 import { isCaught, suspensionBefore } from "../paths/search.js";
 import { awaitsFor, hasHandler, isLeftAlone } from "../summaries/promises.js";
 import { detachment, isLeftRunning, stillHolds } from "../summaries/timing.js";
@@ -68,20 +70,23 @@ export function isPartOfRun(frame: Frame, fn: FunctionValue | undefined): boolea
 }
 
 /** Whether an error at an event in the frame's function is caught before it leaves the detached callback. */
-export function isCaughtInRun(frame: Frame, event: Event): boolean {
-  if (isCaught(frame.fn, event)) return true;
+export const isCaughtInRun = (frame: Frame, event: Event): boolean => catcherOf(frame, event) !== undefined;
+
+/** What catches it: the code itself, or the library that runs the callback. */
+export function catcherOf(frame: Frame, event: Event): typeof TRY_CATCH | typeof THE_LIBRARY | undefined {
+  if (isCaught(frame.fn, event)) return TRY_CATCH;
   let isRejection = false;
   for (const { fn, invocation, caller } of stackOf(frame)) {
     isRejection ||= fn.fact.async || invocation.symbol?.model.effect === "continues";
-    if (isRejection && hasHandler(invocation)) return true;
-    if (!caller) return invocation.symbol?.model.contained ?? false;
+    if (isRejection && hasHandler(invocation)) return TRY_CATCH;
+    if (!caller) return invocation.symbol?.model.contained ? THE_LIBRARY : undefined;
     // A rejection passes a `try` that does not await it, and leaves for good where it is dropped.
-    if (isRejection && isLeftAlone(invocation)) return false;
+    if (isRejection && isLeftAlone(invocation)) return undefined;
     const awaits: Event[] = isRejection ? awaitsFor(invocation) : [invocation.call];
-    if (awaits.length > 0 && awaits.every((each) => isCaught(caller.fn, each))) return true;
+    if (awaits.length > 0 && awaits.every((each) => isCaught(caller.fn, each))) return TRY_CATCH;
     isRejection &&= awaits.length === 0;
   }
-  return false;
+  return undefined;
 }
 
 /** Whether the frame's function was kept from before the run, and not simply called by its name. */

@@ -2,13 +2,13 @@
 import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { connect } from "node:net";
 import path from "node:path";
 import { text } from "node:stream/consumers";
 import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
-import { allRecords, recordFile, recordsFolder } from "../../src/hosts/daemon/records.js";
-import { DaemonServer, MOST_DAEMONS } from "../../src/hosts/daemon/server.js";
+import { allRecords, MOST_DAEMONS, recordFile, recordsFolder } from "../../src/hosts/daemon/records.js";
+import { DaemonServer } from "../../src/hosts/daemon/server.js";
 import { mcpClient, sightline, startSightline } from "../support/cli.js";
 import { givePatience } from "../support/gates.js";
 import { project, scratchFolder, useUserSettings, writeFiles } from "../support/project.js";
@@ -133,15 +133,20 @@ test("an interrupted command leaves the engine to serve the next", async () => {
 
 test("another PATH gets another engine, and only a few run at once", async () => {
   const { root } = project(FILES);
-  const seen = new Set();
-  for (let round = 0; round <= MOST_DAEMONS; round++) {
-    const env = { PATH: `${process.env.PATH}${path.delimiter}${scratchFolder()}`, UNRELATED: String(round) };
-    await sightline(["index"], { cwd: root, env });
-    await sightline(["index"], { cwd: root, env: { ...env, UNRELATED: "another" } });
-    for (const pid of pids()) seen.add(pid);
-  }
-  expect(seen.size).toBe(MOST_DAEMONS + 1);
-  await expect.poll(() => [...seen].filter(isAlive), PATIENT).toEqual([...seen].slice(1));
+  const readWithNewPath = async () => {
+    const PATH = `${process.env.PATH}${path.delimiter}${scratchFolder()}`;
+    for (const UNRELATED of ["one", "another"])
+      expect((await sightline(["read", "a.ts:1"], { cwd: root, env: { PATH, UNRELATED } })).stdout).toContain("one()");
+    return pids();
+  };
+  for (let count = 1; count <= MOST_DAEMONS; count++) expect(await readWithNewPath()).toHaveLength(count);
+  const inUse = pids();
+  expect(await readWithNewPath()).toEqual(inUse);
+
+  const { file, record: idle } = allRecords().at(-1);
+  utimesSync(file, new Date(0), new Date(0));
+  expect(await readWithNewPath()).toEqual([expect.any(Number), ...inUse.slice(0, -1)]);
+  await expect.poll(() => isAlive(idle.pid), PATIENT).toBe(false);
 });
 
 test("it ends when its root is deleted, and a new folder of that name gets a new one", async () => {

@@ -4,7 +4,7 @@ import { fs, path } from "../../workspace/builtins.js";
 import { cacheFolder, configFolder } from "../../workspace/folders.js";
 import { Connection } from "./connection.js";
 import { daemonKey, daemonScript } from "./identity.js";
-import { readRecord, recordFile, recordsFolder, removeRecord } from "./records.js";
+import { hasRoomForDaemon, readRecord, recordFile, recordsFolder, removeRecord } from "./records.js";
 
 /** No start takes longer, so an older lock was left by a process that was killed. */
 const START_MS = 10_000;
@@ -35,6 +35,7 @@ async function connectOrStart(file: string, roots: readonly string[]): Promise<C
       // Another caller may have started one since the record was read.
       if (readRecord(file)?.token !== record?.token) continue;
       if (record) removeRecord(file, record);
+      if (!hasRoomForDaemon()) return undefined;
       await start(file, roots);
       hasStarted = true;
     } finally {

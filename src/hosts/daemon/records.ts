@@ -3,6 +3,10 @@ import { systemCodeOf } from "../../model/errors.js";
 import { fs, path } from "../../workspace/builtins.js";
 import { cacheFolder } from "../../workspace/folders.js";
 
+/** A new daemon retires the least recently used of those beyond this number. */
+export const MOST_DAEMONS = 4;
+const IN_USE_MS = 2 * 60_000;
+
 export interface DaemonRecord {
   pid: number;
   roots: string[];
@@ -43,8 +47,13 @@ export function removeRecord(file: string, { token, socket }: DaemonRecord): voi
   }
 }
 
+/** None makes room while it is in use, or five busy projects would end each other's engines on every call. */
+export function hasRoomForDaemon(): boolean {
+  return allRecords().filter(({ usedAt }) => Math.abs(Date.now() - usedAt) < IN_USE_MS).length < MOST_DAEMONS;
+}
+
 /** The most recently used comes first. */
-export function allRecords(): { file: string; record: DaemonRecord }[] {
+export function allRecords(): { file: string; record: DaemonRecord; usedAt: number }[] {
   const folder = recordsFolder();
   const names = fs.existsSync(folder) ? fs.readdirSync(folder).filter((name) => name.endsWith(".json")) : [];
   return names

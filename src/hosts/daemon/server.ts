@@ -9,12 +9,10 @@ import { LocalBackend } from "../local-backend.js";
 import { endDaemon, onLines } from "./connection.js";
 import { folderIdentity } from "./identity.js";
 import { type ClientMessage, type DaemonMessage, failureOf, lineOf } from "./protocol.js";
-import { allRecords, type DaemonRecord, readRecord, removeRecord, writeRecord } from "./records.js";
+import { allRecords, type DaemonRecord, MOST_DAEMONS, readRecord, removeRecord, writeRecord } from "./records.js";
 
 const IDLE_MS = 10 * 60_000;
 const CHECK_EVERY_MS = 1_000;
-/** A new daemon retires the least recently used of those beyond this number. */
-export const MOST_DAEMONS = 4;
 /** The shortest limit among the systems on a socket's path, less the names that are added here. */
 const LONGEST_SOCKET_FOLDER = 104 - "/sightline-XXXXXX/socket".length - 1;
 

@@ -250,11 +250,22 @@ test("a Python class that needs its base at once is imported late by its old mod
   );
 });
 
+test("a module that is exported as a namespace goes on offering what left it", async () => {
+  const workspace = editable({
+    "a.ts": "export function f() {}\nexport function g() {}\n",
+    "index.ts": 'export * as tools from "./a";\n',
+    "use.ts": 'import { tools } from "./index";\ntools.f();\n',
+  });
+  await workspace.refactor("move_symbol", { symbol: "f", to: "b.ts" });
+  expect(workspace.read("a.ts")).toMatch(/export \{ f \} from "\.\/b/);
+});
+
 const SUBCLASS = { "p/__init__.py": "", "p/a.py": "class A:\n    pass\n\n\nclass B(A):\n    pass\n" };
 
 test.each([
   ["from . import a", "a", ".b"],
   ["import p.a", "p.a", "p.b"],
+  ["import p", "p.a", "p.b"],
   ["import p.a as m", "m", "p.b"],
 ])("after %s, a use of such a class through its old module imports it from the new", (statement, old, module) =>
   expectMove(

@@ -1,5 +1,6 @@
 // Points the importers of a declaration at its new file.
 
+import { basename } from "node:path";
 import { columnsOf } from "../../model/names.js";
 import { escapedForRegex } from "../../model/text.js";
 import { findFiles } from "../../search/ripgrep.js";
@@ -7,7 +8,11 @@ import { refusal, type Splice } from "../plan.js";
 import { type DeclarationMove, isTypeOnly } from "./declaration-move.js";
 import { isExported } from "./exports.js";
 import { familyOf, ModuleFile } from "./module-file.js";
+import { modulePathOf } from "./python-names.js";
+import { resolved } from "./relocation.js";
 import { WHOLE_MODULE } from "./statements.js";
+
+const NAMESPACE_EXPORT = /^\s*export\s*\*\s*as\s+\S+\s+from\s*["']([^"']+)/gm;
 
 export interface Importers {
   /** Each with the specifiers that now lead to the destination. */
@@ -57,9 +62,19 @@ export async function redirectImporters(move: DeclarationMove): Promise<Importer
       );
       return target.files.includes(source.file.path) && (target.name ?? name) === name && !isRedirected;
     });
-    if (isNamed && isUnseen && isExported(source, name)) importers.indirect.push(path);
+    const isIndirect = (isNamed && isUnseen) || passesThroughNamespace(importer, move);
+    if (isIndirect && isExported(source, name)) importers.indirect.push(path);
   }
   return importers;
+}
+
+/** A module can be reached with no import of its own: as a member of its Python package, or by `export * as name`. */
+function passesThroughNamespace({ file, family }: ModuleFile, { context, name, source }: DeclarationMove): boolean {
+  if (family === "python")
+    return columnsOf(`${basename(modulePathOf(source.file.absolute))}.${name}`, file.text).length > 0;
+  return [...file.text.matchAll(NAMESPACE_EXPORT)].some(
+    ([, specifier = ""]) => resolved(context, file, specifier) === source.file.absolute,
+  );
 }
 
 function redirect(importer: ModuleFile, { name, units, source, destination }: DeclarationMove): Set<string> {

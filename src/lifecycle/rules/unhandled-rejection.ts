@@ -17,7 +17,7 @@ import { lineOfExit } from "../paths/obligation.js";
 import { isAllOfTry } from "../paths/regions.js";
 import type { Program } from "../program.js";
 import type { Report, Rule } from "../rule.js";
-import { isOwnPlainCall, rejectionAt, rejectionOf } from "../summaries/rejections.js";
+import { rejectionAt, rejectionOf } from "../summaries/rejections.js";
 import type { FunctionValue } from "../values/graph.js";
 import { calleeName } from "../values/graph.js";
 
@@ -57,8 +57,6 @@ function asCallback(fn: FunctionValue, program: Program): Report[] {
   const { cause, evidence = "unknown" } = (start && rejectionOf(fn)) ?? {};
   if (!start || !cause || evidence === "unknown") return [];
   const { file } = fn;
-  // What a callback's own plain calls throw is no worse for its being async.
-  if (evidence === "plain" && (!isPlainTimer(start) || isOwnPlainCall({ cause, evidence }))) return [];
   const isSerious = isPlainTimer(start) || (!isTimer(start) && (isExecutor(start) || isInProcess(fn, program)));
   if (!isSerious && !isTimer(start)) return [];
   const isListener = fn.fact.async && start.symbol?.model.effect === "registers" && evidence === "possible";
@@ -92,7 +90,6 @@ function lostIn(fn: FunctionValue, program: Program): Report[] {
       const site = { file, call };
       const rejection = rejectionAt(site);
       if (!rejection || !("callee" in rejection.cause)) return [];
-      if (rejection.evidence === "plain" && (call.isVoided || !isTimed(fn))) return [];
       const isUnknown = rejection.evidence === "unknown";
       if (isUnknown && call.usage !== "discarded") return [];
       const [loss, isInTimer] = [lossOf(site), isTimed(fn)];

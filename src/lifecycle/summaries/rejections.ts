@@ -12,12 +12,11 @@ import { handlersAt, stopsRejection, targetsOf } from "./promises.js";
 import { Summary } from "./summary.js";
 
 /**
- * `plain`: an async function makes ordinary calls outside any `try`, which may throw.
  * `unknown`: a call that cannot be followed, and is not known to give a promise.
  * `remote`: only the handling of another error can fail.
  * `possible`: such a call does give one. `shown`: the code shows a way to fail, such as a `throw` or a `fetch`.
  */
-const EVIDENCE = ["plain", "unknown", "remote", "possible", "shown"] as const;
+const EVIDENCE = ["unknown", "remote", "possible", "shown"] as const;
 
 export interface Rejection {
   /** A `throw`, or the call at the head of the chain that rejects. */
@@ -47,27 +46,8 @@ const summary: Summary<Rejection> = new Summary((fn) => {
       ? { ...found, evidence: "remote" }
       : found;
   });
-  return strongest([...inAwaits, isPromise ? asPromise(returned) : returned]) ?? plainWorkOf(fn);
-}, progressOf);
-
-/** A promise that a function waits for says more than its own plain calls. */
-function progressOf(found: Rejection): number {
-  return isOwnPlainCall(found) ? -1 : rankOf(found);
-}
-
-export const isOwnPlainCall = ({ cause, evidence }: Rejection): boolean =>
-  evidence === "plain" && "callee" in cause && cause.usage === "discarded";
-
-function plainWorkOf({ file, id, fact }: FunctionValue): Rejection | undefined {
-  if (!fact.async || file.controls("try", id).length > 0) return undefined;
-  const mayThrow = (call: CallFact) =>
-    call.usage === "discarded" &&
-    file.modelled(call).length === 0 &&
-    !targetsOf({ file, call }).some((target) => target.fact.async) &&
-    !file.looksLike("trivialCalls", file.spell(call.callee));
-  const cause = file.within(id, "calls").find(mayThrow);
-  return cause && { cause, evidence: "plain" };
-}
+  return strongest([...inAwaits, isPromise ? asPromise(returned) : returned]);
+}, rankOf);
 
 /** The best reason why the promise that a function gives can reject. */
 export const rejectionOf = (fn: FunctionValue): Rejection | undefined => summary.of(fn);
@@ -108,7 +88,7 @@ export function rejectionAt(site: CallSite, met = new Set<CallFact>()): Rejectio
   const callbacks = file.invocationsAt(call).map(({ target }) => rejectionOf(target));
   const isFailing = callbacks.some((each) => each?.evidence === "shown");
   if (isFailing) return { cause: earlier?.cause ?? call, evidence: "shown" };
-  return strongest([earlier, callbacks.some((each) => each?.evidence === "possible") ? own("possible") : undefined]);
+  return earlier ?? (callbacks.some((each) => each?.evidence === "possible") ? own("possible") : undefined);
 }
 
 const isShownCall = (found: Rejection | undefined) => found?.evidence === "shown" && "callee" in found.cause;

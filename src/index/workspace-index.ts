@@ -140,7 +140,7 @@ export class WorkspaceIndex {
       const session = await opening;
       if (!session.isScanning) await session.refresh({ watch: true, everything: false });
     } catch (error) {
-      await this.recover(opening, error);
+      await Promise.allSettled([this.recover(opening, error)]);
     }
   }
 

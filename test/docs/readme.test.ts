@@ -57,7 +57,8 @@ test("each command for your own code answers in full", async () => {
     const { code, stdout, stderr } = await sightline(shellWords(command), { cwd: root });
     expect({ command, code, stderr }).toEqual({ command, code: command.startsWith("check") ? 1 : 0, stderr: "" });
     expect(stdout).toMatch(/scheduleIdleReset|handleTurnEnd/);
-    expect(stdout).not.toMatch(/^(partial|unavailable):/m);
+    // The example has no tests, which is the one gap that `impact` has there.
+    expect(stdout).not.toMatch(/^(partial|unavailable): (?!no file looks like a test)/m);
   }
 });
 

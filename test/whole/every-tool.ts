@@ -44,6 +44,7 @@ export function questionsAbout(path) {
     ["ast_grep_outline", { paths }],
     ["ast_search", { paths, query: "(call_expression function: (identifier) @callee)", language: "typescript" }],
     ["analyze_complexity", { paths }],
+    ["impact", { ...later, semantic: "off" }],
   ];
 }
 

@@ -38,7 +38,12 @@ async function resultsAbout(workspace, name) {
 
 async function plainProject(files = {}) {
   usePatience();
-  const workspace = project({ ...files, [PLAIN]: SOURCE });
+  const workspace = project({
+    ...files,
+    [PLAIN]: SOURCE,
+    "package.json": "{}",
+    "other.test.ts": 'test("a", () => {});\n',
+  });
   await workspace.json("workspace_index", { action: "build" });
   return { workspace, plain: await resultsAbout(workspace, PLAIN) };
 }

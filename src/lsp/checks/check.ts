@@ -47,7 +47,7 @@ export class Place {
   }
 
   /** Shares work among the folders of one call. */
-  once<T>(key: string, work: () => T): T {
+  shared<T>(key: string, work: () => T): T {
     return remember(this.known, key, work) as T;
   }
 

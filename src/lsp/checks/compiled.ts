@@ -9,8 +9,8 @@ import type { Check } from "./check.js";
 export const goModules: Check = (place) => {
   const [manifest] = place.above("go.mod");
   if (!manifest || place.above(path.join("vendor", "modules.txt")).length > 0) return [];
-  return place.once(manifest, () => {
-    const [cache] = place.once("go", () => ask(place.surroundings, ["go"], ["env", "GOMODCACHE"]));
+  return place.shared(manifest, () => {
+    const [cache] = place.shared("go", () => ask(place.surroundings, ["go"], ["env", "GOMODCACHE"]));
     if (!cache) return [{ text: "go is not on PATH, and gopls cannot load a package without it; install Go" }];
     const text = place.text(manifest) ?? "";
     const replaced = [...text.matchAll(/^(?:replace)?\s*(\S+)(?: v\S+)? =>/gm)].map(([, name]) => name);
@@ -30,7 +30,7 @@ export const goModules: Check = (place) => {
 };
 
 export const rustSource: Check = (place) =>
-  place.once("rust-src", () => {
+  place.shared("rust-src", () => {
     const { surroundings } = place;
     const [sysroot] = ask(surroundings, ["rustc"], ["--print", "sysroot"]);
     const folders = [surroundings.env.RUST_SRC_PATH, sysroot && path.join(sysroot, "lib/rustlib/src/rust/library")];
@@ -44,7 +44,7 @@ export const compileCommands: Check = (place) => {
   const { root } = place.surroundings;
   const isDescribed =
     place.above("compile_commands.json", "compile_flags.txt", ".clangd").length > 0 ||
-    place.once(`database ${root}`, () => compilationDatabase(root));
+    place.shared(`database ${root}`, () => compilationDatabase(root));
   if (isDescribed) return [];
   const command =
     place.above("CMakeLists.txt").length > 0 ? "cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON" : "bear -- make";

@@ -28,13 +28,13 @@ export const nodeModules: Check = async (place) => {
     const installer = Object.entries(INSTALLERS).find(([lock]) => place.above(lock).length > 0)?.[1] ?? "npm";
     return place.notInstalled(manifest, missing, `run \`${installer} install\``, FOLLOWS);
   };
-  const found = place.above("package.json").flatMap((manifest) => place.once(manifest, () => problemsOf(manifest)));
+  const found = place.above("package.json").flatMap((manifest) => place.shared(manifest, () => problemsOf(manifest)));
   return found.slice(-1);
 };
 
 export const tsconfig: Check = (place) => {
   const [nearest] = place.above("tsconfig.json", "jsconfig.json");
-  return nearest ? place.once(nearest, () => configProblems(place, nearest, new Set())) : [];
+  return nearest ? place.shared(nearest, () => configProblems(place, nearest, new Set())) : [];
 };
 
 /** Follows `extends`. A base from a package is left to the check of dependencies. */

@@ -18,7 +18,7 @@ export const pythonPackages: Check = (place) => {
   const manifests = place
     .above("pyproject.toml", "requirements.txt")
     .filter((each) => path.dirname(each) === path.dirname(nearest ?? ""));
-  const problems = manifests.map((manifest) => place.once(manifest, () => problemsOf(place, manifest)));
+  const problems = manifests.map((manifest) => place.shared(manifest, () => problemsOf(place, manifest)));
   return Promise.all(problems).then((each) => each.flat());
 };
 
@@ -26,7 +26,7 @@ async function problemsOf(place: Place, manifest: string) {
   const { required, optional } = await declaredIn(manifest, place.text(manifest) ?? "");
   if (required.length + optional.length === 0) return [];
   const { surroundings } = place;
-  const { venv, paths } = place.once(`python ${surroundings.root}`, () => pythonEnvironment(surroundings));
+  const { venv, paths } = place.shared(`python ${surroundings.root}`, () => pythonEnvironment(surroundings));
   const records = paths.flatMap(namesIn).filter((name) => /\.(dist-info|egg-info|egg-link)$/.test(name));
   const installed = new Set(records.map((name) => normalised(name.replace(/-\d.*|\.[a-z]+-[a-z]+$/, ""))));
   const missing = (names: string[]) => [...new Set(names)].filter((name) => !installed.has(normalised(name)));

@@ -42,11 +42,15 @@ test.each(readdirSync(packagePath("fixtures", "lifecycle", "rules")))(
     const { files } = withoutMarkers(fixture(`lifecycle/rules/${name.replace(/\.txt$/, "")}`));
     const workspace = project(files);
     const verdicts = async () => {
-      const { status, findings } = await workspace.json("diagnostics", {
-        paths: ["."],
-        sources: ["lifecycle"],
-        limit: 500,
-      });
+      const { status, findings } = await workspace.json(
+        "diagnostics",
+        {
+          paths: ["."],
+          sources: ["lifecycle"],
+          limit: 500,
+        },
+        { oneShot: true },
+      );
       expect(status).toBe("complete");
       return findings.map(({ path, severity, rule }) => `${path} ${severity} ${rule}`).sort();
     };

@@ -1,6 +1,7 @@
 // A retention chain as people read it, each link with the question that would confirm it.
 import { isAssumed } from "../../languages/library.js";
 import { holds } from "../../model/lines.js";
+import { columnsOf } from "../../model/names.js";
 import { clip } from "../../model/text.js";
 import { type PlaceId, pathOf, spell } from "../../syntax/flow-facts.js";
 import { detachment, spawnerOf } from "../summaries/timing.js";
@@ -86,9 +87,11 @@ function callsClaim(target: FunctionValue): Claim {
   return { kind: "calls", target, isRefutable: !mayOverride };
 }
 
-/** A model that was matched through an import is no guess. */
+/** A model that was matched through an import is no guess. Nor is a keyword: at `go f()` a server speaks of `f`. */
 function isOpenToDoubt({ file, call }: CallSite): boolean {
-  return file.place(file.slotOf(call.callee)).kind !== "import";
+  const { name = "" } = file.place(call.callee);
+  const isSpelled = columnsOf(name, file.code.text.slice(call.nameAt, call.nameAt + name.length + 1))[0] === 1;
+  return isSpelled && file.place(file.slotOf(call.callee)).kind !== "import";
 }
 
 /** The last name of a chain that starts at an offset. */

@@ -4,10 +4,10 @@ import { isDeepStrictEqual } from "node:util";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { packagePath } from "../../src/workspace/package.js";
+import { REWRITES, rewritten } from "../lifecycle/rewrites.js";
 import { fixture, withoutMarkers } from "../support/fixture.js";
 import { grammarOf, languages } from "../support/grammars.js";
 import { project } from "../support/project.js";
-import { REWRITES, rewritten } from "./rewrites.js";
 
 const SEEDS = Number(process.env.SEEDS ?? 1);
 

@@ -5,6 +5,7 @@ import { Program, type Question } from "./program.js";
 import type { Sources } from "./values/reading.js";
 
 const CACHED_CHARACTERS = 6_000_000;
+const CACHED_SEARCHES = 10;
 
 interface Finished {
   analysis: Analysis;
@@ -18,6 +19,7 @@ export class Analyses {
     maxSize: CACHED_CHARACTERS,
     sizeCalculation: ({ analysis }) => analysis.program.characters + 1,
   });
+  private readonly searches = new LRUCache<string, { changes: number; paths: string[] }>({ max: CACHED_SEARCHES });
   private isWatching = false;
   private subscription?: Promise<unknown>;
   private changes = 0;
@@ -33,6 +35,16 @@ export class Analyses {
     return analysis;
   }
 
+  /** The files that a search of the workspace gives, kept until something changes on disk. */
+  async filesFound(key: string, isLast: boolean, search: () => Promise<string[]>): Promise<string[]> {
+    const changes = await this.changesSoFar({ oneShot: isLast });
+    const known = this.searches.get(key);
+    if (changes !== undefined && known?.changes === changes) return known.paths;
+    const paths = await search();
+    if (changes !== undefined) this.searches.set(key, { changes, paths });
+    return paths;
+  }
+
   /** Resolving every import again costs more than the rest of a warm report, so it waits for a change on disk. */
   private async stillHolds(known: Finished, sources: Sources): Promise<boolean> {
     const { program } = known.analysis;
@@ -44,7 +56,7 @@ export class Analyses {
     return holds;
   }
 
-  private async changesSoFar({ oneShot }: Sources): Promise<number | undefined> {
+  private async changesSoFar({ oneShot }: Pick<Sources, "oneShot">): Promise<number | undefined> {
     if (oneShot) return undefined;
     const count = (changes: readonly unknown[]) => {
       this.changes += changes.length;

@@ -4,8 +4,7 @@ import type { Event } from "../paths/control-flow.js";
 import { isIn } from "../paths/regions.js";
 import { withCallees } from "../summaries/call-graph.js";
 import { callsInto } from "../values/definitions.js";
-import type { FunctionValue, Invocation } from "../values/graph.js";
-import { callerOf, type FlowFile } from "../values/graph.js";
+import { callerOf, type FlowFile, type FunctionValue, type Invocation } from "../values/graph.js";
 import { chainFrom } from "../values/sinks.js";
 import { capturedUses, lateStarts } from "./closures.js";
 

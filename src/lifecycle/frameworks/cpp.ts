@@ -6,8 +6,7 @@ import { findAfter } from "../paths/search.js";
 import type { Link } from "../retention/chain.js";
 import { isWait, isWaitedFor } from "../summaries/timing.js";
 import { calleePathOf, callsInto } from "../values/definitions.js";
-import type { FunctionValue, LibraryCall } from "../values/graph.js";
-import { calleeName, type FlowFile } from "../values/graph.js";
+import { calleeName, type FlowFile, type FunctionValue, type LibraryCall } from "../values/graph.js";
 import { sinksOfResult, usageOf } from "../values/sinks.js";
 import { closureOf, keepingCalls, lateStarts, linksTo, seemsToKeep, sinksOfClosure, takersOf } from "./closures.js";
 

@@ -1,8 +1,14 @@
 // Whether what a listener is put on is still there when its hook, its owner or its call has ended.
 import type { CallFact, PlaceId } from "../../syntax/flow-facts.js";
 import { accessPathOf, callsInto, isReassigned, originOf, spellPath } from "../values/definitions.js";
-import type { CallSite, FunctionValue, LibraryCall } from "../values/graph.js";
-import { calleeName, callerOf, type FlowFile } from "../values/graph.js";
+import {
+  type CallSite,
+  calleeName,
+  callerOf,
+  type FlowFile,
+  type FunctionValue,
+  type LibraryCall,
+} from "../values/graph.js";
 import { cleanupsOf, type Owner, returnsSomething, runsAgain } from "./components.js";
 import { emitterKeyOf, emitterOf, emitterPathOf, isOnGlobal } from "./listeners.js";
 

@@ -10,8 +10,14 @@ import { derivedAt, isContinuation, isLeftAlone, parametersGiven, sinksOfPromise
 import { holdsFor } from "../summaries/summary.js";
 import { stillHolds } from "../summaries/timing.js";
 import { accessPathOf, originOf } from "../values/definitions.js";
-import type { CallSite, FunctionValue, Invocation } from "../values/graph.js";
-import { calleeName, callerOf, type FlowFile } from "../values/graph.js";
+import {
+  type CallSite,
+  calleeName,
+  callerOf,
+  type FlowFile,
+  type FunctionValue,
+  type Invocation,
+} from "../values/graph.js";
 import { type Sink, sinksOf } from "../values/sinks.js";
 
 /** `stored`: it is only put where other code may come for it. `late`: an `await` or a `return` can come before its handler. */

@@ -6,8 +6,16 @@ import { lineOfExit, unmetAt } from "../paths/obligation.js";
 import { findAfter } from "../paths/search.js";
 import type { Report } from "../rule.js";
 import { Summary } from "../summaries/summary.js";
-import type { CallSite, FunctionValue, Invocation, LibraryCall } from "../values/graph.js";
-import { calleeName, callerOf, encloses, type FlowFile } from "../values/graph.js";
+import {
+  type CallSite,
+  calleeName,
+  callerOf,
+  encloses,
+  type FlowFile,
+  type FunctionValue,
+  type Invocation,
+  type LibraryCall,
+} from "../values/graph.js";
 import { type Sink, sinksOf } from "../values/sinks.js";
 import { closureOf, keepingCalls } from "./closures.js";
 import { cancelsItself } from "./listeners.js";

@@ -3,8 +3,7 @@ import { groupBy } from "../../model/collections.js";
 import { comesAfter } from "../paths/search.js";
 import type { Cancellations } from "../summaries/cancellations.js";
 import { accessPathOf, spellPath } from "../values/definitions.js";
-import type { LibraryCall } from "../values/graph.js";
-import { callerOf, type FlowFile } from "../values/graph.js";
+import { callerOf, type FlowFile, type LibraryCall } from "../values/graph.js";
 import {
   callbackOf,
   cancelsItself,

@@ -10,8 +10,7 @@ import {
   pathOf,
   type Use,
 } from "../../syntax/flow-facts.js";
-import type { FlowFile } from "../values/graph.js";
-import { isFunction } from "../values/graph.js";
+import { type FlowFile, isFunction } from "../values/graph.js";
 
 export class Render {
   /** The dependencies, with what those are memoised on or computed from: the hook runs anew when any of these changes. */

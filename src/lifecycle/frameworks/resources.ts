@@ -4,8 +4,7 @@ import { isDeclaredIn, isIn, leaves, type Region } from "../paths/regions.js";
 import { findAfter } from "../paths/search.js";
 import { targetsOf } from "../summaries/promises.js";
 import { isWaitedFor } from "../summaries/timing.js";
-import type { FunctionValue, Invocation, Value } from "../values/graph.js";
-import { calleeName, type FlowFile } from "../values/graph.js";
+import { calleeName, type FlowFile, type FunctionValue, type Invocation, type Value } from "../values/graph.js";
 import { isDropped, sinksOf, sinksOfResult, writtenChainFrom } from "../values/sinks.js";
 import { capturedUses } from "./closures.js";
 

@@ -5,8 +5,15 @@ import type { CallFact, Move, PlaceId } from "../../syntax/flow-facts.js";
 import { isDeclaredIn, isIn, leaves, precedesLoop } from "../paths/regions.js";
 import { findAfter } from "../paths/search.js";
 import { isWaitedFor, stillHolds } from "../summaries/timing.js";
-import type { CallSite, Cell, FunctionValue, Invocation } from "../values/graph.js";
-import { calleeName, callerOf, type FlowFile } from "../values/graph.js";
+import {
+  type CallSite,
+  type Cell,
+  calleeName,
+  callerOf,
+  type FlowFile,
+  type FunctionValue,
+  type Invocation,
+} from "../values/graph.js";
 import { sinksOf, sinksOfResult } from "../values/sinks.js";
 import { type Closure, keepingCalls, seemsToKeep, sinksOfClosure } from "./closures.js";
 

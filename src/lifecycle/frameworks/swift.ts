@@ -3,8 +3,15 @@ import type { CallFact, PlaceId, Use } from "../../syntax/flow-facts.js";
 import { isIn } from "../paths/regions.js";
 import { comesAfter } from "../paths/search.js";
 import { constantOf } from "../values/constants.js";
-import type { CallSite, FunctionValue, Invocation, Value } from "../values/graph.js";
-import { calleeName, creatorOf, type FlowFile } from "../values/graph.js";
+import {
+  type CallSite,
+  calleeName,
+  creatorOf,
+  type FlowFile,
+  type FunctionValue,
+  type Invocation,
+  type Value,
+} from "../values/graph.js";
 import { chainFrom } from "../values/sinks.js";
 import { lateStarts, seemsToKeep } from "./closures.js";
 

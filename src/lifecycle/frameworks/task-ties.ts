@@ -3,8 +3,7 @@ import type { PlaceId } from "../../syntax/flow-facts.js";
 import { comesAfter } from "../paths/search.js";
 import { usesOfTask } from "../summaries/timing.js";
 import { declarationOf } from "../values/definitions.js";
-import type { CallSite, Invocation, Step } from "../values/graph.js";
-import { callerOf, encloses, type FlowFile } from "../values/graph.js";
+import { type CallSite, callerOf, encloses, type FlowFile, type Invocation, type Step } from "../values/graph.js";
 
 /** It shares a channel or the like with the code that starts it, or that code returns a means to wait for it. */
 export function isTied(start: CallSite): boolean {

@@ -6,8 +6,14 @@ import { clip } from "../../model/text.js";
 import { type PlaceId, pathOf, spell } from "../../syntax/flow-facts.js";
 import { detachment, spawnerOf } from "../summaries/timing.js";
 import { delayOf, stringOf } from "../values/constants.js";
-import type { CallSite, FunctionValue, Invocation, Step } from "../values/graph.js";
-import { calleeName, type FlowFile } from "../values/graph.js";
+import {
+  type CallSite,
+  calleeName,
+  type FlowFile,
+  type FunctionValue,
+  type Invocation,
+  type Step,
+} from "../values/graph.js";
 import type { Context } from "../values/witness.js";
 import { type Frame, stackOf } from "./late-runs.js";
 

@@ -3,8 +3,7 @@ import { isAssumed } from "../../languages/library.js";
 import { append, uniqueBy } from "../../model/collections.js";
 import type { Program } from "../program.js";
 import { detachment, stillHolds } from "../summaries/timing.js";
-import type { CallSite, Cell, FunctionValue, Step } from "../values/graph.js";
-import { calleeName } from "../values/graph.js";
+import { type CallSite, type Cell, calleeName, type FunctionValue, type Step } from "../values/graph.js";
 import { findWitness } from "../values/witness.js";
 import { type Link, linksOf, runLink } from "./chain.js";
 

@@ -7,8 +7,7 @@ import { reachingDefinitions } from "../paths/search.js";
 import { detachment } from "../summaries/timing.js";
 import { isReassigned } from "../values/definitions.js";
 import { derives } from "../values/derived.js";
-import type { FunctionValue, Invocation, Step } from "../values/graph.js";
-import { creatorOf } from "../values/graph.js";
+import { creatorOf, type FunctionValue, type Invocation, type Step } from "../values/graph.js";
 import type { ShortLivedUse, UsesByFunction } from "../values/short-lived.js";
 import { findWitness, type StepFilter } from "../values/witness.js";
 import {

@@ -7,8 +7,7 @@ import { THE_LIBRARY, TRY_CATCH } from "../paths/ending.js";
 import { isCaught, suspensionBefore } from "../paths/search.js";
 import { awaitsFor, hasHandler, isLeftAlone } from "../summaries/promises.js";
 import { detachment, isLeftRunning, stillHolds } from "../summaries/timing.js";
-import type { FunctionValue, Invocation, Step } from "../values/graph.js";
-import { callerOf, creatorOf } from "../values/graph.js";
+import { callerOf, creatorOf, type FunctionValue, type Invocation, type Step } from "../values/graph.js";
 import { type Context, enteredBy, findWitness } from "../values/witness.js";
 
 const MOST_FRAMES_A_RUN = 400;

@@ -9,8 +9,7 @@ import { isDeclaredIn, isIn, leaves, repeatingLoops } from "../paths/regions.js"
 import { findAfter } from "../paths/search.js";
 import type { Report, Rule } from "../rule.js";
 import { isWait } from "../summaries/timing.js";
-import type { FunctionValue, LibraryCall } from "../values/graph.js";
-import { calleeName, type FlowFile } from "../values/graph.js";
+import { calleeName, type FlowFile, type FunctionValue, type LibraryCall } from "../values/graph.js";
 
 const example = (captures: string) =>
   `void Worker::start(int rate) {\n  thread_ = std::thread([${captures}] { run(rate); });\n}`;

@@ -16,8 +16,7 @@ import { type Releases, releasesIn } from "../frameworks/releases.js";
 import { isDeclaredIn, repeatingLoops } from "../paths/regions.js";
 import type { Rule } from "../rule.js";
 import { isReassigned, originOf } from "../values/definitions.js";
-import type { LibraryCall } from "../values/graph.js";
-import { callerOf, encloses } from "../values/graph.js";
+import { callerOf, encloses, type LibraryCall } from "../values/graph.js";
 import { sinksOfResult } from "../values/sinks.js";
 
 export const listenerLeak: Rule = {

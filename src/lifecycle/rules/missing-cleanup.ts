@@ -39,8 +39,14 @@ import type { Report, Rule } from "../rule.js";
 import { withCallees } from "../summaries/call-graph.js";
 import { isContinuation } from "../summaries/promises.js";
 import { constantOf } from "../values/constants.js";
-import type { FunctionValue, LibraryCall } from "../values/graph.js";
-import { calleeName, callerOf, encloses, type FlowFile } from "../values/graph.js";
+import {
+  calleeName,
+  callerOf,
+  encloses,
+  type FlowFile,
+  type FunctionValue,
+  type LibraryCall,
+} from "../values/graph.js";
 import { isDropped, sinksOfResult, usageOf } from "../values/sinks.js";
 
 const example = (body: string) =>

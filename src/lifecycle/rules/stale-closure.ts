@@ -10,8 +10,7 @@ import { isIn } from "../paths/regions.js";
 import type { Report, Rule } from "../rule.js";
 import { waivesDependencies } from "../suppressions.js";
 import { isLiteral, originOf, resolved } from "../values/definitions.js";
-import type { LibraryCall } from "../values/graph.js";
-import { calleeName, encloses, type FlowFile } from "../values/graph.js";
+import { calleeName, encloses, type FlowFile, type LibraryCall } from "../values/graph.js";
 
 const example = (next: string) => `import { useEffect, useState } from "react";
 export function Counter() {

@@ -9,8 +9,7 @@ import { DETACHED_AS } from "../retention/flags.js";
 import { type Verdict, verdictsOn } from "../retention/verdicts.js";
 import type { Report, Rule } from "../rule.js";
 import { detachment, isWaitedFor } from "../summaries/timing.js";
-import type { FlowFile } from "../values/graph.js";
-import { isFunction } from "../values/graph.js";
+import { type FlowFile, isFunction } from "../values/graph.js";
 
 const example = (body: string) =>
   `export default function (pi) {\n  pi.on("turn_end", (event, ctx) => {\n    ${body}\n  });\n}`;

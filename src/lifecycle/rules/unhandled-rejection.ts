@@ -18,8 +18,7 @@ import { isAllOfTry } from "../paths/regions.js";
 import type { Program } from "../program.js";
 import type { Report, Rule } from "../rule.js";
 import { rejectionAt, rejectionOf } from "../summaries/rejections.js";
-import type { FunctionValue } from "../values/graph.js";
-import { calleeName } from "../values/graph.js";
+import { calleeName, type FunctionValue } from "../values/graph.js";
 
 export const unhandledRejection: Rule = {
   id: "unhandled-rejection",

@@ -10,8 +10,7 @@ import { awaitsFor } from "../summaries/promises.js";
 import { contextOf, mayThrowOut, type Need, replacesScope } from "../summaries/stale-uses.js";
 import { detachment } from "../summaries/timing.js";
 import { isReassigned, originOf } from "../values/definitions.js";
-import type { FunctionValue, Invocation } from "../values/graph.js";
-import { calleeName } from "../values/graph.js";
+import { calleeName, type FunctionValue, type Invocation } from "../values/graph.js";
 import { enteredBy, findWitness, type StepFilter } from "../values/witness.js";
 
 const example = (first: string, second: string) =>

@@ -1,7 +1,6 @@
 // What runs on one stack. A detached callback starts another.
 
-import type { FunctionValue } from "../values/graph.js";
-import { callerOf } from "../values/graph.js";
+import { callerOf, type FunctionValue } from "../values/graph.js";
 import { detachment } from "./timing.js";
 
 /** Some functions and all that they call. */

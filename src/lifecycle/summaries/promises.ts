@@ -5,8 +5,7 @@ import type { CallFact, PlaceId } from "../../syntax/flow-facts.js";
 import { graphOf } from "../paths/builder.js";
 import type { Node } from "../paths/control-flow.js";
 import { evenOnError, isCaught, reachable } from "../paths/search.js";
-import type { FlowFile } from "../values/graph.js";
-import { type CallSite, type FunctionValue, isFunction } from "../values/graph.js";
+import { type CallSite, type FlowFile, type FunctionValue, isFunction } from "../values/graph.js";
 import { type Sink, sinksOf, sinksOfResult } from "../values/sinks.js";
 import { holdsFor } from "./summary.js";
 

@@ -6,8 +6,15 @@ import type { Node } from "../paths/control-flow.js";
 import { isDeclaredIn, leaves, type Region } from "../paths/regions.js";
 import { findAfter } from "../paths/search.js";
 import { constantOf } from "../values/constants.js";
-import type { CallSite, FunctionValue, Invocation, LibraryCall } from "../values/graph.js";
-import { callerOf, creatorOf, type FlowFile } from "../values/graph.js";
+import {
+  type CallSite,
+  callerOf,
+  creatorOf,
+  type FlowFile,
+  type FunctionValue,
+  type Invocation,
+  type LibraryCall,
+} from "../values/graph.js";
 import { isDropped, sinksOfResult } from "../values/sinks.js";
 import { givesPendingWork, isLeftAlone } from "./promises.js";
 import { Summary } from "./summary.js";

@@ -1,8 +1,7 @@
 // What an unknown function makes of a short-lived value: `withLogger(ctx)` adds to it, `detach(ctx)` ends the tie.
 import { wordsOf } from "../../model/text.js";
 import { type CallFact, spell } from "../../syntax/flow-facts.js";
-import type { FlowFile } from "./graph.js";
-import { type CallSite, type Graph, LINK, type Value } from "./graph.js";
+import { type CallSite, type FlowFile, type Graph, LINK, type Value } from "./graph.js";
 
 /** Lets the result of an unknown call hold the values that it derives from its first argument. */
 export function deriveThrough({ file, call }: CallSite, graph: Graph): void {

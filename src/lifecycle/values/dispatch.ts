@@ -1,8 +1,16 @@
 // The calls that no move shows: of a getter by a read, and of an override by its base class.
 import { append, remember } from "../../model/collections.js";
 import { CONSTRUCTOR, type PlaceId, type Use } from "../../syntax/flow-facts.js";
-import type { FlowFile } from "./graph.js";
-import { Cell, type FunctionValue, type GetterCall, isFunction, isObject, LINK, type ObjectValue } from "./graph.js";
+import {
+  Cell,
+  type FlowFile,
+  type FunctionValue,
+  type GetterCall,
+  isFunction,
+  isObject,
+  LINK,
+  type ObjectValue,
+} from "./graph.js";
 import type { Solver } from "./solver.js";
 
 /** The field in which an object keeps the getter of a property. */

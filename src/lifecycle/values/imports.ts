@@ -4,8 +4,7 @@ import type { ImportTarget, ModuleResolver } from "../../resolve/modules/modules
 import { EXPORTS, type ImportFact, type PlaceId } from "../../syntax/flow-facts.js";
 import { importedSymbol } from "../../syntax/outline/local-models.js";
 import { type Platform, platformOf } from "../frameworks/node.js";
-import type { FlowFile } from "./graph.js";
-import { Cell, LINK, type UnreadValue } from "./graph.js";
+import { Cell, type FlowFile, LINK, type UnreadValue } from "./graph.js";
 import type { Solver } from "./solver.js";
 
 export interface Links {

@@ -6,8 +6,16 @@ import { ELEMENT } from "../../syntax/flow-facts.js";
 import { stringOf } from "./constants.js";
 import { deriveThrough } from "./derived.js";
 import { Events } from "./events.js";
-import type { FlowFile } from "./graph.js";
-import { type CallSite, Cell, type Invocation, isFunction, LINK, type LibraryCall, type Value } from "./graph.js";
+import {
+  type CallSite,
+  Cell,
+  type FlowFile,
+  type Invocation,
+  isFunction,
+  LINK,
+  type LibraryCall,
+  type Value,
+} from "./graph.js";
 import { type Given, givenBy, type Solver } from "./solver.js";
 
 export class LibraryCalls {

@@ -6,8 +6,7 @@ import { analyseBySyntax, handleOf, refined, retentionOf, withHints } from "../.
 import type { Analysis } from "../../lifecycle/analysis.js";
 import { type Ending, OpenEndings, plainEndings, restingPlace } from "../../lifecycle/retention/endings.js";
 import { type Frame, stackOf } from "../../lifecycle/retention/late-runs.js";
-import type { FunctionValue, Step } from "../../lifecycle/values/graph.js";
-import { callerOf } from "../../lifecycle/values/graph.js";
+import { callerOf, type FunctionValue, type Step } from "../../lifecycle/values/graph.js";
 import { SightlineError } from "../../model/errors.js";
 import type { Retention } from "../../model/finding.js";
 import { type Result, resultWith } from "../../model/result.js";

@@ -47,8 +47,8 @@ async function outcomeOf(name, before, text) {
   const file = path.join(root, name);
   if (before !== undefined) writeFileSync(file, before);
   const ledger = new Ledger({ host: "replay", session: "one" });
-  const { stop, sequel } = await reviewEdit(engine, { ledger }, { path: name, text, replacements: [] });
-  const note = (await sequel?.())?.note;
+  const { stop, followUp } = await reviewEdit(engine, { ledger }, { path: name, text, replacements: [] });
+  const note = (await followUp?.())?.note;
   ledger.reset();
   rmSync(file, { force: true });
   return { kind: stop ? "block" : note ? "warn" : "pass", said: stop ?? note };

@@ -1,4 +1,4 @@
-// The way of every plan: permission, the syntax gate, the writer, and a look at what it introduced.
+// Applies a plan: checks permissions and syntax, writes it, and reports the problems that it introduced.
 import type { Call } from "../engine/call.js";
 import { hunksBetween } from "../guard/change.js";
 import { syntaxNote } from "../guard/syntax/message.js";
@@ -17,17 +17,17 @@ import { entryFor, writePlan } from "./writer/writer.js";
 
 export interface ApplyOptions {
   dryRun?: boolean;
-  /** Writes despite a syntax error that is only likely, and despite type errors where `keepsMeaning` is set. */
+  /** Writes despite a syntax error that is only likely, and despite type errors where `preservesBehaviour` is set. */
   force?: boolean;
   semantic?: Semantic;
-  /** The change must leave the program as it was, so a new type error refuses it. */
-  keepsMeaning?: boolean;
+  /** The change must not alter behaviour, so it is refused if it introduces a type error. */
+  preservesBehaviour?: boolean;
 }
 
 export interface ChangeResult extends Result {
   applied: boolean;
   changes: FileDiff[];
-  /** The units that were edited or are new, as they are called now. */
+  /** The edited and new units, with their handles after the change. */
   handles: { path: string; handle: string; line: number }[];
   /** Only those that the change introduced. */
   findings: Finding[];
@@ -70,11 +70,11 @@ async function syntaxGate(call: Call, { before, after }: PlannedFile, { force }:
   const { confidence } = verdict;
   const errors = syntaxNote(change, verdict);
   if (mode === "warn" || confidence === "doubtful" || (force && confidence === "likely")) return [errors];
-  const remedy = confidence === "likely" ? "Correct the text or, if it is valid, give force." : "Correct the text.";
+  const remedy = confidence === "likely" ? "Correct the text or, if it is valid, set force." : "Correct the text.";
   throw refusal("Nothing was written, since the code would not parse", `${remedy} With this change, ${errors}`);
 }
 
-/** The subjects that are still there, and the outermost units that are new. */
+/** The plan's subjects that still exist, and the outermost new units. */
 async function handlesIn(call: Call, { subjects = [] }: Plan, { before, after }: PlannedFile, path: string) {
   const [old, now] = await Promise.all([before && syntaxOutline(call, before), syntaxOutline(call, after)]);
   const known = new Set(old?.units.map(({ handle }) => handle));
@@ -92,7 +92,7 @@ async function writeAndCheck(call: Call, plan: Plan, options: ApplyOptions, note
   const { fence } = workspace;
   const { files, moves = [] } = plan;
   const { semantic = "wait" } = options;
-  // A slow server must leave time for the write, and for the second look.
+  // Give the first check half of the time, leaving the rest for the write and the second check.
   const signal = AbortSignal.any([call.signal, timeoutSignal(workspace.settings.limits.callMs / 2)]);
   const moved = moves.flatMap(({ from }) => entriesUnder(from.absolute)).map((each) => fence.display(each));
   const changed = [
@@ -110,16 +110,17 @@ async function writeAndCheck(call: Call, plan: Plan, options: ApplyOptions, note
     );
   };
 
-  const isSeenWhole = moves.length === 0 && files.every(({ before }) => before && checked.paths.includes(before.path));
+  const coversAllChanges =
+    moves.length === 0 && files.every(({ before }) => before && checked.paths.includes(before.path));
   let findings: Finding[] | undefined;
-  if (options.keepsMeaning && isSeenWhole) {
+  if (options.preservesBehaviour && coversAllChanges) {
     const snapshot = workspace.snapshot();
     for (const { after } of files) snapshot.overlay(after.path, after.text);
     findings = compared(await survey({ ...call, snapshot }, checked.paths, semantic));
     const errors = findings.filter(({ source }) => source === "lsp");
     if (errors[0] && !options.force) {
       const problem = `It would introduce type errors at ${listPlaces(errors)}: ${errors[0].message.replace(/\.$/, "")}`;
-      throw refusal(problem, "Nothing was written. Remove the cause, or give force.");
+      throw refusal(problem, "Nothing was written. Remove the cause, or set force.");
     }
   }
   notes.push(...(await writePlan(fence, plan, call.cancelled)));
@@ -127,7 +128,7 @@ async function writeAndCheck(call: Call, plan: Plan, options: ApplyOptions, note
     const paths = checked.paths.map((path) => afterMoves(moves, fence.place(path).absolute));
     return findings ?? compared(await survey({ ...call, snapshot: workspace.snapshot() }, paths, semantic));
   } catch (error) {
-    // The change is written, and an error would tell the caller that it is not.
+    // The change is already written, and throwing would suggest that it is not.
     notes.push(`the change was not checked: ${messageOf(error)}`);
     return [];
   }

@@ -1,4 +1,4 @@
-// One of a language server's code actions, as a plan.
+// Turns a language server's code action into a plan.
 import type { Call } from "../engine/call.js";
 import type { Range } from "../lsp/types.js";
 import { SightlineError } from "../model/errors.js";
@@ -8,7 +8,7 @@ import { planOfProposal } from "./proposal.js";
 
 const LISTED = 20;
 
-/** `title` may be a part of one title, in any letter case. */
+/** `title` may be a case-insensitive substring, if it matches only one title. */
 export async function planCodeAction(call: Call, file: SourceFile, range: Range, title: string): Promise<Plan> {
   const { engine, snapshot, signal } = call;
   call.progress({ message: "asking the language server" });
@@ -23,7 +23,7 @@ export async function planCodeAction(call: Call, file: SourceFile, range: Range,
   if (!action) {
     const titles = [...new Set((alike.length > 0 ? alike : actions).map((each) => JSON.stringify(each.title)))];
     const remedy = titles.length > 0 ? `Give one of ${titles.slice(0, LISTED).join(", ")}.` : "None is offered there.";
-    throw refusal(`No one action at ${file.path}:${range.start.line} is titled "${title}"`, remedy);
+    throw refusal(`No single action at ${file.path}:${range.start.line} is titled "${title}"`, remedy);
   }
   const change = action.change ? ({ ok: true, value: action.change } as const) : await action.run?.();
   if (!change) {

@@ -10,8 +10,8 @@ import { withIndex } from "../outline/indexed.js";
 import { syntaxOutline } from "../outline/outline-of.js";
 import type { SourceFile } from "../workspace/source-file.js";
 
-/** Within the files that a server keeps open by default, so that it sees all of a proposed change at once. */
-const MOST_FILES = 60;
+/** Below the default of `limits.serverDocuments`, so that the server has the whole proposed change open at once. */
+const MAX_FILES = 60;
 
 /** What was found in each file, by source and absolute path. A file that could not be checked has no entry. */
 export interface Survey {
@@ -38,9 +38,9 @@ export async function filesToCheck(
     return { direct, all: graph.ringsAround("", direct).flat(), gaps: index.view.behind > 0 ? index.view.gaps : [] };
   });
   const { direct = [], all = [], gaps } = importers.ok ? importers.value : { gaps: [importers.reason] };
-  const unchecked = new Set([...changed, ...direct]).size - MOST_FILES;
+  const unchecked = new Set([...changed, ...direct]).size - MAX_FILES;
   return {
-    paths: [...new Set([...changed, ...all])].slice(0, MOST_FILES),
+    paths: [...new Set([...changed, ...all])].slice(0, MAX_FILES),
     notes: [
       ...gaps.map((gap) => `some importers were not checked: ${gap}`),
       ...(unchecked > 0 ? [`${count(unchecked, "further file")} that this may affect went unchecked`] : []),
@@ -90,20 +90,23 @@ async function addWarnings(call: Call, files: SourceFile[], { found, notes }: Su
   }
 }
 
-/** `origin` gives the absolute path that a file had before the change, or nothing for a new file. */
+/** The findings that are new in `after`. `origin` maps a file to its earlier path, or to undefined if it is new. */
 export function introduced(before: Survey, after: Survey, origin: (absolute: string) => string | undefined): Finding[] {
-  const [come, gone]: [Finding[], Finding[]] = [[], []];
+  const [appeared, disappeared]: [Finding[], Finding[]] = [[], []];
   for (const [key, findings] of after.found) {
     const [, source, absolute = ""] = /^(\w+) (.*)$/s.exec(key) ?? [];
     const earlier = origin(absolute);
     const known = earlier === undefined ? [] : before.found.get(`${source} ${earlier}`);
     if (!known) continue;
     const byLine = ({ rule, context }: Finding) => `${rule} ${context}`;
-    come.push(...without(findings, known, byLine));
-    gone.push(...without(known, findings, byLine));
+    appeared.push(...without(findings, known, byLine));
+    disappeared.push(...without(known, findings, byLine));
   }
-  // An old finding on a line that was edited, or moved to another file, is no news. Nor is one that names a renamed thing.
+  // A finding is not new if only its line changed (same message) or only its message did (same line, as after a
+  // rename).
   const byMessage = ({ rule, message }: Finding) => `${rule} ${message}`;
   const byPlace = ({ rule, path, line }: Finding) => `${rule} ${path}:${line}`;
-  return without(without(come, gone, byMessage), without(gone, come, byMessage), byPlace).sort(bySeverity);
+  return without(without(appeared, disappeared, byMessage), without(disappeared, appeared, byMessage), byPlace).sort(
+    bySeverity,
+  );
 }

@@ -1,4 +1,4 @@
-// Spans of syntax nodes that a file's facts do not hold.
+// Finds syntax nodes by type, for what a file's facts do not record.
 import type { Call } from "../engine/call.js";
 import { groupBy } from "../model/collections.js";
 import { holds, type Span } from "../model/lines.js";
@@ -6,7 +6,7 @@ import type { NameUse } from "../references/text-matches.js";
 import type { SourceFile } from "../workspace/source-file.js";
 import { refusal } from "./plan.js";
 
-/** Grammars agree on these words in the node types of their string literals. */
+/** The node types that grammars use for string literals. */
 const LITERAL = /(^|_)(string|str|heredoc|nowdoc)(_lit|_literal|_body|_expression)?$|^(text_block|block_scalar)$/;
 
 /** The nodes whose type matches, in source order. */

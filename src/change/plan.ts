@@ -11,16 +11,16 @@ export interface Splice extends Span {
 }
 
 export interface PlannedFile {
-  /** As the call's snapshot has it. Absent for a new file. */
+  /** As in the call's snapshot. Absent for a new file. */
   before?: SourceFile;
-  /** Under the path that it has before any move. */
+  /** Has the path from before any move. */
   after: SourceFile;
   edits: number;
-  /** For a new file: the absolute path of one whose encoding and line ends it takes. */
+  /** For a new file: the absolute path of the file whose encoding and line endings it copies. */
   savedLike?: string;
 }
 
-/** Of a file or a folder. */
+/** The move of a file or a folder. */
 export interface PlannedMove {
   from: Location;
   to: Location;
@@ -32,14 +32,14 @@ export interface Plan {
   title: string;
   files: PlannedFile[];
   moves?: PlannedMove[];
-  /** The units that it is about, whose handles the answer repeats. */
+  /** The edited units, whose handles the result lists. */
   subjects?: { path: string; handle: string }[];
   notes?: string[];
 }
 
 export const refusal = (problem: string, remedy: string) => new SightlineError("refused", problem, remedy);
 
-/** Applies splices that are all given in offsets of the original text. Those at one offset keep their order. */
+/** Applies splices, all given as offsets into the original text. Those at the same offset keep their order. */
 export function spliced({ path, text, lines }: SourceFile, splices: readonly Splice[]): string {
   let [result, done] = ["", 0];
   for (const { start, end, text: inserted } of splices.toSorted((a, b) => a.start - b.start || a.end - b.end)) {

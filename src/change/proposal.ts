@@ -1,16 +1,16 @@
-// From the edits that a language server proposes to a plan.
+// Turns the edits that a language server proposes into a plan.
 import type { Call } from "../engine/call.js";
 import type { ProposedChange } from "../lsp/types.js";
 import { groupBy, uniqueBy } from "../model/collections.js";
 import { SourceFile } from "../workspace/source-file.js";
 import { afterMoves, editedFile, newFile, type Plan, refusal, reversed, spliced } from "./plan.js";
-import { isTaken } from "./writer/permission.js";
+import { pathExists } from "./writer/permission.js";
 
-/** Throws for a path that the fence refuses. */
+/** Throws for a path that is denied or outside the roots. */
 export function planOfProposal(call: Call, title: string, { edits, fileOperations }: ProposedChange): Plan {
   const { fence } = call.engine.workspace;
   const placed = (absolute: string) => {
-    if (/^[a-z][\w+.-]+:/i.test(absolute)) throw refusal(`The server would edit ${absolute}`, "That is no file.");
+    if (/^[a-z][\w+.-]+:/i.test(absolute)) throw refusal(`The server would edit ${absolute}`, "That is not a file.");
     return fence.place(absolute);
   };
   const deleted = fileOperations.find(({ type }) => type === "delete");
@@ -24,7 +24,7 @@ export function planOfProposal(call: Call, title: string, { edits, fileOperation
   );
   const files = [...new Set([...byFile.keys(), ...created])].sort().map((absolute) => {
     const location = placed(absolute);
-    const isNew = !isTaken(location.absolute);
+    const isNew = !pathExists(location.absolute);
     const file = isNew ? new SourceFile(location.path, location.absolute, "") : call.snapshot.read(absolute);
     const splices = (byFile.get(absolute) ?? []).map(({ start, end, text }) => ({
       start: file.lines.offsetAt(start),

@@ -1,4 +1,4 @@
-// An ast-grep pattern and its replacement, as a plan.
+// Turns an ast-grep pattern and its replacement into a plan.
 import { type Call, surroundingsOf } from "../engine/call.js";
 import { append } from "../model/collections.js";
 import { SightlineError } from "../model/errors.js";
@@ -30,9 +30,13 @@ export async function planRewrite(
 ): Promise<Plan> {
   const bound = new Set(pattern.match(METAVARIABLE));
   const unbound = replacement.match(METAVARIABLE)?.find((name) => !bound.has(name) || /^\$+_/.test(name));
-  // ast-grep would put nothing in its place.
+  // ast-grep would silently replace it with nothing.
   if (unbound)
-    throw new SightlineError("bad-argument", `The pattern does not capture ${unbound}`, "Spell it alike in both.");
+    throw new SightlineError(
+      "bad-argument",
+      `The pattern does not capture ${unbound}`,
+      "Use the same name in the pattern and the replacement.",
+    );
   const notes: string[] = [];
   const byFile = new Map<SourceFile, Splice[]>();
   for (const group of groups) {
@@ -59,7 +63,7 @@ export async function planRewrite(
   return { title: `rewrite ${clip(oneLine(pattern), 60)}`, files, notes };
 }
 
-/** Matches the snapshot's text, since the offsets of the file on disk depend on how it was saved. */
+/** Runs on the snapshot's text, since offsets on disk depend on the file's encoding and line endings. */
 async function replacementsIn(
   call: Call,
   file: SourceFile,

@@ -1,4 +1,4 @@
-// The uses of definitions, as the index knows them.
+// Finds the uses of definitions in the index.
 import type { Call } from "../engine/call.js";
 import { type Indexed, withIndex } from "../outline/indexed.js";
 import type { Located } from "../outline/lookup/in-workspace.js";
@@ -8,7 +8,7 @@ import { refusal } from "./plan.js";
 
 const LISTED = 10;
 
-/** Asks an index that has read every file. A change that rests on half of them would break the other half. */
+/** Waits for a complete index: a change based on some of the uses would break the others. */
 export async function withWholeIndex<T>(call: Call, ask: (index: Indexed) => T | Promise<T>): Promise<T> {
   const answer = await withIndex(call, { patience: "build" }, async (index) => ({
     isBehind: index.view.behind > 0,
@@ -20,7 +20,7 @@ export async function withWholeIndex<T>(call: Call, ask: (index: Indexed) => T |
   throw refusal(`The uses are not known: ${reason}`, "Try again once `sightline index build` has run.");
 }
 
-/** The uses of some definitions of one name. Undefined where the index does not know one of them. */
+/** The uses of some definitions of one name. Undefined if the index lacks one of them. */
 export function usesOf(call: Call, definitions: readonly Located[]): Promise<Edge[] | undefined> {
   return withWholeIndex(call, (index) => {
     const targets = definitions.flatMap(({ outline, unit }) => index.targetOf(outline.file.path, unit.handle) ?? []);

@@ -1,4 +1,4 @@
-// One call's questions to the language servers: where a name is defined, and how each link of a chain stands.
+// Asks language servers, for one call, where names are defined and whether each hop of a retention chain is right.
 import type { Call } from "../engine/call.js";
 import { timelyFacts } from "../engine/timely-facts.js";
 import type { Claim, Link, Spot } from "../lifecycle/retention/chain.js";
@@ -14,8 +14,8 @@ import { type Definition, defines, verdictOn } from "./verdict.js";
 
 type Verdict = Pick<Hop, "state" | "reason">;
 
-/** Requests that wait for one server hold up each other, and whoever asks next. */
-const MOST_HOPS_ASKED = 500;
+/** Limits the queue of requests, which also delays later calls to the same server. */
+const MAX_HOPS_CHECKED = 500;
 
 const CONFIRMED: Verdict = { state: "confirmed" };
 const UNTYPED_GLOBAL: Verdict = {
@@ -24,7 +24,7 @@ const UNTYPED_GLOBAL: Verdict = {
 };
 const unchecked = (reason: string): Verdict => ({ state: "unchecked", reason });
 
-/** It asks each question once. */
+/** Caches sessions and verdicts, so each question is asked once. */
 export class Confirmer {
   /** The servers that answered. */
   readonly servers = new Set<string>();
@@ -39,7 +39,7 @@ export class Confirmer {
     readonly semantic: Semantic,
   ) {}
 
-  /** `start` lets a cold server warm up for a later call. */
+  /** With `start`, a server that is not running is started in the background for later calls. */
   session(file: SourceFile, start: boolean): Promise<Outcome<ServerSession>> {
     const { semantic, call } = this;
     if (semantic === "off") return Promise.resolve({ ok: false, reason: "no language server was asked" });
@@ -53,7 +53,7 @@ export class Confirmer {
   }
 
   hops(links: readonly Link[]): Promise<Hop[]> {
-    // A callback that is handed straight to its scheduler is plain to see, and not worth starting a server for.
+    // A callback passed directly to its scheduler is obvious from syntax, and not worth starting a server for.
     const start = links.length > 1;
     return Promise.all(
       links.map(async (link) => {
@@ -87,7 +87,7 @@ export class Confirmer {
     if (!session.ok) return unchecked(session.reason);
     const { claim } = link;
     if (!claim) return unchecked("a language server cannot be asked about this step");
-    if (++this.hopsAsked > MOST_HOPS_ASKED) return unchecked(`a call asks about ${MOST_HOPS_ASKED} hops at most`);
+    if (++this.hopsAsked > MAX_HOPS_CHECKED) return unchecked(`a call asks about ${MAX_HOPS_CHECKED} hops at most`);
     if (claim.kind === "same") {
       const verdict = await isAmongReferences(session.value, link, claim.as);
       return verdict.ok ? verdict.value : this.unanswered(verdict.reason);
@@ -105,7 +105,10 @@ export class Confirmer {
   }
 }
 
-/** Without the platform's types a global has no definition, but the server still tells whose callback a function is. */
+/**
+ * Without the platform's types, a global such as `setTimeout` has no definition. The server's outline still names the
+ * function "setTimeout() callback", which confirms the hop.
+ */
 async function isCallbackOfGlobal(session: ServerSession, { file, at }: Spot, callback?: FunctionValue) {
   const call = file.flow.calls.find(({ nameAt }) => nameAt === at);
   const callee = call && file.place(call.callee);
@@ -134,7 +137,7 @@ function judgeCallee(claim: Exclude<Claim, { kind: "same" }>, found: readonly De
       claim.kind === "calls" ? own !== undefined && defines(each, claim.target.file.path, own) : !each.file,
     isAnother: ({ unit }) => claim.isRefutable && unit?.fn !== undefined,
   });
-  if (state === "unchecked") return unchecked("the server leads to a declaration, not to the function");
+  if (state === "unchecked") return unchecked("the server resolves it to a declaration, not to the function");
   const { file, unit } = found[0] ?? {};
   return state === "confirmed"
     ? CONFIRMED

@@ -1,4 +1,4 @@
-// A language server confirms the index's edges, refutes them, and adds its own.
+// Checks the index's edges with a language server, which confirms or refutes them and adds those that are missing.
 
 import type { ServerSession } from "../lsp/session.js";
 import type { ServerLocation } from "../lsp/types.js";
@@ -12,16 +12,18 @@ import type { SourceFile } from "../workspace/source-file.js";
 import type { Confirmer } from "./confirmer.js";
 import { coveredBy, type Definition, defines, verdictOn } from "./verdict.js";
 
-/** Each costs a request. */
-const MOST_QUESTIONS = 300;
-/** These say that a call may reach the target, which a server does not deny by naming the declaration. */
+/** The most definition requests for one call. */
+const MAX_REQUESTS = 300;
+/**
+ * These edges say that a call may dispatch to the target. A server returns the static declaration, which refutes none.
+ */
 const BY_DISPATCH: readonly Edge["basis"][] = ["override", "interface", "assignment"];
 
 const confirmed = (edge: Edge): Edge => ({ ...edge, confidence: "confirmed" });
 
 export class EdgeJudge {
   readonly refuted: Edge[] = [];
-  /** How many spots were left unasked because of their number. */
+  /** How many call sites went unchecked because of `MAX_REQUESTS`. */
   unasked = 0;
   private asked = 0;
 
@@ -30,7 +32,7 @@ export class EdgeJudge {
     private readonly confirmer: Confirmer,
   ) {}
 
-  /** The uses of some definitions, with what the server makes of them. */
+  /** Checks incoming edges against the server's references to the targets. */
   async uses(targets: readonly Target[], edges: Edge[]): Promise<Edge[]> {
     const target = targets.find((each) => this.files.unitOf(each)?.category === "symbol");
     const home = target && this.fileOf(target.path);
@@ -62,7 +64,7 @@ export class EdgeJudge {
     return uniqueBy([...judged.flat(), ...added], keyOfSpot).sort(inSourceOrder);
   }
 
-  /** What some units of one file refer to, with where the server says that each of their calls leads. */
+  /** Checks the outgoing edges of some units of one file, by asking for the definition of each call. */
   async calls(targets: readonly Target[], edges: Edge[]): Promise<Edge[]> {
     const file = this.files.at(targets[0]?.path ?? "");
     const source = file && this.fileOf(file.path);
@@ -102,7 +104,7 @@ export class EdgeJudge {
     });
   }
 
-  /** A constructor defines its class too. */
+  /** A constructor and its class count as the same target. */
   private isTarget(definition: Definition, target: Target): boolean {
     const { file, facts, unit } = definition;
     const own = this.files.unitOf(target);
@@ -114,7 +116,7 @@ export class EdgeJudge {
   private async definitionsAt(session: ServerSession, spot: Spot): Promise<Definition[]> {
     const file = this.fileOf(spot.path);
     if (!file || !session.languageOf(file.absolute)) return [];
-    if (this.asked++ >= MOST_QUESTIONS) {
+    if (this.asked++ >= MAX_REQUESTS) {
       this.unasked++;
       return [];
     }
@@ -123,7 +125,7 @@ export class EdgeJudge {
     return found.ok ? found.value : [];
   }
 
-  /** Nothing for a declaration, or for a mention in a comment. */
+  /** Undefined for a declaration or a comment, where the index has no site. */
   private edgeFrom({ absolute, start, end }: ServerLocation, target: Target): Edge | undefined {
     const file = this.files.at(this.confirmer.call.engine.workspace.fence.display(absolute));
     const site = file?.sites.findLast(
@@ -143,7 +145,10 @@ export class EdgeJudge {
   }
 }
 
-/** A library's or another function's definition. For a mere guess, a member of any other type is enough. */
+/**
+ * Whether a definition rules an edge out: it is a library's or another function's. For a guessed edge, a member of any
+ * other type does too.
+ */
 function isAnother({ file, facts, unit, offset }: Definition, edge: Edge): boolean {
   if (!file || unit?.fn !== undefined) return true;
   return !isFirm(edge) && (facts?.units ?? []).some((each) => each.role === "type" && holds(each, offset));

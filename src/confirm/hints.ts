@@ -1,4 +1,4 @@
-// The callees that the lifecycle analysis could not find, where a callback or a short-lived value goes in.
+// Finds callees that the lifecycle analysis could not resolve, at calls that take a callback or a short-lived value.
 import type { Hint, Program } from "../lifecycle/program.js";
 import { type CallSite, isFunction } from "../lifecycle/values/graph.js";
 import { isFirm } from "../resolve/edge.js";
@@ -6,21 +6,21 @@ import type { Edges } from "../resolve/edges.js";
 import type { FunctionId } from "../syntax/flow-facts.js";
 import type { Confirmer } from "./confirmer.js";
 
-const MOST_QUESTIONS = 60;
+const MAX_REQUESTS = 60;
 
 function hint({ file, call }: CallSite, path: string | undefined, fn: FunctionId | undefined): Hint[] {
   if (path === undefined || fn === undefined) return [];
   return [{ path: file.path, call: file.flow.calls.indexOf(call), target: { path, fn } }];
 }
 
-/** Only a warm server is asked. */
+/** Asks only a server that is already running. */
 export async function hintsFromServer(program: Program, confirmer: Confirmer): Promise<Hint[]> {
   const [first] = program.subjects;
   if (!first || !(await confirmer.session(first.source, false)).ok) return [];
   const hints = program
     .openCalls()
     .filter(({ file, call }) => file.place(call.callee).base !== undefined)
-    .slice(0, MOST_QUESTIONS)
+    .slice(0, MAX_REQUESTS)
     .map(async (site) => {
       const { source } = site.file;
       const session = await confirmer.session(source, false);
@@ -30,7 +30,7 @@ export async function hintsFromServer(program: Program, confirmer: Confirmer): P
   return (await Promise.all(hints)).flat();
 }
 
-/** The index knows the overrides and implementations in files that nothing here imports. */
+/** The index also knows overrides and implementations in files that the analysed ones do not import. */
 export function hintsFromIndex(program: Program, edges: Edges): Hint[] {
   const { files } = edges.resolver;
   const methodCalls = program.subjects.flatMap((file) =>

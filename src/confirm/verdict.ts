@@ -1,4 +1,5 @@
-// What a language server's answer says of a claim. Only a positive, different answer refutes one.
+// Compares a server's definitions with what syntax claims. Only a different definition refutes; an empty answer does
+// not.
 import type { ServerLocation } from "../lsp/types.js";
 import { groupBy } from "../model/collections.js";
 import type { Hop } from "../model/finding.js";
@@ -11,13 +12,13 @@ export interface Definition {
   file?: SourceFile;
   facts?: FileFacts;
   offset: number;
-  /** The unit whose name it is. */
+  /** The unit whose name is at `offset`. */
   unit?: Unit;
 }
 
 interface Expectation {
   isClaimed(definition: Definition): boolean;
-  /** It is surely something else, and no declaration that may stand for what is claimed. */
+  /** It is certainly something else, rather than a declaration of what is claimed. */
   isAnother(definition: Definition): boolean;
 }
 
@@ -26,12 +27,12 @@ export function verdictOn(found: readonly Definition[], { isClaimed, isAnother }
   return found.length > 0 && found.every(isAnother) ? "refuted" : "unchecked";
 }
 
-/** An overload's signature defines its implementation too. */
+/** Whether the definition is that of `own`. An overload's signature counts as its implementation. */
 export function defines({ file, unit }: Definition, path: string, own: Pick<Unit, "name" | "parent" | "owner">) {
   return file?.path === path && unit?.name === own.name && unit.parent === own.parent && unit.owner === own.owner;
 }
 
-/** How a chain stands as a whole. */
+/** The state of a whole chain, as results show it. */
 export function stateOf(hops: readonly Hop[]): string {
   const confirmed = hops.filter(({ state }) => state === "confirmed").length;
   if (hops.some(({ state }) => state === "refuted")) return "refuted";
@@ -41,13 +42,13 @@ export function stateOf(hops: readonly Hop[]): string {
 
 export const isRefuted = (hops: readonly Hop[]): boolean => stateOf(hops) === "refuted";
 
-/** A test for whether one of the locations holds a place. */
+/** Returns a test for whether any of the locations covers a position. */
 export function coveredBy(locations: readonly ServerLocation[]): (absolute: string, position: Position) => boolean {
   const byFile = groupBy(locations, ({ absolute }) => absolute);
   return (absolute, position) => (byFile.get(absolute) ?? []).some((location) => touches(location, position));
 }
 
-/** A server may leave a sigil or a qualifier in or out, so touching is enough. */
+/** Servers differ on whether a range includes a sigil or qualifier, so an adjacent position counts. */
 function touches({ start, end }: ServerLocation, { line, column }: Position): boolean {
   const startsBy = start.line < line || (start.line === line && start.column <= column + 1);
   const endsFrom = end.line > line || (end.line === line && end.column >= column);

@@ -4,7 +4,7 @@ import type { SourceFile } from "../workspace/source-file.js";
 /** Past this many differing lines, a change counts as one rewrite. */
 const LONGEST_DIFF = 1000;
 
-/** Lines `first` to `last`. Where there are none, `last` is the line before the place and `first` the one after. */
+/** Lines `first` to `last`. In an empty span, `last` is the line before it and `first` the line after. */
 export interface LineSpan {
   first: number;
   last: number;

@@ -11,9 +11,9 @@ import type { SourceFile } from "../workspace/source-file.js";
 import type { Change } from "./change.js";
 import { shortHash } from "./ledger/ledger.js";
 
-const MOST_USERS = 12;
+const MAX_IMPORTERS = 12;
 
-/** The snapshots of the two calls pin the text before and after. `told` is what the ledger holds on the file. */
+/** `earlier` and `later` see the text before and after the change. `told` has the file's topics from the ledger. */
 export async function newHazards(earlier: Call, later: Call, change: Change, told: ReadonlySet<string>) {
   const { before, after } = change;
   if (!later.engine.languages.of(after)) return undefined;
@@ -21,16 +21,16 @@ export async function newHazards(earlier: Call, later: Call, change: Change, tol
   const now = await warningsIn(later, [after, ...users]);
   if (now.length === 0) return undefined;
   const topicOf = ({ hash }: SourceFile) => `warnings:${hash}:${shortHash(now.map(byText).join())}`;
-  // If the last edit left the same warnings, the text before this one needs no analysis.
+  // If the previous edit left the same warnings, skip analysing the old text.
   if (before && told.has(topicOf(before))) return { text: "", topics: [topicOf(after)] };
   const known = before ? await warningsIn(earlier, [before, ...users]) : [];
-  // A warning is the same one if its line or its callback is, so moving or renaming either is no news.
-  const [come, gone] = [without(now, known, byText), without(known, now, byText)];
-  const fresh = without(come, gone, byCallback);
+  // Match warnings by line text or by callback, so that moving or renaming code does not make one look new.
+  const [appeared, disappeared] = [without(now, known, byText), without(known, now, byText)];
+  const fresh = without(appeared, disappeared, byCallback);
   return { text: describe(later, fresh), topics: [topicOf(after)] };
 }
 
-/** Two or three lines on the first of them. */
+/** Describes the first finding in two or three lines, and counts the rest. */
 function describe(call: Call, [first, ...more]: readonly Finding[]): string {
   if (!first) return "";
   const { path, line, rule, message, subject, hops = [] } = first;
@@ -44,7 +44,7 @@ function describe(call: Call, [first, ...more]: readonly Finding[]): string {
   ].join("\n");
 }
 
-/** Whether the added lines name a scheduler. Only then can a callback from another file come to run late here. */
+/** Whether the added lines mention a scheduler. Only then can the edit delay a callback from another file. */
 function defersWork({ engine }: Call, { after, hunks }: Change): boolean {
   const added = hunks.map(({ added }) => after.lines.slice(added.first, added.last)).join("\n");
   const words = new Set(added.match(/\w+/g));
@@ -52,12 +52,12 @@ function defersWork({ engine }: Call, { after, hunks }: Change): boolean {
   return symbols.some(([name, { effect }]) => isLate(effect) && words.has(name.replace(/.*\W/, "")));
 }
 
-/** The nearest of the files that import one, directly or through another. */
+/** The nearest files that import this one, directly or indirectly. */
 async function usersOf(call: Call, { path }: SourceFile): Promise<SourceFile[]> {
   const rings = await withIndex(call, { patience: "glance" }, async (index) =>
     (await index.importGraph()).ringsAround(path),
   );
-  return (rings.ok ? rings.value.flat() : []).slice(0, MOST_USERS).flatMap((user) => {
+  return (rings.ok ? rings.value.flat() : []).slice(0, MAX_IMPORTERS).flatMap((user) => {
     const file = call.snapshot.tryRead(user);
     return file.ok ? [file.value] : [];
   });

@@ -1,4 +1,4 @@
-// The one way in for every host: what is to happen to a write or an edit.
+// The entry point for every host: decides whether a write or an edit may go ahead.
 
 import { once } from "node:events";
 import { type CallOptions, withCall } from "../engine/call.js";
@@ -9,8 +9,8 @@ import type { Snapshot } from "../workspace/snapshot.js";
 import type { SourceFile } from "../workspace/source-file.js";
 import { type Change, hunksBetween, type Replacement } from "./change.js";
 import type { HostRead } from "./edit/concern.js";
-import { bodyNote, editGate, lifecycleNote, needsNewFacts, type Review, type Say, syntaxGate } from "./gates.js";
-import type { Ledger, Sequel } from "./ledger/ledger.js";
+import { bodyNote, editGate, type GateResult, lifecycleNote, needsNewFacts, type Review, syntaxGate } from "./gates.js";
+import type { FollowUp, Ledger } from "./ledger/ledger.js";
 import type { LedgerEntry } from "./ledger/records.js";
 
 export interface Proposal {
@@ -18,7 +18,7 @@ export interface Proposal {
   /** The whole file as the host would write it. */
   text: string;
   replacements: readonly Replacement[];
-  /** By absolute path, the files as edits that were let through but have yet to run will leave them. */
+  /** By absolute path, the text of files with edits that were approved but have not run yet. */
   pending?: ReadonlyMap<string, string>;
 }
 
@@ -32,49 +32,53 @@ export interface Passed {
   stop?: undefined;
   /** The lines that it writes, for the ledger. */
   written: LedgerEntry[];
-  /** Works out the note for its result. That takes longer than the verdict, and may wait until the edit has run. */
-  sequel(): Promise<Sequel>;
+  /** Computes the note for the edit's result. This is slower than the verdict, and can run after the edit. */
+  followUp(): Promise<FollowUp>;
 }
 
 export type Verdict = Passed | { stop: string };
 
 type Gate = "syntax" | "edit" | "lifecycle";
-type Gates = Partial<Record<Gate, (review: Review) => Promise<Say | undefined>>>;
-type Heard = Say & { gate: string };
+type Gates = Partial<Record<Gate, (review: Review) => Promise<GateResult | undefined>>>;
+type NamedGateResult = GateResult & { gate: string };
 
 export async function reviewEdit(engine: Engine, host: Host, proposal: Proposal): Promise<Verdict> {
   const [earlier, later] = [engine.workspace.snapshot(), engine.workspace.snapshot()];
   const change = changeOf(engine, earlier, later, proposal);
-  if (!change) return { written: [], sequel: async () => ({ entries: [] }) };
-  const consult = (gates: Gates): Promise<Heard[]> =>
+  if (!change) return { written: [], followUp: async () => ({ entries: [] }) };
+  const consult = (gates: Gates): Promise<NamedGateResult[]> =>
     withCall(engine, host, (unbounded) => {
       const signal = AbortSignal.any([unbounded.signal, timeoutSignal(engine.workspace.settings.limits.gateMs)]);
       const call = { ...unbounded, signal, snapshot: earlier };
-      return hear(
+      return runGates(
         { call, later: { ...call, snapshot: later }, change, ledger: host.ledger, hostRead: host.read },
         gates,
       );
     });
 
   const verdict = consult({ syntax: syntaxGate, edit: editGate });
-  // A second parser starts on the new text at once. To await the verdict would slow every edit, and few are stopped.
+  // Parse the new text in parallel. Few edits are stopped, so waiting for the verdict first would waste time.
   if (engine.syntax.pool.size > 1 && needsNewFacts(engine))
     void Promise.allSettled([engine.syntax.factsOf(change.after)]);
-  const heard = await verdict;
-  const isStop = ({ force }: Say) => force !== "note";
-  // Both gates pause together, or the call that one promised to let pass would be stopped by the other.
-  host.ledger.add(change.after.absolute, heard.filter(isStop).flatMap(topicsOf));
-  // A pause that cannot be recorded would come again and again.
+  const gateResults = await verdict;
+  const isStop = ({ action }: GateResult) => action !== "note";
+  // Record both gates' pauses together, or the retry that one allows would be stopped by the other.
+  host.ledger.add(change.after.absolute, gateResults.filter(isStop).flatMap(topicsOf));
+  // A pause that cannot be recorded would repeat forever, so let the edit through.
   const { failure } = host.ledger;
-  const says = heard.map((say) => (failure && say.force === "pause" ? unjudged(say.gate, failure) : say));
-  if (says.some(isStop)) return { stop: textOf(says.filter(isStop)) };
+  const results = gateResults.map((result) =>
+    failure && result.action === "pause" ? unchecked(result.gate, failure) : result,
+  );
+  if (results.some(isStop)) return { stop: textOf(results.filter(isStop)) };
   return {
     written: linesWritten(change),
-    async sequel() {
-      // One mostly waits for the index while the other computes.
+    async followUp() {
+      // Run both at once: one mostly waits for the index while the other computes.
       const added = await Promise.all([consult({ lifecycle: lifecycleNote }), consult({ edit: bodyNote })]);
-      const notes = [...says, ...added.flat()];
-      const faults = engine.workspace.settingsProblems.map((problem) => `The gates passed over a fault in ${problem}.`);
+      const notes = [...results, ...added.flat()];
+      const faults = engine.workspace.settingsProblems.map(
+        (problem) => `The gates ignored an invalid setting in ${problem}.`,
+      );
       return {
         entries: notes.flatMap(topicsOf),
         note: [textOf(notes), ...faults].filter(Boolean).join("\n") || undefined,
@@ -102,38 +106,38 @@ function changeOf(engine: Engine, earlier: Snapshot, later: Snapshot, proposal: 
   return { before, after, hunks: before ? hunksBetween(before.text, after.text) : [], replacements };
 }
 
-/** Asks each gate in turn. One that fails or outlasts the deadline says so. */
-async function hear(review: Review, gates: Gates): Promise<Heard[]> {
+/** Runs each gate in turn. One that fails or times out adds a note instead. */
+async function runGates(review: Review, gates: Gates): Promise<NamedGateResult[]> {
   const { call, ledger, change } = review;
-  const says: Heard[] = [];
+  const results: NamedGateResult[] = [];
   for (const [gate, judge] of Object.entries(gates)) {
     if (Reflect.get(call.engine.workspace.settings.gates ?? {}, gate) === "off") continue;
     try {
       call.signal.throwIfAborted();
       const expiry = once(call.signal, "abort").then(() => Promise.reject(call.signal.reason));
-      const say = await Promise.race([judge(review), expiry]);
-      if (say) says.push({ ...say, gate });
-      if (say?.force === "refuse") break;
+      const result = await Promise.race([judge(review), expiry]);
+      if (result) results.push({ ...result, gate });
+      if (result?.action === "refuse") break;
     } catch (error) {
       ledger.trace({ event: "failure", path: change.after.absolute, gate, message: messageOf(error) });
-      says.push(
-        unjudged(
+      results.push(
+        unchecked(
           gate,
           call.signal.aborted ? "it ran out of time (limits.gateMs)" : (ledger.failure ?? messageOf(error)),
         ),
       );
     }
   }
-  return says;
+  return results;
 }
 
-function unjudged(gate: string, cause: string): Heard {
-  return { gate, force: "note", text: `The ${gate} gate did not judge this edit: ${cause}.` };
+function unchecked(gate: string, cause: string): NamedGateResult {
+  return { gate, action: "note", text: `The ${gate} gate did not check this edit: ${cause}.` };
 }
 
-const textOf = (says: readonly Say[]) => [...new Set(says.flatMap(({ text }) => text || []))].join("\n");
+const textOf = (results: readonly GateResult[]) => [...new Set(results.flatMap(({ text }) => text || []))].join("\n");
 
-function topicsOf({ topics = [] }: Say): LedgerEntry[] {
+function topicsOf({ topics = [] }: GateResult): LedgerEntry[] {
   return topics.map((topic) => ({ kind: "told", topic }));
 }
 

@@ -83,7 +83,7 @@ export class FileSource {
     }
     const record = { ...version, hash: source.hash };
     if (stored?.hash === record.hash && stored.recipe === record.recipe) return { ...found, record, unchanged: true };
-    const skipped = this.roles.machineMade(source);
+    const skipped = this.roles.generatedKind(source);
     if (skipped) return { ...found, record: { ...record, skipped } };
     const summary = await this.syntax.summaryOf(source, language);
     return summary.ok

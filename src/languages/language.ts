@@ -8,7 +8,7 @@ export interface ScopeRules {
   locals: "hoisted" | "sequential";
   /** Whether a bare name inside a class can mean one of its members. */
   implicitSelf: boolean;
-  /** A regular expression for the names that are members, though declared in another file. */
+  /** A regular expression for undeclared names that are taken to be members declared in another file. */
   memberNames?: string;
   /** A regular expression for the methods by which a function value is called. */
   callMethods?: string;
@@ -16,46 +16,46 @@ export interface ScopeRules {
   exports: "all" | "declared";
   /** A regular expression for the names that count as public where `exports` is `all`. */
   publicNames?: string;
-  /** Whether a name from another file is only ever reached by the module rules, so that none has to be guessed. */
+  /** Whether names from other files always need an import, so the index never guesses one. */
   importsOnly?: boolean;
   /** Whether the code directly in a class body sees the members above it by their bare names. */
   classBodyScope?: boolean;
-  /** Whether definitions are reached by their package or namespace, whichever file holds them. */
+  /** Whether definitions are found by package or namespace rather than by file. */
   packages?: boolean;
   /** Whether a function or variable may be declared apart from its definition, and is linked to it by name. */
   prototypes?: boolean;
   /** Whether functions of one name are different symbols, chosen by their arguments. */
   overloads?: boolean;
-  /** Whether a type implements only what it says it does. */
+  /** Whether a type implements only the interfaces that it declares (no structural typing). */
   nominalTypes?: boolean;
   /** Whether a field or a variable may share its name with a method. */
   separateMethods?: boolean;
   /** The built-in objects whose names do not start with a capital. */
   builtinObjects?: string[];
-  /** Names whose members are the globals themselves. */
+  /** Names such as `window`, whose members are the globals. */
   globalObjects: string[];
 }
 
-/** How imports lead to files. `strategy` picks the code; the other keys are its options. */
+/** How imports resolve to files. `strategy` picks the resolver; the other keys are its options. */
 export interface ModuleRules {
   strategy: string;
   extensions?: string[];
-  /** Endings that an import may name in place of the source file's own. */
+  /** Extensions that an import may use instead of the source file's, such as `.js` for `.ts`. */
   compiledExtensions?: Record<string, string[]>;
-  /** The files that stand for their folder. */
+  /** The files that an import of their folder resolves to, such as `index.ts`. */
   folderFiles?: string[];
-  /** The files at which a tree of modules starts, and the folders of a package in which each file starts one. */
+  /** The files that are the root of a module tree, and the folders of a package in which every file is one. */
   rootFiles?: string[];
   rootFolders?: string[];
   /** The file that names a module and marks its top folder. */
   manifest?: string;
   /** Where a package usually keeps its sources. */
   sourceFolders?: string[];
-  /** Endings of the files that no other module can import, such as tests. */
+  /** Suffixes of files that no other module can import, such as tests. */
   privateEndings?: string[];
-  /** Regular expressions and their replacements, which in turn make a path of a specifier. */
+  /** Regular expressions and their replacements, applied in order to turn a specifier into a path. */
   rewrites?: Record<string, string>;
-  /** Paths are in lower case, whatever the specifier's. */
+  /** File paths are in lower case, whatever the case of the specifier. */
   lowerCase?: boolean;
 }
 
@@ -66,28 +66,28 @@ export interface WasmSource {
   sha256: string;
 }
 
-/** Respells, for the parser alone, valid code that the grammar does not know. */
+/** Replaces valid code that the grammar cannot parse with code that it can. Only the parser sees the replacement. */
 export interface Mask {
   /** A regular expression. If it has a group named `masked`, only that is replaced. */
   pattern: string;
   with?: string;
   /** The character that pads `with` to the same length. By default, spaces that keep the lines. */
   fill?: string;
-  /** The grammar reads this code wrongly and reports no error. */
+  /** The grammar misparses this code without reporting an error, so the mask is tried on every file. */
   misread?: boolean;
 }
 
-/** How a language's files are known. Endings and names match in any letter case. */
+/** How a language's files are recognised. Extensions and names are case-insensitive. */
 export interface FileRules {
-  /** The longest one that fits wins, so `.d.ts` can differ from `.ts`. */
+  /** The longest match wins, so `.d.ts` can differ from `.ts`. */
   extensions?: string[];
   /** Whole names, in which `*` stands for any text. */
   fileNames?: string[];
   /** The programs that a shebang may name, without their version. */
   interpreters?: string[];
-  /** Another language's endings, each with a regular expression for the text that makes a file this one's. */
+  /** Extensions shared with another language, each with a regular expression for text that identifies this one. */
   sharedExtensions?: Record<string, string>;
-  /** A regular expression for the start of a file that has one of its endings, and is of another format. */
+  /** A regular expression for the start of a file that has one of these extensions but is in another format. */
   foreignStart?: string;
 }
 
@@ -99,7 +99,7 @@ export interface LanguageFile extends FileRules {
   /** Folders whose queries, models and rules come before this one's. */
   inherits?: string[];
   wasm?: WasmSource;
-  /** The languages of the scripts inside its files. The first one lends its models and rules. */
+  /** The languages of the scripts inside its files. It inherits the models and rules of the first. */
   embeds?: string[];
   masks?: Mask[];
   /** A regular expression, in any letter case, for the keys whose values are secrets. */

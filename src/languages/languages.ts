@@ -54,7 +54,7 @@ export class Languages {
     return wasm && remember(this.loaded, name, () => ({ name, wasm, ...this.inheritedBy(name) }));
   }
 
-  /** By the path alone, for a file that has not been read. Its text may still show a shebang, or another language. */
+  /** Uses the path alone, for a file that has not been read. `of` may differ, since it also looks at the text. */
   forPath(file: string): Language | undefined {
     const name = this.recognizer.byPath(file);
     return name === undefined ? undefined : this.named(name);
@@ -65,7 +65,7 @@ export class Languages {
     return name === undefined ? undefined : this.named(name);
   }
 
-  /** What the language's scenario tests prove. Nothing is claimed for one that has none. */
+  /** The capabilities that the language's scenario tests prove. All are false for a language without such tests. */
   capabilities(name: string): Capabilities {
     const proven = ["grammars", name, "capabilities.json"];
     if (this.folders.has(name) && existsSync(packagePath(...proven))) return packageJson(...proven);
@@ -95,7 +95,7 @@ export class Languages {
     this.folders.set(name, folder);
   }
 
-  /** The folders that make up a language, its own last. */
+  /** A language's own folder, preceded by those that it inherits from. */
   lineage(name: string): Folder[] {
     const folder = this.folders.get(name);
     return folder ? [...new Set([...(folder.inherits ?? []).flatMap((parent) => this.lineage(parent)), folder])] : [];
@@ -132,7 +132,7 @@ export class Languages {
 
 const fromUserSettings = (file: string) => path.resolve(path.dirname(userSettingsFile()), file);
 
-/** Only built-in folders hold models. A user's go through the settings, which checks them. */
+/** Only built-in languages have model files. A user's models come from the settings, where they are validated. */
 function modelsIn<Model>(folder: Folder, kind: "models" | "routes"): Model[] {
   const models = path.join(folder.path, kind);
   if (path.dirname(folder.path) !== packagePath("grammars") || !existsSync(models)) return [];

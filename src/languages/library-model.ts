@@ -14,18 +14,18 @@ export function isLate(effect: Effect | undefined): effect is LateEffect {
 
 export interface Selected<Argument> {
   argument: Argument;
-  /** The properties below the argument that hold the value. */
+  /** The property path from the argument to the value. */
   path: string[];
 }
 
 interface Selector {
   head: string;
-  /** From the end where it is negative. Absent for a keyword. */
+  /** Counts from the end if negative. Absent for a keyword argument. */
   position?: number;
   path: string[];
 }
 
-/** Models have few selectors, and every call that has a model asks for one. */
+/** Cached, because the same few selectors are parsed for every call that has a model. */
 const parsed = new Map<string | number, Selector>();
 
 function parseSelector(selector: string): Selector {

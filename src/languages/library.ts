@@ -2,12 +2,12 @@ import { append, remember } from "../model/collections.js";
 import { escapedForRegex } from "../model/text.js";
 import type { LibraryModel, SymbolModel } from "./library-model.js";
 
-/** A function, type or namespace that a model describes, or that lies on the way to one. */
+/** A function, type or namespace that a model describes, or a parent of one. */
 export interface LibrarySymbol {
   name: string;
   model: SymbolModel;
   members: Map<string, LibrarySymbol>;
-  /** Where the names in its model are looked up first. */
+  /** The module in which names in its model are looked up first. */
   home?: LibrarySymbol;
   /** It matches a method of any receiver. */
   isGuess?: boolean;
@@ -16,7 +16,7 @@ export interface LibrarySymbol {
 const ANY_RECEIVER = "*.";
 const ANY_FUNCTION = "*";
 
-/** Only the names of its arguments speak for the model, so where a callback ends up is still unknown. */
+/** Whether the symbol is the catch-all `*` model, which guesses from argument names and proves nothing. */
 export const isAssumed = (symbol: LibrarySymbol | undefined): boolean => symbol?.name === ANY_FUNCTION;
 
 const segmentsOf = (name: string) => name.split(/::|[.\\]/);
@@ -27,17 +27,17 @@ const emptySymbol = (name: string): LibrarySymbol => ({ name, model: {}, members
  * because many languages let a module's path be written without an import.
  */
 export class Library {
-  /** The symbols that stand for whatever function has a certain signature. */
+  /** Models that apply to any function with a certain signature. */
   readonly handlers: { symbol: LibrarySymbol; signature: RegExp }[] = [];
-  /** What is assumed of a function that nothing else explains. */
+  /** The catch-all model, for calls that match no other. */
   readonly unknown?: LibrarySymbol;
-  /** Whether any of its values passes its lifetime on through unknown functions. */
+  /** Whether any lifetime has `derivedAs`, and so can pass through unknown functions. */
   readonly derives: boolean;
   private readonly root = emptySymbol("");
   private readonly methods = new Map<string, LibrarySymbol[]>();
   /** The method names with a `*` in them. */
   private readonly patterns: { names: RegExp; symbols: LibrarySymbol[] }[];
-  /** Most names fit none, which one test shows. */
+  /** The union of `patterns`, to reject most names with one test. */
   private readonly anyPattern: RegExp;
 
   constructor(models: readonly LibraryModel[]) {
@@ -78,7 +78,7 @@ export class Library {
     return (from.home && descend(from.home, name)) ?? this.named(name);
   }
 
-  /** The model of a method whose receiver is not known. One that asks for this first argument wins. */
+  /** The model of a method whose receiver is unknown. Prefers one whose `when` lists the call's first argument. */
   method(name: string, firstString: () => string | undefined = () => undefined): LibrarySymbol | undefined {
     const candidates = this.methods.get(name) ?? this.matching(name);
     if (!candidates) return undefined;

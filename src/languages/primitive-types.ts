@@ -4,7 +4,7 @@ export type Primitive = "string" | "character" | "number" | "boolean" | "list";
 
 let byName: Map<string, Primitive> | undefined;
 
-/** Which built-in type a name stands for, in any language. No project's type extends one. */
+/** The built-in type that a name refers to, in any language. Project types are assumed never to extend one. */
 export function primitiveNamed(name: string): Primitive | undefined {
   byName ??= new Map(
     Object.entries(packageJson<Record<Primitive, string[]>>("grammars", "primitive-types.json")).flatMap(

@@ -2,7 +2,7 @@ import path from "node:path";
 import { wildcardPattern } from "../model/text.js";
 import type { FileRules } from "./language.js";
 
-/** Tells a file's language from its name or its text. Of two languages that claim the same, the later one has it. */
+/** Detects a file's language from its name or text. If two languages claim a file, the one added later wins. */
 export class Recognizer {
   private readonly byExtension = new Map<string, string>();
   private readonly byInterpreter = new Map<string, string>();

@@ -1,45 +1,45 @@
 // How a web framework declares its routes: the shape of `grammars/LANGUAGE/routes/NAME.json`.
 
-/** Where an argument may be, tried in turn: a position, `last`, or the name of a keyword or a property. */
+/** Where to look for an argument, in order: a position, `last`, or the name of a keyword argument or property. */
 export type Selectors = (string | number)[];
 
 interface CallRule {
-  /** A regular expression for the last name of the callee. */
+  /** A regular expression for the callee's last name: `get` in `app.get(…)`. */
   call: string;
-  /** The rule holds only for a call with exactly so many arguments. */
+  /** The rule applies only to calls with exactly this many arguments. */
   arguments?: number;
 }
 
 export interface RouteRule extends CallRule {
-  /** Where neither `methods` nor a group of `call` named `method` gives one. By default, any. */
+  /** The HTTP method, if neither `methods` nor a regex group named `method` in `call` gives one. Defaults to any. */
   method?: string;
   methods?: Selectors;
-  /** Without it, the route is at its router's own path. */
+  /** The argument with the path. Without it, the route has its router's path. */
   path?: Selectors;
-  /** Without it, the call decorates its handler. */
+  /** The argument with the handler. Without it, the call is a decorator of the handler. */
   handler?: Selectors;
   /** The handler argument is a chain such as `get(list).post(create)`. */
   methodCalls?: boolean;
 }
 
-/** A call that gives a router with a prefix, or with `nested` puts the prefix before the routes inside it. */
+/** A call that returns a router with a prefix. In a `nested` model, it prefixes the routes declared inside it. */
 export interface GroupRule extends CallRule {
   prefix?: Selectors;
 }
 
 export interface MountRule extends CallRule {
   prefix?: Selectors;
-  /** The router, a function that gets it as its first parameter, or a string that names its module. */
+  /** The argument with the router, a function that takes it as its first parameter, or the name of its module. */
   router: Selectors;
-  /** The prefix takes the place of the router's own. */
+  /** The prefix replaces the router's own prefix. */
   replaces?: boolean;
 }
 
 /** One call that declares a set of routes on a controller. */
 export interface ResourceRule extends CallRule {
-  /** By action, its method and what follows the resource's path. In both, `$` stands for the resource's singular. */
+  /** By action name, the HTTP method and the path suffix. `$` stands for the resource's name in the singular. */
   actions: Record<string, string>;
-  /** What follows the resource's path for the routes nested in it, by the call that they are in. */
+  /** The path suffix for routes nested in the resource, by the name of the call that encloses them. */
   nested?: Record<string, string>;
   /** Without it, the controller is named after the resource. */
   controller?: Selectors;
@@ -47,38 +47,41 @@ export interface ResourceRule extends CallRule {
 
 /** Regular expressions for the names of decorators, annotations or attributes. */
 export interface DecoratorRules {
-  /** A group named `method` gives the method. */
+  /** A handler's decorator. A regex group named `method` gives the HTTP method. */
   route: string;
-  /** On the type around the handlers. */
+  /** The class decorator that gives its handlers a prefix. */
   prefix?: string;
-  /** A path that starts with a slash leaves that prefix out. */
+  /** A path that starts with a slash ignores that prefix. */
   absolutePaths?: boolean;
 }
 
-/** Routes by the place of a file. */
+/** File-based routing, as in Next.js. */
 export interface PageRule {
-  /** A regular expression for its path, with a group named `path`. */
+  /** A regular expression for the file's path. Its group named `path` gives the route. */
   file: string;
   /** A regular expression for the exports that are handlers. A group named `method` gives the method. */
   exports: string;
   method?: string;
-  /** The project must have a file whose path matches this. */
+  /** The rule applies only if the project has a file whose path matches this. */
   needs?: string;
 }
 
 export interface RouteModel {
-  /** A regular expression for text that shows the framework in a file. Elsewhere a route needs a function as its handler. */
+  /**
+   * A regular expression that shows that a file uses the framework, such as its import. In other files, a call counts
+   * as a route only if its handler is a function.
+   */
   evidence: string;
-  /** Its calls have no router as their receiver, so they count only with the evidence, and groups enclose their routes. */
+  /** Routes are declared by bare calls, as in Rails: groups enclose their routes, and `evidence` is required. */
   nested?: boolean;
   routes?: RouteRule[];
   groups?: GroupRule[];
   mounts?: MountRule[];
   resources?: ResourceRule[];
   decorators?: DecoratorRules;
-  /** The call whose argument comes before every decorated route. */
+  /** The call whose argument is a prefix of every decorated route. */
   globalPrefix?: string;
   pages?: PageRule[];
-  /** By a regular expression for a file's path, the prefix of its routes. */
+  /** The prefix of a file's routes, by a regular expression for the file's path. */
   filePrefixes?: Record<string, string>;
 }

@@ -12,11 +12,11 @@ export interface ServerDescription extends ServerSettings {
   id: string;
   files: Record<string, string>;
   programFolders?: string[];
-  /** The user has said how to start it, so no fallback may hide that it is missing. */
+  /** The user gave its command, so a missing program is reported instead of falling back to another server. */
   hasOwnCommand?: boolean;
 }
 
-/** The servers under servers/ with the user's settings laid over them, as they hold with or without trust. */
+/** The built-in servers merged with the user's settings, for a trusted or an untrusted project. */
 export function loadCatalog({ settings }: Workspace, trusted: boolean): ServerDescription[] {
   const builtIn = new Map<string, ServerSettings>();
   const own = new Map(Object.entries(settings.servers ?? {}));
@@ -50,7 +50,7 @@ export function loadCatalog({ settings }: Workspace, trusted: boolean): ServerDe
   });
 }
 
-/** The protocol's language id for a file, if the server takes it. */
+/** The LSP language id for a file, if the server handles it. */
 export function languageIdOf({ files }: ServerDescription, file: string): string | undefined {
   const name = path.basename(file);
   const key = [name, path.extname(name), path.extname(name).toLowerCase()].find((each) => Object.hasOwn(files, each));
@@ -58,7 +58,7 @@ export function languageIdOf({ files }: ServerDescription, file: string): string
 }
 
 /** Whether a change to the file can change the server's answers. */
-export function concerns(server: ServerDescription, file: string): boolean {
+export function affectsServer(server: ServerDescription, file: string): boolean {
   const name = path.basename(file);
   return Boolean(
     languageIdOf(server, file) || server.rootMarkers?.some((marker) => wildcardPattern(marker).test(name)),
@@ -75,30 +75,30 @@ export function canUse(catalog: readonly ServerDescription[], user: string, file
   );
 }
 
-/** A file ending for a language, which is named by its id or by an ending. */
-export function endingFor(catalog: readonly ServerDescription[], language: string): string | undefined {
+/** A file extension for a language, which may be given as an id or as an extension. */
+export function extensionFor(catalog: readonly ServerDescription[], language: string): string | undefined {
   const wanted = language.toLowerCase().replace(/^\./, "");
   const endings = catalog.flatMap(({ files }) => Object.entries(files)).filter(([key]) => key.startsWith("."));
   return (endings.find(([key]) => key === `.${wanted}`) ?? endings.find(([, id]) => id === wanted))?.[0];
 }
 
-/** The servers for a file, best first: those that the user asks for, then those that the project does. */
+/** The servers for a file, best first: those that the user enabled, then those that the project's manifest asks for. */
 export function serversFor(
   catalog: readonly ServerDescription[],
   file: string,
   snapshot: Snapshot,
 ): ServerDescription[] {
-  const isCalledFor = ({ onlyWhere }: ServerDescription) => {
+  const isWantedByProject = ({ onlyWhere }: ServerDescription) => {
     const manifest = onlyWhere && snapshot.tryRead(onlyWhere.file);
     return onlyWhere && manifest?.ok && new RegExp(onlyWhere.matches).test(manifest.value.text);
   };
-  const able = catalog.filter((server) => languageIdOf(server, file));
-  const anywhere = able.filter(({ onlyWhere }) => !onlyWhere || onlyWhere.except?.includes(path.extname(file)));
+  const candidates = catalog.filter((server) => languageIdOf(server, file));
+  const anywhere = candidates.filter(({ onlyWhere }) => !onlyWhere || onlyWhere.except?.includes(path.extname(file)));
   const ranks = [
-    able.filter((each) => each.enabled),
-    // One that also takes a framework's files sees more uses.
-    able.filter((each) => each.onlyWhere?.except && isCalledFor(each)),
-    able.filter(isCalledFor),
+    candidates.filter((each) => each.enabled),
+    // A server that also handles a framework's files (such as .vue) finds more references.
+    candidates.filter((each) => each.onlyWhere?.except && isWantedByProject(each)),
+    candidates.filter(isWantedByProject),
     anywhere.filter((each) => !each.fallback),
     anywhere.some((each) => each.hasOwnCommand && !each.fallback) ? [] : anywhere,
   ];

@@ -12,12 +12,12 @@ import { answerRequests, capabilityFor, initializeParameters } from "./handshake
 import type { Launch } from "./launch.js";
 import { Readiness } from "./readiness.js";
 import { openTransport, type Transport } from "./transport.js";
-import { aborted, Changes, within } from "./waiting.js";
+import { aborted, ChangeSignal, within } from "./waiting.js";
 
-/** What a request is about. */
+/** The context of a request. */
 export interface Scope {
   snapshot: Snapshot;
-  /** These are open in the server while it answers; of too many, the last ones. */
+  /** Opened in the server before the request. If there are too many, only the last ones are. */
   files: readonly SourceFile[];
   /** Whether the answer depends on other files, and so must wait until the server is ready. */
   crossFile: boolean;
@@ -28,35 +28,35 @@ const SHUTDOWN_MS = 500;
 const RETRY_MS = 100;
 const ERROR_CHARACTERS = 300;
 const INDEXING = "is still indexing";
-const ASK_AGAIN: readonly number[] = [
+const RETRYABLE_CODES: readonly number[] = [
   lsp.LSPErrorCodes.ContentModified,
   lsp.LSPErrorCodes.ServerCancelled,
   lsp.LSPErrorCodes.RequestCancelled,
 ];
 
-/** The conversation with one running server. */
+/** The JSON-RPC connection to one running server. */
 export class Client {
   readonly id: string;
-  readonly changes = new Changes();
+  readonly changes = new ChangeSignal();
   readonly documents: Documents;
   /** Set once the server has answered `initialize`. */
   capabilities?: lsp.ServerCapabilities;
-  /** Methods that the server took on after that. */
+  /** Methods that the server registered dynamically afterwards. */
   private readonly registered = new Set<string>();
-  /** Why it can answer no more. */
+  /** Set once the server has crashed or been stopped, with the reason. */
   failure?: string;
-  /** Rises when the server is told of something, and when its readiness changes. */
+  /** Incremented with each notification that we send, and each change in readiness. */
   revision = 0;
-  /** Resolves once nothing of the server is left. */
+  /** Resolves once the server's processes have exited. */
   readonly ended: Promise<void>;
   private readonly transport: Transport;
   private readonly connection: lsp.MessageConnection;
   private readonly readiness: Readiness;
   private inFlight = 0;
   private answered = false;
-  private changesTakenIn?: Promise<void>;
-  private lastNotice?: Promise<void>;
-  /** Collects the edits of the command that is running. At any other time a server's edits are refused. */
+  private changesProcessed?: Promise<void>;
+  private lastNotification?: Promise<void>;
+  /** Collects the edits requested by the running command. At any other time `workspace/applyEdit` is refused. */
   private proposed?: lsp.WorkspaceEdit[];
 
   constructor(
@@ -67,7 +67,7 @@ export class Client {
     this.transport = openTransport(launch);
     this.connection = lsp.createMessageConnection(
       new lsp.StreamMessageReader(this.transport.input),
-      new ForgivingWriter(this.transport.output),
+      new QuietWriter(this.transport.output),
     );
     this.readiness = new Readiness(launch.server.ready, () => {
       this.revision++;
@@ -82,9 +82,9 @@ export class Client {
     });
     this.listen();
     this.initialize().catch((error) => {
-      // When the connection went down, the transport knows the better cause.
+      // If the connection closed, the transport reports a more useful cause.
       if (!this.isConnected) return;
-      this.fail(`${this.id} failed to start (${briefly(error)})`);
+      this.fail(`${this.id} failed to start (${shortMessage(error)})`);
       this.transport.end();
     });
   }
@@ -93,7 +93,7 @@ export class Client {
     return this.transport.pid;
   }
 
-  /** False from the moment that the server is gone, which is before the cause is known. */
+  /** Turns false as soon as the server is gone, which is before `failure` has the cause. */
   get isConnected(): boolean {
     return this.transport.input.readable;
   }
@@ -103,13 +103,13 @@ export class Client {
     return this.answered && this.readiness.isReady && !this.failure;
   }
 
-  /** Syncs the scope's text and asks. A request that outlasts the scope's signal is cancelled. */
+  /** Syncs the scope's files and sends a request, which is cancelled if the scope's signal aborts. */
   async request<P, R>(type: lsp.RequestType<P, R, unknown>, parameters: P, scope: Scope): Promise<Outcome<R>> {
     const { server, trusted, project } = this.launch;
     const why = server.withheld?.includes(type.method) && !trusted ? ` without trust; ${howToTrust(project)}` : "";
     const unsupported = { ok: false, reason: `${this.id} does not support ${type.method}${why}` } as const;
     for (;;) {
-      const refusal = await this.takeTurn(scope);
+      const refusal = await this.beginRequest(scope);
       if (refusal) return { ok: false, reason: refusal };
       try {
         if (!this.supports(type.method)) return unsupported;
@@ -118,15 +118,16 @@ export class Client {
       } catch (error) {
         const code = error instanceof lsp.ResponseError ? error.code : undefined;
         if (code === lsp.ErrorCodes.MethodNotFound) return unsupported;
-        if (!code || !ASK_AGAIN.includes(code)) return { ok: false, reason: `${this.id} answered: ${briefly(error)}` };
+        if (!code || !RETRYABLE_CODES.includes(code))
+          return { ok: false, reason: `${this.id} answered: ${shortMessage(error)}` };
       } finally {
-        this.endTurn();
+        this.endRequest();
       }
       await this.pause(RETRY_MS, scope.signal);
     }
   }
 
-  /** Runs a command, and gives the edits that the server asks for meanwhile. None of them is applied. */
+  /** Runs a command and returns the edits that the server requests while it runs, without applying them. */
   async editsOf({ command, arguments: args }: lsp.Command, scope: Scope): Promise<Outcome<lsp.WorkspaceEdit[]>> {
     if (this.proposed) return { ok: false, reason: `${this.id} is running another command` };
     const proposed: lsp.WorkspaceEdit[] = [];
@@ -139,14 +140,14 @@ export class Client {
     }
   }
 
-  /** Syncs the scope's text and waits as a request would, without asking anything. Else gives the reason. */
+  /** Syncs and waits as `request` does, but sends nothing. Returns the reason if it fails. */
   async prepare(scope: Scope): Promise<string | undefined> {
-    const refusal = await this.takeTurn(scope);
-    if (!refusal) this.endTurn();
+    const refusal = await this.beginRequest(scope);
+    if (!refusal) this.endRequest();
     return refusal;
   }
 
-  /** Whether the server has said that it takes a method. */
+  /** Whether the server offers a method. */
   supports(method: string): boolean {
     if (this.launch.server.withheld?.includes(method)) return false;
     const capability = capabilityFor(method);
@@ -158,23 +159,23 @@ export class Client {
   }
 
   async stop(): Promise<void> {
-    const farewell = this.capabilities && !this.failure && this.isConnected ? this.sayFarewell() : undefined;
+    const shutdown = this.capabilities && !this.failure && this.isConnected ? this.requestShutdown() : undefined;
     this.fail(`${this.id} was stopped`);
-    // Whatever it answers, and however late, it is ended next.
-    await within(SHUTDOWN_MS, undefined, (late) => Promise.race([Promise.allSettled([farewell]), aborted(late)]));
+    // The process is killed next, whether or not it answers in time.
+    await within(SHUTDOWN_MS, undefined, (late) => Promise.race([Promise.allSettled([shutdown]), aborted(late)]));
     this.transport.end();
     await this.ended;
   }
 
-  private async sayFarewell(): Promise<unknown> {
+  private async requestShutdown(): Promise<unknown> {
     if (this.pid) return this.connection.sendRequest(lsp.ShutdownRequest.type);
-    // Someone else's server goes on, so it only gets its files back.
+    // A server that we did not start keeps running, so only close our documents.
     this.documents.closeAll();
-    return this.lastNotice;
+    return this.lastNotification;
   }
 
-  /** Waits for a place among the requests in flight, with the scope's text synced. Else gives the reason. */
-  private async takeTurn({ snapshot, files, crossFile, signal }: Scope): Promise<string | undefined> {
+  /** Waits until a request may be sent, and syncs the scope's files. Returns the reason if it fails. */
+  private async beginRequest({ snapshot, files, crossFile, signal }: Scope): Promise<string | undefined> {
     const isFree = () =>
       this.inFlight === 0 || (this.inFlight < this.limits.serverRequests && !this.documents.conflictsWith(snapshot));
     const obstacle = () => {
@@ -192,14 +193,14 @@ export class Client {
       const state = obstacle();
       if (signal.aborted) return `${this.id} ${state ?? "did not answer in time"}`;
       if (!state) break;
-      const mayGoOn = () => Boolean(this.capabilities) && isFree() && (state !== INDEXING || this.readiness.isReady);
-      await this.changes.until(() => Boolean(this.failure) || mayGoOn(), signal);
+      const canProceed = () => Boolean(this.capabilities) && isFree() && (state !== INDEXING || this.readiness.isReady);
+      await this.changes.until(() => Boolean(this.failure) || canProceed(), signal);
     }
     this.inFlight++;
     return undefined;
   }
 
-  /** Some servers put off a changed text until they are asked about its file. */
+  /** Some servers do not process a changed file until they get a request about it. */
   private async askAboutChanges(signal: AbortSignal): Promise<void> {
     const position = lsp.Position.create(0, 0);
     const asked = this.documents
@@ -207,11 +208,11 @@ export class Client {
       .map((file) =>
         this.exchange(lsp.DefinitionRequest.method, { textDocument: { uri: uriOf(file) }, position }, signal),
       );
-    if (asked.length > 0) this.changesTakenIn = Promise.allSettled([this.changesTakenIn, ...asked]).then(() => {});
-    await this.changesTakenIn;
+    if (asked.length > 0) this.changesProcessed = Promise.allSettled([this.changesProcessed, ...asked]).then(() => {});
+    await this.changesProcessed;
   }
 
-  private endTurn(): void {
+  private endRequest(): void {
     this.inFlight--;
     this.changes.changed();
   }
@@ -222,7 +223,7 @@ export class Client {
     const send = async () => this.connection.sendRequest<R>(method, parameters, cancellation.token);
     const answer = send();
     const settle = () => {
-      // On a dead connection the request waits for the cause of death instead.
+      // If the connection closed, keep waiting for `failure`, which has the real cause.
       settled = this.isConnected;
       this.changes.changed();
     };
@@ -255,9 +256,9 @@ export class Client {
     });
     connection.onNotification(lsp.LogMessageNotification.type, ({ message }) => {
       const { deadWhenLogged } = this.launch.server;
-      // From here on it would answer every question with an empty list.
-      const lastWords = deadWhenLogged && new RegExp(deadWhenLogged).exec(message)?.[0];
-      if (lastWords) this.fail(`${this.id} crashed (${briefly(lastWords)})`);
+      // The process is still running, but would answer every request with an empty list.
+      const crashMessage = deadWhenLogged && new RegExp(deadWhenLogged).exec(message)?.[0];
+      if (crashMessage) this.fail(`${this.id} crashed (${shortMessage(crashMessage)})`);
       this.readiness.logged(message);
     });
     connection.onNotification((method, parameters) => this.readiness.notified(method, parameters));
@@ -283,7 +284,7 @@ export class Client {
 
   private notify(method: string, parameters: object): void {
     this.revision++;
-    if (!this.failure && this.isConnected) this.lastNotice = this.connection.sendNotification(method, parameters);
+    if (!this.failure && this.isConnected) this.lastNotification = this.connection.sendNotification(method, parameters);
   }
 
   private fail(reason: string): void {
@@ -292,14 +293,14 @@ export class Client {
   }
 }
 
-/** A write fails only when the server is gone, which its transport reports. Here it would be an unhandled rejection. */
-class ForgivingWriter extends lsp.StreamMessageWriter {
+/** Ignores failed writes. They happen only when the server is gone, which the transport reports. */
+class QuietWriter extends lsp.StreamMessageWriter {
   override write(message: lsp.Message): Promise<void> {
     return super.write(message).catch(() => {});
   }
 }
 
 /** A server's error, without its stack. */
-function briefly(error: unknown): string {
+function shortMessage(error: unknown): string {
   return clip(oneLine(messageOf(error).replace(/\n\s*(Error: .*\n\s*)?at [\s\S]*/, "")), ERROR_CHARACTERS);
 }

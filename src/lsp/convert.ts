@@ -1,9 +1,9 @@
-// Between the protocol's shapes and ours.
+// Converts between LSP types and ours.
 import { pathToFileURL } from "node:url";
 import * as lsp from "vscode-languageserver-protocol";
 import type { Position } from "../model/lines.js";
 import { wordsOf } from "../model/text.js";
-import { pathOfUri, realSpelling } from "../workspace/paths.js";
+import { canonicalPath, pathOfUri } from "../workspace/paths.js";
 import type {
   Completion,
   NamedLocation,
@@ -20,7 +20,7 @@ export const uriOf = (absolute: string): string => pathToFileURL(absolute).href;
 /** Servers differ in how they escape a URI and in the links that they follow, so only real paths are compared. */
 export function pathOf(uri: string): string {
   const absolute = pathOfUri(uri);
-  return absolute === undefined ? uri : realSpelling(absolute);
+  return absolute === undefined ? uri : canonicalPath(absolute);
 }
 
 export const toPosition = ({ line, column }: Position): lsp.Position => ({ line: line - 1, character: column - 1 });
@@ -50,7 +50,7 @@ function kindName(kinds: object, kind: number | undefined): string | undefined {
 const symbolKind = (kind: number) => kindName(lsp.SymbolKind, kind) ?? "symbol";
 const order = (a: Position, b: Position) => a.line - b.line || a.column - b.column;
 
-/** One list in source order, from a tree or from a flat list, where ranges alone tell the nesting. */
+/** A flat list in source order. For `SymbolInformation`, which has no children, nesting is inferred from the ranges. */
 export function symbolsOf(answer: (lsp.DocumentSymbol | lsp.SymbolInformation)[] | null): ServerSymbol[] {
   const symbols: ServerSymbol[] = [];
   const rangeOf = (each: lsp.DocumentSymbol | lsp.SymbolInformation) =>

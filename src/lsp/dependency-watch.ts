@@ -3,18 +3,18 @@ import path from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { systemCodeOf } from "../model/errors.js";
 
-const FOLDERS_A_TURN = 20;
+const FOLDERS_PER_TURN = 20;
 const CACHES = /^(__pycache__|\.(bin|cache|tmp|vite(-temp)?|vitest))$/;
 const GONE = ["ENOENT", "ENOTDIR", "EACCES", "EPERM"];
 
 /**
- * Notices the first change to installed packages, which the workspace's watcher does not enter.
- * It keeps no record of their files: any change means a restart.
+ * Detects changes to installed packages, which the workspace's watcher skips. It does not track which files changed,
+ * since any change restarts the server.
  */
 export class DependencyWatch {
-  /** Resolves once every change since its making will be noticed. */
+  /** Resolves once all watches are in place. Changes made since construction are detected too. */
   readonly ready: Promise<void>;
-  /** The system's code, if it gave no more watches. */
+  /** The error code, if the system ran out of watches. */
   refusal?: string;
   private readonly watchers: FSWatcher[] = [];
   private readonly since = Date.now();
@@ -36,7 +36,7 @@ export class DependencyWatch {
   private async watchAll(tops: readonly string[]): Promise<void> {
     const queue = [...tops];
     for (const [index, folder] of queue.entries()) {
-      if (index % FOLDERS_A_TURN === 0) await nextTurn();
+      if (index % FOLDERS_PER_TURN === 0) await nextTurn();
       if (this.closed) return;
       try {
         const entries = readdirSync(folder, { withFileTypes: true }).filter(({ name }) => !CACHES.test(name));
@@ -45,7 +45,7 @@ export class DependencyWatch {
       } catch (error) {
         const code = systemCodeOf(error) ?? String(error);
         if (GONE.includes(code)) continue;
-        // Other programs need the watches more.
+        // Release the watches, which are a limited system resource.
         this.refusal = code;
         this.close();
       }
@@ -64,7 +64,7 @@ export class DependencyWatch {
     if (files.some((file) => lstatSync(file).ctimeMs > this.since + 1)) this.onChange();
   }
 
-  /** A name with no ending is taken for a folder. */
+  /** A name with no extension is assumed to be a folder. */
   private noticed(relative: string): void {
     const name = path.basename(relative);
     if (relative.split(path.sep).some((step) => CACHES.test(step))) return;

@@ -8,7 +8,7 @@ import { within } from "./waiting.js";
 
 type Diagnosis = Promise<Outcome<lsp.Diagnostic[]>>;
 
-/** Some servers never publish for a file without findings, so waiting longer would be in vain. */
+/** Some servers never publish for a clean file, so the wait needs a limit. */
 const PUBLISH_MS = 10_000;
 /** A server may publish in steps, such as syntax first and types next. */
 const QUIET_MS = 250;
@@ -24,7 +24,7 @@ export async function diagnose(client: Client, file: SourceFile, scope: Scope): 
     const document = client.documents.get(file.absolute);
     return document?.file.text === file.text ? document.publishedAt : undefined;
   };
-  if (!canPull()) client.documents.renew(file, await settled(client, scope));
+  if (!canPull()) client.documents.renew(file, await waitForDebounce(client, scope));
   const hasNews = () => canPull() || Boolean(publishedAt() ?? client.failure);
   await within(PUBLISH_MS, scope.signal, (late) => client.changes.until(hasNews, late));
   if (canPull()) return pull(client, file, scope);
@@ -35,8 +35,11 @@ export async function diagnose(client: Client, file: SourceFile, scope: Scope): 
   return { ok: false, reason: client.failure ?? `pending: ${client.id} has published no diagnostics yet` };
 }
 
-/** A server that takes in changes after a delay may judge one file against the old text of another. Gives the time when that is over. */
-async function settled(client: Client, { signal }: Scope): Promise<number> {
+/**
+ * Waits out the server's debounce delay, during which it may check one file against the old text of another. Returns
+ * the time at which the delay ends.
+ */
+async function waitForDebounce(client: Client, { signal }: Scope): Promise<number> {
   const { diagnosticsDelayMs } = client.launch.server;
   const { lastChangeAt } = client.documents;
   if (!diagnosticsDelayMs || !lastChangeAt) return 0;
@@ -45,7 +48,7 @@ async function settled(client: Client, { signal }: Scope): Promise<number> {
   return time;
 }
 
-/** An answer about the file shows that the server has analysed this text, and its readiness that it has published. */
+/** For a server that publishes nothing for a clean file. A hover response shows that it has analysed the text. */
 async function afterAnalysis(client: Client, file: SourceFile, scope: Scope): Diagnosis {
   const place = { textDocument: { uri: uriOf(file.absolute) }, position: lsp.Position.create(0, 0) };
   const answer = await client.request(lsp.HoverRequest.type, place, scope);
@@ -58,7 +61,7 @@ async function afterAnalysis(client: Client, file: SourceFile, scope: Scope): Di
 async function pull(client: Client, file: SourceFile, scope: Scope): Diagnosis {
   const textDocument = { uri: uriOf(file.absolute) };
   const report = await client.request(lsp.DocumentDiagnosticRequest.type, { textDocument }, scope);
-  // We name no earlier report, so "unchanged" means that the server has just published whatever is new.
+  // We send no previous result id, so "unchanged" refers to what the server last published.
   return mapped(report, (answer) =>
     answer && "items" in answer ? (answer.items ?? []) : client.documents.lastPublished(file.absolute),
   );
@@ -72,7 +75,7 @@ interface TsserverDiagnostic {
   category: string;
 }
 
-/** This server publishes in parts, with no version and no sign of the last part, so only asking gives a sure answer. */
+/** typescript-language-server publishes in unversioned parts and never marks the last, so ask tsserver directly. */
 async function askTsserver(client: Client, file: SourceFile, scope: Scope): Diagnosis {
   const found: TsserverDiagnostic[] = [];
   for (const kind of ["syntacticDiagnosticsSync", "semanticDiagnosticsSync"]) {

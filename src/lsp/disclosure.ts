@@ -1,4 +1,4 @@
-// A server reads whatever a file imports, and its descriptions repeat the values that it finds there.
+// A server reads whatever a file imports, so its hovers and messages can leak values from forbidden files.
 import path from "node:path";
 import { SightlineError } from "../model/errors.js";
 import type { Position } from "../model/lines.js";
@@ -11,14 +11,14 @@ const IMPORT_LINE =
   /^.*(?:\b(?:import|from|require|include)(?:_once)?\b|<reference|^\s*(?:pub )?(?:use|mod|source|\.) ).*$/gm;
 const QUOTED = /(["'`])(?:\\.|(?!\1)[^\\\n])+\1/g;
 const LAST_WORD = /[\p{L}\p{N}_./]+(?=[^\p{L}\p{N}_]*$)/gu;
-/** Messages put single quotes around names, so those count only where a value can stand. */
+/** Messages put single quotes around names, so single quotes count as a literal only where a value is expected. */
 const LITERAL = /"(?:\\.|[^"\\\n])+"?|`[^`\n]*\$\{[^`\n]*`|(?<=[[=,] ?b?)'[^'\n]+'|(?<![\w.])\d[\d_.]{2,}/g;
-const MOST_FILES = 60;
+const MAX_FILES = 60;
 
-/** Where the imports of a file's text lead. */
-const known = new WeakMap<SourceFile, Promise<string[]>>();
+/** The files that each source file imports, as the server resolves them. */
+const importCache = new WeakMap<SourceFile, Promise<string[]>>();
 
-/** Keeps one call's answers from repeating what lies in files that it may not read. */
+/** Keeps the contents of files that may not be read out of one call's answers. */
 export class Disclosure {
   constructor(
     private readonly server: ServerDescription,
@@ -26,28 +26,28 @@ export class Disclosure {
     private readonly definition: (file: SourceFile, position: Position) => Promise<string[]>,
   ) {}
 
-  /** The refusal to read a file that lies outside the workspace or is denied, and is in no library. */
-  refusalOf(absolute: string): SightlineError | undefined {
+  /** The access error for a file that is denied, or is outside both the workspace and the server's libraries. */
+  accessErrorOf(absolute: string): SightlineError | undefined {
     if (!path.isAbsolute(absolute)) return undefined;
     try {
       this.snapshot.read(absolute);
       return undefined;
     } catch (error) {
       if (!(error instanceof SightlineError)) throw error;
-      const isClosed =
+      const isForbidden =
         error.code === "denied" || (error.code === "outside-root" && !libraryPlace(this.server, absolute));
-      return isClosed ? error : undefined;
+      return isForbidden ? error : undefined;
     }
   }
 
-  /** The first such refusal among what a file imports, directly or through the files nearest to it. */
-  async refusalBehind(start: SourceFile): Promise<SightlineError | undefined> {
+  /** The first access error among a file's imports, followed transitively through up to `MAX_FILES` files. */
+  async accessErrorInImports(start: SourceFile): Promise<SightlineError | undefined> {
     const files = new Set([start]);
     for (const file of files) {
       for (const absolute of await this.importsOf(file)) {
-        const refusal = this.refusalOf(absolute);
+        const refusal = this.accessErrorOf(absolute);
         if (refusal) return refusal;
-        const isOwn = files.size < MOST_FILES && !libraryPlace(this.server, absolute);
+        const isOwn = files.size < MAX_FILES && !libraryPlace(this.server, absolute);
         const read = isOwn ? this.snapshot.tryRead(absolute) : undefined;
         if (read?.ok) files.add(read.value);
       }
@@ -55,27 +55,29 @@ export class Disclosure {
     return undefined;
   }
 
-  /** A server's text about a file. If the file imports a closed one, the values that it does not hold itself become `…`. */
+  /** If `file` imports a forbidden file, replaces the literals in `text` that `file` does not contain with `…`. */
   async masked(file: SourceFile, text: string): Promise<string> {
     const isOwn = (literal: string) => file.text.includes(literal.replace(/^["'`]|["'`]$/g, ""));
     const masked = text.replace(LITERAL, (literal) => (isOwn(literal) ? literal : "…"));
-    return masked !== text && (await this.refusalBehind(file)) ? masked : text;
+    return masked !== text && (await this.accessErrorInImports(file)) ? masked : text;
   }
 
   private importsOf(file: SourceFile): Promise<string[]> {
-    const found = known.get(file) ?? this.askForImports(file);
-    known.set(file, found);
+    const found = importCache.get(file) ?? this.askForImports(file);
+    importCache.set(file, found);
     return found;
   }
 
-  /** The server knows best where an import leads. It is asked at each module's name. */
+  /** Resolves imports by asking the server for the definition of each module name. */
   private async askForImports(file: SourceFile): Promise<string[]> {
     const offsets = [...file.text.matchAll(IMPORT_LINE)].flatMap(({ 0: line, index }) => {
       const quoted = [...line.matchAll(QUOTED)];
       const names = quoted.length > 0 ? quoted : [...line.slice(0, 500).matchAll(LAST_WORD)];
       return names.map((name) => index + name.index + Math.max(0, name[0].length - 2));
     });
-    const leads = await Promise.all(offsets.map((offset) => this.definition(file, file.lines.positionAt(offset))));
-    return [...new Set(leads.flat())];
+    const definitions = await Promise.all(
+      offsets.map((offset) => this.definition(file, file.lines.positionAt(offset))),
+    );
+    return [...new Set(definitions.flat())];
   }
 }

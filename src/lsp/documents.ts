@@ -2,10 +2,10 @@ import * as lsp from "vscode-languageserver-protocol";
 import type { Snapshot } from "../workspace/snapshot.js";
 import type { SourceFile } from "../workspace/source-file.js";
 import type { FileChange } from "../workspace/watcher.js";
-import { concerns, languageIdOf, type ServerDescription } from "./catalog.js";
+import { affectsServer, languageIdOf, type ServerDescription } from "./catalog.js";
 import { toPosition, uriOf } from "./convert.js";
 
-/** These end a line for some servers and none for us. As spaces, they leave every position where it was. */
+/** Some servers treat these as line ends and we do not. Sending them as spaces keeps all positions the same. */
 export const OTHER_LINE_BREAKS = /[\r\u2028\u2029]/g;
 
 const CHANGE_TYPES = {
@@ -16,7 +16,7 @@ const CHANGE_TYPES = {
 
 interface OpenDocument {
   file: SourceFile;
-  /** Versions count all changes that the server is told of, so they order this text against any other change. */
+  /** One counter serves all documents, so versions also order changes across files. */
   version: number;
   /** When it replaced an earlier text. */
   changedAt?: number;
@@ -24,7 +24,7 @@ interface OpenDocument {
   publishedAt?: number;
 }
 
-/** Keeps what a server knows of the files in line with a snapshot. */
+/** Keeps a server's open documents in sync with a snapshot. */
 export class Documents {
   /** The least recently used comes first. */
   private readonly open = new Map<string, OpenDocument>();
@@ -49,7 +49,7 @@ export class Documents {
     return this.open.get(absolute);
   }
 
-  /** Some servers go on naming a file for a while after they are told that it is gone. */
+  /** Some servers keep returning locations in a file for a while after it is deleted. */
   isDeleted(absolute: string): boolean {
     return this.deleted.has(absolute) && !this.open.has(absolute);
   }
@@ -65,7 +65,7 @@ export class Documents {
     this.onDisk = this.onDisk.concat(changes);
   }
 
-  /** Whether a sync would take text away from under a request of another snapshot. */
+  /** Whether syncing to this snapshot would change a document that a running request depends on. */
   conflictsWith(snapshot: Snapshot): boolean {
     return [...this.open.values()].some(({ file }) => current(file, snapshot)?.text !== file.text);
   }
@@ -82,7 +82,10 @@ export class Documents {
     for (const file of wanted.slice(-this.limit)) this.use(file);
   }
 
-  /** Sends a file again if another has changed since, or if it was sent before a time, so that the server publishes anew. */
+  /**
+   * Makes the server publish again by resending a file, if another has changed since or it was sent before
+   * `sentBefore`.
+   */
   renew(file: SourceFile, sentBefore = 0): void {
     const document = this.open.get(file.absolute);
     if (document && (document.version < this.lastChange || (document.changedAt ?? 0) < sentBefore)) this.change(file);
@@ -106,7 +109,8 @@ export class Documents {
   buildError(): { absolute: string; error: lsp.Diagnostic } | undefined {
     for (const [absolute, diagnostics] of this.findings) {
       const error = diagnostics.find(({ severity }) => severity === lsp.DiagnosticSeverity.Error);
-      if (error && concerns(this.server, absolute) && !languageIdOf(this.server, absolute)) return { absolute, error };
+      if (error && affectsServer(this.server, absolute) && !languageIdOf(this.server, absolute))
+        return { absolute, error };
     }
     return undefined;
   }
@@ -130,14 +134,14 @@ export class Documents {
     this.notify(lsp.DidChangeWatchedFilesNotification.method, {
       changes: changes.map(({ absolute, type }) => ({ uri: uriOf(absolute), type: CHANGE_TYPES[type] })),
     });
-    const served = changes.filter(({ absolute }) => concerns(this.server, absolute));
+    const served = changes.filter(({ absolute }) => affectsServer(this.server, absolute));
     for (const { absolute, type } of served) {
       if (type === "deleted") this.deleted.add(absolute);
       else this.deleted.delete(absolute);
     }
     if (served.length > 0) this.noteChange();
     if ((this.server.onChange ?? "open") !== "open") return;
-    // Many servers read a changed file in their own time, but take in an opened one before the next request.
+    // Many servers reload a changed file eventually, but process an opened one before the next request.
     for (const { absolute } of served.slice(-this.limit)) {
       const file = languageIdOf(this.server, absolute) && current({ absolute }, snapshot);
       if (file) this.use(file);
@@ -170,7 +174,7 @@ export class Documents {
       return;
     }
     this.changed.add(file.absolute);
-    // Some servers that ask for ranges reject a change without one.
+    // Some servers with incremental sync reject a change that has no range.
     const whole = { start: lsp.Position.create(0, 0), end: toPosition(old.lines.positionAt(old.text.length)) };
     const range = this.syncKind === lsp.TextDocumentSyncKind.Incremental ? whole : undefined;
     this.notify(lsp.DidChangeTextDocumentNotification.method, {

@@ -1,4 +1,4 @@
-// What we tell a server about ourselves, and how we answer what it asks.
+// Our `initialize` parameters, and our answers to a server's requests.
 import path from "node:path";
 import * as lsp from "vscode-languageserver-protocol";
 import { packageVersion } from "../workspace/package.js";
@@ -31,7 +31,7 @@ export function initializeParameters(launch: Launch): lsp.InitializeParams {
   const formats = [lsp.MarkupKind.PlainText, lsp.MarkupKind.Markdown];
   const symbolKind = { valueSet: Object.values(lsp.SymbolKind) };
   return {
-    // A server ends with the process named here, which one that someone else runs must not.
+    // A server exits with the process named here, and one that we did not start must outlive us.
     processId: launch.server.socket ? null : process.pid,
     clientInfo: { name: "sightline", version: packageVersion() },
     rootPath: launch.root,
@@ -77,7 +77,7 @@ export function initializeParameters(launch: Launch): lsp.InitializeParams {
   };
 }
 
-/** Servers hang or crash on a request that is left open or refused. `onRegister` hears of late capabilities. */
+/** Answers every request, since servers hang or crash otherwise. `onRegister` gets dynamically registered methods. */
 export function answerRequests(
   connection: lsp.MessageConnection,
   launch: Launch,
@@ -95,6 +95,6 @@ export function answerRequests(
   connection.onRequest(lsp.RegistrationRequest.type, ({ registrations }) => {
     for (const { method } of registrations) onRegister(method);
   });
-  // To a question with choices, null is the only answer that consents to nothing.
+  // For a prompt such as `window/showMessageRequest`, null picks none of the choices.
   connection.onRequest(() => null);
 }

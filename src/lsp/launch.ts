@@ -15,11 +15,14 @@ import type { ServerDescription } from "./catalog.js";
 export interface Launch {
   server: ServerDescription;
   root: string;
-  /** Whether the user trusts its root. If not, it starts elsewhere and finds no program in the project. */
+  /**
+   * Whether the user trusts its root. If not, it runs in a scratch folder, with the project's folders removed from
+   * PATH.
+   */
   trusted: boolean;
-  /** The workspace's root around it, which is the folder to trust. */
+  /** The workspace root that contains `root`: the folder that the user would have to trust. */
   project: string;
-  /** Whether it may hear of a file. One that runs code must hear of none in a root that is not trusted. */
+  /** Whether the server may be told about a file. One that runs code must not see files of an untrusted root. */
   admits(absolute: string): boolean;
   /** The program's full path comes first. Empty for a socket. */
   command: string[];
@@ -35,10 +38,10 @@ const LOAD_PATHS = /^((DY)?LD_\w+_|NODE_|PYTHON)PATH$/;
 
 export const NEEDS_TRUST = "so it needs trust";
 
-/** Where a server's programs run, whether or not it is installed. */
-export type Surroundings = Pick<Launch, "root" | "trusted" | "env">;
+/** The folder and environment in which a server's toolchain runs. Known even if the server is not installed. */
+export type ServerEnvironment = Pick<Launch, "root" | "trusted" | "env">;
 
-/** The outermost marked folder around a file, so that the members of one build share a server. */
+/** The outermost folder above a file that has a root marker, so that the modules of one build share a server. */
 export function rootFor({ rootMarkers = [] }: ServerDescription, absolute: string, workspace: Workspace): string {
   const top = projectOf(absolute, workspace);
   let folder = top;
@@ -94,14 +97,14 @@ export function planLaunch(described: ServerDescription, root: string, workspace
   if (program === undefined) return missing;
   const waitsFor = `${NEEDS_TRUST}; ${howToTrust(launch.project)}`;
   if (needsTrust && !trusted) return { ok: false, reason: `${id} ${needsTrust}, ${waitsFor}` };
-  const hazard = trusted ? undefined : hazardIn(root, described, workspace);
+  const hazard = trusted ? undefined : unsafeFileIn(root, described, workspace);
   if (hazard) return { ok: false, reason: `${hazard} can make ${id} run a program, ${waitsFor}` };
   if (socket) return { ok: true, value: launch };
-  const environment = { ...surroundingsOf(described, root, workspace).env, ...env };
+  const environment = { ...environmentOf(described, root, workspace).env, ...env };
   return { ok: true, value: { ...launch, command: [program, ...args], env: environment } };
 }
 
-export function surroundingsOf(server: ServerDescription, root: string, workspace: Workspace): Surroundings {
+export function environmentOf(server: ServerDescription, root: string, workspace: Workspace): ServerEnvironment {
   const trusted = workspace.trusts(root);
   const inherited = Object.entries(trusted ? process.env : guardedEnvironment(workspace));
   // Windows spells it `Path`, and a child would get only one of the two.
@@ -110,11 +113,11 @@ export function surroundingsOf(server: ServerDescription, root: string, workspac
   return { root, trusted, env: { ...Object.fromEntries(others), PATH } };
 }
 
-/** The workspace's root that holds a path. */
+/** The workspace root that contains a path. */
 const projectOf = (absolute: string, { fence }: Workspace) =>
   fence.roots.find((root) => isWithin(root, absolute)) ?? fence.root;
 
-/** A host that was started from the desktop may have a PATH without Node, which a server from npm needs and lies beside. */
+/** The server's PATH. A host started from the desktop may lack Node on its own, so add it for servers from npm. */
 function programFolders(
   { programFolders = [], install }: ServerDescription,
   root: string,
@@ -125,7 +128,7 @@ function programFolders(
   return lacksNode ? [...folders, path.dirname(process.execPath)] : folders;
 }
 
-/** npm links a program to its package. On Windows, and with pnpm, a script stands in a folder near the package. */
+/** Finds an npm package from its program, which is a link into the package or (Windows, pnpm) a script near it. */
 function packageOf(helper: { program: string; package: string }, folders: readonly string[]): string | undefined {
   const program = findProgram(helper.program, folders);
   const searched = program ? createRequire(realpathSync.native(program)).resolve.paths(helper.package) : [];
@@ -133,7 +136,7 @@ function packageOf(helper: { program: string; package: string }, folders: readon
   return found && realpathSync.native(found);
 }
 
-/** Our environment, less the ways in which it would have a program load code from the project. */
+/** Our environment, with the project's folders removed from the variables that load code. */
 function guardedEnvironment(workspace: Workspace): NodeJS.ProcessEnv {
   const lists = Object.keys(process.env).filter((name) => LOAD_PATHS.test(name));
   const cleaned = lists.map((name) => [name, searchPath(workspace, name).join(path.delimiter) || undefined]);
@@ -141,8 +144,8 @@ function guardedEnvironment(workspace: Workspace): NodeJS.ProcessEnv {
   return { ...process.env, ...Object.fromEntries(cleaned), NoDefaultCurrentDirectoryInExePath: "1" };
 }
 
-/** A file, from the server's root up, through which the project could have a program run. */
-function hazardIn(folder: string, server: ServerDescription, workspace: Workspace): string | undefined {
+/** The first `needsTrustWhere` file in this folder or above it: one that could make the server run a program. */
+function unsafeFileIn(folder: string, server: ServerDescription, workspace: Workspace): string | undefined {
   if (!workspace.fence.contains(folder)) return undefined;
   const found = server.needsTrustWhere?.find(({ file, matches }) => {
     if (!existsSync(path.join(folder, file))) return false;
@@ -150,7 +153,7 @@ function hazardIn(folder: string, server: ServerDescription, workspace: Workspac
     return !read.ok || new RegExp(matches).test(read.value.text);
   });
   if (found) return workspace.fence.display(path.join(folder, found.file));
-  return folder === path.dirname(folder) ? undefined : hazardIn(path.dirname(folder), server, workspace);
+  return folder === path.dirname(folder) ? undefined : unsafeFileIn(path.dirname(folder), server, workspace);
 }
 
 function withPaths(server: ServerDescription, paths: Record<string, string>): ServerDescription {

@@ -7,14 +7,14 @@ import { Snapshot } from "../workspace/snapshot.js";
 import type { SourceFile } from "../workspace/source-file.js";
 import type { ServerDescription } from "./catalog.js";
 
-/** A place in one of a language's own libraries: its standard library or a dependency. */
+/** A file in a language's standard library or in a dependency. */
 export interface LibraryPlace {
   folder: string;
   /** Such as `<typescript>/lib.es5.d.ts`. */
   shown: string;
 }
 
-/** The innermost library around a real path, by the patterns in the server's file. */
+/** The innermost library that contains a real path, by the `libraries` patterns of the server's description. */
 export function libraryPlace({ libraries = [] }: ServerDescription, absolute: string): LibraryPlace | undefined {
   if (!path.isAbsolute(absolute)) return undefined;
   const slashed = (text: string) => text.replaceAll(path.sep, "/");
@@ -28,13 +28,13 @@ export function libraryPlace({ libraries = [] }: ServerDescription, absolute: st
   return undefined;
 }
 
-/** How a library's place that is no file is shown, such as `<java>/java.base/java.lang/String.class`. */
+/** The display path of a library source that is not a file, such as `<java>/java.base/java.lang/String.class`. */
 export function virtualPath({ virtualFiles }: ServerDescription, uri: string): string | undefined {
   const name = virtualFiles && new RegExp(virtualFiles.uri).exec(uri)?.[1];
   return name && `<${virtualFiles.label}>/${unescapeUri(name)}`;
 }
 
-/** Reads behind a fence of the library's own, so a link cannot lead out of it either. */
+/** Reads with the library's folder as the only root, so a link cannot lead out of it. */
 export function readFromLibrary({ folder }: LibraryPlace, absolute: string, maxBytes: number): SourceFile | undefined {
   const fence = new Fence([folder]);
   const read = new Snapshot(fence, new FileReader(fence, maxBytes)).tryRead(absolute);

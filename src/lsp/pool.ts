@@ -14,7 +14,7 @@ import type { Slot } from "./slot.js";
 import { aborted, adviceAfter, within } from "./waiting.js";
 
 export interface SessionOptions {
-  /** `if-ready` takes only a warm server. `wait` starts one, and waits within `limits.serverWaitMs`. */
+  /** `if-ready` uses only a server that is ready. `wait` starts one, and waits up to `limits.serverWaitMs`. */
   semantic: "if-ready" | "wait";
   /** Whether `if-ready` starts a cold server in the background. */
   start?: boolean;
@@ -29,10 +29,12 @@ export interface RunningServer {
   pid?: number;
 }
 
-/** A warm server that takes longer than this is loading another project, which `if-ready` does not wait for. */
+/**
+ * A ready server that takes longer than this is probably loading another project, which `if-ready` does not wait for.
+ */
 const WARM_ANSWER_MS = 3_000;
 const POLL_MS = 50;
-const WAIT_ADVICE = "; it goes on, so ask again or raise limits.serverWaitMs";
+const WAIT_ADVICE = "; it is still running, so ask again or raise limits.serverWaitMs";
 
 /** The language servers of one workspace. Nothing is loaded or started before the first session. */
 export class ServerPool {
@@ -51,7 +53,7 @@ export class ServerPool {
     return this.catalogAt(this.workspace.root);
   }
 
-  /** Whether any server is described for a file, installed or not. */
+  /** Whether any known server handles a file, installed or not. */
   takes(file: string): boolean {
     return this.catalog.some((server) => languageIdOf(server, file));
   }
@@ -62,14 +64,14 @@ export class ServerPool {
     );
   }
 
-  /** While this stays the same, the servers would answer as they last did. */
+  /** A cache key: while it stays the same, the servers' answers do too. */
   async revision(): Promise<string> {
     const slots = [...this.slots.values()];
     if (slots.some(({ client }) => client)) await this.watcher.drain();
     return slots.map(({ revision }) => revision).join();
   }
 
-  /** How the best server that can run here would be started for a file. It starts nothing. */
+  /** Plans the launch of the best available server for a file, without starting it. */
   launchFor(absolute: string, snapshot: Snapshot): Outcome<Launch> {
     let refusal: Outcome<Launch> | undefined;
     for (const server of serversFor(this.catalog, absolute, snapshot)) {
@@ -90,7 +92,7 @@ export class ServerPool {
     );
   }
 
-  /** The server for a file, which knows of every change made on disk before this call. */
+  /** A session with the server for a file. The server is told of every change made on disk before this call. */
   async session(file: SourceFile, options: SessionOptions): Promise<Outcome<ServerSession>> {
     const launch = this.launchFor(file.absolute, options.snapshot);
     if (!launch.ok) return launch;
@@ -115,12 +117,12 @@ export class ServerPool {
     { start, snapshot, signal }: SessionOptions,
   ): Promise<Outcome<ServerSession>> {
     const slot = this.slots.get(keyOf(launch));
-    if (slot?.usable?.isWarm) await slot.watchesDependencies(snapshot);
+    if (slot?.usable?.isWarm) await slot.dependenciesWatched(snapshot);
     if (slot?.client) await this.watcher.drain();
     if (slot?.usable?.isWarm) {
       return { ok: true, value: slot.session(slot.usable, { snapshot, signal, ms: WARM_ANSWER_MS, advice: "" }) };
     }
-    // Nobody is there to hear of a failure. The next call that waits meets it again, and reports it.
+    // Nobody awaits this start. If it fails, the next call that waits fails too and reports it.
     if (start) void Promise.allSettled([this.acquire(launch, file, snapshot, AbortSignal.abort())]);
     const state = start || slot?.client ? "warming" : "not running";
     return { ok: false, reason: slot?.backOff ?? `${launch.server.id} is ${state}` };
@@ -133,7 +135,7 @@ export class ServerPool {
     limit: AbortSignal,
   ): Promise<Outcome<ServerSession>> {
     const acquiring = this.acquire(launch, file, snapshot, limit);
-    // The first look at a vast root can outlast the wait. It goes on, and the server starts after it.
+    // The watcher's first scan of a huge root can outlast the wait. It continues, and the server starts after it.
     if (!this.isWatching) await Promise.race([acquiring, this.watching, aborted(limit)]);
     if (!this.isWatching)
       return { ok: false, reason: `the workspace's files are still being listed${adviceAfter(signal, WAIT_ADVICE)}` };
@@ -164,7 +166,7 @@ export class ServerPool {
         this.isWatching = true;
       });
     const [{ Slot }] = await Promise.all([import("./slot.js"), this.watching]);
-    await this.slots.get(keyOf(launch))?.watchesDependencies(snapshot);
+    await this.slots.get(keyOf(launch))?.dependenciesWatched(snapshot);
     await this.watcher.drain();
     const slot = remember(this.slots, keyOf(launch), () => new Slot(launch, limits));
     // Nothing is awaited between the checks and the start, so calls that arrive together start one server.
@@ -190,9 +192,9 @@ export class ServerPool {
   private makeRoom(): boolean {
     const alive = [...this.slots.values()].filter((slot) => slot.client);
     if (alive.length < this.workspace.settings.limits.servers) return true;
-    const [stalest] = alive.filter((slot) => !slot.isInUse).sort((a, b) => a.lastUsed - b.lastUsed);
-    void stalest?.stop();
-    return stalest !== undefined;
+    const [leastRecent] = alive.filter((slot) => !slot.isInUse).sort((a, b) => a.lastUsed - b.lastUsed);
+    void leastRecent?.stop();
+    return leastRecent !== undefined;
   }
 }
 

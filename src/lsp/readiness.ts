@@ -1,10 +1,10 @@
 import type { ServerDescription } from "./catalog.js";
 
-/** Progress comes in runs, with short gaps between one piece of work and the next. */
+/** Servers report several tasks in a row, with short gaps between them. */
 const GAP_MS = 300;
 const DEFAULT_GRACE_MS = 3_000;
 
-/** Follows what a server says, to tell whether its answers across files are whole. A cold one gives no error. */
+/** Tracks whether a server has loaded the project. Until then it gives incomplete answers rather than errors. */
 export class Readiness {
   private signalled = false;
   private readonly running = new Set<string | number>();
@@ -19,7 +19,7 @@ export class Readiness {
     return !this.rule || this.signalled;
   }
 
-  /** The server is initialised. Having shown no progress yet does not make it ready. */
+  /** Called after `initialize`. Progress may start late, so readiness waits for a grace period. */
   begin(): void {
     if (this.rule?.when === "progress-ends" && this.running.size === 0)
       this.readyIn(this.rule.graceMs ?? DEFAULT_GRACE_MS);

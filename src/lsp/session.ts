@@ -47,7 +47,7 @@ const BUILD_ERROR_CHARACTERS = 160;
 
 type Files = readonly SourceFile[];
 
-/** Runs one operation within the time that the call may spend on it. */
+/** Runs one operation under the call's time limit. */
 export type Bounded = <T>(work: (signal: AbortSignal) => Promise<Outcome<T>>) => Promise<Outcome<T>>;
 
 /** One call's use of one server. Every answer is about the text of the call's snapshot. */
@@ -60,19 +60,19 @@ export class ServerSession {
     private readonly client: Client,
     private readonly snapshot: Snapshot,
     private readonly bounded: Bounded,
-    private readonly standingNotes: readonly string[] = [],
+    private readonly fixedNotes: readonly string[] = [],
   ) {
     this.id = client.id;
     this.server = client.launch.server;
-    this.disclosure = new Disclosure(this.server, snapshot, (file, position) => this.leadsOf(file, position));
+    this.disclosure = new Disclosure(this.server, snapshot, (file, position) => this.definitionFilesAt(file, position));
   }
 
-  /** What every answer of this server must say. */
+  /** Warnings that apply to every answer of this server. */
   get notes(): readonly string[] {
-    return [...this.standingNotes, ...this.buildProblems()];
+    return [...this.fixedNotes, ...this.buildProblems()];
   }
 
-  /** Only the server can tell whether Maven or Gradle gave it the project. */
+  /** Errors that the server reported in a Maven or Gradle file, which mean that it did not load the project. */
   buildProblems(): string[] {
     const found = this.server.checks?.includes("java-build") ? this.client.documents.buildError() : undefined;
     const file = found && this.snapshot.tryRead(found.absolute);
@@ -81,7 +81,7 @@ export class ServerSession {
     return [`${this.id} could not load ${file.value.path} (${cause}); get the build to run, with its dependencies`];
   }
 
-  /** The protocol's language id, if this server takes the file. */
+  /** The LSP language id, if this server handles the file. */
   languageOf(file: string): string | undefined {
     return this.client.launch.admits(file) ? languageIdOf(this.server, file) : undefined;
   }
@@ -91,13 +91,13 @@ export class ServerSession {
     return Object.entries(OPERATIONS).flatMap(([name, method]) => (this.client.supports(method) ? [name] : []));
   }
 
-  /** What a result must say when distrust limits this server. */
+  /** Notes on what this server cannot do because the project is not trusted. */
   trustNotes(): string[] {
     const { untrustedLimit } = this.server;
     return untrustedLimit ? [`${this.id} ${untrustedLimit}; ${howToTrust(this.client.launch.project)}`] : [];
   }
 
-  /** The text of a library's place that is no file, if the server gives it. */
+  /** The text of a library source that is not a file, such as a class in a JAR. */
   async virtualFile(uri: string): Promise<SourceFile | undefined> {
     const [shown, method] = [virtualPath(this.server, uri), this.server.virtualFiles?.method];
     if (!shown || !method) return undefined;
@@ -117,7 +117,7 @@ export class ServerSession {
     const symbols = await this.documentSymbols(file);
     const own = symbols.ok ? symbols.value.find(({ selection }) => isHere(selection)) : undefined;
     if (own) return { ok: true, value: [{ absolute: file.absolute, ...own.selection }] };
-    // It answers from the text that it last compiled, which its diagnostics show to be this one.
+    // The server answers from the text that it last compiled, so wait for this text's diagnostics and ask again.
     await this.protocolDiagnostics(file);
     return this.locate(lsp.DefinitionRequest.type, at(file, position), [file]);
   }
@@ -134,7 +134,7 @@ export class ServerSession {
     return this.locate(lsp.ImplementationRequest.type, at(file, position), [...alsoOpen, file]);
   }
 
-  /** With the declaration. Files in `alsoOpen` make the server load the projects that they belong to. */
+  /** Includes the declaration. Opening the files in `alsoOpen` makes the server load their projects. */
   async references(file: SourceFile, position: Position, alsoOpen: Files = []): Promise<Outcome<ServerLocation[]>> {
     if (!this.server.referencesAtDeclaration) return this.referencesAt(file, position, alsoOpen);
     const found = await this.definition(file, position);
@@ -155,17 +155,19 @@ export class ServerSession {
   async hover(file: SourceFile, position: Position): Promise<Outcome<string>> {
     const answer = await this.ask(lsp.HoverRequest.type, at(file, position), [file]);
     if (!answer.ok || !answer.value) return mapped(answer, () => "");
-    const [refusal] = (await this.leadsOf(file, position)).flatMap((each) => this.disclosure.refusalOf(each) ?? []);
+    const [refusal] = (await this.definitionFilesAt(file, position)).flatMap(
+      (each) => this.disclosure.accessErrorOf(each) ?? [],
+    );
     if (refusal) return { ok: false, reason: `it is defined in a file that may not be read: ${refusal.message}` };
     return { ok: true, value: await this.disclosure.masked(file, textOf(answer.value.contents)) };
   }
 
-  /** Makes the server load the file's project, and take it for the one used last. */
+  /** Makes the server load the file's project, and treat it as the current one. */
   async visit(file: SourceFile): Promise<void> {
     await this.ask(lsp.HoverRequest.type, at(file, { line: 1, column: 1 }), [file]);
   }
 
-  /** Undefined where nothing callable stands at the position. */
+  /** Undefined if there is nothing callable at the position. */
   async calls(
     direction: "incoming" | "outgoing",
     file: SourceFile,
@@ -190,8 +192,8 @@ export class ServerSession {
 
   async completions(file: SourceFile, position: Position): Promise<Outcome<Completion[]>> {
     const answer = mapped(await this.ask(lsp.CompletionRequest.type, at(file, position), [file]), completionsOf);
-    if (!answer.ok || !(await this.disclosure.refusalBehind(file))) return answer;
-    // A value is offered without its quotes.
+    if (!answer.ok || !(await this.disclosure.accessErrorInImports(file))) return answer;
+    // A completion can be a string's contents without quotes, which masking would miss, so drop those kinds.
     const names = answer.value.filter(
       ({ kind = "text" }) => !["constant", "value", "text", "enum_member"].includes(kind),
     );
@@ -200,7 +202,7 @@ export class ServerSession {
 
   async signatures(file: SourceFile, position: Position): Promise<Outcome<Signature[]>> {
     const answer = mapped(await this.ask(lsp.SignatureHelpRequest.type, at(file, position), [file]), signaturesOf);
-    if (!answer.ok || !(await this.disclosure.refusalBehind(file))) return answer;
+    if (!answer.ok || !(await this.disclosure.accessErrorInImports(file))) return answer;
     const masked = answer.value.map(async ({ label, active }) => ({
       label: await this.disclosure.masked(file, label),
       active,
@@ -222,8 +224,8 @@ export class ServerSession {
   }
 
   /**
-   * The fixes for the diagnostics on the range's lines, and the refactorings there. With `wholeFile`, also the actions
-   * that some servers offer only on request, such as organising imports. It runs no command.
+   * The quick fixes and refactorings for a range. `wholeFile` adds source actions, such as organising imports, which
+   * some servers offer only on request. Runs no command.
    */
   async codeActions(
     file: SourceFile,
@@ -259,14 +261,14 @@ export class ServerSession {
     };
   }
 
-  /** Some servers search only the project of the file that was used last, which `within` is. */
+  /** Some servers search only the current project, so this makes `within`'s project current first. */
   async workspaceSymbols(query: string, within: SourceFile): Promise<Outcome<NamedLocation[]>> {
     await this.visit(within);
     const found = await this.ask(lsp.WorkspaceSymbolRequest.type, { query }, [within]);
     return mapped(found, (symbols) => this.existing((symbols ?? []).map(workspaceSymbolOf)));
   }
 
-  /** Fails as "pending" where the server has said nothing about this text yet. */
+  /** Fails with "pending" if the server has published nothing for this text yet. */
   async diagnostics(file: SourceFile): Promise<Outcome<ServerDiagnostic[]>> {
     const answer = await this.protocolDiagnostics(file);
     if (!answer.ok) return answer;
@@ -276,12 +278,12 @@ export class ServerSession {
     return { ok: true, value: await Promise.all(masked) };
   }
 
-  private async leadsOf(file: SourceFile, position: Position): Promise<string[]> {
+  private async definitionFilesAt(file: SourceFile, position: Position): Promise<string[]> {
     const answer = await this.ask(lsp.DefinitionRequest.type, at(file, position), [file]);
     return answer.ok ? locationsOf(answer.value).map(({ absolute }) => absolute) : [];
   }
 
-  /** A command may run tests or write files, so only those that are known to propose edits get one. */
+  /** A command may run tests or write files, so only those in the server's `editCommands` can be run. */
   private runner(file: SourceFile, title: string, command: lsp.Command): CodeAction["run"] {
     const { editCommands } = this.server;
     if (!editCommands || !new RegExp(editCommands).test(`${command.command} ${title}`)) return undefined;
@@ -289,7 +291,7 @@ export class ServerSession {
     return async () => {
       const edits = await this.bounded((signal) => this.client.editsOf(command, { ...scope, signal }));
       if (!edits.ok) return edits;
-      // A second edit would count positions in a text that the first had changed.
+      // The positions of a second edit would refer to the text after the first.
       if (edits.value.length > 1) return { ok: false, reason: `${this.id} makes this change in several steps` };
       return { ok: true, value: changeOf(edits.value[0] ?? null) };
     };
@@ -306,7 +308,7 @@ export class ServerSession {
     files: Files,
   ): Promise<Outcome<ServerLocation[]>> {
     const first = mapped(await this.ask(type, parameters, files), locationsOf);
-    const doubtful = first.ok ? this.countedOtherwise(first.value) : [];
+    const doubtful = first.ok ? this.filesWithShiftedPositions(first.value) : [];
     const answer =
       doubtful.length > 0 ? mapped(await this.ask(type, parameters, [...doubtful, ...files]), locationsOf) : first;
     return mapped(answer, (found) => uniqueBy(this.existing(found), keyOf));
@@ -316,8 +318,10 @@ export class ServerSession {
     return locations.filter(({ absolute }) => !this.client.documents.isDeleted(absolute));
   }
 
-  /** Files that the server read from disk, where a BOM or an odd line break may have shifted its positions. */
-  private countedOtherwise(locations: readonly ServerLocation[]): SourceFile[] {
+  /**
+   * Files that the server read from disk, and in which a BOM or an unusual line break may have shifted its positions.
+   */
+  private filesWithShiftedPositions(locations: readonly ServerLocation[]): SourceFile[] {
     const files = locations.flatMap(({ absolute, start }) => {
       if (this.client.documents.get(absolute) || !this.languageOf(absolute)) return [];
       const read = this.snapshot.tryRead(absolute);

@@ -3,7 +3,7 @@ import type { Limits } from "../workspace/settings-schema.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 import type { SourceFile } from "../workspace/source-file.js";
 import type { FileChange } from "../workspace/watcher.js";
-import { concerns } from "./catalog.js";
+import { affectsServer } from "./catalog.js";
 import { Client } from "./client.js";
 import { DependencyWatch } from "./dependency-watch.js";
 import type { Launch } from "./launch.js";
@@ -11,7 +11,7 @@ import { type Bounded, ServerSession } from "./session.js";
 import { withToolchain } from "./toolchains/index.js";
 import { adviceAfter, within } from "./waiting.js";
 
-export interface Patience {
+export interface WaitOptions {
   snapshot: Snapshot;
   signal?: AbortSignal;
   /** Time for each operation. */
@@ -23,18 +23,18 @@ export interface Patience {
 const WARM_UP_MS = 300_000;
 const FIRST_BACK_OFF_MS = 1_000;
 const LONGEST_BACK_OFF_MS = 60_000;
-/** A call leaves gaps between its requests, in which its server must not be taken from it. */
+/** A server counts as in use for this long after a request, so it is not evicted between the requests of one call. */
 const IN_USE_MS = 1_000;
 
-/** The life of the one server for an id and a root: its start, use, idling and crashes. */
+/** Manages the one server for an id and a root: starting it, stopping it when idle, and backing off after crashes. */
 export class Slot {
   client?: Client;
   lastUsed = 0;
-  /** Set when files changed that the server takes no notice of. */
+  /** Set when files have changed that the server sees only after a restart. */
   outdated = false;
   private crashes = { count: 0, at: 0, reason: "" };
   private operations = 0;
-  /** Starts, changes on disk and failed operations. */
+  /** Counts starts, changes on disk and failed operations, for `revision`. */
   private events = 0;
   private dependencies?: { watch: DependencyWatch; startedFor: Snapshot };
   private idleTimer?: NodeJS.Timeout;
@@ -58,7 +58,7 @@ export class Slot {
     return this.operations > 0 || Date.now() - this.lastUsed < IN_USE_MS;
   }
 
-  /** After a first crash the next call restarts the server. Each further crash doubles the pause. */
+  /** Why the server may not restart yet. The first crash has no delay; after that, each crash doubles it. */
   get backOff(): string | undefined {
     const { count, at, reason } = this.crashes;
     const left = at + Math.min(FIRST_BACK_OFF_MS * 2 ** (count - 2), LONGEST_BACK_OFF_MS) - Date.now();
@@ -67,7 +67,7 @@ export class Slot {
       : undefined;
   }
 
-  /** `unwatched` are the workspace's folders whose changes the slot is not told of. */
+  /** `unwatched` are the folders, such as `node_modules`, that the workspace's watcher skips. */
   start(file: SourceFile, snapshot: Snapshot, unwatched: Iterable<string>): Client {
     const { launch, packageFolders = [] } = withToolchain(this.launch);
     const client = new Client(launch, this.limits);
@@ -77,34 +77,34 @@ export class Slot {
     this.events++;
     this.outdated = false;
     this.lastUsed = startedAt;
-    this.restartIdling();
+    this.resetIdleTimer();
     void client.changes.until(() => {
       if (client.failure && this.client === client) this.crashed(client.failure, Date.now() - startedAt);
       return Boolean(client.failure);
     }, new AbortController().signal);
-    // A first question makes the server load the file's project, whether or not anyone waits for that.
+    // Send a first request now, so the server loads the project even if no call waits for it.
     const warmUp = new ServerSession(client, snapshot, (work) => work(AbortSignal.timeout(WARM_UP_MS)));
     void warmUp.visit(file);
     return client;
   }
 
-  /** Resolves once a change to installed packages is sure to be noticed. The call that started the server need not wait. */
-  async watchesDependencies(snapshot: Snapshot): Promise<void> {
+  /** Resolves once installed packages are being watched. The call that started the server need not wait. */
+  async dependenciesWatched(snapshot: Snapshot): Promise<void> {
     if (this.dependencies?.startedFor !== snapshot) await this.dependencies?.watch.ready;
   }
 
-  session(client: Client, { snapshot, signal, ms, advice }: Patience): ServerSession {
+  session(client: Client, { snapshot, signal, ms, advice }: WaitOptions): ServerSession {
     let timedOut: string | undefined;
     this.lastUsed = Date.now();
     const bounded: Bounded = (work) =>
       this.hold(() =>
         within(ms, signal, async (limit) => {
-          // One wait in vain is enough for a call.
+          // After one timeout, the call's further requests fail at once.
           if (timedOut) return { ok: false, reason: timedOut };
           const outcome = await work(limit);
           if (!outcome.ok) this.events++;
           if (outcome.ok || !limit.aborted) {
-            this.restartIdling();
+            this.resetIdleTimer();
             return outcome;
           }
           timedOut = outcome.reason + adviceAfter(signal, advice);
@@ -118,7 +118,7 @@ export class Slot {
     return new ServerSession(client, snapshot, bounded, notes);
   }
 
-  /** Keeps the server from being stopped for idleness or room while `work` runs. */
+  /** Keeps the server from being stopped or evicted while `work` runs. */
   async hold<T>(work: () => Promise<T>): Promise<T> {
     this.operations++;
     try {
@@ -135,12 +135,12 @@ export class Slot {
     this.client?.documents.changedOnDisk(changes.filter(({ absolute }) => this.launch.admits(absolute)));
     const needsRestart = ({ absolute, type }: FileChange) =>
       ((server.onChange === "restart" || (server.restartForNewFiles && type === "created")) &&
-        concerns(server, absolute)) ||
+        affectsServer(server, absolute)) ||
       (server.restartFor && new RegExp(server.restartFor).test(absolute.replaceAll(path.sep, "/")));
     this.outdated ||= !server.socket && changes.some(needsRestart);
   }
 
-  /** Frees the slot at once, and resolves when no process of it is left. */
+  /** Frees the slot at once, and resolves when the server's processes have exited. */
   async stop(): Promise<void> {
     const { client } = this;
     this.client = undefined;
@@ -174,11 +174,11 @@ export class Slot {
     void this.stop();
   }
 
-  /** Only an answer counts as use, so a server that hangs is stopped in the end like an idle one. */
-  private restartIdling(): void {
+  /** Only an answer resets the idle timer, so a hung server is eventually stopped like an idle one. */
+  private resetIdleTimer(): void {
     clearTimeout(this.idleTimer);
-    // A rejection in a timer would end the host.
-    const expire = () => (this.operations > 0 ? this.restartIdling() : Promise.allSettled([this.stop()]));
+    // An unhandled rejection in a timer would crash the host.
+    const expire = () => (this.operations > 0 ? this.resetIdleTimer() : Promise.allSettled([this.stop()]));
     if (this.client) this.idleTimer = setTimeout(expire, this.limits.serverIdleMs).unref();
   }
 }

@@ -11,20 +11,20 @@ import { systemCodeOf } from "../model/errors.js";
 import { clip, oneLine } from "../model/text.js";
 import type { Launch } from "./launch.js";
 
-/** The byte streams of one server. They never keep the host alive. */
+/** The streams to and from one server. They do not keep the event loop alive. */
 export interface Transport {
   input: Readable;
   output: Writable;
   /** Absent for a server that someone else runs, which must be left running. */
   pid?: number;
-  /** Resolves, with the cause, once nothing of it is left. */
+  /** Resolves with the cause, once the server's processes have exited. */
   ended: Promise<string>;
   end(): void;
 }
 
 const KEPT_ERROR_CHARACTERS = 200;
-const LAST_WORDS_MS = 200;
-/** By its bare name, Windows would look for it in the project first. */
+const STDERR_FLUSH_MS = 200;
+/** The full path, because Windows looks for a bare name in the current folder first. */
 const TASKKILL = path.join(process.env.SystemRoot ?? "C:\\Windows", "System32", "taskkill.exe");
 
 export function openTransport(launch: Launch): Transport {
@@ -44,41 +44,41 @@ function startProcess({ command: [program = "", ...args], env, root, trusted, ca
   const scratch = mkdtempSync(path.join(os.tmpdir(), "sightline-server-"));
   const hasGroups = process.platform !== "win32";
   const child = spawnProgram.spawn(program, args, {
-    // Version managers, and on Windows any script, take programs from the folder in which they start.
+    // Version managers, and any script on Windows, can run programs from their working directory.
     cwd: trusted ? root : scratch,
     env: { ...env, TMPDIR: scratch, TEMP: scratch, TMP: scratch },
     detached: hasGroups,
     windowsHide: true,
   });
-  const guard = child.pid && hasGroups ? startGuard(child.pid, scratch) : undefined;
+  const watchdog = child.pid && hasGroups ? startWatchdog(child.pid, scratch) : undefined;
   const end = () => {
-    if (guard) guard.stdin?.end();
+    if (watchdog) watchdog.stdin?.end();
     else if (child.pid && child.exitCode === null)
       spawn(TASKKILL, ["/pid", `${child.pid}`, "/t", "/f"], { windowsHide: true, stdio: "ignore" }).on("error", () =>
         child.kill(),
       );
   };
-  let lastWords = "";
+  let stderrTail = "";
   child.stderr.setEncoding("utf8").on("data", (text: string) => {
-    lastWords = (lastWords + text).slice(-KEPT_ERROR_CHARACTERS);
+    stderrTail = (stderrTail + text).slice(-KEPT_ERROR_CHARACTERS);
   });
-  // A write to a dead server fails; its exit tells why.
+  // A write to a dead server fails; the cause is reported when it exits.
   child.stdin.on("error", end);
-  const guardEnded = guard && endOf(guard);
-  // Without its guard nothing could end the server, so it goes at once and the next call starts another.
-  guard?.on("exit", (_, signal) => {
+  const watchdogEnded = watchdog && endOf(watchdog);
+  // Without the watchdog nothing could stop the server later, so kill it now. The next call starts another.
+  watchdog?.on("exit", (_, signal) => {
     if (signal && child.pid && child.exitCode === null && child.signalCode === null)
       process.kill(-child.pid, "SIGKILL");
   });
   const closed = new Promise((resolve) => child.on("close", resolve));
   const ended = endOf(child).then(async (cause) => {
     end();
-    await Promise.all([guardEnded, Promise.race([closed, sleep(LAST_WORDS_MS)])]);
-    // Windows keeps a folder while a process that is ending still stands in it.
+    await Promise.all([watchdogEnded, Promise.race([closed, sleep(STDERR_FLUSH_MS)])]);
+    // Windows cannot delete a folder while it is the working directory of an exiting process.
     await Promise.allSettled([rm(scratch, { recursive: true, force: true, maxRetries: 3 })]);
-    return [cause, child.signalCode ? "" : clip(oneLine(lastWords), KEPT_ERROR_CHARACTERS)].filter(Boolean).join(": ");
+    return [cause, child.signalCode ? "" : clip(oneLine(stderrTail), KEPT_ERROR_CHARACTERS)].filter(Boolean).join(": ");
   });
-  for (const part of [child, ...child.stdio, guard, guard?.stdin]) {
+  for (const part of [child, ...child.stdio, watchdog, watchdog?.stdin]) {
     if (part && "unref" in part && typeof part.unref === "function") part.unref();
   }
   return {
@@ -88,13 +88,13 @@ function startProcess({ command: [program = "", ...args], env, root, trusted, ca
     ended,
     end() {
       child.ref();
-      guard?.ref();
+      watchdog?.ref();
       end();
     },
   };
 }
 
-/** Some servers keep nothing unless the folder is there. One that cannot do without it says so itself. */
+/** Some servers do not create their cache folder. A failure is ignored: a server that needs the folder will say so. */
 function makeCacheFolder(folder: string): void {
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
@@ -104,10 +104,10 @@ function makeCacheFolder(folder: string): void {
 }
 
 /**
- * A shell that ends the server's whole process group when its own input closes. That happens when the host asks,
- * and also when the host is killed and can do nothing. Windows ends a process's children by itself.
+ * Starts a shell that kills the server's process group when its stdin closes. That also happens when the host is killed
+ * and cannot clean up. Windows needs none, since it ends a process's children with it.
  */
-function startGuard(group: number, scratch: string): ChildProcess {
+function startWatchdog(group: number, scratch: string): ChildProcess {
   const script = 'read line; kill -s KILL -- "-$1"; rm -rf -- "$2"';
   return spawn("/bin/sh", ["-c", script, "sightline-guard", `${group}`, scratch], {
     detached: true,

@@ -1,9 +1,9 @@
-// What leaves this folder: plain data, with 1-based positions.
+// The types that this layer returns: plain data, with 1-based positions.
 import type { Severity } from "../model/finding.js";
 import type { Position } from "../model/lines.js";
 import type { Outcome } from "../model/result.js";
 
-/** What a session can be asked, each with the protocol method that a server must offer for it. */
+/** The operations of a session, each with the LSP method that it needs. */
 export const OPERATIONS = {
   hover: "textDocument/hover",
   definition: "textDocument/definition",
@@ -28,7 +28,7 @@ export interface Range {
 }
 
 export interface ServerLocation extends Range {
-  /** It may lie outside the workspace. For a place that is no file, this is its URI. */
+  /** May be outside the workspace. For a location that is not a file, this is its URI. */
   absolute: string;
 }
 
@@ -42,7 +42,7 @@ export interface ServerSymbol {
   kind: string;
   detail?: string;
   range: Range;
-  /** Its name, where the server tells; else the same as `range`. */
+  /** The range of its name if the server gives one, else the same as `range`. */
   selection: Range;
   /** The index of the symbol around it, which comes earlier in the list. */
   parent?: number;
@@ -77,7 +77,7 @@ export interface TextEdit extends ServerLocation {
   text: string;
 }
 
-/** What a server proposes. Only a plan that is made of it can be written. */
+/** Edits that a server proposes. They are written only through a plan. */
 export interface ProposedChange {
   edits: TextEdit[];
   fileOperations: { type: "create" | "rename" | "delete"; absolute: string; to?: string }[];
@@ -88,7 +88,7 @@ export interface CodeAction {
   kind?: string;
   /** Absent where the server only offers to run a command. */
   change?: ProposedChange;
-  /** Runs that command and gives the edits that it asks for. Absent for one that might do anything else. */
+  /** Runs that command and returns its edits. Absent unless the command is known to do nothing else. */
   run?: () => Promise<Outcome<ProposedChange>>;
 }
 

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 
-/** Lets callers wait for a condition on some state, whose owner calls `changed` after each change. */
-export class Changes {
+/** A condition variable: callers wait with `until`, and the owner of the state calls `changed`. */
+export class ChangeSignal {
   private readonly waiters = new Set<() => void>();
 
   changed(): void {
@@ -44,7 +44,9 @@ export async function within<T>(
   }
 }
 
-/** What to say after a wait in vain. Where the call's own time ended it, a longer wait would not help. */
+/**
+ * The advice to give after a timeout. If the whole call ran out of time, a longer wait for the server would not help.
+ */
 export function adviceAfter(call: AbortSignal | undefined, advice: string): string {
   return call?.aborted ? "; the call ran out of time (limits.callMs)" : advice;
 }

@@ -1,4 +1,4 @@
-/** The value under `key`, made and stored first if there is none. */
+/** The value under `key`, computed and stored on first use. */
 export function remember<K, V>(
   map: { get(key: K): V | undefined; set(key: K, value: V): unknown },
   key: K,
@@ -25,12 +25,12 @@ export function groupBy<K, V>(values: Iterable<V>, keyOf: (value: V) => K): Map<
   return groups;
 }
 
-/** The first value of each key. */
+/** Keeps the first value for each key. */
 export function uniqueBy<V>(values: Iterable<V>, keyOf: (value: V) => unknown): V[] {
   return [...groupBy(values, keyOf).values()].map((group) => itemAt(group, 0));
 }
 
-/** Each of `others` accounts for one value with its key. */
+/** Multiset difference: each of `others` removes one value with the same key. */
 export function without<V>(values: readonly V[], others: readonly V[], keyOf: (value: V) => string): V[] {
   const unmatched = groupBy(others, keyOf);
   return values.filter((value) => !unmatched.get(keyOf(value))?.pop());

@@ -1,4 +1,4 @@
-/** `text` stamps a plain window of lines, in a file that nothing can outline. */
+/** Which program produced a claim. `text` is a plain window of lines, in a file that nothing can outline. */
 export type Source = "tree-sitter" | "lsp" | "ast-grep" | "text";
 
 export const ROLES = [
@@ -40,7 +40,7 @@ export interface Entry {
   language: string;
   embeddedLanguage?: string;
   path: string;
-  /** With decorators, attributes and `export`. */
+  /** Includes decorators, attributes and `export`. */
   startLine: number;
   endLine: number;
   /** Names, outermost first, of the nearest 64 parents. A method's owner type counts as a parent. */
@@ -53,14 +53,14 @@ export interface Entry {
   exported?: boolean;
   flags: string[];
   captures?: string[];
-  /** Takes in the doc comment too. */
+  /** The lines to read, including the doc comment. */
   read: ReadArguments;
   provenance: Provenance;
 }
 
 export type Confidence = "confirmed" | "exact" | "likely" | "name-only";
 
-/** One line of a file, with the calls that read more. */
+/** One line of a file, with ready-made arguments for reading around it. */
 export interface Hit {
   path: string;
   line: number;

@@ -2,7 +2,7 @@ import type { Hit } from "./entry.js";
 
 export type HopState = "confirmed" | "refuted" | "unchecked";
 
-/** One step of a retention chain. Only a positive, different answer from a language server refutes it. */
+/** One step of a retention chain. It is refuted only if a language server resolves it to something else. */
 export interface Hop {
   path: string;
   line: number;
@@ -23,18 +23,18 @@ export interface Retention {
 export const SEVERITIES = ["error", "warning", "info"] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
-/** `path` and `line` are those of the hazardous use. */
+/** A reported problem. `path` and `line` point at the offending code. */
 export interface Finding extends Hit {
   source: "lifecycle" | "syntax" | "lsp";
   rule: string;
   message: string;
   severity: Severity;
-  /** The callback that holds the value. */
+  /** The callback that captures the value. */
   subject?: { handle: string; path: string; startLine: number; endLine: number };
   hops?: Hop[];
 }
 
-/** Most severe first, then by place. */
+/** Most severe first, then by path and line. */
 export function bySeverity(a: Finding, b: Finding): number {
   const byPath = Number(a.path > b.path) - Number(a.path < b.path);
   return SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || byPath || a.line - b.line;

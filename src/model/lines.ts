@@ -15,7 +15,7 @@ export const holds = (span: Span, offset: number): boolean => span.start <= offs
 
 /** Converts between offsets and 1-based lines of a text whose lines end in LF. */
 export class Lines {
-  /** A final newline starts no further line; an empty text has one. */
+  /** A final newline does not start another line. An empty text has one line. */
   readonly count: number;
   private readonly starts = [0];
 

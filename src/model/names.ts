@@ -3,7 +3,7 @@
 const NAME_CHARACTER = /[\p{L}\p{M}\p{N}_]/u;
 const NAME = /[\p{L}\p{M}\p{N}_$]+/gu;
 
-/** The 1-based columns at which `name` stands as a whole word. */
+/** The 1-based columns at which `name` occurs as a whole word. */
 export function columnsOf(name: string, line: string): number[] {
   const columns: number[] = [];
   for (let at = line.indexOf(name); name && at !== -1; at = line.indexOf(name, at + name.length)) {
@@ -12,7 +12,7 @@ export function columnsOf(name: string, line: string): number[] {
   return columns;
 }
 
-/** The name that holds a column, or ends just before it. */
+/** The name that contains a column, or ends just before it. */
 export function nameAt(line: string, column: number): { name: string; column: number } | undefined {
   const word = [...line.matchAll(NAME)].find(
     ({ index, 0: name }) => index < column && column - 1 <= index + name.length,

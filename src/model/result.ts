@@ -13,10 +13,10 @@ export function mapped<A, B>(outcome: Outcome<A>, convert: (value: A) => B): Out
   return outcome.ok ? { ok: true, value: convert(outcome.value) } : outcome;
 }
 
-/** How far a call may lean on a language server. */
+/** Whether a call uses a language server: never, only if one is ready, or waiting for one. */
 export type Semantic = "off" | "if-ready" | "wait";
 
-/** A result that is complete unless something is missing from it. `remarks` are notes that leave it complete. */
+/** A result that is `partial` if there are `gaps`. `remarks` are notes that leave it `complete`. */
 export function resultWith(gaps: readonly string[], remarks: readonly string[] = []): Result {
   return { status: gaps.length > 0 ? "partial" : "complete", notes: [...new Set([...gaps, ...remarks])] };
 }

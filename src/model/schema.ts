@@ -1,7 +1,7 @@
 import { type OutputUnit, type Schema, Validator } from "@cfworker/json-schema";
 import { closest, distance } from "fastest-levenshtein";
 
-/** The candidate that `word` is most likely a slip for. */
+/** The closest candidate, if `word` could be a typo of it. */
 export function likelyMeant(word: string, candidates: readonly string[]): string | undefined {
   if (candidates.length === 0) return undefined;
   const nearest = closest(word, candidates);

@@ -1,6 +1,6 @@
 /**
- * `AbortSignal.timeout`, for use in `AbortSignal.any`. There Node 20 holds the built-in one only weakly, so that it
- * never aborts once the garbage has been collected.
+ * Replaces `AbortSignal.timeout`. Inside `AbortSignal.any`, Node 20 holds that signal only weakly, so it can be
+ * garbage-collected before it fires.
  */
 export function timeoutSignal(ms: number): AbortSignal {
   const stop = new AbortController();

@@ -1,25 +1,27 @@
-// Types that do little but hand calls on. One forwarding method says nothing; the ratio over the whole type does.
+// Finds types that mostly forward calls. One forwarding method means little, so the ratio over the whole type decides.
 import path from "node:path";
 import { groupBy, itemAt } from "../model/collections.js";
 import { bareName } from "../resolve/linked-files.js";
 import type { Unit } from "../syntax/facts.js";
 import type { Outline } from "./outline.js";
 
-const LEAST_METHODS = 3;
-const LEAST_RATIO = 0.8;
+const MIN_METHODS = 3;
+const MIN_RATIO = 0.8;
 const NAMED_AS_ADAPTER = /(Adapter|Adaptor|Wrapper|Proxy|Decorator|Bridge)$/;
 
 export interface Delegator {
   handle: string;
   path: string;
   startLine: number;
-  /** A `facade` fronts several objects and an `adapter` translates for one. A `pass-through` adds nothing. */
+  /**
+   * A `facade` forwards to several objects, an `adapter` to one under other names, a `pass-through` to one unchanged.
+   */
   kind: "pass-through" | "adapter" | "facade";
-  /** Without constructors. */
+  /** Not counting constructors. */
   methods: number;
   forwarding: number;
   ratio: number;
-  /** The members that it hands calls to. */
+  /** The members that it forwards to. */
   to: string[];
 }
 
@@ -28,7 +30,7 @@ interface Method {
   unit: Unit;
 }
 
-/** Those that add nothing come first. */
+/** Pass-throughs come first, since they are the likeliest to be removable. */
 export function delegatorsIn(outlines: readonly Outline[]): Delegator[] {
   const methods = outlines.flatMap((outline) =>
     outline.units.filter(({ role, fn }) => role === "method" && fn !== undefined).map((unit) => ({ outline, unit })),
@@ -38,7 +40,7 @@ export function delegatorsIn(outlines: readonly Outline[]): Delegator[] {
   return delegators.sort((a, b) => addsNothing(b) - addsNothing(a) || b.forwarding - a.forwarding);
 }
 
-/** Methods that name their type from outside of it may be spread over a folder. */
+/** Identifies a method's type. Methods declared outside their type, as in Go, may be spread over a folder. */
 function typeKeyOf({ outline: { file }, unit: { owner, parent } }: Method): string {
   return owner ? `${bareName(owner)} ${path.posix.dirname(file.path)}` : `${parent} ${file.path}`;
 }
@@ -47,7 +49,7 @@ function asDelegator(all: readonly Method[]): Delegator | undefined {
   const methods = all.filter(({ unit }) => !unit.isConstructor);
   const forwards = methods.flatMap(({ unit }) => unit.forwards ?? []);
   const ratio = forwards.length / methods.length;
-  if (methods.length < LEAST_METHODS || ratio < LEAST_RATIO) return undefined;
+  if (methods.length < MIN_METHODS || ratio < MIN_RATIO) return undefined;
   const { outline, unit } = itemAt(methods, 0);
   const name = bareName(unit.owner ?? outline.parentOf(unit)?.name ?? "");
   const type = unit.owner

@@ -1,4 +1,4 @@
-// The presets that answer from Sightline's own facts, which know scopes and imports as a pattern cannot.
+// Runs the presets that search Sightline's own facts, which unlike a pattern know about scopes and imports.
 import { Library } from "../languages/library.js";
 import { callbackArguments } from "../languages/library-model.js";
 import { groupBy, itemAt } from "../model/collections.js";
@@ -11,27 +11,29 @@ import { firstStringOf, LocalModels } from "../syntax/outline/local-models.js";
 import type { Outline } from "./outline.js";
 
 const LONGEST_WRAPPER_LINES = 10;
-const MOST_WRAPPED_CALLS = 3;
+const MAX_WRAPPED_CALLS = 3;
 const LONGEST_FORWARDER_LINES = 4;
 
-/** An entry, or a call whose callback is written elsewhere. */
+/** An entry, or a call whose callback is defined elsewhere. */
 export interface FactMatch extends Span {
   unit?: Unit;
 }
 
-/** Finds `name` as whole words. JavaScript and ast-grep read it alike. */
+/** A regular expression for `name` as whole words, valid in both JavaScript and ast-grep. */
 export function wholeWords(name: string): string {
   return `(^|[^\\w$])${escapedForRegex(name)}([^\\w$]|$)`;
 }
 
-/** False where the text lacks a word that every match needs, which spares most files their parse. */
+/** A quick test that avoids parsing most files: false if the text lacks a word that every match needs. */
 export function mayMatch(text: string, { entries, calls }: FactFilter, name = ""): boolean {
-  const holdsWordsOf = (spelling: string) => spelling.split(/[^\p{L}\p{N}_]+/u).every((word) => text.includes(word));
-  if (!holdsWordsOf(name)) return false;
-  return entries !== undefined || !calls?.imported || Object.keys(calls.imported).some(holdsWordsOf);
+  const hasWordsOf = (spelling: string) => spelling.split(/[^\p{L}\p{N}_]+/u).every((word) => text.includes(word));
+  if (!hasWordsOf(name)) return false;
+  return entries !== undefined || !calls?.imported || Object.keys(calls.imported).some(hasWordsOf);
 }
 
-/** With a `name`, only the matches that bear it: as a capture or a wrapped callee where the filter asks for those. */
+/**
+ * `name` narrows the matches: by capture or wrapped callee if the filter asks for those, and else by their own name.
+ */
 export function searchFacts(outline: Outline, library: Library, filter: FactFilter, name?: string): FactMatch[] {
   if (!outline.facts) return [];
   const { flow } = outline.facts;
@@ -40,7 +42,7 @@ export function searchFacts(outline: Outline, library: Library, filter: FactFilt
   const passing = new Set(entries && outline.units.filter((unit) => search.isEntry(unit, entries)));
   const isNested = (unit: Unit) => outline.ancestorsOf(unit).some((outer) => passing.has(outer));
   const units = [...passing].filter((unit) => !(entries?.outermost && isNested(unit)));
-  // The entry is the call's callback, or is the whole statement that makes the call.
+  // A call is already reported if a matched unit is its callback, or the statement that makes it.
   const standsFor = (unit: Unit, call: CallFact, id: number) =>
     unit.site?.call === id ||
     call.arguments.some(({ end }) => end === unit.end) ||
@@ -54,7 +56,7 @@ export function searchFacts(outline: Outline, library: Library, filter: FactFilt
   ];
 }
 
-/** Only the named functions get an effect, which tells them from the modules on the way to them. */
+/** Models only the named functions with an effect, to tell them from their parent modules. */
 function libraryOf(imported: Record<string, string[]>): Library {
   return new Library(
     Object.entries(imported).map(([module, names]) => ({
@@ -109,7 +111,7 @@ class FactSearch {
     return names.some((name) => this.naming?.test(name) ?? true);
   }
 
-  /** A capture keeps one member only, so `ctx.ui.theme` is known as `ctx.ui`. */
+  /** Captures record only one member, so a search for `ctx.ui.theme` checks the uses behind the capture `ctx.ui`. */
   private isReadThrough(capture: string, unit: Unit): boolean {
     if (!this.name?.startsWith(`${capture}.`)) return false;
     return this.flow.uses.some(
@@ -117,7 +119,7 @@ class FactSearch {
     );
   }
 
-  /** The calls that a function passes on: those of a namesake, its only one, or all of a short closure with a name. */
+  /** The calls that a function wraps: all of them if it is short, and else those to a function of the same name. */
   private wrappedBy(unit: Unit): CallFact[] {
     if (unit.fn === undefined || unit.minor) return [];
     this.#callsIn ??= groupBy(this.flow.calls, ({ fn }) => fn);
@@ -126,13 +128,13 @@ class FactSearch {
     if (unit.kind === "iife" || (unit.site && unit.kind !== "object_property_callback")) return [];
     const isClosure = unit.category === "callback" || itemAt(this.flow.functions, unit.fn).parent > 0;
     const [mostCalls, mostLines] = isClosure
-      ? [MOST_WRAPPED_CALLS, LONGEST_WRAPPER_LINES]
+      ? [MAX_WRAPPED_CALLS, LONGEST_WRAPPER_LINES]
       : [1, LONGEST_FORWARDER_LINES];
     if (calls.length <= mostCalls && lines <= mostLines) return calls;
     return calls.filter(({ callee }) => itemAt(this.flow.places, callee).name === unit.name);
   }
 
-  /** The function of this file that a call names outright, or as a method of its own class. */
+  /** The function in this file that a call refers to, by name or as a method of the same class. */
   private calleeOf({ callee }: CallFact): FunctionId | undefined {
     if (!this.#functionsAt) {
       const byValue = new Map(this.flow.functions.map(({ value }, id) => [value, id]));

@@ -38,15 +38,15 @@ function contextOf(line: string, column = 1): string {
   return clip(`…${fromNearColumn.trim()}`, LONGEST_CONTEXT);
 }
 
-/** A bundle's handles say nothing, and its parse takes seconds and hundreds of megabytes. */
+/** Skips bundles: their handles are meaningless, and parsing one takes seconds and hundreds of megabytes. */
 async function outlineForHits(call: Call, file: SourceFile): Promise<Outline> {
   const { languages } = call.engine;
-  const made = languages.roles.machineMade(file);
+  const made = languages.roles.generatedKind(file);
   const isBundle = made === "minified" || (made === "generated" && file.text.length > LONGEST_PARSED_GENERATED);
   return isBundle ? new Outline(file, languages.of(file)?.name ?? "text", [], []) : syntaxOutline(call, file);
 }
 
-/** Each site as a hit, beside whatever else the site holds. A file that cannot be read becomes a gap. */
+/** Turns sites into hits, keeping their extra fields. A file that cannot be read becomes a gap. */
 export async function hitsAt<S extends Site>(call: Call, sites: readonly S[]) {
   const gaps: string[] = [];
   const outlines = new Map<string, Outline>();
@@ -58,7 +58,7 @@ export async function hitsAt<S extends Site>(call: Call, sites: readonly S[]) {
     }),
   );
   for (const { file, facts, gaps: why } of outlines.values()) {
-    // Its hits lack their handles because of a limit, which the caller can raise.
+    // The hits have no handles because of a time limit, so tell the caller, who can raise it.
     if (!facts && (call.signal.aborted || call.engine.syntax.hasOverrun(file))) gaps.push(...why);
   }
   const hits = sites.flatMap(({ path, line, column, ...rest }) => {
@@ -68,7 +68,7 @@ export async function hitsAt<S extends Site>(call: Call, sites: readonly S[]) {
   return { hits, gaps };
 }
 
-/** The lines of a listing by file, then by enclosing entry. `describe` gives what follows a hit's line number. */
+/** Renders hits grouped by file and enclosing entry. `describe` gives the text after a hit's line number. */
 export function renderHits<H extends Pick<Hit, "path" | "line" | "context" | "enclosing">>(
   hits: readonly H[],
   describe = (hit: H) => hit.context,

@@ -1,4 +1,4 @@
-// From what the index holds to outlines and entries, checked against the text of the call's snapshot.
+// Builds outlines and entries from the index, and reparses files that differ in the call's snapshot.
 import type { Call } from "../engine/call.js";
 import type { Definition } from "../index/reader.js";
 import type { IndexView } from "../index/view.js";
@@ -30,7 +30,7 @@ export class Indexed {
     return this.#edges;
   }
 
-  /** With none of the files that earlier questions loaded, for work that goes through all of them. */
+  /** A resolver with an empty file cache, for work that visits every file. */
   newEdges(): Edges {
     const { engine, signal } = this.call;
     const files = new LinkedFiles(this.view.store, engine.languages, engine.importGraphs.modulesOf(this.view));
@@ -41,21 +41,21 @@ export class Indexed {
     return this.call.engine.importGraphs.graphOf(this.view);
   }
 
-  /** Those of the project's own code first. */
+  /** All routes, with those in tests, samples and vendored code last. */
   async routes(): Promise<readonly Route[]> {
-    const isAside = ({ spot }: Route) => Number(this.view.roles.roleOf(spot.path) !== "source");
+    const isNonSource = ({ spot }: Route) => Number(this.view.roles.roleOf(spot.path) !== "source");
     return (await this.importGraph()).routes(() =>
-      routesOf(this.edges.resolver).sort((a, b) => isAside(a) - isAside(b)),
+      routesOf(this.edges.resolver).sort((a, b) => isNonSource(a) - isNonSource(b)),
     );
   }
 
-  /** A unit as the resolver knows it, unless the index lacks it. */
+  /** The index's id for a unit, if it has one. */
   targetOf(path: string, handle: string): Target | undefined {
     const position = this.edges.resolver.files.at(path)?.units.findIndex((unit) => unit.handle === handle) ?? -1;
     return position === -1 ? undefined : { path, position };
   }
 
-  /** The stored outline, which has no flow facts. A file that has changed since is parsed; one that is gone has none. */
+  /** The stored outline, which has no flow facts. Reparses a file that has changed; undefined if it is gone. */
   outlineOf(path: string): Promise<Outline | undefined> {
     return remember(this.outlines, path, async () => {
       const file = this.call.snapshot.tryRead(path);
@@ -78,7 +78,7 @@ export class Indexed {
   }
 }
 
-/** Asks the index, which `options` say how long to wait for. */
+/** Runs `ask` on the index. `options` say how long to wait for it to be built. */
 export function withIndex<T>(
   call: Call,
   options: ReadOptions,

@@ -8,14 +8,14 @@ import { Outline } from "./outline.js";
 
 const LISTED_GAPS = 5;
 
-/** What the grammar gives, with no wait for a language server. */
+/** The outline from tree-sitter alone, with no language server. */
 export async function syntaxOutline(call: Call, file: SourceFile): Promise<Outline> {
   const facts = await timelyFacts(call, file);
   if (!facts.ok) return new Outline(file, call.engine.languages.of(file)?.name ?? "text", [], [facts.reason]);
   return new Outline(file, facts.value.language, facts.value.units, lostRegions(file, facts.value), facts.value);
 }
 
-/** The best outline of a file that the caller named. */
+/** The best available outline: from tree-sitter, then a language server, then ast-grep. */
 export async function outlineOf(call: Call, file: SourceFile, options: FallbackOptions = {}): Promise<Outline> {
   const own = await syntaxOutline(call, file);
   const { language, units, gaps } = await withLastResort(call, own, await withFallback(call, own, options));

@@ -10,17 +10,17 @@ export interface OutlineUnit extends Unit {
   provenance?: Provenance;
 }
 
-/** Whole chains for all entries would grow with the square of the nesting. */
+/** Without a limit, the chains of all entries would grow quadratically with nesting depth. */
 const LONGEST_PARENT_CHAIN = 64;
 
-/** The units of one file, whichever source gave them. */
+/** The units of one file, from whichever source. */
 export class Outline {
   constructor(
     readonly file: SourceFile,
     readonly language: string,
     /** In source order, each after the unit around it. */
     readonly units: readonly OutlineUnit[],
-    /** Why it may lack something. */
+    /** Reasons why units may be missing. */
     readonly gaps: readonly string[],
     /** Absent where no grammar parsed the file. */
     readonly facts?: FileFacts,
@@ -39,11 +39,11 @@ export class Outline {
     return ancestors;
   }
 
-  /** The units around a line or, more exactly, around a column of it. Innermost first. */
+  /** The units that contain a line, or a position if `column` is given. Innermost first. */
   around(line: number, column?: number): OutlineUnit[] {
     const onLine = unitsOnLine(this.units, line);
     const offset = column && this.file.lines.offsetAt({ line, column });
-    // A function in a declaration's header, such as a default value, is not what the line is about.
+    // For a line that opens a declaration, prefer the declaration to a one-line function in its header.
     const isInHeader = (unit: Unit) => {
       const parent = this.parentOf(unit);
       return unit.startLine === unit.endLine && parent?.startLine === line && parent.endLine > line;
@@ -55,7 +55,7 @@ export class Outline {
     return innermost ? [innermost, ...this.ancestorsOf(innermost)] : [];
   }
 
-  /** The smallest unit around a line that is worth naming. */
+  /** The smallest unit around a line, skipping minor ones. */
   enclosing(line: number, column?: number): OutlineUnit | undefined {
     return this.around(line, column).find(({ minor }) => !minor);
   }
@@ -63,7 +63,7 @@ export class Outline {
   entry(unit: OutlineUnit): Entry {
     const { handle, name, kind, role, nodeKind, startLine, endLine, readLine, signature, doc, captures } = unit;
     const { path } = this.file;
-    // A block that only adds methods to a type is no parent of its own: their owner stands for it.
+    // A block that adds methods to a type, such as Rust's `impl`, is left out: the methods' owner is the parent.
     const lineage = [unit, ...this.ancestorsOf(unit, LONGEST_PARENT_CHAIN).filter((parent) => !isMarker(parent))]
       .filter(({ category }, index, chain) => category !== "region" || !chain[index - 1]?.owner)
       .reverse();
@@ -91,7 +91,7 @@ export class Outline {
   }
 }
 
-/** It marks lines of its function, as `finally` does, and is nothing's parent by name. */
+/** A unit such as a `finally` block, which marks lines of a function and is left out of parent chains. */
 function isMarker({ category, minor, fn }: Unit): boolean {
   return category === "callback" && minor && fn === undefined;
 }

@@ -1,4 +1,4 @@
-// Better names for anonymous ranges, from a warm language server. Ranges and handles stay those of the syntax.
+// Gets better names for anonymous callbacks from a running language server. Ranges and handles do not change.
 
 import type { Confirmer } from "../confirm/confirmer.js";
 import type { ServerSession } from "../lsp/session.js";
@@ -8,15 +8,15 @@ import { splitHandle } from "../syntax/handles.js";
 import { endsWith, stepsOf } from "./lookup/steps.js";
 import type { Outline } from "./outline.js";
 
-const MOST_CALLEES = 40;
+const MAX_CALLEES = 40;
 
-/** Each is a name that `lookUp` resolves without a server. */
+/** Every name returned is one that `lookUp` can resolve without a server. */
 export async function serverNames(
   outline: Outline,
   session: ServerSession,
   confirmer: Confirmer,
 ): Promise<Map<Unit, string>> {
-  // One that a variable names, as in `const save = debounce(…)`, has a better name than a server would give.
+  // A callback named by its variable, as in `const save = debounce(…)`, already has a good name.
   const callbacks = outline.units.filter(({ category, isWrapped }) => category === "callback" && !isWrapped);
   if (callbacks.length === 0) return new Map();
   const [bySymbol, byParameter] = await Promise.all([
@@ -28,7 +28,7 @@ export async function serverNames(
 
 async function namesFromSymbols({ file }: Outline, callbacks: readonly Unit[], session: ServerSession) {
   const symbols = await session.documentSymbols(file);
-  // A server may start a symbol at its key or at its function, but both end where the function does.
+  // Match by end offset, since servers differ on whether a symbol starts at its key or at its function.
   const byEnd = groupBy(symbols.ok ? symbols.value : [], ({ range }) => file.lines.offsetAt(range.end));
   return callbacks.flatMap((unit): [Unit, string][] => {
     const own = stepsOf(splitHandle(unit.handle).path);
@@ -51,7 +51,7 @@ async function namesFromParameters(
     callbacks.filter(({ site }) => site && site.keys.length > 0),
     ({ site }) => flow?.calls[site?.call ?? -1],
   );
-  const named = [...byCall].slice(-MOST_CALLEES).map(async ([call, units]) => {
+  const named = [...byCall].slice(-MAX_CALLEES).map(async ([call, units]) => {
     const found = call && (await confirmer.definitions(session, outline.file, call.nameAt));
     const { facts, unit: callee } = (found?.ok && found.value[0]) || {};
     const parameters = facts?.flow.functions[callee?.fn ?? -1]?.parameters ?? [];

@@ -1,4 +1,4 @@
-// The signals that need a unit's own text, and so are worked out only for the best candidates of a whole report.
+// Signals that need a unit's source text. They are costly, so only a bug report's best candidates get them.
 
 import type { Definition } from "../index/reader.js";
 import { groupBy } from "../model/collections.js";
@@ -8,11 +8,11 @@ import type { Question } from "./question.js";
 import { rarityOf } from "./text-scores.js";
 import { logScale, type Signals } from "./weights.js";
 
-const MOST_BRANCHES = 40;
-/** In identifiers. Longer code shares more pairs by chance. */
+const MAX_BRANCHES = 40;
+/** In identifiers. Normalises the score, since longer code shares more word pairs by chance. */
 const USUAL_LENGTH = 100;
 
-export async function readClosely(
+export async function addSourceSignals(
   index: Indexed,
   question: Question,
   candidates: readonly { definition: Definition; signals: Signals }[],
@@ -23,7 +23,7 @@ export async function readClosely(
     const outline = await index.outlineOf(definition.path);
     const unit = outline?.units[definition.position];
     if (!outline || unit?.handle !== definition.handle) continue;
-    signals.branches = logScale((unit.complexity ?? 1) - 1, MOST_BRANCHES);
+    signals.branches = logScale((unit.complexity ?? 1) - 1, MAX_BRANCHES);
     const names = identifiersIn(outline.file.text.slice(unit.start, unit.end));
     readings.push({ signals, shared: [...pairsIn(names)].filter((pair) => quoted.has(pair)), length: names.length });
   }
@@ -39,7 +39,7 @@ export async function readClosely(
   for (const { signals } of readings) signals.phrases /= most;
 }
 
-/** Neighbouring words, which a quoted message or line of code shares with its source. */
+/** Pairs of adjacent words (bigrams), which a quoted message or line of code shares with its source. */
 function pairsIn(words: readonly string[]): Set<string> {
   return new Set(words.slice(1).map((word, before) => `${words[before]} ${word}`.toLowerCase()));
 }

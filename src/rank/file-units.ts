@@ -1,4 +1,4 @@
-// The units of one file, by how much they matter to its report.
+// Ranks the units of one file for its report.
 import type { Role } from "../model/entry.js";
 import type { Finding } from "../model/finding.js";
 import type { Outline } from "../outline/outline.js";
@@ -19,17 +19,17 @@ const ROLE_WEIGHTS: Record<Role, number> = {
 };
 const RISK_FLAG = /^(detached |may outlive |no error boundary)/;
 const WEIGHTS = { exported: 2, riskFlag: 1, warning: 12, info: 1, near: 30 };
-/** Beyond this, a unit is a place to look into and no longer a thing to read. */
+/** Longer units rank lower as suggestions of what to read. */
 const READABLE_LINES = 150;
 
 export const isRiskFlag = (flag: string): boolean => RISK_FLAG.test(flag);
 
-export interface Steering {
+export interface RankOptions {
   focus?: string;
   nearLines?: readonly number[];
   flagsOf(unit: Unit): readonly string[];
   findings: readonly Finding[];
-  /** What other sources know of a unit's importance, in points. */
+  /** Extra points from other sources, such as the index. */
   bonusOf?(unit: Unit): number;
 }
 
@@ -40,7 +40,10 @@ export interface Ranking {
   reads: Unit[];
 }
 
-export function rankUnits(outline: Outline, { focus, nearLines = [], flagsOf, findings, bonusOf }: Steering): Ranking {
+export function rankUnits(
+  outline: Outline,
+  { focus, nearLines = [], flagsOf, findings, bonusOf }: RankOptions,
+): Ranking {
   const byFocus = focus ? focusScores(outline, focus, flagsOf) : new Map<Unit, number>();
   const byFinding = findingScores(outline, findings);
   const byNearness = nearnessScores(outline, nearLines);
@@ -83,7 +86,7 @@ function findingScores({ file }: Outline, findings: readonly Finding[]): Map<str
   return scores;
 }
 
-/** The unit that holds a line comes first, then those that begin or end near it. */
+/** The unit that contains a line scores highest, then those that begin or end near it. */
 function nearnessScores(outline: Outline, lines: readonly number[]): Map<Unit, number> {
   const scores = new Map<Unit, number>();
   for (const line of lines) {

@@ -10,7 +10,7 @@ const FILLER = new Set("a an and are for from how in is it of on or that the to 
 const COMMENT_LINE = /^\s*(\/\/|\/\*|\*|#|--|;)/;
 const WEIGHTS = { name: 6, flags: 4, signature: 2.5, imports: 2, text: 2 };
 
-/** Enough of each word to match its other forms. */
+/** Crude stems of the words, so that their other forms match. */
 export function stemsOf(focus: string): string[] {
   const words = wordsOf(focus).filter((word) => word.length > 1 && !FILLER.has(word));
   return [...new Set(words.map((word) => word.replace(/(?<=\w{4})(ing|ed|es|s|e)$/, "")))];
@@ -36,7 +36,7 @@ export function focusScores(
         Number(mentions(flagsOf(unit).join(" "), stem)) * WEIGHTS.flags +
         Number(mentions(`${unit.signature ?? ""} ${unit.doc ?? ""}`, stem)) * WEIGHTS.signature +
         Number(imported.get(unit)?.some((module) => mentions(module, stem)) ?? false) * WEIGHTS.imports +
-        // A long body mentions everything.
+        // A long body contains many words by chance.
         (Number(inText.has(unit)) * WEIGHTS.text) / Math.max(1, Math.log10(unit.endLine - unit.startLine + 1));
       return weight > 0 ? [[unit, weight]] : [];
     });
@@ -48,13 +48,13 @@ export function focusScores(
 
 /** The lines on which a word, or a part of an identifier, starts with the stem. */
 function linesMentioning({ text, lines }: SourceFile, stem: string): number[] {
-  // Not a search of the text in lower case, where a letter such as İ takes more room and shifts all that follows.
+  // Lower-casing the text first would shift offsets, since letters such as İ change length.
   const offsets = [...text.matchAll(new RegExp(escapedForRegex(stem), "giu"))].map(({ index }) => index);
   const startsWord = (at: number) => !/\p{L}/u.test(text.charAt(at - 1)) || /\p{Lu}/u.test(text.charAt(at));
   return offsets.filter(startsWord).map((at) => lines.lineAt(at));
 }
 
-/** The innermost listed unit of each line. A comment right above a unit is about that unit. */
+/** The innermost non-minor unit of each line. A comment right above a unit belongs to it. */
 function ownersByLine({ units, file: { lines } }: Outline): (Unit | undefined)[] {
   const owners = new Array<Unit | undefined>(lines.count + 1);
   for (const unit of units) {

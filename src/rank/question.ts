@@ -1,13 +1,13 @@
-// What a few words or a whole bug report say about the code that they mean.
+// Parses a query or bug report into weighted terms, identifiers and stack frames.
 import { groupBy } from "../model/collections.js";
 import { identifiersIn, termsOfText } from "../syntax/indexing/terms.js";
 import { packageJson } from "../workspace/package.js";
 
 const LONGEST_QUESTION = 20_000;
-const MOST_TERMS = 200;
+const MAX_TERMS = 200;
 const SHORT_QUERY_TERMS = 8;
-const MOST_NAMES = 300;
-/** A report's first line is its title, and says most. */
+const MAX_NAMES = 300;
+/** A report's first line is its title, which is the most informative. */
 const TITLE_WEIGHT = 2;
 const WRITTEN_AS_CODE = /`([^`\n]{1,200})`|([\p{L}_]\w*)\(|\.([\p{L}_]\w*)|\b(\w+_\w+|_\w+|\w*\p{Ll}\p{Lu}\w*)/gu;
 const STOP_WORDS = `a about after all also an and any are as at be because been before being but by can could did do does
@@ -23,15 +23,15 @@ export interface Frame {
 
 export interface Question {
   text: string;
-  /** By term, how much the question dwells on it. */
+  /** The weight of each term, by its frequency and whether it is in the title. */
   terms: Map<string, number>;
   titleTerms: Set<string>;
-  /** Every identifier, with how surely it names code: from 0 to 1. */
+  /** Every identifier, with the confidence from 0 to 1 that it names code. */
   names: Map<string, number>;
   titleNames: Set<string>;
-  /** How often it has each identifier, in lower case. */
+  /** How often each identifier occurs, in lower case. */
   counts: Map<string, number>;
-  /** It is more than a few words. */
+  /** Whether it is a long text, such as a bug report, rather than a few words. */
   isReport: boolean;
   frames: Frame[];
 }
@@ -63,17 +63,17 @@ function termsIn(text: string, titleTerms: ReadonlySet<string>): Map<string, num
   const weighted = [...counts].map(([term, times]) => {
     return [term, (1 + Math.log(times)) * (titleTerms.has(term) ? TITLE_WEIGHT : 1)] as const;
   });
-  return new Map(weighted.sort((a, b) => b[1] - a[1]).slice(0, MOST_TERMS));
+  return new Map(weighted.sort((a, b) => b[1] - a[1]).slice(0, MAX_TERMS));
 }
 
 function namesIn(text: string): Map<string, number> {
   const asCode = [...text.matchAll(WRITTEN_AS_CODE)].flatMap((match) => identifiersIn(match.slice(1).join(" ")));
   const names = new Map(asCode.map((name) => [name, 1]));
   for (const word of identifiersIn(text)) if (!names.has(word)) names.set(word, 0.3);
-  return new Map([...names].slice(0, MOST_NAMES));
+  return new Map([...names].slice(0, MAX_NAMES));
 }
 
-/** The frames of stack traces, and any other mention of a line of a file. Of the patterns, the first to fit a line counts. */
+/** Stack frames, and other mentions of a file and line. The first pattern that matches a line is used. */
 function framesIn(text: string): Frame[] {
   const patterns = packageJson<string[]>("grammars", "stack-frames.json").map((pattern) => new RegExp(pattern));
   return text.split("\n").flatMap((row) => {

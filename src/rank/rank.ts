@@ -1,4 +1,4 @@
-// Ranked search: words gather the candidates, and then all signals are weighed.
+// Ranked search: text and name matches supply the candidates, which are then scored on all signals.
 
 import { fileIdOf, unitId } from "../index/format.js";
 import type { Definition, DefinitionFilter, StoreReader } from "../index/reader.js";
@@ -7,21 +7,21 @@ import { itemAt, uniqueBy } from "../model/collections.js";
 import type { Indexed } from "../outline/indexed.js";
 import type { Edges } from "../resolve/edges.js";
 import { keyOfTarget } from "../resolve/target.js";
-import { readClosely } from "./close-reading.js";
+import { addSourceSignals } from "./close-reading.js";
 import { type Frame, parseQuestion, type Question } from "./question.js";
 import { signalsOf } from "./signals.js";
 import { textScores } from "./text-scores.js";
 import { type Signals, scoreOf } from "./weights.js";
 
 const CANDIDATES = 400;
-const IDS_A_QUERY = 1_000;
-const MOST_NAMESAKES = 30;
+const IDS_PER_QUERY = 1_000;
+const MAX_SAME_NAME = 30;
 const BEST_FILES = 4;
-const LEAST_NAMES_OF_A_REPORT = 15;
+const MIN_REPORT_NAMES = 15;
 const COMPLETIONS = 20;
-const MOST_FRAMES = 100;
-const READ_CLOSELY = 120;
-/** The best few pass some of their score on to what they call, where a fault often lies. */
+const MAX_FRAMES = 100;
+const SOURCE_SIGNAL_CANDIDATES = 120;
+/** How many top results pass some score to their callees, where a bug often is. */
 const SEEDS = 8;
 
 interface Ranked {
@@ -32,13 +32,13 @@ interface Ranked {
 export interface RankRequest {
   query: string;
   filter: DefinitionFilter;
-  /** At least this many are ranked, if so many match. */
+  /** Rank at least this many, if there are enough matches. */
   wanted: number;
 }
 
 export interface Ranking {
   question: Question;
-  /** By term of the question, how much it says. */
+  /** The inverse document frequency of each of the question's terms. */
   rarity: ReadonlyMap<string, number>;
   /** Best first. */
   ranked: { definition: Definition; score: number }[];
@@ -66,7 +66,7 @@ export async function rankWithScores(index: Indexed, { query, filter, wanted }: 
   );
   const signals = signalsOf(candidates, { view, question, scores, framed, changes });
   const ranked = sorted(candidates.map((definition, at) => ({ definition, signals: itemAt(signals, at) })));
-  if (question.isReport) await readClosely(index, question, ranked.slice(0, READ_CLOSELY));
+  if (question.isReport) await addSourceSignals(index, question, ranked.slice(0, SOURCE_SIGNAL_CANDIDATES));
   spreadFromBest(sorted(ranked), index.edges);
   const scored = sorted(ranked).map(({ definition, signals }) => ({ definition, score: scoreOf(signals) }));
   return { question, rarity: scores.rarity, ranked: scored };
@@ -81,7 +81,7 @@ function sorted(ranked: readonly Ranked[]): Ranked[] {
     .map(({ each }) => each);
 }
 
-/** Tests share many words with a report, so they must not use up the room of the project's own code. */
+/** Tests share many words with a bug report, so they get a separate, smaller quota. */
 function bestByText(
   { store, roles }: IndexView,
   scores: ReadonlyMap<number, number>,
@@ -90,8 +90,8 @@ function bestByText(
 ) {
   const ids = [...scores].sort((a, b) => b[1] - a[1]).map(([id]) => id);
   const [own, others]: [Definition[], Definition[]] = [[], []];
-  for (let start = 0; start < ids.length && own.length < size; start += IDS_A_QUERY) {
-    const found = store.withIds(ids.slice(start, start + IDS_A_QUERY), filter);
+  for (let start = 0; start < ids.length && own.length < size; start += IDS_PER_QUERY) {
+    const found = store.withIds(ids.slice(start, start + IDS_PER_QUERY), filter);
     found.sort((a, b) => (scores.get(b.id) ?? 0) - (scores.get(a.id) ?? 0));
     for (const definition of found) (roles.roleOf(definition.path) === "source" ? own : others).push(definition);
   }
@@ -99,20 +99,20 @@ function bestByText(
 }
 
 function byName(store: StoreReader, { text, names }: Question, filter: DefinitionFilter): Definition[] {
-  const mentioned = [...names.keys()].filter((name) => store.countNamed(name) <= MOST_NAMESAKES);
-  // One word may be a name in another case, or the start of one.
+  const mentioned = [...names.keys()].filter((name) => store.countNamed(name) <= MAX_SAME_NAME);
+  // A single word may be a prefix of a name, or a name in another case.
   const completions = /\s/.test(text) ? [] : store.namesStarting(text, COMPLETIONS);
   return [...mentioned, ...completions].flatMap((name) => store.named(name, filter));
 }
 
-/** A fault often lies in a unit that shares no word with its report, beside some that do or in a type that it names. */
+/** A bug is often in a unit that shares no word with the report, but is in a matching file or a type that it names. */
 function inBestFiles(
   store: StoreReader,
   { names }: Question,
   scores: ReadonlyMap<number, number>,
   filter: DefinitionFilter,
 ) {
-  if (names.size < LEAST_NAMES_OF_A_REPORT) return [];
+  if (names.size < MIN_REPORT_NAMES) return [];
   const best = [...scores]
     .sort((a, b) => b[1] - a[1])
     .slice(0, BEST_FILES)
@@ -126,11 +126,11 @@ function inBestFiles(
   return [...members, ...best.flatMap((file) => store.inFile(file, filter))].slice(0, CANDIDATES * 2);
 }
 
-/** The units that frames lie in. A frame's line may be from another version, so its name counts first. */
+/** The units that stack frames point to. The line may be from another version, so the frame's name takes priority. */
 function framedUnits(store: StoreReader, frames: readonly Frame[]): Map<number, number> {
   const files = frames.length > 0 ? store.files() : [];
   const framed = new Map<number, number>();
-  for (const { path, line = 0, name } of frames.slice(-MOST_FRAMES)) {
+  for (const { path, line = 0, name } of frames.slice(-MAX_FRAMES)) {
     const tail = `/${path.split("/").slice(-2).join("/")}`;
     for (const file of files.filter((each) => `/${each.path}`.endsWith(tail) || tail.endsWith(`/${each.path}`))) {
       const units = store.outlineOf(file).units.map((unit, position) => ({ ...unit, id: unitId(file.id, position) }));

@@ -1,4 +1,4 @@
-// Which units answer a question. Words find the way in, and the call graph leads on to the code that does the work.
+// Finds the units that answer a question: search gives the entry points, and the call graph leads on from them.
 
 import { pathsBetween } from "../graph/paths.js";
 import type { DefinitionFilter } from "../index/reader.js";
@@ -13,22 +13,22 @@ import type { Question } from "./question.js";
 import { type Ranking, rankWithScores } from "./rank.js";
 import { logScale } from "./weights.js";
 
-/** A score that is lower by this much makes a unit e times less relevant. */
+/** Softmax temperature: a score lower by this much makes a unit e times less relevant. */
 const TEMPERATURE = 1.8;
 const RANKED = 80;
-const FOLLOWED_A_ROUND = 10;
+const EXPANDED_PER_ROUND = 10;
 const ROUNDS = 2;
-/** How much of a unit's relevance its calls pass on: for a report, whose words say much, and for a short question. */
+/** The share of relevance that passes to callees. It is lower for a bug report, whose own words are good evidence. */
 const PASSED_ON = { report: 0.25, question: 0.9 };
 const PASSED_BACK = 0.12;
 const BUSY_COMPLEXITY = 25;
-const MOST_ROUTES = 3;
-const MOST_NAMESAKES = 3;
-const MOST_CONNECTED = 4;
+const MAX_ROUTES = 3;
+const MAX_SAME_NAME = 3;
+const MAX_CONNECTED = 4;
 const CONNECTING_DEPTH = 4;
-/** These ask for an explanation, and say nothing of its subject. */
+/** Words that ask for an explanation, and say nothing about the subject. */
 const ASKING = /\b(works?|working|happens?|implemented|handled|explain|show|tell|done)\b(?=[^\n]{0,40}$)/gi;
-/** Nor do these, in the message of a commit or the title of an issue. */
+/** The same for commit messages and issue titles. */
 const BOILERPLATE =
   /^\s*(?:fix(?:e[sd]|ing)?|feat|chore|perf)\b(?=[\s:]|\(\S+\):)|(?:\b(?:closes|fixes|resolves) )?#\d+\b/gi;
 const CONSTANT_LINES = 3;
@@ -46,7 +46,7 @@ const VERB_ENDINGS = Object.entries({
 export interface Relevant {
   target: Target;
   unit: Unit;
-  /** The best has 1. */
+  /** Normalised so that the best is 1. */
   relevance: number;
 }
 
@@ -54,7 +54,7 @@ export interface Relevance extends Pick<Ranking, "question" | "rarity"> {
   /** Best first. */
   units: Relevant[];
   routes: Route[];
-  /** The firm calls of a unit, each to a unit that runs. */
+  /** A unit's confidently resolved calls, each leading to an implementation. */
   callsOf(target: Target): readonly Edge[];
 }
 
@@ -76,7 +76,7 @@ export async function relevantUnits(index: Indexed, query: string, filter: Defin
   const wordShare = routes.length > 0 && !question.isReport ? 0.15 : 1;
   for (const { definition, score } of ranked.slice(0, RANKED))
     raise(definition, wordShare * Math.exp((score - top) / TEMPERATURE));
-  const named = namedOutright(index, question, filter);
+  const named = explicitlyNamed(index, question, filter);
   for (const target of named) raise(target, 0.8);
   for (const target of await between(index, named)) raise(target, 0.6);
   for (const handler of routes.flatMap(({ handlers }) => handlers)) raise(handler, 1.5);
@@ -87,7 +87,7 @@ export async function relevantUnits(index: Indexed, query: string, filter: Defin
   return { units, routes, callsOf, question, rarity };
 }
 
-/** A question says "composition" where the code says `compose`, and the stemmer does not join the two. */
+/** Adds verb forms: a question says "composition" where the code says `compose`, and the stemmer keeps them apart. */
 function withVerbs({ view }: Indexed, text: string): string {
   const isInCode = (word: string) => termsOfText(word).some((term) => view.store.countHolders(term) > 0);
   return text.replace(/\b[a-z]+ion\b/g, (noun) => {
@@ -103,27 +103,27 @@ async function routesIn(index: Indexed, query: string): Promise<Route[]> {
   const all = requests.length > 0 ? await index.routes() : [];
   const isOwn = ({ spot }: Route) => index.view.roles.roleOf(spot.path) === "source";
   const served = all.some(isOwn) ? all.filter(isOwn) : query.includes("\n") ? [] : all;
-  return [...new Set(requests.flatMap((request) => routesFor(served, request)))].slice(0, MOST_ROUTES);
+  return [...new Set(requests.flatMap((request) => routesFor(served, request)))].slice(0, MAX_ROUTES);
 }
 
-/** In a list of names, each is wanted however the others rank. */
-function namedOutright({ view }: Indexed, { text, names, isReport }: Question, filter: DefinitionFilter): Target[] {
+/** The definitions that the question names explicitly, which are included however they rank. */
+function explicitlyNamed({ view }: Indexed, { text, names, isReport }: Question, filter: DefinitionFilter): Target[] {
   const words = text.split(/[\s,]+/).filter(Boolean);
   const definitionsOf = (word: string) => {
     const [name = "", owner] = identifiersIn(word).reverse();
     const all = view.store.named(name, filter).filter(({ category }) => category === "symbol");
     const owned = all.filter(({ handle }) => owner && handle.includes(`${owner}.`));
     const meant = owned.length > 0 ? owned : all.filter(({ path }) => view.roles.roleOf(path) === "source");
-    return meant.length <= MOST_NAMESAKES ? meant : [];
+    return meant.length <= MAX_SAME_NAME ? meant : [];
   };
   const isList = words.length <= 8 && words.every((word) => definitionsOf(word).length > 0);
   const isCode = (word: string) => identifiersIn(word).some((name) => names.get(name) === 1);
   return (isList ? words : isReport ? [] : words.filter(isCode)).flatMap(definitionsOf);
 }
 
-/** The units on the shortest path from each of a few named ones to another. */
+/** The units on the shortest call paths between the named ones. */
 async function between({ edges }: Indexed, named: readonly Target[]): Promise<Target[]> {
-  const searches = (named.length > 1 ? named.slice(0, MOST_CONNECTED) : []).map((from) =>
+  const searches = (named.length > 1 ? named.slice(0, MAX_CONNECTED) : []).map((from) =>
     pathsBetween(edges, {
       from: [from],
       to: named.filter((other) => other !== from),
@@ -142,7 +142,7 @@ function firmCallsOf({ edges }: Indexed, target: Target): Edge[] {
   );
 }
 
-/** Each round, the best units that have not yet done so pass relevance to what they call, and a type to its methods. */
+/** In each round, the best units not yet expanded pass relevance to their callees, or a type to its methods. */
 function spread(
   index: Indexed,
   own: ReadonlyMap<string, Relevant>,
@@ -157,41 +157,41 @@ function spread(
   const isWanted = ({ path }: Target) =>
     paths.length === 0 || paths.some((each) => each === "." || `${path}/`.startsWith(`${each}/`));
   for (let round = 0; round < ROUNDS; round++) {
-    const givers = best()
+    const callers = best()
       .filter((each) => !followed.has(each))
-      .slice(0, FOLLOWED_A_ROUND);
-    for (const [giver, given] of givers.map((each) => [each, each.relevance] as const)) {
-      followed.add(giver);
+      .slice(0, EXPANDED_PER_ROUND);
+    for (const [caller, given] of callers.map((each) => [each, each.relevance] as const)) {
+      followed.add(caller);
       const next =
-        giver.unit.role === "type"
-          ? methodsOf(index, giver)
-          : [...callsOf(giver.target).map(({ target }) => target), ...constantsOf(index, giver.target)];
-      const takers = next.filter(isWanted).flatMap((target) => {
+        caller.unit.role === "type"
+          ? methodsOf(index, caller)
+          : [...callsOf(caller.target).map(({ target }) => target), ...constantsOf(index, caller.target)];
+      const callees = next.filter(isWanted).flatMap((target) => {
         const unit = files.unitOf(target);
         const matched = own.get(keyOfTarget(target))?.relevance ?? 0;
-        return unit ? [{ target, unit, matched, pull: pullOf(index, target, unit, matched) }] : [];
+        return unit ? [{ target, unit, matched, share: shareOf(index, target, unit, matched) }] : [];
       });
-      const total = Math.max(1, Math.sqrt(takers.reduce((sum, { pull }) => sum + pull, 0)));
-      for (const { target, unit, pull } of takers) {
-        const taker = remember(all, keyOfTarget(target), () => ({ target, unit, relevance: 0 }));
-        taker.relevance += (PASSED_ON[isReport ? "report" : "question"] * given * pull) / total;
+      const total = Math.max(1, Math.sqrt(callees.reduce((sum, { share }) => sum + share, 0)));
+      for (const { target, unit, share } of callees) {
+        const callee = remember(all, keyOfTarget(target), () => ({ target, unit, relevance: 0 }));
+        callee.relevance += (PASSED_ON[isReport ? "report" : "question"] * given * share) / total;
       }
-      if (giver.unit.role !== "type")
-        giver.relevance +=
+      if (caller.unit.role !== "type")
+        caller.relevance +=
           PASSED_BACK *
           Math.min(
             1,
-            takers.reduce((sum, { matched }) => sum + matched, 0),
+            callees.reduce((sum, { matched }) => sum + matched, 0),
           );
     }
   }
   const weighed = best().map((each) => ({ ...each, relevance: each.relevance * substanceOf(each, own, isReport) }));
   const most = weighed.reduce((highest, { relevance }) => Math.max(highest, relevance), Number.MIN_VALUE);
-  return withoutCrowding(weighed.map((each) => ({ ...each, relevance: each.relevance / most })));
+  return demoteRepeatedNames(weighed.map((each) => ({ ...each, relevance: each.relevance / most })));
 }
 
-/** Code with many decisions does the work, a helper that everything uses is no answer, and the question's words help. */
-function pullOf({ view }: Indexed, { path }: Target, { complexity = 1, name }: Unit, matched: number): number {
+/** A callee's share of relevance: higher if it is complex or matches the question, lower if it is widely used. */
+function shareOf({ view }: Indexed, { path }: Target, { complexity = 1, name }: Unit, matched: number): number {
   const commonness = logScale(view.store.countMentions(name) / Math.max(1, view.store.countNamed(name)), 60);
   const aside = view.roles.roleOf(path) === "source" ? 1 : 0.1;
   return (
@@ -199,15 +199,15 @@ function pullOf({ view }: Indexed, { path }: Target, { complexity = 1, name }: U
   );
 }
 
-/** A function with no decision in it, such as a getter or a wrapper, explains little. */
+/** Lowers functions with no branches, such as getters and wrappers, which explain little. */
 function substanceOf({ unit, target }: Relevant, own: ReadonlyMap<string, Relevant>, isReport: boolean): number {
   const isAsked = (own.get(keyOfTarget(target))?.relevance ?? 0) >= 0.8;
   if (isReport || isAsked || unit.fn === undefined) return 1;
   return 0.5 + logScale((unit.complexity ?? 5) - 1, BUSY_COMPLEXITY);
 }
 
-/** Of many units with one name, such as the overloads or implementations of a method, the first few stand for all. */
-function withoutCrowding(units: readonly Relevant[]): Relevant[] {
+/** Lowers all but the first two units of each name, so that overloads and implementations do not fill the answer. */
+function demoteRepeatedNames(units: readonly Relevant[]): Relevant[] {
   const sorted = units.toSorted((a, b) => b.relevance - a.relevance);
   return [...groupBy(sorted, ({ unit }) => unit.name).values()]
     .flatMap((namesakes) =>
@@ -216,7 +216,7 @@ function withoutCrowding(units: readonly Relevant[]): Relevant[] {
     .sort((a, b) => b.relevance - a.relevance);
 }
 
-/** The short values that a unit reads, such as a limit or a pattern. They cost little, and may decide what it does. */
+/** The short constants that a unit reads, such as a limit or a pattern. They are cheap to show and often decisive. */
 function constantsOf({ edges }: Indexed, reader: Target): Target[] {
   const read = edges.outOf(reader).filter((edge) => edge.usage === "read" && isFirm(edge));
   return uniqueBy(

@@ -1,4 +1,4 @@
-// What speaks for a definition being the one that a question means. Each signal runs from 0 to about 1.
+// Computes the ranking signals of each candidate definition. Each runs from 0 to about 1.
 import { parse } from "node:path/posix";
 import type { Definition } from "../index/reader.js";
 import type { IndexView } from "../index/view.js";
@@ -11,7 +11,7 @@ import type { Question } from "./question.js";
 import type { TextScores } from "./text-scores.js";
 import { logScale, type Signals } from "./weights.js";
 
-/** An error and its place, with no story around them. */
+/** A report with at most this many identifiers is little more than an error and its location. */
 const SHORT_REPORT_NAMES = 20;
 const VERB = /^_*\p{Ll}+(_\p{Ll}+)*_?$/u;
 
@@ -19,7 +19,7 @@ export interface Evidence {
   view: IndexView;
   question: Question;
   scores: TextScores;
-  /** The units that the question's stack frames lie in. */
+  /** The units that the question's stack frames point to. */
   framed: ReadonlyMap<number, number>;
   changes: ReadonlyMap<string, number>;
 }
@@ -40,9 +40,9 @@ export function signalsOf(candidates: readonly Definition[], evidence: Evidence)
   const known = new Map<string, { namesakes: number; users: number }>();
   const factsOf = (name: string) =>
     remember(known, name, () => ({ namesakes: view.store.countNamed(name), users: view.store.countMentions(name) }));
-  /** How surely the question names this one, of all that share the name. */
+  /** The confidence that the question means this definition, lower if many share the name. */
   const mention = (name: string) => (question.names.get(name) ?? 0) / Math.sqrt(Math.max(1, factsOf(name).namesakes));
-  /** The share of a text's words that the question has, the rare ones and those of its title counting most. */
+  /** The share of a text's terms that occur in the question, weighted by rarity and by being in the title. */
   const coverage = (text: string) => {
     const terms = termsOfText(text);
     const worth = (term: string) =>
@@ -112,7 +112,7 @@ function tailOf(path: string): string[] {
     .slice(-2);
 }
 
-/** By its last two steps, as a path or as a module. */
+/** Whether the text has the path's last two segments, written as a path or as a module name. */
 function namesPath(text: string, path: string): boolean {
   const tail = tailOf(path);
   return tail.length > 1

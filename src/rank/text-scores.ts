@@ -4,20 +4,20 @@ import { fileIdOf } from "../index/format.js";
 import type { StoreReader } from "../index/reader.js";
 import type { Question } from "./question.js";
 
-const SATURATION = 1.6;
-const LENGTH_EFFECT = 0.55;
-/** A fixed length to compare with, so that a unit's score does not move with the files around it. */
+const BM25_K1 = 1.6;
+const BM25_B = 0.55;
+/** Fixed rather than averaged, so that a unit's score does not depend on other files. */
 const USUAL_LENGTH = 120;
-const FILE_SATURATION = 6;
-/** The postings that one question may read. Past this, its commonest words say too little for their cost. */
-const MOST_POSTINGS = 400_000;
+const FILE_BM25_K1 = 6;
+/** The most postings to read for one question. Terms are read rarest first, so only common ones are dropped. */
+const MAX_POSTINGS = 400_000;
 
 export interface TextScores {
   byUnit: Map<number, number>;
   /** By the words of the title alone. */
   byTitle: Map<number, number>;
   byFile: Map<number, number>;
-  /** By term, how much it says. */
+  /** The inverse document frequency of each term. */
   rarity: Map<string, number>;
 }
 
@@ -34,17 +34,17 @@ export function textScores(store: StoreReader, { terms, titleTerms }: Question, 
   for (const { term, emphasis, holders } of rarestFirst) {
     const rarity = rarityOf(holders, unitCount);
     scores.rarity.set(term, rarity);
-    if (holders === 0 || (read > 0 && read + holders > MOST_POSTINGS)) continue;
+    if (holders === 0 || (read > 0 && read + holders > MAX_POSTINGS)) continue;
     read += holders;
     const inFiles = new Map<number, number>();
     for (const [unit, times, length] of store.postings(term)) {
-      const damping = SATURATION * (1 - LENGTH_EFFECT + (LENGTH_EFFECT * length) / USUAL_LENGTH);
+      const damping = BM25_K1 * (1 - BM25_B + (BM25_B * length) / USUAL_LENGTH);
       add(scores.byUnit, unit, (emphasis * rarity * times) / (times + damping));
       if (titleTerms.has(term)) add(scores.byTitle, unit, (rarity * times) / (times + damping));
       add(inFiles, fileIdOf(unit), times);
     }
     const weight = emphasis * rarityOf(inFiles.size, Math.max(fileCount, inFiles.size));
-    for (const [file, times] of inFiles) add(scores.byFile, file, (weight * times) / (times + FILE_SATURATION));
+    for (const [file, times] of inFiles) add(scores.byFile, file, (weight * times) / (times + FILE_BM25_K1));
   }
   return scores;
 }

@@ -1,4 +1,4 @@
-// A file that is named outright is searched even where the index leaves it out, as it does an ignored one.
+// Searches files that the caller named but the index leaves out, such as ignored ones.
 
 import type { DefinitionFilter } from "../index/reader.js";
 import type { Entry } from "../model/entry.js";
@@ -11,7 +11,7 @@ import { focusScores } from "./focus.js";
 export interface Unindexed {
   entries: Entry[];
   gaps: string[];
-  /** The paths that neither the index nor a parser has anything of. */
+  /** The paths that are neither indexed nor parseable. */
   unsearched: string[];
 }
 
@@ -39,7 +39,7 @@ export async function searchUnindexed(
   return found;
 }
 
-/** Best first. With no words, all that are worth naming. */
+/** Best first. With no words, all units but the minor ones. */
 function unitsAbout(outline: Outline, words: string): OutlineUnit[] {
   if (!words) return outline.units.filter(({ minor }) => !minor);
   return [...focusScores(outline, words, ({ flags }) => flags)].sort(([, a], [, b]) => b - a).map(([unit]) => unit);

@@ -1,9 +1,11 @@
-/** Those down to `nested` are fitted to bug reports with known fixes (docs/index.md). The rest are set by judgement. */
+/**
+ * Those down to `nested` are fitted to bug reports with known fixes (docs/accuracy.md). The rest are set by judgement.
+ */
 const WEIGHTS = {
   /** BM25 of the unit's words. */
   text: 3.2,
   titleText: 1.4,
-  /** Pairs of neighbouring words that its code shares with the question. */
+  /** Bigrams that its code shares with the question. */
   phrases: 1.2,
   named: 0.5,
   nameWords: 1.6,
@@ -15,12 +17,12 @@ const WEIGHTS = {
   pathWords: 2.7,
   pathNamed: 0.9,
   fileNamed: 0.7,
-  /** Its file holds something that the title names. */
+  /** Its file defines something that the title names. */
   besideTitled: 0.8,
   frame: 1.4,
   /** One of the best matches calls it. */
   nearBest: 1.5,
-  /** Many share its name, as the methods of a protocol do. */
+  /** Many definitions share its name, as overridden methods do. */
   overridden: 0.8,
   branches: 1.5,
   nested: -2.5,
@@ -40,5 +42,5 @@ export type Signals = Record<keyof typeof WEIGHTS, number>;
 export const scoreOf = (signals: Signals): number =>
   Object.entries(WEIGHTS).reduce((sum, [name, weight]) => sum + weight * signals[name as keyof Signals], 0);
 
-/** From 0 at nothing to 1 at `most`. */
+/** Maps 0 to 0 and `most` to 1, logarithmically. */
 export const logScale = (amount: number, most: number) => Math.min(1, Math.log1p(amount) / Math.log1p(most));

@@ -1,4 +1,4 @@
-// A server that has not loaded a project leaves its uses out and gives no sign. A text search shows where to look.
+// A server silently omits references from projects that it has not loaded. A text search finds what it may have missed.
 import { coveredBy } from "../confirm/verdict.js";
 import type { Call } from "../engine/call.js";
 import { libraryPlace } from "../lsp/libraries.js";
@@ -19,22 +19,22 @@ import {
   usesInWorkspace,
 } from "./text-matches.js";
 
-/** Each costs a request. Past this many the name is too common for its matches to say much. */
-const CHECKED_MATCHES = 1_000;
+/** The most text matches to check, at one request each. */
+const MAX_CHECKED_MATCHES = 1_000;
 
 export interface CheckedReferences extends TextMatches {
   declarations: ServerLocation[];
-  /** With the declarations. */
+  /** Includes the declarations. */
   confirmed: ServerLocation[];
-  /** Those of them that the server did not list, though it leads from each to the declaration. */
+  /** The confirmed matches that the server did not list, but resolves to the declaration. */
   unlisted: ServerLocation[];
   /** The matches that the server took to be other symbols of the same name. */
   namesakes: NameUse[];
-  /** The files whose opening brought further references. A related request needs them open too. */
+  /** The files that had to be opened for the server to find all references. A rename needs them open too. */
   keyFiles: SourceFile[];
 }
 
-interface Inquiry {
+interface ReferenceQuery {
   call: Call;
   session: ServerSession;
   target: NameUse;
@@ -48,13 +48,13 @@ function notAmong(locations: readonly ServerLocation[], uses: readonly NameUse[]
   return uses.filter((use) => !isCovered(use.file.absolute, use));
 }
 
-/** The server's references, completed where they can be. `code` keeps the matches that it cannot account for. */
+/** The server's references, checked against a text search. `code` has the matches that remain unexplained. */
 export async function checkedReferences(
   call: Call,
   session: ServerSession,
   target: NameUse,
 ): Promise<Outcome<CheckedReferences>> {
-  // The search runs while the server thinks, and is dropped where it turns out not to be needed.
+  // Search while the server works, and cancel the search if the symbol turns out to be local.
   const settled = new AbortController();
   const signal = AbortSignal.any([call.signal, settled.signal]);
   const search = target.name ? filesNaming({ ...call, signal }, target.name) : undefined;
@@ -87,7 +87,7 @@ async function checkedAgainst(
     : await usesInWorkspace(call, target, search);
   const searched = new Map(uses.map((use) => [use.file.absolute, use.file.hash]));
   const { crossChecks, servers } = call.engine;
-  // Each doubtful match costs a request, whose answer stands while the server and the matching files do.
+  // Checking costs a request per match, so cache the result until the server or a matching file changes.
   const value = await crossChecks.of(file, {
     stamp: async () =>
       JSON.stringify([await servers.revision(), line, column, first.value, gaps, remarks, ...searched]),
@@ -100,12 +100,13 @@ async function checkedAgainst(
   return { ok: true, value };
 }
 
-/** Opens the files of the matches and asks again, then asks where each match that is still left leads. */
-async function probe({ call, session, target }: Inquiry, listed: ServerLocation[], matches: readonly NameUse[]) {
+/** Opens the matching files and asks for references again, then asks for the definition of each remaining match. */
+async function probe({ call, session, target }: ReferenceQuery, listed: ServerLocation[], matches: readonly NameUse[]) {
   const checkable = matches.filter(({ file }) => session.languageOf(file.absolute));
-  const files = [...groupBy(checkable.slice(0, CHECKED_MATCHES), ({ file }) => file)];
-  const obstacles = checkable.length > CHECKED_MATCHES ? [`${CHECKED_MATCHES} of ${checkable.length} were tried`] : [];
-  const leads = new Map<NameUse, ServerLocation[]>();
+  const files = [...groupBy(checkable.slice(0, MAX_CHECKED_MATCHES), ({ file }) => file)];
+  const obstacles =
+    checkable.length > MAX_CHECKED_MATCHES ? [`${MAX_CHECKED_MATCHES} of ${checkable.length} were tried`] : [];
+  const definitionsOfMatch = new Map<NameUse, ServerLocation[]>();
   let confirmed = listed;
   const askAgain = async (alsoOpen: SourceFile[]) => {
     const again = await listedReferences(session, target, alsoOpen);
@@ -121,50 +122,50 @@ async function probe({ call, session, target }: Inquiry, listed: ServerLocation[
     if (!(await askAgain([...batch.keys()]))) break;
     const left = notAmong(confirmed, [...batch.values()].flat());
     for (const use of left) {
-      const lead = await session.definition(use.file, use);
-      if (lead.ok) leads.set(use, lead.value);
-      else obstacles.push(lead.reason);
+      const definition = await session.definition(use.file, use);
+      if (definition.ok) definitionsOfMatch.set(use, definition.value);
+      else obstacles.push(definition.reason);
     }
-    // A server may read an opened file in the background, and be sure to know it only once it was asked about.
+    // A server may load an opened file in the background, and only be sure to have it after a request about it.
     if (left.length > 0) await askAgain([...batch.keys()]);
   }
   const keyFiles = files.filter(([, uses]) => notAmong(confirmed, uses).length < uses.length).map(([file]) => file);
-  return { confirmed, leads, keyFiles, obstacles };
+  return { confirmed, definitionsOfMatch, keyFiles, obstacles };
 }
 
 async function checkMatches(
-  inquiry: Inquiry,
+  query: ReferenceQuery,
   listed: ServerLocation[],
   matches: TextMatches,
 ): Promise<CheckedReferences> {
-  const { session, target } = inquiry;
-  const { leads, keyFiles, obstacles, ...probed } = await probe(inquiry, listed, matches.code);
-  // With more files open, the server may know the body of what it knew only as declared.
-  const latest = keyFiles.length + leads.size > 0 ? await declarationsOf(session, target) : [];
-  const leadsInto = (places: readonly ServerLocation[]) => {
+  const { session, target } = query;
+  const { definitionsOfMatch, keyFiles, obstacles, ...probed } = await probe(query, listed, matches.code);
+  // With more files open, the server may now find the definition of what it knew only as a declaration.
+  const latest = keyFiles.length + definitionsOfMatch.size > 0 ? await declarationsOf(session, target) : [];
+  const resolvesInto = (places: readonly ServerLocation[]) => {
     const keys = new Set(places.map(keyOf));
-    return (use: NameUse) => leads.get(use)?.some((place) => keys.has(keyOf(place))) ?? false;
+    return (use: NameUse) => definitionsOfMatch.get(use)?.some((place) => keys.has(keyOf(place))) ?? false;
   };
   const left = notAmong(probed.confirmed, matches.code);
-  const known = [...inquiry.declarations, ...latest];
-  // A match that leads to a declaration, and that others lead to, is the body of what is declared there.
-  const ledTo = new Set([...leads.values()].flat().map(keyOf));
+  const known = [...query.declarations, ...latest];
+  // A match that resolves to a declaration, and that other matches resolve to, is that declaration's implementation.
+  const resolvedTo = new Set([...definitionsOfMatch.values()].flat().map(keyOf));
   const bodies = left
-    .filter(leadsInto(known))
+    .filter(resolvesInto(known))
     .map(locationOf)
-    .filter((place) => ledTo.has(keyOf(place)));
+    .filter((place) => resolvedTo.has(keyOf(place)));
   const declarations = uniqueBy([...known, ...bodies], keyOf);
-  // Some servers lead from any word of a string to a type of that name.
-  const unlisted = left.filter((use) => leadsInto(declarations)(use) && !isQuoted(use)).map(locationOf);
+  // Some servers resolve any word in a string to a type of that name.
+  const unlisted = left.filter((use) => resolvesInto(declarations)(use) && !isQuoted(use)).map(locationOf);
   const confirmed = [...probed.confirmed, ...unlisted];
 
-  const isRelated = leadsInto(confirmed);
+  const isRelated = resolvesInto(confirmed);
   const open: NameUse[] = [];
   const namesakes: NameUse[] = [];
   for (const use of notAmong(confirmed, matches.code)) {
-    // Only a positive, different answer rules a match out.
-    const [lead] = declarations.length > 0 && !isRelated(use) ? (leads.get(use) ?? []) : [];
-    if (lead && !(await mayStandIn(inquiry, lead))) namesakes.push(use);
+    // Only a different definition rules a match out; an empty answer does not.
+    const [definition] = declarations.length > 0 && !isRelated(use) ? (definitionsOfMatch.get(use) ?? []) : [];
+    if (definition && !(await mayBeTarget(query, definition))) namesakes.push(use);
     else open.push(use);
   }
   const code = open.filter((use) => !isQuoted(use));
@@ -192,7 +193,7 @@ function locationOf({ file: { absolute }, line, column, name }: NameUse): Server
   return { absolute, start: { line, column }, end: { line, column: column + name.length } };
 }
 
-/** A server that can rename but lists no references shows them all the same, as the places that it would edit. */
+/** For a server that can rename but cannot list references, uses the places that a rename would edit. */
 async function listedReferences(
   session: ServerSession,
   target: NameUse,
@@ -212,15 +213,15 @@ async function listedReferences(
   return mapped(await session.rename(file, target, `${name}_`, alsoOpen), ({ edits }) => edits);
 }
 
-/** Whether a definition may be the target by another road: built output, or an import that led nowhere. */
-async function mayStandIn(inquiry: Inquiry, { absolute, start }: ServerLocation): Promise<boolean> {
-  const { call, session, target, searched } = inquiry;
+/** Whether a different definition may still be the target: a copy in build output, or an unresolved import. */
+async function mayBeTarget(query: ReferenceQuery, { absolute, start }: ServerLocation): Promise<boolean> {
+  const { call, session, target, searched } = query;
   const { server } = session;
   if (libraryPlace(server, absolute)) return false;
   if (server.declarationFiles?.some((ending) => absolute.endsWith(ending))) return true;
   const file = call.snapshot.tryRead(absolute);
   if (!file.ok) return false;
-  // A file with the name that the search did not find is an ignored one, as the output of a build is.
+  // The file has the name but the search skipped it, so it is ignored, as build output is.
   if (!searched.has(absolute) && file.value.lines.slice(start.line).includes(target.name)) return true;
   const { facts } = await syntaxOutline(call, file.value);
   const offset = file.value.lines.offsetAt(start);
@@ -229,7 +230,7 @@ async function mayStandIn(inquiry: Inquiry, { absolute, start }: ServerLocation)
   return Boolean(statement && !isInUnit && facts?.flow.imports.some(({ at }) => holds(statement, at)));
 }
 
-/** A parameter or a function's own variable, whose namesakes in other files mean nothing. */
+/** Whether the symbol is a parameter or local variable, so that matches in other files are irrelevant. */
 async function isLocal(call: Call, file: SourceFile, places: readonly ServerLocation[]): Promise<boolean> {
   const [declaration] = places;
   if (!declaration || places.some(({ absolute }) => absolute !== file.absolute)) return false;

@@ -1,4 +1,4 @@
-// The methods that must keep the name of a given one. Some servers rename a method and leave its overrides.
+// Finds the methods that must be renamed together. Some servers rename a method but not its overrides.
 import type { Call } from "../engine/call.js";
 import type { ServerLocation } from "../lsp/types.js";
 import { type Indexed, withIndex } from "../outline/indexed.js";
@@ -9,7 +9,7 @@ import type { NameUse } from "./text-matches.js";
 export interface Overrides {
   /** What it overrides, what overrides it, and their overrides in turn. */
   inherited: NameUse[];
-  /** Methods that fulfil the same interface by shape alone, which may be chance. */
+  /** Methods that match the same interface only structurally, which may be a coincidence. */
   byShape: NameUse[];
   gaps: string[];
 }

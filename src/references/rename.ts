@@ -1,4 +1,4 @@
-// A server's rename, completed with the overrides that it passes over, and the matches of the name that are left.
+// A server's rename, extended to the overrides that it misses, with a report of the matches that stay unchanged.
 
 import { coveredBy } from "../confirm/verdict.js";
 import type { Call } from "../engine/call.js";
@@ -17,7 +17,7 @@ export interface Rename {
   /** Matches in code that may be uses, and are not edited. */
   leftByName: NameUse[];
   mentions: NameUse[];
-  /** How many matches that stay are other symbols. */
+  /** How many of the unchanged matches are other symbols with the same name. */
   namesakes: number;
   gaps: string[];
   remarks: string[];
@@ -51,7 +51,7 @@ export async function renameWithOverrides(
 
   const isEdited = editedSoFar();
   const stays = (use: NameUse) => !isEdited(use.file.absolute, use);
-  // A use through an alias has another name, and rightly stays.
+  // A use through an alias has another name, and needs no edit.
   const leftConfirmed = uniqueBy(
     renames.flatMap(({ confirmed }) => confirmed),
     keyOf,

@@ -1,4 +1,4 @@
-// Where a name stands in the workspace, by its text alone.
+// Finds a name in the workspace by text search.
 import type { Call } from "../engine/call.js";
 import { canUse } from "../lsp/catalog.js";
 import { groupBy } from "../model/collections.js";
@@ -8,9 +8,9 @@ import { syntaxOutline } from "../outline/outline-of.js";
 import { findFiles, type Omissions } from "../search/ripgrep.js";
 import type { SourceFile } from "../workspace/source-file.js";
 
-const SEARCHED_FILES = 2_000;
-/** Past this many files, telling comments from code costs more than it helps. */
-const PARSED_FILES = 300;
+const MAX_SEARCHED_FILES = 2_000;
+/** The most files to parse in order to tell comments from code. */
+const MAX_PARSED_FILES = 300;
 const QUOTE_REACH = 500;
 
 /** A name at a place in a file. */
@@ -46,8 +46,9 @@ export async function usesInWorkspace(
 ): Promise<Omissions & { uses: NameUse[] }> {
   const { files, gaps, remarks } = await search;
   const paths = [...new Set([file.path, ...files.map(({ path }) => path)])];
-  if (paths.length > SEARCHED_FILES) gaps.push(`${name} is in ${paths.length} files; ${SEARCHED_FILES} were compared`);
-  const uses = paths.slice(0, SEARCHED_FILES).flatMap((path) => {
+  if (paths.length > MAX_SEARCHED_FILES)
+    gaps.push(`${name} is in ${paths.length} files; ${MAX_SEARCHED_FILES} were compared`);
+  const uses = paths.slice(0, MAX_SEARCHED_FILES).flatMap((path) => {
     const read = call.snapshot.tryRead(path);
     if (!read.ok) gaps.push(read.reason);
     return read.ok ? usesIn(read.value, name) : [];
@@ -64,10 +65,10 @@ export async function sortMatches(
   const files = [...groupBy(uses, ({ file }) => file).keys()];
   const { servers, languages } = call.engine;
   const language = languages.of(target.file);
-  // A script may show its language by its first line alone.
+  // A script without an extension is recognised by its shebang.
   const isScriptOfIt = (file: SourceFile) => language && file.text.startsWith("#!") && languages.of(file) === language;
   const code = files.filter((file) => canUse(servers.catalog, file.path, target.file.path) || isScriptOfIt(file));
-  const outlines = await Promise.all(code.slice(0, PARSED_FILES).map((file) => syntaxOutline(call, file)));
+  const outlines = await Promise.all(code.slice(0, MAX_PARSED_FILES).map((file) => syntaxOutline(call, file)));
   const comments = new Map(code.map((file, index) => [file, outlines[index]?.facts?.comments ?? []]));
   const isCode = (use: NameUse) =>
     comments.get(use.file)?.every((comment) => !holds(comment, use.file.lines.offsetAt(use))) ?? false;
@@ -75,11 +76,15 @@ export async function sortMatches(
   return { code: sorted.get(true) ?? [], mentions: sorted.get(false) ?? [], gaps, remarks };
 }
 
-/** By its line alone, which is enough for a match that a server could make nothing of. */
+/**
+ * Whether a match is inside a string. Looks only at its line, which is enough for matches that the server cannot
+ * resolve.
+ */
 export function isQuoted({ file, line, column }: NameUse): boolean {
   if (column > QUOTE_REACH) return false;
   const before = file.lines.slice(line).slice(0, column - 1);
-  // With whole strings and whole placeholders gone, an open quote is left unless the match is in a placeholder.
+  // Remove complete strings and placeholders. An open quote after that means a string, unless a placeholder is open
+  // too.
   const unclosed = before.replace(/\\.|(["'`])(?:\\.|(?!\1)[^\\])*\1|\$?\{[^{}]*\}/g, "");
   return /["`][^{$]*$|(?<![&<\w])'[^{$]*$/.test(unclosed);
 }

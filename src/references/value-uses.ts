@@ -1,4 +1,4 @@
-// TypeScript's servers list a method that is only passed on among its calls. Syntax can tell the two apart.
+// TypeScript's call hierarchy also lists places where a method is only passed as a value. Syntax tells them apart.
 import type { Call } from "../engine/call.js";
 import type { ServerLocation } from "../lsp/types.js";
 import { groupBy } from "../model/collections.js";
@@ -6,7 +6,7 @@ import { syntaxOutline } from "../outline/outline-of.js";
 
 const ENDS_A_VALUE = /\s*[,;)\]}]/y;
 
-/** Of some uses of a name, those at which the grammar sees a call. */
+/** The uses that are calls, according to syntax. */
 export async function usesAsCall(call: Call, uses: readonly ServerLocation[]): Promise<ServerLocation[]> {
   const calls: ServerLocation[] = [];
   for (const [absolute, inFile] of groupBy(uses, (use) => use.absolute)) {
@@ -19,7 +19,7 @@ export async function usesAsCall(call: Call, uses: readonly ServerLocation[]): P
   return calls;
 }
 
-/** Of the places that a server gives as calls, those where the name is a whole value and the grammar sees no call. */
+/** The server's call sites at which the name is only used as a value, according to syntax. */
 export async function usesAsValue(call: Call, sites: readonly ServerLocation[]): Promise<Set<ServerLocation>> {
   const values = new Set<ServerLocation>();
   for (const [absolute, inFile] of groupBy(sites, (site) => site.absolute)) {

@@ -4,7 +4,7 @@ import { FileRoles } from "../languages/file-roles.js";
 import { SightlineError } from "../model/errors.js";
 import { count } from "../model/text.js";
 import { headOf, isBinaryFile } from "../workspace/file-reader.js";
-import { globVerdict } from "../workspace/globs.js";
+import { lastMatchingGlob } from "../workspace/globs.js";
 import { SourceFile } from "../workspace/source-file.js";
 import { isWithin } from "../workspace/within.js";
 import type { Workspace } from "../workspace/workspace.js";
@@ -116,14 +116,14 @@ export class Walk {
   private isGenerated(absolute: string): boolean {
     const head = headOf(absolute, HEAD_BYTES);
     const shown = this.workspace.fence.display(absolute);
-    return head.ok && new FileRoles().machineMade(new SourceFile(shown, absolute, head.value)) !== undefined;
+    return head.ok && new FileRoles().generatedKind(new SourceFile(shown, absolute, head.value)) !== undefined;
   }
 
   /** Holds tracked files to the rules that ripgrep applies in a folder. */
   private searchable(files: readonly string[]): string[] {
     if (files.length === 0) return [];
     const { fence, settings } = this.workspace;
-    const isHidden = globVerdict(settings.ignore.filter((glob) => /[^!/]/.test(glob)));
+    const isHidden = lastMatchingGlob(settings.ignore.filter((glob) => /[^!/]/.test(glob)));
     return files.filter((file) => {
       const stats = existsSync(file) && realpathSync.native(file) === file ? statSync(file) : undefined;
       if (!stats?.isFile()) return false;

@@ -17,7 +17,7 @@ import { LIMIT, PATHS } from "./common/parameters.js";
 import type { ArgumentsOf, Tool } from "./tool.js";
 
 const DEFAULT_LIMIT = 20;
-/** Parsing this many costs less than checking that an index is up to date. */
+/** Parsing up to this many files is quicker than checking that the index is current. */
 const FILES_PARSED_DIRECTLY = 30;
 const FILES_AT_ONCE = 8;
 
@@ -75,27 +75,27 @@ async function measurableFiles(call: Call, paths: readonly string[]) {
     named.has(path) || (!roles.isDependency(path) && languageAt(call, path) !== undefined);
   const { files, gaps, remarks } = await listFiles(workspace, { paths, accept, signal: call.signal });
   const unmeasured = new Set<string>();
-  const machineMade: string[] = [];
+  const generatedKind: string[] = [];
   const sources = files.flatMap((path) => {
     const file = call.snapshot.tryRead(path);
     const language = file.ok ? languages.of(file.value) : undefined;
     if (!file.ok) gaps.push(file.reason);
-    else if (!named.has(path) && roles.machineMade(file.value)) machineMade.push(path);
+    else if (!named.has(path) && roles.generatedKind(file.value)) generatedKind.push(path);
     else if (language && measuresComplexity(language)) return [file.value];
-    // Data and prose have no functions to miss.
+    // Data and prose files have no functions, so skipping them is no gap.
     else if (named.has(path) || language?.query.includes("@function")) unmeasured.add(language?.name ?? path);
     return [];
   });
   if (unmeasured.size > 0) gaps.push(`complexity is not measured for ${[...unmeasured].join(", ")}`);
-  if (machineMade.length > 0) remarks.push(`skipped as generated or minified: ${someOf(machineMade)}`);
+  if (generatedKind.length > 0) remarks.push(`skipped as generated or minified: ${someOf(generatedKind)}`);
   return { sources, gaps, remarks };
 }
 
-/** Undefined where parsing is quicker, or the index is not ready. */
+/** Outlines from the index. Undefined if parsing is quicker, or the index is not ready. */
 async function storedOutlines(call: Call, sources: readonly SourceFile[]): Promise<Outline[] | undefined> {
   if (sources.length <= FILES_PARSED_DIRECTLY || !call.engine.index.exists) return undefined;
   const stored = await withIndex(call, { patience: "none" }, (index) => {
-    // A stored outline does not tell where its file fails to parse.
+    // A stored outline does not say where the parse errors are, so reparse those files.
     const broken = new Set(index.view.store.filesWithErrors());
     const outlineOf = (file: SourceFile) =>
       broken.has(file.path) ? syntaxOutline(call, file) : index.outlineOf(file.path);
@@ -110,7 +110,7 @@ async function parsedOutlines(call: Call, sources: readonly SourceFile[]): Promi
     call.progress({ message: "measuring", done, total: sources.length });
     const batch = sources.slice(done, done + FILES_AT_ONCE);
     const parsed = await Promise.all(batch.map((file) => syntaxOutline(call, file)));
-    // Without the flow facts, which are many times the size of the rest.
+    // Drop the flow facts, which take far more memory than the rest.
     outlines.push(...parsed.map(({ file, language, units, gaps }) => new Outline(file, language, units, gaps)));
   }
   return outlines;

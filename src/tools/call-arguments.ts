@@ -1,14 +1,14 @@
-// From the arguments that a model sent to those that a tool takes. Hosts load this without the engine.
+// Normalises and validates a model's tool arguments. Hosts load this without the engine.
 import { SightlineError } from "../model/errors.js";
 import { schemaProblem } from "../model/schema.js";
 import type { ToolListing } from "./catalogue.js";
 
-/** Names, paths and patterns are quoted in answers and passed to programs, and neither has room for more. */
+/** Names, paths and patterns are echoed in answers and passed on command lines, so their length is limited. */
 const LONGEST_TEXT = 6_000;
 const FREE_TEXTS = ["source", "sourceSnippet", "rule", "query", "focus"];
 
 const FILE_KEYS = ["file", "filePath", "filepath", "fileName", "filename"];
-/** What other tools call our parameters. A synonym counts only where the tool has no parameter of that name. */
+/** Other tools' names for our parameters. A synonym applies only if the tool has no parameter of that name. */
 const SYNONYMS: Readonly<Record<string, readonly string[]>> = {
   path: [...FILE_KEYS, "paths"],
   paths: [...FILE_KEYS, "path", "files", "filePaths"],
@@ -36,7 +36,7 @@ const isRecord = (value: unknown): value is Record<string, unknown> =>
 export function checkedArguments(tool: ToolListing, sent: unknown): Record<string, unknown> {
   const { properties, required = [] } = tool.parameters;
   const args = coerce(sent ?? {}, { type: "object", properties });
-  // A call that an answer suggests names its tool, and must work as it stands.
+  // Suggested calls in our answers include a `tool` key, and must work when passed back unchanged.
   if (isRecord(args) && args.tool === tool.name) delete args.tool;
   const problems = isRecord(args) ? problemsIn(tool, args) : [schemaProblem(tool.parameters, args)];
   if (isRecord(args) && problems.length === 0) return args;
@@ -57,7 +57,7 @@ function problemsIn({ parameters, requiresOneOf }: ToolListing, args: Record<str
   return [...missing, ...wrong];
 }
 
-/** Converts what has one plain meaning, and leaves the rest for validation to refuse. */
+/** Converts a value if its meaning is unambiguous, and leaves the rest for validation to reject. */
 function coerce(value: unknown, shape: Shape, key = ""): unknown {
   const decoded = typeof value === "string" && shape.type !== "string" ? fromJson(value) : value;
   switch (shape.type) {
@@ -71,7 +71,7 @@ function coerce(value: unknown, shape: Shape, key = ""): unknown {
       return typeof decoded === "boolean" ? decoded : value;
     case "array": {
       const { items = {} } = shape;
-      // A path or a handle may hold a comma; a keyword never does.
+      // Only lists of keywords are split at commas, since a path or a handle may contain one.
       const isKeywords = typeof value === "string" && (items.enum !== undefined || key === "kinds");
       const list = Array.isArray(decoded) ? decoded : isKeywords ? value.trim().split(/\s*,\s*/) : [value];
       return list.map((item) => coerce(item, items));

@@ -1,7 +1,7 @@
 import { packageJson } from "../workspace/package.js";
 import type { Tool } from "./tool.js";
 
-/** What a host lists of a tool. */
+/** The part of a tool that hosts list. */
 export type ToolListing = Pick<Tool, "name" | "aliases" | "description" | "parameters" | "requiresOneOf" | "writes">;
 
 export const CATALOGUE_FILE = "dist/tools/catalogue.json";
@@ -19,7 +19,7 @@ export const CORE_TOOLS: readonly string[] = [
   "impact",
 ];
 
-/** The registry's tools as the build wrote them down, so that a host can list them without loading the engine. */
+/** The tool list that the build saved, so that a host can list tools without loading the engine. */
 export function readCatalogue(): ToolListing[] {
   return packageJson<ToolListing[]>(CATALOGUE_FILE);
 }

@@ -12,8 +12,8 @@ export function findTool<T extends ToolListing>(tools: readonly T[], name: strin
 }
 
 /**
- * The tools that the `tools` setting or `--tools` names; all where neither is given. Those that write need `edit`,
- * which brings both unless the choice names one.
+ * The tools named by the `tools` setting or `--tools`, or all of them. The writing tools need `edit`, which enables
+ * both unless the choice names one.
  */
 export function chooseTools<T extends ToolListing>(
   tools: readonly T[],

@@ -1,4 +1,4 @@
-// What works on this machine and in this project, and what to do about the rest.
+// `sightline doctor`: checks the installation and the project, and says what to fix.
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import path from "node:path";
 import { recover } from "../change/writer/writer.js";
@@ -22,17 +22,17 @@ import { byServer } from "./common/by-server.js";
 
 export interface ServerHealth {
   id: string;
-  /** `found` is a server that the project has no files for, and that was not started. */
+  /** `found`: installed, but not started because the project has no files for it. */
   state: "works" | "fails" | "found" | "missing" | "needs-trust";
   /** How many of the project's files it is for. */
   files: number;
-  /** False for a description that Sightline's tests have never run. */
+  /** False for a server that Sightline's tests never run. */
   tested: boolean;
   problem?: string;
 }
 
 export interface Checkup {
-  /** False when a bundled part or a server of the user's own is broken. What is optional may be missing. */
+  /** False if a bundled part or a server that the user added is broken. Missing optional parts do not count. */
   healthy: boolean;
   node: { version: string; required: string; supported: boolean };
   /** Absent outside any project. */
@@ -43,7 +43,7 @@ export interface Checkup {
   edit: boolean;
   grammars: { name: string; optional: boolean; problem?: string }[];
   servers: ServerHealth[];
-  /** What the project lacks for right answers. */
+  /** What the project lacks for correct answers, such as its dependencies. */
   project: string[];
   next: string[];
 }
@@ -114,7 +114,7 @@ async function projectProblems({ engine, snapshot }: Call, used: ReadonlyMap<str
   return [...groupBy(needed, ({ check }) => check).values()].map(summarise);
 }
 
-/** Only a write can tell: a full or read-only disk shows in no permission. */
+/** Tries a write, since permissions do not show a full or read-only disk. */
 function cacheProblems(): string[] {
   for (const folder of [cacheFolder(), gatesFolder()]) {
     try {
@@ -136,7 +136,7 @@ async function healthOf(call: Call, server: ServerDescription, paths: readonly s
   const { engine, snapshot } = call;
   const { id } = server;
   const files = paths.length;
-  // The user's own servers have no install command, and are not Sightline's to test.
+  // The user's own servers have no install command, and are not flagged as untested.
   const about = { id, files, tested: server.tested ?? !server.install };
   const launch =
     files > 0
@@ -157,7 +157,7 @@ async function healthOf(call: Call, server: ServerDescription, paths: readonly s
   };
 }
 
-/** A server whose build could not be imported at all runs on, and says nothing about any file. */
+/** A server that could not import the build keeps running, but publishes nothing for any file. */
 async function buildProblem(session: ServerSession, file: SourceFile): Promise<string | undefined> {
   if (!session.server.checks?.includes("java-build")) return undefined;
   const answer = await session.diagnostics(file);

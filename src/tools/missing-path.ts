@@ -4,11 +4,11 @@ import { timeoutSignal } from "../model/timeout.js";
 import { listFiles } from "../search/ripgrep.js";
 
 const SUGGESTED = 3;
-/** A hint is not worth a long walk through a huge folder. */
+/** Limits the search, which only improves an error message. */
 const SEARCH_MS = 3_000;
 
-/** Stack traces often give only the end of a path. Where that is why a call failed, the error names the whole. */
-export async function withWholePaths(error: unknown, { path }: { path?: unknown }, call: Call): Promise<unknown> {
+/** Stack traces often give only the end of a path. If that is why a call failed, suggests the full paths. */
+export async function withPathSuggestions(error: unknown, { path }: { path?: unknown }, call: Call): Promise<unknown> {
   if (!(error instanceof SightlineError) || error.problem !== `${path} does not exist`) return error;
   const signal = AbortSignal.any([call.signal, timeoutSignal(SEARCH_MS)]);
   try {

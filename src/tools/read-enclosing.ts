@@ -11,7 +11,7 @@ import { CONTEXT, MAX_LINES, PATH } from "./common/parameters.js";
 import type { ArgumentsOf, Tool } from "./tool.js";
 
 const DEFAULT_MAX_LINES = 120;
-/** Of a unit that is too long anyway, the lines far from the asked one are seldom wanted. */
+/** If a unit is too long to show whole, the lines far from the requested one are seldom wanted. */
 const DEFAULT_WINDOW_LINES = 41;
 const WINDOW_MARGIN = { betweenStatements: 2, withoutGrammar: 10 };
 
@@ -47,7 +47,7 @@ export async function readAround(
   const unit = widened ?? outline.enclosing(line) ?? statementAt(outline, line) ?? windowAt(outline, line);
   const remarks =
     kinds.length > 0 && !widened
-      ? [`no ${kinds.join(" or ")} holds line ${line}; this is the ${unit.kind} that does`]
+      ? [`no ${kinds.join(" or ")} contains line ${line}; this is the ${unit.kind} that does`]
       : [];
   return excerptOf(call, outline, unit, {
     anchor: line,

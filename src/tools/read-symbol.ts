@@ -11,8 +11,8 @@ import { CONTEXT, MAX_LINES, PATH, TEXT } from "./common/parameters.js";
 import { readAround } from "./read-enclosing.js";
 import type { Answer, ArgumentsOf, Tool } from "./tool.js";
 
-/** More would leave each too little of one result. */
-const MOST_SYMBOLS = 30;
+/** With more, each would get too small a share of the result. */
+const MAX_SYMBOLS = 30;
 
 const parameters = {
   type: "object",
@@ -74,11 +74,11 @@ async function readOne(call: Call, symbol: string, args: Arguments): Promise<Siz
 }
 
 async function readSeveral(call: Call, symbols: readonly string[], args: Arguments): Promise<Answer<Reads>> {
-  if (symbols.length > MOST_SYMBOLS) {
+  if (symbols.length > MAX_SYMBOLS) {
     throw new SightlineError(
       "bad-argument",
       `${symbols.length} symbols are too many`,
-      `Ask for ${MOST_SYMBOLS} at a time.`,
+      `Ask for ${MAX_SYMBOLS} at a time.`,
     );
   }
   const answers: SizableAnswer<Reads["reads"][number]>[] = [];
@@ -94,7 +94,7 @@ async function readSeveral(call: Call, symbols: readonly string[], args: Argumen
   return { result, render: () => renderWithin(answers, textBudget(call)).join("\n\n") };
 }
 
-/** One bad name does not cost the others. */
+/** One bad name must not fail the other reads. */
 function failedRead(symbol: string, error: unknown): SizableAnswer<FailedRead> {
   if (!(error instanceof SightlineError)) throw error;
   const { message } = error;

@@ -13,7 +13,7 @@ import { diagnostics } from "./diagnostics/index.js";
 import { explore } from "./explore/explore.js";
 import { impact } from "./impact/impact.js";
 import { lspNavigation } from "./lsp-navigation/index.js";
-import { withWholePaths } from "./missing-path.js";
+import { withPathSuggestions } from "./missing-path.js";
 import { moduleReport } from "./module-report/module-report.js";
 import { readEnclosing } from "./read-enclosing.js";
 import { readSymbol } from "./read-symbol.js";
@@ -51,23 +51,23 @@ export const TOOLS: readonly Tool[] = [
   listPresets,
   analyzeComplexity,
   workspaceIndex,
-  // Those that write.
+  // Tools that write.
   editSymbol,
   refactor,
 ];
 
-/** What a host passes on. */
+/** What a host returns to its caller. */
 export interface Reply {
   result: Result;
   text(): string;
 }
 
-/** The one way in for every host. A bad call rejects with a `SightlineError`. */
+/** The entry point for every host. A bad call rejects with a `SightlineError`. */
 export async function callTool(engine: Engine, name: string, args: unknown, options: CallOptions = {}): Promise<Reply> {
   const tool = findTool(TOOLS, name);
   const checked = checkedArguments(tool, args);
   const run = () => withCall(engine, options, (call) => afterRecovery(call, () => runInTime(tool, checked, call)));
-  const { result, render } = await (tool.writes ? inTurn(engine, run) : run());
+  const { result, render } = await (tool.writes ? enqueueChange(engine, run) : run());
   const label = result.status === "complete" ? "note" : result.status;
   const notes = result.notes.map((note, index) => `${index === 0 ? label : "note"}: ${note}`);
   return { result, text: () => [render(), ...notes].filter(Boolean).join("\n") };
@@ -75,14 +75,14 @@ export async function callTool(engine: Engine, name: string, args: unknown, opti
 
 const lastChanges = new WeakMap<Engine, Promise<unknown>>();
 
-/** Hosts send calls in parallel. Each change is planned once the one before it is written, or it would be stale. */
-function inTurn<T>(engine: Engine, change: () => Promise<T>): Promise<T> {
+/** Queues changes. Hosts send calls in parallel, and a plan made before the previous write would be stale. */
+function enqueueChange<T>(engine: Engine, change: () => Promise<T>): Promise<T> {
   const turn = (lastChanges.get(engine) ?? Promise.resolve()).then(change, change);
   lastChanges.set(engine, turn);
   return turn;
 }
 
-/** No answer is about a half-written change. One that a dead process left is rolled back first, and the call says so. */
+/** First rolls back any change that a killed process left half written, and adds a note saying so. */
 async function afterRecovery(call: Call, answer: () => Promise<Answer>): Promise<Answer> {
   const notes = await recover(call.engine.workspace.fence, call.cancelled);
   if (notes.length === 0) return answer();
@@ -95,19 +95,19 @@ async function afterRecovery(call: Call, answer: () => Promise<Answer>): Promise
   }
 }
 
-/** A tool that runs out of time with nothing in hand still answers `partial`. A cancelled call rejects all the same. */
+/** Turns a timeout into an empty `partial` result. A cancelled call still rejects. */
 async function runInTime(tool: Tool, args: object, call: Call): Promise<Answer> {
   try {
     const answer = await tool.run((await withExpandedPaths(args, call)) as never, call);
     return answer.result.status === "unavailable" ? withEmptyFields(tool, answer) : answer;
   } catch (error) {
-    if (!call.signal.aborted || error !== call.signal.reason) throw await withWholePaths(error, args, call);
+    if (!call.signal.aborted || error !== call.signal.reason) throw await withPathSuggestions(error, args, call);
     const gap = `${messageOf(error)}; ask about less, or raise that limit`;
     return withEmptyFields(tool, { result: resultWith([gap]), render: () => "" });
   }
 }
 
 function withEmptyFields({ empty }: Tool, { result, render }: Answer): Answer {
-  // A copy, since a result is the caller's to change.
+  // A copy, since the caller may modify the result.
   return { result: { ...structuredClone(empty), ...result }, render };
 }

@@ -10,7 +10,7 @@ import { type Indexed, withIndex } from "../outline/indexed.js";
 import { byAlias, lookUpEverywhere } from "../outline/lookup/in-workspace.js";
 import { nearestHandles, skippedMentions } from "../outline/lookup/not-found.js";
 import { routeEntries, routesNamed, routesWithin } from "../outline/lookup/routes.js";
-import { tellingWordsOf, withoutSuffix } from "../outline/lookup/steps.js";
+import { requiredWordsOf, withoutSuffix } from "../outline/lookup/steps.js";
 import { unparsedFiles, unparsedMentions } from "../outline/lookup/unparsed.js";
 import { rankDefinitions } from "../rank/rank.js";
 import { searchUnindexed } from "../rank/unindexed.js";
@@ -54,7 +54,7 @@ interface Request {
   limit: number;
 }
 
-/** `hints` say what to try where nothing is found. */
+/** `hints` say what to try if nothing is found. */
 type Search = (
   index: Indexed,
   request: Request,
@@ -70,10 +70,10 @@ const SEARCHES: Record<keyof typeof DEFAULT_LIMITS, Search> = {
     return { entries: await index.entriesOf(page), total: ranked.length, hints };
   },
   async exact(index, { query, filter, offset, limit }) {
-    // Tests hold many stand-ins for a function, in callbacks named after it.
-    const remoteness = ({ path, category }: Definition) =>
+    // List real definitions first: tests have many mocks of a function, as callbacks with its name.
+    const sortRank = ({ path, category }: Definition) =>
       Number(category !== "symbol") * 2 + Number(index.view.roles.roleOf(path) !== "source");
-    const all = index.view.store.named(query, filter).sort((a, b) => remoteness(a) - remoteness(b));
+    const all = index.view.store.named(query, filter).sort((a, b) => sortRank(a) - sortRank(b));
     const isDefined = all.some(({ category }) => category === "symbol");
     const named = isDefined ? all.filter(definesItsName) : all;
     if (named.length > 0)
@@ -85,7 +85,7 @@ const SEARCHES: Record<keyof typeof DEFAULT_LIMITS, Search> = {
     return {
       entries,
       total: 0,
-      hints: [...suggestions(index, query), ...(await skippedMentions(index, tellingWordsOf(query)))],
+      hints: [...suggestions(index, query), ...(await skippedMentions(index, requiredWordsOf(query)))],
     };
   },
   async listing(index, { filter, offset, limit }) {
@@ -109,7 +109,7 @@ export const symbolSearch: Tool<ArgumentsOf<typeof parameters>, SymbolSearchResu
       offset,
       limit: limit ?? DEFAULT_LIMITS[mode],
     };
-    const found = await withIndex(call, { names: exact ? tellingWordsOf(query) : undefined }, async (index) => {
+    const found = await withIndex(call, { names: exact ? requiredWordsOf(query) : undefined }, async (index) => {
       const indexed = (await searchRoutes(index, request)) ?? (await SEARCHES[mode](index, request));
       const others = await searchUnindexed(index, request.filter, query, exact);
       const [from, to] = [offset, offset + request.limit].map((at) => Math.max(0, at - indexed.total));
@@ -120,7 +120,7 @@ export const symbolSearch: Tool<ArgumentsOf<typeof parameters>, SymbolSearchResu
           ? []
           : [...unknownKinds(index, kinds), ...unsearchedNote(others.unsearched), ...(indexed.hints ?? [])];
       const isName = exact || /^\S+$/.test(query);
-      const unparsed = isName ? await unparsedMentions(index, tellingWordsOf(query), request.filter) : [];
+      const unparsed = isName ? await unparsedMentions(index, requiredWordsOf(query), request.filter) : [];
       const isOpen = mode === "listing" || (!isName && total === 0);
       const remarks = [
         ...hints,
@@ -135,7 +135,7 @@ export const symbolSearch: Tool<ArgumentsOf<typeof parameters>, SymbolSearchResu
   },
 };
 
-/** Undefined unless the query is a request that some route serves, or routes are the kind that is asked for. */
+/** Undefined unless the query matches a route, or `kinds` asks for routes. */
 async function searchRoutes(index: Indexed, { query, filter, offset, limit }: Request) {
   const { kinds = [] } = filter;
   const isAsked = kinds.includes("route");
@@ -151,7 +151,7 @@ async function searchRoutes(index: Indexed, { query, filter, offset, limit }: Re
   const routes = named.length > 0 ? named : routesWithin(filter, index, await index.routes()).filter(hasWords);
   const entries: Entry[] = await routeEntries(index, routes.slice(offset, offset + limit));
   const others = kinds.filter((kind) => kind !== "route");
-  const remarks = others.length > 0 ? [`routes are listed alone; ask for ${others.join(", ")} apart`] : [];
+  const remarks = others.length > 0 ? [`routes are listed alone; ask for ${others.join(", ")} separately`] : [];
   return { entries, total: routes.length, remarks, hints: [] };
 }
 
@@ -164,7 +164,7 @@ async function aliasedDefinitions(index: Indexed, query: string, filter: Definit
   }));
 }
 
-/** Anonymous code is named after the function that it is passed to, or that it calls. That is a use of the name. */
+/** False for a callback that is merely named after a function that it calls or is passed to. */
 function definesItsName({ category, kind, handle, name }: Definition): boolean {
   return category === "symbol" || NAMED_BY_HOLDER.includes(kind) || !withoutSuffix(handle).endsWith(name);
 }

@@ -27,7 +27,7 @@ const parameters = {
   additionalProperties: false,
 } as const;
 
-/** With `context`, it has the lines on each side that no other hit has. */
+/** With `context`, also the lines on each side that no other hit shows. */
 export interface TextHit extends Hit {
   before?: string[];
   after?: string[];
@@ -84,7 +84,7 @@ function withContext({ snapshot }: Call, hits: readonly Hit[], context: number):
   });
 }
 
-/** As grep does, a line of context has a dash after its number. */
+/** As in grep, a context line has a dash after its number. */
 function renderWithContext(hits: readonly TextHit[]): string[] {
   return renderHits(hits, undefined, ({ line, before = [], after = [] }) => ({
     before: before.map((text, at) => `${line - before.length + at}- ${text}`),
@@ -92,14 +92,14 @@ function renderWithContext(hits: readonly TextHit[]): string[] {
   }));
 }
 
-/** The usual reasons for finding nothing. */
+/** Checks for the usual reasons why nothing matched. */
 async function hintsOnNoMatch(call: Call, query: TextQuery & { pattern: string }): Promise<string[]> {
   const { pattern, regex } = query;
   if (!regex && REGEX_SYNTAX.test(pattern)) return ["searched as plain text; a regular expression needs regex=true"];
   if (query.accept) return ["tests were left out"];
   const listing = query.paths && (await listFiles(call.engine.workspace, query));
   if (listing?.files.length === 0 && listing.gaps.length === 0) {
-    return ['no file there was searched; name an ignored file outright, or add its folder to the "include" setting'];
+    return ['no file there was searched; name an ignored file in paths, or add its folder to the "include" setting'];
   }
   const { files } = await findFiles(call.engine.workspace, { ...query, ignoreCase: true });
   if (files.length === 0) return [];

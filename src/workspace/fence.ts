@@ -29,7 +29,7 @@ export class Fence {
     return this.roots.some((root) => isWithin(root, absolute));
   }
 
-  /** Whether the `deny` setting closes a path in a root. */
+  /** Whether a path inside a root is a secret file, or is matched by the `deny` setting. */
   denies(absolute: string): boolean {
     const fromRoot = (root: string) => absolute.slice(root.length).replaceAll(path.sep, "/").replace(/^\//, "");
     return this.roots.some(
@@ -37,7 +37,7 @@ export class Fence {
     );
   }
 
-  /** For a real path. */
+  /** `absolute` must have its links resolved. */
   allows(absolute: string): boolean {
     return this.contains(absolute) && !this.denies(absolute);
   }
@@ -47,28 +47,28 @@ export class Fence {
     return shown.replaceAll(path.sep, "/");
   }
 
-  /** An existing file or folder. */
+  /** Resolves the path of an existing file or folder, or throws. */
   locate(given: string): Location {
     const { absolute, missing } = this.follow(given);
     if (missing.length > 0) throw this.notFound(given, absolute, missing);
     return { path: this.display(absolute), absolute };
   }
 
-  /** Where a file is or would be, for text that is not saved yet. */
+  /** Like `locate`, but the file need not exist yet. */
   place(given: string): Location {
     const { absolute: existing, missing } = this.follow(given);
     const absolute = path.join(existing, ...missing);
     return { path: this.display(absolute), absolute };
   }
 
-  /** Resolves as much of the path as exists. The fence comes first, so an error never tells what lies outside. */
+  /** Resolves as much of the path as exists. Roots are checked first, so no error reveals what exists outside them. */
   private follow(given: string): { absolute: string; missing: string[] } {
     if (given.includes("\0")) throw new SightlineError("bad-argument", "The path holds a NUL", "Remove it.");
     const missing: string[] = [];
     for (let at = path.resolve(this.root, given); ; at = path.dirname(at)) {
       const absolute = realPathOf(at, given);
       if (absolute !== undefined && this.contains(absolute)) {
-        // A link is denied by its own name, and by that of its target.
+        // A link is denied if either its own name or its target's is.
         if (![path.resolve(this.root, given), path.join(absolute, ...missing)].some((each) => this.denies(each))) {
           return { absolute, missing };
         }

@@ -7,7 +7,7 @@ import { decodeText, SourceFile } from "./source-file.js";
 
 const CACHED_CHARACTERS = 8_000_000;
 const SNIFFED_CHARACTERS = 8_000;
-/** File times are coarse: a file changed this recently can change again and keep its stamp. */
+/** Timestamps are coarse: a file changed this recently could change again with the same mtime, so it is not cached. */
 export const SETTLING_MS = 2_000;
 
 const stampOf = (stats: BigIntStats) => `${stats.dev}:${stats.ino}:${stats.size}:${stats.mtimeNs}:${stats.ctimeNs}`;
@@ -68,12 +68,12 @@ export class FileReader {
   }
 }
 
-/** Judges a file that a listing found, of any size, by its first bytes. */
+/** Looks only at the first bytes, so it works on files of any size. */
 export function isBinaryFile(absolute: string): Outcome<boolean> {
   return mapped(headOf(absolute, SNIFFED_CHARACTERS * 3), isBinary);
 }
 
-/** The first bytes of a file that a listing found, as text. Else the system's code for the refusal. */
+/** The first bytes of a file as text, or the system's error code. The caller must have checked the path. */
 export function headOf(absolute: string, bytes: number): Outcome<string> {
   let descriptor: number | undefined;
   try {

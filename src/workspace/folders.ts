@@ -1,4 +1,4 @@
-// Apart from the settings and free of packages, since a hook needs these and must start as fast as Node does.
+// Kept apart from the settings and free of package imports, because hooks load this and must start fast.
 import { path } from "./builtins.js";
 
 const NAME = "sightline";

@@ -1,15 +1,18 @@
 import { createRequire } from "node:module";
 import { SightlineError } from "../model/errors.js";
 
-/** Tests paths against globs in the manner of .gitignore: `!` leaves out, and the last glob that matches decides. */
+/** Tests paths against .gitignore-style globs: `!` excludes, and the last glob that matches decides. */
 export function globTest(globs: readonly string[] = []): (path: string) => boolean {
-  const decide = globVerdict(globs);
-  const keepsTheRest = globs.every((glob) => glob.startsWith("!"));
-  return (path) => decide(path) ?? keepsTheRest;
+  const decide = lastMatchingGlob(globs);
+  const includesByDefault = globs.every((glob) => glob.startsWith("!"));
+  return (path) => decide(path) ?? includesByDefault;
 }
 
-/** What the last glob that matches says of a path: false for one with `!`. Undefined if none matches. */
-export function globVerdict(globs: readonly string[], { nocase = false } = {}): (path: string) => boolean | undefined {
+/** Tests paths by the last glob that matches: true, false if it starts with `!`, or undefined if none matches. */
+export function lastMatchingGlob(
+  globs: readonly string[],
+  { nocase = false } = {},
+): (path: string) => boolean | undefined {
   const rules = globs.map((given) => {
     const glob = given.normalize().replace(/^!/, "").replace(/\/$/, "");
     const anchored = glob.includes("/") ? glob.replace(/^\.?\//, "") : `**/${glob}`;
@@ -18,6 +21,6 @@ export function globVerdict(globs: readonly string[], { nocase = false } = {}): 
     const picomatch: typeof import("picomatch") = createRequire(import.meta.url)("picomatch");
     return { keeps: !given.startsWith("!"), matches: picomatch([anchored, `${anchored}/**`], { dot: true, nocase }) };
   });
-  // macOS may store an accent apart from its letter, where a keyboard gives one character.
+  // macOS may store names with decomposed accents, while typed globs have composed ones.
   return (path) => rules.findLast(({ matches }) => matches(path.normalize()))?.keeps;
 }

@@ -2,7 +2,7 @@
 import { ROLES } from "../model/entry.js";
 import { flag, strings, text } from "./schema-parts.js";
 
-/** The effects after which a callback runs on a stack of its own. */
+/** The effects whose callback runs later, after the registering call has returned. */
 export const LATE_EFFECTS = ["schedules", "spawns", "continues", "registers"] as const;
 const EFFECTS = [...LATE_EFFECTS, "calls", "defers", "stores", "cancels", "waits"] as const;
 

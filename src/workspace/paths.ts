@@ -1,14 +1,14 @@
-// One file has many spellings: through links such as macOS's /tmp, in another case, or with another drive letter.
+// One file can have many paths: through links such as macOS's /tmp, or with different case in a name or drive letter.
 import { existsSync, realpathSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 
-/** The system's own spelling of as much of a path as exists, so that a file has the same one before and after it does. */
-export function realSpelling(given: string): string {
+/** Like `realpath`, but for a path that may not exist: a file gets the same path before and after it is created. */
+export function canonicalPath(given: string): string {
   const absolute = path.resolve(given);
   if (existsSync(absolute)) return realpathSync.native(absolute);
   const parent = path.dirname(absolute);
-  return parent === absolute ? absolute : path.join(realSpelling(parent), path.basename(absolute));
+  return parent === absolute ? absolute : path.join(canonicalPath(parent), path.basename(absolute));
 }
 
 /** Undefined for a URI that names no file of this system, such as one without a drive on Windows. */

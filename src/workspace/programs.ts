@@ -1,17 +1,17 @@
-// Finds the programs that Sightline runs, where no project that is not trusted can have put them.
+// Finds the programs that Sightline runs, without looking in untrusted projects.
 import { accessSync, constants, existsSync, realpathSync, statSync } from "node:fs";
 import path from "node:path";
 import { systemCodeOf } from "../model/errors.js";
 import type { Workspace } from "./workspace.js";
 
-/** PATH or a variable like it, less the folders through which a project that is not trusted could supply code. */
+/** The folders of PATH (or a similar variable), without those inside an untrusted project. */
 export function searchPath(workspace: Workspace, variable = "PATH"): string[] {
   const folders = (process.env[variable] ?? "").split(path.delimiter).filter((folder) => path.isAbsolute(folder));
   const isSafe = (folder: string) => !workspace.fence.contains(folder) || workspace.trusts(folder);
   return folders.filter((folder) => existsSync(folder) && isSafe(folder) && isSafe(realpathSync.native(folder)));
 }
 
-/** As a shell would, this passes over a folder or a plain file of that name. */
+/** Like a shell, skips folders and non-executable files with that name. */
 export function findProgram(name: string, folders: readonly string[]): string | undefined {
   if (path.isAbsolute(name)) return existsSync(name) ? name : undefined;
   return folders
@@ -19,7 +19,7 @@ export function findProgram(name: string, folders: readonly string[]): string | 
     .find((file) => existsSync(file) && statSync(file).isFile() && isAccessible(file, constants.X_OK));
 }
 
-/** On Windows a bare name is never the program: beside `a.cmd`, npm puts a shell script `a`. */
+/** The file names to try. On Windows that excludes the bare name: npm puts a shell script `a` beside `a.cmd`. */
 export function programNames(name: string, platform = process.platform, env = process.env): string[] {
   if (platform !== "win32") return [name];
   const endings = (env.PATHEXT || ".COM;.EXE;.BAT;.CMD").toLowerCase().split(";").filter(Boolean);

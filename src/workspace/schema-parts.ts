@@ -1,4 +1,4 @@
-// The described values that the settings' schemas are made of.
+// Shorthands for JSON schemas that have a description.
 
 export const text = (description: string) => ({ type: "string", description }) as const;
 export const flag = (description: string) => ({ type: "boolean", description }) as const;

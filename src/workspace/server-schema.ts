@@ -11,7 +11,10 @@ const FILE_TEST = {
   properties: { file: { type: "string" }, matches: text("A regular expression for its text.") },
 } as const;
 
-/** What trust can change. In these, `{root}`, `{cache}`, `{node}`, `{package:NAME}` and `{helper}` stand for paths, and `{cmd}` for `.cmd` on Windows. */
+/**
+ * The keys that `trusted` can override. In them, `{root}`, `{cache}`, `{node}`, `{package:NAME}` and `{helper}` expand
+ * to paths, and `{cmd}` to `.cmd` on Windows.
+ */
 const LAUNCH = {
   command: strings("The program and its arguments. It must speak the protocol on stdio."),
   env: table("Environment variables to set."),
@@ -21,15 +24,15 @@ const LAUNCH = {
   withheld: strings("Methods that are never sent to the server."),
   ready: {
     type: "object",
-    description: "How the server shows that its answers across files are whole. Without it, they always are.",
+    description: "How the server signals that it has loaded the project. Without this key it is ready at once.",
     additionalProperties: false,
     required: ["when"],
     properties: {
       when: { enum: ["logged", "notified", "progress-ends"] },
       matches: text("`logged`, `notified`: a regular expression for the message, or for the parameters as JSON."),
       method: text("`notified`: the notification that carries the server's state."),
-      once: { type: "boolean", description: "`notified`: later notifications do not take readiness back." },
-      graceMs: { type: "integer", minimum: 0, description: "`progress-ends`: how late progress may begin." },
+      once: { type: "boolean", description: "`notified`: the server stays ready, whatever later notifications say." },
+      graceMs: { type: "integer", minimum: 0, description: "`progress-ends`: how long to wait for progress to begin." },
     },
   },
 } as const;
@@ -46,28 +49,33 @@ export const SERVER_SCHEMA = {
     },
     helper: {
       type: "object",
-      description: "An npm package that the server loads, found by its program on PATH. `{helper}` is its folder.",
+      description:
+        "An npm package that the server loads, located through its program on PATH. `{helper}` expands to its folder.",
       additionalProperties: false,
       required: ["program", "package"],
       properties: { program: { type: "string" }, package: { type: "string" } },
     },
     fallback: { type: "boolean", description: "Use the server only where no other for the file can run." },
     enabled: { type: "boolean", description: "False turns the server off. True prefers it to the others." },
-    files: table("File endings (`.ts`) and names (`Dockerfile`), each with the protocol's language id."),
+    files: table("File extensions (`.ts`) and names (`Dockerfile`), each with its LSP language id."),
     rootMarkers: strings(
       "The server's root is the outermost folder around a file with one of these; * stands for any text.",
     ),
     onlyWhere: {
       ...FILE_TEST,
       description: "Use the server only in a project with such a file, and prefer it there.",
-      properties: { ...FILE_TEST.properties, except: strings("Endings of files that it takes in any project.") },
+      properties: {
+        ...FILE_TEST.properties,
+        except: strings("File extensions for which the server is used in any project."),
+      },
     },
     deadWhenLogged: text(
-      "A regular expression for the message by which a server that runs on says that its core died.",
+      "A regular expression for the log message with which a still running server reports that its backend has crashed.",
     ),
     onChange: {
       enum: ["notify", "ask", "open", "restart"],
-      description: "What makes the server see a changed file at once. The default, `open`, notifies it as well.",
+      description:
+        "How to make the server see a changed file: `notify` it, also `ask` for the file's symbols, also `open` the file (the default), or `restart` it.",
     },
     restartFor: text("A regular expression for the paths whose change needs a restart, such as a dependency's."),
     restartForNewFiles: {
@@ -76,7 +84,7 @@ export const SERVER_SCHEMA = {
     },
     toolchain: {
       enum: ["clang", "go", "java", "jvm", "python"],
-      description: "Finds the toolchain and its packages without running the project.",
+      description: "The toolchain to locate for the server, which is done without running the project's code.",
     },
     checks: {
       type: "array",
@@ -93,11 +101,11 @@ export const SERVER_SCHEMA = {
           "tsconfig",
         ],
       },
-      description: "What a project must have for right answers. `doctor` and `diagnostics` say what it lacks.",
+      description: "What the project needs for correct answers. `doctor` and `diagnostics` report what is missing.",
     },
     virtualFiles: {
       type: "object",
-      description: "Places in libraries that are no files, such as a class in a JAR.",
+      description: "Library sources that are not files, such as a class in a JAR.",
       additionalProperties: false,
       required: ["uri", "label", "method"],
       properties: {
@@ -108,7 +116,7 @@ export const SERVER_SCHEMA = {
     },
     dependencies: {
       type: "object",
-      description: "Installed packages, a change in which restarts the server.",
+      description: "Installed packages. The server is restarted when they change.",
       additionalProperties: false,
       required: ["files"],
       properties: {
@@ -119,24 +127,25 @@ export const SERVER_SCHEMA = {
     diagnosticsDelayMs: {
       type: "integer",
       minimum: 0,
-      description: "How long the server waits after a change. What it publishes sooner is about the old text.",
+      description: "The server's debounce time after a change. Diagnostics published sooner are about the old text.",
     },
     diagnostics: {
       enum: ["protocol", "tsserver", "on-change"],
       description:
-        "`tsserver` asks through the server's command of that name. `on-change` is for one that is silent about a file that stays clean. The default is `protocol`.",
+        "How to get diagnostics: by the `protocol` (the default), through the server's `tsserver` command, or `on-change` for a server that publishes nothing for a file that stays clean.",
     },
     referencesAtDeclaration: {
       type: "boolean",
-      description: "For a server that lists references only from the declaration, and knows no definition there.",
+      description:
+        "For a server that lists references only when asked at the declaration, and gives no definition there.",
     },
     symbolsEnd: {
       enum: ["with-line", "before-next"],
       description: "For a server whose ranges stop short: a symbol ends with its last line, or before the next symbol.",
     },
-    lineComment: text("How a comment line starts. Those above one of the server's symbols are read with it."),
-    usedFrom: strings("Endings of files that the server does not take, but whose code can use its symbols."),
-    declarationFiles: strings("Endings of files that restate what is defined elsewhere, such as `.d.ts`."),
+    lineComment: text("The line comment prefix. Comments above one of the server's symbols are read with it."),
+    usedFrom: strings("Extensions of files that the server does not handle, but whose code can use its symbols."),
+    declarationFiles: strings("Extensions of files that only declare what is defined elsewhere, such as `.d.ts`."),
     editCommands: text(
       "A regular expression for `COMMAND TITLE` of the code actions that only propose edits. No other command is run.",
     ),
@@ -154,15 +163,20 @@ export const SERVER_SCHEMA = {
         },
       },
     },
-    safeWithoutTrust: text("Why it runs nothing of a project. A built-in server without this needs trust."),
-    needsTrust: text("What the server does that cannot be turned off. It then starts only in a trusted project."),
+    safeWithoutTrust: text("Why the server runs none of a project's code. A built-in server without this needs trust."),
+    needsTrust: text(
+      "Why the server needs trust, such as running build scripts. It then starts only in a trusted project.",
+    ),
     needsTrustWhere: {
       type: "array",
       items: FILE_TEST,
-      description: "Files by which a project can make it run a program.",
+      description: "Project files that can make the server run a program. Where one matches, the server needs trust.",
     },
     untrustedLimit: text("What answers lack in a project that is not trusted."),
-    untrustedLimitHides: { type: "boolean", description: "That limit can hide uses, so whole answers name it too." },
+    untrustedLimitHides: {
+      type: "boolean",
+      description: "That limit can hide uses, so it is mentioned even in answers that look complete.",
+    },
     trusted: {
       type: "object",
       description: "Replaces these keys in a trusted project.",

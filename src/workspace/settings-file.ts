@@ -1,4 +1,4 @@
-// One settings file: JSON, with comments and trailing commas.
+// Reads one settings file: JSON with comments and trailing commas.
 import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import type { ParseError } from "jsonc-parser";
@@ -8,7 +8,7 @@ import { schemaProblem } from "../model/schema.js";
 import { wordsOf } from "../model/text.js";
 import { decodeText } from "./source-file.js";
 
-/** Hears what is wrong with a file. If it returns, the keys that are right still hold. */
+/** Called with what is wrong in a file. If it does not throw, the file's valid keys are still used. */
 export type OnBadSettings = (problem: string) => void;
 
 export const refuse: OnBadSettings = (problem) => {
@@ -34,7 +34,7 @@ function parseFile(file: string): { value?: unknown; problem?: string } {
   const errors: ParseError[] = [];
   const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [error] = errors;
-  // This parser takes a key `__proto__` for the prototype, where the schema would not see it. A copy has none.
+  // jsonc-parser turns a `__proto__` key into a prototype, which validation would miss. Cloning drops it.
   const own = structuredClone(value);
   if (!error) return { value: own };
   const cause = wordsOf(printParseErrorCode(error.error)).join(" ");

@@ -8,19 +8,19 @@ const limit = (value: number, description: string) =>
   ({ type: "integer", minimum: 1, default: value, description }) as const;
 
 const LIMITS = {
-  fileBytes: limit(4 * 1024 * 1024, "The largest source file that is read."),
-  indexFiles: limit(200_000, "Files in the index."),
-  indexWaitMs: limit(2_000, "Time to wait for a large index that is being built, after which an answer is partial."),
+  fileBytes: limit(4 * 1024 * 1024, "The largest file to read."),
+  indexFiles: limit(200_000, "The most files to index."),
+  indexWaitMs: limit(2_000, "How long a search waits for the index to be built."),
   parseMs: limit(5_000, "Time to parse and query one file."),
-  callMs: limit(55_000, "Time for one call, after which its answer is partial."),
-  parserWorkers: limit(4, "Parser threads; never more than one a core."),
-  serverWaitMs: limit(45_000, "Time to wait for a language server, which then goes on warming."),
-  servers: limit(4, "Language servers alive at once."),
-  serverIdleMs: limit(600_000, "Idle time after which a language server is stopped."),
-  serverDocuments: limit(100, "Files kept open in one language server."),
-  serverRequests: limit(8, "Requests in flight to one language server."),
-  gateMs: limit(8_000, "Time for the gates to judge one edit, after which it goes through."),
-  resultBytes: limit(16 * 1024, "The text of one result."),
+  callMs: limit(55_000, "Time for one call."),
+  parserWorkers: limit(4, "Parser threads, at most one per core."),
+  serverWaitMs: limit(45_000, "How long a call waits for a language server to start."),
+  servers: limit(4, "Your own language servers, and changes to built-in ones."),
+  serverIdleMs: limit(600_000, "Idle time before a language server is stopped."),
+  serverDocuments: limit(100, "Open files per language server."),
+  serverRequests: limit(8, "Concurrent requests per language server."),
+  gateMs: limit(8_000, "Time for the gates to check an edit."),
+  resultBytes: limit(16 * 1024, "The size of one result's text."),
 } as const;
 
 export type Limits = Record<keyof typeof LIMITS, number>;
@@ -34,19 +34,23 @@ const gate = (description: string) => ({ enum: ["block", "warn", "off"], default
 const GATES = {
   syntax: gate("For an edit that introduces a syntax error."),
   edit: gate("For an edit of unread lines, or of a definition whose callers are unread."),
-  strict: { type: "boolean", default: false, description: "Pause also for an edit inside a body." },
-  lifecycle: { enum: ["warn", "off"], default: "warn", description: "For a lifecycle hazard that an edit introduces." },
+  strict: { type: "boolean", default: false, description: "Also pause for an edit inside a function's body." },
+  lifecycle: {
+    enum: ["warn", "off"],
+    default: "warn",
+    description: "For an edit that introduces a lifecycle warning.",
+  },
 } as const;
 
-/** What a project may set. None of it runs a program or widens the fence. */
+/** What a project may set. None of these keys can run a program or give access to more files. */
 const PROJECT_KEYS = {
   $schema: { type: "string" },
-  ignore: strings("Globs to leave out of listings and searches, beside .gitignore."),
-  include: strings("Files and folders to list and search although .gitignore leaves them out."),
+  ignore: strings("Globs to leave out of searches, in addition to .gitignore."),
+  include: strings("Files and folders to search despite .gitignore."),
   deny: {
     type: "array",
     items: { type: "string", pattern: "[^!/]" },
-    description: "Globs never to read or write, beside the usual secret files. The user's `!glob` allows a file.",
+    description: "Globs never to read or write. In user settings, `!glob` allows a secret file.",
   },
   models: { type: "array", items: MODEL_SCHEMA, description: "Library models: schedulers and short-lived values." },
   rules: {
@@ -60,8 +64,8 @@ const PROJECT_KEYS = {
 
 const USER_KEYS = {
   ...PROJECT_KEYS,
-  roots: strings("Further folders that may be read, as absolute paths."),
-  trust: strings("Projects whose own programs and build scripts may run, as absolute paths."),
+  roots: strings("Absolute paths of more folders to read and search."),
+  trust: strings("Absolute paths of projects whose build scripts may run."),
   servers: {
     type: "object",
     additionalProperties: SERVER_SCHEMA,

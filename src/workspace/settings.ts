@@ -12,14 +12,14 @@ import {
   type UserSettings,
 } from "./settings-schema.js";
 
-/** Half of what a timer takes, which leaves room for what is added to a limit. */
+/** Half of `setTimeout`'s maximum, since some callers add to a limit. */
 const LONGEST_TIME_MS = 2 ** 30;
 const STRICTNESS: readonly unknown[] = [false, true, "off", "warn", "block"];
 const GATE_LIMITS = ["gateMs", "callMs", "parseMs", "fileBytes", "indexFiles"] as const;
 
 type Gates = NonNullable<ProjectSettings["gates"]>;
 
-/** The user's settings with the project's laid over them. */
+/** The user's settings merged with the project's. */
 export interface Settings extends Omit<UserSettings, "limits"> {
   ignore: string[];
   include: string[];
@@ -35,7 +35,7 @@ export function loadUserSettings(onProblem?: OnBadSettings): UserSettings {
   return readSettings<UserSettings>(userSettingsFile(), USER_SETTINGS_SCHEMA, onProblem);
 }
 
-/** Throws for a file that is wrong, unless `onProblem` is given. */
+/** Throws if a settings file is invalid, unless `onProblem` is given. */
 export function loadSettings(root: string, onProblem?: OnBadSettings): Settings {
   const user = loadUserSettings(onProblem);
   const project = loadProjectSettings(root, onProblem);
@@ -47,7 +47,7 @@ export function loadSettings(root: string, onProblem?: OnBadSettings): Settings 
     models: [...(user.models ?? []), ...(project.models ?? [])],
     rules: { ...user.rules, ...project.rules },
     gates: stricterGates(user.gates, project.gates),
-    limits: withinTimers(limitsOf(user, project)),
+    limits: capTimeLimits(limitsOf(user, project)),
   };
 }
 
@@ -60,7 +60,7 @@ function stricterGates(user: Gates = {}, project: Gates = {}): Gates {
   return { ...user, ...Object.fromEntries(tighter) };
 }
 
-/** Nor can it starve such a gate of time or of files. */
+/** A project cannot lower the limits that such a gate depends on, since that would disable the gate too. */
 function limitsOf(user: UserSettings, project: ProjectSettings): Limits {
   const own = { ...DEFAULT_LIMITS, ...user.limits };
   const limits = { ...own, ...project.limits };
@@ -70,15 +70,15 @@ function limitsOf(user: UserSettings, project: ProjectSettings): Limits {
   return limits;
 }
 
-/** A huge time is meant as "never", but a timer that is given one fires at once. */
-function withinTimers(limits: Limits): Limits {
+/** Caps time limits. A huge value is meant as "never", but `setTimeout` would overflow and fire at once. */
+function capTimeLimits(limits: Limits): Limits {
   const times = Object.entries(limits).filter(([name]) => name.endsWith("Ms"));
   return { ...limits, ...Object.fromEntries(times.map(([name, ms]) => [name, Math.min(ms, LONGEST_TIME_MS)])) };
 }
 
 function loadProjectSettings(root: string, onProblem?: OnBadSettings): ProjectSettings {
   const file = path.join(root, PROJECT_SETTINGS_FILE);
-  // Through a link, an error could quote a file that may not be read.
+  // If this were a link to a forbidden file, a parse error could quote that file.
   if (existsSync(file) && !new Fence([root]).allows(realpathSync.native(file))) {
     (onProblem ?? refuse)(`${file}: it is a link to a file that may not be read`);
     return {};

@@ -5,7 +5,7 @@ import type { Fence } from "./fence.js";
 import type { FileReader } from "./file-reader.js";
 import { SourceFile } from "./source-file.js";
 
-/** The files as one call sees them: the first read of a path pins its text. */
+/** The files as one call sees them: every read of a path returns the text of the first. */
 export class Snapshot {
   private readonly pinned = new Map<string, SourceFile>();
 
@@ -22,7 +22,7 @@ export class Snapshot {
     });
   }
 
-  /** For files that the caller did not name, where one refusal must not end the call. */
+  /** Like `read`, but returns the failure. For files that the user did not name, which must not fail the call. */
   tryRead(given: string): Outcome<SourceFile> {
     try {
       return { ok: true, value: this.read(given) };
@@ -32,7 +32,7 @@ export class Snapshot {
     }
   }
 
-  /** Pins unsaved or proposed text in place of what is on disk. The file need not exist. */
+  /** Makes reads return unsaved or proposed text instead of what is on disk. The file need not exist. */
   overlay(given: string, text: string): SourceFile {
     const { path, absolute } = this.fence.place(given);
     const file = new SourceFile(path, absolute, text.replace(/^\ufeff/, ""));

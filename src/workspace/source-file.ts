@@ -18,7 +18,7 @@ export class SourceFile {
     readonly absolute: string,
     text: string,
   ) {
-    // A stray CR among LFs ends no line for ripgrep or a host's read tool, so it must end none here.
+    // ripgrep and hosts' read tools do not treat a stray CR as a line end, and our line numbers must match theirs.
     this.text = text.replace(text.includes("\n") ? /\r\n/g : /\r/g, "\n");
   }
 

@@ -13,34 +13,32 @@ export interface FileChange {
 type Listener = (changes: readonly FileChange[]) => void;
 
 interface Folder {
-  /** By name: a file's stamp, or a folder. */
+  /** By name: a file's stamp (inode, size and times), or a subfolder. */
   children: Map<string, string | Folder>;
   watcher?: FSWatcher;
 }
 
-/** Folders of dependencies and caches are vast, so they are `shallow`: a folder directly in one counts as a file. */
+/** Dependency and cache folders are huge, so they are `shallow`: their subfolders are treated as files. */
 type Unwatched = Record<"skipped" | "shallow" | "shallowWith", string[]>;
 
-/** File times are coarse: a file changed this recently can change again and keep its stamp. */
+/** Timestamps are coarse: a file changed this recently could change again with the same stamp. */
 const SETTLING_MS = 20;
 const UNSETTLED = "unsettled";
-const FOLDERS_A_TURN = 50;
-/** NFS, 9p, FUSE, CIFS and SMB2 give no events for what the other side changes. */
+const FOLDERS_PER_TURN = 50;
+/** NFS, 9p, FUSE, CIFS and SMB2 give no events for changes made by another machine. */
 const REMOTE_FILE_SYSTEMS = [0x6969, 0x01021997, 0x65735546, 0xff534d42, 0xfe534d42];
 const UNREACHABLE = ["ENOENT", "ENOTDIR", "EACCES", "EPERM", "ELOOP", "ENAMETOOLONG"];
 
 /**
- * Tells which files changed, by comparing the roots with what it saw last. Links are not followed.
- *
- * On Linux the kernel queues an event before the change returns, so one turn of the event loop names every path
- * to look at. Other systems deliver events late, with no way to flush them short of writing into the project,
- * so there each drain compares every file.
+ * Reports changed files by comparing the roots with their last known state. Links are not followed. On Linux the kernel
+ * queues an event before the write returns, so only the paths named by events are compared. Other systems deliver
+ * events late, and flushing them would need a write into the project, so there every file is compared.
  */
 export class Watcher {
   private readonly listeners = new Set<Listener>();
   private readonly trees = new Map<string, Folder>();
   private readonly touched = new Map<Folder, { absolute: string; names: Set<string> }>();
-  /** The folders that it has met and does not look below. */
+  /** The shallow folders found so far. */
   readonly shallowFolders = new Set<string>();
   private unwatched?: Unwatched;
   /** How many events the kernel queues before it drops some. Undefined where events are not used. */
@@ -56,7 +54,7 @@ export class Watcher {
     private readonly platform: string = process.platform,
   ) {}
 
-  /** Starts watching. The listener hears, during each drain, of all changes made after this resolves. */
+  /** Starts watching. Each `drain` then passes the listener the changes made since the previous one. */
   async subscribe(listener: Listener): Promise<() => void> {
     this.unwatched ??= this.start();
     await this.drain();
@@ -64,9 +62,9 @@ export class Watcher {
     return () => this.listeners.delete(listener);
   }
 
-  /** Resolves once the listeners have heard of every change made before the call. */
+  /** Resolves once the listeners have been given every change made before the call. */
   drain(): Promise<void> {
-    // A comparison under way may be past the caller's change, so callers share the one after it.
+    // A running comparison may already have passed the caller's file, so callers share the next one.
     const run = () => {
       this.nextDrain = undefined;
       return this.compare();
@@ -86,14 +84,14 @@ export class Watcher {
     const isLocal = (root: string) => !REMOTE_FILE_SYSTEMS.includes(statfsSync(root).type);
     if (this.platform === "linux" && this.roots.every(isLocal)) {
       this.queueLength =
-        Number(reachable(() => readFileSync("/proc/sys/fs/inotify/max_queued_events", "utf8"))) || undefined;
+        Number(ifAccessible(() => readFileSync("/proc/sys/fs/inotify/max_queued_events", "utf8"))) || undefined;
     }
     return packageJson("grammars", "unwatched-folders.json");
   }
 
   private async compare(): Promise<void> {
     if (!this.unwatched || this.disposed) return;
-    // The first turn may already be past its poll for events; the second cannot be.
+    // The current event-loop turn may already have polled for events. Waiting two turns guarantees a fresh poll.
     await nextTurn();
     await nextTurn();
     const everything = this.trees.size === 0 || this.eventCount >= (this.queueLength ?? 0);
@@ -114,12 +112,12 @@ export class Watcher {
     if (changes.length > 0) for (const listener of this.listeners) listener(changes);
   }
 
-  /** Compares the children that events have `named`, or else all that lies below. */
+  /** Compares the children in `named`, or the whole subtree if it is absent. */
   private async compareFolder(absolute: string, folder: Folder, changes: FileChange[], named?: Set<string>) {
-    if (++this.visited % FOLDERS_A_TURN === 0) await nextTurn();
+    if (++this.visited % FOLDERS_PER_TURN === 0) await nextTurn();
     if (!this.unwatched || this.disposed) return;
     const { skipped, shallow, shallowWith } = this.unwatched;
-    const listed = named ?? new Set(reachable(() => readdirSync(absolute)));
+    const listed = named ?? new Set(ifAccessible(() => readdirSync(absolute)));
     const names = named ?? new Set([...folder.children.keys(), ...listed]);
     const isShallow =
       !this.roots.includes(absolute) &&
@@ -129,11 +127,11 @@ export class Watcher {
     for (const name of names) {
       if (skipped.includes(name)) continue;
       const child = path.join(absolute, name);
-      // Where case does not count, a file still opens by the name that it had before a rename from `a.ts` to `A.ts`.
-      const stats = listed.has(name) ? reachable(() => lstatSync(child)) : undefined;
+      // Trust the listing: on a case-insensitive file system, `a.ts` still opens after a rename to `A.ts`.
+      const stats = listed.has(name) ? ifAccessible(() => lstatSync(child)) : undefined;
       const isEntered = stats?.isDirectory() === true && !isShallow;
       let known = folder.children.get(name);
-      // A folder that an event names may be a new one in the old one's place, which the old watch does not see.
+      // The folder may have been replaced, and a watch on the old one would miss changes in the new one.
       if (typeof known === "object" && named && isEntered) this.rewatch(child, known);
       if (known !== undefined && (!stats || isEntered !== (typeof known === "object"))) {
         this.forget(child, known, changes);
@@ -154,7 +152,7 @@ export class Watcher {
     }
   }
 
-  /** The watch comes before the listing, so nothing falls between the two. */
+  /** Starts watching before the folder is listed, so no change is missed in between. */
   private newFolder(absolute: string): Folder {
     const folder: Folder = { children: new Map() };
     this.watchFolder(absolute, folder);
@@ -176,15 +174,15 @@ export class Watcher {
     };
     const doWithoutEvents = () => {
       this.queueLength = undefined;
-      // Other programs need the watches more.
+      // Release the watches, which are no longer used and are a limited system resource.
       for (const tree of this.trees.values()) closeWatches(tree);
     };
     const old = folder.watcher;
     try {
-      folder.watcher = reachable(() => watch(absolute, { persistent: false }, note).on("error", doWithoutEvents));
+      folder.watcher = ifAccessible(() => watch(absolute, { persistent: false }, note).on("error", doWithoutEvents));
       old?.close();
     } catch (error) {
-      // The system is out of watches. Comparing everything is slower, and as right.
+      // The system is out of watches. Comparing every file is slower but still correct.
       if (!systemCodeOf(error)) throw error;
       doWithoutEvents();
     }
@@ -207,8 +205,8 @@ function closeWatches(folder: Folder): void {
   for (const child of folder.children.values()) if (typeof child === "object") closeWatches(child);
 }
 
-/** Undefined for a path that is gone or closed to us: either way it holds nothing that could be read. */
-function reachable<T>(look: () => T): T | undefined {
+/** Runs a file operation, and returns undefined if the path is gone or inaccessible. */
+function ifAccessible<T>(look: () => T): T | undefined {
   try {
     return look();
   } catch (error) {

@@ -8,7 +8,7 @@ import { loadSettings, type Settings } from "./settings.js";
 import { Snapshot } from "./snapshot.js";
 import { isWithin } from "./within.js";
 
-/** The folders that may be read, and the settings that hold there. */
+/** The folders that may be read, and their settings. */
 export class Workspace {
   /** The real path that relative paths start from. */
   readonly root: string;
@@ -18,13 +18,13 @@ export class Workspace {
   private readonly trustedFolders: string[];
   private readonly reader: FileReader;
 
-  /** @param lenient Passes over what is wrong in the settings, where it would otherwise throw. */
+  /** @param lenient Collects settings errors in `settingsProblems` instead of throwing. */
   constructor(roots: readonly string[], lenient = false) {
     const named = roots.map(realRoot);
     this.root = itemAt(named, 0);
     this.settings = loadSettings(this.root, lenient ? (problem) => this.settingsProblems.push(problem) : undefined);
     const all = [...new Set([...named, ...existingFolders(this.settings.roots)])];
-    // Of a further root's own settings, only what it denies holds.
+    // From the settings of an additional root, only `deny` applies.
     const denied = new Map(
       all.map((root) => [root, denyTest((root === this.root ? this.settings : loadSettings(root, () => {})).deny)]),
     );
@@ -33,7 +33,7 @@ export class Workspace {
     this.reader = new FileReader(this.fence, this.settings.limits.fileBytes);
   }
 
-  /** Whether the user's own settings let the code at a real path run. Each root is judged on its own. */
+  /** Whether the user's settings allow running the code at a real path. Trusting one root does not trust the others. */
   trusts(absolute: string): boolean {
     return this.trustedFolders.some((folder) => isWithin(folder, absolute));
   }
@@ -43,7 +43,7 @@ export class Workspace {
   }
 }
 
-/** User settings outlive the checkouts that they name. */
+/** User settings may name checkouts that have since been deleted. */
 function existingFolders(folders: readonly string[] = []): string[] {
   return folders.filter((folder) => existsSync(folder)).map(realRoot);
 }

@@ -1,7 +1,7 @@
-// Git worktrees: further checkouts of a project, each a root of its own. A hook loads this, so it imports no package.
+// Git worktrees, each of which is a root of its own. Hooks load this file, so it imports no package.
 import { fs, path } from "./builtins.js";
 
-/** The worktree of the checkout at `root` that holds a path, if there is one. */
+/** The worktree of the checkout at `root` that contains `start`, if there is one. */
 export function worktreeAround(start: string, root: string): string | undefined {
   for (let folder = start; folder !== root && folder !== path.dirname(folder); folder = path.dirname(folder)) {
     const marker = path.join(folder, ".git");
@@ -16,7 +16,10 @@ export function worktreeAround(start: string, root: string): string | undefined 
   return undefined;
 }
 
-/** The root that the host put in the environment. It stays at the main checkout when the work moves to a worktree. */
+/**
+ * The root that the host names in the environment. That variable keeps naming the main checkout when the agent moves to
+ * a worktree, so the worktree is looked up here.
+ */
 export function rootFromHost(folder: string): string | undefined {
   const root = process.env.CLAUDE_PROJECT_DIR && path.resolve(process.env.CLAUDE_PROJECT_DIR);
   return root ? (worktreeAround(folder, root) ?? root) : undefined;

@@ -35,7 +35,7 @@ testWith("gopls")("gopls extracts a function, and runs no test", async () => {
     "a_test.go": 'package m\n\nimport "testing"\n\nfunc TestA(t *testing.T) {\n\tprintln(1)\n\tprintln(2)\n}\n',
   });
   const act = (title, line, endLine) => workspace.refactor("code_action", { path: "a_test.go", title, line, endLine });
-  await expect(act("Run tests", 5, 8)).rejects.toThrow(/run programs|No one action/);
+  await expect(act("Run tests", 5, 8)).rejects.toThrow(/run programs|No single action/);
   await act("Extract function", 6, 7);
   expect(workspace.read("a_test.go")).toContain("func newFunction() {\n\tprintln(1)\n\tprintln(2)\n}");
 });

@@ -35,6 +35,6 @@ test("where callers may be missing, the edit gate says so", async () => {
   });
   read("lib.ts");
   expect((await edit("lib.ts", "price", "cost")).note).toMatch(
-    /did not judge all callers of price.*limits\.indexFiles/,
+    /did not check all callers of price.*limits\.indexFiles/,
   );
 });

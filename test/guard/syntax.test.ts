@@ -194,7 +194,7 @@ test("set to warn, the gate writes and says so; set to off, it is silent", async
 test("an edit that cannot be judged in time, or lies outside the workspace, goes through", async () => {
   const hurried = agentIn({ ".sightline.json": '{ "limits": { "gateMs": 1 } }' });
   expect(await hurried.write("a.ts", "f(1;\n")).toEqual({
-    note: expect.stringContaining("The syntax gate did not judge this edit: it ran out of time"),
+    note: expect.stringContaining("The syntax gate did not check this edit: it ran out of time"),
   });
   const elsewhere = `../${path.basename(scratchFolder())}/a.ts`;
   expect(await agent().write(elsewhere, "f(1;\n")).toEqual({});

@@ -71,15 +71,15 @@ test("with a cache that cannot be written, broken syntax is still refused, and t
   const { read, edit, workspace } = conversation({}, { cache });
   expect((await read("a.ts")).code).toBe(0);
   expect((await edit("return", "return (")).code).toBe(2);
-  expect(await edit("the word", "a word")).toMatchObject({ code: 0, stdout: expect.stringContaining("did not judge") });
+  expect(await edit("the word", "a word")).toMatchObject({ code: 0, stdout: expect.stringContaining("did not check") });
   const doctor = await sightline(["doctor"], { cwd: workspace.root, env: { SIGHTLINE_CACHE_DIR: cache } });
   expect(doctor).toMatchObject({ code: 1, stdout: expect.stringContaining(`${cache} cannot be written`) });
 });
 
-test("a gate that runs out of time says that it did not judge", async () => {
+test("a gate that runs out of time says that it did not check", async () => {
   const { edit, tool } = conversation({ ".sightline.json": '{ "limits": { "gateMs": 1 } }' });
   expect((await edit("return", "return (")).code).toBe(0);
-  expect((await tool("PostToolUse", "Edit", "a.ts", {})).stdout).toMatch(/syntax.* did not judge.*limits\.gateMs/);
+  expect((await tool("PostToolUse", "Edit", "a.ts", {})).stdout).toMatch(/syntax.* did not check.*limits\.gateMs/);
 });
 
 test("a compaction ends the reads of the agent that was compacted, and of no other", async () => {

@@ -19,13 +19,13 @@ export function agentIn(files) {
 
   /** Gives `{ stop }` with the reason, or `{ note }`, or `{}` for a write that passes in silence. */
   async function write(name, text, replacements = []) {
-    const { stop, written, sequel } = await reviewEdit(workspace.engine, host, { path: name, text, replacements });
+    const { stop, written, followUp } = await reviewEdit(workspace.engine, host, { path: name, text, replacements });
     if (stop !== undefined) return { stop };
     workspace.write({ [name]: text });
     const sent = replacements.length > 0 ? replacements.map(({ newText }) => newText) : [text];
     ledger.add(absolute(name), written);
     ledger.see(absolute(name), ...sent.map((text) => ({ text })));
-    const { entries, note } = await sequel();
+    const { entries, note } = await followUp();
     ledger.add(absolute(name), entries);
     return note === undefined ? {} : { note };
   }

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { encode } from "gpt-tokenizer/encoding/o200k_base";
 import { expect, test } from "vitest";
-import { redeemReceipt } from "../../src/guard/ledger/receipt.js";
+import { recordReceipt } from "../../src/guard/ledger/receipt.js";
 import { CORE_TOOLS, readCatalogue } from "../../src/tools/catalogue.js";
 import { packagePath } from "../../src/workspace/package.js";
 import { agentIn } from "../support/gates.js";
@@ -67,7 +67,7 @@ test("a question about something else gets one line", async () => {
   const text = await project(SHOP).text("explore", {
     query: "where is the kubernetes scheduler's pod affinity colour",
   });
-  expect(text).toBe("nothing in the project fits that");
+  expect(text).toBe("nothing in the project matches that");
 });
 
 test("a lifecycle warning on a shown unit comes with it", async () => {
@@ -98,7 +98,7 @@ test.each(["text", "json"])("what it shows as %s counts as read, and what it lea
   const agent = agentIn(SHOP);
   const answer = await agent.workspace[form]("explore", { query: "currency rounding", maxTokens: 600 });
   // Some hosts show their hooks only the start of a text.
-  redeemReceipt(agent.ledger, form === "text" ? answer.slice(0, 200) : JSON.stringify(answer), [agent.workspace.root]);
+  recordReceipt(agent.ledger, form === "text" ? answer.slice(0, 200) : JSON.stringify(answer), [agent.workspace.root]);
   expect(await agent.edit("ledger.ts", "Math.round", "Math.floor")).not.toHaveProperty("stop");
   expect(await agent.edit("ledger.ts", "sign += 60;", "sign += 0;")).toHaveProperty("stop");
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { redeemReceipt } from "../../src/guard/ledger/receipt.js";
+import { recordReceipt } from "../../src/guard/ledger/receipt.js";
 import { project } from "../support/project.js";
 
 const FILES = {
@@ -44,7 +44,7 @@ test("each excerpt of several counts as read, and a list of candidates does not"
     JSON.stringify(await workspace.json("read_symbol", args)),
   ]) {
     const seen = [];
-    redeemReceipt({ see: (_file, { text }) => seen.push(text) }, output, [workspace.root]);
+    recordReceipt({ see: (_file, { text }) => seen.push(text) }, output, [workspace.root]);
     expect(seen).toEqual(["export function one() {\n\n  return 1;\n}", "export function two() {\n  return 2;\n}"]);
   }
 });

@@ -2,7 +2,7 @@
 import { symlinkSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { pathOfUri, realSpelling } from "../../src/workspace/paths.js";
+import { canonicalPath, pathOfUri } from "../../src/workspace/paths.js";
 import { programNames } from "../../src/workspace/programs.js";
 import { shellWord } from "../../src/workspace/trust.js";
 import { project, scratchFolder } from "../support/project.js";
@@ -34,7 +34,7 @@ test("a printed command quotes its folder for the system's shell", () => {
 test("a file that is gone keeps its spelling behind a link, as /tmp is one on macOS", () => {
   const [real, link] = [scratchFolder(), path.join(scratchFolder(), "tmp")];
   symlinkSync(real, link, "junction");
-  expect(realSpelling(path.join(link, "gone", "a.ts"))).toBe(path.join(real, "gone", "a.ts"));
+  expect(canonicalPath(path.join(link, "gone", "a.ts"))).toBe(path.join(real, "gone", "a.ts"));
 });
 
 test.each(["deny", "ignore"])("%s covers a name that is stored decomposed", async (setting) => {

@@ -3,7 +3,9 @@ import type { Span } from "../../model/lines.js";
 import { refusal, type Splice } from "../plan.js";
 import type { EditSite } from "./site.js";
 
-/** Nothing, a declaration's keywords, or the variable or key that takes a callback. */
+/**
+ * What may precede a unit on its line: nothing, a declaration keyword, or the variable or key that it is assigned to.
+ */
 const LEADS_UP_TO_VALUE = /^(?:(?:var|let|const)|[^(){},;]*[=:])?$/;
 
 const removal = ({ start, end }: Span): Splice => ({ start, end, text: "" });
@@ -16,12 +18,15 @@ export async function deleteUnit(site: EditSite): Promise<Splice[]> {
   const separator = statement ? (/^\s*[,;]?[ \t]*/.exec(file.text.slice(span.end))?.[0] ?? "") : "";
   const before = file.text.slice(0, span.start).trimEnd();
   const withSeparator = removal({ ...span, end: span.end + (/[,;]|^ +$/.test(separator) ? separator.length : 0) });
-  if (!before.endsWith(",")) return site.firstSound([withSeparator], [removal(span)]);
-  // The last member of a list takes the comma before it along, where the language allows no trailing one.
-  return site.firstSound([withSeparator], [removal({ start: before.length - 1, end: before.length }), removal(span)]);
+  if (!before.endsWith(",")) return site.firstThatParses([withSeparator], [removal(span)]);
+  // If the language allows no trailing comma, deleting the last item of a list also removes the comma before it.
+  return site.firstThatParses(
+    [withSeparator],
+    [removal({ start: before.length - 1, end: before.length }), removal(span)],
+  );
 }
 
-/** In `const a = 1, b = 2`, the first name holds the keyword and the last one the semicolon. */
+/** Refuses one name of `const a = 1, b = 2`, since the names share the keyword and the semicolon. */
 export function checkDeclaredAlone(site: EditSite): void {
   const { unit, outline } = site;
   const other = outline.units.find((each) => {
@@ -33,7 +38,7 @@ export function checkDeclaredAlone(site: EditSite): void {
   if (other) throw refusal(`${site.name} shares its declaration with ${other.name}`, "Split it with replace_text.");
 }
 
-/** A callback stands for the call that takes it, where that call has its lines to itself. */
+/** Whether the unit's whole lines can be deleted. For a callback, those include the call that takes it. */
 function ownsItsLines(site: EditSite): boolean {
   const { unit, body, outline } = site;
   const { facts } = outline;
@@ -45,7 +50,9 @@ function ownsItsLines(site: EditSite): boolean {
   return (isWholeCall ? start === body.start : LEADS_UP_TO_VALUE.test(site.prefix)) && /^\s*[,;]?\s*$/.test(rest);
 }
 
-/** A unit's lines, and the blank ones on one side of it, so that the gap between its neighbours does not grow. */
+/**
+ * A unit's lines plus the blank lines on one side, so that deleting it does not widen the gap between its neighbours.
+ */
 export function linesOf(site: EditSite): Span {
   const { unit, body, gaps, file } = site;
   const { text, lines } = file;

@@ -1,4 +1,4 @@
-// Fits text that a caller wrote to the indentation of its place.
+// Re-indents new text to fit where it is inserted.
 import type { Call } from "../../engine/call.js";
 import { covers, type Span } from "../../model/lines.js";
 import { syntaxOutline } from "../../outline/outline-of.js";
@@ -8,7 +8,7 @@ import { withSplices } from "../plan.js";
 
 const OPENS_BLOCK = /(?:[:={([]|=>)\s*(?:#.*)?$/;
 const CLOSES_BLOCK = /^\s*(?:[)\]}]|end\b)/;
-const SPACES_A_TAB = 4;
+const SPACES_PER_TAB = 4;
 
 export const indentOf = (line: string): string => /^[ \t]*/.exec(line)?.[0] ?? "";
 const isBlank = (line: string) => line.trim() === "";
@@ -20,7 +20,7 @@ export interface Placement extends Span {
   surroundings: string;
 }
 
-/** The text as it must stand in place of a span. Its first line comes without indentation. */
+/** Re-indents the text for its place. The first line is returned without indentation. */
 export async function reindented(call: Call, file: SourceFile, place: Placement, text: string): Promise<string> {
   const given = text.split("\n");
   const bare = text.replace(/^[ \t]+/, "");
@@ -48,7 +48,7 @@ export async function reindented(call: Call, file: SourceFile, place: Placement,
   return fit(literalLines).join("\n");
 }
 
-/** One level of indentation in a text, unless it has none. */
+/** One level of a text's indentation, if it has any. */
 function stepOf(text: string): string | undefined {
   const indents: string[] = text.match(/^(?:\t+| {2,})(?=[^\s*])/gm) ?? [];
   const spaces = indents.filter((indent) => indent.startsWith(" "));
@@ -61,24 +61,24 @@ function shifted([first = "", ...rest]: readonly string[], indent: string, step:
   const relative = rest.map((line) => line.slice(Math.min(indentOf(line).length, base.length)));
   const ownStep = stepOf(relative.join("\n"));
   const isForeign = step !== undefined && ownStep !== undefined && (step === "\t") !== (ownStep === "\t");
-  const level = step === "\t" ? step : " ".repeat(Math.min(step?.length ?? 0, SPACES_A_TAB));
+  const level = step === "\t" ? step : " ".repeat(Math.min(step?.length ?? 0, SPACES_PER_TAB));
   const restyled = (line: string) =>
     isForeign ? line.replace(/^[ \t]+/, (own) => own.replaceAll(ownStep, level)) : line;
   const lines = rest.map((line, index) => {
-    // A line further left than the first, as a label or a directive may be, keeps its column.
+    // A line left of the first, such as a label or a preprocessor directive, keeps its column.
     const staysPut = isBlank(line) || (base !== "" && indentOf(line) === "") || (base === indent && indent !== "");
     return staysPut ? line : indent + restyled(relative[index] ?? "");
   });
   return [first.replace(/^[ \t]+/, ""), ...lines];
 }
 
-/** The indentation that the text was written for. Callers often trim the first line alone, and leave the rest. */
+/** The indentation that the text was written with. Callers often trim only the first line. */
 function baseIndent(first: string, rest: readonly string[], indent: string): string {
   const code = rest.filter((line) => !isBlank(line));
   if (indentOf(first) !== "" || code.length === 0 || !code.every((line) => line.startsWith(indent))) {
     return indentOf(first);
   }
-  // A body stands further right than the line that opens it.
+  // If the first line opens a block, the next is one level deeper, so its indentation is not the base.
   const [second = ""] = code;
   return OPENS_BLOCK.test(first) && !CLOSES_BLOCK.test(second) && indentOf(second) === indent ? "" : indent;
 }

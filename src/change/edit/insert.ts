@@ -12,18 +12,18 @@ export async function insertBeside(site: EditSite, side: "before" | "after", giv
   const sharesLine = side === "before" ? parent?.startLine === unit.startLine : parent?.endLine === unit.endLine;
   const isInline = unit.category === "symbol" && sharesLine && (side === "before" ? site.prefix : site.suffix) !== "";
   const { start, end } = isInline ? unit : body;
-  // It is fitted in the unit's own place, where it parses as it will beside it.
+  // Re-indent it as if it replaced the unit, where it parses the same as it will beside it.
   const { text } = await site.splice({ start, end }, trimmed);
   const gap = isInline ? " " : `\n${await gapBeside(site, side, text)}${indent}`;
   if (side === "before") {
-    return site.firstSound([{ ...at(start), text: text + gap }], [{ ...at(start), text: `${text},${gap}` }]);
+    return site.firstThatParses([{ ...at(start), text: text + gap }], [{ ...at(start), text: `${text},${gap}` }]);
   }
   const added = { ...at(end), text: gap + text };
   // Members of a list need commas between them.
-  return site.firstSound([added], [{ ...added, text: `${added.text},` }], [{ ...at(unit.end), text: "," }, added]);
+  return site.firstThatParses([added], [{ ...added, text: `${added.text},` }], [{ ...at(unit.end), text: "," }, added]);
 }
 
-/** As many blank lines as the unit has around it. A decorator or a comment that is put above it gets none. */
+/** The blank lines to put between the two: as many as the unit has around it, or none for a decorator or comment. */
 async function gapBeside(site: EditSite, side: "before" | "after", text: string): Promise<string> {
   const { unit, body, gaps, outline } = site;
   if (side === "before") {

@@ -1,4 +1,4 @@
-// From edits of units to a plan.
+// Turns the edits of `edit_symbol` into a plan.
 import type { Call } from "../../engine/call.js";
 import { hunksBetween } from "../../guard/change.js";
 import { append } from "../../model/collections.js";
@@ -52,7 +52,7 @@ function splicesOf(site: EditSite, { action, ...given }: UnitEdit, notes: string
   return insertBeside(site, action === "insert_before" ? "before" : "after", text);
 }
 
-/** Two neighbours that are both deleted may each take the blank lines between them. */
+/** Merges overlapping deletions: two deleted neighbours may both include the blank lines between them. */
 export function withRemovalsJoined(splices: readonly Splice[]): Splice[] {
   const joined: Splice[] = [];
   for (const splice of splices.toSorted((a, b) => a.start - b.start)) {
@@ -69,7 +69,7 @@ async function checkUnused(call: Call, target: Located, files: readonly PlannedF
   const twinsIn = (units: readonly Unit[]) =>
     units.filter(({ handle }) => splitHandle(handle).path === splitHandle(unit.handle).path).length;
   const later = await syntaxOutline(call, planned(outline.file.path)?.after ?? outline.file);
-  // It is only put elsewhere in its file.
+  // The same call adds it back elsewhere in the file.
   if (twinsIn(later.units) >= twinsIn(outline.units)) return;
 
   const byName = () =>
@@ -85,5 +85,5 @@ async function checkUnused(call: Call, target: Located, files: readonly PlannedF
   });
   if (remaining.length === 0) return;
   const problem = `${unit.handle} still has ${count(remaining.length, "use")}: ${listPlaces(remaining)}`;
-  throw refusal(problem, "Remove those first or in the same call. If they are no real uses, give force.");
+  throw refusal(problem, "Remove those first or in the same call. If they are not real uses, set force.");
 }

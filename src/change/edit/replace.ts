@@ -11,7 +11,7 @@ import { indentOf } from "./indent.js";
 import { type EditSite, trimmedLines } from "./site.js";
 
 const PLAIN_NAME = /^[\p{L}\p{N}_$.:]+$/u;
-const squeezed = (text: string) => text.replace(/\s+/g, "");
+const withoutSpaces = (text: string) => text.replace(/\s+/g, "");
 
 export async function replaceUnit(site: EditSite, given: string, notes: string[]): Promise<Splice[]> {
   const text = trimmedLines(given);
@@ -20,28 +20,29 @@ export async function replaceUnit(site: EditSite, given: string, notes: string[]
   const alone = site.prefix || site.suffix ? await asUnitAlone(site, text) : undefined;
   if (alone && site.prefix) return [alone];
   const documented = await withDocString(site, alone ? { ...alone, start: site.body.start } : whole, notes);
-  return [await withMargins(site, documented, notes)];
+  return [await withDocAndDecorators(site, documented, notes)];
 }
 
-/** A unit may share its lines with other code. Text that leaves this code out replaces the unit alone. */
+/** If the unit shares its lines with other code and the new text omits that code, replaces only the unit. */
 async function asUnitAlone(site: EditSite, text: string): Promise<Splice | undefined> {
   const { prefix, suffix, unit } = site;
-  if (prefix ? squeezed(text).includes(squeezed(prefix)) && startsAlike(site, text) : text.endsWith(suffix)) return;
+  if (prefix ? withoutSpaces(text).includes(withoutSpaces(prefix)) && startsAlike(site, text) : text.endsWith(suffix))
+    return;
   const splice = await site.splice(unit, text);
   const after = await site.outlineAfter([splice]);
   const end = splice.start + splice.text.length;
-  if (!site.isSound(after) || after.facts?.comments.some((comment) => holds(comment, end - 1))) return undefined;
+  if (!site.addsNoErrors(after) || after.facts?.comments.some((comment) => holds(comment, end - 1))) return undefined;
   const isOneUnit = after.units.some((each) => each.start === splice.start && each.end === end);
   const endsOtherwise = suffix !== "" && text.at(-1) !== suffix.at(-1);
   return isOneUnit || endsOtherwise || PLAIN_NAME.test(text) ? splice : undefined;
 }
 
 function startsAlike(site: EditSite, text: string): boolean {
-  return site.unit.readLine < site.unit.startLine || squeezed(text).startsWith(squeezed(site.prefix));
+  return site.unit.readLine < site.unit.startLine || withoutSpaces(text).startsWith(withoutSpaces(site.prefix));
 }
 
-/** Puts the unit's doc comment and decorators back where the new text has none. */
-async function withMargins(site: EditSite, splice: Splice, notes: string[]): Promise<Splice> {
+/** Keeps the unit's doc comment and decorators if the new text has none. */
+async function withDocAndDecorators(site: EditSite, splice: Splice, notes: string[]): Promise<Splice> {
   const { unit, body, prefix, file } = site;
   const doc = site.textOf({ start: body.start, end: unit.start - (prefix ? prefixLength(site) : 0) });
   const decorators = site.textOf({ start: unit.start, end: endOfDecorators(site) });
@@ -51,7 +52,7 @@ async function withMargins(site: EditSite, splice: Splice, notes: string[]): Pro
   const inserted = { start: splice.start, end: splice.start + splice.text.length };
   const successor = successorOf(site, splice, after);
   const at = prefix || !successor ? 0 : Math.max(0, successor.start - splice.start);
-  const isInText = (margin: string) => squeezed(splice.text).includes(squeezed(margin));
+  const isInText = (margin: string) => withoutSpaces(splice.text).includes(withoutSpaces(margin));
   const hasInlineDoc = after.facts?.comments.some(
     ({ start, end }) => holds(inserted, start) && end + 1 === successor?.start && after.file.text[end] === " ",
   );
@@ -64,7 +65,7 @@ async function withMargins(site: EditSite, splice: Splice, notes: string[]): Pro
   return { ...splice, text: splice.text.slice(0, at) + margins + splice.text.slice(at) };
 }
 
-/** Python's doc comment is the first statement of the body. */
+/** The same for Python's doc string, which is the first statement of the body. */
 async function withDocString(site: EditSite, splice: Splice, notes: string[]): Promise<Splice> {
   const { call, unit, outline, file } = site;
   if (outline.language !== "python" || !unit.doc || splice.text === site.textOf(site.body)) return splice;
@@ -82,7 +83,7 @@ async function withDocString(site: EditSite, splice: Splice, notes: string[]): P
   return { ...splice, text: splice.text.slice(0, at) + kept + splice.text.slice(at) };
 }
 
-/** The unit that takes the place of the old one. The new text may declare others beside it. */
+/** The unit that replaces the old one. The new text may declare others as well. */
 function successorOf({ unit }: EditSite, { start, text }: Splice, after: Outline): Unit | undefined {
   const declared = after.units.filter(
     (each) => each.category === "symbol" && holds({ start, end: start + text.length }, each.nameAt),
@@ -94,14 +95,14 @@ function prefixLength({ unit, file }: EditSite): number {
   return file.text.slice(file.lines.startOf(unit.startLine), unit.start).trimStart().length;
 }
 
-/** A signature starts right after the decorators, and has the same characters but for spaces and comments. */
+/** Finds where the signature starts, which is right after the decorators. Whitespace may differ. */
 function endOfDecorators({ unit, file }: EditSite): number {
   const [firstWord] = /^(?:[\p{L}\p{N}_$]+|\S)/u.exec(unit.signature ?? "") ?? [];
   if (!unit.decorators?.length || !firstWord) return unit.start;
   const head = file.text.slice(unit.start, unit.nameAt + unit.name.length);
-  const signature = squeezed(unit.signature ?? "");
+  const signature = withoutSpaces(unit.signature ?? "");
   const starts = [...head.matchAll(new RegExp(escapedForRegex(firstWord), "g"))].map(({ index }) => index);
-  return unit.start + (starts.find((at) => signature.startsWith(squeezed(head.slice(at)))) ?? starts.at(-1) ?? 0);
+  return unit.start + (starts.find((at) => signature.startsWith(withoutSpaces(head.slice(at)))) ?? starts.at(-1) ?? 0);
 }
 
 export async function replaceText(site: EditSite, old: string, text: string): Promise<Splice[]> {
@@ -114,7 +115,7 @@ export async function replaceText(site: EditSite, old: string, text: string): Pr
       end: start + index + match.length,
     }));
   const exact = find(escapedForRegex(old));
-  // The caller may have dropped the indentation that all its lines share.
+  // The caller may have removed the common indentation.
   const loose = old
     .trim()
     .split("\n")
@@ -131,11 +132,11 @@ export async function replaceText(site: EditSite, old: string, text: string): Pr
     const actual = indentOf(lines.slice(lines.lineAt(span.end)));
     const dropped = actual.slice(0, Math.max(0, actual.length - indentOf(old.trim().split("\n").at(-1) ?? "").length));
     const trimmed = trimmedLines(text);
-    // The new text lacks the same indentation as the old.
+    // The new text is assumed to lack the same indentation.
     if (dropped) return [{ ...span, text: trimmed.trimStart().replace(/\n(?=.*\S)/g, `\n${dropped}`) }];
     return [await site.splice(span, trimmed)];
   }
-  // Text that was matched with its indentation is written with it, too. So is a later line that stands further left.
+  // Insert the text as given if the caller included indentation, or if a later line is indented less than this one.
   const indent = indentOf(lines.slice(lines.lineAt(span.start)));
   const later = text
     .split("\n")

@@ -1,4 +1,4 @@
-// The text that a unit takes up, and what a splice there would lead to.
+// A unit's place in its file, with helpers for trying out edits there.
 import type { Call } from "../../engine/call.js";
 import type { Span } from "../../model/lines.js";
 import type { Located } from "../../outline/lookup/in-workspace.js";
@@ -13,7 +13,7 @@ export class EditSite {
   readonly file: SourceFile;
   readonly outline: Outline;
   readonly unit: Unit;
-  /** What `read_symbol` shows, from the first to the last character that is no white space. */
+  /** What `read_symbol` shows, without surrounding whitespace. */
   readonly body: Span;
   readonly indent: string;
   /** Other code on its first and last lines, such as the call around a callback. */
@@ -47,7 +47,7 @@ export class EditSite {
     return this.file.text.slice(start, end);
   }
 
-  /** `text` in place of a span, indented like the line on which that starts unless `indent` says otherwise. */
+  /** Replaces a span with `text`, re-indented to the span's first line or to `indent`. */
   async splice({ start, end }: Span, text: string, indent?: string): Promise<Splice> {
     const { lines } = this.file;
     const surroundings = lines.slice(this.unit.readLine, this.unit.endLine);
@@ -59,14 +59,14 @@ export class EditSite {
     return syntaxOutline(this.call, withSplices(this.file, splices));
   }
 
-  isSound({ facts }: Outline): boolean {
+  addsNoErrors({ facts }: Outline): boolean {
     return (facts?.errors.length ?? 0) <= (this.outline.facts?.errors.length ?? 0);
   }
 
-  /** The first way to make an edit that adds no parse error. If none does, the first, for the gate to judge. */
-  async firstSound(first: Splice[], ...others: Splice[][]): Promise<Splice[]> {
+  /** The first variant of an edit that adds no parse error. If all do, returns the first, for the gate to reject. */
+  async firstThatParses(first: Splice[], ...others: Splice[][]): Promise<Splice[]> {
     for (const splices of others.length > 0 ? [first, ...others] : []) {
-      if (this.isSound(await this.outlineAfter(splices))) return splices;
+      if (this.addsNoErrors(await this.outlineAfter(splices))) return splices;
     }
     return first;
   }

@@ -1,17 +1,17 @@
-// git pairs a removed file with a new one only once both are staged. This pairs them by their lines.
+// git detects a rename only once both files are staged. This pairs removed and added files by their common lines.
 import path from "node:path";
 import { append } from "../../model/collections.js";
 import type { SourceFile } from "../../workspace/source-file.js";
 
-const LEAST_SIMILARITY = 0.5;
-/** A line that more removed files share says nothing of any one. */
-const MOST_HOLDERS = 50;
+const MIN_SIMILARITY = 0.5;
+/** A line that occurs in more removed files than this identifies none of them. */
+const MAX_FILES_PER_LINE = 50;
 
 export interface ChangedFile {
   /** Where it is now or, if it is removed, where it was. */
   path: string;
   status: "added" | "removed" | "renamed" | "modified";
-  /** A side is absent where the file is, and where it is binary, too large, a link or a submodule. */
+  /** Absent if the file does not exist on that side, or is binary, too large, a link or a submodule. */
   before?: SourceFile;
   after?: SourceFile;
 }
@@ -34,7 +34,7 @@ export function pairRenames(files: readonly ChangedFile[]): ChangedFile[] {
       let common = 0;
       for (const line of lines) {
         const all = holders.get(line) ?? [];
-        if (all.length > MOST_HOLDERS) common++;
+        if (all.length > MAX_FILES_PER_LINE) common++;
         else for (const removed of all) shared.set(removed, (shared.get(removed) ?? 0) + 1);
       }
       return [...shared].map(([removed, count]) => ({
@@ -44,7 +44,7 @@ export function pairRenames(files: readonly ChangedFile[]): ChangedFile[] {
         keepsName: Number(path.basename(added.path) === path.basename(removed.path)),
       }));
     })
-    .filter(({ similarity }) => similarity >= LEAST_SIMILARITY)
+    .filter(({ similarity }) => similarity >= MIN_SIMILARITY)
     .sort((a, b) => b.similarity - a.similarity || b.keepsName - a.keepsName);
   const outcomes = new Map<ChangedFile, ChangedFile[]>();
   for (const { added, removed } of pairs) {

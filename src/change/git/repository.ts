@@ -1,4 +1,4 @@
-// The questions that a change asks of git. Paths are relative to the workspace's root.
+// The git queries needed to find a change. Paths are relative to the workspace's root.
 import { SightlineError } from "../../model/errors.js";
 import { Git, type GitRun } from "../../search/git.js";
 import { inBatches } from "../../search/program.js";
@@ -15,7 +15,7 @@ export interface Base {
 }
 
 export interface TreeEntry {
-  /** A link or a submodule is no file. */
+  /** False for a link or a submodule. */
   isFile: boolean;
   id: string;
   bytes: number;
@@ -39,7 +39,7 @@ export class Repository {
     throw new SightlineError("unavailable", problem, `There is no change to compare. ${WITHOUT_GIT}`);
   }
 
-  /** Where the checked-out history left a revision's, so that later work on that branch is no part of the change. */
+  /** The merge base of a revision and HEAD, so that later work on that branch does not count as part of the change. */
   async baseOf(revision: string): Promise<Base> {
     if (/^[-^]|[\0\n]|\.\./.test(revision)) {
       const fix = "Name one commit, branch or tag, such as main or HEAD~3.";
@@ -62,7 +62,7 @@ export class Repository {
     return { commit, remarks: [`${revision} shares no history with HEAD${where}, so every difference from it counts`] };
   }
 
-  /** Staged, unstaged and untracked. Some may turn out to be the same as in the commit. */
+  /** Staged, unstaged and untracked paths. Some may turn out to be unchanged. */
   async pathsChangedSince(commit: string | undefined): Promise<string[]> {
     const settings = await this.withoutFilters();
     const staged = commit
@@ -90,7 +90,7 @@ export class Repository {
     return entries;
   }
 
-  /** The bytes as they are stored, through no filter. */
+  /** The stored bytes, with no filter applied. */
   async blobs(ids: readonly string[]): Promise<Map<string, Buffer>> {
     const blobs = new Map<string, Buffer>();
     let open: { id: string; left: number; parts: Buffer[] } | undefined;
@@ -123,7 +123,10 @@ export class Repository {
     return code === 0 ? records.at(-1) : undefined;
   }
 
-  /** To compare a file with the index, git would pass it through its filter, which is a program of the project's choice. */
+  /**
+   * Settings that disable filters. git runs them to compare a file with the index, and a project can choose the
+   * program.
+   */
   private async withoutFilters(): Promise<Record<string, string>> {
     const { records } = await this.git.run(["config", "-z", "--name-only", "--get-regexp", "^filter\\."]);
     return Object.fromEntries(records.map((key) => [key, key.endsWith(".required") ? "false" : ""]));

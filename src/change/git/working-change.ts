@@ -10,7 +10,7 @@ import { Repository, type TreeEntry } from "./repository.js";
 
 export interface WorkingChange {
   files: ChangedFile[];
-  /** How many tracked files changed that the `deny` setting closes. They are neither read nor named. */
+  /** How many changed tracked files are denied. They are neither read nor named. */
   denied: number;
   remarks: string[];
 }
@@ -67,7 +67,7 @@ function statsOf(absolute: string): Stats | undefined {
   }
 }
 
-/** A call that sees the files as they were. One that is new is empty there. */
+/** A call that sees the files as they were before the change. New files are empty. */
 export function callBefore(call: Call, { files }: WorkingChange): Call {
   const snapshot = call.engine.workspace.snapshot();
   for (const { path: file, before, after } of files) {
@@ -75,7 +75,7 @@ export function callBefore(call: Call, { files }: WorkingChange): Call {
     try {
       if (before) snapshot.overlay(before.path, before.text);
     } catch (error) {
-      // A link that leads out of the workspace has taken the file's place.
+      // The file has been replaced by a link that leads out of the workspace.
       if (!(error instanceof SightlineError)) throw error;
     }
   }

@@ -1,14 +1,14 @@
-// Whether a move would make files import each other while they load.
+// Detects whether a move would create a circular import at load time.
 
 import { covers } from "../../model/lines.js";
 import type { SourceFile } from "../../workspace/source-file.js";
 import type { PlannedFile } from "../plan.js";
 import { type Context, type Family, ModuleFile } from "./module-file.js";
 
-/** Gives the absolute path that a specifier in a file leads to, where that file is not on disk yet. */
+/** Resolves a specifier whose target is not on disk yet. */
 export type NewTarget = (file: SourceFile, specifier: string) => string | undefined;
 
-/** The paths of a circle of imports from a file back to itself, as the files are with a plan applied. */
+/** An import cycle through `start`, as a list of paths, with the planned files applied. */
 export async function cycleThrough(
   context: Context,
   family: Family,
@@ -16,8 +16,8 @@ export async function cycleThrough(
   files: readonly PlannedFile[] = [],
   newTarget: NewTarget = () => undefined,
 ): Promise<string[] | undefined> {
-  const ways = new Map<string, string[]>([[start, []]]);
-  for (const [absolute, way] of ways) {
+  const routes = new Map<string, string[]>([[start, []]]);
+  for (const [absolute, route] of routes) {
     const read = context.call.snapshot.tryRead(absolute);
     const file = files.find(({ after }) => after.absolute === absolute)?.after ?? (read.ok ? read.value : undefined);
     if (!file || !context.call.engine.languages.of(file)) continue;
@@ -34,8 +34,8 @@ export async function cycleThrough(
         (binding) => newTarget(file, each.module) ?? module.targetOf(each, binding),
       ),
     );
-    if (targets.includes(start)) return [...way, file.path];
-    for (const target of targets) if (target && !ways.has(target)) ways.set(target, [...way, file.path]);
+    if (targets.includes(start)) return [...route, file.path];
+    for (const target of targets) if (target && !routes.has(target)) routes.set(target, [...route, file.path]);
   }
   return undefined;
 }

@@ -30,7 +30,7 @@ export class DeclarationMove {
     return refusal(`${this.name} cannot move to ${this.destination.file.path}: ${problem}`, remedy);
   }
 
-  /** An import of one of the source's declarations, from either of the two files into the other. */
+  /** An import of one of the source's declarations, for whichever of the two files will not have it. */
   importOf(name: string, importer: ModuleFile): ImportStatement {
     const { source, destination } = this;
     const [from, to] = [importer.file.absolute, (importer === source ? destination : source).file.absolute];

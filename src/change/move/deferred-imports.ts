@@ -1,4 +1,4 @@
-// Two Python modules cannot import names from each other while they load. One of them can do so when it is called.
+// Breaks a circular import in Python by moving one module's import inside the functions that need it.
 import { append, groupBy } from "../../model/collections.js";
 import { covers, type Span } from "../../model/lines.js";
 import { nodesOfType } from "../nodes.js";
@@ -11,7 +11,7 @@ import { printPython } from "./python-imports.js";
 const TYPE_CHECKING = "TYPE_CHECKING";
 
 export interface Deferred {
-  /** The file that imports late. */
+  /** The file whose import is deferred. */
   importer: ModuleFile;
   names: string[];
   /** Edits of the source's text, each an import at the top of a function. */
@@ -19,8 +19,8 @@ export interface Deferred {
 }
 
 /**
- * Has `importer` import what it needs of the other file inside the functions that use it, and for annotations under
- * `TYPE_CHECKING`. Undefined, with nothing done, where one of the uses is made while the file loads.
+ * Makes `importer` import the names inside the functions that use them, or under `TYPE_CHECKING` for annotations.
+ * Returns undefined and changes nothing if a name is used at load time.
  */
 export async function deferImports(
   move: DeclarationMove,
@@ -61,6 +61,8 @@ export async function deferImports(
     importer.imports.addBlock(`if ${TYPE_CHECKING}:\n    ${importOf(forTypes)}`);
   }
   const names = namesOf(uses);
-  move.notes.push(`${importer.file.path} imports ${names.join(", ")} only where it is used, to avoid a circle`);
+  move.notes.push(
+    `${importer.file.path} imports ${names.join(", ")} only where it is used, to avoid a circular import`,
+  );
   return { importer, names, splices };
 }

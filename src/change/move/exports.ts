@@ -1,4 +1,4 @@
-// How a JavaScript file comes to export a name.
+// Finds and adds the exports of a JavaScript file.
 import { covers } from "../../model/lines.js";
 import { columnsOf } from "../../model/names.js";
 import { escapedForRegex } from "../../model/text.js";
@@ -9,7 +9,7 @@ import type { ModuleFile } from "./module-file.js";
 const EXPORT_LIST = /^export\s*(?:type\s*)?\{([^{}]*)\}(?!\s*from\b)/gm;
 const EXPORTS_OBJECT = /^module\.exports\s*=\s*\{(\s*)([^{}]*)/m;
 
-/** Decorators may stand on either side of the keyword. */
+/** Decorators may come before or after the keyword. */
 export const hasExportKeyword = ({ file }: ModuleFile, unit: Unit): boolean =>
   file.text.startsWith("export", unit.start) || /^export\b/.test(unit.signature ?? "");
 
@@ -27,7 +27,7 @@ export function isExported(module: ModuleFile, name: string): boolean {
   return isListed || module.declarationsOf(name).some((unit) => hasExportKeyword(module, unit));
 }
 
-/** The edits by which an ES module exports some of its declarations. */
+/** Adds `export` to some of an ES module's declarations. */
 export function withExportKeywords(module: ModuleFile, names: readonly string[]): Splice[] {
   const statements = module.outline.facts?.statements ?? [];
   const units = names.flatMap((name) => module.declarationsOf(name));
@@ -42,7 +42,7 @@ export function withExportKeywords(module: ModuleFile, names: readonly string[])
   return [...starts].map((start) => ({ start, end: start, text: "export " }));
 }
 
-/** The text of a CommonJS file that exports some more names. */
+/** Adds names to the exports of a CommonJS file. */
 export function withCommonJsExports(text: string, names: readonly string[]): string {
   if (names.length === 0) return text;
   const object = EXPORTS_OBJECT.exec(text);

@@ -13,7 +13,7 @@ export interface FreeName extends Span {
   isWrite: boolean;
 }
 
-/** Words that look like variables and are none: a member, a keyword argument, a parameter in a type. */
+/** Identifiers that are not variables: a member, a keyword argument, or a parameter in a type. */
 const LABELS = {
   python: { before: /[(,]\s*$/, after: /^\s*=(?!=)/ },
   node: { before: /(?:[(,[]|\.\.\.)\s*$/, after: /^\??:/ },
@@ -21,7 +21,7 @@ const LABELS = {
 const MEMBER = /(?<!\.\.)\.\s*$/;
 const REACH = 80;
 
-/** Flow facts leave out types, so every identifier counts unless they show it to be a local. */
+/** Flow facts leave out types, so this takes every identifier that the facts do not show to be local. */
 export async function freeNames(
   call: Call,
   { file, facts }: Outline,

@@ -1,4 +1,4 @@
-// Go imports a folder by its path below the module, so only the move of a folder changes an import.
+// Go imports folders, so only moving a folder changes an import.
 import path from "node:path";
 import { foldersAbove, isFile } from "../../resolve/modules/strategy.js";
 import { nodesOfType } from "../nodes.js";

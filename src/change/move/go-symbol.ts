@@ -1,4 +1,4 @@
-// The move of a Go declaration to another file of its package. No use changes, only the two files' imports.
+// Moves a Go declaration to another file of its package. Uses stay the same; only the two files' imports change.
 import path from "node:path";
 import type { Call } from "../../engine/call.js";
 import { covers, type Span } from "../../model/lines.js";
@@ -11,11 +11,11 @@ import { withRemovalsJoined } from "../edit/plan-edits.js";
 import { EditSite } from "../edit/site.js";
 import { nodesOfType } from "../nodes.js";
 import { editedFile, newFile, type Plan, refusal, type Splice, spliced } from "../plan.js";
-import { isTaken } from "../writer/permission.js";
+import { pathExists } from "../writer/permission.js";
 
 const PACKAGE_CLAUSE = /^package \w+/m;
 const BUILD_CONSTRAINT = /^\/\/go:build .*/m;
-/** These endings of a file's name limit when it is compiled. */
+/** File name suffixes that act as build constraints. */
 const CONSTRAINING_NAME =
   /(_(linux|darwin|windows|\w*bsd|js|wasm|wasip1|android|ios|plan9|solaris|amd64|arm64|arm|386|test))*\.go$/;
 
@@ -39,7 +39,7 @@ export async function planGoSymbolMove(call: Call, target: Located, to: Location
     refusal(`${unit.handle} cannot move to ${to.path}: ${problem}`, "Make this move by hand.");
   const constraint = BUILD_CONSTRAINT.exec(file.text)?.[0];
   const header = `${constraint ? `${constraint}\n\n` : ""}${PACKAGE_CLAUSE.exec(file.text)?.[0]}\n`;
-  const isNew = !isTaken(to.absolute);
+  const isNew = !pathExists(to.absolute);
   const destination = isNew ? new SourceFile(to.path, to.absolute, header) : call.snapshot.read(to.path);
   const buildOf = ({ absolute, text }: SourceFile) =>
     [
@@ -48,9 +48,9 @@ export async function planGoSymbolMove(call: Call, target: Located, to: Location
       BUILD_CONSTRAINT.exec(text)?.[0],
       CONSTRAINING_NAME.exec(absolute)?.[0],
     ].join();
-  if (buildOf(file) !== buildOf(destination)) throw refuse("that is no file of the same package and build constraints");
+  if (buildOf(file) !== buildOf(destination)) throw refuse("that file has another package or other build constraints");
   checkDeclaredAlone(site);
-  const declaration = standingAlone(site);
+  const declaration = standaloneText(site);
   if (declaration === undefined) throw refuse("it depends on its place in a group of declarations");
 
   const [own, theirs] = await Promise.all([importsIn(call, file), importsIn(call, destination)]);
@@ -93,8 +93,8 @@ export async function planGoSymbolMove(call: Call, target: Located, to: Location
   return { title: `move ${unit.handle} to ${to.path}`, files };
 }
 
-/** A member of a group, such as `var ( … )`, gains the keyword and loses its indentation. */
-function standingAlone(site: EditSite): string | undefined {
+/** The declaration as a statement of its own. A member of `var ( … )` gains the keyword and loses its indentation. */
+function standaloneText(site: EditSite): string | undefined {
   const { unit, body, outline, prefix, indent } = site;
   const group = outline.facts?.statements.find((each) => covers(each, unit));
   if (prefix || !group) return undefined;
@@ -112,7 +112,7 @@ function standingAlone(site: EditSite): string | undefined {
   return text.replaceAll(`\n${indent}`, "\n");
 }
 
-/** A declaration goes with its last import. */
+/** Removes imports, and any `import` declaration that becomes empty. */
 async function withoutImports(
   call: Call,
   file: SourceFile,

@@ -26,7 +26,7 @@ export class ImportEditor {
     );
   }
 
-  /** Joins a statement for the same module where there is one. */
+  /** Merges into an existing import of the same module if there is one. */
   add(statement: ImportStatement, after?: ImportStatement): void {
     const joins = (other: ImportStatement) =>
       other.module === statement.module &&
@@ -87,7 +87,7 @@ export class ImportEditor {
   private insertions(): Splice[] {
     const { lines } = this.outline.file;
     const fresh = this.added.filter(({ after }) => !after).map(({ statement }) => statement);
-    // Python wants this one before all others.
+    // Python requires `__future__` imports to come first.
     const first = fresh.filter(({ module }) => module === "__future__");
     const leading = this.leadingImports();
     const printed = (statements: ImportStatement[]) => statements.map((each) => `${this.print(each)}\n`).join("");

@@ -1,4 +1,4 @@
-// Points the importers of a declaration at its new file.
+// Updates the importers of a moved declaration.
 
 import { basename } from "node:path";
 import { columnsOf } from "../../model/names.js";
@@ -15,11 +15,11 @@ import { WHOLE_MODULE } from "./statements.js";
 const NAMESPACE_EXPORT = /^\s*export\s*\*\s*as\s+\S+\s+from\s*["']([^"']+)/gm;
 
 export interface Importers {
-  /** Each with the specifiers that now lead to the destination. */
+  /** Each importer, with its new specifiers for the destination. */
   redirected: Map<ModuleFile, Set<string>>;
-  /** The edits of an importer's code, beside those of its imports. */
-  respelled: Map<ModuleFile, Splice[]>;
-  /** The files that reach it through the source module as a whole, which must therefore go on offering it. */
+  /** Edits to an importer's code other than its imports. */
+  rewritten: Map<ModuleFile, Splice[]>;
+  /** Files that use it through the whole source module, which must therefore keep exporting it. */
   indirect: string[];
 }
 
@@ -36,7 +36,7 @@ export async function redirectImporters(move: DeclarationMove): Promise<Importer
   });
   const importers: Importers = {
     redirected: new Map(),
-    respelled: new Map(),
+    rewritten: new Map(),
     indirect: gaps.length > 0 ? ["files that cannot be read"] : [],
   };
   for (const { path } of files.filter((each) => each.absolute !== source.file.absolute)) {
@@ -68,7 +68,7 @@ export async function redirectImporters(move: DeclarationMove): Promise<Importer
   return importers;
 }
 
-/** A module can be reached with no import of its own: as a member of its Python package, or by `export * as name`. */
+/** A module can be used without being imported: as a member of its Python package, or through `export * as name`. */
 function passesThroughNamespace({ file, family }: ModuleFile, { context, name, source }: DeclarationMove): boolean {
   if (family === "python")
     return columnsOf(`${basename(modulePathOf(source.file.absolute))}.${name}`, file.text).length > 0;
@@ -80,7 +80,7 @@ function passesThroughNamespace({ file, family }: ModuleFile, { context, name, s
 function redirect(importer: ModuleFile, { name, units, source, destination }: DeclarationMove): Set<string> {
   const specifiers = new Set<string>();
   const to = destination.file.absolute;
-  const passesOnAll = (target: string) =>
+  const reexportsAll = (target: string) =>
     importer.statements.some((each) => each.isReexport && each.isWildcard && importer.targetOf(each) === target);
   for (const statement of importer.statements.filter((each) => importer.targetOf(each) === source.file.absolute)) {
     const named = statement.bindings.filter((binding) => binding.name === name);
@@ -90,8 +90,8 @@ function redirect(importer: ModuleFile, { name, units, source, destination }: De
       if (alias) throw refusal(`${destination.file.path} imports ${name} as ${alias}`, "Remove that alias first.");
       continue;
     }
-    const isPassedOn = statement.isReexport && statement.isWildcard && isExported(source, name) && !passesOnAll(to);
-    const bindings = isPassedOn ? [{ name, local: name, isType: isTypeOnly(units) }] : named;
+    const isReexported = statement.isReexport && statement.isWildcard && isExported(source, name) && !reexportsAll(to);
+    const bindings = isReexported ? [{ name, local: name, isType: isTypeOnly(units) }] : named;
     if (bindings.length === 0) continue;
     const module = importer.specifierLike(statement, to);
     importer.imports.add({ ...statement, module, bindings, isWildcard: false }, statement);

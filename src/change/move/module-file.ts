@@ -1,4 +1,4 @@
-// A JavaScript or Python file as a move of declarations sees it: its imports and its top-level names.
+// The imports and top-level names of a JavaScript or Python file.
 import path from "node:path";
 import type { Call } from "../../engine/call.js";
 import { covers } from "../../model/lines.js";
@@ -9,7 +9,7 @@ import type { SourceFile } from "../../workspace/source-file.js";
 import { refusal } from "../plan.js";
 import { ImportEditor } from "./import-editor.js";
 import { nodeStatements, printNode } from "./node-imports.js";
-import { isRelative, relativeSpecifier, respelled, spelledLike, updateNodeImports } from "./node-specifiers.js";
+import { isRelative, relativeSpecifier, rewritten, spelledLike, updateNodeImports } from "./node-specifiers.js";
 import { printPython, pythonSpecifier, pythonStatements, updatePythonImports } from "./python-imports.js";
 import { absoluteName, modulePathOf, submoduleOf } from "./python-names.js";
 import { type Relocation, resolved } from "./relocation.js";
@@ -62,14 +62,14 @@ export class ModuleFile {
     return submodule || resolved(this.context, this.file, module);
   }
 
-  /** The statement above a nested import, where that is Python's `if TYPE_CHECKING:`. */
+  /** The `if TYPE_CHECKING:` line that an import is nested in, if any. */
   guardOf(statement: ImportStatement): string | undefined {
     const around = this.outline.facts?.statements.find((each) => covers(each, statement));
     const head = around && this.file.text.slice(around.start, statement.start);
     return head && !/^(else|elif)\b/m.test(head) ? /^if (\w+\.)?TYPE_CHECKING:/.exec(head)?.[0] : undefined;
   }
 
-  /** The import that gives the whole file a name. */
+  /** The top-level import that binds a name. */
   importOf(local: string): { statement: ImportStatement; binding: Binding } | undefined {
     return this.importsOf(local)[0];
   }
@@ -89,7 +89,7 @@ export class ModuleFile {
     );
   }
 
-  /** Whether its top level gives a name a meaning, by any kind of statement. */
+  /** Whether any top-level statement binds a name. */
   binds(name: string): boolean {
     const isSlot = this.outline.facts?.flow.places.some(
       (place) =>
@@ -98,15 +98,15 @@ export class ModuleFile {
     return Boolean(isSlot) || this.declarationsOf(name).length > 0 || this.importOf(name) !== undefined;
   }
 
-  /** A specifier for the file `to`, in the manner of one of this file's statements. */
+  /** A specifier for the file `to`, in the style of an existing statement. */
   specifierLike(statement: ImportStatement, to: string): string {
     const [from, target] = [this.file.absolute, this.targetOf(statement) ?? to];
     return this.family === "python"
       ? pythonSpecifier(statement.module, modulePathOf(target), from, modulePathOf(to))
-      : respelled(this.context, this.file, { specifier: statement.module, target, from, to });
+      : rewritten(this.context, this.file, { specifier: statement.module, target, from, to });
   }
 
-  /** A specifier by which the file `from` can import `to`, in the manner of this file's imports of its project. */
+  /** A specifier for importing `to` from `from`, in the style of this file's other project imports. */
   specifierBetween(from: string, to: string): string | undefined {
     const own = this.statements.filter(
       (each) => this.targetOf(each) && (this.family === "python" || isRelative(each.module)),
@@ -120,7 +120,7 @@ export class ModuleFile {
   }
 }
 
-/** Where no import shows the project's manner. Node needs the ending, and TypeScript takes it in every mode. */
+/** For when no import shows the project's style. Includes the extension, which Node needs and TypeScript accepts. */
 export function plainSpecifier(family: Family, from: string, to: string): string {
   if (family === "python") return absoluteName(modulePathOf(to));
   return relativeSpecifier(from, path.join(path.dirname(to), path.basename(to).replace(/\.([cm]?)tsx?$/, ".$1js")));

@@ -1,4 +1,4 @@
-// The move of a file or a folder, with its imports and its importers.
+// Moves a file or folder, and updates its own imports and those of its importers.
 import { existsSync, lstatSync } from "node:fs";
 import path from "node:path";
 import type { Call } from "../../engine/call.js";
@@ -14,13 +14,13 @@ import { updatePythonImports } from "./python-imports.js";
 import { absoluteName, modulePathOf, PACKAGE_FILE } from "./python-names.js";
 import type { ImportUpdate } from "./relocation.js";
 
-/** By the language's way of finding modules. */
+/** By the language's module resolution strategy. */
 const UPDATES: Readonly<Record<string, ImportUpdate>> = {
   node: updateNodeImports,
   dotted: updatePythonImports,
   folder: updateGoImports,
 };
-/** They hold JavaScript's imports, though no grammar here reads them as code. */
+/** Files that contain JavaScript imports, but that no grammar parses as code. */
 const WITH_NODE_IMPORTS = /\.(astro|mdx)$/;
 
 const SUPPORTED = ["typescript", "javascript", "python", "go"];
@@ -61,7 +61,7 @@ export async function planFileMove(call: Call, given: string, destination: strin
   return { title: `move ${move.from.path} to ${move.to.path}`, files, moves: [move], notes };
 }
 
-/** As with `mv`, a destination that is a folder, or ends in a slash, takes the name along. */
+/** As with `mv`, a destination that is a folder or ends in a slash means "into that folder". */
 function moveOf({ engine: { workspace } }: Call, given: string, destination: string): PlannedMove {
   const { fence } = workspace;
   const from = fence.locate(given);
@@ -91,7 +91,7 @@ function unsupported(call: Call, { from, to }: PlannedMove, moving: readonly str
   const problem = leavesPackage
     ? `${from.path} would leave its Go package, and the uses of its names are not updated`
     : other && `Imports are not updated for ${languages.forPath(other)?.name} files`;
-  if (problem && !force) throw refusal(problem, "Give force to move it all the same.");
+  if (problem && !force) throw refusal(problem, "Set force to move it anyway.");
   return problem ? [problem] : [];
 }
 
@@ -103,7 +103,7 @@ export function packageFilesFor({ engine }: Call, destination: string): PlannedF
   return wanted.filter((each) => each !== destination).map((each) => newFile(engine.workspace.fence.place(each), ""));
 }
 
-/** Settings, documents and strings that still name the old place. */
+/** A note on settings, documents and strings that still have the old path. */
 async function mentions(call: Call, { from }: PlannedMove, files: readonly PlannedFile[]): Promise<string[]> {
   const isModule =
     /^[\w/]+(\.py)?$/.test(from.path) && existsSync(path.join(path.dirname(from.absolute), PACKAGE_FILE));

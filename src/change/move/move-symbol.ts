@@ -1,4 +1,4 @@
-// The move of a top-level declaration to another file, with the imports that it needs and those that lead to it.
+// Moves a top-level declaration to another file, along with the imports that it needs, and updates its importers.
 import type { Call } from "../../engine/call.js";
 import { itemAt } from "../../model/collections.js";
 import { covers, type Span } from "../../model/lines.js";
@@ -18,7 +18,7 @@ import {
   spliced,
   withSplices,
 } from "../plan.js";
-import { isTaken } from "../writer/permission.js";
+import { pathExists } from "../writer/permission.js";
 import { cycleThrough } from "./cycles.js";
 import { DeclarationMove } from "./declaration-move.js";
 import { deferImports } from "./deferred-imports.js";
@@ -47,9 +47,9 @@ export async function planSymbolMove(call: Call, target: Located, given: string)
   if (to.absolute === file.absolute) throw refusal(`${unit.name} is in ${to.path} already`, "Give another file.");
   if (!family) return planGoSymbolMove(call, target, to);
   if (familyOf(call, to.path) !== family)
-    throw refusal(`${to.path} is no ${language} file`, "Give a path with its ending.");
+    throw refusal(`${to.path} is not a ${language} file`, "Give a path with that extension.");
   const context = { call, modules: call.engine.modules(call.snapshot) };
-  const existing = isTaken(to.absolute) ? call.snapshot.read(to.path) : undefined;
+  const existing = pathExists(to.absolute) ? call.snapshot.read(to.path) : undefined;
   const source = await ModuleFile.of(context, family, file);
   const destination = await ModuleFile.of(context, family, existing ?? new SourceFile(to.path, to.absolute, ""));
   const move = new DeclarationMove(context, source, destination, unit.name);
@@ -86,7 +86,7 @@ async function filesOf(move: DeclarationMove, isNewFile: boolean): Promise<Plann
   const staying = names.filter((each) => !isMoved(each));
   const usesLeft = staying.filter((each) => each.name === name);
   const shared = new Set([name, ...needed.map((each) => each.name)]);
-  // Both files must see an assignment to a variable that they share, and an import allows none or copies the value.
+  // A variable that is assigned cannot be shared between the files: an import is read-only, or a copy.
   const assigned = names.find(
     (each) => each.isWrite && shared.has(each.name) && !(each.name === name && isMoved(each)),
   );
@@ -94,15 +94,15 @@ async function filesOf(move: DeclarationMove, isNewFile: boolean): Promise<Plann
   shared.delete(name);
 
   const importers = await redirectImporters(move);
-  const deferred = family === "python" ? await breakCircle(move, needed, usesLeft, importers) : undefined;
+  const deferred = family === "python" ? await breakCycle(move, needed, usesLeft, importers) : undefined;
   const [inSource, inMoved] = [source, destination].map((each) => (deferred?.importer === each ? deferred : undefined));
   const back = importBack(move, usesLeft.length > 0 && !inSource, importers);
   const moved = (absolute: string) => (absolute === source.file.absolute ? destination.file.absolute : absolute);
-  const respelling = await SYNTAX[family].update({ ...context, moved }, source.file);
+  const specifierEdits = await SYNTAX[family].update({ ...context, moved }, source.file);
   const relocated = await ModuleFile.of(
     context,
     family,
-    withSplices(source.file, [...respelling, ...(inMoved?.splices ?? [])]),
+    withSplices(source.file, [...specifierEdits, ...(inMoved?.splices ?? [])]),
   );
   const toExport = importNeeds(
     move,
@@ -123,7 +123,7 @@ async function filesOf(move: DeclarationMove, isNewFile: boolean): Promise<Plann
     withText(source.file, remainingText(move, toExport, inSource?.splices)),
     isNewFile ? newFile(destination.file, text, source.file) : withText(destination.file, text),
     ...[...importers.redirected.keys()].map((importer) =>
-      editedFile(importer.file, [...importer.imports.splices(), ...(importers.respelled.get(importer) ?? [])]),
+      editedFile(importer.file, [...importer.imports.splices(), ...(importers.rewritten.get(importer) ?? [])]),
     ),
     ...(family === "python" ? packageFilesFor(context.call, destination.file.absolute) : []),
   ];
@@ -133,8 +133,8 @@ async function filesOf(move: DeclarationMove, isNewFile: boolean): Promise<Plann
 
 const withText = (file: SourceFile, text: string) => editedFile(file, [{ start: 0, end: file.text.length, text }]);
 
-/** Where each of two Python files would need the other, the moved code imports late if it can, and else the source. */
-async function breakCircle(
+/** If two Python files would import each other, defers the moved code's import if possible, and else the source's. */
+async function breakCycle(
   move: DeclarationMove,
   needed: readonly FreeName[],
   usesLeft: readonly FreeName[],
@@ -150,7 +150,7 @@ async function breakCircle(
   return indirect.length === 0 && usesLeft.length > 0 ? deferImports(move, source, usesLeft) : undefined;
 }
 
-/** Gives the specifier by which the source now imports the destination, if it does. */
+/** Makes the source import the moved name if it still needs it. Returns the specifier used. */
 function importBack(move: DeclarationMove, isUsed: boolean, { indirect }: Importers): string | undefined {
   const { source, name } = move;
   if (!isUsed && indirect.length === 0) return undefined;
@@ -159,7 +159,7 @@ function importBack(move: DeclarationMove, isUsed: boolean, { indirect }: Import
   if (indirect.length > 0) {
     if (move.units.some((unit) => hasExportKeyword(source, unit)))
       source.imports.add({ ...statement, isReexport: true });
-    move.notes.push(`${source.file.path} still offers ${name}, for ${indirect.slice(0, 5).join(", ")}`);
+    move.notes.push(`${source.file.path} still exports ${name}, for ${indirect.slice(0, 5).join(", ")}`);
   }
   return statement.module;
 }
@@ -192,7 +192,7 @@ function movedText({ context, name }: DeclarationMove, relocated: ModuleFile, mu
   return texts.join("");
 }
 
-/** It goes to the end of the destination, or above the first statement that needs it while the file loads. */
+/** Adds it at the end of the destination, or above the first statement that needs it at load time. */
 async function withDeclaration({ context, destination, name }: DeclarationMove, text: string): Promise<string> {
   const { file, outline, family } = destination;
   const { gap } = SYNTAX[family];
@@ -211,7 +211,7 @@ async function withDeclaration({ context, destination, name }: DeclarationMove, 
   return file.text === "" || file.text.endsWith("\n") ? whole : whole.slice(0, -1);
 }
 
-/** ES modules may import each other, as long as neither needs a variable or class of the other while it loads. */
+/** ES modules may import each other, unless one needs a variable or class of the other at load time. */
 function dependsOnLoadOrder({ source, isCommonJs }: DeclarationMove, uses: readonly FreeName[]): boolean {
   const isHoisted = ({ nodeKind }: Unit) => /function_(declaration|signature)$/.test(nodeKind);
   const isEarly = ({ name, isEager }: FreeName) => isEager && !source.declarationsOf(name).every(isHoisted);

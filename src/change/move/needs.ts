@@ -1,4 +1,4 @@
-// The names that a declaration takes from its file: the destination gains them, and the source may lose their imports.
+// Imports into the destination the names that a moved declaration uses, and removes imports that become unused.
 import path from "node:path";
 import { append } from "../../model/collections.js";
 import { findFiles } from "../../search/ripgrep.js";
@@ -8,7 +8,10 @@ import { familyOf, ModuleFile } from "./module-file.js";
 import { printPython } from "./python-imports.js";
 import { modulePathOf, PACKAGE_FILE } from "./python-names.js";
 
-/** `relocated` is the source with its specifiers as the destination must spell them. Gives what the source must export. */
+/**
+ * Returns the names that the source must now export. `relocated` is the source with its specifiers rewritten for the
+ * destination.
+ */
 export function importNeeds(move: DeclarationMove, needed: readonly string[], relocated: ModuleFile): string[] {
   const { source, destination } = move;
   const hasJsx = move.sites.some((site) => /<\/|\/>/.test(site.textOf(site.body)));
@@ -19,7 +22,7 @@ export function importNeeds(move: DeclarationMove, needed: readonly string[], re
   const guarded = new Map<string, string[]>();
   const toExport: string[] = [];
   for (const name of names) {
-    if (isAtHand(move, name)) continue;
+    if (isAlreadyAvailable(move, name)) continue;
     if (!source.importOf(name)) {
       if (
         source.family === "node" &&
@@ -44,8 +47,8 @@ export function importNeeds(move: DeclarationMove, needed: readonly string[], re
   return toExport;
 }
 
-/** Whether the destination has the name with the same meaning. Throws if it has it with another. */
-function isAtHand(move: DeclarationMove, name: string): boolean {
+/** Whether the destination already has this name for the same thing. Throws if it is for something else. */
+function isAlreadyAvailable(move: DeclarationMove, name: string): boolean {
   const { source, destination } = move;
   if (!destination.binds(name)) return false;
   const [ours, theirs] = [source, destination].map((module) => {
@@ -65,17 +68,17 @@ function isAtHand(move: DeclarationMove, name: string): boolean {
 
 export async function dropImports(move: DeclarationMove, unused: readonly string[]): Promise<void> {
   const { source } = move;
-  const isOffered = source.family === "python" ? await offeredByPython(move) : (name: string) => name === "React";
+  const isReexported = source.family === "python" ? await reexportedByPython(move) : (name: string) => name === "React";
   for (const { statement, binding } of unused
-    .filter((name) => !isOffered(name))
+    .filter((name) => !isReexported(name))
     .flatMap((name) => source.importsOf(name))) {
-    // A guard must keep a body.
+    // Keep nested imports, since their `if` needs a body.
     if (statement.indent === "") source.imports.remove(statement, binding);
   }
 }
 
-/** In Python, all that a module imports can be imported from it in turn. */
-async function offeredByPython({ context, source }: DeclarationMove): Promise<(name: string) => boolean> {
+/** Python modules re-export all that they import, so this tests whether another file imports a name from the source. */
+async function reexportedByPython({ context, source }: DeclarationMove): Promise<(name: string) => boolean> {
   const { call } = context;
   const { absolute } = source.file;
   if (path.basename(absolute) === PACKAGE_FILE) return () => true;

@@ -1,4 +1,4 @@
-// The specifiers of JavaScript and TypeScript, and how a move changes them.
+// Rewrites JavaScript and TypeScript import specifiers after a move.
 import path from "node:path";
 import { covers } from "../../model/lines.js";
 import { foldersAbove, isFile } from "../../resolve/modules/strategy.js";
@@ -8,7 +8,7 @@ import { stringLiterals } from "../nodes.js";
 import { refusal, type Splice } from "../plan.js";
 import { type ImportUpdate, type Relocation, resolved } from "./relocation.js";
 
-/** By text, which also finds those in doc comments, in components and in the calls that test runners mock. */
+/** Matched as text, to include those in doc comments, in components and in test runners' mock calls. */
 const SPECIFIER =
   /(?:\b(?:from|import|module)\s*|\b(?:import|require|require\.resolve|meta\.resolve|new URL|(?:vi|jest)\.\w*(?:[mM]ock|Actual))(?:<[^<>]*>)?\(\s*(?:\/\*.*?\*\/\s*)?|<reference\s+path=)(["'`])(?<specifier>[^"'`\n?]+)(?:\?[\w&=]*)?\1/dg;
 const SOURCE_ENDING = /(?:\.d)?\.([cm]?)[jt]sx?$/;
@@ -21,7 +21,9 @@ export function relativeSpecifier(from: string, to: string): string {
   return isRelative(relative) ? relative : `./${relative}`;
 }
 
-/** The path by which to name `next`, in the manner in which `specifier` names `target`: with an ending, or a folder. */
+/**
+ * The path of `next`, written in the style in which `specifier` names `target`: with or without extension or `index`.
+ */
 export function spelledLike(specifier: string, target: string, next: string): string {
   const [written, file] = [path.posix.basename(specifier), path.basename(target)];
   const [stem, nextStem] = [target, next].map((each) => each.replace(SOURCE_ENDING, ""));
@@ -33,27 +35,27 @@ export function spelledLike(specifier: string, target: string, next: string): st
   return namesFolder && path.basename(nextStem) === "index" ? path.dirname(next) : nextStem;
 }
 
-export interface Respelling {
-  /** As it stands in `file`, where it leads to `target`. */
+export interface SpecifierRewrite {
+  /** As written in `file`, where it resolves to `target`. */
   specifier: string;
   target: string;
-  /** Where the importer and what it imports will be. */
+  /** The paths of the importer and of the imported file after the move. */
   from: string;
   to: string;
 }
 
-/** A specifier of the same kind that leads from the one new place to the other. */
-export function respelled(
+/** A specifier of the same kind (relative or aliased) for the new paths. */
+export function rewritten(
   context: Pick<Relocation, "call" | "modules">,
   file: SourceFile,
-  { specifier, target, from, to }: Respelling,
+  { specifier, target, from, to }: SpecifierRewrite,
 ): string {
   const next = spelledLike(specifier, target, to);
   if (isRelative(specifier))
     return relativeSpecifier(from, next) + (specifier.endsWith("/") && next === path.dirname(to) ? "/" : "");
   if (target === to) return specifier;
 
-  // An alias such as `@/lib/a` stands for a folder, and the steps below it are the path's own.
+  // In an alias such as `@/lib/a`, find the trailing segments that are a real path below the aliased folder.
   const [steps, folders] = [specifier.split("/"), spelledLike(specifier, target, target).split(path.sep)];
   const tail: string[] = [];
   while (
@@ -61,7 +63,7 @@ export function respelled(
     steps.at(-1) === folders.at(-1) &&
     isWithin(context.call.engine.workspace.root, folders.slice(0, -1).join(path.sep))
   ) {
-    // A needless step changes nothing in a path, and spoils an alias for one file.
+    // Inserting `./` changes nothing in a real path, but breaks an alias for a single file.
     const probe = [...steps.slice(0, -1), ".", steps.at(-1), ...tail].join("/");
     if (steps.length === 1 ? tail.length === 0 : resolved(context, file, probe, "typescript") !== target) break;
     tail.unshift(steps.pop() ?? "");
@@ -76,7 +78,7 @@ export function respelled(
     return [...steps, slashed(path.relative(base, next))].filter(Boolean).join("/");
   if (packageOf(from) === packageOf(to)) return relativeSpecifier(from, next);
   throw refusal(
-    `${file.path} imports it as "${specifier}", which a package.json or tsconfig.json decides`,
+    `${file.path} imports it as "${specifier}", which is mapped in a package.json or tsconfig.json`,
     "Make this move by hand, together with that file.",
   );
 }
@@ -88,7 +90,7 @@ export const updateNodeImports: ImportUpdate = async (relocation, file) => {
     const [start = 0, end = 0] = match.indices?.groups?.specifier ?? [];
     const specifier = file.text.slice(start, end);
     const from = moved(file.absolute);
-    // What does not resolve, such as a file that a build makes, keeps its place all the same.
+    // A relative specifier that does not resolve, such as one for build output, is still adjusted.
     const literal = isRelative(specifier) ? path.resolve(path.dirname(file.absolute), specifier) : undefined;
     const target = resolved(relocation, file, specifier, "typescript") ?? literal;
     if (!target || (from === file.absolute && moved(target) === target)) continue;
@@ -96,10 +98,10 @@ export const updateNodeImports: ImportUpdate = async (relocation, file) => {
       literal &&
       path.resolve(path.dirname(from), specifier) === moved(literal) &&
       path.relative(literal, target) === path.relative(moved(literal), moved(target));
-    const text = movesAlong ? specifier : respelled(relocation, file, { specifier, target, from, to: moved(target) });
+    const text = movesAlong ? specifier : rewritten(relocation, file, { specifier, target, from, to: moved(target) });
     if (text !== specifier) splices.push({ start, end, text });
   }
-  // Code that a string quotes, as a test's sample is, imports nothing here.
+  // Skip imports inside strings, such as sample code in a test.
   const literals = splices.length > 0 ? await stringLiterals(call, file) : [];
   return splices.filter(
     (splice) => !literals.some((literal) => covers(literal, splice) && literal.start < splice.start - 1),

@@ -1,4 +1,4 @@
-// Python's import statements, and how a move changes them.
+// Parses, prints and rewrites Python's import statements.
 import path from "node:path";
 import type { Call } from "../../engine/call.js";
 import { groupBy, itemAt } from "../../model/collections.js";
@@ -43,7 +43,7 @@ export function printPython(statement: ImportStatement): string {
   return `from ${module} import ${isWildcard ? "*" : listLike(statement, items, "(", ")", items.join(", "))}`;
 }
 
-/** A relative name stays relative where both ends share a package. `like` led to `old`. */
+/** A relative import stays relative if both files share a package. `like` is the specifier that resolved to `old`. */
 export function pythonSpecifier(like: string, old: string, from: string, to: string, home = topOf(from)): string {
   const isRelative = like.startsWith(".");
   if (isRelative && home.isPackage && isWithin(home.folder, to)) return relativeName(from, to);
@@ -58,7 +58,7 @@ export const updatePythonImports: ImportUpdate = async (relocation, file) => {
     const printed = updated.map(printPython);
     if (printed.join() === alike.map(printPython).join()) return [];
     const [only, ...others] = updated;
-    // Where only the module changes, the comments and the layout stay.
+    // If only the module name changes, keep the comments and layout.
     if (only && others.length === 0 && printPython({ ...only, module }) === alike.map(printPython).join()) {
       const at = start + text.indexOf(module, text.startsWith("from") ? "from".length : "import".length);
       return [{ start: at, end: at + module.length, text: only.module }];
@@ -69,7 +69,7 @@ export const updatePythonImports: ImportUpdate = async (relocation, file) => {
   return [...splices, ...(await dottedUses(relocation, file, statements))];
 };
 
-/** The name by which `file`, once moved, reaches what `specifier` names now. */
+/** The new specifier for an import in `file`, after the move. */
 function renamed(relocation: Relocation, file: SourceFile, specifier: string): string | undefined {
   const { moved } = relocation;
   const target = resolved(relocation, file, specifier);
@@ -93,7 +93,7 @@ function relocated(relocation: Relocation, file: SourceFile, statement: ImportSt
   const placed = statement.bindings.map((binding): { module: string; binding: Binding } => {
     const submodule = renamed(relocation, file, submoduleOf(statement.module, binding.name));
     if (submodule === undefined) return { module, binding };
-    // The local name stays, so that the code which uses it can.
+    // Keep the local name, so the code that uses it needs no change.
     const [, dots = "", parent = "", name = ""] = /^(\.*)(?:(.*)\.)?([^.]*)$/.exec(submodule) ?? [];
     if (name && dots + parent) return { module: dots + parent, binding: { ...binding, name } };
     const target = modulePathOf(
@@ -111,7 +111,7 @@ function relocated(relocation: Relocation, file: SourceFile, statement: ImportSt
   );
 }
 
-/** After `import a.b`, code spells the module's whole name at each use. */
+/** After `import a.b`, each use spells out the module's full name, so those must change too. */
 async function dottedUses(
   relocation: Relocation,
   file: SourceFile,
@@ -133,7 +133,7 @@ async function dottedUses(
     const text = module && renamed(relocation, file, module);
     if (!module || !text || text === module) continue;
     splices.set(start, { start, end: start + module.length, text });
-    // It was reached through a package that imports it, which its new package may not do.
+    // The old package imported this submodule itself. The new one may not, so import it explicitly.
     const head = statements.findLast((each) => each.end < start && each.bindings[0]?.local === slot.name);
     if (!head || statements.some((each) => each.bindings[0]?.name === WHOLE_MODULE && each.module === module)) continue;
     const [end, statement] = [file.lines.endOf(file.lines.lineAt(head.end)), `\n${head.indent}import ${text}`];

@@ -1,4 +1,4 @@
-// Rewrites `module.name` to a plain name that is imported from its new file, so that the old module need not offer it.
+// Rewrites `module.name` to a direct import from the new file, so that the old module need not re-export it.
 import { covers } from "../../model/lines.js";
 import { columnsOf } from "../../model/names.js";
 import type { Splice } from "../plan.js";
@@ -20,7 +20,7 @@ interface Use {
   specifier: string;
 }
 
-/** All of the indirect importers or none. A variable stays, since its module may assign it anew. */
+/** Rewrites all indirect importers or none. Variables are skipped, since their module may reassign them. */
 export async function importDirectly(move: DeclarationMove, importers: Importers): Promise<void> {
   const { context, name, source, destination } = move;
   if (move.units.some(({ role }) => role === "value")) return;
@@ -41,7 +41,7 @@ export async function importDirectly(move: DeclarationMove, importers: Importers
       importer.imports.add({ ...statement, module, bindings: [{ name, local: name }] }, statement);
       importers.redirected.set(importer, new Set([module]));
     }
-    importers.respelled.set(
+    importers.rewritten.set(
       importer,
       uses.map(({ splice }) => splice),
     );

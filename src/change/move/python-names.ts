@@ -6,13 +6,13 @@ import { refusal } from "../plan.js";
 
 export const PACKAGE_FILE = "__init__.py";
 
-/** A module's path without its ending, or a package's folder. */
+/** A module's path without its extension, or a package's folder. */
 export const modulePathOf = (file: string): string => file.replace(/(?:[\\/]__init__)?\.pyi?$/, "");
 
 export const submoduleOf = (module: string, name: string): string =>
   module.endsWith(".") ? module + name : `${module}.${name}`;
 
-/** The outermost package around a path, which need not exist yet. Else its own folder, which is then on the search path. */
+/** The outermost package around a path, which need not exist yet. Outside a package, the path's own folder. */
 export function topOf(modulePath: string): { folder: string; isPackage: boolean } {
   let top: string | undefined;
   for (let at = path.dirname(modulePath); at !== path.dirname(at); at = path.dirname(at)) {
@@ -29,7 +29,7 @@ function dotted(base: string, modulePath: string): string {
   return steps.join(".");
 }
 
-/** The folder on the search path from which an absolute specifier reaches a module. */
+/** The folder on the search path from which an absolute specifier resolves to a module. */
 export const searchFolderOf = (specifier: string, modulePath: string): string =>
   path.join(modulePath, ...specifier.split(".").map(() => ".."));
 

@@ -1,4 +1,4 @@
-// What the languages' ways of updating imports have to work with.
+// Types that the import updaters of all languages share.
 
 import path from "node:path";
 import type { Call } from "../../engine/call.js";
@@ -9,15 +9,15 @@ import type { Splice } from "../plan.js";
 /** Paths are absolute. */
 export interface Relocation {
   call: Call;
-  /** Resolves as of before the move. */
+  /** Resolves imports as they were before the move. */
   modules: ModuleResolver;
   moved(absolute: string): string;
 }
 
-/** The edits that keep one file's imports leading where they did. */
+/** Returns the edits that keep one file's imports pointing at the same code. */
 export type ImportUpdate = (relocation: Relocation, file: SourceFile) => Promise<Splice[]>;
 
-/** The file that a specifier in `file` leads to, as an absolute path. */
+/** The absolute path that a specifier in `file` resolves to. */
 export function resolved(
   { call, modules }: Pick<Relocation, "call" | "modules">,
   file: SourceFile,

@@ -1,7 +1,7 @@
 // Import statements as data, in a form that JavaScript and Python share.
 import type { Span } from "../../model/lines.js";
 
-/** The `name` of a binding that holds the module itself. */
+/** The `name` of a binding for the module itself. */
 export const WHOLE_MODULE = "*";
 
 export interface Binding {
@@ -21,13 +21,13 @@ export interface ImportStatement extends Span {
   isWildcard?: boolean;
   /** A declaration whose value is a call of `require`. */
   isRequire?: boolean;
-  /** Its text, whose style a statement that is derived from it takes. */
+  /** Its text, from which derived statements copy their style. */
   text: string;
   /** The indentation of its line. */
   indent: string;
 }
 
-/** A list on one line or, where the statement had one name a line, likewise. */
+/** Prints a list with one item per line if the statement had that layout, and else `oneLine`. */
 export function listLike(
   { text, indent }: ImportStatement,
   items: readonly string[],

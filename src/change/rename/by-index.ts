@@ -1,4 +1,4 @@
-// A rename without a language server. It holds only where the index resolves every use exactly.
+// Renames without a language server, which is allowed only if the index resolves every use exactly.
 import path from "node:path";
 import { coveredBy } from "../../confirm/verdict.js";
 import type { Call } from "../../engine/call.js";
@@ -30,7 +30,7 @@ export const editAt = ({ file, line, column, name }: NameUse, text: string): Tex
   text,
 });
 
-/** Undefined where the name is not that of a definition in the index. */
+/** Undefined if the index has no definition at that position. */
 async function occurrencesOf(call: Call, target: NameUse) {
   const { file, name } = target;
   const outline = await syntaxOutline(call, file);
@@ -54,7 +54,7 @@ async function occurrencesOf(call: Call, target: NameUse) {
     name,
     ...file.lines.positionAt(nameAt),
   }));
-  // A use through an alias has another name, and stays.
+  // A use through an alias has another name, and needs no edit.
   const exact = [...declarations, ...uses.filter(({ confidence }) => confidence === "exact")].filter((use) =>
     use.file.text.startsWith(name, use.file.lines.offsetAt(use)),
   );
@@ -62,8 +62,10 @@ async function occurrencesOf(call: Call, target: NameUse) {
   return { unit, exact, inexact, shorthands: await usesInNodes(call, exact, SHORTHAND) };
 }
 
-/** Which of some matches the index knows to be uses that can take the new name, and which it cannot rule out. */
-export async function judgedByIndex(call: Call, target: NameUse, matches: readonly NameUse[]) {
+/**
+ * Splits matches into the `exact` uses, which are safe to rename, and the `open` ones that the index cannot rule out.
+ */
+export async function classifyByIndex(call: Call, target: NameUse, matches: readonly NameUse[]) {
   const found = matches.length > 0 ? await occurrencesOf(call, target) : undefined;
   if (!found) return { exact: [], open: [...matches] };
   const among = (uses: readonly NameUse[]) => {
@@ -79,7 +81,7 @@ export async function judgedByIndex(call: Call, target: NameUse, matches: readon
   return { exact: matches.filter(isPlain), open };
 }
 
-/** The index lists each occurrence that may be a use, in any file that it can parse. It lists no method's declaration. */
+/** Whether the index could have missed a match: it covers neither files with parse errors nor method declarations. */
 async function isBeyondIndex(call: Call, use: NameUse): Promise<boolean> {
   const { facts, units } = await syntaxOutline(call, use.file);
   const offset = use.file.lines.offsetAt(use);
@@ -111,7 +113,7 @@ export async function renameByIndex(call: Call, target: NameUse, newName: string
   );
   if (named.length > 0) return doubt("a string may refer to it", named);
 
-  // Java wants a public class in a file of its name.
+  // Java requires a public class to be in a file of its name.
   const isFileName = unit.parent === undefined && path.basename(file.path) === `${name}.java`;
   const to = path.join(path.dirname(file.absolute), `${newName}.java`);
   const fileOperations = isFileName ? [{ type: "rename" as const, absolute: file.absolute, to }] : [];

@@ -1,4 +1,4 @@
-// Completes a server's rename, and says which matches of the name it still leaves in doubt.
+// Completes a server's rename, and reports the matches of the name that remain doubtful.
 
 import { coveredBy } from "../../confirm/verdict.js";
 import type { Call } from "../../engine/call.js";
@@ -10,7 +10,7 @@ import { syntaxOutline } from "../../outline/outline-of.js";
 import type { Rename } from "../../references/rename.js";
 import type { NameUse } from "../../references/text-matches.js";
 import { usesInNodes } from "../nodes.js";
-import { editAt, judgedByIndex } from "./by-index.js";
+import { classifyByIndex, editAt } from "./by-index.js";
 
 /** The text of a string or of markup, without what is interpolated. */
 const PROSE = /^(string_(fragment|content)|raw_string_literal|jsx_text)$/;
@@ -36,8 +36,8 @@ export async function completed(renaming: Renaming, first: Rename) {
   const unedited = [...confirmed, ...first.leftByName].filter((use) => stays(use) && !prose.includes(use));
   const open = await withoutKeptNames(renaming, edits, unedited);
 
-  // A server that has loaded only a part of the project knows fewer uses than the index may.
-  const { exact, open: possible } = await judgedByIndex(call, target, open);
+  // The index may know uses that a server with a partly loaded project does not.
+  const { exact, open: possible } = await classifyByIndex(call, target, open);
   const left = open.filter((use) => possible.includes(use) || (confirmed.includes(use) && !exact.includes(use)));
   return {
     change: { ...first.change, edits: [...edits, ...exact.map((use) => editAt(use, newName))] },
@@ -46,7 +46,9 @@ export async function completed(renaming: Renaming, first: Rename) {
   };
 }
 
-/** TypeScript stops at a re-export, with `export { b as a }`. The rename is carried on from each use beyond one. */
+/**
+ * TypeScript stops at a re-export by writing `export { b as a }`. This continues the rename from the uses beyond it.
+ */
 async function throughReexports(
   renaming: Renaming,
   first: readonly TextEdit[],
@@ -67,7 +69,7 @@ async function throughReexports(
   });
 }
 
-/** Else only the local name of an import is renamed, and its alias must stay. */
+/** False if only an import's local name is renamed, in which case the alias must stay. */
 async function renamesDeclaration(call: Call, edits: readonly TextEdit[]): Promise<boolean> {
   for (const [absolute, inFile] of groupBy(edits, (edit) => edit.absolute)) {
     const file = call.snapshot.read(absolute);
@@ -78,7 +80,7 @@ async function renamesDeclaration(call: Call, edits: readonly TextEdit[]): Promi
   return false;
 }
 
-/** Where `{ a }` becomes `{ b: a }`, one side keeps the old name, and so do the uses that lead to that side. */
+/** When `{ a }` becomes `{ b: a }`, one side keeps the old name. Drops the uses that resolve to that side. */
 async function withoutKeptNames(
   { session, target, newName }: Renaming,
   edits: readonly TextEdit[],
@@ -91,9 +93,9 @@ async function withoutKeptNames(
   const open: NameUse[] = [];
   for (const use of uses) {
     const answer = await session.definition(use.file, use);
-    const leads = answer.ok ? answer.value : [];
-    const leadsToKept = leads.some(({ absolute, start }) => isSplit(absolute, start) || isLocalRenamed);
-    if (!leadsToKept || leads.some(({ absolute, start }) => isRenamed(absolute, start))) open.push(use);
+    const definitions = answer.ok ? answer.value : [];
+    const resolvesToKept = definitions.some(({ absolute, start }) => isSplit(absolute, start) || isLocalRenamed);
+    if (!resolvesToKept || definitions.some(({ absolute, start }) => isRenamed(absolute, start))) open.push(use);
   }
   return open;
 }

@@ -1,4 +1,4 @@
-// Whether a new name is taken where the old one stands. Most servers do not ask, and the result may even compile.
+// Checks that the new name is free. Most servers do not, and the result may compile with a different meaning.
 import type { Call } from "../../engine/call.js";
 import type { TextEdit } from "../../lsp/types.js";
 import { groupBy, itemAt } from "../../model/collections.js";
@@ -53,7 +53,7 @@ function siblingOf(
   );
 }
 
-/** A variable or import of the new name that is in the same scope, would hide a use, or would itself be hidden. */
+/** Finds a variable or import with the new name that is in the same scope, would shadow a use, or would be shadowed. */
 function variableAround({ offsets, name, newName }: Renamed, flow: FlowFacts): number | undefined {
   const slots = [...flow.places.entries()].filter(([, { kind }]) => kind !== "field");
   const usesOf = (slot: number) =>
@@ -74,7 +74,7 @@ function variableAround({ offsets, name, newName }: Renamed, flow: FlowFacts): n
   return taken?.[1].at;
 }
 
-/** Where files see each other's top-level names without an import. */
+/** For languages in which files see each other's top-level names without an import. */
 async function inPackage(call: Call, { outline, newName }: Renamed, declared: readonly Unit[]) {
   const language = call.engine.languages.of(outline.file);
   const topLevel = declared.filter(({ parent }) => parent === undefined);
@@ -90,7 +90,7 @@ async function inPackage(call: Call, { outline, newName }: Renamed, declared: re
   return undefined;
 }
 
-/** A method must not come to override a member of a base type, nor to be overridden in a derived one. */
+/** A renamed method must not start to override a base type's member, or be overridden in a subtype. */
 async function inHierarchy(call: Call, { outline, name, newName }: Renamed, declared: readonly Unit[]) {
   const methods = declared.filter(({ role }) => role === "method");
   if (methods.length === 0) return undefined;

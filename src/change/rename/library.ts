@@ -1,4 +1,4 @@
-// A method that a library calls by its name must keep that name, and a dependency's files are not ours to edit.
+// Refuses to rename what a dependency declares, such as a method that overrides a library's.
 import type { Call } from "../../engine/call.js";
 import { libraryPlace } from "../../lsp/libraries.js";
 import type { ServerSession } from "../../lsp/session.js";
@@ -19,10 +19,12 @@ export async function checkNotOfLibrary(
   const outside = [...edits, ...(await inheritedInPython(call, target))].find(isOutside);
   if (!outside) return;
   const where = libraryPlace(session.server, outside.absolute) ? "a library" : "a file outside the workspace";
-  throw refusal(`${target.name} cannot be renamed, since ${where} has it by that name`, "Keep the name.");
+  throw refusal(`${target.name} cannot be renamed, since ${where} declares that name`, "Keep the name.");
 }
 
-/** Python marks no override, and pyright lists none from a library. So it is asked where `super().name` would lead. */
+/**
+ * Python does not mark overrides and pyright lists none from libraries, so ask for the definition of `super().name`.
+ */
 async function inheritedInPython(call: Call, { file, name, line }: NameUse): Promise<ServerLocation[]> {
   const { engine, signal } = call;
   const { language, units } = await syntaxOutline(call, file);

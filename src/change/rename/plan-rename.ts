@@ -1,4 +1,4 @@
-// A rename by the language server or, where that cannot be had, by the index.
+// Renames through the language server, or through the index if no server is available.
 
 import { coveredBy } from "../../confirm/verdict.js";
 import type { Call } from "../../engine/call.js";
@@ -28,7 +28,7 @@ interface Renamed {
   notes: string[];
 }
 
-/** `force` goes ahead although matches that the server cannot judge are left. */
+/** `force` goes ahead even if matches remain that the server could not resolve. */
 export async function planRename(call: Call, target: NameUse, newName: string, force = false): Promise<Plan> {
   if (!NAME.test(newName)) throw new SightlineError("bad-argument", `${newName} is not a name`, "Give a plain name.");
   if (newName === target.name) {
@@ -55,7 +55,7 @@ async function renaming(call: Call, target: NameUse, newName: string, force: boo
   const session = await engine.servers.session(target.file, { semantic: "wait", snapshot, signal });
   const asked = session.ok ? await askServer(call, session.value, target, newName) : session;
   signal.throwIfAborted();
-  if (!asked.ok && session.ok && (await objects(session.value, target, newName))) {
+  if (!asked.ok && session.ok && (await rejectsRename(session.value, target, newName))) {
     throw refusal(`${target.name} cannot be renamed: ${asked.reason}`, "Nothing was written.");
   }
   if (!session.ok || !asked.ok || asked.value.change.edits.length === 0) {
@@ -75,7 +75,7 @@ async function renaming(call: Call, target: NameUse, newName: string, force: boo
   if (doubts.length > 0 && !force) {
     throw refusal(
       `${target.name} was not renamed, since ${doubts.join("; ")}`,
-      "Read those. If they are no uses, give force.",
+      "Read those. If they are not uses, set force.",
     );
   }
   const limits = session.value.server.untrustedLimitHides ? session.value.trustNotes() : [];
@@ -101,8 +101,8 @@ async function askServer(
   return direct;
 }
 
-/** A server that knows the symbol and offers renames, but not this one, has a reason that syntax must not overrule. */
-async function objects(session: ServerSession, target: NameUse, newName: string): Promise<boolean> {
+/** Whether the server knows the symbol and can rename, but rejects this rename. The index must not overrule that. */
+async function rejectsRename(session: ServerSession, target: NameUse, newName: string): Promise<boolean> {
   if (!session.operations().includes("renamePreview")) return false;
   const known = await session.references(target.file, target);
   return known.ok && known.value.length > 0 && !(await session.rename(target.file, target, newName)).ok;

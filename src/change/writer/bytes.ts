@@ -1,4 +1,4 @@
-// A plan's text has no BOM and ends its lines in LF. This puts it back into the form in which its file was saved.
+// A plan's text has no BOM and uses LF. This restores each file's own encoding, BOM and line endings.
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { hunksBetween } from "../../guard/change.js";
 import { decodeText, SourceFile } from "../../workspace/source-file.js";
@@ -7,7 +7,7 @@ import { refusal } from "../plan.js";
 const NON_ASCII = /[\x80-\uffff]+/g;
 const LINE_END = /(?:\r?\n|\r)$/;
 
-/** A file as a string of its own code units, which holds every byte whether or not it decodes. */
+/** A file as a string of raw code units, which preserves every byte even if it does not decode. */
 interface Saved {
   bom: string;
   units: string;
@@ -37,7 +37,7 @@ export function bytesOfNewFile(text: string, like: Buffer = Buffer.alloc(0)): Bu
   return saved.bytesOf(saved.bom + saved.unitsOf(text.replaceAll("\n", lineEndOf(saved))));
 }
 
-/** Lines that did not change keep their bytes. A changed line ends as the one that it replaces did. */
+/** Unchanged lines keep their bytes. A changed line keeps the line ending of the one that it replaces. */
 export function bytesOfEdit(old: Buffer, before: SourceFile, after: SourceFile): Buffer {
   const saved = savedForm(old);
   const rows = saved.units.split(saved.units.includes("\n") ? /(?<=\n)/ : /(?<=\r)/);
@@ -67,7 +67,7 @@ export function bytesOfEdit(old: Buffer, before: SourceFile, after: SourceFile):
   throw refusal(`The new text of ${after.path} cannot be saved in that file's encoding`, "Save it as UTF-8 first.");
 }
 
-/** In an unknown encoding, only ASCII can be added. The other characters of the changed lines get their bytes back. */
+/** For an unknown encoding: allows new ASCII, and restores the original bytes of other characters on changed lines. */
 function legacyEncoder(path: string, removed: string): (text: string) => string {
   const runs: string[] = removed.match(NON_ASCII) ?? [];
   return (text) =>

@@ -1,4 +1,4 @@
-// The record of a change, with both states of each file. It is on disk before the project is touched.
+// A write-ahead journal with each file's old and new content. It is on disk before the project is touched.
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { digestOf } from "../../index/location.js";
@@ -19,7 +19,7 @@ export interface JournalEntry {
   /** Part of the name of each temporary file. */
   id: string;
   files: JournalFile[];
-  /** `digest` covers what moves and is not among `files`. */
+  /** `digest` is a hash of the moved files that are not among `files`. */
   moves: (PlannedMove & { digest: string })[];
   /** The folders that the change makes, outermost first. */
   folders: string[];
@@ -28,8 +28,8 @@ export interface JournalEntry {
 export const changesFolder = (): string => path.join(cacheFolder(), "changes");
 
 /**
- * The changes to one root. An entry is either done, and can be undone, or pending. Whoever holds the lock and finds a
- * pending entry rolls it back. One rename takes an entry from either state to the other.
+ * The changes to one root. An entry is either committed, and can be undone, or pending. A process that holds the lock
+ * and finds a pending entry rolls it back. An entry changes state by one atomic rename.
  */
 export class Journal {
   readonly folder: string;

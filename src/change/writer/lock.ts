@@ -8,7 +8,7 @@ import { changesFolder, type Journal } from "./journal.js";
 const BUSY = /locked|busy/i;
 
 /**
- * Runs `work` while no other Sightline process writes. The lock is SQLite's, which the system frees when its holder
+ * Runs `work` while no other Sightline process writes. It uses an SQLite lock, which the system releases if the holder
  * dies. All roots share it, since they may overlap. `work` is synchronous, so calls in one process cannot interleave.
  */
 export async function withWriteLock<T>(journal: Journal, signal: AbortSignal, work: () => T): Promise<T> {
@@ -16,10 +16,10 @@ export async function withWriteLock<T>(journal: Journal, signal: AbortSignal, wo
   const unusable = (error: unknown) =>
     refusal(
       `The journal in ${changesFolder()} cannot be used (${systemCodeOf(error) ?? messageOf(error)})`,
-      "Free that folder, or set SIGHTLINE_CACHE_DIR to another.",
+      "Make that folder writable, or set SIGHTLINE_CACHE_DIR to another.",
     );
   try {
-    // It holds copies of the user's code.
+    // Private, because it holds copies of the user's code.
     mkdirSync(journal.folder, { recursive: true, mode: 0o700 });
   } catch (error) {
     throw unusable(error);

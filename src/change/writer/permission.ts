@@ -1,4 +1,4 @@
-// What may be written, whoever proposes it.
+// Checks which paths may be written, whoever proposed the change.
 import { accessSync, constants, existsSync, lstatSync, readdirSync, realpathSync, statSync } from "node:fs";
 import path from "node:path";
 import { systemCodeOf } from "../../model/errors.js";
@@ -10,8 +10,8 @@ import { type PlannedMove, refusal } from "../plan.js";
 
 const ANY_WRITE_BIT = 0o222;
 
-/** Whether anything has this name, even a link that leads nowhere. */
-export const isTaken = (absolute: string): boolean =>
+/** Whether anything exists at this path, even a broken link. */
+export const pathExists = (absolute: string): boolean =>
   existsSync(`${path.dirname(absolute)}${path.sep}`) && lstatSync(absolute, { throwIfNoEntry: false }) !== undefined;
 
 /** A file, or a folder and all that is in it. Links are not followed. */
@@ -26,7 +26,7 @@ export function missingFolders(absolute: string): string[] {
   return existsSync(folder) ? [] : [...missingFolders(folder), folder];
 }
 
-/** Throws unless the name of a file, with its links resolved, is one that Sightline may change. */
+/** Throws unless Sightline may change this path. Its links must be resolved. */
 export function checkLocation(fence: Fence, absolute: string): void {
   const shown = fence.display(absolute);
   const root = fence.roots.find((each) => isWithin(each, absolute));
@@ -49,7 +49,7 @@ export function checkWritable(fence: Fence, absolute: string): void {
 }
 
 export function checkMovable(fence: Fence, { from, to }: PlannedMove): void {
-  if (isTaken(to.absolute)) throw refusal(`${to.path} exists already`, "Give another path, or remove it first.");
+  if (pathExists(to.absolute)) throw refusal(`${to.path} exists already`, "Give another path, or remove it first.");
   if (isWithin(from.absolute, to.absolute)) {
     throw refusal(`${to.path} lies inside ${from.path}`, "Give a path outside of it.");
   }
@@ -66,7 +66,7 @@ function checkFolder(fence: Fence, absolute: string): void {
   else throw refusal(`${fence.display(folder)} is a file, not a folder`, "Give another path.");
 }
 
-/** The mode counts even for the superuser, whom the system would let through. */
+/** Checks the mode too, since the system would let root write a read-only file. */
 function checkAccess(fence: Fence, absolute: string): void {
   const readOnly = (cause = "") => refusal(`${fence.display(absolute)} is read-only${cause}`, "Make it writable.");
   if ((statSync(absolute).mode & ANY_WRITE_BIT) === 0) throw readOnly();

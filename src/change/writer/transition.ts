@@ -1,4 +1,4 @@
-// Takes the project to either state of a journal entry, from any point between the two. Safe to repeat.
+// Brings the project to the old or new state of a journal entry, from any state in between. Idempotent.
 import {
   chmodSync,
   chownSync,
@@ -16,14 +16,14 @@ import {
 import path from "node:path";
 import { type PlannedMove, reversed } from "../plan.js";
 import type { JournalEntry, JournalFile } from "./journal.js";
-import { isTaken } from "./permission.js";
+import { pathExists } from "./permission.js";
 
 type State = "before" | "after";
 
 export const contentOf = (absolute: string): string | undefined =>
   existsSync(absolute) ? readFileSync(absolute, "base64") : undefined;
 
-/** Gives the files that are in neither state, because someone else changed them. Those are left alone. */
+/** Returns the files that someone else has changed, which are left alone. */
 export function transition(entry: JournalEntry, state: State): string[] {
   if (state === "after") for (const folder of entry.folders) mkdirSync(folder, { recursive: true });
   else move(reversed(entry.moves));
@@ -37,13 +37,13 @@ const isEmptyFolder = (folder: string) => existsSync(folder) && readdirSync(fold
 
 function move(moves: readonly PlannedMove[]): void {
   for (const { from, to } of moves) {
-    if (!isTaken(from.absolute) || isTaken(to.absolute)) continue;
+    if (!pathExists(from.absolute) || pathExists(to.absolute)) continue;
     mkdirSync(path.dirname(to.absolute), { recursive: true });
     renameSync(from.absolute, to.absolute);
   }
 }
 
-/** Every new content is written beside its file before any takes its place, so a full disk changes nothing. */
+/** Writes all temporary files before renaming any, so a full disk changes nothing. */
 function replaceContents({ id, files }: JournalEntry, state: State): string[] {
   const steps = files.map((file, index) => ({
     file,
@@ -85,7 +85,7 @@ function stage(absolute: string, temporary: string, content: string): void {
 
 const isHardLinked = (absolute: string) => (statSync(absolute, { throwIfNoEntry: false })?.nlink ?? 0) > 1;
 
-/** A rename would part the file from its other names. The staged copy only held the room for this. */
+/** Writes in place, since a rename would break hard links. The temporary file only reserved the disk space. */
 function overwrite(absolute: string, temporary: string, content: string): void {
   const bytes = Buffer.from(content, "base64");
   rmSync(temporary);
@@ -93,7 +93,7 @@ function overwrite(absolute: string, temporary: string, content: string): void {
   truncateSync(absolute, bytes.length);
 }
 
-/** A file that is overwritten in place may be caught with some bytes of each state. */
+/** Whether a file is in one of the entry's states. An interrupted in-place write leaves a mix of both. */
 function isOurs({ absolute, before, after }: JournalFile, current: string | undefined): boolean {
   if (current === before || current === after) return true;
   if (current === undefined || before === undefined || !isHardLinked(absolute)) return false;

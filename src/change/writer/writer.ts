@@ -9,10 +9,10 @@ import { afterMoves, type Plan, type PlannedFile, refusal, reversed } from "../p
 import { bytesOfEdit, bytesOfNewFile } from "./bytes.js";
 import { Journal, type JournalEntry, type JournalFile } from "./journal.js";
 import { withWriteLock } from "./lock.js";
-import { checkMovable, checkWritable, entriesUnder, isTaken, missingFolders } from "./permission.js";
+import { checkMovable, checkWritable, entriesUnder, missingFolders, pathExists } from "./permission.js";
 import { contentOf, transition } from "./transition.js";
 
-/** Writes a plan. Gives the notes of a recovery that had to come first. */
+/** Writes a plan. Returns notes on any interrupted change that had to be rolled back first. */
 export function writePlan(fence: Fence, plan: Plan, signal: AbortSignal): Promise<string[]> {
   const journal = new Journal(fence.root);
   return withWriteLock(journal, signal, () => {
@@ -31,7 +31,7 @@ export function writePlan(fence: Fence, plan: Plan, signal: AbortSignal): Promis
   });
 }
 
-/** Checks all that the writer would, and works out each file's bytes. It writes nothing. */
+/** Runs the writer's checks and computes each file's bytes, without writing. */
 export function entryFor(fence: Fence, { title, files, moves = [] }: Plan): JournalEntry {
   for (const { after } of files) checkWritable(fence, after.absolute);
   for (const move of moves) checkMovable(fence, move);
@@ -48,11 +48,11 @@ export function entryFor(fence: Fence, { title, files, moves = [] }: Plan): Jour
 function journalFileOf({ before, after, savedLike }: PlannedFile): JournalFile {
   const { path, absolute } = after;
   if (!before) {
-    if (isTaken(absolute)) throw refusal(`${path} exists already`, "Give another path.");
+    if (pathExists(absolute)) throw refusal(`${path} exists already`, "Give another path.");
     const like = savedLike === undefined ? undefined : readFileSync(savedLike);
     return { absolute, after: bytesOfNewFile(after.text, like).toString("base64") };
   }
-  const old = isTaken(absolute) && lstatSync(absolute).isFile() ? readFileSync(absolute) : undefined;
+  const old = pathExists(absolute) && lstatSync(absolute).isFile() ? readFileSync(absolute) : undefined;
   if (!old || new SourceFile(path, absolute, decodeText(old)).hash !== before.hash) throw changedMeanwhile(path);
   return { absolute, before: old.toString("base64"), after: bytesOfEdit(old, before, after).toString("base64") };
 }
@@ -70,14 +70,14 @@ function failure(error: unknown): unknown {
 function digestOfTree(top: string, leftOut: readonly string[]): string {
   const hash = createHash("sha1");
   for (const entry of entriesUnder(top)) {
-    // Running Python code leaves caches in a folder, which are no change to it.
+    // Running Python code creates `.pyc` files, which should not prevent an undo.
     if (leftOut.includes(entry) || !lstatSync(entry).isFile() || entry.endsWith(".pyc")) continue;
     hash.update(`${path.relative(top, entry)}\0`).update(readFileSync(entry));
   }
   return hash.digest("hex");
 }
 
-/** Rolls back a change whose process died while writing, and says so. With none, it costs one look at the disk. */
+/** Rolls back a change whose process died while writing, and returns a note. Costs one `stat` if there is none. */
 export async function recover(fence: Fence, signal: AbortSignal): Promise<string[]> {
   const journal = new Journal(fence.root);
   return journal.hasPending ? withWriteLock(journal, signal, () => rollBackPending(fence, journal)) : [];
@@ -103,7 +103,7 @@ function rollBackPending(fence: Fence, journal: Journal): string[] {
   }
 }
 
-/** Takes back the latest change that is not undone yet, and gives it. */
+/** Undoes the latest change that is not undone yet, and returns it. */
 export function undoLatest(fence: Fence, dryRun: boolean, signal: AbortSignal): Promise<JournalEntry> {
   const journal = new Journal(fence.root);
   return withWriteLock(journal, signal, () => {
@@ -136,7 +136,10 @@ function checkUndoable(fence: Fence, { title, files, moves }: JournalEntry): voi
       .map(({ to }) => to),
   ].map(({ absolute }) => fence.display(absolute));
   if (changed.length > 0) {
-    throw refusal(`"${title}" cannot be undone: ${[...new Set(changed)].join(", ")} changed since`, "Edit it back.");
+    throw refusal(
+      `"${title}" cannot be undone: ${[...new Set(changed)].join(", ")} changed since`,
+      "Revert it by hand.",
+    );
   }
   for (const absolute of written) checkWritable(fence, absolute);
   for (const move of reversed(moves)) checkMovable(fence, move);

@@ -7,8 +7,8 @@ import { coverageOf, type Editor, type Place, symbolOf } from "./concern.js";
 import type { TouchedDefinition } from "./definitions.js";
 
 /**
- * The firmly resolved uses of a definition that were not read, one for each unit that holds any.
- * Tests come last, and each file's first comes before any file's second.
+ * The confidently resolved uses of a definition that the agent has not read, one per enclosing unit. Tests come last,
+ * and files take turns, so a short list covers many files.
  */
 export async function unreadCallers(editor: Editor, { after }: Change, { unit }: TouchedDefinition): Promise<Place[]> {
   const { call } = editor;
@@ -29,11 +29,11 @@ export async function unreadCallers(editor: Editor, { after }: Change, { unit }:
     return distinct.map(({ line }, turn) => ({ file, first: line, last: line, turn }));
   });
   const { roles } = call.engine.languages;
-  const isAside = ({ file }: Place) => Number(roles.roleOf(file.path) !== "source");
-  return places.sort((a, b) => isAside(a) - isAside(b) || a.turn - b.turn);
+  const isNonSource = ({ file }: Place) => Number(roles.roleOf(file.path) !== "source");
+  return places.sort((a, b) => isNonSource(a) - isNonSource(b) || a.turn - b.turn);
 }
 
-/** The calls of a unit as it is on disk, and its uses as a value. None where the index cannot tell. */
+/** The calls to a unit as it is on disk, and its uses as a value. Empty if the index is not available. */
 async function firmCallersOf(call: Call, path: string, handle: string): Promise<Edge[]> {
   const uses = await withIndex(call, { patience: "glance" }, (index) => {
     const target = index.targetOf(path, handle);

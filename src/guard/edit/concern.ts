@@ -1,4 +1,4 @@
-// What the edit gate can have to say, and whom it says it to.
+// Types and helpers that the parts of the edit gate share.
 import type { Call } from "../../engine/call.js";
 import { splitHandle } from "../../syntax/handles.js";
 import type { SourceFile } from "../../workspace/source-file.js";
@@ -6,12 +6,12 @@ import type { LineSpan } from "../change.js";
 import { Coverage } from "../ledger/coverage.js";
 import type { Ledger } from "../ledger/ledger.js";
 
-/** Lines that are worth a read. */
+/** Lines that the agent should read. */
 export interface Place extends LineSpan {
   file: SourceFile;
 }
 
-/** What a change to one definition bears on. */
+/** The code that a change to one definition may affect. */
 export interface Concern {
   symbol: string;
   /** A renamed definition counts as removed. */
@@ -22,20 +22,20 @@ export interface Concern {
   gap?: string;
 }
 
-/** Spells out a call of the host's own read tool. */
+/** Formats a call to the host's own read tool. */
 export type HostRead = (file: SourceFile, offset: number, limit: number) => string;
 
-/** Who is editing, and with what. */
+/** The conversation that makes the edit. */
 export interface Editor {
   call: Call;
   ledger: Ledger;
   hostRead: HostRead;
 }
 
-/** A handle without a twin's hash, which the edit itself would change. It is "" for lines outside any unit. */
+/** A handle without its hash, which the edit would change. It is "" for lines outside any unit. */
 export const symbolOf = (unit: { handle: string } | undefined): string => (unit ? splitHandle(unit.handle).path : "");
 
-/** What the ledger notes of a symbol: that it has paused, or that one kind of change to it was remarked on. */
+/** The ledger's key for having paused on a symbol, or having reported one kind of change to it. */
 export const topicOf = (kind: Concern["kind"] | "pause", symbol: string): string => `${kind}:${symbol}`;
 
 export function coverageOf({ ledger }: Editor, file: SourceFile): Coverage {

@@ -18,7 +18,7 @@ export interface TouchedDefinition {
   unit: OutlineUnit;
   file: SourceFile;
   kind: Concern["kind"];
-  /** Set where the new signature fits every call but those that pass one of these parameters by name. */
+  /** Set if the new signature breaks only calls that pass one of these parameters by name. */
   renamedParameters?: string[];
   /** Its text after the change. */
   successor?: string;
@@ -26,7 +26,7 @@ export interface TouchedDefinition {
 
 export const isFunction = ({ role }: { role: Role }) => role === "function" || role === "method";
 
-/** Those that are removed, renamed or given another signature. */
+/** The definitions that are removed, renamed or given another signature. */
 export async function changedContracts(call: Call, before: Outline, change: Change): Promise<TouchedDefinition[]> {
   const reaches = (hunk: Hunk, unit: OutlineUnit) =>
     hunk.removed.last >= unit.startLine &&
@@ -38,7 +38,10 @@ export async function changedContracts(call: Call, before: Outline, change: Chan
   return (await compare(call, before, change, units)).filter(({ kind }) => kind !== "body");
 }
 
-/** The innermost functions around the change. What an event handler does is nothing to those who call its registrar. */
+/**
+ * The innermost functions around the change. A change inside an event handler does not affect the callers of the
+ * function that registers it.
+ */
 export async function changedBodies(call: Call, before: Outline, change: Change): Promise<TouchedDefinition[]> {
   const holders = change.hunks.flatMap(({ removed }) => {
     const holder = before.around(removed.first).find((unit) => isFunction(unit) || unit.role === "event_handler");
@@ -50,7 +53,7 @@ export async function changedBodies(call: Call, before: Outline, change: Change)
 async function compare(call: Call, before: Outline, change: Change, units: readonly OutlineUnit[]) {
   if (units.length === 0) return [];
   const after = await syntaxOutline(call, change.after);
-  // A definition that the grammar lost sight of has not gone.
+  // After a new parse error, a missing definition may only be unparsed rather than removed.
   if (!after.facts || after.facts.errors.length > (before.facts?.errors.length ?? 0)) return [];
   const { file } = before;
   const successors = groupBy(after.units, symbolOf);
@@ -70,7 +73,7 @@ async function compare(call: Call, before: Outline, change: Change, units: reado
   });
 }
 
-/** Undefined unless a successor takes the calls that the unit took. */
+/** The renamed parameters, or undefined if no new definition accepts the old one's calls. */
 function renamesIn({ facts }: Outline, unit: OutlineUnit, successors: readonly OutlineUnit[]): string[] | undefined {
   const parameters = facts?.flow.places.filter(
     ({ kind, at }) => kind === "parameter" && at !== undefined && holds(unit, at),
@@ -85,17 +88,17 @@ function renamesIn({ facts }: Outline, unit: OutlineUnit, successors: readonly O
 
 const textOf = ({ file }: Outline, { start, end }: OutlineUnit): string => file.text.slice(start, end);
 
-/** What a caller depends on. Of a type or a value, that is only that it is there. */
+/** What a caller depends on: a function's signature. For a type or a value, only its existence. */
 function contractOf(unit: OutlineUnit): string {
   return isFunction(unit) ? withoutLayout(unit.signature ?? "") : "";
 }
 
-/** An edit below this line leaves the contract alone, which spares outlining its result. In doubt, the unit's last. */
+/** The last line of a unit's signature, or of the unit if unsure. An edit below it needs no reparse. */
 function lastHeaderLine({ lines }: SourceFile, unit: OutlineUnit): number {
   const [contract, named] = [contractOf(unit), lines.lineAt(unit.nameAt)];
   for (let line = named; line < Math.min(unit.endLine, named + LONGEST_HEADER_LINES); line++) {
-    const goesOn = /^\s*[)>{]/.test(lines.slice(line + 1));
-    if (!goesOn && withoutLayout(lines.slice(unit.startLine, line)).includes(contract)) return line;
+    const continues = /^\s*[)>{]/.test(lines.slice(line + 1));
+    if (!continues && withoutLayout(lines.slice(unit.startLine, line)).includes(contract)) return line;
   }
   return unit.endLine;
 }

@@ -1,4 +1,4 @@
-// Whether an edit gets a pause or a note. Each comes once for a symbol and conversation.
+// Decides whether an edit gets a pause or a note. Each is given once per symbol and conversation.
 import { syntaxOutline } from "../../outline/outline-of.js";
 import type { Change } from "../change.js";
 import { type Concern, type Editor, symbolOf, topicOf } from "./concern.js";
@@ -15,7 +15,7 @@ export interface Remark {
   pausedFor: string[];
   /** Empty where there is nothing to say. */
   text: string;
-  /** What the conversation has been told once it gets the text. */
+  /** Recorded in the ledger, so that the same message is not given twice. */
   topics: string[];
 }
 
@@ -24,7 +24,7 @@ const isStrict = ({ call }: Editor) => call.engine.workspace.settings.gates?.str
 /** The text before the change, unless the file is new. */
 const editedBy = ({ before, hunks }: Change) => (before?.text.trim() && hunks.length > 0 ? before : undefined);
 
-/** All that can pause an edit. */
+/** The checks that can pause an edit. */
 export async function remarkBefore(editor: Editor, change: Change): Promise<Remark | undefined> {
   const file = editedBy(change);
   if (!file) return undefined;
@@ -47,7 +47,7 @@ export async function remarkBefore(editor: Editor, change: Change): Promise<Rema
   return remarkOf(editor, unread, news, concerns.filter(pauses));
 }
 
-/** What an edit inside a body bears on. It never pauses, so a host may ask once the edit is applied. */
+/** The note on an edit inside a body. It never pauses, so a host may ask for it after the edit. */
 export async function remarkAfter(editor: Editor, change: Change): Promise<Remark | undefined> {
   const file = editedBy(change);
   if (!file || isStrict(editor)) return undefined;
@@ -64,11 +64,11 @@ async function remarkOf(
   pausing: Concern[],
 ): Promise<Remark> {
   const pausedFor = [...new Set([...unread, ...pausing].map(({ symbol }) => symbol))];
-  // Whoever has heard of a symbol's callers need not hear of them again for its body.
-  const heard = concerns.flatMap(({ kind, symbol }) => [topicOf(kind, symbol), topicOf("body", symbol)]);
+  // Once a symbol's callers have been listed, do not list them again for a change to its body.
+  const gateResults = concerns.flatMap(({ kind, symbol }) => [topicOf(kind, symbol), topicOf("body", symbol)]);
   return {
     pausedFor,
     text: await listPlaces(editor, unread, concerns, pausedFor.length > 0 ? PLACES_IN_PAUSE : PLACES_IN_NOTE),
-    topics: [...new Set([...pausedFor.map((symbol) => topicOf("pause", symbol)), ...heard])],
+    topics: [...new Set([...pausedFor.map((symbol) => topicOf("pause", symbol)), ...gateResults])],
   };
 }

@@ -1,4 +1,4 @@
-// Lists places, each with a call that reads it.
+// Formats the edit gate's list of places, each with a tool call that reads it.
 
 import { itemAt } from "../../model/collections.js";
 import { syntaxOutline } from "../../outline/outline-of.js";
@@ -7,7 +7,7 @@ import type { Concern, Editor, Place } from "./concern.js";
 /** A unit of up to this many lines is worth reading whole. */
 const WHOLE_UNIT_LINES = 100;
 const MARGIN_LINES = 10;
-/** A longer one, such as that of a test, costs more than it tells. */
+/** Longer handles, such as those of tests, are left out to save tokens. */
 const LONGEST_HANDLE = 60;
 /** More unread places than this are offered as a single read. */
 const SEPARATE_READS = 4;
@@ -18,7 +18,7 @@ const CALLERS_HEADING: Readonly<Record<Concern["kind"], string>> = {
   body: "has callers that you have not read",
 };
 
-/** The unread lines of the edited file, then at most `most` of the places that the change bears on. */
+/** Lists the unread lines of the edited file, then at most `most` of the places that the change may affect. */
 export async function listPlaces(editor: Editor, unread: readonly Place[], concerns: readonly Concern[], most: number) {
   const sections = concerns
     .flatMap(({ symbol, kind, callers, copies }) => [
@@ -37,8 +37,8 @@ export async function listPlaces(editor: Editor, unread: readonly Place[], conce
   const lines = await Promise.all([
     reads.length > 0 ? section("The edit changes lines that you have not read:", reads, SEPARATE_READS) : [],
     ...sections.slice(0, most).map(({ heading, places }) => section(heading, places, share)),
-    unsure ? [`The edit gate did not judge all callers of ${unsure.symbol}: ${unsure.gap}.`] : [],
-    sections.length > most ? [`and the like for ${sections.length - most} more`] : [],
+    unsure ? [`The edit gate did not check all callers of ${unsure.symbol}: ${unsure.gap}.`] : [],
+    sections.length > most ? [`and ${sections.length - most} more like these`] : [],
   ]);
   return lines.flat().join("\n");
 }
@@ -47,7 +47,7 @@ function spanning(places: readonly Place[]): Place {
   return { ...itemAt(places, 0), last: places.reduce((last, place) => Math.max(last, place.last), 0) };
 }
 
-/** `path:lines handle`, and a call that delivers at least those lines. */
+/** `path:lines handle`, and a call that reads at least those lines. */
 async function describe({ call, hostRead }: Editor, { file, first, last }: Place): Promise<string> {
   const unit = (await syntaxOutline(call, file)).enclosing(first);
   const holder = unit && last <= unit.endLine ? unit : undefined;

@@ -1,4 +1,4 @@
-// What else in the workspace a change to a definition bears on.
+// Finds the callers and copies that a change to a definition may affect.
 
 import { timeoutSignal } from "../../model/timeout.js";
 import { withIndex } from "../../outline/indexed.js";
@@ -9,17 +9,17 @@ import { copiesAmong } from "./copies.js";
 import type { TouchedDefinition } from "./definitions.js";
 import { passesByName } from "./signatures.js";
 
-/** A rewrite may touch hundreds, and no message could list them. */
-const MOST_DEFINITIONS = 12;
+/** Rewriting a file may touch hundreds, which no message could list. */
+const MAX_DEFINITIONS = 12;
 
 export async function concernsOf(editor: Editor, change: Change, definitions: readonly TouchedDefinition[]) {
   const { engine, signal } = editor.call;
-  // An index that is still being built gets half of the time, and then answers from what it has.
+  // An index that is still being built gets half of the time limit, and then answers from what it has.
   const halfTime = AbortSignal.any([signal, timeoutSignal(Math.ceil(engine.workspace.settings.limits.gateMs / 2))]);
-  // It knows the files as they are on disk, without the edits that are yet to run.
+  // The index describes the files on disk, so use a snapshot without the pending edits.
   const onDisk = { ...editor, call: { ...editor.call, snapshot: engine.workspace.snapshot() } };
   const concerns: Concern[] = [];
-  for (const definition of definitions.slice(0, MOST_DEFINITIONS)) {
+  for (const definition of definitions.slice(0, MAX_DEFINITIONS)) {
     const { unit, kind, renamedParameters: renamed } = definition;
     const namesakes = await withIndex({ ...onDisk.call, signal: halfTime }, { names: [unit.name] }, async (index) => ({
       entries: await index.entriesOf(index.view.store.named(unit.name)),
@@ -28,7 +28,7 @@ export async function concernsOf(editor: Editor, change: Change, definitions: re
     if (!namesakes.ok)
       return [...concerns, { symbol: symbolOf(unit), kind, callers: [], copies: [], gap: namesakes.reason }];
     const callers = (await unreadCallers(onDisk, change, definition)).filter(
-      // A place stands for all calls in its unit, and a call may span lines.
+      // A place stands for all calls in its unit, and a call may span lines, so search the rest of the file.
       ({ file, first }) => !renamed?.length || passesByName(file.text.slice(file.lines.startOf(first)), renamed),
     );
     concerns.push({

@@ -1,4 +1,4 @@
-// Whether calls that fit one signature fit another, by the text of both.
+// Decides from their text whether a new signature accepts the calls that the old one did.
 import { withoutLayout } from "../ledger/fingerprint.js";
 
 const TOKEN = /(["'`])(?:\\.|(?!\1)[^\\])*\1|[=-]>|\.\.\.|[\p{L}\p{N}_$]+|\S/gu;
@@ -12,8 +12,8 @@ interface Signature {
 }
 
 /**
- * Undefined if a call may break. Else the old names of the renamed parameters, which break only calls that name them.
- * `isParameter` tells a parameter's name from the other words of the old signature.
+ * Undefined if a call may break. Otherwise the old names of renamed parameters, which break only calls that pass them
+ * by name. `isParameter` tells whether a word is a parameter of the old signature.
  */
 export function compatibleRenames(
   before: string,
@@ -34,7 +34,7 @@ export function compatibleRenames(
     if (next.length !== tokens.length || changed.length > 1) return undefined;
     const [word] = changed;
     if (word === undefined) continue;
-    // Two names that change places are another order, and a destructured name is a key.
+    // Swapping two names reorders the parameters, and renaming a destructured one changes a key.
     const isMoved = isParameter(next[tokens.indexOf(word)] ?? "");
     if (!isParameter(word) || isMoved || OPENS.has(tokens[0] ?? "")) return undefined;
     renamed.push(word);
@@ -42,7 +42,7 @@ export function compatibleRenames(
   return renamed;
 }
 
-/** With a default, marked optional, variadic, or Python's mark for keywords. */
+/** Has a default, is marked optional, is variadic, or is Python's `*` before keyword-only parameters. */
 function isOptional(tokens: readonly string[]): boolean {
   const isMarked = tokens[1] === "?" && (tokens[2] ?? ":") === ":";
   return isMarked || outermost(tokens).some((token) => token === "=" || token === "...") || tokens[0] === "*";
@@ -56,7 +56,7 @@ function outermost(tokens: readonly string[]): string[] {
   });
 }
 
-/** The parameters are those in the first parentheses after the name, or in the first of all. */
+/** Takes the first parentheses after the name, or the first at all if the name is absent. */
 function parse(signature: string, name: string): Signature | undefined {
   const tokens: string[] = signature.match(TOKEN) ?? [];
   const named = tokens.findIndex((token, at) => token === name && OPENS.has(tokens[at + 1] ?? ""));

@@ -11,7 +11,7 @@ export interface UnreadLines extends Place {
   symbol: string;
 }
 
-/** The lines that a change replaces although they were never read, in order. `outline` is of the text before it. */
+/** The unread lines that a change replaces, in order. `outline` is of the text before the change. */
 export function unreadLines(editor: Editor, outline: Outline, hunks: readonly Hunk[]): UnreadLines[] {
   const coverage = coverageOf(editor, outline.file);
   const lines = hunks.flatMap((hunk) => unreadIn(outline, coverage, hunk));
@@ -23,7 +23,7 @@ export function unreadLines(editor: Editor, outline: Outline, hunks: readonly Hu
 function unreadIn({ file: { lines } }: Outline, coverage: Coverage, { removed }: Hunk): number[] {
   const replaced = linesIn(removed).filter((line) => lines.slice(line).trim() !== "");
   if (replaced.length > 0) return replaced.filter((line) => !coverage.has(line));
-  // An insertion needs a line beside it to have been read, unless it only adds to the end of the file.
+  // An insertion requires that a neighbouring line was read, unless it is at the end of the file.
   const isPlaced = removed.first > lines.count || coverage.has(removed.last + 1);
   if (isPlaced || (removed.first > 1 && coverage.has(removed.first - 1))) return [];
   return [Math.max(1, removed.first - 1)];

@@ -1,13 +1,13 @@
-// Finds the passages that a conversation saw in a file as it is now. Both are compared without their layout,
-// so a passage is found after lines shift or a formatter runs, and is not found where its text was changed.
+// Locates what an agent has read in the current text of a file. Whitespace and punctuation are ignored, so a passage is
+// still found after lines shift or a formatter runs, but not where its text has changed.
 import { itemAt } from "../../model/collections.js";
 import type { SourceFile } from "../../workspace/source-file.js";
 import { type Finder, type Fingerprint, type Hasher, withoutLayout } from "./fingerprint.js";
 import type { HashedPassage } from "./records.js";
 
-/** A run of lines this long is believed wherever it is found. */
+/** A match this long is accepted anywhere in the file. */
 const DISTINCT_CHARACTERS = 40;
-/** Just after the part of a passage that was found last, less is enough. */
+/** A shorter match is accepted just after the previous one. */
 const NEARBY = { characters: 16, lines: 10, reach: 600 };
 
 /** Lines `first` to before `next` of a passage, found from `start` to before `end` in the file. */
@@ -40,7 +40,7 @@ export class Coverage {
   has(line: number): boolean {
     const [start, end] = [this.startOf(line), this.startOf(line + 1)];
     if (start < end) return !this.seen.subarray(start, end).includes(0);
-    // A line of layout alone goes with the text beside it.
+    // A blank or punctuation-only line counts as read if the text beside it was.
     return this.text === "" || this.seen[start - 1] === 1 || this.seen[start] === 1;
   }
 
@@ -52,7 +52,7 @@ export class Coverage {
     const expected = line === undefined ? undefined : this.startOf(line);
     let last: Run | undefined;
     for (let first = 0; first < lines.length; first++) {
-      // Going on nearby comes first. Else a changed line would lead to a copy elsewhere that still has it.
+      // Prefer to continue nearby. Otherwise a changed line could match an unchanged copy elsewhere.
       const resumed = last?.next === first ? this.nearby(lines, last) : undefined;
       const run = resumed ?? this.anywhere(lines, first, last?.end ?? expected);
       if (!run) continue;
@@ -65,7 +65,7 @@ export class Coverage {
 
   private runAt(lines: readonly Fingerprint[], first: number, start: number): Run {
     let [next, end] = [first, start];
-    while (next < lines.length && this.finder.standsAt(itemAt(lines, next), end)) end += itemAt(lines, next++)[0];
+    while (next < lines.length && this.finder.occursAt(itemAt(lines, next), end)) end += itemAt(lines, next++)[0];
     return { first, next, start, end };
   }
 
@@ -91,7 +91,7 @@ export class Coverage {
     return opensPassage || lengthOf(best) >= DISTINCT_CHARACTERS ? best : undefined;
   }
 
-  /** Lines too short to be believed alone, where they stand in order just before a run. */
+  /** Marks lines that were too short to match alone, if they appear in order just before a match. */
   private placeSkipped(lines: readonly Fingerprint[], before: number, after: number): void {
     const from = Math.max(after, before - NEARBY.reach);
     let to = before;

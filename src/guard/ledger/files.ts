@@ -1,15 +1,15 @@
-// The files behind a host's reads, as those reads saw them. The engine is not loaded for this.
+// File access for recording a host's reads. Hooks use it without loading the engine.
 import { fs, path } from "../../workspace/builtins.js";
 import { homeFolder } from "../../workspace/folders.js";
 
 const LARGEST_BYTES = 16 * 1024 * 1024;
 
-/** A path as a host or a shell takes it. */
+/** Resolves a path as a shell would, including `~`. */
 export function resolveFrom(folder: string, given: string): string {
   return path.resolve(folder, /^~(\/|$)/.test(given) ? homeFolder() + given.slice(1) : given);
 }
 
-/** None for what is missing, huge, or no regular file. */
+/** Empty for a file that is missing, huge or not a regular file. */
 export function linesOnDisk(file: string): string[] {
   const stats = fs.existsSync(file) ? fs.statSync(file) : undefined;
   if (!stats?.isFile() || stats.size > LARGEST_BYTES) return [];

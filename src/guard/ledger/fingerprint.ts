@@ -1,22 +1,22 @@
-// What the ledger keeps in place of a line: enough to find the line again, and nothing from which to read it.
+// The ledger stores a fingerprint of each line: enough to find the line again, but not to recover its text.
 
-/** What formatters add, drop or exchange. */
+/** Characters that formatters add, remove or swap. */
 const LAYOUT = /[\s,;()'"`\\]+/g;
 const LAYOUT_IN_LINES = /(?:[^\S\n]|[,;()'"`\\])+/g;
 const DIGEST_CHARACTERS = 10;
-/** Of the rolling hash's 32 bits, few are kept: they only spare most offsets the digest. */
+/** Keeps 14 of the rolling hash's 32 bits: enough to skip the digest at most offsets, while revealing little. */
 const HINT_SHIFT = 18;
-/** 64 MB. */
-const KEPT_HINTS = 2 ** 25;
+/** The most cached rolling hashes, at 2 bytes each: 64 MB. */
+const MAX_CACHED_HINTS = 2 ** 25;
 
 export const withoutLayout = (text: string): string => text.replace(LAYOUT, "");
 
 export type Fingerprint = [length: number, hint: number, digest: string];
 
-/** Finds fingerprints' lines in one text. */
+/** Searches one text for fingerprinted lines. */
 export interface Finder {
-  standsAt(line: Fingerprint, offset: number): boolean;
-  /** Where the line stands wholly between two offsets. */
+  occursAt(line: Fingerprint, offset: number): boolean;
+  /** The offsets at which the line occurs entirely within `from` to `to`. */
   offsetsOf(line: Fingerprint, from: number, to: number): number[];
 }
 
@@ -33,7 +33,7 @@ export class Hasher {
     return this.crypto.hash("sha256", this.key + text, "base64url").slice(0, DIGEST_CHARACTERS);
   }
 
-  /** One for each line that holds more than layout. */
+  /** One for each line that has more than whitespace and punctuation. */
   fingerprints(text: string): Fingerprint[] {
     const lines = text.replace(LAYOUT_IN_LINES, "").split("\n").filter(Boolean);
     return lines.map((line) => {
@@ -43,7 +43,7 @@ export class Hasher {
     });
   }
 
-  /** Rabin-Karp search, in a text without layout. */
+  /** Rabin-Karp search. `text` must have gone through `withoutLayout`. */
   finderIn(text: string): Finder {
     const [sums, powers] = [new Int32Array(text.length + 1), new Int32Array(text.length + 1).fill(1)];
     for (let at = 0; at < text.length; at++) {
@@ -55,19 +55,19 @@ export class Hasher {
     const hintsByLength = new Map<number, Uint16Array>();
     const hintsFor = (length: number) => {
       const hints = hintsByLength.get(length) ?? new Uint16Array(text.length).map((_, at) => hintAt(at, length));
-      if (hintsByLength.size * text.length < KEPT_HINTS) hintsByLength.set(length, hints);
+      if (hintsByLength.size * text.length < MAX_CACHED_HINTS) hintsByLength.set(length, hints);
       return hints;
     };
-    const standsAt = ([length, hint, digest]: Fingerprint, at: number) =>
+    const occursAt = ([length, hint, digest]: Fingerprint, at: number) =>
       hintAt(at, length) === hint && this.digest(text.slice(at, at + length)) === digest;
     const offsetsOf = (line: Fingerprint, from: number, to: number) => {
       const hints = hintsFor(line[0]).subarray(0, Math.max(0, to - line[0] + 1));
       const offsets: number[] = [];
       for (let at = hints.indexOf(line[1], from); at !== -1; at = hints.indexOf(line[1], at + 1)) {
-        if (standsAt(line, at)) offsets.push(at);
+        if (occursAt(line, at)) offsets.push(at);
       }
       return offsets;
     };
-    return { standsAt, offsetsOf };
+    return { occursAt, offsetsOf };
   }
 }

@@ -1,6 +1,6 @@
 import { loadSettings } from "../../workspace/settings.js";
 
-/** Whether the edit gate is on in a root. Nothing else needs to know what was read. */
+/** Whether the edit gate is on in a root. If not, reads need not be recorded. */
 export function keepsReads(root: string): boolean {
   return loadSettings(root, () => {}).gates?.edit !== "off";
 }

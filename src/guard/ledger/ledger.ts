@@ -1,5 +1,5 @@
-// What each conversation has seen and been told.
-// A hook loads this around every tool call, so it imports next to nothing.
+// Records what each conversation has read, and which messages it has had. Hooks load this file on every tool call, so
+// it imports very little.
 import { systemCodeOf } from "../../model/errors.js";
 import { fs, path } from "../../workspace/builtins.js";
 import { realPath } from "./files.js";
@@ -15,14 +15,14 @@ export interface Conversation {
 }
 
 export interface LedgerOptions {
-  /** False where the edit gate is off, which alone needs to know what was read. */
+  /** False if the edit gate is off, in which case reads are not recorded. */
   keepsReads?: boolean;
-  /** When the conversation was last compacted. What was entered before then no longer counts. */
+  /** When the conversation was last compacted. Older entries are ignored. */
   since?: number;
 }
 
-/** What follows from an edit that the gates let through, if the host then applies it. */
-export interface Sequel {
+/** What to record and report once the host has applied an edit that the gates allowed. */
+export interface FollowUp {
   entries: LedgerEntry[];
   /** For the tool's result. */
   note?: string;
@@ -35,7 +35,7 @@ export function shortHash(text: string): string {
   return (hash >>> 1).toString(36).padStart(6, "0");
 }
 
-/** Files are named by absolute path. Where the cache folder refuses it, a ledger is empty and has a `failure`. */
+/** Files are identified by absolute path. If the cache cannot be written, the ledger is empty and `failure` is set. */
 export class Ledger {
   failure?: string;
   private readonly folder: string;
@@ -51,7 +51,7 @@ export class Ledger {
     this.attempt(migrateLedgers);
   }
 
-  /** Throws where no key can be stored. */
+  /** Throws if the key cannot be stored. */
   get hasher(): Hasher {
     this.#hasher ??= openHasher();
     return this.#hasher;
@@ -81,19 +81,19 @@ export class Ledger {
     return new Set(this.about(file).flatMap((entry) => (entry.kind === "told" ? [entry.topic] : [])));
   }
 
-  /** Keeps the sequel of a tool call for the hook that runs after it. */
-  hold(callId: string, { entries, note }: Sequel): void {
+  /** Stores a tool call's follow-up for the hook that runs after the call. */
+  hold(callId: string, { entries, note }: FollowUp): void {
     this.attempt(() => {
-      const sequel = { entries: this.toStore(entries), note };
-      if (note || sequel.entries.length > 0) appendPrivately(this.sequelOf(callId), [sequel]);
+      const followUp = { entries: this.toStore(entries), note };
+      if (note || followUp.entries.length > 0) appendPrivately(this.followUpFile(callId), [followUp]);
     });
   }
 
-  take(callId: string): Sequel | undefined {
+  take(callId: string): FollowUp | undefined {
     return this.attempt(() => {
-      const sequel = recordsIn<Sequel>(this.sequelOf(callId)).at(-1);
-      if (sequel) fs.unlinkSync(this.sequelOf(callId));
-      return sequel;
+      const followUp = recordsIn<FollowUp>(this.followUpFile(callId)).at(-1);
+      if (followUp) fs.unlinkSync(this.followUpFile(callId));
+      return followUp;
     });
   }
 
@@ -101,7 +101,7 @@ export class Ledger {
     this.attempt(() => fs.rmSync(this.folder, { recursive: true, force: true }));
   }
 
-  /** Removes the ledgers of all conversations, and the trace logs, that were last written a week ago. */
+  /** Removes all ledgers and trace logs that have not been written for a week. */
   removeExpired(): void {
     this.attempt(removeExpiredFiles);
   }
@@ -134,7 +134,7 @@ export class Ledger {
     return recordsFile(this.folder, realPath(file), this.hasher);
   }
 
-  private sequelOf(callId: string): string {
+  private followUpFile(callId: string): string {
     return path.join(this.folder, `${shortHash(callId)}.pending`);
   }
 }

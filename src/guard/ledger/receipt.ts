@@ -1,17 +1,20 @@
-// The first line of an excerpt says which lines follow. An MCP server cannot know whose ledger to write,
-// so the host's hook does that from this line.
+// The first line of an excerpt, its receipt, says which lines follow. An MCP server does not know which conversation is
+// calling, so the host's hook records the read from that line.
 import { fs, path } from "../../workspace/builtins.js";
 import { linesOnDisk } from "./files.js";
 import { type Ledger, shortHash } from "./ledger.js";
 
-/** A host may show its hooks just the start of a result. Past this length, a hash vouches for the rest. */
-const SELF_EVIDENT_CHARACTERS = 1500;
+/**
+ * A host may show hooks only the start of a result. Past this length the receipt includes a hash, so that the hook can
+ * check the lines on disk instead.
+ */
+const MAX_UNHASHED_CHARACTERS = 1500;
 const RECEIPT = /^(?<file>.+?):(?<first>\d+)(?:-(?<last>\d+))? .*?(?: \[(?<hash>[0-9a-z]{6})\])?$/;
 
 /** `heading` is `path:lines title`. */
 export function receiptFor(heading: string, lines: readonly string[]): string {
   const body = lines.join("\n");
-  return heading.length + body.length > SELF_EVIDENT_CHARACTERS ? `${heading} [${shortHash(body)}]` : heading;
+  return heading.length + body.length > MAX_UNHASHED_CHARACTERS ? `${heading} [${shortHash(body)}]` : heading;
 }
 
 interface ShownFile {
@@ -34,8 +37,8 @@ export function receiptForRanges(files: readonly ShownFile[]): string {
   return `shown: ${listed.join(" | ")} [${shortHash(bodies.join("\n"))}]`;
 }
 
-/** False if the line is no such receipt. Where a file has changed since, none of its ranges counts. */
-function redeemRanges(ledger: Ledger, heading: string, folders: readonly string[]): boolean {
+/** Records a receipt from `receiptForRanges`, unless a file has changed since. False if the line is not one. */
+function recordRanges(ledger: Ledger, heading: string, folders: readonly string[]): boolean {
   const { files, hash } = RANGES_RECEIPT.exec(heading)?.groups ?? {};
   const passages = [...(files ?? "").matchAll(FILE_RANGES)].flatMap(
     ({ groups: { file: given = "", ranges = "" } = {} }) => {
@@ -55,19 +58,19 @@ function redeemRanges(ledger: Ledger, heading: string, folders: readonly string[
 const fileNamed = (given: string, folders: readonly string[]) =>
   folders.flatMap((folder) => placesFrom(folder, given)).find((each) => fs.existsSync(each));
 
-/** Enters the lines that the output of `explore` or of a read delivered. The root is at or above a folder. */
-export function redeemReceipt(ledger: Ledger, output: string, folders: readonly string[]): void {
+/** Records the lines shown by `explore` or a read tool. Paths are resolved from `folders` and their parents. */
+export function recordReceipt(ledger: Ledger, output: string, folders: readonly string[]): void {
   const lines = (asText(output) ?? output).split("\n");
-  if (redeemRanges(ledger, lines[0] ?? "", folders)) return;
-  // Several excerpts are set apart by blank lines, which their own lines may hold too.
+  if (recordRanges(ledger, lines[0] ?? "", folders)) return;
+  // Excerpts are separated by blank lines but may contain some too, so skip each by its line count.
   for (let at = 0; at < lines.length; ) {
-    const gap = lines.indexOf("", at + 1 + redeemExcerpt(ledger, lines.slice(at), folders));
+    const gap = lines.indexOf("", at + 1 + recordExcerpt(ledger, lines.slice(at), folders));
     at = gap === -1 ? lines.length : gap + 1;
   }
 }
 
-/** Gives the number of lines that the heading announces. */
-function redeemExcerpt(ledger: Ledger, [heading = "", ...rest]: readonly string[], folders: readonly string[]): number {
+/** Records one excerpt, and returns the number of lines that its heading announces. */
+function recordExcerpt(ledger: Ledger, [heading = "", ...rest]: readonly string[], folders: readonly string[]): number {
   const { file: given, first, last = first, hash } = RECEIPT.exec(heading)?.groups ?? {};
   const file = given && fileNamed(given, folders);
   const [line, count] = [Number(first), Math.max(0, Number(last) - Number(first) + 1)];
@@ -89,7 +92,7 @@ interface Served {
   body?: string;
 }
 
-/** An excerpt that was served as JSON, in the form of one served as text. */
+/** Converts a JSON result to the text form, so that one parser serves both. */
 function asText(output: string): string | undefined {
   if (!/^\{\s*"/.test(output) || !output.trimEnd().endsWith("}")) return undefined;
   const result: Served & { reads?: Served[]; units?: ShownFile[] } = JSON.parse(output);

@@ -1,12 +1,12 @@
-// From what a ledger is told to what it stores, and from the plain text of format 1 to the same.
+// Converts ledger entries to their stored, hashed form, and migrates the plain-text ledgers of format 1.
 import { fs, path } from "../../workspace/builtins.js";
 import type { Fingerprint, Hasher } from "./fingerprint.js";
 import { appendPrivately, gatesFolder, openHasher, recordsIn } from "./storage.js";
 
-/** Text of one file that reached the model, or came from it. */
+/** Text of one file that the model read or wrote. */
 export interface Passage {
   text: string;
-  /** Where it began at the time. It only chooses among places with the same text. */
+  /** Its first line at the time. Used only to choose among places with the same text. */
   line?: number;
 }
 
@@ -23,12 +23,12 @@ export function hashed(entry: LedgerEntry, hasher: Hasher): StoredEntry {
   return { kind: "seen", line: entry.line, lines: "text" in entry ? hasher.fingerprints(entry.text) : entry.lines };
 }
 
-/** A path is hashed too, and in hex since some file systems ignore case. */
+/** The file for one source file's records. Its name is a hash, in hex because some file systems ignore case. */
 export function recordsFile(folder: string, real: string, hasher: Hasher): string {
   return path.join(folder, `${Buffer.from(hasher.digest(real), "base64url").toString("hex")}.jsonl`);
 }
 
-/** Moves all ledgers of format 1 into the current one. Two hooks that do so at once only repeat records. */
+/** Converts all ledgers of format 1. If two hooks do so at once, records are duplicated, which is harmless. */
 export function migrateLedgers(): void {
   const old = gatesFolder("v1");
   if (!fs.existsSync(old)) return;
@@ -48,8 +48,8 @@ function migrateLedger(from: string, to: string, at: number): void {
   const hasher = openHasher();
   for (const name of fs.readdirSync(from)) {
     if (name.endsWith(".pending")) {
-      const sequels = recordsIn<{ entries: LedgerEntry[] }>(path.join(from, name));
-      const converted = sequels.map((each) => ({
+      const followUps = recordsIn<{ entries: LedgerEntry[] }>(path.join(from, name));
+      const converted = followUps.map((each) => ({
         ...each,
         entries: each.entries.map((entry) => hashed(entry, hasher)),
       }));

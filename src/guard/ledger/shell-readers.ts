@@ -1,4 +1,4 @@
-// The lines of files that `cat`, `sed -n` and their like would print.
+// Works out which lines `cat`, `sed -n` and similar commands print.
 import { linesOnDisk, resolveFrom } from "./files.js";
 import type { Pipeline } from "./shell-words.js";
 
@@ -8,7 +8,7 @@ export interface FileLine {
   text: string;
 }
 
-/** One command of a pipeline. Without files, it chooses among the lines that come down the pipe. */
+/** One command of a pipeline. Without files, it filters its standard input. */
 interface Reader {
   files: string[];
   choose(lines: FileLine[]): FileLine[];
@@ -47,13 +47,13 @@ function sed(args: string[]): Reader | undefined {
 }
 
 function addressed(lines: FileLine[], from: string, to: string | undefined): FileLine[] {
-  // A pattern alone prints its matches, which is a search.
+  // A pattern without a range is a search, which does not count as a read.
   if (to === undefined && from.startsWith("/")) return [];
   const first = lineAt(lines, from, 0);
   return lines.slice(first - 1, to === undefined ? first : lineAt(lines, to, first));
 }
 
-/** A pattern is taken as plain text, but for a leading `^`. */
+/** The line that a sed address selects. A pattern is treated as plain text, apart from `^` and `$`. */
 function lineAt(lines: FileLine[], address: string, after: number): number {
   if (address === "$") return lines.length;
   if (!address.startsWith("/")) return Number(address) + (address.startsWith("+") ? after : 0);
@@ -78,7 +78,7 @@ const READERS: ReadonlyMap<string, (args: string[]) => Reader | undefined> = new
   ],
 ]);
 
-/** Nothing where any of its commands is not one of the readers. */
+/** Empty if any command of the pipeline is not a known reader. */
 export function printedBy(pipeline: Pipeline, cwd: string): FileLine[] {
   let lines: FileLine[] = [];
   for (const [name = "", ...args] of pipeline) {

@@ -1,4 +1,4 @@
-// Enters in the ledger the lines that a shell command read, as far as its output delivered them.
+// Records the lines that a shell command read, as far as they appear in its output.
 import { fs } from "../../workspace/builtins.js";
 import { resolveFrom } from "./files.js";
 import type { Ledger } from "./ledger.js";
@@ -11,11 +11,11 @@ export interface ShellRun {
   command: string;
   cwd: string;
   output: string;
-  /** Where `output` is only the start of what the model got: the most characters that it can have got. */
+  /** Set if `output` is only the start of what the model saw: the most characters that it can have seen. */
   deliveredAtMost?: number;
 }
 
-/** Splits lines into runs that follow each other in one file. */
+/** Splits lines into runs of consecutive lines of one file. */
 function runsOf(lines: readonly FileLine[]): FileLine[][] {
   const runs: FileLine[][] = [];
   for (const each of lines) {
@@ -28,7 +28,7 @@ function runsOf(lines: readonly FileLine[]): FileLine[][] {
 
 const textOf = (lines: readonly FileLine[]) => lines.map(({ text }) => text).join("\n");
 
-/** The parts of a run that are in the output. A host cuts the start, the middle or the end of a long one. */
+/** The parts of a run that appear in the output. Hosts cut the start, middle or end of long output. */
 function partsIn(output: string, run: FileLine[]): FileLine[][] {
   const isThere = (lines: FileLine[]) => output.includes(textOf(lines).trim());
   if (isThere(run)) return [run];
@@ -49,7 +49,7 @@ export function recordShellReads(ledger: Ledger, { command, cwd, output, deliver
   let folder = cwd;
   for (const pipeline of pipelinesOf(command)) {
     const [name, target] = pipeline[0] ?? [];
-    // A host may give the folder in which the command ended, and then its `cd` leads nowhere.
+    // A host may report the folder in which the command ended, so the `cd` target may not exist from there.
     if (name === "cd" && target && fs.existsSync(resolveFrom(folder, target))) folder = resolveFrom(folder, target);
     printed.push(...runsOf(printedBy(pipeline, folder)));
   }
@@ -60,7 +60,7 @@ export function recordShellReads(ledger: Ledger, { command, cwd, output, deliver
   if (deliveredAtMost !== undefined) {
     const expected = textOf(printed.flat());
     const lastLines = (unnumbered || plain).split("\n").slice(-6, -1).join("\n");
-    // The part that can be seen ends inside these reads, so the rest of them followed.
+    // The visible output ends inside these reads, so assume that the model saw the rest.
     if (lastLines && expected.includes(lastLines)) shown += `\n${expected.slice(0, deliveredAtMost)}`;
   }
   for (const part of printed.flatMap((run) => partsIn(shown, run))) {

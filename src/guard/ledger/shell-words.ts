@@ -1,4 +1,4 @@
-// Enough of the shell's grammar to recognise plain reads. What they printed is checked against the output.
+// Parses just enough shell syntax to recognise simple reads. They are verified against the output afterwards.
 
 const TOKEN = /#.*|\\\n|\d*[<>]+&?|&&|\|\||[|;&\n]|(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[^\s|;&<>'"\\])+/g;
 const QUOTED = /'([^']*)'|"((?:\\.|[^"\\])*)"|\\(.)/g;

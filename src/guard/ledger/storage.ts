@@ -8,10 +8,10 @@ const KEY = "key";
 
 export const gatesFolder = (format = "v2") => path.join(cacheFolder(), "gates", format);
 
-/** One write at the end of a file, so that hooks that run at once lose nothing. */
+/** Appends with a single write, so that concurrent hooks lose nothing. */
 export function appendPrivately(file: string, records: readonly object[]): void {
   fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
-  // The newline comes first, to part these records from one that a killed hook left unfinished.
+  // The newline comes first, to separate these records from a partial one left by a killed hook.
   fs.appendFileSync(file, records.map((record) => `\n${JSON.stringify(record)}`).join(""), { mode: 0o600 });
 }
 
@@ -31,7 +31,7 @@ export function recordsIn<T>(file: string): T[] {
     });
 }
 
-/** With the user's key, which is made on first use. Of several that are appended at once, the first holds. */
+/** Uses the user's key, created on first use. If several processes append one at once, the first wins. */
 export function openHasher(): Hasher {
   const file = path.join(gatesFolder(), KEY);
   const stored = () => recordsIn<{ key: string }>(file)[0]?.key;
@@ -40,7 +40,7 @@ export function openHasher(): Hasher {
   return new Hasher(stored() ?? "");
 }
 
-/** Removes the ledgers and trace logs that were last written a week ago. */
+/** Removes the ledgers and trace logs that have not been written for a week. */
 export function removeExpiredFiles(): void {
   const folder = gatesFolder();
   for (const name of fs.existsSync(folder) ? fs.readdirSync(folder) : []) {

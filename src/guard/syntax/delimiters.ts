@@ -7,25 +7,25 @@ const BLOCK_END = "(?<![\\w.:@$])end(?![\\w?!]|:\\s)";
 interface Token {
   text: string;
   at: number;
-  /** Absent for a quote or comment that has no end. */
+  /** Absent for an unterminated quote or comment. */
   pair?: { opens: boolean; closer: string; opener: string };
 }
 
-/** The first delimiter that has no partner. What follows it says little, so there is never a second. */
-export function lostDelimiters(file: SourceFile, rule: DelimiterRule): SyntaxFault[] {
-  const lost = firstLost(file, rule, rule.skip);
-  const isPairedOtherwise = lost && rule.alternatives && !firstLost(file, rule, [rule.alternatives, ...rule.skip]);
+/** The first unmatched delimiter, if any. Later ones are usually consequences of it. */
+export function unmatchedDelimiters(file: SourceFile, rule: DelimiterRule): SyntaxFault[] {
+  const lost = firstUnmatched(file, rule, rule.skip);
+  const isPairedOtherwise = lost && rule.alternatives && !firstUnmatched(file, rule, [rule.alternatives, ...rule.skip]);
   return lost && !isPairedOtherwise ? [lost] : [];
 }
 
-function firstLost(file: SourceFile, rule: DelimiterRule, skip: readonly string[]): SyntaxFault | undefined {
+function firstUnmatched(file: SourceFile, rule: DelimiterRule, skip: readonly string[]): SyntaxFault | undefined {
   const fault = ({ at }: Token, message: string) => ({ ...file.lines.positionAt(at), message });
   const partnerOf = ({ pair }: Token) => (pair?.opens ? pair.closer : pair?.opener);
   const unclosed = (token: Token) => fault(token, `${token.text} is never closed; missing ${partnerOf(token)}`);
   const indentAt = ({ at }: Token) => file.lines.slice(file.lines.lineAt(at)).search(/\S/);
   const open: Token[] = [];
   const closed: [opener: Token, closer: Token][] = [];
-  // A bracket without its partner takes that of the bracket around it, which stands further left.
+  // An unclosed bracket takes the closer of the bracket around it, so look for a closer that is indented too little.
   const culpritFrom = (outer: Token) =>
     closed.find(([opener, closer]) => {
       const startsLine = file.lines.positionAt(closer.at).column === indentAt(closer) + 1;
@@ -51,7 +51,7 @@ function firstLost(file: SourceFile, rule: DelimiterRule, skip: readonly string[
   return innermost && unclosed(culpritFrom(innermost));
 }
 
-/** The brackets, and any quote or comment that has no end. */
+/** The brackets, and any unterminated quote or comment. */
 function* tokensIn(text: string, rule: DelimiterRule, skip: readonly string[]) {
   const { pairs, quote, nestedComment, blockOpeners } = rule;
   const keywords = blockOpeners ? `(?<opener>${blockOpeners})|(?<closer>${BLOCK_END})|` : "";

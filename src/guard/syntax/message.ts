@@ -26,7 +26,7 @@ export function syntaxNote(change: Change, { confidence, faults }: SyntaxVerdict
 
 function listed({ after }: Change, faults: readonly SyntaxFault[], most: number): string[] {
   const lines = faults.slice(0, most).map(({ line, column, message }) => {
-    // An error at the end of the file has no text of its own, so it shows what came last.
+    // An error at the end of the file has no text, so show the last line that has some.
     const upToLine = after.text.slice(0, after.lines.endOf(line)).trimEnd();
     const text = upToLine.slice(upToLine.lastIndexOf("\n") + 1);
     const from = column > LONGEST_SNIPPET ? column - LONGEST_SNIPPET / 2 : 0;
@@ -36,7 +36,7 @@ function listed({ after }: Change, faults: readonly SyntaxFault[], most: number)
   return faults.length > most ? [...lines, `and ${faults.length - most} more`] : lines;
 }
 
-/** Names a replacement that ended inside a line, where the rest of that line now stands beside an error. */
+/** Explains a common mistake: the old text ended mid-line, and the rest of that line now causes an error. */
 function leftoverOf(
   { before, after }: Change,
   { name, oldText, newText }: Replacement,

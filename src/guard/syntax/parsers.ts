@@ -8,7 +8,7 @@ import { findProgram, searchPath } from "../../workspace/programs.js";
 import type { SourceFile } from "../../workspace/source-file.js";
 import { type ParserRule, type ProgramRule, RULES_FOLDER, type SyntaxFault } from "./rules.js";
 
-/** `absent`: it is not installed, or gave no verdict. `outdated`: the parser is older than the syntax at which it stopped. */
+/** `absent`: the parser is not installed, or gave no verdict. `outdated`: it is too old for the file's syntax. */
 export type Opinion = SyntaxFault[] | "absent" | "outdated";
 
 const JSON_MESSAGES: Readonly<Record<string, string>> = {
@@ -37,7 +37,7 @@ export function secondOpinion(call: Call, rule: ParserRule, file: SourceFile): P
 const faultAt = ({ lines }: SourceFile, offset: number, message: string) => ({ ...lines.positionAt(offset), message });
 
 function askTypeScript(file: SourceFile): SyntaxFault[] {
-  // `import` would first scan all 9 MB of it for the names that it exports.
+  // `import` would first scan all 9 MB of it for named exports.
   const ts: typeof import("typescript") = createRequire(import.meta.url)("typescript");
   const name = `/${path.basename(file.path)}${path.extname(file.path) ? "" : ".tsx"}`;
   const source = ts.createSourceFile(name, file.text, ts.ScriptTarget.Latest);
@@ -91,7 +91,7 @@ async function askProgram({ engine, signal }: Call, rule: ProgramRule, file: Sou
     const lead = column ? Buffer.from(text).toString("utf8", 0, Number(column) - 1).length : text.search(/\S|$/);
     faults.push({ line: Number(line), column: lead + 1, message });
   };
-  // Not in the project, where a version manager's file could choose the program.
+  // Run outside the project, where a version manager's file could choose the program.
   const code = await runProgram(program, args, { cwd: folder, signal, input: file.text, onRecord() {}, onErrorLine });
   if (code === 0) return [];
   if (code === rule.outdatedExit) return "outdated";

@@ -1,4 +1,4 @@
-// The data under grammars/gates/: what confirms the errors that each language's grammar finds.
+// The rules under grammars/gates/, which say how each language's parse errors are confirmed.
 import path from "node:path";
 import { packageJson } from "../../workspace/package.js";
 import type { SourceFile } from "../../workspace/source-file.js";
@@ -17,33 +17,33 @@ export interface ProgramRule {
   command: string[];
   /** A regular expression for one error, with the groups `line`, `message` and perhaps `column`, in bytes. */
   error: string;
-  /** The exit code by which it says that the code may be newer than itself. */
+  /** The exit code which means that the code may use syntax newer than the parser. */
   outdatedExit?: number;
 }
 
 export type ParserRule = (
   | ProgramRule
   | { strategy: "typescript" | "yaml" | "toml" }
-  /** Comments and trailing commas pass, except in the files that `strictFiles` matches. */
+  /** Comments and trailing commas are allowed, except in the files that `strictFiles` matches. */
   | { strategy: "json"; strictFiles: string }
 ) & {
-  /** Asked even where the grammar finds nothing, since the grammar lets errors through. */
+  /** Run it even if tree-sitter finds no error, for a grammar that accepts invalid code. */
   always?: boolean;
   stopsAtFirst?: boolean;
 };
 
-/** What must be known of a language's tokens to pair its brackets. All but `pairs` are regular expressions. */
+/** The lexical rules needed to match a language's brackets. All but `pairs` are regular expressions. */
 export interface DelimiterRule {
   /** Each opening bracket, then its closing one. */
   pairs: string;
   /** Comments, strings and character literals. */
   skip: string[];
-  /** A quote that `skip` left over, and so has no end. */
+  /** An opening quote. One that `skip` did not consume is unterminated. */
   quote: string;
   nestedComment?: { open: string; close: string };
   /** The keywords that an `end` closes. */
   blockOpeners?: string;
-  /** Conditional text. A delimiter is lost only if it is lost both with and without this. */
+  /** Conditionally compiled text. A delimiter is reported only if it is unmatched both with and without it. */
   alternatives?: string;
 }
 
@@ -53,7 +53,7 @@ export interface SyntaxRule {
   extensions?: string[];
   /** Any text can be valid, so nothing is checked. */
   unchecked?: boolean;
-  /** What ends a statement, in a language where no macro can stand in for it. */
+  /** The statement terminator, for languages in which a macro cannot supply it. */
   terminator?: string;
   parser?: ParserRule;
   /** A key of delimiters.json. */

@@ -5,7 +5,7 @@ import { groupBy, remember, uniqueBy } from "../../model/collections.js";
 import type { ParseError } from "../../syntax/facts.js";
 import type { SourceFile } from "../../workspace/source-file.js";
 import type { Change } from "../change.js";
-import { lostDelimiters } from "./delimiters.js";
+import { unmatchedDelimiters } from "./delimiters.js";
 import { secondOpinion } from "./parsers.js";
 import { delimiterRuleOf, isDialect, type SyntaxFault, type SyntaxRule, syntaxRuleFor } from "./rules.js";
 import { faultsInText } from "./witnesses.js";
@@ -36,7 +36,7 @@ async function judge(call: Call, change: Change, rule: SyntaxRule): Promise<Synt
   const { before, after } = change;
   const { parser } = rule;
   const delimiters = delimiterRuleOf(rule);
-  const lost = () => introduced(change, (file) => (delimiters ? lostDelimiters(file, delimiters) : []));
+  const lost = () => introduced(change, (file) => (delimiters ? unmatchedDelimiters(file, delimiters) : []));
   const language = call.engine.languages.of(after);
   if (!language) return { confidence: "likely", faults: await lost() };
 
@@ -49,19 +49,19 @@ async function judge(call: Call, change: Change, rule: SyntaxRule): Promise<Synt
     if (opinion.length === 0) return NO_FAULTS;
     const earlier = before ? await secondOpinion(call, parser, before) : [];
     if (Array.isArray(earlier) && earlier.length === 0) {
-      // A parser that fails at the end of the file does not say where the bracket was opened.
+      // Add the unmatched bracket, since a parser that fails at the end of the file does not say where it opened.
       return { confidence: "certain", faults: [...opinion, ...(await lost())] };
     }
-    // In a file that was broken already, one error can hide or breed others.
+    // In a file that was already broken, one error can hide or cause others, so the verdict is less sure.
     if (before && Array.isArray(earlier) && !parser.stopsAtFirst) {
-      return { confidence: "likely", faults: beyond(before, earlier, after, opinion) };
+      return { confidence: "likely", faults: newFaults(before, earlier, after, opinion) };
     }
   }
   const confirmed = await introduced(change, async (file) => faultsInText(rule, file, await errorsIn(file)));
   if (confirmed.length > 0) return { confidence: "likely", faults: confirmed };
   const byGrammar: Check = async (file) => (await errorsIn(file)).map((error) => faultOf(file, error));
   const suspected = await introduced(change, byGrammar);
-  // A parser that stops at an older error still agrees that the file is broken.
+  // A parser that stopped at an older error still confirms that the file is broken.
   return { confidence: Array.isArray(opinion) ? "likely" : "doubtful", faults: suspected };
 }
 
@@ -79,11 +79,11 @@ function faultOf({ lines }: SourceFile, { start, end, missing }: ParseError): Sy
 
 async function introduced({ before, after }: Change, check: Check): Promise<SyntaxFault[]> {
   const faults = await check(after);
-  return before && faults.length > 0 ? beyond(before, await check(before), after, faults) : faults;
+  return before && faults.length > 0 ? newFaults(before, await check(before), after, faults) : faults;
 }
 
-/** The later faults that no earlier one accounts for. A change that does not add to their number introduces none. */
-function beyond(before: SourceFile, earlier: SyntaxFault[], after: SourceFile, later: SyntaxFault[]): SyntaxFault[] {
+/** The errors that were not there before. If their number did not rise, none counts as new. */
+function newFaults(before: SourceFile, earlier: SyntaxFault[], after: SourceFile, later: SyntaxFault[]): SyntaxFault[] {
   if (later.length <= earlier.length) return [];
   const keyIn = (file: SourceFile, { line, message }: SyntaxFault) =>
     `${message.replace(/\d+/g, "")}\n${file.lines.slice(line).trim()}`;

@@ -1,12 +1,12 @@
-// A grammar rejects some valid code, so it never calls code broken by itself. These are the second witnesses.
+// Tree-sitter rejects some valid code, so its errors are reported only if one of these checks confirms them.
 import type { Call } from "../../engine/call.js";
 import type { ParseError } from "../../syntax/facts.js";
 import type { SourceFile } from "../../workspace/source-file.js";
-import { lostDelimiters } from "./delimiters.js";
+import { unmatchedDelimiters } from "./delimiters.js";
 import { secondOpinion } from "./parsers.js";
 import { delimiterRuleOf, isDialect, type SyntaxFault, type SyntaxRule, syntaxRuleFor } from "./rules.js";
 
-/** The faults of a file in which the grammar found errors: none if it is valid, undefined if nothing can tell. */
+/** Checks a file in which tree-sitter found errors. Empty if it is valid, undefined if no check can tell. */
 export async function confirmedFaults(
   call: Call,
   file: SourceFile,
@@ -22,13 +22,13 @@ export async function confirmedFaults(
   return faults.length > 0 ? faults : undefined;
 }
 
-/** What the text itself shows, where the grammar found these errors. */
+/** Confirms parse errors without a parser, by an unmatched delimiter or a missing terminator. */
 export function faultsInText(rule: SyntaxRule, file: SourceFile, errors: readonly ParseError[]): SyntaxFault[] {
   if (errors.length === 0) return [];
   const delimiters = delimiterRuleOf(rule);
-  const lost = delimiters ? lostDelimiters(file, delimiters) : [];
+  const lost = delimiters ? unmatchedDelimiters(file, delimiters) : [];
   if (lost.length > 0 || rule.terminator === undefined) return lost;
-  // The grammar reports a lost terminator where it is missing, or at the start of the next statement.
+  // Tree-sitter reports a missing terminator either where it belongs or at the start of the next statement.
   const suspects = errors.flatMap(({ start }) => [file.lines.lineAt(start) - 1, file.lines.lineAt(start)]);
   const lastInBlock = errors
     .filter(({ start, missing }) => missing === rule.terminator && /^[ \t]*\n\s*\}/.test(file.text.slice(start)))
@@ -38,7 +38,7 @@ export function faultsInText(rule: SyntaxRule, file: SourceFile, errors: readonl
   );
 }
 
-/** A line that is laid out as a whole statement, with another one after it, and that ends in a value. */
+/** Whether a line looks like a whole statement that ends in a value, and the next line starts another. */
 function isUnterminated({ text, lines }: SourceFile, line: number): boolean {
   const own = /^([ \t]+)(?=[\w$])(?!.*(?:\/\/|\/\*))(?=return\b|.*[(=]).*[\w)\]"']\s*$/.exec(lines.slice(line));
   const startsStatement = /[;{}]\s*$|^\s*(\/\/|$)/.test(lines.slice(line - 1));

@@ -17,7 +17,7 @@ export async function beforeEdit(engine: Engine, call: HookCall, isLast: boolean
   const verdict = await reviewEdit(engine, host, { path: file, ...outcome });
   if (verdict.stop !== undefined) return { stop: verdict.stop };
   // The notes are worked out now, so that the hook after the edit need not load the engine.
-  const { entries, note } = await verdict.sequel();
+  const { entries, note } = await verdict.followUp();
   ledger.hold(callId, { entries: [...verdict.written, ...entries], note });
   return ledger.failure ? { note } : {};
 }

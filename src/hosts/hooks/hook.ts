@@ -85,9 +85,9 @@ async function afterTool({ event, dialect, ledger, cwd, file, callId, roots }: H
     const folder = resolveFrom(cwd, input.cwd ?? "");
     recordShellReads(ledger, { command: input.command ?? "", cwd: folder, output, deliveredAtMost });
   } else if (EXCERPT_TOOL.test(tool)) {
-    const { redeemReceipt } = await import("../../guard/ledger/receipt.js");
+    const { recordReceipt } = await import("../../guard/ledger/receipt.js");
     const named = path.isAbsolute(input.path ?? "") ? [path.dirname(file)] : [];
     const folders = [...named, ...roots.map((root) => worktreeAround(cwd, root) ?? root), rootFromHost(cwd) ?? cwd];
-    redeemReceipt(ledger, dialect.outputOf(event).text, folders);
+    recordReceipt(ledger, dialect.outputOf(event).text, folders);
   }
 }

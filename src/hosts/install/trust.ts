@@ -1,6 +1,6 @@
 // Edits the user's `trust` setting. Only the command line leads here, so no tool call can grant trust.
 
-import { realSpelling } from "../../workspace/paths.js";
+import { canonicalPath } from "../../workspace/paths.js";
 import { realRoot } from "../../workspace/root.js";
 import { userSettingsFile } from "../../workspace/settings.js";
 import { isWithin } from "../../workspace/within.js";
@@ -25,7 +25,7 @@ export function trust(given: string): TrustChange {
 
 /** Also takes back the trust in the folders below it. The folder need not exist any more. */
 export function untrust(given: string): TrustChange {
-  const folder = realSpelling(given);
+  const folder = canonicalPath(given);
   const { config, entries } = trustSetting();
   const edits = entries.filter(({ real }) => isWithin(folder, real)).map(({ index }) => ({ keys: ["trust", index] }));
   if (edits.length > 0) config.write(config.edited(edits.reverse()));
@@ -37,6 +37,6 @@ function trustSetting() {
   const config = new ConfigFile(userSettingsFile());
   const entries = config
     .list(["trust"])
-    .flatMap((entry, index) => (typeof entry === "string" ? { index, real: realSpelling(entry) } : []));
+    .flatMap((entry, index) => (typeof entry === "string" ? { index, real: canonicalPath(entry) } : []));
   return { config, entries };
 }

@@ -11,7 +11,7 @@ import type { HostRead } from "../../guard/edit/concern.js";
 import { realPath, resolveFrom } from "../../guard/ledger/files.js";
 import { keepsReads } from "../../guard/ledger/keeps-reads.js";
 import { Ledger } from "../../guard/ledger/ledger.js";
-import { redeemReceipt } from "../../guard/ledger/receipt.js";
+import { recordReceipt } from "../../guard/ledger/receipt.js";
 import type { Passage } from "../../guard/ledger/records.js";
 import { recordShellReads } from "../../guard/ledger/shell-reads.js";
 import type { Passed } from "../../guard/review.js";
@@ -72,7 +72,7 @@ export class Gatekeeper {
     if (isError) return undefined;
     ledger.add(planned.path, planned.written);
     ledger.see(planned.path, ...passagesIn(input));
-    const { entries, note } = await planned.sequel();
+    const { entries, note } = await planned.followUp();
     ledger.add(planned.path, entries);
     return note ? { content: [...content, { type: "text", text: note }], structuredContent } : undefined;
   }
@@ -91,7 +91,7 @@ export class Gatekeeper {
     } else if (
       ["explore", "read_symbol", "read_enclosing"].some((name) => this.session.served.get(name) === toolName)
     ) {
-      redeemReceipt(ledger, text, [cwd]);
+      recordReceipt(ledger, text, [cwd]);
     }
   }
 }

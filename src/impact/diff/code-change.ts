@@ -26,7 +26,7 @@ export async function codeChangeOf(project: Project, changed: readonly ChangedFi
 async function diffed({ index: { call, view } }: Project, file: ChangedFile): Promise<DiffedFile> {
   const { status, before, after } = file;
   if ((status !== "added" && !before) || (status !== "removed" && !after)) return { file, problem: "cannot be read" };
-  if (after && view.roles.machineMade(after)) return { file, problem: "is generated" };
+  if (after && view.roles.generatedKind(after)) return { file, problem: "is generated" };
   const [old, now] = await Promise.all([before && Version.of(call, before), after && Version.of(call, after)]);
   if (old?.ok === false || now?.ok === false) return { file, problem: "was not parsed" };
   // A definition that the grammar lost sight of has not gone.

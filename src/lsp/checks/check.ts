@@ -4,33 +4,33 @@ import { remember } from "../../model/collections.js";
 import { foldersUpFrom } from "../../workspace/paths.js";
 import type { Snapshot } from "../../workspace/snapshot.js";
 import type { Workspace } from "../../workspace/workspace.js";
-import type { Surroundings } from "../launch.js";
+import type { ServerEnvironment } from "../launch.js";
 
 /** Something that a project lacks, and that makes a server's answers wrong. */
 export interface ProjectProblem {
   /** The cause, then the fix. */
   text: string;
-  /** For `RULE MESSAGE` of the diagnostics that follow from it. */
+  /** Matches `RULE MESSAGE` of the diagnostics that this problem causes. */
   explains?: RegExp;
-  /** Many projects do without it, so it is worth a word only where it explains a diagnostic. */
+  /** Many projects do without it, so it is reported only if it explains a diagnostic. */
   optional?: boolean;
 }
 
-export type Check = (place: Place) => ProjectProblem[] | Promise<ProjectProblem[]>;
+export type Check = (context: CheckContext) => ProjectProblem[] | Promise<ProjectProblem[]>;
 
 const NAMES_SHOWN = 3;
 
-/** A folder of source files under a server's root. */
-export class Place {
+/** What a check can see from one folder of source files. */
+export class CheckContext {
   constructor(
     readonly folder: string,
-    readonly surroundings: Surroundings,
+    readonly environment: ServerEnvironment,
     private readonly workspace: Workspace,
     private readonly snapshot: Snapshot,
     private readonly known: Map<string, unknown>,
   ) {}
 
-  /** The workspace's files of these names, in this folder and those above it, nearest first. */
+  /** The files with these names in this folder and its parents within the workspace, nearest first. */
   above(...names: string[]): string[] {
     const folders = foldersUpFrom(this.folder).filter((folder) => this.workspace.fence.contains(folder));
     return folders.flatMap((folder) => names.map((name) => path.join(folder, name))).filter((file) => existsSync(file));
@@ -46,7 +46,7 @@ export class Place {
     return this.workspace.fence.display(file);
   }
 
-  /** Shares work among the folders of one call. */
+  /** Caches work across the folders of one call. */
   shared<T>(key: string, work: () => T): T {
     return remember(this.known, key, work) as T;
   }
@@ -60,6 +60,6 @@ export class Place {
   }
 }
 
-/** What lies at some keys of parsed data, or an empty table. */
+/** The object at a key path in parsed data, or an empty object. */
 export const valueIn = (data: unknown, ...keys: string[]): object =>
   keys.reduce<object>((node, key) => Object(Reflect.get(node, key)), Object(data));

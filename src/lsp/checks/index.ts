@@ -1,11 +1,11 @@
-// What a project must have before a server's answers can be right. No check runs anything of the project.
+// Checks that a project has what its server needs, such as installed dependencies. No check runs project code.
 import path from "node:path";
 import { remember } from "../../model/collections.js";
 import type { Snapshot } from "../../workspace/snapshot.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import type { ServerDescription } from "../catalog.js";
-import { rootFor, surroundingsOf } from "../launch.js";
-import { type Check, Place, type ProjectProblem } from "./check.js";
+import { environmentOf, rootFor } from "../launch.js";
+import { type Check, CheckContext, type ProjectProblem } from "./check.js";
 import { compileCommands, goModules, javaBuild, pub, rustSource } from "./compiled.js";
 import { nodeModules, tsconfig } from "./node.js";
 import { composer } from "./php.js";
@@ -27,7 +27,7 @@ export interface FoundProblem extends ProjectProblem {
   check: string;
 }
 
-/** One call's findings about the project. Each folder is looked at once. */
+/** Runs the project checks for one call, once per folder. */
 export class ProjectChecks {
   private readonly byFolder = new Map<string, Promise<FoundProblem[]>>();
   private readonly known = new Map<string, unknown>();
@@ -41,17 +41,17 @@ export class ProjectChecks {
     const { workspace, snapshot, known } = this;
     const folder = path.dirname(absolute);
     return remember(this.byFolder, `${server.id}\0${folder}`, async () => {
-      const surroundings = surroundingsOf(server, rootFor(server, absolute, workspace), workspace);
-      const place = new Place(folder, surroundings, workspace, snapshot, known);
+      const environment = environmentOf(server, rootFor(server, absolute, workspace), workspace);
+      const context = new CheckContext(folder, environment, workspace, snapshot, known);
       const found = (server.checks ?? []).map(async (check) =>
-        (await CHECKS[check](place)).map((each) => ({ ...each, check })),
+        (await CHECKS[check](context)).map((each) => ({ ...each, check })),
       );
       return (await Promise.all(found)).flat();
     });
   }
 }
 
-/** Of one check's problems, the one that was met most often, with a count of the others. */
+/** The most frequent of one check's problems, with a count of the others. */
 export function summarise(problems: readonly ProjectProblem[]): string {
   const counts = new Map<string, number>();
   for (const { text } of problems) counts.set(text, (counts.get(text) ?? 0) + 1);

@@ -1,43 +1,48 @@
 import path from "node:path";
 import { namesIn } from "../toolchains/probe.js";
 import { pythonEnvironment } from "../toolchains/python.js";
-import { type Check, type Place, valueIn } from "./check.js";
+import { type Check, type CheckContext, valueIn } from "./check.js";
 
-const FOLLOWS =
+const CAUSED_ERRORS =
   /^(?:reportMissing(?:Imports|ModuleSource)|unresolved-import|missing-import|missing-source) (?![^"`]*["`]\.)/;
 const INSTALLERS = { "uv.lock": "uv sync", "poetry.lock": "poetry install", "pdm.lock": "pdm install" };
 
 const normalised = (name: string) => name.toLowerCase().replace(/[-_.]+/g, "-");
 
-/** One with a marker may be meant for another system or version. */
+/** Skips requirements with an environment marker, which may be for another system or Python version. */
 const namesOf = (requirements: unknown[]) =>
   requirements.flatMap((each) => /^([a-z\d][\w.-]*)\s*(?:[[(<>=!~@#][^;]*)?$/i.exec(String(each).trim())?.[1] ?? []);
 
-export const pythonPackages: Check = (place) => {
-  const [nearest] = place.above("pyproject.toml", "requirements.txt");
-  const manifests = place
+export const pythonPackages: Check = (context) => {
+  const [nearest] = context.above("pyproject.toml", "requirements.txt");
+  const manifests = context
     .above("pyproject.toml", "requirements.txt")
     .filter((each) => path.dirname(each) === path.dirname(nearest ?? ""));
-  const problems = manifests.map((manifest) => place.shared(manifest, () => problemsOf(place, manifest)));
+  const problems = manifests.map((manifest) => context.shared(manifest, () => problemsOf(context, manifest)));
   return Promise.all(problems).then((each) => each.flat());
 };
 
-async function problemsOf(place: Place, manifest: string) {
-  const { required, optional } = await declaredIn(manifest, place.text(manifest) ?? "");
+async function problemsOf(context: CheckContext, manifest: string) {
+  const { required, optional } = await declaredIn(manifest, context.text(manifest) ?? "");
   if (required.length + optional.length === 0) return [];
-  const { surroundings } = place;
-  const { venv, paths } = place.shared(`python ${surroundings.root}`, () => pythonEnvironment(surroundings));
+  const { environment } = context;
+  const { venv, paths } = context.shared(`python ${environment.root}`, () => pythonEnvironment(environment));
   const records = paths.flatMap(namesIn).filter((name) => /\.(dist-info|egg-info|egg-link)$/.test(name));
   const installed = new Set(records.map((name) => normalised(name.replace(/-\d.*|\.[a-z]+-[a-z]+$/, ""))));
   const missing = (names: string[]) => [...new Set(names)].filter((name) => !installed.has(normalised(name)));
   const pip = manifest.endsWith(".txt") ? `pip install -r ${path.basename(manifest)}` : "pip install -e .";
-  const command = Object.entries(INSTALLERS).find(([lock]) => place.above(lock).length > 0)?.[1] ?? pip;
+  const command = Object.entries(INSTALLERS).find(([lock]) => context.above(lock).length > 0)?.[1] ?? pip;
   const where = venv
-    ? `in the virtual environment ${place.shown(venv)},`
+    ? `in the virtual environment ${context.shown(venv)},`
     : "no virtual environment was found: make .venv or activate one, and";
-  const extras = place.notInstalled(manifest, missing(optional), `${where} install its extras and groups`, FOLLOWS);
+  const extras = context.notInstalled(
+    manifest,
+    missing(optional),
+    `${where} install its extras and groups`,
+    CAUSED_ERRORS,
+  );
   return [
-    ...place.notInstalled(manifest, missing(required), `${where} run \`${command}\``, FOLLOWS),
+    ...context.notInstalled(manifest, missing(required), `${where} run \`${command}\``, CAUSED_ERRORS),
     ...extras.map((problem) => ({ ...problem, optional: true })),
   ];
 }
@@ -56,7 +61,7 @@ async function declaredIn(manifest: string, text: string): Promise<{ required: s
       optional: [...listed("project", "optional-dependencies"), ...listed("dependency-groups")],
     };
   } catch (error) {
-    // The syntax source of diagnostics reports it.
+    // The `syntax` source of `diagnostics` reports it.
     if (error instanceof TomlError) return { required: [], optional: [] };
     throw error;
   }

@@ -8,7 +8,7 @@ import { namesIn, type Prepared } from "./probe.js";
 const DATABASE = "compile_commands.json";
 const BUILD_FOLDER = /^(_?build|out$|cmake-build-)/;
 
-/** In the root, or up to two levels down in a folder that build tools make. */
+/** Finds `compile_commands.json` in the root, or up to two levels down in a build folder. */
 export function compilationDatabase(root: string): string | undefined {
   const inside = (folder: string) =>
     namesIn(folder)
@@ -20,7 +20,9 @@ export function compilationDatabase(root: string): string | undefined {
     .find((file) => existsSync(file) && statSync(file).isFile());
 }
 
-/** clangd keeps its index beside the database. With a copy in the cache it indexes every file and writes none into the project. */
+/**
+ * clangd writes its index beside the database. Pointing it at a copy in our cache keeps the index out of the project.
+ */
 export function clang(launch: Launch): Prepared {
   const { root, cache, command, server, trusted, project } = launch;
   const database = compilationDatabase(root);

@@ -1,9 +1,9 @@
-// What a server needs of its language's toolchain, found without running anything of the project.
+// Locates the toolchain that a server needs, without running project code.
 import path from "node:path";
 import type { Launch } from "../launch.js";
 import { clang } from "./clang.js";
 import { java, jvm } from "./java.js";
-import { ask, type Prepared, withEnv } from "./probe.js";
+import { type Prepared, runProbe, withEnv } from "./probe.js";
 import { python } from "./python.js";
 
 export function withToolchain(launch: Launch): Prepared {
@@ -11,8 +11,10 @@ export function withToolchain(launch: Launch): Prepared {
   return toolchain && !socket ? { clang, go, java, jvm, python }[toolchain](launch) : { launch };
 }
 
-/** The server runs `go` inside the project, so the real one must come before a version manager's. */
+/**
+ * gopls runs `go` inside the project, where a version manager's shim could run project code. Put the real one first.
+ */
 function go(launch: Launch): Prepared {
-  const [home] = launch.trusted ? [] : ask(launch, ["go"], ["env", "GOROOT"]);
+  const [home] = launch.trusted ? [] : runProbe(launch, ["go"], ["env", "GOROOT"]);
   return { launch: withEnv(launch, home ? { PATH: path.join(home, "bin") + path.delimiter + launch.env.PATH } : {}) };
 }

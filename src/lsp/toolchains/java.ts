@@ -12,7 +12,7 @@ export const JAVA_BUILDS = [
   "settings.gradle.kts",
   ".classpath",
 ];
-const MOST_FOLDERS = 5_000;
+const MAX_FOLDERS = 5_000;
 
 /** Conda's scripts find the server and its Java through variables that only an activated environment has. */
 export function jvm(launch: Launch): Prepared {
@@ -24,7 +24,9 @@ export function jvm(launch: Launch): Prepared {
   return { launch: withEnv(launch, existsSync(home) ? { ...env, JAVA_HOME: home } : env) };
 }
 
-/** With no build, jdtls takes the first file's own folder for the source root, and then finds every package wrong. */
+/**
+ * Without a build file, jdtls takes the first file's folder as the source root and rejects every package declaration.
+ */
 export function java(given: Launch): Prepared {
   const { launch } = jvm(given);
   const own: { project?: object } = Reflect.get(launch.settings, "java") ?? {};
@@ -34,13 +36,13 @@ export function java(given: Launch): Prepared {
   return { launch: { ...launch, settings, initializationOptions: { ...launch.initializationOptions, settings } } };
 }
 
-/** For one file of each folder, the folder in which its package starts. */
+/** Infers the source roots from the package declaration of one file in each folder. */
 function sourceRoots(root: string): string[] {
   const found = new Set<string>();
   const folders = [root];
   for (const folder of folders) {
     const entries = namesIn(folder).flatMap((name) => (/^\.|^node_modules$/.test(name) ? [] : path.join(folder, name)));
-    if (folders.length < MOST_FOLDERS) {
+    if (folders.length < MAX_FOLDERS) {
       folders.push(...entries.filter((entry) => lstatSync(entry, { throwIfNoEntry: false })?.isDirectory()));
     }
     const file = entries.find((entry) => entry.endsWith(".java"));

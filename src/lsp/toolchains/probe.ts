@@ -3,7 +3,7 @@ import path from "node:path";
 import spawn from "cross-spawn";
 import { packagePath } from "../../workspace/package.js";
 import { findProgram, isAccessible } from "../../workspace/programs.js";
-import type { Launch, Surroundings } from "../launch.js";
+import type { Launch, ServerEnvironment } from "../launch.js";
 
 export interface Prepared {
   launch: Launch;
@@ -11,15 +11,22 @@ export interface Prepared {
   packageFolders?: string[];
 }
 
-const QUESTION_MS = 10_000;
+const PROBE_MS = 10_000;
 
 export const withEnv = (launch: Launch, env: NodeJS.ProcessEnv): Launch => ({
   ...launch,
   env: { ...launch.env, ...env },
 });
 
-/** The lines that a program prints. Without trust it runs elsewhere, where no file tells a version manager what to start. */
-export function ask({ env, trusted, root }: Surroundings, names: readonly string[], args: string[]): string[] {
+/**
+ * Runs a toolchain program and returns its output lines. Without trust it runs outside the project, so that no project
+ * file can tell a version manager what to start.
+ */
+export function runProbe(
+  { env, trusted, root }: ServerEnvironment,
+  names: readonly string[],
+  args: string[],
+): string[] {
   const [program] = names.flatMap((name) => findProgram(name, env.PATH?.split(path.delimiter) ?? []) ?? []);
   if (!program) return [];
   const cwd = trusted ? root : packagePath("servers");
@@ -27,7 +34,7 @@ export function ask({ env, trusted, root }: Surroundings, names: readonly string
     cwd,
     env,
     encoding: "utf8",
-    timeout: QUESTION_MS,
+    timeout: PROBE_MS,
     windowsHide: true,
   });
   return status === 0 ? stdout.trim().split(/\r?\n/) : [];

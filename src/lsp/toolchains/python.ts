@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { checkoutAround } from "../../workspace/root.js";
-import type { Launch, Surroundings } from "../launch.js";
-import { ask, namesIn, type Prepared, textOf, withEnv } from "./probe.js";
+import type { Launch, ServerEnvironment } from "../launch.js";
+import { namesIn, type Prepared, runProbe, textOf, withEnv } from "./probe.js";
 
 const VENV_NAMES = [".venv", "venv", "env", ".env"];
-const PYTHON_QUESTION = "import sys; print(*sys.version_info[:3], sep='.'); print(*sys.path[1:], sep='\\n')";
+const PYTHON_PROBE = "import sys; print(*sys.version_info[:3], sep='.'); print(*sys.path[1:], sep='\\n')";
 
 export interface PythonEnvironment {
   venv?: string;
@@ -14,7 +14,7 @@ export interface PythonEnvironment {
   paths: string[];
 }
 
-/** The variables are the answers of grammars/python/stand-in. */
+/** Sets the variables that grammars/python/stand-in prints when the server runs it instead of the project's Python. */
 export function python(launch: Launch): Prepared {
   const { venv, version, paths } = pythonEnvironment(launch);
   const [major, minor, micro = 0] = version?.split(".").map(Number) ?? [];
@@ -29,18 +29,18 @@ export function python(launch: Launch): Prepared {
   };
 }
 
-export function pythonEnvironment(where: Surroundings): PythonEnvironment {
+export function pythonEnvironment(where: ServerEnvironment): PythonEnvironment {
   const venv = venvOf(where);
   const config = venv ? textOf(path.join(venv, "pyvenv.cfg")) : "";
   const hasGlobals = !venv || /^include-system-site-packages *= *true/im.test(config);
-  const [globalVersion, ...globals] = hasGlobals ? ask(where, ["python3", "python"], ["-c", PYTHON_QUESTION]) : [];
+  const [globalVersion, ...globals] = hasGlobals ? runProbe(where, ["python3", "python"], ["-c", PYTHON_PROBE]) : [];
   const sites = venv ? sitePackagesOf(venv) : [];
   const version = /^version(?:_info)? *= *(\d+(?:\.\d+){1,2})/m.exec(config)?.[1] ?? globalVersion;
   return { venv, version, paths: [...sites, ...sites.flatMap(linkedFolders), ...globals] };
 }
 
-/** The one in the server's root, else the active one, else one above it in the checkout. */
-function venvOf({ root, env }: Surroundings): string | undefined {
+/** The virtual environment in the server's root, else the active one, else one higher up in the checkout. */
+function venvOf({ root, env }: ServerEnvironment): string | undefined {
   const top = checkoutAround(root) ?? root;
   const inside = (folder: string) => VENV_NAMES.map((name) => path.join(folder, name));
   const candidates = inside(root).concat(env.VIRTUAL_ENV ?? []);

@@ -1,4 +1,4 @@
-// When a language server stands in for the grammar.
+// Falls back on a language server's symbols where tree-sitter fails.
 import type { Call } from "../../engine/call.js";
 import type { ServerSession } from "../../lsp/session.js";
 import type { Span } from "../../model/lines.js";
@@ -8,7 +8,7 @@ import { withServerUnits } from "./server-units.js";
 
 export interface FallbackOptions {
   semantic?: Semantic;
-  /** Whether syntax alone has what the caller needs. If not, a cold server is waited for. */
+  /** Whether the syntax outline has what the caller needs. If not, the call waits for a server to start. */
   suffices?: (outline: Outline) => boolean;
 }
 
@@ -20,18 +20,18 @@ function lostSpans({ file, units, facts }: Outline): readonly Span[] {
   return /\S/.test(file.text) ? [{ start: 0, end: file.text.length }] : [];
 }
 
-/** An error within a line swallows no entry, and a file of imports alone has none. */
-export function looksWhole({ file: { lines }, units, facts }: Outline): boolean {
+/** Whether the outline is probably complete. A one-line error hides no entry, and a file of only imports has none. */
+export function looksComplete({ file: { lines }, units, facts }: Outline): boolean {
   if (!facts || (units.length === 0 && facts.flow.imports.length === 0)) return false;
   return facts.errors.every(({ start, end }) => lines.lineAt(start) === lines.lineAt(end));
 }
 
-/** The outline's parts, with a server's symbols where syntax lost something. */
+/** The outline, with a server's symbols added where parsing failed. */
 export async function withFallback(call: Call, outline: Outline, options: FallbackOptions): Promise<Parts> {
   const { engine, snapshot, signal } = call;
-  const { semantic, suffices = looksWhole } = options;
+  const { semantic, suffices = looksComplete } = options;
   if (semantic === "off" || !engine.servers.takes(outline.file.path) || lostSpans(outline).length === 0) return outline;
-  // What is too much for the grammar keeps a server busy for far longer, and from every other question.
+  // A file that tree-sitter timed out on would block a server for far longer.
   if (semantic !== "wait" && engine.syntax.hasOverrun(outline.file)) return outline;
   const waits = semantic === "wait" || !suffices(outline);
   const session = await engine.servers.session(outline.file, {
@@ -41,13 +41,13 @@ export async function withFallback(call: Call, outline: Outline, options: Fallba
   });
   const parts = session.ok ? await withServerSymbols(call, session.value, outline) : session;
   if (parts.ok) return parts.value;
-  // A file that parses and declares nothing lacks nothing.
+  // A file that parses and declares nothing is complete, so add no gap.
   return waits && outline.gaps.length > 0 ? { ...outline, gaps: [...outline.gaps, parts.reason] } : outline;
 }
 
 async function withServerSymbols({ engine }: Call, session: ServerSession, outline: Outline): Promise<Outcome<Parts>> {
   const { file, facts } = outline;
-  // Where a grammar failed, a server's symbols do not make up for the captures and risks that it would have found.
+  // If a grammar exists but failed, keep the gaps: a server's symbols have no captures or risks.
   const hasGrammar = engine.languages.of(file) !== undefined;
   return mapped(await session.documentSymbols(file), (symbols) => ({
     language: facts ? outline.language : (session.languageOf(file.absolute) ?? outline.language),

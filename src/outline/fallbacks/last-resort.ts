@@ -1,4 +1,4 @@
-// When ast-grep stands in for both the grammar and the language server.
+// Falls back on ast-grep's outline where both tree-sitter and the language server fail.
 import { type Call, surroundingsOf } from "../../engine/call.js";
 import type { ServerSymbol } from "../../lsp/types.js";
 import { messageOf, SightlineError } from "../../model/errors.js";
@@ -8,16 +8,16 @@ import { Dialects } from "../../search/ast-grep/dialects.js";
 import { type OutlineItem, outlineText } from "../../search/ast-grep/outline.js";
 import type { SourceFile } from "../../workspace/source-file.js";
 import type { Outline, OutlineUnit } from "../outline.js";
-import { looksWhole, type Parts } from "./fallback.js";
+import { looksComplete, type Parts } from "./fallback.js";
 import { withServerUnits } from "./server-units.js";
 
-/** It runs when the grammar may already have used up its time, on a file that may be as hard for it. */
+/** Short, since tree-sitter may already have timed out on this file. */
 const LONGEST_WAIT_MS = 5_000;
 
-/** An outline that has units is left as it is, and never waits for ast-grep. */
+/** Runs ast-grep only if the outline is still empty. */
 export async function withLastResort(call: Call, own: Outline, parts: Parts): Promise<Parts> {
   const { file } = own;
-  if (parts.units.length > 0 || looksWhole(own) || !/\S/.test(file.text)) return parts;
+  if (parts.units.length > 0 || looksComplete(own) || !/\S/.test(file.text)) return parts;
   const dialects = new Dialects(call.engine.languages);
   const language = dialects.ofFile(file.path);
   if (!language) return parts;
@@ -31,18 +31,18 @@ export async function withLastResort(call: Call, own: Outline, parts: Parts): Pr
       dialects.entryRuleOf(language),
     );
     const units = unitsOf(file, items);
-    // The gaps stay: ast-grep finds declarations, but no callbacks.
+    // Keep the gaps: ast-grep finds declarations, but no callbacks.
     return units.length > 0 ? { language, units, gaps: parts.gaps } : parts;
   } catch (error) {
     if (!(error instanceof SightlineError) && error !== signal.reason) throw error;
     const isSlow = signal.aborted && !call.signal.aborted;
     const reason = isSlow ? `ast-grep gave no outline in ${LONGEST_WAIT_MS} ms either` : messageOf(error);
-    // A file that parses and declares nothing lacks nothing.
+    // A file that parses and declares nothing is complete, so add no gap.
     return parts.gaps.length > 0 ? { ...parts, gaps: [...parts.gaps, reason] } : parts;
   }
 }
 
-/** ast-grep's items have the shape of a server's symbols, and become units in the same way. */
+/** Reuses the conversion for a server's symbols, which have the same shape. */
 function unitsOf(file: SourceFile, items: readonly OutlineItem[]): OutlineUnit[] {
   const symbols = items.flatMap((item) => [item, ...item.members]).map((item) => symbolOf(item, file.lines));
   const whole = [{ start: 0, end: file.text.length }];

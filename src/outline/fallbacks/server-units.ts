@@ -1,4 +1,4 @@
-// A language server's symbols as units, where syntax gave none or lost some.
+// Converts a language server's symbols to units.
 import type { ServerDescription } from "../../lsp/catalog.js";
 import type { ServerSymbol } from "../../lsp/types.js";
 import type { Role } from "../../model/entry.js";
@@ -26,7 +26,7 @@ export interface ServerOutline extends Pick<ServerDescription, "id" | "symbolsEn
   symbols: readonly ServerSymbol[];
 }
 
-/** The server's symbols as units, less a function's own variables and the copies of an alias. */
+/** Leaves out local variables, and children that lie before their parent, which some servers list for an alias. */
 export function serverUnits(file: SourceFile, server: ServerOutline): OutlineUnit[] {
   const { symbols } = server;
   const hasAround = (symbol: ServerSymbol, test: (inner: ServerSymbol, outer: ServerSymbol) => boolean): boolean => {
@@ -40,7 +40,7 @@ export function serverUnits(file: SourceFile, server: ServerOutline): OutlineUni
   });
 }
 
-/** The unit among `units` that is the same thing as a server's. */
+/** The unit in `units` that matches one from a server. */
 export function counterpart<U extends Unit>(units: readonly U[], unit: Unit): U | undefined {
   const isAnonymous = nameAt(unit.name, 1)?.name !== unit.name;
   const hasSameLines = (other: Unit) => other.startLine === unit.startLine && other.endLine === unit.endLine;
@@ -50,7 +50,7 @@ export function counterpart<U extends Unit>(units: readonly U[], unit: Unit): U 
   );
 }
 
-/** Adds the symbols that lie in the `lost` spans. The units of syntax keep their handles, ranges and order. */
+/** Adds the server's symbols that overlap the `lost` spans. Existing units keep their handles, ranges and order. */
 export function withServerUnits(
   file: SourceFile,
   own: readonly Unit[],
@@ -69,7 +69,7 @@ export function withServerUnits(
     around.push(unit);
     return { ...unit, parent: parent && positions.get(parent) };
   });
-  // The copies stand in for the units of syntax, which push a namesake aside and stay as they are.
+  // Pass copies of the existing units, so that a name clash changes only the new unit's handle.
   const rivals = own.map((unit) => ({ ...unit, handle: splitHandle(unit.handle).path }));
   separateTwins([...rivals, ...units.filter((unit) => unit.provenance)], file.text);
   return units;

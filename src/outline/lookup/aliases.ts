@@ -1,11 +1,11 @@
-// Names that no definition has, and that an export or an import gives to one.
+// Resolves aliases: names given by an export or import, as in `export { a as b }`.
 import type { DefinitionFilter } from "../../index/reader.js";
 import type { Target } from "../../resolve/target.js";
 import { findFiles } from "../../search/ripgrep.js";
 import { EXPORTS } from "../../syntax/flow-facts.js";
 import type { Indexed } from "../indexed.js";
 
-/** The definitions that go by `alias` in the filter's files. */
+/** The definitions that `alias` refers to in the filter's files. */
 export async function aliasedTargets(index: Indexed, alias: string, filter: DefinitionFilter): Promise<Target[]> {
   const { call, view } = index;
   if (!/^[\p{L}\p{N}_$]+$/u.test(alias) || call.signal.aborted) return [];

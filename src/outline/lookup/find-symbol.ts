@@ -9,9 +9,9 @@ import type { Outline } from "../outline.js";
 import { outlineOf } from "../outline-of.js";
 import { lookUp } from "./in-file.js";
 import { byAlias, type Located, locateSymbol } from "./in-workspace.js";
-import { unknownInFile } from "./not-found.js";
+import { notFoundInFile } from "./not-found.js";
 import { locateRoute, routesNamed } from "./routes.js";
-import { stepsOf, tellingWordsOf } from "./steps.js";
+import { requiredWordsOf, stepsOf } from "./steps.js";
 import { unparsedMentions } from "./unparsed.js";
 
 export interface SymbolScope {
@@ -24,12 +24,12 @@ export interface SymbolScope {
 export interface FoundSymbol {
   /** At least one. */
   found: Located[];
-  /** Why there may be others. */
+  /** Reasons why there may be other matches. */
   gaps: string[];
   remarks: string[];
 }
 
-/** The units that a name or a handle means. Throws if there is none. */
+/** The units that a name or handle refers to. Throws if there are none. */
 export async function findSymbol(
   call: Call,
   symbol: string,
@@ -42,9 +42,9 @@ export async function findSymbol(
   if (handlers?.found.length) return handlers;
   if (location && !statSync(location.absolute).isDirectory()) return inFile(call, symbol, location.path, kind);
   const filter = { kinds: kind === undefined ? [] : [kind], paths: location && [location.path], languages };
-  const located = await withIndex(call, { names: tellingWordsOf(symbol) }, async (index) => ({
+  const located = await withIndex(call, { names: requiredWordsOf(symbol) }, async (index) => ({
     ...(await locateSymbol(index, symbol, filter)),
-    gaps: [...index.view.gaps, ...(await unparsedMentions(index, tellingWordsOf(symbol), filter))],
+    gaps: [...index.view.gaps, ...(await unparsedMentions(index, requiredWordsOf(symbol), filter))],
   }));
   if (!located.ok) {
     const problem = `${symbol} cannot be looked up: ${located.reason}`;
@@ -53,7 +53,7 @@ export async function findSymbol(
   const { found, gaps, remarks } = located.value;
   const [only, ...others] = found;
   if (!only || others.length > 0) return located.value;
-  // The file's own outline also knows where it does not parse.
+  // Use the file's fresh outline, which unlike the index's knows about parse errors.
   const own = await inFile(call, only.unit.handle, only.outline.file.path, only.unit.kind);
   return { found: own.found, gaps, remarks };
 }
@@ -79,7 +79,7 @@ async function inFile(call: Call, symbol: string, path: string, kind: string | u
   const { units, caveat } = lookUp(outline, symbol, kind);
   const found =
     units.length > 0 ? units.map((unit) => ({ outline, unit, caveat })) : await aliasedIn(call, outline, symbol, kind);
-  if (found.length === 0) throw unknownInFile(outline, symbol, kind);
+  if (found.length === 0) throw notFoundInFile(outline, symbol, kind);
   return { found, gaps: [], remarks: [...new Set(found.flatMap((each) => each.caveat ?? []))] };
 }
 
@@ -90,7 +90,7 @@ async function aliasedIn(
   kind: string | undefined,
 ): Promise<Located[]> {
   const [alias] = stepsOf(symbol);
-  // A slip in a name is not worth a wait for the index.
+  // Do not wait for the index if the name does not even occur in the file.
   if (!facts?.flow.places.some(({ name }) => name === alias)) return [];
   const filter = { kinds: kind === undefined ? [] : [kind], paths: [file.path] };
   const found = await withIndex(call, {}, (index) => byAlias(index, symbol, filter));

@@ -1,4 +1,4 @@
-// From what an agent typed to the units that it can mean. Each step is looser, and the first that matches decides.
+// Matches a name or handle against one file's units, trying looser and looser rules until one matches.
 import type { Unit } from "../../syntax/facts.js";
 import { LONGEST_PATH, splitHandle, twinHash } from "../../syntax/handles.js";
 import type { Outline, OutlineUnit } from "../outline.js";
@@ -6,25 +6,25 @@ import { endsWith, isLabel, stepsOf } from "./steps.js";
 
 export interface Matches {
   units: OutlineUnit[];
-  /** Something that the caller should know about how they matched. */
+  /** A note for the caller on how they matched. */
   caveat?: string;
 }
 
 const withoutLabels = (steps: readonly string[]) => steps.filter((step) => !isLabel(step));
 
-/** `"closes the…"` stands for any label that starts so. */
+/** `"closes the…"` matches any label with that prefix. */
 function isCutFrom(step: string, wanted: string): boolean {
   return step === wanted || (wanted.endsWith('…"') && step.startsWith(wanted.slice(0, -2)));
 }
 
-/** The last steps agree, and the earlier ones appear in order. */
+/** Whether `wanted` is a subsequence of `steps` that ends in the same step. */
 function isAbridged(steps: readonly string[], wanted: readonly string[]): boolean {
   let next = 0;
   for (const step of steps.slice(0, -1)) if (step === wanted[next] && next < wanted.length - 1) next++;
   return next === wanted.length - 1 && steps.at(-1) === wanted.at(-1);
 }
 
-/** `callee.parameter.key` names a callback by the parameter that receives it, which only the callee's file shows. */
+/** Matches `callee.parameter.key`. The parameter's name is only in the callee's file, so that step is ignored. */
 function isByParameter({ site }: Unit, steps: readonly string[], wanted: readonly string[]): boolean {
   const parameterAt = wanted.length - (site?.keys.length ?? 0) - 1;
   return site !== undefined && parameterAt > 0 && endsWith(withoutLabels(steps), wanted.toSpliced(parameterAt, 1));
@@ -52,7 +52,7 @@ export function matchesOf(outline: Outline, units: readonly OutlineUnit[], query
   ];
   for (const attempt of attempts) {
     const found = candidates.filter(attempt).map(({ unit }) => unit);
-    // `defer s.flush()` is named after what it calls, and must not stand in the way of that.
+    // `defer s.flush()` is named after the function that it calls, so prefer real definitions.
     const definitions = found.filter(({ category, fn }) => category === "symbol" || fn !== undefined);
     const declared = definitions.filter((unit) => !unit.isWrapped);
     if (found.length > 0) return [declared, definitions].find(({ length }) => length > 0) ?? found;
@@ -60,19 +60,19 @@ export function matchesOf(outline: Outline, units: readonly OutlineUnit[], query
   return [];
 }
 
-/** A handle printed while the unit had a twin still holds once the twin is gone. */
+/** A handle with a hash keeps working after the duplicate that required the hash is removed. */
 function isFormerTwin(outline: Outline, unit: Unit, hash: string): boolean {
   return !splitHandle(unit.handle).hash && twinHash(outline.file.text, unit) === hash;
 }
 
-/** A file may declare its namespace in one line, above what is in it. */
+/** File-scoped namespaces, which are declared on one line and do not enclose their members. */
 function oneLineNamespaces({ units }: Outline): Unit[] {
   return units.filter(
     ({ kind, parent }, index) => kind === "namespace" && parent === undefined && units[index + 1]?.parent !== index,
   );
 }
 
-/** By its parent chain, which may hold steps that the handle leaves out. */
+/** The steps of a unit's full parent chain, including namespaces, which handles leave out. */
 function qualifiedSteps(outline: Outline, unit: OutlineUnit, namespaces: readonly Unit[]): string[] {
   const parents = outline.ancestorsOf(unit, LONGEST_PATH).reverse();
   const namespace = namespaces.findLast(({ end }) => end <= unit.start);
@@ -86,7 +86,7 @@ export function hasKind({ kind, role }: Unit, wanted: string): boolean {
   return kind === wanted || role === wanted;
 }
 
-/** The units that a handle, a tail of one or a name can mean. A trailing `@line` chooses among them. */
+/** The units that match a handle, a tail of one or a name. A trailing `@line` chooses among them. */
 export function lookUp(outline: Outline, query: string, kind?: string): Matches {
   const units = kind === undefined ? outline.units : outline.units.filter((unit) => hasKind(unit, kind));
   const [, name, line] = /^(.+)@(\d+)$/s.exec(query) ?? [];
@@ -97,5 +97,5 @@ export function lookUp(outline: Outline, query: string, kind?: string): Matches 
   const chosen = matchesOf(outline, here, name);
   const innermost = chosen.filter((unit) => !chosen.some((other) => outline.ancestorsOf(other).includes(unit)));
   if (innermost.length > 0) return { units: innermost };
-  return { units: matchesOf(outline, units, name), caveat: `no match of ${name} holds line ${line}` };
+  return { units: matchesOf(outline, units, name), caveat: `no match of ${name} contains line ${line}` };
 }

@@ -8,24 +8,24 @@ import type { Indexed } from "../indexed.js";
 import type { Outline, OutlineUnit } from "../outline.js";
 import { aliasedTargets } from "./aliases.js";
 import { hasKind, lookUp } from "./in-file.js";
-import { unknownInWorkspace } from "./not-found.js";
-import { stepsOf, tellingWordsOf, withoutSuffix } from "./steps.js";
+import { notFoundInWorkspace } from "./not-found.js";
+import { requiredWordsOf, stepsOf, withoutSuffix } from "./steps.js";
 
 export interface Located {
   outline: Outline;
   unit: OutlineUnit;
   caveat?: string;
-  /** Where it was asked for as the handler of a route. */
+  /** Set if it was looked up as the handler of a route. */
   route?: Route;
 }
 
-/** The units that a name, a handle or a tail of one can mean, by path. */
+/** The units that match a name, a handle or a tail of one, sorted by path. */
 export async function lookUpEverywhere(index: Indexed, symbol: string, filter: DefinitionFilter): Promise<Located[]> {
   const found = await byOwnName(index, symbol, filter);
   return found.length > 0 ? found : byAlias(index, symbol, filter);
 }
 
-/** The units that a symbol means if its first step is an alias, as `b` is in `export { a as b }`. */
+/** Looks up a symbol whose first step is an alias, as `b` is in `export { a as b }`. */
 export async function byAlias(index: Indexed, symbol: string, filter: DefinitionFilter): Promise<Located[]> {
   const [alias = "", ...members] = stepsOf(symbol);
   const found: Located[] = [];
@@ -53,8 +53,8 @@ async function byOwnName(index: Indexed, symbol: string, filter: DefinitionFilte
   const named = [...new Set([symbol, path, last])].flatMap((name) => store.named(name, filter));
   const found = await search(named.map((definition) => definition.path));
   if (found.length > 0) return found;
-  // A callback's name may be any part of its handle, and the slightest ones are not listed by name at all.
-  const [word] = tellingWordsOf(symbol) ?? [];
+  // A callback's name can be any part of its handle, and minor callbacks are not indexed by name at all.
+  const [word] = requiredWordsOf(symbol) ?? [];
   if (word === undefined) return [];
   const inHandles = await search(store.filesWithHandles(word, filter));
   if (inHandles.length > 0) return inHandles;
@@ -69,14 +69,14 @@ function locatedIn(outline: Outline, symbol: string, { kinds = [] }: DefinitionF
     .map((unit) => ({ outline, unit, caveat }));
 }
 
-/** The units that a symbol means in the whole workspace, where an exact handle beats a tail. Throws if there is none. */
+/** Looks a symbol up in the workspace, preferring an exact handle to a tail. Throws if nothing matches. */
 export async function locateSymbol(index: Indexed, symbol: string, filter: DefinitionFilter) {
   const all = await lookUpEverywhere(index, symbol, filter);
   const exact = all.filter(({ unit }) => unit.handle === symbol);
   const found = exact.length > 0 ? exact : all;
   if (found.length === 0) {
     const [ofOtherKind] = filter.kinds?.length ? await lookUpEverywhere(index, symbol, { ...filter, kinds: [] }) : [];
-    throw await unknownInWorkspace(index, symbol, filter, ofOtherKind?.unit);
+    throw await notFoundInWorkspace(index, symbol, filter, ofOtherKind?.unit);
   }
   const others = all
     .filter((each) => !found.includes(each))

@@ -1,4 +1,4 @@
-// What to say of a name that matches nothing.
+// Errors and suggestions for a name that matches nothing.
 import { distance } from "fastest-levenshtein";
 import type { DefinitionFilter } from "../../index/reader.js";
 import { someOf } from "../../index/view.js";
@@ -11,32 +11,32 @@ import { termsOfText } from "../../syntax/indexing/terms.js";
 import type { Indexed } from "../indexed.js";
 import type { Outline } from "../outline.js";
 import { lookUp } from "./in-file.js";
-import { stepsOf, tellingWordsOf, withoutSuffix } from "./steps.js";
+import { requiredWordsOf, stepsOf, withoutSuffix } from "./steps.js";
 import { unparsedMentions } from "./unparsed.js";
 
 const SUGGESTIONS = 5;
-const NAMES_COMPARED = 2_000;
-/** An edit distance costs the product of two lengths. */
+const MAX_NAMES_COMPARED = 2_000;
+/** Edit distance takes quadratic time. */
 const COMPARED_CHARACTERS = 200;
 
-export function unknownInFile(outline: Outline, query: string, kind?: string): SightlineError {
+export function notFoundInFile(outline: Outline, query: string, kind?: string): SightlineError {
   const problem = `${outline.file.path} has no ${kind ?? "entry"} named ${query}`;
   const ofOtherKind = kind === undefined ? undefined : lookUp(outline, query).units[0];
   if (ofOtherKind) return new SightlineError("not-found", problem, `Its kind is ${ofOtherKind.kind}.`);
   const wanted = splitHandle(query.slice(0, COMPARED_CHARACTERS)).path.toLowerCase();
-  const remoteness = ({ handle, name }: Unit) =>
+  const editDistance = ({ handle, name }: Unit) =>
     Math.min(...[splitHandle(handle).path, name].map((known) => distance(wanted, known.toLowerCase())));
   const nearest = outline.units
-    .map((unit) => ({ handle: unit.handle, remoteness: remoteness(unit) }))
-    .sort((a, b) => a.remoteness - b.remoteness)
+    .map((unit) => ({ handle: unit.handle, editDistance: editDistance(unit) }))
+    .sort((a, b) => a.editDistance - b.editDistance)
     .slice(0, SUGGESTIONS)
-    .filter((each, index) => index === 0 || each.remoteness <= wanted.length / 2);
+    .filter((each, index) => index === 0 || each.editDistance <= wanted.length / 2);
   const suggestion = nearest.length > 0 ? [`Nearest: ${nearest.map(({ handle }) => handle).join(", ")}`] : [];
   const advice = [...suggestion, ...outline.gaps];
   return new SightlineError("not-found", problem, advice.join("; ") || "It has no entries.");
 }
 
-export async function unknownInWorkspace(
+export async function notFoundInWorkspace(
   index: Indexed,
   symbol: string,
   filter: DefinitionFilter,
@@ -47,8 +47,8 @@ export async function unknownInWorkspace(
     ...(ofOtherKind ? [`Its kind is ${ofOtherKind.kind}`] : []),
     ...(nearest.length > 0 ? [`Nearest: ${nearest.join(", ")}`] : []),
     ...index.view.gaps,
-    ...(await unparsedMentions(index, tellingWordsOf(symbol), filter)),
-    ...(await skippedMentions(index, tellingWordsOf(symbol))),
+    ...(await unparsedMentions(index, requiredWordsOf(symbol), filter)),
+    ...(await skippedMentions(index, requiredWordsOf(symbol))),
   ];
   const problem = `The workspace has no ${filter.kinds?.[0] ?? "entry"} named ${symbol}`;
   return new SightlineError("not-found", problem, advice.join("; ") || "If it is in an ignored file, give its path.");
@@ -59,22 +59,22 @@ export function nearestHandles({ view: { store } }: Indexed, symbol: string): st
   const sharingWords = termsOfText(wanted).flatMap((term) =>
     store
       .postings(term)
-      .slice(0, NAMES_COMPARED)
+      .slice(0, MAX_NAMES_COMPARED)
       .map(([id]) => id),
   );
   const names = [
-    ...store.namesStarting(wanted.slice(0, 2), NAMES_COMPARED),
+    ...store.namesStarting(wanted.slice(0, 2), MAX_NAMES_COMPARED),
     ...store.withIds(sharingWords).map(({ name }) => name),
   ];
   const nearest = uniqueBy(names, (name) => name)
-    .map((name) => ({ name, remoteness: distance(wanted.toLowerCase(), name.toLowerCase()) }))
-    .filter(({ remoteness }) => remoteness <= Math.max(1, wanted.length / 3))
-    .sort((a, b) => a.remoteness - b.remoteness || (a.name < b.name ? -1 : 1));
+    .map((name) => ({ name, editDistance: distance(wanted.toLowerCase(), name.toLowerCase()) }))
+    .filter(({ editDistance }) => editDistance <= Math.max(1, wanted.length / 3))
+    .sort((a, b) => a.editDistance - b.editDistance || (a.name < b.name ? -1 : 1));
   const handles = nearest.flatMap(({ name }) => store.named(name).slice(0, SUGGESTIONS)).map(({ handle }) => handle);
   return [...new Set(handles)].slice(0, SUGGESTIONS);
 }
 
-/** A note on the generated files whose text holds a word, since the index knows nothing of them. */
+/** A note listing the generated files that contain a word, since they are not indexed. */
 export async function skippedMentions(
   { call, view }: Indexed,
   words: readonly string[] | undefined,

@@ -1,4 +1,4 @@
-// Routes as entries: each stands for its handler, under the route's name.
+// Presents routes as entries: each is its handler, named after the route.
 import type { DefinitionFilter } from "../../index/reader.js";
 import type { Entry } from "../../model/entry.js";
 import { nameOfRoute, type Route, requestOf, routesFor } from "../../resolve/wiring/route.js";
@@ -20,7 +20,7 @@ export function routesWithin(
   return routes.filter(({ spot, handlers }) => isInLanguage(spot.path) && [spot, ...handlers].some(isInside));
 }
 
-/** Those that a text such as `GET /users/42` asks for. A test's routes count only where the project has no such route. */
+/** The routes that match a request such as `GET /users/42`. Routes in tests count only if no other matches. */
 export async function routesNamed(index: Indexed, text: string, filter: DefinitionFilter): Promise<Route[]> {
   const request = requestOf(text);
   if (!request) return [];

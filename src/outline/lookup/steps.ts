@@ -1,9 +1,12 @@
-// Takes apart a name as an agent typed it.
+// Splits a name or handle into steps.
 import { itemAt } from "../../model/collections.js";
 import { splitHandle } from "../../syntax/handles.js";
 import { identifiersIn } from "../../syntax/indexing/terms.js";
 
-/** The steps of a name in any language's spelling: `(*Store).Close`, `Pool<T>::get`, `Cart#total`, `total/2`, `then() callback`. */
+/**
+ * The steps of a qualified name in any language: `(*Store).Close`, `Pool<T>::get`, `Cart#total`, `total/2`, `then()
+ * callback`.
+ */
 export function stepsOf(name: string): string[] {
   const tokens =
     name
@@ -16,7 +19,7 @@ export function stepsOf(name: string): string[] {
   });
 }
 
-/** The string that a call is known by, such as its event or route. */
+/** A label is the string argument that identifies a call, such as its event or route. */
 export const isLabel = (step: string) => step.startsWith('"');
 
 export function endsWith(
@@ -28,11 +31,11 @@ export function endsWith(
   return tail.length > 0 && own.length === tail.length && own.every((step, index) => fits(step, itemAt(tail, index)));
 }
 
-/** Without what chooses among namesakes: a twin's hash or an `@line`. */
+/** Strips a disambiguating hash or `@line`. */
 export const withoutSuffix = (symbol: string): string => splitHandle(symbol.trim().replace(/@\d+$/, "")).path;
 
-/** A word that the text of a file must hold for it to define the symbol. */
-export function tellingWordsOf(symbol: string): string[] | undefined {
+/** A word that any file which defines the symbol must contain. */
+export function requiredWordsOf(symbol: string): string[] | undefined {
   const word = identifiersIn(stepsOf(withoutSuffix(symbol)).at(-1) ?? "").sort((a, b) => b.length - a.length)[0];
   return word === undefined ? undefined : [word];
 }

@@ -1,4 +1,4 @@
-// What an answer from the index must say about code that did not parse.
+// Notes for index answers that may be incomplete because of parse errors.
 import type { DefinitionFilter } from "../../index/reader.js";
 import { someOf } from "../../index/view.js";
 import { holds } from "../../model/lines.js";
@@ -8,8 +8,8 @@ import type { Indexed } from "../indexed.js";
 import type { Outline } from "../outline.js";
 import { syntaxOutline } from "../outline-of.js";
 
-/** Each costs a parse. Any further file is named without a look. */
-const FILES_EXAMINED = 20;
+/** The most files to parse. Further ones are listed without being checked. */
+const MAX_FILES_EXAMINED = 20;
 
 function damagedFiles({ view: { store } }: Indexed, filter: DefinitionFilter): string[] {
   const damaged = store.filesWithErrors();
@@ -18,7 +18,7 @@ function damagedFiles({ view: { store } }: Indexed, filter: DefinitionFilter): s
   return damaged.filter((path) => allowed.has(path));
 }
 
-/** For a question that names nothing, and so may concern any such file. */
+/** For a query with no name, which any file with parse errors could affect. */
 export function unparsedFiles(index: Indexed, filter: DefinitionFilter): string[] {
   const paths = damagedFiles(index, filter);
   return paths.length > 0
@@ -26,7 +26,7 @@ export function unparsedFiles(index: Indexed, filter: DefinitionFilter): string[
     : [];
 }
 
-/** The gap of a lookup whose name stands in code that did not parse. */
+/** A gap if the name occurs in code that did not parse. */
 export async function unparsedMentions(
   index: Indexed,
   [word]: readonly string[] = [],
@@ -38,16 +38,16 @@ export async function unparsedMentions(
   const query = { pattern: [word], wholeWord: true, accept: (path: string) => damaged.has(path), signal: call.signal };
   const paths = (await findFiles(call.engine.workspace, query)).files.map(({ path }) => path).sort();
   const examined = await Promise.all(
-    paths.slice(0, FILES_EXAMINED).map(async (path) => {
+    paths.slice(0, MAX_FILES_EXAMINED).map(async (path) => {
       const file = call.snapshot.tryRead(path);
       return file.ok ? suspectPlaces(await syntaxOutline(call, file.value), word).slice(0, 1) : [];
     }),
   );
-  const places = [...examined.flat(), ...paths.slice(FILES_EXAMINED)];
+  const places = [...examined.flat(), ...paths.slice(MAX_FILES_EXAMINED)];
   return places.length > 0 ? [`${word} may be defined in code that does not parse: ${someOf(places)}`] : [];
 }
 
-/** The word's occurrences on lines with an error, but for comments, known definitions and known uses in a function. */
+/** Occurrences on lines with a parse error, other than comments, known definitions and known uses in a function. */
 function suspectPlaces({ file: { path, text, lines }, facts, units }: Outline, word: string): string[] {
   if (!facts) return [path];
   const damage = facts.errors.map(({ start, end }) => ({

@@ -22,7 +22,7 @@ export const WRITING_PARAMETERS = {
   semantic: { type: "string", enum: ["off", "if-ready", "wait"], description: "off: skip the type check" },
 } as const;
 
-/** The units that a name means. While the index is behind, a lone match may not be the one that was meant. */
+/** The units that a name refers to. Refuses while the index is incomplete, since another match may exist. */
 export async function findToChange(call: Call, symbol: string, path: string | undefined): Promise<Located[]> {
   const { found, gaps, remarks } = await findSymbol(call, symbol, { path });
   const isUnsure = gaps.length > 0 && Boolean(call.engine.index.extent?.pending);
@@ -32,7 +32,7 @@ export async function findToChange(call: Call, symbol: string, path: string | un
   return found;
 }
 
-/** A change never guesses which of several things was meant. */
+/** The error for a name with several matches. A change never guesses. */
 export function ambiguity(symbol: string, found: readonly Located[]): SightlineError {
   const listed = found
     .slice(0, LISTED)
@@ -40,7 +40,7 @@ export function ambiguity(symbol: string, found: readonly Located[]): SightlineE
   return refusal(`${symbol} matches ${found.length} entries`, `Name one by its path and handle:\n${listed.join("\n")}`);
 }
 
-/** `showsDiff` is for a change whose text the caller did not write. A dry run always shows it. */
+/** Set `showsDiff` if the caller did not write the new text. A dry run always shows the diff. */
 export function changeAnswer(call: Call, title: string, result: ChangeResult, showsDiff = false): Answer<ChangeResult> {
   const render = () => {
     const { applied, changes, handles, findings } = result;

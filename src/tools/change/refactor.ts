@@ -22,7 +22,7 @@ import { ambiguity, changeAnswer, findToChange, WRITING_PARAMETERS } from "./ans
 
 const LINE = { type: "integer", minimum: 1 } as const;
 
-/** What each operation must be given, and what it may be. */
+/** Each operation's required and optional parameters. */
 const OPERATIONS = {
   rename: { needs: ["symbol", "newName"], takes: ["path", "line"] },
   move_file: { needs: ["path", "to"], takes: [] },
@@ -82,12 +82,12 @@ export const refactor: Tool<Arguments, ChangeResult> = {
       return changeAnswer(call, title, result);
     }
     const plan = await PLANNERS[operation](call, args as never);
-    const result = await applyPlan(call, plan, { dryRun, force, semantic, keepsMeaning: operation === "rename" });
+    const result = await applyPlan(call, plan, { dryRun, force, semantic, preservesBehaviour: operation === "rename" });
     return changeAnswer(call, plan.title, result, operation === "code_action" || operation === "rewrite");
   },
 };
 
-/** A parameter that is passed over would let a change reach further than its caller meant. */
+/** Rejects parameters that do not apply, since ignoring one could make a change wider than the caller meant. */
 function checkArguments(args: Arguments): void {
   const { needs, takes } = OPERATIONS[args.operation];
   const known: readonly string[] = ["operation", ...needs, ...takes, ...Object.keys(WRITING_PARAMETERS)];

@@ -1,4 +1,4 @@
-// What the arguments of a call refer to.
+// Resolves the paths and languages in a call's arguments.
 import { statSync } from "node:fs";
 import type { Call } from "../../engine/call.js";
 import type { DefinitionFilter } from "../../index/reader.js";
@@ -15,7 +15,7 @@ interface FilterArguments {
   language?: string;
 }
 
-/** A tool's arguments as the index takes them. Throws for a path that the fence refuses, or an unknown language. */
+/** A tool's arguments as an index filter. Throws for a forbidden path or an unknown language. */
 export function filterOf(call: Call, { kinds, paths, language }: FilterArguments): DefinitionFilter {
   return {
     kinds,
@@ -24,13 +24,13 @@ export function filterOf(call: Call, { kinds, paths, language }: FilterArguments
   };
 }
 
-/** Those of the paths that are files, as results show them. */
+/** The paths that are files rather than folders, as results show them. */
 export function namedFiles({ engine }: Call, paths: readonly string[] = []): string[] {
   const located = paths.map((given) => engine.workspace.fence.locate(given));
   return located.filter(({ absolute }) => !statSync(absolute).isDirectory()).map(({ path }) => path);
 }
 
-/** One of Sightline's own grammars, by its name, an alias or a file ending. */
+/** A language by its name, an alias or a file extension. */
 export function languageNamed({ engine: { languages } }: Call, given: string): Language {
   const language =
     languages.named(given.toLowerCase()) ??

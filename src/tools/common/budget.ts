@@ -1,4 +1,4 @@
-// What a call may spend: bytes of text, and time.
+// A call's limits on text size and time.
 import type { Call } from "../../engine/call.js";
 import type { Result } from "../../model/result.js";
 import type { Answer } from "../tool.js";
@@ -14,12 +14,12 @@ export function textBudget({ engine }: Call): number {
   return Math.max(resultBytes - RESERVED_BYTES, resultBytes / 2);
 }
 
-/** An answer whose text can be held to fewer bytes than a whole result's. */
+/** An answer that can be rendered within a smaller budget. */
 export interface SizableAnswer<R extends Result> extends Answer<R> {
   render(budget?: number): string;
 }
 
-/** The texts of answers that share a budget. Short ones stay whole, and the others split what is left. */
+/** Renders answers that share a budget. Short ones stay whole, and the others split what is left. */
 export function renderWithin(answers: readonly SizableAnswer<Result>[], budget: number): string[] {
   const parts = answers.map((answer) => ({ answer, text: answer.render(budget) }));
   let left = budget;
@@ -41,7 +41,7 @@ export function firstFitting(items: readonly string[], budget: number): string[]
   return overflow === -1 ? [...items] : items.slice(0, overflow);
 }
 
-/** The gap of a call whose time is up. */
+/** The gap to report if the call has run out of time. */
 export function outOfTime({ signal }: Call): string[] {
   return signal.aborted ? ["the call ran out of time (limits.callMs), so there may be more"] : [];
 }

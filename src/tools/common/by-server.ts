@@ -3,7 +3,7 @@ import type { Call } from "../../engine/call.js";
 import { serversFor } from "../../lsp/catalog.js";
 import { groupBy, itemAt } from "../../model/collections.js";
 
-/** The paths that a server is described for, by that server's id, the most numerous first. */
+/** Groups paths by the id of their language server, largest group first. */
 export function byServer({ engine, snapshot }: Call, paths: readonly string[]): [string, string[]][] {
   const kinds = groupBy(paths, (each) => path.extname(each) || path.basename(each));
   const served = [...kinds.values()].flatMap((alike) => {

@@ -1,4 +1,4 @@
-// The answer to a name that means several things: all of them, and no guess.
+// The answer for an ambiguous name: a list of all matches.
 import type { Call } from "../../engine/call.js";
 import { describeEntry } from "../../findings/describe.js";
 import type { Entry } from "../../model/entry.js";

@@ -20,7 +20,7 @@ export interface Excerpt extends Result, Entry {
   body: string;
   /** The lines in `body`. */
   shown: LineRange;
-  /** Where only a part of the unit is shown: the entries directly inside it. */
+  /** If only part of the unit is shown: the entries directly inside it. */
   inside?: Entry[];
 }
 
@@ -30,7 +30,7 @@ export interface ExcerptRequest {
   /** The lines to show, where they are not the whole unit. */
   range?: LineRange;
   context?: number;
-  /** Over this many lines, only `windowLines` of them are shown. */
+  /** If the unit is longer than this, only `windowLines` lines are shown. */
   maxLines?: number;
   windowLines?: number;
   remarks?: readonly string[];
@@ -68,7 +68,7 @@ export function excerptOf(call: Call, outline: Outline, unit: OutlineUnit, reque
   return { result, render: (budget = textBudget(call)) => render(result, anchor, budget) };
 }
 
-/** By span, since a bare statement is no unit's parent. */
+/** Compares spans rather than parents, since a bare statement has no children. */
 function unitsInside(outline: Outline, outer: OutlineUnit): OutlineUnit[] {
   const isInside = (unit: OutlineUnit | undefined) => unit !== undefined && unit !== outer && covers(outer, unit);
   const listedParent = (unit: OutlineUnit): OutlineUnit | undefined => {
@@ -78,7 +78,7 @@ function unitsInside(outline: Outline, outer: OutlineUnit): OutlineUnit[] {
   return outline.units.filter((unit) => !unit.minor && isInside(unit) && !isInside(listedParent(unit)));
 }
 
-/** A parse error elsewhere in the file takes nothing from this unit. */
+/** A parse error elsewhere in the file does not affect this unit. */
 function gapsTouching({ facts, gaps }: Outline, unit: OutlineUnit): readonly string[] {
   return !facts || facts.errors.some(({ start, end }) => start <= unit.end && unit.start <= end) ? gaps : [];
 }

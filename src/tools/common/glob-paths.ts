@@ -1,11 +1,11 @@
-// Globs among a call's `paths`, turned into the files and folders that they match.
+// Expands the globs in a call's `paths` to files and folders.
 import { existsSync } from "node:fs";
 import path from "node:path";
 import type { Call } from "../../engine/call.js";
 import { groupBy } from "../../model/collections.js";
 import { SightlineError } from "../../model/errors.js";
 import { listFiles } from "../../search/ripgrep.js";
-import { globVerdict } from "../../workspace/globs.js";
+import { lastMatchingGlob } from "../../workspace/globs.js";
 
 const GLOB = /^!|[*?]|\{.*,.*\}|\[.*\]/;
 
@@ -19,7 +19,7 @@ export async function withExpandedPaths(args: object, call: Call): Promise<objec
   const relative = globs.map((glob) =>
     glob.replaceAll("\\", "/").replace(`${workspace.root.replaceAll("\\", "/")}/`, "/"),
   );
-  const verdictOf = globVerdict(relative);
+  const verdictOf = lastMatchingGlob(relative);
   const takesAll = plain.length === 0 && globs.every((glob) => glob.startsWith("!"));
   const isNamed = (file: string) => takesAll || plain.some((each) => each === "." || `${file}/`.startsWith(`${each}/`));
   const listings = await Promise.all(
@@ -46,7 +46,7 @@ function exists({ engine }: Call, given: string): boolean {
   return existsSync(path.resolve(engine.workspace.root, given));
 }
 
-/** A folder stands for its files where it has no others, which keeps the list short. */
+/** Shortens the list by replacing files with their folder if all of its files match. */
 function asFolders(matched: readonly string[], others: readonly string[]): string[] {
   const foldersOf = (file: string) => [...file.matchAll(/(?<=.)\//g)].map(({ index }) => file.slice(0, index));
   const mixed = new Set(others.flatMap(foldersOf));

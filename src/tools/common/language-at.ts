@@ -2,7 +2,7 @@ import path from "node:path";
 import type { Call } from "../../engine/call.js";
 import type { Language } from "../../languages/language.js";
 
-/** The language of a listed file. Only one with no ending is read for this, since its shebang may tell. */
+/** A file's language. Reads the file only if it has no extension, to look for a shebang. */
 export function languageAt({ engine: { languages }, snapshot }: Call, file: string): Language | undefined {
   const byName = languages.forPath(file);
   if (byName || path.extname(file) !== "") return byName;

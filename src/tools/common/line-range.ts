@@ -1,4 +1,4 @@
-// Reads a range of lines, as results print it.
+// Reads a range of lines, given in the form that results print.
 import type { Call } from "../../engine/call.js";
 import { SightlineError } from "../../model/errors.js";
 import type { Outline, OutlineUnit } from "../../outline/outline.js";
@@ -15,17 +15,17 @@ export interface PrintedRange {
   endLine?: number;
 }
 
-/** The lines that a text names, unless it is a symbol. Without a file of its own, a range is in `path`. */
+/** Parses a line range, or returns undefined for a symbol. A range without a file refers to `path`. */
 export function parseRange({ snapshot }: Call, text: string, path?: string): PrintedRange | undefined {
   const { file, first, last, title } = PRINTED_RANGE.exec(text.trim())?.groups ?? {};
   if (first === undefined) return undefined;
   const lines = { startLine: Number(first), endLine: last === undefined ? undefined : Number(last) };
   if (file === undefined) return path !== undefined && last !== undefined && !title ? { path, ...lines } : undefined;
-  // A handle may look alike, as `listen("host:80 up")` does.
+  // A handle such as `listen("host:80 up")` can look like a range.
   return /^[^\s"]+\.\w+$/.test(file) || snapshot.tryRead(file).ok ? { path: file, ...lines } : undefined;
 }
 
-/** Exactly these lines, under the name of the smallest unit that holds them all. */
+/** Reads exactly these lines, titled with the smallest unit that contains them. */
 export async function readRange(
   call: Call,
   { path, startLine, endLine: last }: Required<PrintedRange>,
@@ -33,7 +33,7 @@ export async function readRange(
 ): Promise<ExcerptAnswer> {
   const file = call.snapshot.read(path);
   if (startLine < 1 || last < startLine) {
-    const problem = `${startLine}-${last} is no range of lines`;
+    const problem = `${startLine}-${last} is not a range of lines`;
     throw new SightlineError("bad-argument", problem, "Lines count from 1, and the lower one comes first.");
   }
   if (startLine > file.lines.count) throw linePastEnd(file, startLine);

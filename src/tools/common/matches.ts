@@ -1,4 +1,4 @@
-// The text of a search, whether for text or for a shape.
+// Renders the matches of a text search or a structural search.
 import type { Call } from "../../engine/call.js";
 import { count } from "../../model/text.js";
 import { type Page, renderPage } from "./paging.js";
@@ -21,7 +21,7 @@ export function renderMatches<T>(call: Call, page: MatchPage<T>, linesOf: (items
   ].join("\n");
 }
 
-/** The files with the most matches, since narrowing with `paths` is mostly cheaper than paging. */
+/** The files with the most matches, since narrowing with `paths` is usually cheaper than paging. */
 function busiestFiles(counts: ReadonlyMap<string, number>): string {
   const top = [...counts].sort(([a, inA], [b, inB]) => inB - inA || (a < b ? -1 : 1)).slice(0, BUSIEST_FILES);
   return `most in: ${top.map(([path, matches]) => `${path} (${matches})`).join(", ")}`;

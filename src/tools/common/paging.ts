@@ -1,4 +1,4 @@
-// What the tools that list things have in common: `limit`, `offset`, and a text that says how to go on.
+// Paging for the tools that list things: `limit`, `offset`, and the line that says how to get more.
 import type { Call } from "../../engine/call.js";
 import { textBudget } from "./budget.js";
 
@@ -17,7 +17,7 @@ export function renderPage<T>(call: Call, page: Page<T>, linesOf: (items: readon
   if (total > 0 && offset >= total) return [`offset=${offset} is past the last of ${total}`];
   const budget = textBudget(call);
   const fits = (size: number) => Buffer.byteLength(linesOf(items.slice(0, size)).join("\n")) <= budget;
-  // At least one, or paging would never get anywhere.
+  // Show at least one, or paging would never advance.
   let [shown, most] = [Math.min(1, items.length), items.length];
   while (shown < most) {
     const middle = (shown + most + 1) >> 1;
@@ -34,7 +34,7 @@ interface Paging {
   offset?: number;
 }
 
-/** For a tool that has all of its items in hand. */
+/** For a tool that has computed all of its items. */
 export function pageOf<T>(items: readonly T[], { limit = DEFAULT_LIMIT, offset = 0 }: Paging): T[] {
   return items.slice(offset, offset + limit);
 }

@@ -1,4 +1,4 @@
-// Units as results name them, alone and along a path of calls.
+// Units and call paths as results show them.
 
 import type { Hop } from "../../graph/paths.js";
 import type { Confidence } from "../../model/entry.js";
@@ -11,7 +11,7 @@ export interface Place {
   line: number;
 }
 
-/** All but the first of a path say where the step before calls it, and how sure that is. */
+/** Each step but the first has the line on which the previous step calls it, and that call's confidence. */
 export interface PathStep extends Place {
   calledAt?: number;
   confidence?: Confidence;

@@ -1,4 +1,4 @@
-// The one symbol that a question is about.
+// Finds the symbol that a question is about.
 import type { Call } from "../../engine/call.js";
 import { SightlineError } from "../../model/errors.js";
 import { withIndex } from "../../outline/indexed.js";
@@ -9,7 +9,7 @@ import { splitHandle } from "../../syntax/handles.js";
 import { linePastEnd } from "./arguments.js";
 import { parseRange } from "./line-range.js";
 
-/** A line stands for the innermost function or type around it, unless a callback starts on it. */
+/** A line number means the innermost function or type around it, or a callback that starts on it. */
 export async function subjectOf(
   call: Call,
   symbol: string,
@@ -40,7 +40,7 @@ export async function areOneSymbol(call: Call, found: readonly Located[]): Promi
   return linked.ok && linked.value;
 }
 
-/** Overloads, and a getter with its setter, are one thing to their users. Twin callbacks are not. */
+/** Overloads, and a getter with its setter, count as one symbol. Callbacks with the same handle do not. */
 function areTwins(found: readonly Located[]): boolean {
   const meanings = new Set(found.map(({ outline, unit }) => `${splitHandle(unit.handle).path}\0${outline.file.path}`));
   return found.length === 1 || (meanings.size === 1 && found.every(({ unit }) => unit.category === "symbol"));

@@ -25,7 +25,7 @@ const SOURCES = {
   lsp: lspDiagnosis,
 } satisfies Record<Finding["source"], DiagnosticsSource>;
 
-/** By its name, whether a source may check a file. */
+/** Whether a source can check a file, judging by its name. */
 const TAKES: Record<Finding["source"], (call: Call, path: string) => boolean> = {
   syntax: ({ engine }, path) => engine.languages.forPath(path) !== undefined,
   lifecycle: ({ engine: { languages } }, path) => hasLifecycleRules(languages, languages.forPath(path)),
@@ -60,13 +60,13 @@ export const diagnostics: Tool<ArgumentsOf<typeof parameters>, Findings> = {
   parameters,
   empty: { findings: [], total: 0 },
   async run(args, timed) {
-    // A check in CI that ran out of time would pass whatever it had not reached.
+    // The command line has no time limit here: a CI check that timed out would pass the code that it had not reached.
     const call = timed.oneShot ? { ...timed, signal: timed.cancelled } : timed;
     const { workspace } = call.engine;
-    // Reading them refuses at once a named file that is binary or too large.
+    // Read the named files now, so that a binary or oversized one is an error.
     const named = new Set(namedFiles(call, args.paths).map((path) => call.snapshot.read(path).path));
     const sources = SOURCE_NAMES.filter((name) => args.sources?.includes(name) ?? true);
-    // A file that no source would check is no gap, however large.
+    // List only files that some source checks, so that other oversized files cause no gap.
     const accept = (path: string) =>
       named.has(path) || !extname(path) || sources.some((name) => TAKES[name](call, path));
     const change = args.since === undefined ? undefined : await changeSince(call, args.since);
@@ -78,7 +78,7 @@ export const diagnostics: Tool<ArgumentsOf<typeof parameters>, Findings> = {
       reports.push({ source, ...(await diagnose(call, request)) });
     }
     const all = reports.flatMap(({ findings }) => findings).sort(bySeverity);
-    // A file that is too large to list is no gap of a change that leaves it alone.
+    // An oversized file is no gap if the change does not touch it.
     const isListingOld = change?.files.every(
       ({ after, status, path }) => after || status === "removed" || !accept(path),
     );

@@ -1,4 +1,4 @@
-// The lifecycle analysis of many files, ordered so that the parsers have work while the main thread is busy.
+// Runs the lifecycle analysis on many files, keeping the parser threads busy while the main thread runs rules.
 
 import { Confirmer } from "../../confirm/confirmer.js";
 import type { Call } from "../../engine/call.js";
@@ -10,7 +10,7 @@ import type { Diagnosis } from "./source.js";
 /** About half a second of work for two parsers. */
 const HEAD_START_CHARACTERS = 500_000;
 
-/** Gives a function that starts to parse each path that it is given, until the parsers have enough. */
+/** Returns a function that starts parsing each path in the background, until enough text is queued. */
 export function headStart({ engine: { syntax }, snapshot, signal }: Call): (path: string) => void {
   let left = HEAD_START_CHARACTERS;
   return (path) => {
@@ -21,7 +21,7 @@ export function headStart({ engine: { syntax }, snapshot, signal }: Call): (path
   };
 }
 
-/** Tests never meet the code that they test, so they are parsed while the rules run on that code. */
+/** Analyses source and tests separately, and parses the tests while the rules run on the source. */
 export async function runLifecycle(call: Call, paths: readonly string[]): Promise<Omit<Diagnosis, "remarks">> {
   const { languages, syntax } = call.engine;
   const confirmer = new Confirmer(call, call.semantic);
@@ -39,7 +39,7 @@ export async function runLifecycle(call: Call, paths: readonly string[]): Promis
     const next = questions[position + 1]?.paths ?? [];
     const analysis = await analyse(asPartOf(call, before, next.length), question, confirmer);
     next.forEach(headStart(call));
-    // A command would wait for their end anyway, and this way they go while the rules run.
+    // A command must wait for the parser threads to exit, so let them do that while the rules run.
     if (call.oneShot && next.length === 0) syntax.pool.releaseIdle();
     const { subjects, gaps, files } = analysis.program;
     report.findings = report.findings.concat(await findingsIn(analysis, new Set(question.paths), confirmer));
@@ -50,7 +50,7 @@ export async function runLifecycle(call: Call, paths: readonly string[]): Promis
   return report;
 }
 
-/** Its progress also counts the files of the other parts. */
+/** A call whose progress also counts the files of the other parts. */
 function asPartOf(call: Call, before: number, after: number): Call {
   return {
     ...call,

@@ -16,27 +16,27 @@ export function hasLifecycleRules(languages: Languages, language: Language | und
   return has;
 }
 
-/** Code that runs later than what it uses is valid. A warm server may refute a finding, but none is waited for. */
+/** Runs the lifecycle rules. A running server may refute a finding, but none is waited for. */
 export const lifecycleDiagnosis: DiagnosticsSource = async (call, { files, named, asked }) => {
   const { languages } = call.engine;
   const hasRules = (path: string) => hasLifecycleRules(languages, languageAt(call, path));
   const { roles } = languages;
-  const isPeoplesOwn = (path: string) => {
+  const isOwnSource = (path: string) => {
     if (roles.isDependency(path) || roles.roleOf(path) === "vendored") return false;
     const file = call.snapshot.tryRead(path);
-    return !file.ok || !roles.machineMade(file.value);
+    return !file.ok || !roles.generatedKind(file.value);
   };
   const candidates = files.filter(hasRules);
   const start = headStart(call);
   const paths: string[] = [];
   for (const path of candidates) {
-    if (!named.has(path) && !isPeoplesOwn(path)) continue;
+    if (!named.has(path) && !isOwnSource(path)) continue;
     paths.push(path);
     start(path);
   }
-  const passedOver = candidates.length - paths.length;
+  const leftOut = candidates.length - paths.length;
   const remarks = [
-    ...(passedOver > 0 ? [`left out ${count(passedOver, "generated or vendored file")}; name one to check it`] : []),
+    ...(leftOut > 0 ? [`left out ${count(leftOut, "generated or vendored file")}; name one to check it`] : []),
     ...unknownRules(call.engine.workspace.settings).map((id) => `the setting rules.${id} names no lifecycle rule`),
   ];
   const unsupported = asked ? [...named].filter((path) => !hasRules(path)) : [];

@@ -12,24 +12,24 @@ import { type DiagnosticsSource, notesOf } from "./source.js";
 
 const COLD = 'a folder waits for a language server only with sources=["lsp"]';
 
-/** What the language servers report. For a folder it waits for a cold server only when the call names this source. */
+/** The language servers' diagnostics. For a folder, waits for a server to start only if `sources` names `lsp`. */
 export const lspDiagnosis: DiagnosticsSource = async (call, { files, named, asked }) => {
   const { engine, snapshot, signal } = call;
   const served = files.filter((path) => engine.servers.takes(path) || (asked && named.has(path)));
-  // One language after another, or more servers than may live at once would keep replacing each other.
+  // Go language by language, or with more languages than `limits.servers` the servers would keep evicting each other.
   const wanted = [...groupBy(served, extname).values()].flat();
   const findings: Finding[] = [];
-  const [failed, passedOver] = [new Map<string, string[]>(), new Map<string, string[]>()];
+  const [failed, notWaitedFor] = [new Map<string, string[]>(), new Map<string, string[]>()];
   const remarks = new Set<string>();
   const project = new ProjectChecks(engine.workspace, snapshot);
-  /** For each diagnostic that is left out, the problem that it follows from. */
+  /** For each diagnostic that is left out, the project problem that causes it. */
   const explained: FoundProblem[] = [];
   let checked = 0;
 
   const check = async (path: string) => {
     if (signal.aborted) return append(failed, "out of time (limits.callMs)", path);
     const waits = asked || named.has(path);
-    if (!waits && call.semantic === "off") return append(passedOver, COLD, path);
+    if (!waits && call.semantic === "off") return append(notWaitedFor, COLD, path);
     const file = snapshot.tryRead(path);
     if (!file.ok) return append(failed, file.reason, path);
     const session = await engine.servers.session(file.value, {
@@ -37,7 +37,7 @@ export const lspDiagnosis: DiagnosticsSource = async (call, { files, named, aske
       snapshot,
       signal,
     });
-    if (!session.ok) return waits ? append(failed, session.reason, path) : append(passedOver, COLD, path);
+    if (!session.ok) return waits ? append(failed, session.reason, path) : append(notWaitedFor, COLD, path);
     const answer = await session.value.diagnostics(file.value);
     if (!answer.ok) return append(failed, answer.reason, path);
     checked++;
@@ -62,7 +62,7 @@ export const lspDiagnosis: DiagnosticsSource = async (call, { files, named, aske
   const lacks = [...groupBy(explained, ({ check }) => check).values()].map(
     (alike) => `${summarise(alike)}. Left out: ${count(alike.length, "finding")} that this can cause`,
   );
-  return { findings, checked, gaps: [...lacks, ...notesOf(failed)], remarks: [...notesOf(passedOver), ...remarks] };
+  return { findings, checked, gaps: [...lacks, ...notesOf(failed)], remarks: [...notesOf(notWaitedFor), ...remarks] };
 };
 
 async function findingsOf(call: Call, file: SourceFile, diagnostics: readonly ServerDiagnostic[]): Promise<Finding[]> {

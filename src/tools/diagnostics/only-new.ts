@@ -3,7 +3,7 @@ import { newFindings } from "../../impact/new-findings.js";
 import { count } from "../../model/text.js";
 import type { DiagnosticsSource } from "./source.js";
 
-/** Runs a source on the files as they are and as they were, and keeps what the change introduced. */
+/** Runs a source on the files before and after a change, and keeps the findings that the change introduced. */
 export function onlyNew(diagnose: DiagnosticsSource, change: WorkingChange): DiagnosticsSource {
   return async (call, request) => {
     const now = await diagnose(call, request);
@@ -18,7 +18,7 @@ export function onlyNew(diagnose: DiagnosticsSource, change: WorkingChange): Dia
         : await diagnose(callBefore(call, change), { ...request, files: [...request.files, ...departed] });
     // An analysis that was cut short would make old findings look new.
     call.signal.throwIfAborted();
-    // What was only informational is new as a warning.
+    // Compare infos and warnings separately, so that an info that became a warning counts as new.
     const findings = [true, false].flatMap((isInfo) => {
       const [old = [], all = []] = [before, now].map((each) =>
         each.findings.filter(({ severity }) => (severity === "info") === isInfo),
@@ -27,7 +27,7 @@ export function onlyNew(diagnose: DiagnosticsSource, change: WorkingChange): Dia
     });
     const withoutLines = (gap: string) => gap.replace(/\d+/g, "");
     const oldGaps = new Set(before.gaps.map(withoutLines));
-    // A server that is missing checked neither side, which is no reason to pass.
+    // If nothing was checked, as with a missing server, the gap stays even though it is not new.
     const isOld = (gap: string) => now.checked > 0 && oldGaps.has(withoutLines(gap));
     const known = now.findings.filter((each) => each.severity !== "info" && !findings.includes(each)).length;
     return {

@@ -4,7 +4,7 @@ import type { Finding } from "../../model/finding.js";
 export interface DiagnosticsRequest {
   /** Every file in the call's `paths`, as results show it. */
   files: readonly string[];
-  /** Those of them that the call names outright. A source that cannot check one of these says so. */
+  /** The files that the call names explicitly. A source that cannot check one of these says so. */
   named: ReadonlySet<string>;
   /** Whether the call names this source, and so is willing to wait for it. */
   asked: boolean;

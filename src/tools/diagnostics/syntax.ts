@@ -13,7 +13,7 @@ import { type DiagnosticsSource, notesOf } from "./source.js";
 /** Enough to keep every parser worker busy. */
 const FILES_AT_ONCE = 16;
 
-/** What the grammar cannot parse, where a second witness agrees. */
+/** Reports tree-sitter's parse errors, where a second check confirms them. */
 export const syntaxDiagnosis: DiagnosticsSource = async (call, { files, named, asked }) => {
   const hasGrammar = (path: string) => languageAt(call, path) !== undefined;
   const wanted = files.filter((path) => hasGrammar(path) || (asked && named.has(path)));

@@ -9,13 +9,13 @@ import { type Edge, isFirm } from "../../resolve/edge.js";
 import { keyOfTarget, type Target } from "../../resolve/target.js";
 import { type PathStep, type Place, placeOf, stepsAlong } from "../common/places.js";
 
-const MOST_PATHS = 5;
+const MAX_PATHS = 5;
 const LONGEST_PATH = 6;
-/** Each unit that lies between two shown ones costs a look at its calls. */
-const MOST_LINKS_TRIED = 30;
+/** The most hidden units to try as a link between two shown ones. */
+const MAX_LINKS_TRIED = 30;
 const UNITS_WITH_CALLERS = 3;
-/** Finding the callers of a name in more files than this would cost more than the rest of the answer. */
-const MOST_MENTIONS = 60;
+/** Callers are not looked up for a name in more files than this, which would take too long. */
+const MAX_MENTIONS = 60;
 
 export interface Users extends Place {
   /** Absent where its name is too common to look for them. */
@@ -24,7 +24,7 @@ export interface Users extends Place {
   tests: string[];
 }
 
-/** The longest chains of calls among the units, each hop once. A unit that is not shown may link two that are. */
+/** The longest call chains among the shown units, using each hop once. One hidden unit may link two shown ones. */
 export function pathsAmong(index: Indexed, shown: readonly Shown[], { callsOf }: Relevance): PathStep[][] {
   const code = shown.filter(({ unit }) => unit.role !== "type").map(({ target }) => target);
   const keys = new Set(code.map(keyOfTarget));
@@ -40,7 +40,7 @@ export function pathsAmong(index: Indexed, shown: readonly Shown[], { callsOf }:
       .filter((edge) => !isShown(edge))
       .map((edge) => ({ from, edge })),
   );
-  for (const { from, edge } of others.slice(0, MOST_LINKS_TRIED)) {
+  for (const { from, edge } of others.slice(0, MAX_LINKS_TRIED)) {
     for (const onward of callsOf(edge.target).filter(isShown)) {
       const key = keyOfTarget(onward.target);
       if (!reached.has(key) && key !== keyOfTarget(from)) hops.push({ from, edges: [edge, onward] });
@@ -67,10 +67,10 @@ export function pathsAmong(index: Indexed, shown: readonly Shown[], { callsOf }:
       );
     }
   }
-  return paths.sort((a, b) => b.length - a.length).slice(0, MOST_PATHS);
+  return paths.sort((a, b) => b.length - a.length).slice(0, MAX_PATHS);
 }
 
-/** For the best few functions. Callers that are shown are left to the paths. */
+/** The callers and tests of the best few functions, leaving out callers that are shown. */
 export async function usersOf(index: Indexed, shown: readonly Shown[]): Promise<Users[]> {
   const { edges, view } = index;
   const functions = shown.filter(
@@ -85,7 +85,7 @@ export async function usersOf(index: Indexed, shown: readonly Shown[]): Promise<
   const users: Users[] = [];
   for (const { target, unit } of functions.slice(0, UNITS_WITH_CALLERS)) {
     const place = placeOf(index, target);
-    if (view.store.countMentions(unit.name) > MOST_MENTIONS) {
+    if (view.store.countMentions(unit.name) > MAX_MENTIONS) {
       users.push({ ...place, tests: [] });
       continue;
     }

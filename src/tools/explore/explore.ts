@@ -21,8 +21,8 @@ import { exploreUnindexed } from "./unindexed.js";
 const DEFAULT_TOKENS = 4_000;
 /** The rest is for the paths, callers and warnings. */
 const SOURCE_SHARE = 0.9;
-/** Numbered source seldom has more, so this keeps the text within `limits.resultBytes`. */
-const BYTES_A_TOKEN = 4.2;
+/** Numbered source seldom has more bytes per token, so this keeps the text within `limits.resultBytes`. */
+const BYTES_PER_TOKEN = 4.2;
 const FILES_CHECKED = 3;
 const LATE_ROLES = ["task", "event_handler", "callback"];
 
@@ -45,7 +45,7 @@ export const explore: Tool<ArgumentsOf<typeof parameters>, ExploreResult> = {
   empty: { units: [], paths: [], routes: [], findings: [], users: [], leftOut: [] },
   async run({ query, paths, maxTokens = DEFAULT_TOKENS }, call) {
     const filter = filterOf(call, { paths });
-    const tokens = Math.min(maxTokens, Math.max(DEFAULT_TOKENS, textBudget(call) / BYTES_A_TOKEN));
+    const tokens = Math.min(maxTokens, Math.max(DEFAULT_TOKENS, textBudget(call) / BYTES_PER_TOKEN));
     const found = await withIndex(call, {}, (index) => explored(index, query.replaceAll("\0", " "), filter, tokens));
     if (!found.ok) return unavailable(found.reason);
     const result = found.value;
@@ -95,7 +95,7 @@ function unitOf(index: Indexed, each: Shown): ExploredUnit {
   return { ...rangeOf(index, each), shown, excerpts };
 }
 
-/** Only code that is async, or has a callback, can outlive anything. Each file is asked about alone, so that its answer is kept. */
+/** Checks only files with async code or callbacks, and each one separately so that its result is cached. */
 async function warningsIn(index: Indexed, shown: readonly Shown[]): Promise<Finding[]> {
   const mayRunLate = ({ target, unit }: Shown) =>
     index.edges.resolver.files

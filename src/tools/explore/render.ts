@@ -9,10 +9,10 @@ import type { ExploreResult } from "./result.js";
 const LONGEST_WARNING = 200;
 const LONGEST_HANDLE = 80;
 
-/** The source comes whole. The lines about it are dropped from the end where they do not fit. */
+/** The source is never cut. The summary lines after it are dropped if they do not fit. */
 export function renderExploration(result: ExploreResult, maxTokens: number, readTool: string | undefined): string {
   if (result.units.length + result.leftOut.length === 0)
-    return `nothing in the project fits that${result.status === "complete" ? "" : " so far"}`;
+    return `nothing in the project matches that${result.status === "complete" ? "" : " so far"}`;
   const source = result.units.length > 0 ? sourceLines(result) : [];
   let left = maxTokens - estimateTokens([...source, ...result.notes].join("\n"));
   const [leftOut, about] = [leftOutLines(result, readTool), aboutLines(result)];

@@ -10,7 +10,7 @@ export interface RangedPlace extends Place {
 
 export interface ExploredUnit extends RangedPlace {
   shown: "body" | "excerpt" | "signature";
-  /** Its lines that no unit before it shows. */
+  /** Its lines, without those that an earlier unit shows. */
   excerpts: { startLine: number; endLine: number; body: string }[];
 }
 

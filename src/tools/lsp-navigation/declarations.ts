@@ -1,4 +1,4 @@
-// Where syntax says that a name is declared. It needs no index and no server.
+// Finds a name's declarations by text search and syntax, with no index or server.
 import type { Call } from "../../engine/call.js";
 import type { Position } from "../../model/lines.js";
 import { columnsOf, nameAt } from "../../model/names.js";
@@ -13,9 +13,9 @@ import { findFiles } from "../../search/ripgrep.js";
 import type { SourceFile } from "../../workspace/source-file.js";
 import { byName, type Found } from "./places.js";
 
-const OUTLINED_FILES = 500;
+const MAX_OUTLINED_FILES = 500;
 
-/** `symbol` is the name as it was given, which may hold more than a word, as `my-function` does. */
+/** `symbol` is the name as given, which may be more than one word, such as `my-function`. */
 export function useAt(file: SourceFile, { line, column }: Position, symbol = ""): NameUse {
   const text = file.lines.slice(line);
   const given = stepsOf(symbol).at(-1);
@@ -27,7 +27,7 @@ export function useAt(file: SourceFile, { line, column }: Position, symbol = "")
   };
 }
 
-/** A callback is named after the call that takes it, and is no declaration of that name. */
+/** The declarations of a name, without callbacks that are merely named after the call that takes them. */
 export function declared(outline: Outline, symbol: string): OutlineUnit[] {
   const { units } = lookUp(outline, symbol);
   const last = stepsOf(withoutSuffix(symbol)).at(-1);
@@ -35,7 +35,7 @@ export function declared(outline: Outline, symbol: string): OutlineUnit[] {
   return named.length > 0 || /^[\p{L}\p{N}_$.]+$/u.test(symbol) ? named : units;
 }
 
-/** The name of a unit in the text: for a callback, the key or variable just before it. */
+/** Where a unit's name is written. For a callback, that is the key or variable just before it. */
 export function keyAt({ file }: Outline, unit: OutlineUnit): NameUse | undefined {
   const start = file.lines.positionAt(unit.nameAt);
   if (unit.category === "symbol") return useAt(file, start, unit.name);
@@ -45,7 +45,7 @@ export function keyAt({ file }: Outline, unit: OutlineUnit): NameUse | undefined
   return column === undefined ? undefined : { file, name, line: start.line, column };
 }
 
-/** The declarations of a name, found through the files that hold it. It fails for a name that is too common. */
+/** Searches for the files that contain a name, and outlines them. Fails if the name is too common. */
 export async function declarationsOf(
   call: Call,
   symbol: string,
@@ -54,7 +54,7 @@ export async function declarationsOf(
   const { engine, snapshot, signal } = call;
   const pattern = stepsOf(withoutSuffix(symbol)).findLast((step) => !isLabel(step)) ?? symbol;
   const { files } = await findFiles(engine.workspace, { pattern, wholeWord: true, accept, signal });
-  if (files.length > OUTLINED_FILES) return { ok: false, reason: `${pattern} is in ${files.length} files` };
+  if (files.length > MAX_OUTLINED_FILES) return { ok: false, reason: `${pattern} is in ${files.length} files` };
   const readable = files.map(({ path }) => snapshot.tryRead(path)).flatMap((read) => (read.ok ? [read.value] : []));
   const search = async (suffices: (outline: Outline) => boolean) => {
     const outlines = await Promise.all(readable.map((file) => outlineOf(call, file, { suffices })));
@@ -64,8 +64,12 @@ export async function declarationsOf(
   return { ok: true, value: quick.length > 0 ? quick : await search(({ facts }) => facts !== undefined) };
 }
 
-/** What syntax can say where a server cannot: the declarations that bear a name. */
-export async function namesakesOf(call: Call, name: string, accept: (path: string) => boolean): Promise<Found[]> {
+/** The fallback when no server answers: all declarations of the name. */
+export async function declarationsByName(
+  call: Call,
+  name: string,
+  accept: (path: string) => boolean,
+): Promise<Found[]> {
   const found = call.signal.aborted ? undefined : await declarationsOf(call, name, accept);
   return (found?.ok ? found.value : []).map(({ outline: { file }, unit }) =>
     byName({ file, name, ...file.lines.positionAt(unit.nameAt) }),

@@ -1,4 +1,4 @@
-// The operations that describe a place or a file, and lead to no other.
+// The operations `hover`, `completion`, `signatureHelp` and `documentSymbols`.
 import { describeEntry, lineRange } from "../../findings/describe.js";
 import { uniqueBy } from "../../model/collections.js";
 import { nameAt } from "../../model/names.js";
@@ -68,7 +68,7 @@ export async function signatureHelp(request: Request): Promise<Answer> {
   };
 }
 
-/** The server's symbols. Those that the read tools know carry their handle; the others are read by line. */
+/** The server's symbols. Those that match a unit get its handle; the others can be read by line. */
 export async function documentSymbols(request: FileRequest): Promise<Answer> {
   const { call, args, file } = request;
   const answer = await ask(request, async (session) =>

@@ -1,4 +1,4 @@
-// Changes that a server proposes, as diffs. Nothing here writes.
+// Shows a server's proposed changes as diffs, without writing them.
 import { diffBetween, type FileDiff } from "../../change/diff.js";
 import type { ProposedChange, TextEdit } from "../../lsp/types.js";
 import { groupBy, uniqueBy } from "../../model/collections.js";

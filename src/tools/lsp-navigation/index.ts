@@ -13,7 +13,7 @@ import { aboutInlineCode, fileOf } from "./source.js";
 import { resolveTarget } from "./target.js";
 import { workspaceSymbols } from "./workspace-symbols.js";
 
-const AT_A_PLACE = {
+const POSITION_OPERATIONS = {
   hover,
   definition: (request) => goTo(request, "definition"),
   declaration: (request) => goTo(request, "declaration"),
@@ -28,10 +28,10 @@ const AT_A_PLACE = {
   renamePreview,
 } satisfies Record<string, (request: Request) => Promise<Answer>>;
 
-/** The answers that claim to be whole, which distrust can limit. */
+/** Operations that claim to list everything, and that lack of trust can make incomplete. */
 const EXHAUSTIVE = ["references", "implementation", "incomingCalls", "renamePreview"];
 
-/** The answers that are in the server's own words. */
+/** Operations that return text written by the server. */
 const DESCRIBING = ["hover", "completion", "signatureHelp", "codeActions"];
 
 export const lspNavigation: Tool<Arguments> = {
@@ -61,16 +61,16 @@ async function navigate(args: Arguments, call: Call): Promise<Answer> {
   const resolved = await resolveTarget(call, args, file);
   if ("candidates" in resolved) return candidatesAnswer(call, args.symbol ?? "", resolved.candidates, resultWith([]));
   const request = { ...(await requestAbout(call, args, resolved.target.file)), target: resolved.target };
-  return withRemarks(request, await AT_A_PLACE[operation](request), resolved.remark);
+  return withRemarks(request, await POSITION_OPERATIONS[operation](request), resolved.remark);
 }
 
 async function requestAbout(call: Call, args: Arguments, file: FileRequest["file"]): Promise<FileRequest> {
   const { engine, snapshot, signal } = call;
   call.progress({ message: "asking the language server" });
   const session = await engine.servers.session(file, { semantic: "wait", snapshot, signal });
-  // Types can spell a value out in more ways than could be masked, so text from the caller must not reach one.
+  // Crafted source could use types to leak a forbidden value in ways that masking misses, so refuse it.
   const mayQuote = args.source !== undefined && DESCRIBING.includes(args.operation);
-  const refusal = mayQuote && session.ok ? await session.value.disclosure.refusalBehind(file) : undefined;
+  const refusal = mayQuote && session.ok ? await session.value.disclosure.accessErrorInImports(file) : undefined;
   if (refusal)
     throw new SightlineError(
       refusal.code,

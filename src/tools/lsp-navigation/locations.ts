@@ -12,8 +12,8 @@ import { type NameUse, sortMatches, usesInWorkspace } from "../../references/tex
 import { usesAsCall, usesAsValue } from "../../references/value-uses.js";
 import { pageOf, renderListing } from "../common/paging.js";
 import { type Answer, unavailable } from "../tool.js";
-import { namesakesOf } from "./declarations.js";
-import { briefly, byName, confirmed, type Found, inOrder, type Place, placesOf, renderPlaces } from "./places.js";
+import { declarationsByName } from "./declarations.js";
+import { byName, compactPlaces, confirmed, type Found, inOrder, type Place, placesOf, renderPlaces } from "./places.js";
 import { type Arguments, ask, nothingAt, type Request } from "./request.js";
 
 export interface Places extends Result {
@@ -41,7 +41,7 @@ export async function listPlaces(
   const { found, heading, gaps = [], remarks, excerpts } = listing;
   const hits = await placesOf(call, session, pageOf(found, args), excerpts);
   const mentions = listing.mentions?.map(({ file, line }) => ({ path: file.path, line }));
-  const footer = mentions?.length ? [`in comments, strings or other languages: ${briefly(mentions)}`] : [];
+  const footer = mentions?.length ? [`in comments, strings or other languages: ${compactPlaces(mentions)}`] : [];
   return {
     result: { ...resultWith(gaps, remarks), hits, total: found.length, mentions },
     render: () => renderListing(call, args, { items: hits, total: found.length, heading, footer }, renderPlaces),
@@ -65,17 +65,19 @@ export async function goTo(
   }
   const reason = answer.ok ? nothingAt(request, operation) : answer.reason;
   if (operation === "typeDefinition" || !target.name) return unavailable(reason);
-  const found = await namesakesOf(call, target.name, (path) => canUse(call.engine.servers.catalog, file.path, path));
+  const found = await declarationsByName(call, target.name, (path) =>
+    canUse(call.engine.servers.catalog, file.path, path),
+  );
   return found.length > 0
     ? list(request, { found, gaps: [reason], excerpts: found.length === 1 })
     : unavailable(reason);
 }
 
-/** Runs the cross-check that every answer about a symbol's users rests on. */
+/** The references, checked against a text search. Every answer about a symbol's users starts from them. */
 const crossChecked = (request: Request) =>
   ask(request, (session) => checkedReferences(request.call, session, request.target));
 
-/** What is left when the server cannot answer: the name's text matches. */
+/** The fallback when the server cannot answer: the name's text matches. */
 export async function byText(request: Request, reason: string): Promise<Answer> {
   const { call, target } = request;
   if (!target.name || call.signal.aborted) return unavailable(reason);
@@ -111,8 +113,8 @@ export async function references(request: Request): Promise<Answer> {
   });
 }
 
-/** For an operation that the server answers from the same knowledge as references, and so with the same holes. */
-function beyondServer({ code, unlisted, gaps }: CheckedReferences, { call }: Request): string[] {
+/** The gaps of an operation that is likely to miss the same places as the server's references did. */
+function gapsFromUnlisted({ code, unlisted, gaps }: CheckedReferences, { call }: Request): string[] {
   const places = [
     ...unlisted.map(({ absolute, start }) => ({
       path: call.engine.workspace.fence.display(absolute),
@@ -120,7 +122,9 @@ function beyondServer({ code, unlisted, gaps }: CheckedReferences, { call }: Req
     })),
     ...code.map(({ file, line }) => ({ path: file.path, line })),
   ];
-  return places.length > 0 ? [`the server's answer may lack these text matches: ${briefly(places)}`, ...gaps] : gaps;
+  return places.length > 0
+    ? [`the server's answer may lack these text matches: ${compactPlaces(places)}`, ...gaps]
+    : gaps;
 }
 
 export async function implementations(request: Request): Promise<Answer> {
@@ -132,7 +136,7 @@ export async function implementations(request: Request): Promise<Answer> {
   return list(request, {
     heading: `${count(answer.value.length, "implementation")} of ${target.name}`,
     found: inOrder(answer.value).map((each) => confirmed(each)),
-    gaps: beyondServer(check.value, request),
+    gaps: gapsFromUnlisted(check.value, request),
     remarks: check.value.remarks,
   });
 }
@@ -150,7 +154,7 @@ export async function incomingCalls(request: Request): Promise<Answer> {
   const listed = answer.value.flatMap((each) => (each.sites.length > 0 ? each.sites : [each.other]));
   const isAccountedFor = coveredBy([...listed, ...check.value.declarations]);
   const unlisted = check.value.confirmed.filter(({ absolute, start }) => !isAccountedFor(absolute, start));
-  // A server's call hierarchy can know less than its references do, as outside a build, and gives no sign.
+  // A server's call hierarchy can silently miss calls that its references include, such as outside a build.
   const missed = await usesAsCall(request.call, unlisted);
   const sites = [...listed, ...missed];
   const others = unlisted.filter((each) => !missed.includes(each));
@@ -162,7 +166,7 @@ export async function incomingCalls(request: Request): Promise<Answer> {
   return list(request, {
     heading: `${count(sites.length - values.size, "call")} of ${target.name}${beside}`,
     found: inOrder(sites).map((each) => confirmed(each, values.has(each) ? "as a value" : undefined)),
-    gaps: beyondServer(check.value, request),
+    gaps: gapsFromUnlisted(check.value, request),
     remarks: check.value.remarks.concat(
       others.length > 0
         ? [`${count(others.length, "other use")}, such as an import or a value passed on: operation=references`]

@@ -14,7 +14,7 @@ import type { NameUse } from "../../references/text-matches.js";
 import type { SourceFile } from "../../workspace/source-file.js";
 
 const EXCERPT_LINES = 12;
-/** For a declaration whose end nothing tells. */
+/** For a declaration whose end is unknown. */
 const OPEN_EXCERPT_LINES = 6;
 const LONGEST_LINE = 200;
 const LISTED_FILES = 8;
@@ -54,7 +54,7 @@ export function inOrder<T extends Pick<Found, "absolute" | "start">>(found: read
   return found.toSorted((a, b) => byPath(a, b) || a.start.line - b.start.line || a.start.column - b.start.column);
 }
 
-/** How a path is shown: from the root, under a library's label, or whole. */
+/** A path relative to the root, under a library's label, or else absolute. */
 export function shownPath({ engine }: Call, session: ServerSession | undefined, absolute: string): string {
   const { fence } = engine.workspace;
   if (fence.contains(absolute)) return fence.display(absolute);
@@ -63,7 +63,7 @@ export function shownPath({ engine }: Call, session: ServerSession | undefined, 
   );
 }
 
-/** Reads from the workspace and from the language's own libraries, and from nowhere else. */
+/** Adds source text to locations, reading only from the workspace and the language's libraries. */
 export function placesOf(
   call: Call,
   session: ServerSession | undefined,
@@ -127,7 +127,7 @@ function lastIndentedLine(lines: Lines, line: number): number {
   return isClosedNext ? last + 1 : last;
 }
 
-/** By file and entry, with the matches that no server confirmed apart from the rest. */
+/** Grouped by file and entry, with unconfirmed matches listed separately. */
 export function renderPlaces(places: readonly Place[]): string[] {
   if (places.some(({ excerpt }) => excerpt)) return places.flatMap(renderExcerpt);
   const describe = ({ context, label }: Place) => [context, label && `(${label})`].filter(Boolean).join(" ");
@@ -155,7 +155,7 @@ function renderExcerpt({ path, line, enclosing, excerpt, confidence }: Place): s
 }
 
 /** Places in one line of text: `a.ts:3,9 b.md:1`. */
-export function briefly(places: readonly { path: string; line: number }[]): string {
+export function compactPlaces(places: readonly { path: string; line: number }[]): string {
   const files = [...groupBy(places, ({ path }) => path)].map(([path, inFile]) => {
     const lines = [...new Set(inFile.map(({ line }) => line))];
     return `${path}:${lines.slice(0, LISTED_LINES).join(",")}${lines.length > LISTED_LINES ? ",…" : ""}`;

@@ -1,4 +1,4 @@
-// The `renamePreview` operation: the diffs of a rename, and the matches of the name that it would leave.
+// The `renamePreview` operation: a rename's diffs, and the matches of the name that it would not change.
 import type { FileDiff } from "../../change/diff.js";
 import { type Result, resultWith } from "../../model/result.js";
 import { count } from "../../model/text.js";
@@ -8,7 +8,7 @@ import { pageOf, renderListing } from "../common/paging.js";
 import type { Answer } from "../tool.js";
 import { diffLines, diffsOf } from "./diffs.js";
 import { byText } from "./locations.js";
-import { briefly, byName, confirmed, inOrder, type Place, placesOf, renderPlaces } from "./places.js";
+import { byName, compactPlaces, confirmed, inOrder, type Place, placesOf, renderPlaces } from "./places.js";
 import { ask, badCall, type Request } from "./request.js";
 
 const LISTED_LEFT = 20;
@@ -49,8 +49,8 @@ export async function renamePreview(request: Request): Promise<Answer> {
   const heading = `${target.name} → ${newName}: ${count(edits, "edit")} in ${count(diffs.length, "file")}, not applied`;
   const footer = [
     ...(left.length > 0 ? ["left as it is:", ...renderPlaces(left.slice(0, LISTED_LEFT))] : []),
-    ...(left.length > LISTED_LEFT ? [`also left: ${briefly(left.slice(LISTED_LEFT))}`] : []),
-    ...(mentions.length > 0 ? [`left in comments, strings or other languages: ${briefly(mentions)}`] : []),
+    ...(left.length > LISTED_LEFT ? [`also left: ${compactPlaces(left.slice(LISTED_LEFT))}`] : []),
+    ...(mentions.length > 0 ? [`left in comments, strings or other languages: ${compactPlaces(mentions)}`] : []),
     howToApply(request),
   ];
   const page = { items: result.changes, total: result.total, heading, footer };
@@ -62,7 +62,7 @@ function howToApply({ call }: Request): string {
   return tool ? `to apply it: ${tool} operation=rename` : `to let refactor apply it, ${HOW_TO_EDIT}`;
 }
 
-/** The name's text matches are then all that can be offered. */
+/** Falls back on the name's text matches. */
 async function noRename(request: Request, reason: string): Promise<Answer> {
   const { result, render } = await byText(request, `no rename: ${reason}`);
   return { result: { ...result, status: "unavailable" }, render };

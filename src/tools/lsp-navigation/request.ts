@@ -39,12 +39,12 @@ export interface FileRequest {
   session: Outcome<ServerSession>;
 }
 
-/** The same, about a place in it. `name` is empty where no name stands there. */
+/** A request about a position in the file. `name` is empty if there is no name there. */
 export interface Request extends FileRequest {
   target: NameUse;
 }
 
-/** Asks the request's server, or passes on why there is none. */
+/** Asks the request's server, or returns the reason that there is none. */
 export function ask<T>(
   { session }: FileRequest,
   question: (session: ServerSession) => Promise<Outcome<T>>,
@@ -52,7 +52,7 @@ export function ask<T>(
   return session.ok ? question(session.value) : Promise.resolve(session);
 }
 
-/** An empty answer may mean a failure that the server keeps to itself, so it is never given as a fact. */
+/** An empty answer may hide a failure in the server, so it is reported as "knows no…" rather than "there is no…". */
 export function nothingAt({ session, target: { file, line, column, name } }: Request, what: string): string {
   const id = session.ok ? session.value.id : "the server";
   return `${id} knows no ${what} for ${name || `column ${column}`} at ${file.path}:${line}`;

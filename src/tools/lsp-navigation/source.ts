@@ -1,12 +1,12 @@
 // The text that a call asks about: a file, its unsaved text, or inline code.
 import type { Call } from "../../engine/call.js";
-import { endingFor, type ServerDescription } from "../../lsp/catalog.js";
+import { extensionFor, type ServerDescription } from "../../lsp/catalog.js";
 import { SightlineError } from "../../model/errors.js";
 import type { SourceFile } from "../../workspace/source-file.js";
 import type { Answer } from "../tool.js";
 import { type Arguments, badCall } from "./request.js";
 
-/** Inline code gets a path in the root, so that its imports resolve. Only the server ever sees a file there. */
+/** Inline code gets a path in the root, so that its imports resolve. No file is written there. */
 const INLINE_NAME = "sightline_inline_source";
 
 export function fileOf({ snapshot, engine }: Call, { path, source, language }: Arguments): SourceFile | undefined {
@@ -16,16 +16,16 @@ export function fileOf({ snapshot, engine }: Call, { path, source, language }: A
   }
   if (path !== undefined) return snapshot.overlay(path, source);
   if (language === undefined) throw badCall("source has no language", "Give language, such as typescript, or a path.");
-  return snapshot.overlay(INLINE_NAME + endingOf(engine.servers.catalog, language), source);
+  return snapshot.overlay(INLINE_NAME + extensionOf(engine.servers.catalog, language), source);
 }
 
-export function endingOf(catalog: readonly ServerDescription[], language: string): string {
-  const ending = endingFor(catalog, language);
+export function extensionOf(catalog: readonly ServerDescription[], language: string): string {
+  const ending = extensionFor(catalog, language);
   if (ending) return ending;
   throw badCall(`No language server is set up for ${language}`, "Give a language's name or file ending, such as py.");
 }
 
-/** An answer or an error, with no trace of the path that inline code was given. */
+/** Removes that made-up path from an answer or an error. */
 export async function aboutInlineCode(answering: Promise<Answer>): Promise<Answer> {
   try {
     const { result, render } = await answering;
@@ -36,7 +36,7 @@ export async function aboutInlineCode(answering: Promise<Answer>): Promise<Answe
   }
 }
 
-/** Inline code goes by `<source>`, in results and in errors. */
+/** Inline code is shown as `<source>`. */
 function withInlineName(text: string): string {
   return text.replace(new RegExp(`(?:/[^\\s"':]*)?${INLINE_NAME}(?:\\.\\w+)?`, "g"), "<source>");
 }

@@ -1,11 +1,11 @@
-// From a call's arguments to the place that it asks about.
+// Finds the position that a call's arguments refer to.
 import type { Call } from "../../engine/call.js";
 import { SightlineError } from "../../model/errors.js";
 import { holds } from "../../model/lines.js";
 import { columnsOf } from "../../model/names.js";
 import { clip } from "../../model/text.js";
 import type { Located } from "../../outline/lookup/in-workspace.js";
-import { unknownInFile } from "../../outline/lookup/not-found.js";
+import { notFoundInFile } from "../../outline/lookup/not-found.js";
 import { stepsOf } from "../../outline/lookup/steps.js";
 import type { OutlineUnit } from "../../outline/outline.js";
 import { outlineOf } from "../../outline/outline-of.js";
@@ -13,7 +13,7 @@ import type { NameUse } from "../../references/text-matches.js";
 import type { SourceFile } from "../../workspace/source-file.js";
 import { linePastEnd } from "../common/arguments.js";
 import { declarationsOf, declared, keyAt, useAt } from "./declarations.js";
-import { briefly } from "./places.js";
+import { compactPlaces } from "./places.js";
 import { type Arguments, badCall } from "./request.js";
 
 export type Resolved = { target: NameUse; remark?: string } | { candidates: readonly Located[] };
@@ -38,7 +38,7 @@ const isAboutCaret = ({ operation }: Arguments) => operation === "completion" ||
 async function onLine(call: Call, file: SourceFile, line: number, args: Arguments): Promise<Resolved> {
   const { symbol, column, operation } = args;
   const { lines, path } = file;
-  // A caret may stand on the empty line after the last newline.
+  // The cursor may be on the empty line after the last newline.
   const lastLine = isAboutCaret(args) ? lines.lineAt(file.text.length) : lines.count;
   if (line > lastLine) throw linePastEnd(file, line);
   const text = lines.slice(line);
@@ -51,7 +51,7 @@ async function onLine(call: Call, file: SourceFile, line: number, args: Argument
   if (symbol !== undefined) {
     const offsets = offsetsOf(symbol, text);
     if (offsets[0] !== undefined) {
-      // A name that is also quoted on its line is meant as the name.
+      // If the name also appears in a string on that line, prefer the one outside.
       const offset = offsets.find((each) => !/["'`]/.test(text[each - 1] ?? "")) ?? offsets[0];
       return { target: useAt(file, { line, column: offset + 1 }, symbol) };
     }
@@ -72,7 +72,7 @@ async function onLine(call: Call, file: SourceFile, line: number, args: Argument
   throw badCall(`Nothing is declared on ${quoted}`, "Give symbol too: the name on that line to ask about.");
 }
 
-/** Where the last step of a name stands: after its qualifier if it is anywhere, as in `ctx.ui`, else alone. */
+/** The offsets of a name's last step: where the qualified name (`ctx.ui`) occurs, or else where the step does alone. */
 function offsetsOf(symbol: string, text: string): number[] {
   const last = stepsOf(symbol).at(-1) ?? symbol;
   const whole = columnsOf(symbol, text).map((column) => column + Math.max(0, symbol.lastIndexOf(last)));
@@ -97,7 +97,7 @@ async function inFile(call: Call, file: SourceFile, symbol: string): Promise<Res
   const offset = offsetsOf(symbol, file.text).find(
     (each) => !/["'`/]/.test(file.text[each - 1] ?? "") && !comments.some((comment) => holds(comment, each)),
   );
-  if (offset === undefined) throw unknownInFile(outline, symbol);
+  if (offset === undefined) throw notFoundInFile(outline, symbol);
   const target = useAt(file, file.lines.positionAt(offset), symbol);
   return { target, remark: `took the first ${target.name}, on line ${target.line}; line chooses another` };
 }
@@ -114,7 +114,7 @@ async function inWorkspace(call: Call, symbol: string): Promise<Resolved> {
     .map(({ outline, unit }) => ({ path: outline.file.path, line: unit.startLine }));
   const resolved = chosen(exported.length === 1 ? exported : found);
   if (resolved && "target" in resolved && found.length > 1) {
-    return { ...resolved, remark: `took the exported ${symbol}; path chooses another: ${briefly(others)}` };
+    return { ...resolved, remark: `took the exported ${symbol}; path chooses another: ${compactPlaces(others)}` };
   }
   if (resolved) return resolved;
   throw new SightlineError(

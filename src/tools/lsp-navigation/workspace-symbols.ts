@@ -1,4 +1,4 @@
-// The `workspaceSymbols` operation, put to each server and project that may know the name.
+// The `workspaceSymbols` operation, which asks each server and project that may know the name.
 import { existsSync } from "node:fs";
 import path from "node:path";
 import type { Call } from "../../engine/call.js";
@@ -10,14 +10,14 @@ import { packageJson } from "../../workspace/package.js";
 import type { SourceFile } from "../../workspace/source-file.js";
 import { byServer } from "../common/by-server.js";
 import { type Answer, unavailable } from "../tool.js";
-import { namesakesOf } from "./declarations.js";
+import { declarationsByName } from "./declarations.js";
 import { listPlaces } from "./locations.js";
 import { confirmed, type Found, inOrder } from "./places.js";
 import { type Arguments, badCall } from "./request.js";
-import { endingOf } from "./source.js";
+import { extensionOf } from "./source.js";
 
-/** Each project that is asked must first be loaded. */
-const ASKED_PROJECTS = 12;
+/** Limited, because each project must be loaded before it can be searched. */
+const MAX_PROJECTS = 12;
 
 /** One file of each project, since a server searches only the projects that it has loaded. */
 function onePerProject({ engine }: Call, paths: readonly string[]): string[] {
@@ -36,7 +36,7 @@ function onePerProject({ engine }: Call, paths: readonly string[]): string[] {
   });
 }
 
-/** What the servers of these files list. `refusals` are from servers that are missing, or have no such search. */
+/** Asks the servers of these files. `refusals` are from servers that are missing or do not offer the search. */
 async function askServers(call: Call, query: string, groups: [string, string[]][], declaring: readonly string[]) {
   const { engine, snapshot, signal } = call;
   const found: Found[] = [];
@@ -44,11 +44,11 @@ async function askServers(call: Call, query: string, groups: [string, string[]][
   let wasAnswered = false;
   for (const [id, paths] of groups) {
     const projects = onePerProject(call, paths);
-    if (projects.length > ASKED_PROJECTS)
-      gaps.push(`${id} was asked about ${ASKED_PROJECTS} of ${projects.length} projects; path picks one`);
-    // A file may lie outside the project around it, and shows that by a declaration that no answer holds.
-    const strays = paths.filter((each) => declaring.includes(each)).slice(0, ASKED_PROJECTS);
-    for (const each of new Set([...projects.slice(0, ASKED_PROJECTS), ...strays])) {
+    if (projects.length > MAX_PROJECTS)
+      gaps.push(`${id} was asked about ${MAX_PROJECTS} of ${projects.length} projects; path picks one`);
+    // A file that declares the name but is in no answer may be excluded from its project, so ask from that file too.
+    const strays = paths.filter((each) => declaring.includes(each)).slice(0, MAX_PROJECTS);
+    for (const each of new Set([...projects.slice(0, MAX_PROJECTS), ...strays])) {
       const seed = snapshot.tryRead(each);
       if (!seed.ok || (!projects.includes(each) && found.some(({ absolute }) => absolute === seed.value.absolute)))
         continue;
@@ -74,30 +74,34 @@ export async function workspaceSymbols(call: Call, args: Arguments, file: Source
   const { workspace, servers, languages } = engine;
   const query = (args.query ?? args.symbol)?.trim();
   if (!query) throw badCall("workspaceSymbols needs a query", "Give query: a name, or a part of one.");
-  const like = file?.path ?? (args.language && `any${endingOf(servers.catalog, args.language)}`);
+  const like = file?.path ?? (args.language && `any${extensionOf(servers.catalog, args.language)}`);
   const accept = (each: string) => !like || canUse(servers.catalog, each, like);
   const search = await findFiles(workspace, { pattern: query, ignoreCase: true, accept, signal });
   const holding = byServer(call, [...(file ? [file.path] : []), ...search.files.map((each) => each.path)]);
-  // A server also matches loosely, so a query that no file holds is still put to the main one.
+  // Servers match fuzzily, so ask the main one even if no file contains the query.
   const groups =
     holding.length > 0 ? holding : byServer(call, (await listFiles(workspace, { accept, signal })).files).slice(0, 1);
-  const declared = await namesakesOf(call, query, (each) => accept(each) && languages.forPath(each) !== undefined);
+  const declared = await declarationsByName(
+    call,
+    query,
+    (each) => accept(each) && languages.forPath(each) !== undefined,
+  );
   const declaring = declared.map(({ absolute }) => workspace.fence.display(absolute));
   const { found, gaps, refusals, wasAnswered } = await askServers(call, query, groups, declaring);
   if (groups.length === 0) refusals.push("no file here has a language server");
 
   const missed = declared.filter(({ absolute }) => !found.some((each) => each.absolute === absolute));
   if (!wasAnswered && missed.length === 0) return unavailable(...gaps, ...refusals);
-  const remoteness = ({ name = "" }: Found) => {
+  const matchRank = ({ name = "" }: Found) => {
     const at = name.toLowerCase().indexOf(query.toLowerCase());
-    // The very name, then those that start with it, then those that hold it, then loose matches.
+    // Exact matches first, then prefixes, then substrings, then fuzzy matches.
     return [name === query, at === 0, at > 0, true].indexOf(true);
   };
   const distinct = uniqueBy(inOrder(found), ({ absolute, start, name }) => `${absolute}:${start.line}:${name}`);
   const unlisted = refusals.length > 0 ? refusals : ["no server listed the unconfirmed ones"];
   return listPlaces(call, args, undefined, {
     heading: `${count(distinct.length + missed.length, "symbol")} like ${query}`,
-    found: [...distinct.sort((a, b) => remoteness(a) - remoteness(b)), ...missed],
+    found: [...distinct.sort((a, b) => matchRank(a) - matchRank(b)), ...missed],
     gaps: [...gaps, ...(missed.length > 0 ? unlisted : []), ...search.gaps],
     remarks: refusals,
   });

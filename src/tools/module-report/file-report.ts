@@ -11,7 +11,7 @@ import type { Unit } from "../../syntax/facts.js";
 import type { SourceFile } from "../../workspace/source-file.js";
 import { textBudget } from "../common/budget.js";
 import type { Answer } from "../tool.js";
-import { type JudgedPart, judgedPart } from "./judged-part.js";
+import { type AnalysisPart, analysisPart } from "./judged-part.js";
 import type { ReportArguments } from "./parameters.js";
 import { renderReport } from "./render.js";
 import type { FileReport, Import } from "./result.js";
@@ -24,34 +24,34 @@ export async function fileReport(file: SourceFile, args: ReportArguments, call: 
   const { focus, nearLines, view = "default", semantic = call.semantic } = args;
   call.engine.syntax.prepareBeside(file);
   const outline = await outlineOf(call, file, { semantic: args.semantic });
-  const judged = await judgedPart(call, outline, semantic);
-  const { obstacles, servers, naming } = judged;
+  const analysed = await analysisPart(call, outline, semantic);
+  const { obstacles, servers, naming } = analysed;
   const { usage, remarks, measuresOf, bonusOf } = await usagePart(call, outline);
   const routes = await routeFlags(call, outline);
   const flags = new Map<Unit, string[]>();
   const flagsOf = (unit: Unit) =>
     remember(flags, unit, () => [
-      ...new Set([...(routes.get(unit.handle) ?? []), ...unit.flags, ...(judged.flags.get(unit) ?? [])]),
+      ...new Set([...(routes.get(unit.handle) ?? []), ...unit.flags, ...(analysed.flags.get(unit) ?? [])]),
     ]);
-  const ranking = rankUnits(outline, { focus, nearLines, flagsOf, findings: judged.risks, bonusOf });
+  const ranking = rankUnits(outline, { focus, nearLines, flagsOf, findings: analysed.risks, bonusOf });
   const entries = new Map<Unit, Entry & Measures>();
   const entryOf = (unit: Unit) =>
     remember(entries, unit, () =>
       Object.assign(namedEntry(outline, unit, naming), { flags: flagsOf(unit) }, measuresOf(unit)),
     );
 
-  const subjects = new Set(judged.risks.map(({ subject }) => subject?.handle));
+  const subjects = new Set(analysed.risks.map(({ subject }) => subject?.handle));
   const isWorthListing = (unit: Unit) =>
     !unit.minor || isNotable(unit) || subjects.has(unit.handle) || flagsOf(unit).some(isRiskFlag);
   const readable = ranking.reads.filter((unit) => isWorthListing(unit) && !(unit.minor && isNotable(unit)));
-  const reads = apart(readable);
-  const callbackReads = apart(readable.filter(({ category }) => category === "callback"));
+  const reads = nonOverlapping(readable);
+  const callbackReads = nonOverlapping(readable.filter(({ category }) => category === "callback"));
   const isShown = (unit: Unit) =>
     view === "full" ||
     (view === "default" ? isWorthListing(unit) : reads.includes(unit) || callbackReads.includes(unit));
   const shown = outline.units.filter(isShown);
 
-  const gaps = [...outline.gaps, ...judged.gaps, ...(semantic === "wait" ? obstacles : [])];
+  const gaps = [...outline.gaps, ...analysed.gaps, ...(semantic === "wait" ? obstacles : [])];
   const result: FileReport = {
     ...resultWith(gaps, [...obstacles, ...remarks]),
     ...(!outline.facts && outline.units.length === 0 && gaps.length > 0 && { status: "unavailable" }),
@@ -60,9 +60,9 @@ export async function fileReport(file: SourceFile, args: ReportArguments, call: 
     lines: file.lines.count,
     symbols: shown.filter(({ category }) => category !== "callback").map(entryOf),
     callbacks: shown.filter(({ category }) => category === "callback").map(entryOf),
-    imports: importsOf(outline, judged.imports),
-    risks: judged.risks,
-    retention: judged.retention,
+    imports: importsOf(outline, analysed.imports),
+    risks: analysed.risks,
+    retention: analysed.retention,
     recommendedReads: reads.map(({ handle }) => handle),
     recommendedCallbacks: callbackReads.map(({ handle }) => handle),
     ...usage,
@@ -76,15 +76,15 @@ export async function fileReport(file: SourceFile, args: ReportArguments, call: 
   };
 }
 
-/** However small, these are what a reader of an outline would be sorry to miss. */
+/** Units that are listed however small they are. */
 function isNotable({ role, flags }: Unit): boolean {
   return (
     ["task", "event_handler", "unsafe_boundary"].includes(role) || flags.some((flag) => flag.startsWith("sensitive "))
   );
 }
 
-/** The first few, leaving out any that lies inside a better one, since reading that covers it. */
-function apart(units: readonly Unit[]): Unit[] {
+/** The first few units, skipping any that is inside a better one. */
+function nonOverlapping(units: readonly Unit[]): Unit[] {
   const chosen: Unit[] = [];
   for (const unit of units) {
     if (chosen.length === RECOMMENDED) break;
@@ -93,7 +93,7 @@ function apart(units: readonly Unit[]): Unit[] {
   return chosen;
 }
 
-function namedEntry(outline: Outline, unit: Unit, naming: JudgedPart["naming"]): Entry {
+function namedEntry(outline: Outline, unit: Unit, naming: AnalysisPart["naming"]): Entry {
   const entry = outline.entry(unit);
   const name = naming?.names.get(unit);
   if (name === undefined) return entry;

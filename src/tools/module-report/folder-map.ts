@@ -1,4 +1,4 @@
-// `module_report` for a folder: its files and their chief symbols, by how much the project leans on them.
+// `module_report` for a folder: its files and their main symbols, ranked by how much the project uses them.
 import path from "node:path";
 import type { Call } from "../../engine/call.js";
 import type { IndexedFile } from "../../index/reader.js";
@@ -17,7 +17,7 @@ import type { ReportArguments } from "./parameters.js";
 /** The default is about 1,000 tokens. */
 const MAP_BYTES = { summary: 1_200, default: 3_400, full: Number.POSITIVE_INFINITY };
 const MAPPED_FILES = { summary: 15, default: 60, full: 400 };
-/** More files than are mapped get a closer look, which may move them up. */
+/** This many times more files are scored by their symbols than are shown, since that can change their rank. */
 const WEIGHED_SHARE = 2.5;
 const LISTED = { symbols: 4, folders: 10, focusedEntries: 30, handleLength: 70 };
 
@@ -26,7 +26,7 @@ export interface MappedFile {
   language: string;
   lines: number;
   importers: number;
-  /** Those that the focus found, else the most used. */
+  /** Those that match the focus, or else the most used. */
   symbols: Entry[];
 }
 
@@ -60,12 +60,12 @@ async function mapOf(index: Indexed, folder: string, { focus, view = "default" }
   const files = store.files({ paths: [folder] });
   const graph = await index.importGraph();
   const most = MAPPED_FILES[view];
-  const isSide = (file: IndexedFile) => roles.roleOf(file.path) !== "source";
+  const isNonSource = (file: IndexedFile) => roles.roleOf(file.path) !== "source";
   const standing = (file: IndexedFile) =>
     Math.log1p(graph.centralityOf(file.path)) +
     Math.log1p(file.lines) / 4 +
     Math.min(1, file.calls) * 2 -
-    Number(isSide(file)) * 4;
+    Number(isNonSource(file)) * 4;
   const byUse = files
     .map((file) => ({ file, score: standing(file) }))
     .sort((a, b) => b.score - a.score)
@@ -90,7 +90,7 @@ async function mapOf(index: Indexed, folder: string, { focus, view = "default" }
   };
 }
 
-/** Uses are counted by name, which also holds in a language whose imports lead to no file. */
+/** Counts uses by name, which also works in languages whose imports do not resolve to files. */
 function weighed({ view: { store } }: Indexed, file: IndexedFile, standing: number): Weighed {
   const symbols = store.outlineOf(file).units.flatMap((unit, position) => {
     const { category, parent, name, handle, exported, role, startLine, endLine } = unit;
@@ -122,7 +122,7 @@ function foldersIn(folder: string, files: readonly IndexedFile[]): FolderMap["fo
 }
 
 function render({ path: folder, files, total, folders }: FolderMap, bytes: number, landmarks: string[]): string {
-  const title = `${folder}/ ${count(total, "source file")}${total > 0 ? ": path (importers) chief symbols" : ""}`;
+  const title = `${folder}/ ${count(total, "source file")}${total > 0 ? ": path (importers) main symbols" : ""}`;
   const listed = folders.slice(0, LISTED.folders).map((each) => `${each.path}/ ${each.files}`);
   const inside =
     listed.length > 0 ? [`folders: ${listed.join(", ")}${folders.length > listed.length ? ", …" : ""}`] : [];

@@ -1,4 +1,5 @@
-// All that a file's report takes from the analysis and the language servers. It is most of a warm report's work.
+// The part of a file's report that comes from the lifecycle analysis and language servers. It is costly, so it is
+// cached.
 
 import { Confirmer } from "../../confirm/confirmer.js";
 import type { Call } from "../../engine/call.js";
@@ -11,8 +12,8 @@ import { serverNames } from "../../outline/server-names.js";
 import type { Unit } from "../../syntax/facts.js";
 import { type LifecyclePart, lifecyclePart } from "./lifecycle-part.js";
 
-export interface JudgedPart extends LifecyclePart {
-  /** The better names that a warm server has. */
+export interface AnalysisPart extends LifecyclePart {
+  /** Better names for callbacks, from a running server. */
   naming?: { server: string; names: ReadonlyMap<Unit, string> };
   /** The servers that answered. */
   servers: readonly string[];
@@ -20,10 +21,10 @@ export interface JudgedPart extends LifecyclePart {
   obstacles: readonly string[];
 }
 
-export async function judgedPart(call: Call, outline: Outline, semantic: Semantic): Promise<JudgedPart> {
+export async function analysisPart(call: Call, outline: Outline, semantic: Semantic): Promise<AnalysisPart> {
   const { path } = outline.file;
   const { judgements, servers } = call.engine;
-  // The same question as a check of the file asks, so that the two find the same.
+  // Use the same options as `diagnostics`, so that both report the same findings.
   const origins = outline.facts ? await originsFor(call, [path]) : [];
   const question = { paths: [path], follow: "callbacks", judgesDropped: true, origins } as const;
   const analysis = outline.facts && (await analyseBySyntax(call, question));
@@ -34,7 +35,7 @@ export async function judgedPart(call: Call, outline: Outline, semantic: Semanti
     work,
     isWorthKeeping: ({ gaps, obstacles }) => gaps.length + obstacles.length === 0 && !call.signal.aborted,
   });
-  // These go into the result, which is the caller's to change.
+  // Copies, since the caller may modify the result.
   return { ...part, risks: structuredClone(part.risks), retention: structuredClone(part.retention) };
 }
 
@@ -45,7 +46,7 @@ async function judge(call: Call, outline: Outline, bySyntax: Analysis | undefine
   return { ...lifecycle, naming, servers: [...confirmer.servers], obstacles: [...confirmer.obstacles] };
 }
 
-async function namingOf(outline: Outline, confirmer: Confirmer): Promise<JudgedPart["naming"]> {
+async function namingOf(outline: Outline, confirmer: Confirmer): Promise<AnalysisPart["naming"]> {
   if (!outline.facts || !outline.units.some(({ category }) => category === "callback")) return undefined;
   const session = await confirmer.session(outline.file, false);
   if (!session.ok) return undefined;

@@ -13,7 +13,7 @@ import { packageJson } from "../../workspace/package.js";
 const LISTED = { packages: 8, entryPoints: 6, routes: 8 };
 
 interface Rules {
-  /** By a regular expression for a manifest's name, one for the package's name in it. */
+  /** Maps a regular expression for a manifest's file name to one that extracts the package's name. */
   manifests: Record<string, string>;
   entryFiles: string;
   entryFunctions: string[];
@@ -62,7 +62,7 @@ export async function landmarksOf(index: Indexed, folder: string, files: readonl
   };
 }
 
-/** A manifest names built files, so each also stands for the source of the same name. */
+/** A manifest names build output, so also try the source file of the same name. */
 function declaredEntries(manifest: string, text: string, indexed: ReadonlySet<string>): string[] {
   const { parse }: typeof import("jsonc-parser") = createRequire(import.meta.url)("jsonc-parser");
   const { bin, main, module, exports } = parse(text) ?? {};

@@ -9,7 +9,7 @@ import type { Outline } from "../../outline/outline.js";
 import type { ImportTarget } from "../../resolve/modules/modules.js";
 import type { Unit } from "../../syntax/facts.js";
 
-/** What following a file's callbacks adds to its report. */
+/** What the lifecycle analysis adds to a file's report. */
 export interface LifecyclePart {
   risks: Finding[];
   retention: Retention[];
@@ -29,12 +29,12 @@ export async function lifecyclePart(
   const gaps = analysis?.program.gaps ?? [];
   if (!analysis || !file) return { risks: [], retention: [], flags: new Map(), imports: [], gaps };
 
-  // The risks come first, since a server is asked about only so many hops.
+  // Start with the risks, since only a limited number of hops are checked by a server.
   const findings = findingsIn(analysis, new Set([path]), confirmer);
   const described = outline.units.map(async (unit) => {
     if (unit.fn === undefined) return { unit, retention: [], flags: [] };
     const fn = file.function(unit.fn);
-    const runs = analysis.retentionOf(fn).filter((frame) => isTelling(analysis, unit, frame));
+    const runs = analysis.retentionOf(fn).filter((frame) => isInteresting(analysis, unit, frame));
     const retention = await Promise.all(runs.map((frame) => retentionOf(analysis, frame, confirmer)));
     const standing = runs.filter((_, index) => !isRefuted(retention[index]?.hops ?? []));
     return { unit, retention, flags: flagsOf(analysis, fn, standing) };
@@ -49,8 +49,10 @@ export async function lifecyclePart(
   };
 }
 
-/** That a host keeps its handlers goes without saying, and a logger that is handed everywhere ends up everywhere. */
-function isTelling(analysis: Analysis, { category }: Unit, frame: Frame): boolean {
+/**
+ * Filters out uninteresting chains: a host keeping its own handlers, or a named function that captures nothing risky.
+ */
+function isInteresting(analysis: Analysis, { category }: Unit, frame: Frame): boolean {
   if (!frame.caller) return !frame.start.symbol?.model.withinLifetime;
   return category === "callback" || analysis.exposuresIn(frame).length > 0;
 }

@@ -11,10 +11,10 @@ import { firstFitting } from "../common/budget.js";
 import type { FileReport } from "./result.js";
 import type { Measures, Usage } from "./usage-part.js";
 
-/** The outline of the default view takes this share of the file's own size, within bounds. */
+/** The size of the default view's outline: a share of the file's size, within bounds. */
 const OUTLINE_BYTES = { share: 0.045, least: 500, most: 1_900 };
 const SMALL = { lines: 200, units: 40 };
-const GLANCED_LINES = 24;
+const SHORT_OUTLINE_LINES = 24;
 const NOTABLE_COMPLEXITY = 15;
 const LISTED = { risks: 4, imports: 6, captures: 3 };
 
@@ -46,7 +46,7 @@ export function renderReport(report: FileReport, layout: Layout): string {
   return [...top, ...outlineLines(layout, allowed), ...bottom].join("\n");
 }
 
-/** Leaving part of such a file's outline out would save less than the second call costs. */
+/** A small file's outline is shown whole, since cutting it would save less than a second call costs. */
 export const isSmall = ({ file, units }: Outline): boolean =>
   file.lines.count <= SMALL.lines && units.length <= SMALL.units;
 
@@ -78,8 +78,8 @@ function riskLine({ severity, subject, path, line, enclosing, message, hops = []
 }
 
 function readLines({ reads, view, focus, ranked, entryOf }: Layout): string[] {
-  // An outline that is short enough to take in at a glance needs no guide.
-  if (reads.length === 0 || (view !== "summary" && !focus && ranked.length <= GLANCED_LINES)) return [];
+  // A short outline needs no "read first" line.
+  if (reads.length === 0 || (view !== "summary" && !focus && ranked.length <= SHORT_OUTLINE_LINES)) return [];
   if (view === "summary") return ["read first:", ...reads.map((unit) => describeEntry(entryOf(unit)))];
   return [`read first: ${reads.map(({ handle }) => handle).join(" | ")}`];
 }
@@ -88,7 +88,7 @@ function outlineLines({ outline, ranked, reads, entryOf, view }: Layout, allowed
   const chosen = new Map<Unit, string>();
   let used = 0;
   for (const unit of [...reads, ...ranked]) {
-    // A unit is listed under those around it.
+    // Listing a unit also lists its parents.
     const lines = [unit, ...outline.ancestorsOf(unit)]
       .filter((each) => !chosen.has(each))
       .map((each): [Unit, string] => [each, outlineLine(entryOf(each), view === "full")]);
@@ -112,16 +112,16 @@ function outlineLines({ outline, ranked, reads, entryOf, view }: Layout, allowed
 function outlineLine(entry: Entry & Measures, isFull: boolean): string {
   const captured = entry.flags.flatMap((flag) => /^captures (.*)/.exec(flag)?.[1] ?? []);
   const others = entry.flags.filter((flag) => !flag.startsWith("captures "));
-  // What a handler or a named function captures matters only once it is known to run late.
-  const isCaptureTelling = isFull || others.some(isRiskFlag) || entry.role === "callback" || entry.role === "task";
+  // The captures of a handler or named function matter only if it is known to run late.
+  const showsCaptures = isFull || others.some(isRiskFlag) || entry.role === "callback" || entry.role === "task";
   const most = isFull ? captured.length : LISTED.captures;
   const captures = `captures ${captured.slice(0, most).join(", ")}${captured.length > most ? ` +${captured.length - most}` : ""}`;
-  const flags = [...(isCaptureTelling && captured.length > 0 ? [captures] : []), ...others, ...measureFlags(entry)];
+  const flags = [...(showsCaptures && captured.length > 0 ? [captures] : []), ...others, ...measureFlags(entry)];
   const doc = isFull && entry.doc ? ` // ${clip(entry.doc, 80)}` : "";
   return `${describeEntry(entry)}${flags.length > 0 ? ` [${flags.join("; ")}]` : ""}${doc}`;
 }
 
-/** The chains that no risk has shown, and that the outline does not make plain. */
+/** The chains of several hops that are not already shown with a risk. */
 function chainLines({ retention, risks, path }: FileReport, isFull: boolean, bytes: number): string[] {
   const warned = new Set(
     risks.filter(({ severity }) => isFull || severity !== "info").map(({ subject }) => subject?.handle),

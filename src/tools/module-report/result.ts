@@ -6,10 +6,10 @@ import type { Measures, Usage } from "./usage-part.js";
 
 export interface Import {
   module: string;
-  /** Empty where the module is taken as a whole. */
+  /** Empty if the whole module is imported. */
   names: string[];
   line: number;
-  /** The project's files that it leads to. */
+  /** The project files that it resolves to. */
   files: string[];
 }
 

@@ -1,4 +1,4 @@
-// The routes that a file's handlers serve. Their prefixes lie in other files, so they come from the index.
+// Finds the routes of a file's handlers. This needs the index, since prefixes may be set in other files.
 import type { Call } from "../../engine/call.js";
 import { append } from "../../model/collections.js";
 import { timeoutSignal } from "../../model/timeout.js";
@@ -10,7 +10,7 @@ import { matchOf } from "../../syntax/indexing/wiring/calls.js";
 
 const WEB_FILE = /(controllers?|handlers?|views|routes?|page)(\.\w+$|\/)/i;
 
-/** By handle. Only a file that shows a web framework is worth a short wait for the index. */
+/** Route names by handle. Waits briefly for the index only if the file seems to use a web framework. */
 export async function routeFlags(call: Call, { file, language }: Outline): Promise<Map<string, string[]>> {
   const { languages, workspace } = call.engine;
   const models = languages.named(language)?.routes ?? [];

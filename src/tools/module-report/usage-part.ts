@@ -22,20 +22,20 @@ export interface Use {
 export interface BlastRadius {
   /** The files that import this one or use its symbols, the project's own code first. */
   direct: string[];
-  /** With the files that import those, and so on. */
+  /** Including the files that import those, transitively. */
   total: number;
   /** How many of them are tests. */
   tests: number;
 }
 
-/** Either the first two or the last. */
+/** Has either `usedBy` and `blastRadius`, or `usersUnknown`. */
 export interface Usage {
   usedBy?: Use[];
   blastRadius?: BlastRadius;
   usersUnknown?: string;
 }
 
-/** What a report's entries gain. */
+/** Extra fields on a report's entries. */
 export interface Measures {
   complexity?: number;
   /** How many different things it calls. */
@@ -48,11 +48,11 @@ export interface UsagePart {
   usage: Usage;
   remarks: string[];
   measuresOf(unit: Unit): Measures;
-  /** In the points of the ranking. */
+  /** Extra ranking points. */
   bonusOf(unit: Unit): number;
 }
 
-/** Up to these, a function is plain. */
+/** Values up to these earn no ranking bonus. */
 const PLAIN = { complexity: 4, fanOut: 6 };
 
 export async function usagePart(call: Call, outline: Outline): Promise<UsagePart> {

@@ -60,7 +60,7 @@ export const astGrepOutline: Tool<ArgumentsOf<typeof parameters>, AstGrepOutline
   async run({ paths, lang, globs, noIgnore, limit = DEFAULT_LIMIT, offset = 0, ...given }, call) {
     const dialects = new Dialects(call.engine.languages);
     const choice = { paths, globs, noIgnore, language: lang === undefined ? undefined : dialects.named(lang) };
-    // ast-grep chooses by whether it is given a folder, and it is only ever given files.
+    // ast-grep's `auto` depends on whether it gets a folder, and we always pass files, so decide here.
     const hasFolder = paths.length === 0 || namedFiles(call, paths).length < paths.length;
     const chosen = (value = "auto", forFolder: string, forFile: string) =>
       value !== "auto" ? value : hasFolder ? forFolder : forFile;
@@ -108,7 +108,7 @@ async function entriesOf(call: Call, path: string, items: readonly { item: Outli
   return outline ? items.map(({ item }) => entryOf(outline, item)) : [];
 }
 
-/** A class may have thousands of members, and each is looked up. */
+/** Lookup tables for `entryOf`, since a class may have thousands of members. */
 const TABLES = new WeakMap<Outline, { byName: Map<string, OutlineUnit[]>; byStart: Map<number, OutlineUnit[]> }>();
 
 function entryOf(outline: Outline, item: OutlineItem): OutlineEntry {

@@ -60,7 +60,7 @@ export const astGrepSearch: Tool<Arguments, AstGrepSearchResult> = {
     const rules = rule ? await parseRules(rule) : undefined;
     const asked = rules?.[0]?.language ?? lang;
     const anyGrammar = Boolean(preset);
-    // A preset can search by facts in a language that ast-grep does not take.
+    // A preset can search Sightline's facts in a language that ast-grep does not support.
     const isSearchedByFacts = anyGrammar && call.engine.languages.named(asked ?? "") !== undefined;
     const language = asked && !isSearchedByFacts ? dialects.named(asked) : asked;
     const choice = { paths, globs, language, anyGrammar };

@@ -14,7 +14,7 @@ import type { ArgumentsOf, Tool } from "../tool.js";
 import { matchPage, namedValues } from "./match-page.js";
 import { fewGaps, OUT_OF_TIME } from "./selection.js";
 
-/** A job compiles the query once for all of its files, and must end well within the time limit of one. */
+/** The text per job. A job compiles the query once for all of its files, but must finish within `limits.parseMs`. */
 const JOB_CHARACTERS = 300_000;
 
 const parameters = {
@@ -106,7 +106,7 @@ class QueryRun {
         this.gaps.push(`skipped: ${file.reason}`);
         continue;
       }
-      // A file that may overrun goes alone, or it would do so twice: in its batch, and again by itself.
+      // A large file gets its own job. In a batch it could time out twice: there, and again on the retry.
       if (file.value.text.length >= JOB_CHARACTERS) {
         yield [file.value];
         continue;
@@ -135,7 +135,7 @@ class QueryRun {
     });
   }
 
-  /** One file must not cost the others their matches. */
+  /** Retries a failed batch file by file, so that one bad file does not lose the others' matches. */
   private async retrySingly(language: Language, files: readonly SourceFile[], failure: string): Promise<void> {
     if (files.length <= 1) return void this.gaps.push(`${files[0]?.path ?? language.name}: ${failure}`);
     for (const file of files) if (!this.call.signal.aborted) await this.job(language, [file]);

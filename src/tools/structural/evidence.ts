@@ -1,4 +1,4 @@
-// Where a pattern's own words stand, which tells a wrong shape from a wrong name or a wrong scope.
+// Searches for a failed pattern's words, to tell whether its shape, a name or the paths are wrong.
 import type { Call } from "../../engine/call.js";
 import { itemAt } from "../../model/collections.js";
 import { clip, count } from "../../model/text.js";
@@ -8,7 +8,7 @@ import type { Choice } from "./selection.js";
 
 const CHECKED_WORDS = 3;
 const LONGEST_EXAMPLE = 160;
-/** Ignored folders can be huge, and a hint is not worth a wait. */
+/** Limits the search of ignored folders, which can be huge. */
 const IGNORED_FILES_MS = 1_000;
 export const METAVARIABLE = /\$\$\$[A-Z_0-9]*|\$\$?[A-Z_][A-Z_0-9]*/g;
 
@@ -42,7 +42,7 @@ export async function evidenceFor(
       const elsewhere = files[0]
         ? `, but ${files[0].path} does, which lang or globs leave out`
         : await ifIgnored(call, query);
-      return { remark: `${scanned}; none holds the word ${word}${elsewhere}` };
+      return { remark: `${scanned}; none contains the word ${word}${elsewhere}` };
     }
     sightings.push({ word, query, inside });
   }

@@ -27,7 +27,7 @@ export const getNodeTypes: Tool<ArgumentsOf<typeof parameters>, NodeTypesResult>
     if (!types.ok) throw new SightlineError("unavailable", types.reason, "Choose another language.");
     const wanted = matching(types.value, match);
     const lines = linesOf(wanted, match !== "");
-    const remarks = lines.length === 0 ? [`no name in ${grammar.name} holds "${match}"`] : [];
+    const remarks = lines.length === 0 ? [`no name in ${grammar.name} contains "${match}"`] : [];
     return {
       result: { ...resultWith([], remarks), language: grammar.name, ...wanted },
       render() {
@@ -40,7 +40,7 @@ export const getNodeTypes: Tool<ArgumentsOf<typeof parameters>, NodeTypesResult>
 };
 
 function matching({ named, anonymous, fields, supertypes }: NodeTypes, match: string): NodeTypes {
-  // The whole of it counts too, since `||` is a token.
+  // Also try the whole text, since `||` is a token.
   const parts = [match, ...match.split("|").filter(Boolean)].map((part) => part.toLowerCase());
   const isWanted = (name: string) => parts.some((part) => name.toLowerCase().includes(part));
   return {

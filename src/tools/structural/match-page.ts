@@ -10,7 +10,7 @@ const LONGEST_VALUE = 40;
 
 type Match = Required<Site> & { endLine: number };
 
-/** `detailsOf` gives what the text says of a hit beside its first line. */
+/** `detailsOf` gives the details shown after a hit's first line. */
 export async function matchPage<M extends Match>(
   call: Call,
   found: FirstMatches<M>,

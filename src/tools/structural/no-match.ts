@@ -18,7 +18,7 @@ const TREE_COLUMNS = 100;
 export interface Miss {
   /** The pattern, or those inside the rule. */
   patterns: readonly string[];
-  /** A rule's patterns may be alternatives or exclusions, and are not put in a context. */
+  /** A rule's patterns may be alternatives or exclusions, and are not wrapped in a context. */
   isRule: boolean;
   choice: Choice;
   groups: readonly FileGroup[];
@@ -72,7 +72,7 @@ function likelyLanguages(dialects: Dialects, { choice, groups }: Miss): string[]
   return (code.length > 0 ? code : searched).slice(0, CHECKED_LANGUAGES);
 }
 
-/** The pattern in the first language in which it parses, or else in the first of all. */
+/** Parses the pattern in the first language that accepts it, or else in the first language. */
 async function readingOf(call: Call, dialects: Dialects, pattern: string, languages: string[], isInRule: boolean) {
   const readings = [];
   for (const language of languages) {
@@ -91,7 +91,7 @@ function notCode(broken: { language: string; pattern: string; refusal?: string }
   return `${what} does not parse as ${broken.language}${why}; write one whole expression, statement or declaration${orName}`;
 }
 
-/** For a rule that holds no code of its own. */
+/** A sample line, for a rule that contains no pattern. */
 async function firstLineOf({ snapshot }: Call, groups: readonly FileGroup[]): Promise<string> {
   const file = snapshot.tryRead(groups[0]?.files[0] ?? "");
   const lines = file.ok ? file.value.text.split("\n", LONGEST_SAMPLE_LINES).map((line) => line.trim()) : [];

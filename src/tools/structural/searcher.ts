@@ -22,12 +22,12 @@ export interface SearchMatch extends Omit<StructuralMatch, "text"> {
   captures?: string[];
 }
 
-/** One call's search by a pattern, by rules or by a preset, and all that it met on the way. */
+/** One search by pattern, rules or preset, with its matches and notes. */
 export class Searcher {
   readonly found: FirstMatches<SearchMatch>;
   readonly gaps: string[] = [];
   readonly remarks: string[] = [];
-  /** The groups that were tried, the likeliest to be meant first. */
+  /** The groups of files that were searched, most relevant first. */
   groups: FileGroup[] = [];
 
   constructor(
@@ -94,7 +94,7 @@ export class Searcher {
     await this.byFacts([...filters], name);
     this.noteLanguagesWithout(presets, info, groups);
     if (name && this.found.total === 0)
-      this.remarks.push(`no match bears the name ${name}; leave out pattern to see all`);
+      this.remarks.push(`no match has the name ${name}; leave out pattern to see all`);
   }
 
   private async groupsIn(language: string | undefined): Promise<FileGroup[]> {
@@ -112,7 +112,7 @@ export class Searcher {
     return suppressingFiles(this.call.engine.workspace, { paths: this.choice.paths, signal: this.call.signal });
   }
 
-  /** What one language refuses, another may take. */
+  /** Returns a rejection rather than throwing it, since another language may accept the rule. */
   private async match(group: FileGroup, matcher: Matcher): Promise<Refusal | undefined> {
     try {
       this.gaps.push(...(await findMatches(surroundingsOf(this.call), group, matcher, this.found)));
@@ -159,7 +159,7 @@ export class Searcher {
     );
   }
 
-  /** "None" would be untrue of code that the preset cannot search. */
+  /** Names the languages that the preset does not cover, so that "no matches" is not misleading. */
   private noteLanguagesWithout(presets: Presets, info: PresetInfo, groups: readonly FileGroup[]): void {
     const without = [...new Set(groups.map(({ language }) => language))].filter((each) => !presets.in(each, info));
     if (groups.length > 0 && groups.every(({ language }) => without.includes(language))) {

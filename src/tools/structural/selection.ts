@@ -1,4 +1,4 @@
-// The files that a call of ast-grep takes in, and why there may be none.
+// Selects the files for ast-grep, and explains an empty selection.
 import type { Call } from "../../engine/call.js";
 import { groupBy } from "../../model/collections.js";
 import type { Dialects } from "../../search/ast-grep/dialects.js";
@@ -27,7 +27,7 @@ export interface Selection extends Omissions {
 export async function selectFiles(call: Call, dialects: Dialects, choice: Choice): Promise<Selection> {
   const { paths, globs, language, noIgnore, anyGrammar } = choice;
   const passesGlobs = globTest(globs);
-  // A file that is named outright needs no telling ending.
+  // A file that is named explicitly needs no known extension.
   const named = new Map(namedFiles(call, paths).map((path) => [path, languageByText(call, path) ?? language]));
   const languageOf = (path: string) => {
     const own = dialects.ofFile(path, language) ?? named.get(path) ?? call.engine.languages.forPath(path)?.name;
@@ -48,7 +48,7 @@ function languageByText({ engine, snapshot }: Call, path: string): string | unde
   return file.ok ? engine.languages.of(file.value)?.name : undefined;
 }
 
-/** For a choice that selects nothing: the one thing that stands in the way. */
+/** Finds which option made the selection empty. */
 export async function whyNoFiles(call: Call, dialects: Dialects, choice: Choice): Promise<string> {
   const kind = choice.language ? `${choice.language} file` : "file that ast-grep can parse";
   const { gaps } = await selectFiles(call, dialects, choice);
@@ -67,7 +67,7 @@ export async function whyNoFiles(call: Call, dialects: Dialects, choice: Choice)
   return `${where} no ${kind}${tally.length > 0 ? `, only ${tally.join(", ")}` : ""}`;
 }
 
-/** A search of many files can have a gap in each. */
+/** Shortens a list of gaps, since a search of many files can have one in each. */
 export function fewGaps(gaps: readonly string[]): string[] {
   const distinct = [...new Set(gaps)];
   if (distinct.length <= LISTED_GAPS + 1) return distinct;

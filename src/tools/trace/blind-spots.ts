@@ -1,4 +1,4 @@
-// Where a use of the subject could be that the index cannot see.
+// Looks for uses of the subject in files that the index does not cover.
 
 import { someOf } from "../../index/view.js";
 import { groupBy, itemAt } from "../../model/collections.js";
@@ -19,7 +19,7 @@ export function untraceable({ call, subjects }: TraceRequest, isIndexed: boolean
   const advice = instead ? `; use ${instead}` : "";
   if (!isIndexed) return [`${outline.file.path} is not in the index${advice}`];
   const isProven = call.engine.languages.capabilities(outline.language).imports;
-  return isProven ? [] : [`calls in ${outline.language} are not known to be found${advice}`];
+  return isProven ? [] : [`tracing calls is not supported for ${outline.language}${advice}`];
 }
 
 const BLIND_SPOTS = {
@@ -29,7 +29,7 @@ const BLIND_SPOTS = {
   configuration: { isGap: false, what: "configuration" },
 };
 
-/** A fresh text search for the names, in the files that the index skipped, cannot read, or could parse only in part. */
+/** Searches for the names in files that the index skipped, has no grammar for, or parsed only in part. */
 export async function textOutsideIndex(
   { call, view }: Indexed,
   { filter, subjects }: TraceRequest,
@@ -48,7 +48,7 @@ export async function textOutsideIndex(
     if (!language) return "unknown";
     if (languages.familyOf(language.name) !== family) return undefined;
     if (skipped.has(path)) return "skipped";
-    // Macros keep most C files from parsing whole. There a name counts only in the part that was lost, as unexplained.
+    // Macros keep most C files from parsing whole, so there only names in the unparsed part count (as `unexplained`).
     return broken.has(path) && !language.scopes.prototypes ? "broken" : undefined;
   };
   const accept = (path: string) => isInPaths(filter, path) && !view.roles.isDependency(path) && !!blindSpotAt(path);

@@ -1,4 +1,4 @@
-// What an answer of the index must say beside its hits.
+// The gaps and remarks of a trace.
 
 import { someOf } from "../../index/view.js";
 import { itemAt } from "../../model/collections.js";
@@ -38,13 +38,13 @@ export async function caveatsOf(index: Indexed, request: TraceRequest, walked: W
   }
   const isUnused = !steps.some(({ edge }) => isFirm(edge) && edge.usage !== "import" && edge.usage !== "export");
   const strings = walk.strings.filter(({ path }) => isInPaths(request.filter, path));
-  // A string matters where it may be the only way to the subject.
+  // A string that spells the name matters only if the subject has no other use.
   if (strings.length > 0 && isUnused) gaps.push(`a string or a macro may name ${unit.name}: ${placesOf(strings)}`);
   const routes = direction === "callers" && !subjectIsRoute ? await routesServedBy(index, roots) : [];
   if (routes.length > 0) remarks.push(`it handles ${someOf(routes)}`);
   else if (direction !== "subtypes" && isUnused) remarks.push(...calledFromOutside(index, roots));
   if (unit.category !== "symbol" && unit.site) {
-    remarks.push("a callback is also run by whatever it is handed to: direction=retention");
+    remarks.push("a callback is also run by the code that it is passed to: direction=retention");
   }
   if (direction === "references" && (unit.kind === "module" || unit.kind === "namespace") && !unit.exported) {
     gaps.push("import paths that name a module are not listed");

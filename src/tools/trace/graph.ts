@@ -17,7 +17,7 @@ import { caveatsOf } from "./caveats.js";
 import { renderTrace } from "./render.js";
 import { isInPaths, type TraceRequest } from "./request.js";
 import type { TracedEntry, TraceHit, TraceResult } from "./result.js";
-import { type GraphDirection, GraphWalk, MOST_EXPANDED, type Step } from "./walk.js";
+import { type GraphDirection, GraphWalk, MAX_EXPANDED, type Step } from "./walk.js";
 
 interface HitInFile {
   hit: TraceHit;
@@ -54,7 +54,7 @@ async function traced(index: Indexed, request: TraceRequest, direction: GraphDir
     ...index.view.gaps,
     ...unseen.gaps,
     ...outOfTime(call),
-    ...(walk.isCut ? [`only ${MOST_EXPANDED} entries were followed; lower the depth, or trace one of them`] : []),
+    ...(walk.isCut ? [`only ${MAX_EXPANDED} entries were followed; lower the depth, or trace one of them`] : []),
     ...(semantic === "wait" ? obstacles : []),
   ];
   const remarks = [
@@ -63,7 +63,7 @@ async function traced(index: Indexed, request: TraceRequest, direction: GraphDir
     ...(refuted.length > 0
       ? [`${[...confirmer.servers].join(", ")} refuted ${count(refuted.length, "further hit")}`]
       : []),
-    // With nothing in doubt, a server that is still cold takes nothing from the answer.
+    // If every hit is exact, an unavailable server is not worth mentioning.
     ...(confidences.likely || confidences["name-only"] ? obstacles : []),
   ];
   const result: TraceResult = {
@@ -80,7 +80,7 @@ async function traced(index: Indexed, request: TraceRequest, direction: GraphDir
   return { result, render };
 }
 
-/** A route that names its handler leads to that first. A handler that is written in place is the route itself. */
+/** For a route with a named handler, adds the step from the route to it. An inline handler is the route itself. */
 function fromRoute({ edges }: Indexed, { subjects }: TraceRequest, direction: GraphDirection, steps: Step[]): Step[] {
   const { spot, handlers: [handler] = [] } = subjects[0]?.route ?? {};
   const file = spot && edges.resolver.files.at(spot.path);
@@ -101,7 +101,7 @@ function withBriefHandle({ hit, outline }: HitInFile): TraceHit {
   return { ...hit, enclosing: hit.enclosing && briefHandle(outline, hit.enclosing) };
 }
 
-/** None where the file has gone or shrunk since it was indexed. */
+/** Empty if the file was deleted or shortened since it was indexed. */
 async function hitsOf(index: Indexed, { edge, depth, via, repeated }: Step): Promise<HitInFile[]> {
   const { path, line, column, language, name, receiver, usage, confidence, basis, enclosing, target } = edge;
   const [outline, entry] = [await index.outlineOf(path), entryOf(index, target)];

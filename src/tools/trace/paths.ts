@@ -55,8 +55,7 @@ async function traced(
     ...outOfTime(request.call),
     ...(isCut ? [`the search ended before all calls were followed (depth=${request.depth})`] : []),
   ];
-  const remarks =
-    paths.length > 0 ? [] : ["a call of a callback that was passed in is no hop: try direction=retention"];
+  const remarks = paths.length > 0 ? [] : ["calls of a passed-in callback are not followed: try direction=retention"];
   const steps = paths.map(({ from: start, hops }) => stepsAlong(index, start, hops));
   const result: PathsResult = {
     ...resultWith(gaps, [...request.remarks, ...remarks]),

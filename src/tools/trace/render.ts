@@ -9,7 +9,7 @@ import { type GraphDirection, isOutward } from "./walk.js";
 
 const LONGEST_CONTEXT = 100;
 const CONFIDENCES = ["confirmed", "exact", "likely"] as const;
-/** More guesses than this are given as a count, unless they are asked for. */
+/** More name-only hits than this are shown as a count, unless `offset` asks for them. */
 const LISTED_GUESSES = 5;
 
 const NOUNS: Record<GraphDirection, string> = {
@@ -21,7 +21,7 @@ const NOUNS: Record<GraphDirection, string> = {
 };
 
 export interface Guesses {
-  /** The file of each name-only hit. They are the last hits of all. */
+  /** The file of each name-only hit. Those hits come last. */
   paths: string[];
   areDirect: boolean;
 }
@@ -52,7 +52,7 @@ export function renderTrace(
   return renderListing(request.call, request, { items, total: listed, heading, footer }, linesOf);
 }
 
-/** What sets a hit apart from a plain, sure call. */
+/** The tags for a hit that is not a plain, exact call. */
 function marksOf({ usage, confidence, resolvedBy }: TraceHit, isFlat = false): string {
   const marks = [
     usage === "value" && !isFlat && "as a value",
@@ -70,7 +70,7 @@ function flatLines(hits: readonly TraceHit[]): string[] {
   ]);
 }
 
-/** One line for each caller or callee, with all the lines on which the two meet. Deeper ones stand under what they lead to. */
+/** One line per caller or callee, with all of its line numbers. Deeper hits go under a heading for their `via`. */
 function levelLines(hits: readonly TraceHit[], direction: GraphDirection): string[] {
   const viaOf = (hit: TraceHit | undefined) => hit?.via && `${hit.via.handle} (${hit.via.path}), depth ${hit.depth}`;
   const keyOf = (hit: TraceHit) =>

@@ -14,14 +14,14 @@ export interface TraceRequest {
   semantic: Semantic;
   limit?: number;
   offset?: number;
-  /** What finding the subject left to say: the arguments of `resultWith`. */
+  /** Notes from looking up the subject. */
   gaps: readonly string[];
   remarks: readonly string[];
 }
 
 export type Direction = (request: TraceRequest) => Promise<Answer>;
 
-/** Whether a path, as results show it, is one of a filter's or lies below one. */
+/** Whether a path, as results show it, is one of the filter's paths or is inside one. */
 export function isInPaths({ paths = [] }: DefinitionFilter, path: string): boolean {
   return paths.length === 0 || paths.some((each) => each === "." || `${path}/`.startsWith(`${each}/`));
 }

@@ -10,7 +10,7 @@ export interface TracedEntry {
   line: number;
 }
 
-/** `path` and `line` are those of the call or use, which lies in `enclosing` and refers to `target`. */
+/** `path` and `line` are those of the call or use, which is in `enclosing` and refers to `target`. */
 export interface TraceHit extends Hit {
   column: number;
   language: string;
@@ -23,9 +23,9 @@ export interface TraceHit extends Hit {
   target: TracedEntry;
   /** Nearer hits come first, and name-only ones after all others. */
   depth: number;
-  /** Past the first level: the entry, one level nearer, that it was found for. */
+  /** Past the first level: the entry one level nearer whose expansion found this hit. */
   via?: TracedEntry;
-  /** What it leads to is listed at another hit. */
+  /** Its own callers or callees are listed under another hit. */
   repeated?: boolean;
 }
 
@@ -35,7 +35,7 @@ export interface TraceResult extends Result {
   total: number;
   /** Of all hits, not only those of this page. */
   confidences: Partial<Record<Confidence, number>>;
-  /** What the index found, and a language server takes for something else. */
+  /** Hits from the index that a language server resolves to something else. */
   refuted: Spot[];
   /** Occurrences of the name in code that was not understood. They are among the name-only hits too. */
   unexplained: Spot[];

@@ -16,15 +16,15 @@ import { pageOf, renderListing } from "../common/paging.js";
 import type { Answer } from "../tool.js";
 import { isInPaths, type TraceRequest } from "./request.js";
 
-const IMPORTER_RINGS = 3;
-const MOST_IMPORTERS = 200;
+const IMPORTER_DEPTH = 3;
+const MAX_IMPORTERS = 200;
 
 export interface RetentionTrace extends Result {
   retention: Retention[];
   total: number;
 }
 
-/** One way that a function goes: into a detached call, or to some other ending. */
+/** One place where a function ends up: in a detached call, or at some other ending. */
 type Route = { fn: FunctionValue } & ({ frame: Frame } | { ending: Ending });
 
 /** Where a callback ends up, and which callbacks reach a function that keeps or schedules what it is given. */
@@ -56,7 +56,7 @@ export async function traceRetention(request: TraceRequest): Promise<Answer<Rete
     ...(semantic === "wait" ? obstacles : []),
   ];
   const total = routes.length;
-  const tally = total === 0 ? "no callback is known to be kept by it, nor is it handed on" : count(total, "chain");
+  const tally = total === 0 ? "it is not passed on, and keeps no known callback" : count(total, "chain");
   const heading = `${located.unit.handle} ${path}:${located.unit.startLine}: ${tally}`;
   const lines = retention.map(({ from, to, reason, risk, hops }, index) => {
     const home = page[index]?.fn.file.path;
@@ -72,10 +72,10 @@ export async function traceRetention(request: TraceRequest): Promise<Answer<Rete
 /** Callbacks come from the files that import this one, directly or through others. */
 async function importersAround(call: Call, path: string): Promise<{ paths: string[]; gaps: string[] }> {
   const found = await withIndex(call, {}, async (index) => {
-    const paths = (await index.importGraph()).ringsAround(path).slice(0, IMPORTER_RINGS).flat();
+    const paths = (await index.importGraph()).ringsAround(path).slice(0, IMPORTER_DEPTH).flat();
     const cut =
-      paths.length > MOST_IMPORTERS ? [`only the nearest ${MOST_IMPORTERS} files that import ${path} were read`] : [];
-    return { paths: paths.slice(0, MOST_IMPORTERS), gaps: [...index.view.gaps, ...cut] };
+      paths.length > MAX_IMPORTERS ? [`only the nearest ${MAX_IMPORTERS} files that import ${path} were read`] : [];
+    return { paths: paths.slice(0, MAX_IMPORTERS), gaps: [...index.view.gaps, ...cut] };
   });
   return found.ok ? found.value : { paths: [], gaps: [found.reason] };
 }

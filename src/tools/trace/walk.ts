@@ -1,4 +1,4 @@
-// The graph around an entry, level by level.
+// A breadth-first walk of the graph around an entry.
 
 import type { EdgeJudge } from "../../confirm/edges.js";
 import { groupBy, itemAt } from "../../model/collections.js";
@@ -11,25 +11,25 @@ import type { Unit } from "../../syntax/facts.js";
 export const GRAPH_DIRECTIONS = ["callers", "callees", "references", "supertypes", "subtypes"] as const;
 export type GraphDirection = (typeof GRAPH_DIRECTIONS)[number];
 
-/** These lead from the subject's code to other definitions. The rest lead from other code to the subject. */
+/** Whether a direction follows edges out of the subject rather than into it. */
 export const isOutward = (direction: GraphDirection): boolean => direction === "callees" || direction === "supertypes";
 
-/** Each costs a search of the index. */
-export const MOST_EXPANDED = 200;
+/** The most units to expand, at one index search each. */
+export const MAX_EXPANDED = 200;
 
 export interface Step {
   edge: Edge;
   depth: number;
-  /** The entry, one level nearer, that it was found for. */
+  /** The entry one level nearer whose expansion found this step. */
   via: Target;
-  /** Its far end is followed at another step. */
+  /** Its far end is expanded at another step. */
   repeated?: boolean;
 }
 
 export class GraphWalk {
-  /** Whether some units were left unexpanded because of their number. */
+  /** Whether `MAX_EXPANDED` was reached. */
   isCut = false;
-  /** The names whose occurrences were accounted for, and the strings that spell one. */
+  /** The names that were searched for, and the strings that contain one. */
   readonly names = new Set<string>();
   readonly strings: Spot[] = [];
 
@@ -40,7 +40,7 @@ export class GraphWalk {
     private readonly accepts: (edge: Edge) => boolean,
   ) {}
 
-  /** Nearer steps come first, and guesses after all others. Each unit is followed where it is nearest to the root. */
+  /** Nearer steps come first, and name-only ones last. Each unit is expanded once, at its smallest depth. */
   async from(roots: readonly Target[], depth: number): Promise<Step[]> {
     const expanded = new Set(roots.map(keyOfTarget));
     const levels = [await this.branchesOf(roots, 1)];
@@ -50,7 +50,7 @@ export class GraphWalk {
         const far = this.farEndOf(itemAt(branch, 0).edge);
         if (far.length === 0 || this.index.call.signal.aborted) continue;
         if (far.every((target) => expanded.has(keyOfTarget(target)))) for (const step of branch) step.repeated = true;
-        else if (expanded.size > MOST_EXPANDED) this.isCut = true;
+        else if (expanded.size > MAX_EXPANDED) this.isCut = true;
         else {
           for (const target of far) expanded.add(keyOfTarget(target));
           next.push(await this.branchesOf(far, reached + 1));
@@ -62,11 +62,11 @@ export class GraphWalk {
     return [...steps.filter(({ edge }) => isFirm(edge)), ...steps.filter(({ edge }) => !isFirm(edge))];
   }
 
-  /** A branch has the edges between one unit and the targets. */
+  /** The targets' edges, grouped by the unit at the other end. */
   private async branchesOf(targets: readonly Target[], depth: number): Promise<Step[][]> {
     const found = targets.length > 0 ? await this.edgesOf(targets, depth) : [];
-    const isAside = (edge: Edge) => Number(this.index.view.roles.roleOf(edge.path) !== "source");
-    const ordered = found.filter(this.accepts).sort((a, b) => isAside(a) - isAside(b));
+    const isNonSource = (edge: Edge) => Number(this.index.view.roles.roleOf(edge.path) !== "source");
+    const ordered = found.filter(this.accepts).sort((a, b) => isNonSource(a) - isNonSource(b));
     const farKey = (edge: Edge) => {
       const far = isOutward(this.direction) ? edge.target : edge.source;
       return `${isFirm(edge)} ${far ? keyOfTarget(far) : keyOfSpot(edge)}`;
@@ -105,7 +105,7 @@ export class GraphWalk {
     ];
   }
 
-  /** What the next level is about. A guess is not followed, and a callback runs because the function around it did. */
+  /** The units to expand next. Name-only edges are not followed, and a callback counts as the function around it. */
   private farEndOf(edge: Edge): Target[] {
     if (!isFirm(edge)) return [];
     if (this.direction === "callees") return this.index.edges.runBy(edge);

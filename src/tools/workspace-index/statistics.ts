@@ -8,8 +8,8 @@ import { type EdgeStatistics, edgeStatistics } from "../../resolve/statistics.js
 import type { Answer } from "../tool.js";
 
 const LISTED = 10;
-/** Shares are steady long before this, so a larger project is sampled. */
-const MOST_FILES = 3_000;
+/** Larger projects are sampled, since the proportions are stable by then. */
+const MAX_FILES = 3_000;
 
 interface Group {
   name: string;
@@ -18,7 +18,7 @@ interface Group {
 
 export interface StatisticsResult extends Result {
   edges: EdgeStatistics;
-  /** `resolved` lead to files of the project. The others are packages, or are not understood. */
+  /** `resolved` imports lead to project files. The others are packages, or were not understood. */
   imports: { total: number; resolved: number; share: number; mostUnresolved: Group[] };
   /** The largest groups of definitions with the same name. */
   namesakes: Group[];
@@ -27,7 +27,7 @@ export interface StatisticsResult extends Result {
 export async function indexStatistics(index: Indexed): Promise<Answer<StatisticsResult>> {
   const { view, call } = index;
   const files = view.store.files();
-  const sample = files.filter((_, at) => at % Math.ceil(files.length / MOST_FILES) === 0);
+  const sample = files.filter((_, at) => at % Math.ceil(files.length / MAX_FILES) === 0);
   const edges = await edgeStatistics(sample, () => index.newEdges(), call.signal);
   const imports = [...(await index.importGraph()).imports.values()];
   const resolved = imports.reduce((sum, each) => sum + each.resolved, 0);

@@ -18,7 +18,7 @@ const parameters = {
 } as const;
 
 export interface IndexStatus extends Result, Partial<Totals> {
-  /** `behind`: files have changed since the last call that used it, or its build is not over. */
+  /** `behind`: files have changed since the index was last used, or it is still being built. */
   state: "absent" | "behind" | "ready";
   /** Files that it has yet to read. */
   pending?: number;

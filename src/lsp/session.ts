@@ -220,7 +220,7 @@ export class ServerSession {
       await this.ask(lsp.RenameRequest.type, { ...at(file, position), newName }, [...alsoOpen, file]),
       changeOf,
     );
-    return mapped(change, (each) => ({ ...each, edits: this.existing(each.edits) }));
+    return mapped(change, (each) => ({ ...each, edits: this.reportable(each.edits) }));
   }
 
   /**
@@ -265,7 +265,7 @@ export class ServerSession {
   async workspaceSymbols(query: string, within: SourceFile): Promise<Outcome<NamedLocation[]>> {
     await this.visit(within);
     const found = await this.ask(lsp.WorkspaceSymbolRequest.type, { query }, [within]);
-    return mapped(found, (symbols) => this.existing((symbols ?? []).map(workspaceSymbolOf)));
+    return mapped(found, (symbols) => this.reportable((symbols ?? []).map(workspaceSymbolOf)));
   }
 
   /** Fails with "pending" if the server has published nothing for this text yet. */
@@ -311,11 +311,14 @@ export class ServerSession {
     const doubtful = first.ok ? this.filesWithShiftedPositions(first.value) : [];
     const answer =
       doubtful.length > 0 ? mapped(await this.ask(type, parameters, [...doubtful, ...files]), locationsOf) : first;
-    return mapped(answer, (found) => uniqueBy(this.existing(found), keyOf));
+    return mapped(answer, (found) => uniqueBy(this.reportable(found), keyOf));
   }
 
-  private existing<L extends ServerLocation>(locations: readonly L[]): L[] {
-    return locations.filter(({ absolute }) => !this.client.documents.isDeleted(absolute));
+  /** Drops locations in deleted files, and in the helpers with which the server wraps the user's code. */
+  private reportable<L extends ServerLocation>(locations: readonly L[]): L[] {
+    const { internalFiles } = this.server;
+    const isInternal = (file: string) => internalFiles && new RegExp(internalFiles).test(file.replaceAll("\\", "/"));
+    return locations.filter(({ absolute }) => !this.client.documents.isDeleted(absolute) && !isInternal(absolute));
   }
 
   /**

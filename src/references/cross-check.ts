@@ -202,13 +202,7 @@ async function listedReferences(
   const { file, name } = target;
   const offers = session.operations();
   if (offers.includes("references") || !offers.includes("renamePreview")) {
-    // In a Vue template a name also stands for the library's helper that wraps it, whose own name has another length.
-    const isHelper = ({ absolute, start, end }: ServerLocation) =>
-      name !== "" &&
-      libraryPlace(session.server, absolute) !== undefined &&
-      session.server.helper !== undefined &&
-      end.column - start.column !== name.length;
-    return mapped(await session.references(file, target, alsoOpen), (all) => all.filter((each) => !isHelper(each)));
+    return session.references(file, target, alsoOpen);
   }
   return mapped(await session.rename(file, target, `${name}_`, alsoOpen), ({ edits }) => edits);
 }

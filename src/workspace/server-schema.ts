@@ -146,6 +146,9 @@ export const SERVER_SCHEMA = {
     lineComment: text("The line comment prefix. Comments above one of the server's symbols are read with it."),
     usedFrom: strings("Extensions of files that the server does not handle, but whose code can use its symbols."),
     declarationFiles: strings("Extensions of files that only declare what is defined elsewhere, such as `.d.ts`."),
+    internalFiles: text(
+      "A regular expression for the paths of files that only the server's generated code uses. Answers leave them out.",
+    ),
     editCommands: text(
       "A regular expression for `COMMAND TITLE` of the code actions that only propose edits. No other command is run.",
     ),

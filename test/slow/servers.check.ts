@@ -58,6 +58,25 @@ testWith("vue-language-server")("in a Vue project, references from a script reac
   expect([status, hits.at(-1)]).toMatchObject(["complete", { path: "App.vue", line: 4, confidence: "confirmed" }]);
 });
 
+testWith("vue-language-server")("a variable in a Vue template does not lead to the helper that wraps it", async () => {
+  const workspace = project({
+    "package.json": '{ "dependencies": { "vue": "3" } }',
+    "tsconfig.json": '{ "include": ["**/*"] }',
+    // The second name is as long as that of the helper, `__VLS_unwrap`.
+    "App.vue":
+      '<script setup lang="ts">\nlet size = 1;\nlet selectedSize = 2;\n</script>\n<template>{{ size }} {{ selectedSize }}</template>\n',
+  });
+  useUserSettings({ trust: [workspace.root] });
+  for (const symbol of ["size", "selectedSize"]) {
+    const pathsOf = async (operation) =>
+      (await workspace.json("lsp_navigation", { operation, path: "App.vue", line: 5, symbol })).hits.map(
+        ({ path }) => path,
+      );
+    expect(await pathsOf("references")).toEqual(["App.vue", "App.vue"]);
+    expect(await pathsOf("definition")).toEqual(["App.vue"]);
+  }
+});
+
 testWith("clangd")("references cover the compilation database without trust, and no index is left behind", async () => {
   const workspace = project({
     "lib.h": "int greet(void);\n#define HELLO() greet()\n",

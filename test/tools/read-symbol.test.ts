@@ -19,7 +19,7 @@ test.each([
 
 test.each([
   ["a.ts:9-12", "past the end"],
-  ["a.ts:3-2", "no range"],
+  ["a.ts:3-2", "not a range"],
   ["c.ts:1-2", "c.ts does not exist"],
 ])("the range %s is refused", async (symbol, cause) => {
   await expect(project(FILES).json("read_symbol", { symbol })).rejects.toThrow(cause);

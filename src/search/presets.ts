@@ -61,6 +61,9 @@ export interface Preset {
   misses: string[];
 }
 
+/** Parsing the YAML takes longer than most searches, so each engine does it once. */
+const loaded = new WeakMap<Languages, Presets>();
+
 export class Presets {
   readonly all: PresetInfo[];
   private readonly files = new Map<string, Record<string, Preset>>();
@@ -77,7 +80,7 @@ export class Presets {
 
   static async load(languages: Languages): Promise<Presets> {
     const { parse } = await import("yaml");
-    return new Presets(languages, (yaml) => parse(yaml) as never);
+    return remember(loaded, languages, () => new Presets(languages, (yaml) => parse(yaml) as never));
   }
 
   /** Throws for an unknown name. */

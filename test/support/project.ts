@@ -6,6 +6,7 @@ import { Engine } from "../../src/engine/engine.js";
 import { callTool } from "../../src/tools/registry.js";
 import { userSettingsFile } from "../../src/workspace/settings.js";
 import { withoutMarkers } from "./fixture.js";
+import { useSharedParsers } from "./parsers.js";
 
 /** An empty folder that is removed when the test ends. */
 export function scratchFolder() {
@@ -29,7 +30,7 @@ export function useUserSettings(settings) {
 }
 
 /** Lays files out on disk, with an engine over them that starts on first use and ends with the test. */
-export function project(marked) {
+export function project(marked, { sharesParsers = true } = {}) {
   const root = scratchFolder();
   const { files, markers } = withoutMarkers(marked);
   writeFiles(root, files);
@@ -40,7 +41,10 @@ export function project(marked) {
     files,
     markers,
     get engine() {
-      engine ??= new Engine({ roots: [root] });
+      if (!engine) {
+        engine = new Engine({ roots: [root] });
+        if (sharesParsers) useSharedParsers(engine);
+      }
       return engine;
     },
     write: (changed) => writeFiles(root, changed),

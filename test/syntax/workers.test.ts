@@ -93,6 +93,7 @@ test("a job that ended while the main thread was busy neither overran nor takes 
   await nextTurn();
   const outcomes = Promise.all([parse("# Title\n"), parse(`${"> ".repeat(300)}quote\n`)]);
   const before = process.cpuUsage();
-  while (process.cpuUsage(before).user < 2 * parseMs * 1_000);
+  const spentMs = ({ user, system }) => (user + system) / 1_000;
+  while (spentMs(process.cpuUsage(before)) < 2 * parseMs);
   expect(await outcomes).toMatchObject([{ ok: true }, { reason: expect.stringContaining("the parser failed") }]);
 });

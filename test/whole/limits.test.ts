@@ -12,7 +12,10 @@ const repeated = (times, line) => Array.from({ length: times }, (_, index) => li
 
 test("a file whose parse overran is tried again by the next question", async () => {
   usePatience();
-  const workspace = project({ "big.js": `function last() {}\n${"run(() => [a, b, c]);\n".repeat(1_000)}` });
+  const workspace = project(
+    { "big.js": `function last() {}\n${"run(() => [a, b, c]);\n".repeat(1_000)}` },
+    { sharesParsers: false },
+  );
   const { limits } = workspace.engine.workspace.settings;
   const { parseMs } = limits;
   const search = () => workspace.json("symbol_search", { query: "last", exact: true });

@@ -7,7 +7,14 @@ import type { CallFact, FunctionId } from "../syntax/flow-facts.js";
 import { runsInProcess } from "./frameworks/node.js";
 import { isAllOfTry } from "./paths/regions.js";
 import { Dispatch } from "./values/dispatch.js";
-import { type CallSite, callerOf, type FlowFile, type FunctionValue, type LibraryCall } from "./values/graph.js";
+import {
+  type CallSite,
+  callerOf,
+  type FlowFile,
+  type FunctionValue,
+  isFunction,
+  type LibraryCall,
+} from "./values/graph.js";
 import { ImportLinker, type Links, linksOf } from "./values/imports.js";
 import { Interest } from "./values/interest.js";
 import { LibraryCalls } from "./values/library-calls.js";
@@ -142,7 +149,7 @@ export class Program {
   }
 
   private noteDropped(): void {
-    const dropped = [...this.solver.graph.dropped].filter(({ file }) => this.asked.has(file.path));
+    const dropped = [...this.solver.graph.dropped].filter(isFunction).filter(({ file }) => this.asked.has(file.path));
     if (dropped.length === 0) return;
     this.gaps.push(`${count(dropped.length, "function")} could not be followed through a helper that takes too many`);
   }

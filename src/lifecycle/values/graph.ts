@@ -3,27 +3,13 @@
 import type { Language } from "../../languages/language.js";
 import type { Library, LibrarySymbol } from "../../languages/library.js";
 import type { Effect, SymbolModel } from "../../languages/library-model.js";
-import type { Dialect } from "../../languages/lifecycle-rules.js";
-import { append, groupBy, itemAt, remember } from "../../model/collections.js";
+import { groupBy, itemAt } from "../../model/collections.js";
 import { covers, type Span } from "../../model/lines.js";
-import { CodeText } from "../../syntax/code-text.js";
-import type { Control, ControlOf, Test } from "../../syntax/control-facts.js";
-import type { FileFacts, Unit } from "../../syntax/facts.js";
-import {
-  type Argument,
-  type CallFact,
-  type FlowFacts,
-  type FunctionFact,
-  type FunctionId,
-  type Move,
-  type Place,
-  type PlaceId,
-  slotOf,
-  spell,
-  type Use,
-} from "../../syntax/flow-facts.js";
+import type { FileFacts } from "../../syntax/facts.js";
+import type { CallFact, FunctionFact, FunctionId, Move, PlaceId, Use } from "../../syntax/flow-facts.js";
 import type { SourceFile } from "../../workspace/source-file.js";
-import { type Guess, NAME_GUESSES } from "../name-guesses.js";
+import { FactIndex, startingIn } from "./fact-index.js";
+import * as propagation from "./propagation.js";
 
 export interface FunctionValue {
   kind: "function";
@@ -101,110 +87,16 @@ export type Step =
 
 export const LINK: Step = { kind: "link" };
 
-export interface Edge {
-  from: Cell;
-  to: Cell;
-  step: Step;
-}
-
-export const NO_VALUES: readonly Value[] = [];
-const LISTED_VALUES = 12;
-
-/** A list that starts empty is given room for 17 at its first item, and most of these never get a second. */
-function appended<T>(list: T[] | undefined, item: T): T[] {
-  if (!list) return [item];
-  list.push(item);
-  return list;
-}
-
-/** A place, or a field of one object. Most never hold anything, so their parts are made on demand. */
-export class Cell {
-  private order?: Value[];
-  /** Only for more values than a glance along the list takes in. */
-  private held?: Set<Value>;
-  /** How many of the held values the edges and watchers have seen. */
-  seen = 0;
-  outgoing?: Edge[];
-  incoming?: Edge[];
-  watchers?: ((value: Value) => void)[];
-  /** The values that start here. */
-  own?: Value[];
-  /** Makes its edges and watchers, which nothing needs before its first value. */
-  wake?: () => void;
-
-  get values(): readonly Value[] {
-    return this.order ?? NO_VALUES;
-  }
-
-  holds(value: Value): boolean {
-    return this.held ? this.held.has(value) : this.values.includes(value);
-  }
-
-  take(value: Value): void {
-    this.order = appended(this.order, value);
-    if (this.held) this.held.add(value);
-    else if (this.order.length > LISTED_VALUES) this.held = new Set(this.order);
-  }
-}
+export type Edge = propagation.Edge<Value, Step>;
+export type Cell = propagation.Cell<Value, Step>;
+export const Cell = propagation.Cell<Value, Step>;
 
 /** A place that gathers more than this is a general helper, and following it says nothing. */
 const MOST_VALUES: Partial<Record<Value["kind"], number>> = { object: 48, unread: 48, class: 128, function: 512 };
 
-export class Graph {
-  steps = 0;
-  /** The functions that some place had no more room for. */
-  readonly dropped = new Set<FunctionValue>();
-  private readonly pending: Cell[] = [];
-
-  /** A cell in which a value starts. */
-  source(value: Value, cell = new Cell()): Cell {
-    cell.own = appended(cell.own, value);
-    this.add(cell, value);
-    return cell;
-  }
-
-  connect(from: Cell, to: Cell, step: Step): void {
-    if (from === to) return;
-    const edge = { from, to, step };
-    from.outgoing = appended(from.outgoing, edge);
-    to.incoming = appended(to.incoming, edge);
-    for (let index = 0; index < from.seen; index++) this.add(to, itemAt(from.values, index));
-  }
-
-  /** Calls back once for each value that the cell holds, now or later. */
-  watch(cell: Cell, watcher: (value: Value) => void): void {
-    cell.watchers = appended(cell.watchers, watcher);
-    const { values, seen } = cell;
-    for (let index = 0; index < seen; index++) watcher(itemAt(values, index));
-  }
-
-  /** Spreads values until nothing changes. False if the steps ran out first. */
-  settle(mostSteps: number): boolean {
-    for (let cell = this.pending.pop(); cell; cell = this.pending.pop()) {
-      const { wake } = cell;
-      cell.wake = undefined;
-      wake?.();
-      for (let value = cell.values[cell.seen]; value; value = cell.values[cell.seen]) {
-        // Edges and watchers that are added meanwhile get this value as they are added.
-        cell.seen++;
-        const watchers = cell.watchers?.length ?? 0;
-        for (const { to } of cell.outgoing ?? []) this.add(to, value);
-        for (let index = 0; index < watchers; index++) cell.watchers?.[index]?.(value);
-      }
-      if (this.steps > mostSteps) return false;
-    }
-    return true;
-  }
-
-  private add(cell: Cell, value: Value): void {
-    this.steps++;
-    if (cell.holds(value)) return;
-    if (cell.values.length >= (MOST_VALUES[value.kind] ?? Number.POSITIVE_INFINITY)) {
-      if (value.kind === "function") this.dropped.add(value);
-      return;
-    }
-    cell.take(value);
-    if (cell.values.length === cell.seen + 1) this.pending.push(cell);
+export class Graph extends propagation.Graph<Value, Step> {
+  constructor() {
+    super(({ kind }) => MOST_VALUES[kind] ?? Number.POSITIVE_INFINITY);
   }
 }
 
@@ -221,45 +113,25 @@ export function subjectValuesOf({ subjects }: LibraryCall): Value[] {
 
 const NO_CALLS: readonly LibraryCall[] = [];
 
-type PerFunction = "calls" | "uses" | "moves" | "controls";
-
-/** One file's part of the graph, and the look-ups into its facts. */
-export class FlowFile {
-  readonly flow: FlowFacts;
+/** One file's part of the graph. */
+export class FlowFile extends FactIndex {
   readonly functions: FunctionValue[];
   /** Every model that was applied to each call, lapsed guesses too. */
   readonly libraryCalls = new Map<CallFact, LibraryCall[]>();
   /** The solver's means to join a place to what reads from it. */
   wakerOf?: (place: PlaceId) => (() => void) | undefined;
   private readonly cells: (Cell | undefined)[];
-  private readonly tables = new Map<PerFunction, Map<FunctionId, unknown[]>>();
-  #code?: CodeText;
-  #units?: Map<FunctionId | undefined, Unit>;
-  #movesInto?: Map<PlaceId, Move[]>;
-  #movesOutOf?: Map<PlaceId, Move[]>;
-  #uses?: Use[];
-  #usesOf?: Map<PlaceId, Use[]>;
-  #producers?: Map<PlaceId, CallFact>;
-  #symbols?: Map<number, Unit>;
   #allModelled?: LibraryCall[];
   #invocations?: Map<CallFact, Invocation[]>;
-  #receivers?: Map<PlaceId | undefined, CallFact[]>;
-  #callees?: Map<PlaceId, CallFact[]>;
-  #takers?: Map<PlaceId | undefined, CallFact[]>;
-  #loops?: Map<FunctionId, ControlOf<"loop">[]>;
   #closures?: Map<FunctionId, FunctionValue[]>;
-  #calls?: CallFact[];
-  #tests?: Map<number, Test[]>;
-  #assignments?: Map<PlaceId, ControlOf<"assignment">[]>;
-  #awaits?: Map<PlaceId | undefined, ControlOf<"await">[]>;
 
   constructor(
-    readonly source: SourceFile,
-    readonly facts: FileFacts,
-    readonly language: Language,
+    source: SourceFile,
+    facts: FileFacts,
+    language: Language,
     readonly library: Library,
   ) {
-    this.flow = facts.flow;
+    super(source, facts, language);
     this.cells = new Array(this.flow.places.length);
     this.functions = this.flow.functions.map((fact, id) => ({
       kind: "function",
@@ -269,15 +141,6 @@ export class FlowFile {
       outgoing: [],
       incoming: [],
     }));
-  }
-
-  get path(): string {
-    return this.source.path;
-  }
-
-  get code(): CodeText {
-    this.#code ??= new CodeText(this.source.text, this.facts.comments);
-    return this.#code;
   }
 
   cell(place: PlaceId): Cell {
@@ -291,45 +154,11 @@ export class FlowFile {
 
   /** What a place holds, without making a cell for one that holds nothing. */
   valuesOf(place: PlaceId): readonly Value[] {
-    return this.cells[place]?.values ?? NO_VALUES;
-  }
-
-  place(id: PlaceId): Place {
-    return itemAt(this.flow.places, id);
+    return this.cells[place]?.values ?? propagation.NO_VALUES;
   }
 
   function(id: FunctionId): FunctionValue {
     return itemAt(this.functions, id);
-  }
-
-  unitOf(id: FunctionId): Unit | undefined {
-    this.#units ??= new Map(this.facts.units.map((unit) => [unit.fn, unit]));
-    return this.#units.get(id);
-  }
-
-  /** The facts of one kind in a function's own body. */
-  within<Table extends PerFunction>(id: FunctionId, table: Table): Readonly<FlowFacts[Table]> {
-    const grouped = remember(this.tables, table, () =>
-      groupBy<FunctionId, { fn: FunctionId }>(this.flow[table], ({ fn }) => fn),
-    );
-    return (grouped.get(id) ?? []) as FlowFacts[Table];
-  }
-
-  /** The constructs of one kind in a function's own body, or in the whole file. */
-  controls<Kind extends Control["kind"]>(kind: Kind, id?: FunctionId): ControlOf<Kind>[] {
-    const all = id === undefined ? this.flow.controls : this.within(id, "controls");
-    return all.filter((control): control is ControlOf<Kind> => control.kind === kind);
-  }
-
-  /** The negation, comparison or short-circuit operator that an expression is. */
-  testAt({ start, end }: Span): Test | undefined {
-    this.#tests ??= groupBy(this.controls("test"), (test) => test.start);
-    return this.#tests.get(start)?.find((test) => test.end === end);
-  }
-
-  loopsOf(id: FunctionId): readonly ControlOf<"loop">[] {
-    this.#loops ??= groupBy(this.controls("loop"), ({ fn }) => fn);
-    return this.#loops.get(id) ?? [];
   }
 
   /** The functions that are written directly in one. */
@@ -338,83 +167,10 @@ export class FlowFile {
     return this.#closures.get(id) ?? [];
   }
 
-  assignmentsTo(place: PlaceId): readonly ControlOf<"assignment">[] {
-    this.#assignments ??= groupBy(this.controls("assignment"), ({ target }) => target);
-    return this.#assignments.get(place) ?? [];
-  }
-
-  awaitsOf(place: PlaceId): readonly ControlOf<"await">[] {
-    this.#awaits ??= groupBy(this.controls("await"), ({ value }) => value);
-    return this.#awaits.get(place) ?? [];
-  }
-
-  movesInto(place: PlaceId): readonly Move[] {
-    this.#movesInto ??= groupBy(this.flow.moves, ({ to }) => to);
-    return this.#movesInto.get(place) ?? [];
-  }
-
-  movesOutOf(place: PlaceId): readonly Move[] {
-    this.#movesOutOf ??= groupBy(this.flow.moves, ({ from }) => from);
-    return this.#movesOutOf.get(place) ?? [];
-  }
-
-  /** Where the first result of a call is put. */
-  movesOfResult({ results: [result] }: Pick<CallFact, "results">): readonly Move[] {
-    return result === undefined ? [] : this.movesOutOf(result);
-  }
-
-  /** The uses of values in a span, those in its closures too, in source order. */
-  usesIn(code: Span): Use[] {
-    this.#uses ??= this.flow.uses.filter(({ kind }) => kind !== "type").sort((a, b) => a.start - b.start);
-    return startingIn(this.#uses, code);
-  }
-
-  /** The same for calls. */
-  callsIn(code: Span): CallFact[] {
-    this.#calls ??= this.flow.calls.toSorted((a, b) => a.start - b.start);
-    return startingIn(this.#calls, code).filter((call) => covers(code, call));
-  }
-
   /** The functions that are written in some code, outer ones first. */
   functionsIn(code: Span): FunctionValue[] {
     const facts = startingIn(this.flow.functions, code).filter((fact) => covers(code, fact));
     return facts.flatMap(({ value }) => this.cell(value).own?.filter(isFunction) ?? []);
-  }
-
-  /** The uses of a slot and of its fields. */
-  usesOf(slot: PlaceId): readonly Use[] {
-    this.#usesOf ??= groupBy(this.flow.uses, ({ place }) => this.slotOf(place));
-    return this.#usesOf.get(slot) ?? [];
-  }
-
-  /** The kind of the variable through which a place is reached. */
-  rootKindOf(place: PlaceId): Place["kind"] {
-    return this.place(this.slotOf(place)).kind;
-  }
-
-  /** A place as the source spells it, such as `ctx.ui`. */
-  spell(place: PlaceId): string {
-    return spell(this.flow, place);
-  }
-
-  slotOf(place: PlaceId): PlaceId {
-    return slotOf(this.flow, place);
-  }
-
-  /** The call whose result a place holds. */
-  producerOf(place: PlaceId | undefined): CallFact | undefined {
-    this.#producers ??= new Map(
-      this.flow.calls.flatMap((call) => call.results.map((result) => [result, call] as const)),
-    );
-    return place === undefined ? undefined : this.#producers.get(place);
-  }
-
-  /** The symbol whose name is at an offset. */
-  symbolNamedAt(offset: number): Unit | undefined {
-    this.#symbols ??= new Map(
-      this.facts.units.filter(({ category }) => category === "symbol").map((unit) => [unit.nameAt, unit]),
-    );
-    return this.#symbols.get(offset);
   }
 
   /** What a call runs, once the graph is solved. */
@@ -424,33 +180,6 @@ export class FlowFile {
       (invocation) => invocation.call,
     );
     return this.#invocations.get(call) ?? [];
-  }
-
-  /** The calls of methods of a place. */
-  callsOn(receiver: PlaceId): readonly CallFact[] {
-    this.#receivers ??= groupBy(this.flow.calls, ({ callee }) => this.place(callee).base);
-    return this.#receivers.get(receiver) ?? [];
-  }
-
-  /** The calls of the function that a place holds. */
-  callsOf(callee: PlaceId): readonly CallFact[] {
-    this.#callees ??= groupBy(this.flow.calls, (call) => call.callee);
-    return this.#callees.get(callee) ?? [];
-  }
-
-  /** The calls that are given a place as an argument. */
-  takersOf(place: PlaceId): readonly CallFact[] {
-    if (!this.#takers) {
-      this.#takers = new Map();
-      for (const call of this.flow.calls) for (const given of call.arguments) append(this.#takers, given.place, call);
-    }
-    return this.#takers.get(place) ?? [];
-  }
-
-  /** The call of which a use is a whole argument. */
-  takerOf({ place, start }: Use): CallFact | undefined {
-    const isIt = (given: Argument) => given.place === place && given.start <= start && start < given.end;
-    return this.takersOf(place).find((call) => call.arguments.some(isIt));
   }
 
   /** The models that hold for a call. A guess lapses once the callee turns out to be the project's own. */
@@ -491,22 +220,6 @@ export class FlowFile {
   isFunctionLiteral(place: PlaceId): boolean {
     return this.cell(place).own?.some(({ kind }) => kind === "function") ?? false;
   }
-
-  /** Whether a name fits one of the language's guesses. Nothing fits one that it lacks. */
-  looksLike(guess: Guess, name = ""): boolean {
-    const { dialect } = this.language.lifecycle;
-    const patterns: Partial<Record<Dialect, RegExp>> = NAME_GUESSES[guess];
-    return (dialect && patterns[dialect]?.test(name)) ?? false;
-  }
-
-  /** Its comments are blank. */
-  textOf({ start, end }: Span): string {
-    return this.code.text.slice(start, end);
-  }
-
-  lineAt(offset: number): number {
-    return this.source.lines.lineAt(offset);
-  }
 }
 
 /** The function that a function is written in. The top level has none. */
@@ -517,20 +230,6 @@ export function creatorOf({ file, id, fact }: FunctionValue): FunctionValue | un
 /** Whether a function is another one, or is written inside it. */
 export function encloses(outer: FunctionValue, inner: FunctionValue): boolean {
   return outer.file === inner.file && outer.id <= inner.id && covers(outer.fact, inner.fact);
-}
-
-/** For a list in source order. */
-function startingIn<Item extends Span>(items: readonly Item[], { start, end }: Span): Item[] {
-  const firstFrom = (offset: number) => {
-    let [low, high] = [0, items.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (itemAt(items, middle).start < offset) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  };
-  return items.slice(firstFrom(start), firstFrom(end));
 }
 
 export function calleeName({ file, call }: { file: FlowFile; call: CallFact }): string {

@@ -1,5 +1,5 @@
 // Counts, in folders of valid code, the files that a grammar cannot parse and the definitions that this costs.
-// Usage: node bench/parse-errors.js [--details] LANGUAGE:FOLDER... Run `npm run build` first. See docs/languages.md.
+// Usage: node bench/parse-errors.js [--details] LANGUAGE:FOLDER... Run `npm run build` first. See docs/accuracy.md.
 import { readdirSync, realpathSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";

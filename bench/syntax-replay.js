@@ -1,4 +1,4 @@
-// Replays the history of git repositories through the syntax gate, and seeds breakages into it. See docs/gates.md.
+// Replays the history of git repositories through the syntax gate, and seeds breakages into it. See docs/accuracy.md.
 //   node bench/syntax-replay.js [--versions N] REPOSITORY:EXTENSION[,EXTENSION]...
 import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";

@@ -1,4 +1,13 @@
-# The presets of ast_grep_search. A language has those that its own presets.yml lists; docs/recipes.md has the format.
+# The presets of ast_grep_search. A language has those that its own presets.yml, or an inherited one, lists.
+# There, a preset has these keys, and finds what either its rule or its facts find:
+#
+#   rule, utils      An ast-grep rule and its helpers.
+#   facts.entries    Tests on Sightline's entries: kinds, roles, captures, wraps, outermost.
+#   facts.calls      Tests on calls: effects (of a library model), imported (names by module), async, discarded.
+#   matches, misses  Examples with exactly one hit, and with none. `npm test -- presets` runs them.
+#
+# `facts` defaults to the value in this file, and `{}` turns it off. Unlike rules, facts know scopes and imports,
+# so they skip a shadowed `ctx` and find a renamed `exec`.
 
 event-handlers:
   group: navigation

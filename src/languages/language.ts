@@ -2,7 +2,9 @@ import type { LibraryModel } from "./library-model.js";
 import type { LifecycleRules } from "./lifecycle-rules.js";
 import type { RouteModel } from "./route-model.js";
 
-/** The few scope rules that queries cannot express. */
+// The keys of a `language.json`. `test/languages/schema.test.ts` validates the bundled ones.
+
+/** The few scope rules that queries cannot express. By default `locals` is `sequential`, `exports` is `all`, and the flags are off. */
 export interface ScopeRules {
   /** Whether a local is visible in its whole scope, or only below its declaration. */
   locals: "hoisted" | "sequential";
@@ -38,6 +40,15 @@ export interface ScopeRules {
 
 /** How imports resolve to files. `strategy` picks the resolver; the other keys are its options. */
 export interface ModuleRules {
+  /**
+   * What a specifier is:
+   * - `node`: what Node and TypeScript resolve.
+   * - `dotted`: a dotted path from a source folder.
+   * - `folder`: a whole folder, below the module that the `manifest` names.
+   * - `path`: a path from the importer, a folder above it or a source folder.
+   * - `autoload`: a namespace that the `manifest` maps to a folder, with one file per name; else a `path`.
+   * - `crate`: a path in a tree of `mod` declarations.
+   */
   strategy: string;
   extensions?: string[];
   /** Extensions that an import may use instead of the source file's, such as `.js` for `.ts`. */
@@ -66,7 +77,11 @@ export interface WasmSource {
   sha256: string;
 }
 
-/** Replaces valid code that the grammar cannot parse with code that it can. Only the parser sees the replacement. */
+/**
+ * Replaces valid code that the grammar cannot parse with code that it can. Only the parser and the predicates see the
+ * replacement. A mask is tried on files with parse errors, and kept if it reduces them. It applies to the whole file,
+ * so match narrowly.
+ */
 export interface Mask {
   /** A regular expression. If it has a group named `masked`, only that is replaced. */
   pattern: string;

@@ -19,7 +19,7 @@ const parameters = {
     paths: PATHS,
     regex: { type: "boolean", description: "The pattern is a regular expression; (?i) ignores case" },
     context: CONTEXT,
-    tests: { type: "boolean", description: "false leaves them out" },
+    tests: { type: "boolean", description: "false skips test files" },
     limit: LIMIT,
     offset: OFFSET,
   },

@@ -15,7 +15,7 @@ const LIMITS = {
   callMs: limit(55_000, "Time for one call."),
   parserWorkers: limit(4, "Parser threads, at most one per core."),
   serverWaitMs: limit(45_000, "How long a call waits for a language server to start."),
-  servers: limit(4, "Your own language servers, and changes to built-in ones."),
+  servers: limit(4, "Running language servers. The least recently used is stopped first."),
   serverIdleMs: limit(600_000, "Idle time before a language server is stopped."),
   serverDocuments: limit(100, "Open files per language server."),
   serverRequests: limit(8, "Concurrent requests per language server."),

@@ -58,24 +58,24 @@ test.each(["CONTRIBUTING.md", "docs/internals/architecture.md", "docs/internals/
 
 test("the layers are those that the check enforces, in its order", () => {
   const [, enforced] = /LAYERS = \[(.*?)\]/s.exec(page("scripts/check-layers.js"));
-  expect(found("docs/internals/architecture.md", /(?<=^\| `)\w+/gm)).toEqual(enforced.match(/\w+/g));
+  expect(found("docs/internals/architecture.md", /(?<=^- `)\w+/gm)).toEqual(enforced.match(/\w+/g));
 });
 
 function settingRows(properties, prefix = "") {
   return Object.entries(properties).flatMap(([key, schema]) => {
     if (schema.properties) return settingRows(schema.properties, `${key}.`);
     if (key === "$schema") return [];
-    const code = (value) => (value === undefined ? "" : `\`${value}\``);
-    const type = schema.enum?.map(code).join(", ") ?? [schema.type].flat().join(" or ");
-    const where = prefix || key in PROJECT_SETTINGS_SCHEMA.properties ? "either" : "user";
-    return `| ${[code(prefix + key), where, type, code(schema.default), schema.description].join(" | ")} |\n`;
+    const initial = schema.default === undefined ? "" : ` (\`${schema.default}\`)`;
+    const others = schema.enum?.filter((value) => value !== schema.default).map((value) => `\`${value}\``);
+    return `- \`${prefix}${key}\`${initial}: ${schema.description}${others ? ` Also ${others.join(" or ")}.` : ""}\n`;
   });
 }
 
-test("the table of settings is current", async () => {
+test("the list of settings is current", async () => {
   const [written] = /^.*-->\n/s.exec(page("docs/settings.md"));
-  const header = "\n| Key | File | Type | Default | Meaning |\n|---|---|---|---|---|\n";
-  const current = written + header + settingRows(USER_SETTINGS_SCHEMA.properties).join("");
+  const inProject = settingRows(PROJECT_SETTINGS_SCHEMA.properties);
+  const ofUser = settingRows(USER_SETTINGS_SCHEMA.properties).filter((row) => !inProject.includes(row));
+  const current = `${written}\n${inProject.join("")}\nOnly in the user settings:\n\n${ofUser.join("")}`;
   await expect(current).toMatchFileSnapshot(packagePath("docs/settings.md"));
 });
 
@@ -91,7 +91,7 @@ test("each call for users of other tools answers in full", async () => {
   const calls = new Set(found("docs/migrating.md", /(?<=`)\w+ \{.*\}(?=`)/g));
   expect(calls.size).toBeGreaterThan(20);
   for (const call of calls) {
-    const [, tool, args] = /(\w+) (.*)/.exec(call.replaceAll("\\|", "|"));
+    const [, tool, args] = /(\w+) (.*)/.exec(call);
     const { status, notes } = await workspace.json(tool, JSON.parse(args));
     expect.soft(status, `${call}: ${notes}`).toBe("complete");
   }
@@ -100,7 +100,7 @@ test("each call for users of other tools answers in full", async () => {
 test("the product has each message that troubleshooting explains", () => {
   const sources = readdirSync(packagePath("src"), { recursive: true }).filter((name) => name.endsWith(".ts"));
   const source = [...sources.map((name) => `src/${name}`), "plugins/run.cjs"].map(page).join("\n");
-  const messages = found("docs/troubleshooting.md", /(?<=^\| `)[^`]+(?=` \|)/gm);
+  const messages = found("docs/troubleshooting.md", /(?<=^- `)[^`]+(?=`:)/gm);
   expect(messages.length).toBeGreaterThan(10);
   expect(messages.filter((message) => !source.includes(message))).toEqual([]);
 });

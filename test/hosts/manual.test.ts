@@ -14,19 +14,23 @@ function helpOf(command) {
   return parts.join("");
 }
 
-/** The help, less what every command repeats. */
+/** The top of the page explains these once. */
+const SHARED_OPTIONS = ["--limit", "--offset", "--dry-run", "--force", "--semantic", "--paths", "--language"];
+
 function sectionOf(command) {
-  const rows = [...command.registeredArguments, ...command.options].map((each) => {
-    const help = command.createHelp();
-    const [term, text] = each.flags
-      ? [each.flags, help.optionDescription(each)]
-      : [each.name(), help.argumentDescription(each)];
-    return `- \`${term}\`: ${text.replaceAll('"', "")}\n`;
-  });
   const usage = `sightline ${command.name()} ${command.usage().replace(/^\[options] ?/, "")}`.trim();
   const description = command.description().replace(/^./, (first) => first.toUpperCase());
-  const own = rows.filter((row) => !/^- `--(limit|offset|dry-run|force)\b/.test(row));
-  return `\n### ${command.name()}\n\n\`${usage}\`. ${description}.\n${own.length > 0 ? "\n" : ""}${own.join("")}`;
+  const choices = (each) => (each.argChoices ? ` (${each.argChoices.join(", ")})` : "");
+  const initial = ({ defaultValue }) => (defaultValue?.length ? ` (default: ${defaultValue})` : "");
+  const [shared, own] = [true, false].map((is) =>
+    command.options.filter(({ long }) => SHARED_OPTIONS.includes(long) === is),
+  );
+  const rows = [
+    ...command.registeredArguments.filter(choices).map((each) => `\`${each.name()}\`: ${each.argChoices.join(", ")}`),
+    ...own.map((each) => `\`${each.flags}\`: ${each.description}${choices(each)}${initial(each)}`),
+    ...(shared.length > 0 ? [shared.map(({ long }) => `\`${long}\``).join(", ")] : []),
+  ];
+  return `\n\`${usage}\`: ${description}.\n${rows.length > 0 ? "\n" : ""}${rows.map((row) => `- ${row}\n`).join("")}`;
 }
 
 test("the manual of the command line is current", async () => {

@@ -99,12 +99,11 @@ test.each([
 });
 
 test("the manual says of each server whether it is tested, and whether it needs trust", () => {
-  const rows = readFileSync(packagePath("docs/language-servers.md"), "utf8").split("\n");
+  const paragraphs = readFileSync(packagePath("docs/language-servers.md"), "utf8").split("\n\n");
   for (const name of readdirSync(packagePath("servers"))) {
     const { tested = false, needsTrust } = packageJson("servers", name);
-    const cells = rows
-      .map((row) => row.split(/\s*\|\s*/))
-      .find((row) => row[2]?.startsWith(`\`${path.basename(name, ".json")}\``));
-    expect([name, cells[3] !== "no", cells[4] === "Does not start"]).toEqual([name, tested, needsTrust !== undefined]);
+    const listing = paragraphs.find((each) => each.includes(`\`${path.basename(name, ".json")}\``));
+    const said = [!listing.includes("never been tested"), !listing.includes("| Without trust |")];
+    expect([name, ...said]).toEqual([name, tested, needsTrust !== undefined]);
   }
 });

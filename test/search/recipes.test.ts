@@ -35,7 +35,7 @@ const EXPECTED = {
 
 test("every recipe of the manual finds what it says, under handles that read those lines", async () => {
   const manual = readFileSync(packagePath("docs", "recipes.md"), "utf8");
-  const recipes = [...manual.matchAll(/^\| (.+?) +\| `(\w+) (\{.*\})` +\|$/gm)];
+  const recipes = [...manual.matchAll(/^- (.+?): `(\w+) (\{.*\})`$/gm)];
   expect(recipes.map(([, title]) => title)).toEqual(Object.keys(EXPECTED));
 
   const workspace = project(fixture("recipes"));

@@ -63,25 +63,26 @@ function sectionOf({ name, aliases = [], description, parameters: { properties, 
   const plain = rows.filter(({ meaning }) => !meaning).map(({ name }) => name);
   const list = rows.filter(({ meaning }) => meaning).map(({ name, meaning }) => `- ${name}: ${meaning}`);
   const alsoCalled = aliases.map((alias) => ` Also answers to \`${alias}\`.`).join("");
-  const heading = `## ${name}\n\n${description}${alsoCalled}${CORE_TOOLS.includes(name) ? " In `core`." : ""}`;
+  const heading = `## ${name}\n\n${description}${alsoCalled}`;
   return [heading, "", ...list, ...(plain.length > 0 ? [`- ${plain.join(", ")}`] : [])].join("\n");
 }
 
 const INTRODUCTION = `# Tools
 
-<!-- Generated from the tools' schemas: npm test -- catalogue -u -->
+<!-- Generated: npm test -- catalogue -u -->
 
-pi, MCP and \`sightline call\` serve the same tools, and those that write only [once turned on](editing.md#turning-it-on). \`?\` marks an optional parameter, and one with no type is a string.
+pi, MCP and \`sightline call\` serve the same tools. The first ${CORE_TOOLS.length} make up \`core\`, and the last two must be [turned on](editing.md#turning-it-on). \`?\` marks an optional parameter. Those with no type are strings.
 
-- Paths start from the workspace root; absolute ones inside it work too. Lines and columns count from 1.
-- \`paths\` is a list of files, folders and globs.
-- \`semantic\` is \`off\`, \`if-ready\` or \`wait\`: whether a language server confirms the answer, or checks the types of a change.
-- A list shows \`limit\` items (at most 5,000) from \`offset\` on, and ends with the offset of the rest.
-- Every result has a \`status\`. Unless it is \`complete\`, \`notes\` gives the reason and the next step.
-- Arguments with one plain meaning are accepted: a string for a list, JSON in a string, snake case, and common synonyms such as \`file_path\` for \`path\` or \`name\` for \`symbol\`. A bad call is one error that names every mistake.
-- \`read_symbol\` reads any printed range; with one line, as in \`a.ts:15\`, the unit around it. Up to 30 \`symbols\` give \`reads\`: a result or an \`error\` for each.`;
+- Paths are relative to the root, or absolute. \`paths\` lists files, folders and globs. Lines and columns count from 1.
+- \`semantic\` says whether to use a language server: \`off\`, \`if-ready\` or \`wait\`.
+- \`limit\` (at most 5,000) and \`offset\` page through a list.
+- If a result's \`status\` is not \`complete\`, \`notes\` says why and what to do.
+- Tools also accept a string for a list, JSON in a string, snake case, and synonyms such as \`file_path\`.
+- \`read_symbol\` takes up to 30 \`symbols\`, and returns a result or an \`error\` for each in \`reads\`.`;
 
 test("the tool reference is current", async () => {
+  expect(TOOLS.slice(0, CORE_TOOLS.length).map(({ name }) => name)).toEqual(CORE_TOOLS);
+  expect(TOOLS.filter(({ writes }) => writes)).toEqual(TOOLS.slice(-2));
   const page = `${[INTRODUCTION, ...TOOLS.map(sectionOf)].join("\n\n")}\n`;
   await expect(page).toMatchFileSnapshot("../../docs/tools.md");
 });

@@ -64,7 +64,7 @@ export async function runCli(argv: readonly string[]): Promise<void> {
 
 export function buildProgram(): Command {
   const program = new Command("sightline")
-    .description("Go from a question to the few lines that answer it, also where those lines have no name.")
+    .description("Understand, change and verify code without reading whole files.")
     .version(packageVersion())
     .option("--root <dir>", "the project's folder; repeat it for several", (dir, dirs: string[] = []) => [...dirs, dir])
     .option("--format <format>", "text or json", "text")

@@ -18,7 +18,7 @@ const LONGEST_MESSAGE = 240;
 
 export const WRITING_PARAMETERS = {
   dryRun: { type: "boolean", description: "Only give the diff" },
-  force: { type: "boolean", description: "Where a refusal offers it" },
+  force: { type: "boolean", description: "Go ahead despite a doubt" },
   semantic: { type: "string", enum: ["off", "if-ready", "wait"], description: "off: skip the type check" },
 } as const;
 

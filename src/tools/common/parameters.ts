@@ -8,7 +8,7 @@ export const GLOBS = { type: "array", items: { type: "string" }, description: "!
 export const SEMANTIC = {
   type: "string",
   enum: ["off", "if-ready", "wait"],
-  description: "wait: have the language server confirm, even if cold",
+  description: "wait: start a language server to confirm",
 } as const;
 
 export const CONTEXT = { type: "integer", minimum: 0, description: "Extra lines on each side" } as const;

@@ -21,7 +21,7 @@ export const parameters = {
     query: { type: "string", description: "For workspaceSymbols; filters completion and codeActions" },
     newName: { type: "string", minLength: 1 },
     source: { type: "string", description: "Inline code, or the unsaved text of path" },
-    language: { type: "string", minLength: 1, description: "Of source" },
+    language: { type: "string", minLength: 1, description: "The language of source" },
     limit: LIMIT,
     offset: OFFSET,
   },

@@ -36,7 +36,7 @@ export function editCommand(program: Command): void {
     .usage("[options] [path] <symbol>")
     .argument("<target>", "a name or handle, or the path that holds the symbol")
     .argument("[symbol]", "a name or handle")
-    .addOption(new Option("--action <action>", "replace, or with --old replace_text, unless given").choices(ACTIONS))
+    .addOption(new Option("--action <action>", "by default replace, or replace_text with --old").choices(ACTIONS))
     .option("--text <text>", "the new text; else it is read from standard input")
     .option("--old <text>", "the text to replace, which occurs once in the unit")
     .addHelpText(
@@ -105,7 +105,7 @@ export function moveCommand(program: Command): void {
 export function undoCommand(program: Command): void {
   program
     .command("undo")
-    .description("take back the last change that Sightline wrote, unless its files changed since")
+    .description("revert the last change that Sightline wrote, unless its files changed since")
     .option("--dry-run", "print the diff and write nothing")
     .addHelpText("after", examples("undo"))
     .action((_options: Options, command: Command) =>

@@ -23,7 +23,7 @@ export function checkCommand(program: Command): void {
       "find lifecycle bugs; exits 1 on a warning, an error or code left unchecked. Also takes --format sarif",
     )
     .argument("[paths...]", "files and folders; the whole project by default")
-    .option("--sources <list>", "of lifecycle, syntax and lsp", words, ["lifecycle"])
+    .option("--sources <list>", "any of lifecycle, syntax and lsp", words, ["lifecycle"])
     .option("--since <revision>", "only what is new since this git revision")
     .option("--info", "in text and SARIF, also list findings that are only informational")
     .option("--explain <rule>", "say what a rule reports and how to fix it, and check nothing")

@@ -9,7 +9,7 @@ export function exploreCommand(program: Command): void {
     .description("show the source that answers a question, and how its parts connect")
     .argument("[words...]", "a question, a bug report, a stack trace, a route or a few names")
     .option("--stdin", "read the words from standard input")
-    .option("--max-tokens <n>", "the most text to give; 4000 unless given", integer)
+    .option("--max-tokens <n>", "the answer's budget; 4000 by default", integer)
     .option("--paths <paths>", "only in these files, folders and globs, separated by commas", words)
     .addHelpText(
       "after",

@@ -5,7 +5,7 @@ import { examples, formatOf } from "../options.js";
 
 const COMMANDS = {
   install: "add Sightline to the user's settings of coding agents and editors",
-  uninstall: "take Sightline out of those settings",
+  uninstall: "remove Sightline from the settings of agents and editors",
 };
 
 export function installCommands(program: Command): void {

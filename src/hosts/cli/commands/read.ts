@@ -23,7 +23,7 @@ export function readCommand(program: Command): void {
     .argument("[symbol]", "a name or handle")
     .option("--kind <kind>", "only this kind; with a line, widen to the nearest of these kinds, as function,class")
     .option("--context <n>", "lines to add before and after", integer)
-    .option("--max-lines <n>", "show a window of a longer unit", integer)
+    .option("--max-lines <n>", "show at most this many lines", integer)
     .addHelpText("after", examples("read index.ts:20", `read index.ts 'pi.on("turn_end")'`))
     .action((target: string, symbol: string | undefined, { kind, ...options }: Options, command: Command) => {
       if (symbol !== undefined) return answer(command, "read_symbol", { path: target, symbol, kind, ...options });

@@ -11,7 +11,7 @@ export function stopCommand(program: Command): void {
   program
     .command("stop")
     .description("end the project's shared engine and its language servers")
-    .option("--all", "end those of every project, as it does outside a project")
+    .option("--all", "stop every project's engine, which is the default outside a project")
     .addHelpText("after", examples("stop", "stop --all"))
     .action(async ({ all }: { all?: boolean }, command: Command) => {
       const format = formatOf(command);

@@ -3,7 +3,7 @@ import { examples, formatOf } from "../options.js";
 
 const COMMANDS = {
   trust: "let language servers run a project's own build and programs",
-  untrust: "take back the trust in a folder and in all below it",
+  untrust: "revoke trust in a folder and its subfolders",
 };
 
 export function trustCommands(program: Command): void {

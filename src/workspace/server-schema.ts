@@ -75,7 +75,7 @@ export const SERVER_SCHEMA = {
     onChange: {
       enum: ["notify", "ask", "open", "restart"],
       description:
-        "How to make the server see a changed file: `notify` it, also `ask` for the file's symbols, also `open` the file (the default), or `restart` it.",
+        "How to make the server see a changed file: `notify` it, also `ask` it about the file, also `open` the file (the default), or `restart` it.",
     },
     restartFor: text("A regular expression for the paths whose change needs a restart, such as a dependency's."),
     restartForNewFiles: {

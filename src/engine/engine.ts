@@ -6,7 +6,7 @@ import { ImportGraphs } from "../resolve/import-graph.js";
 import { ModuleResolver } from "../resolve/modules/modules.js";
 import { Syntax } from "../syntax/syntax.js";
 import type { Snapshot } from "../workspace/snapshot.js";
-import { Watcher } from "../workspace/watcher.js";
+import type { Watcher } from "../workspace/watcher.js";
 import { Workspace } from "../workspace/workspace.js";
 import { Recall } from "./recall.js";
 
@@ -37,7 +37,7 @@ export class Engine {
     const { models, grammars, limits } = this.workspace.settings;
     this.languages = new Languages(models, grammars);
     this.syntax = new Syntax(this.languages, limits);
-    this.watcher = new Watcher(this.workspace.fence.roots);
+    this.watcher = this.workspace.watcher;
     this.analyses = new Analyses(this.watcher);
     this.servers = new ServerPool(this.workspace, this.watcher);
     this.index = new WorkspaceIndex(this.workspace, this.syntax, this.watcher);

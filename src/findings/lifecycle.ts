@@ -22,9 +22,9 @@ export async function analyse(call: Call, question: Question, confirmer: Confirm
 }
 
 export function analyseBySyntax(call: Call, question: Question): Promise<Analysis> {
-  const { engine, snapshot, signal, oneShot } = call;
+  const { engine, snapshot, signal, isLast } = call;
   const onRead = (done: number, total: number) => call.progress({ message: "following callbacks", done, total });
-  const sources = { syntax: engine.syntax, snapshot, resolver: engine.modules(snapshot), signal, oneShot, onRead };
+  const sources = { syntax: engine.syntax, snapshot, resolver: engine.modules(snapshot), signal, isLast, onRead };
   return engine.analyses.of(question, sources);
 }
 

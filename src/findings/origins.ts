@@ -1,6 +1,5 @@
 import type { Call } from "../engine/call.js";
 import { escapedForRegex, wordsOf } from "../model/text.js";
-import { outsideRulesStamp } from "../search/outside-rules.js";
 import { findFiles } from "../search/ripgrep.js";
 
 const MOST_ORIGINS = 60;
@@ -9,7 +8,7 @@ const MOST_ORIGINS = 60;
  * The files in which a short-lived value can start: those that name one, or a library which has one. Following values from
  * there finds the bugs of a file that is only on the way. The nearest ones are taken where there are many.
  */
-export async function originsFor({ engine, signal, isLast }: Call, paths: readonly string[]): Promise<string[]> {
+export async function originsFor({ engine, signal }: Call, paths: readonly string[]): Promise<string[]> {
   const { languages, workspace } = engine;
   const models = new Set(paths.flatMap((path) => languages.forPath(path)?.models ?? []));
   const withLifetimes = [...models].filter(({ symbols }) =>
@@ -22,9 +21,7 @@ export async function originsFor({ engine, signal, isLast }: Call, paths: readon
     Object.keys(symbols).filter((name) => symbols[name]?.lifetime && wordsOf(name).length > 1),
   );
   const pattern = [...modules, ...types].map(escapedForRegex).join("|");
-  const files = await engine.analyses.filesFound(pattern + outsideRulesStamp(workspace.fence.roots), isLast, async () =>
-    (await findFiles(workspace, { pattern, regex: true, signal })).files.map(({ path }) => path),
-  );
+  const files = (await findFiles(workspace, { pattern, regex: true, signal })).files.map(({ path }) => path);
   const asked = new Set(paths);
   const strategies = new Set(paths.map((path) => languages.forPath(path)?.modules?.strategy));
   strategies.delete(undefined);

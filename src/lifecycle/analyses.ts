@@ -5,7 +5,6 @@ import { Program, type Question } from "./program.js";
 import type { Sources } from "./values/reading.js";
 
 const CACHED_CHARACTERS = 6_000_000;
-const CACHED_SEARCHES = 10;
 
 interface Finished {
   analysis: Analysis;
@@ -19,54 +18,40 @@ export class Analyses {
     maxSize: CACHED_CHARACTERS,
     sizeCalculation: ({ analysis }) => analysis.program.characters + 1,
   });
-  private readonly searches = new LRUCache<string, { changes: number; paths: string[] }>({ max: CACHED_SEARCHES });
-  private isWatching = false;
   private subscription?: Promise<unknown>;
   private changes = 0;
 
-  constructor(private readonly watcher: Watcher) {}
+  constructor(private readonly watcher: Watcher) {
+    watcher.listen((changes) => {
+      this.changes += changes.length;
+    });
+  }
 
   async of(question: Question, sources: Sources): Promise<Analysis> {
     const key = JSON.stringify(question);
     const known = this.finished.get(key);
-    if (known && (await this.stillHolds(known, sources))) return known.analysis;
+    const changes = await this.changesSoFar();
+    if (known && stillHolds(known, sources, changes)) return known.analysis;
     const analysis = new Analysis(await Program.solve(question, sources));
     if (analysis.program.isRepeatable) this.finished.set(key, { analysis });
+    // Where the roots cannot be watched, imports are simply resolved each time.
+    if (!sources.isLast) this.subscription ??= Promise.allSettled([this.watcher.subscribe(() => {})]);
     return analysis;
   }
 
-  /** The files that a search of the workspace gives, kept until something changes on disk. */
-  async filesFound(key: string, isLast: boolean, search: () => Promise<string[]>): Promise<string[]> {
-    const changes = await this.changesSoFar({ oneShot: isLast });
-    const known = this.searches.get(key);
-    if (changes !== undefined && known?.changes === changes) return known.paths;
-    const paths = await search();
-    if (changes !== undefined) this.searches.set(key, { changes, paths });
-    return paths;
-  }
-
-  /** Resolving every import again costs more than the rest of a warm report, so it waits for a change on disk. */
-  private async stillHolds(known: Finished, sources: Sources): Promise<boolean> {
-    const { program } = known.analysis;
-    if (!program.hasSameTexts(sources)) return false;
-    const changes = await this.changesSoFar(sources);
-    if (changes !== undefined && changes === known.resolvedAt) return true;
-    const holds = program.hasSameLinks(sources);
-    if (holds) known.resolvedAt = changes;
-    return holds;
-  }
-
-  private async changesSoFar({ oneShot }: Pick<Sources, "oneShot">): Promise<number | undefined> {
-    if (oneShot) return undefined;
-    const count = (changes: readonly unknown[]) => {
-      this.changes += changes.length;
-    };
-    // Where the roots cannot be watched, imports are simply resolved each time.
-    this.subscription ??= Promise.allSettled([this.watcher.subscribe(count)]).then(([{ status }]) => {
-      this.isWatching = status === "fulfilled";
-    });
-    if (!this.isWatching) return undefined;
+  private async changesSoFar(): Promise<number | undefined> {
+    if (!this.watcher.isWatching) return undefined;
     await this.watcher.drain();
     return this.changes;
   }
+}
+
+/** Resolving every import again costs more than the rest of a warm report, so it waits for a change on disk. */
+function stillHolds(known: Finished, sources: Sources, changes: number | undefined): boolean {
+  const { program } = known.analysis;
+  if (!program.hasSameTexts(sources)) return false;
+  if (changes !== undefined && changes === known.resolvedAt) return true;
+  const holds = program.hasSameLinks(sources);
+  if (holds) known.resolvedAt = changes;
+  return holds;
 }

@@ -43,7 +43,8 @@ function statOf(file: string) {
   }
 }
 
-function textOf(file: string): string {
+/** Empty for a file that is missing or closed. */
+export function textOf(file: string): string {
   try {
     return statOf(file)?.isFile() ? readFileSync(file, "utf8") : "";
   } catch {

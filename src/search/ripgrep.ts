@@ -58,10 +58,10 @@ export interface Listing extends Omissions {
 /** The files of a scope, sorted. Binary ones are among them; oversized ones and links are not. */
 export async function listFiles(workspace: Workspace, scope: Scope = {}): Promise<Listing> {
   const walk = new Walk(workspace, scope);
-  const files = new Set<string>();
-  await walk.overScope(["--files"], (absolute) => files.add(workspace.fence.display(absolute)));
-  const [tracked, leftOut] = [[...walk.tracked].map((each) => workspace.fence.display(each)), walk.remarks()];
-  return { files: [...files].sort(), tracked, leftOut, gaps: walk.gaps(), remarks: [...leftOut, ...walk.linkNotes()] };
+  const shown = (absolute: string) => workspace.fence.display(absolute);
+  const files = Array.from(await walk.list(), shown).sort();
+  const [tracked, leftOut] = [walk.tracked.map(shown), walk.remarks()];
+  return { files, tracked, leftOut, gaps: walk.gaps(), remarks: [...leftOut, ...walk.linkNotes()] };
 }
 
 /** The text files that hold a match, sorted. */
@@ -133,9 +133,7 @@ async function recountCrOnly(workspace: Workspace, walk: Walk, options: string[]
 }
 
 async function countMatches(workspace: Workspace, walk: Walk, options: string[]): Promise<MatchingFile[]> {
-  const counts = new Map<string, number>();
-  await walk.overScope([...options, "--count"], (absolute, rest) => counts.set(absolute, Number(rest.toString())));
-  return [...counts]
+  return [...(await walk.count(options))]
     .filter(([absolute]) => walk.isText(absolute))
     .map(([absolute, lines]) => ({ absolute, path: workspace.fence.display(absolute), lines }))
     .sort((a, b) => (a.path < b.path ? -1 : 1));

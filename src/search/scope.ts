@@ -1,7 +1,7 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import path from "node:path";
 import { remember } from "../model/collections.js";
-import { SightlineError, systemCodeOf } from "../model/errors.js";
+import { SightlineError } from "../model/errors.js";
 import type { Fence } from "../workspace/fence.js";
 import { isWithin } from "../workspace/within.js";
 import type { Workspace } from "../workspace/workspace.js";
@@ -21,18 +21,21 @@ export interface Folder {
   absolute: string;
   /** False under the `include` setting. */
   obeysIgnoreFiles: boolean;
+  /** Those of the `ignore` setting. */
+  ignoreGlobs: readonly string[];
 }
 
 /** The real files to take as they are, and the real folders to walk. Throws for a path that the fence refuses. */
-export function targetsOf({ fence, settings }: Workspace, paths: readonly string[] = []) {
+export function targetsOf({ fence, settings }: Workspace, { paths = [], noIgnore }: Scope) {
   const named = paths.length > 0 ? paths.map((given) => fence.locate(given).absolute) : fence.roots;
   const included = settings.include.flatMap((given) => realPathInside(fence, given) ?? []);
   const reached = included.filter((each) => named.some((target) => isWithin(target, each)));
   const files: string[] = [];
   const folders: Folder[] = [];
   for (const absolute of new Set([...named, ...reached])) {
+    const obeysIgnoreFiles = !noIgnore && !included.some((each) => isWithin(each, absolute));
     if (!statSync(absolute).isDirectory()) files.push(absolute);
-    else folders.push({ absolute, obeysIgnoreFiles: !included.some((each) => isWithin(each, absolute)) });
+    else folders.push({ absolute, obeysIgnoreFiles, ignoreGlobs: noIgnore ? [] : settings.ignore });
   }
   return { files, folders };
 }
@@ -60,28 +63,7 @@ export function nestedWorktreeTest(top: string): (absolute: string) => boolean {
   return (absolute) => isNested(path.dirname(absolute));
 }
 
-/** The links below a folder, of which ripgrep says nothing. */
-export function* linksUnder(folder: string, passedOver: (absolute: string) => boolean): Generator<string> {
-  for (const entry of passedOver(folder) ? [] : entriesOf(folder)) {
-    if (entry.isFile()) continue;
-    const absolute = path.join(folder, entry.name);
-    if (passedOver(absolute)) continue;
-    if (entry.isSymbolicLink()) yield absolute;
-    else if (entry.isDirectory() && !isWorktree(absolute)) yield* linksUnder(absolute, passedOver);
-  }
-}
-
-function entriesOf(folder: string) {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch (error) {
-    // A build running alongside removes folders at any moment.
-    if (systemCodeOf(error) === "ENOENT") return [];
-    throw error;
-  }
-}
-
-function isWorktree(folder: string): boolean {
+export function isWorktree(folder: string): boolean {
   const marker = path.join(folder, ".git");
   if (!existsSync(marker) || !statSync(marker).isFile()) return false;
   // A submodule has a .git file too, and is part of the project.

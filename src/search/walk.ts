@@ -1,41 +1,22 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
-import path from "node:path";
 import { FileRoles } from "../languages/file-roles.js";
-import { SightlineError } from "../model/errors.js";
 import { count } from "../model/text.js";
 import { headOf, isBinaryFile } from "../workspace/file-reader.js";
-import { lastMatchingGlob } from "../workspace/globs.js";
 import { SourceFile } from "../workspace/source-file.js";
-import { isWithin } from "../workspace/within.js";
 import type { Workspace } from "../workspace/workspace.js";
-import { inBatches, runProgram } from "./program.js";
-import { type Folder, isInCheckout, linksUnder, nestedWorktreeTest, type Scope, targetsOf } from "./scope.js";
-import { trackedButIgnored } from "./tracked.js";
+import type { Inventory } from "./inventory.js";
+import { inBatches } from "./program.js";
+import { folderOptions, type OnFile, runRipgrep } from "./ripgrep-run.js";
+import { type Folder, nestedWorktreeTest, type Scope, targetsOf } from "./scope.js";
+import { type Counts, SearchCache } from "./search-cache.js";
 
-const NUL = 0;
 const HEAD_BYTES = 16_000;
 const NAMED_IN_A_NOTE = 3;
-const VERSION_CONTROL = [".git", ".hg", ".jj", ".svn"];
 
-// ripgrep tells what it passed over only in its debug log.
-const LOG_LINE = /^rg: DEBUG\|/;
-const OVERSIZED = /^rg: DEBUG\|ignore::walk\|\S+ ignoring (.+): \d+ bytes$/;
-const IGNORED = /^rg: DEBUG\|ignore::walk\|\S+ ignoring (.+?): Ignore\(IgnoreMatch\(/;
-const IGNORED_BY_SETTING = /: Ignore\(IgnoreMatch\(Override\(/;
-const UNREADABLE = /^rg: (.+?): .*\(os error \d+\)$/;
-
-/** Gets a file's real path, and what ripgrep printed after it. */
-type OnFile = (absolute: string, rest: Buffer) => void;
-
-/** Runs ripgrep over the files of one scope, and keeps account of what it passes over. */
+/** Lists or searches the files of one scope, and keeps account of what it skips. */
 export class Walk {
-  /** The files that it took in only because git tracks them. */
-  readonly tracked = new Set<string>();
-  private readonly hidden = new Set<string>();
-  private readonly oversized = new Set<string>();
+  private readonly inventories: Inventory[] = [];
   private readonly unreadable = new Set<string>();
-  private readonly ignored = new Set<string>();
-  private readonly walked: string[] = [];
   private readonly refusals: string[] = [];
 
   constructor(
@@ -43,38 +24,54 @@ export class Walk {
     private readonly scope: Scope,
   ) {}
 
-  /** Overlapping paths can bring a file twice. */
-  async overScope(options: readonly string[], onFile: OnFile): Promise<void> {
-    const { files, folders } = targetsOf(this.workspace, this.scope.paths);
-    const readable = files.filter((file) => this.accepts(file) && this.isReadable(file));
-    await this.overFiles(readable, options, onFile);
+  /** The real paths of the files. */
+  async list(): Promise<Set<string>> {
+    const { files, folders } = this.targets();
+    const listed = new Set(files);
+    for (const folder of folders) {
+      const inventory = await SearchCache.of(this.workspace).inventory(folder, this.scope.signal);
+      this.inventories.push(inventory);
+      for (const file of inventory.files) if (this.accepts(file)) listed.add(file);
+    }
+    return listed;
+  }
+
+  /** By real path, how many lines match. */
+  async count(pattern: readonly string[]): Promise<Map<string, number>> {
+    const { files, folders } = this.targets();
+    const options = [...pattern, "--count"];
+    const lines = new Map<string, number>();
+    const named = [...files];
     // One run a folder: given several, ripgrep anchors the ignore rules of their parents wrongly.
     for (const folder of folders) {
-      this.walked.push(folder.absolute);
-      const inWorktree = nestedWorktreeTest(folder.absolute);
-      const wanted = (absolute: string) => !inWorktree(absolute) && this.accepts(absolute);
-      const mayMissTracked = folder.obeysIgnoreFiles && !this.scope.noIgnore && isInCheckout(folder.absolute);
-      const [tracked] = await Promise.all([
-        mayMissTracked ? trackedButIgnored(this.workspace, folder.absolute, this.scope.signal) : [],
-        this.run([...this.folderOptions(folder), ...options], [folder.absolute], onFile, wanted),
-      ]);
-      await this.overFiles(this.searchable(tracked.filter(wanted)), options, onFile);
+      const search = () => this.countBelow(folder, options);
+      const cache = SearchCache.of(this.workspace);
+      const { inventory, counts } = await cache.search(folder, options.join("\0"), search, this.scope.signal);
+      this.inventories.push(inventory);
+      for (const [file, times] of counts.lines) if (this.accepts(file)) lines.set(file, times);
+      for (const file of counts.unreadable) this.unreadable.add(file);
+      for (const file of inventory.tracked) if (this.accepts(file)) named.push(file);
     }
+    await this.overFiles(named, options, (file, rest) => lines.set(file, Number(rest.toString())));
+    return lines;
   }
 
   async overFiles(files: readonly string[], options: readonly string[], onFile: OnFile): Promise<void> {
-    for (const batch of inBatches(files)) await this.run(options, batch, onFile, () => true);
+    for (const paths of inBatches(files)) {
+      const unreadable = await runRipgrep(this.workspace, { options, paths, signal: this.scope.signal }, onFile);
+      for (const file of unreadable) this.unreadable.add(file);
+    }
   }
 
   /** Searches a text in place of its file. */
   async overText({ absolute, text }: SourceFile, options: readonly string[], onFile: OnFile): Promise<void> {
-    await this.run(
-      options,
-      ["-"],
-      (_, rest) => onFile(absolute, rest),
-      () => true,
-      text,
-    );
+    const run = { options, paths: ["-"], input: text, signal: this.scope.signal };
+    await runRipgrep(this.workspace, run, (_, rest) => onFile(absolute, rest));
+  }
+
+  /** The files that it took in only because git tracks them. */
+  get tracked(): string[] {
+    return this.accepted(({ tracked }) => tracked);
   }
 
   /** Whether a file is text by Sightline's measure. ripgrep's own gives up on a source file with one stray NUL. */
@@ -84,32 +81,63 @@ export class Walk {
     return binary.ok && !binary.value;
   }
 
-  /** Notes on the text that was passed over, and so may hold more. */
+  /** Notes on the text that was skipped, and so may hold more. */
   gaps(): string[] {
-    const oversized = [...this.oversized].filter((file) => this.isText(file) && !this.isGenerated(file));
+    const oversized = this.oversizedText().filter((file) => !this.isGenerated(file));
+    const unreadable = new Set([...this.unreadable, ...this.inventories.flatMap((each) => [...each.unreadable])]);
     const { fileBytes } = this.workspace.settings.limits;
     return [
       ...this.refusals,
       ...this.skipped(oversized, "file", `over ${fileBytes} bytes (limits.fileBytes)`),
-      ...this.skipped([...this.unreadable], "path", "that cannot be read"),
+      ...this.skipped([...unreadable], "path", "that cannot be read"),
     ];
   }
 
   /** Notes on what is left out on purpose. */
   remarks(): string[] {
-    const generated = [...this.oversized].filter((file) => this.isText(file) && this.isGenerated(file));
+    const isFolder = (absolute: string) => existsSync(absolute) && statSync(absolute).isDirectory();
+    const hidden = new Set(
+      this.inventories.flatMap((each) => (each.folder.ignoreGlobs.length > 0 ? each.unlisted.hidden : [])),
+    );
+    const wanted = [...hidden].filter((each) => this.accepts(each) || isFolder(each));
+    const generated = this.oversizedText().filter((file) => this.isGenerated(file));
     return [
-      ...this.skipped([...this.hidden], "path", 'under the "ignore" setting'),
+      ...this.skipped(wanted, "path", 'under the "ignore" setting'),
       ...this.skipped(generated, "generated file", "over limits.fileBytes"),
     ];
   }
 
   /** No link is followed. One within the workspace needs no note: its target is searched under its own name. */
   linkNotes(): string[] {
-    const passedOver = (absolute: string) => this.ignored.has(absolute) || this.unreadable.has(absolute);
-    const links = new Set(this.walked.flatMap((folder) => [...linksUnder(folder, passedOver)]));
-    const bad = [...links].filter((link) => this.accepts(link) && !this.leadsInside(link));
+    const leadsInside = (link: string) => existsSync(link) && this.workspace.fence.contains(realpathSync.native(link));
+    const bad = this.accepted(({ unlisted }) => unlisted.links).filter((link) => !leadsInside(link));
     return this.skipped(bad, "link", "leading nowhere or outside the workspace");
+  }
+
+  private targets(): { files: string[]; folders: Folder[] } {
+    const { files, folders } = targetsOf(this.workspace, this.scope);
+    return { files: files.filter((file) => this.accepts(file) && this.isReadable(file)), folders };
+  }
+
+  private async countBelow(folder: Folder, options: readonly string[]): Promise<Counts> {
+    const limit = `--max-filesize=${this.workspace.settings.limits.fileBytes}`;
+    const all = [...folderOptions(folder), limit, ...options];
+    const inWorktree = nestedWorktreeTest(folder.absolute);
+    const lines = new Map<string, number>();
+    const run = { options: all, paths: [folder.absolute], signal: this.scope.signal };
+    const unreadable = await runRipgrep(this.workspace, run, (file, rest) => {
+      if (!inWorktree(file)) lines.set(file, Number(rest.toString()));
+    });
+    return { lines, unreadable };
+  }
+
+  private accepted(pathsOf: (inventory: Inventory) => Iterable<string>): string[] {
+    const all = new Set(this.inventories.flatMap((inventory) => [...pathsOf(inventory)]));
+    return [...all].filter((absolute) => this.accepts(absolute));
+  }
+
+  private oversizedText(): string[] {
+    return this.accepted(({ oversized }) => oversized).filter((file) => this.isText(file));
   }
 
   /** A lockfile, a bundle or a generator's output, by its name and first bytes. */
@@ -117,25 +145,6 @@ export class Walk {
     const head = headOf(absolute, HEAD_BYTES);
     const shown = this.workspace.fence.display(absolute);
     return head.ok && new FileRoles().generatedKind(new SourceFile(shown, absolute, head.value)) !== undefined;
-  }
-
-  /** Holds tracked files to the rules that ripgrep applies in a folder. */
-  private searchable(files: readonly string[]): string[] {
-    if (files.length === 0) return [];
-    const { fence, settings } = this.workspace;
-    const isHidden = lastMatchingGlob(settings.ignore.filter((glob) => /[^!/]/.test(glob)));
-    return files.filter((file) => {
-      const stats = existsSync(file) && realpathSync.native(file) === file ? statSync(file) : undefined;
-      if (!stats?.isFile()) return false;
-      if (isHidden(fence.display(file))) this.hidden.add(file);
-      else if (stats.size > settings.limits.fileBytes) this.oversized.add(file);
-      else this.tracked.add(file);
-      return this.tracked.has(file);
-    });
-  }
-
-  private leadsInside(link: string): boolean {
-    return existsSync(link) && this.workspace.fence.contains(realpathSync.native(link));
   }
 
   private skipped(paths: string[], noun: string, why: string): string[] {
@@ -156,81 +165,4 @@ export class Walk {
     if (!file.ok) this.refusals.push(`skipped: ${file.reason}`);
     return file.ok;
   }
-
-  private folderOptions({ absolute, obeysIgnoreFiles }: Folder): string[] {
-    const { ignore, limits } = this.workspace.settings;
-    return [
-      "--debug",
-      "--hidden",
-      `--max-filesize=${limits.fileBytes}`,
-      ...[
-        ...VERSION_CONTROL,
-        ...(this.scope.noIgnore
-          ? []
-          : new Set(ignore.flatMap((glob) => [glob.normalize("NFC"), glob.normalize("NFD")]))),
-      ].map((glob) => `--glob=!${glob.replace(/^\.\//, "/")}`),
-      ...(obeysIgnoreFiles && !this.scope.noIgnore ? [] : ["--no-ignore"]),
-      // Inside a checkout this option would also bring in the ignore files above it.
-      ...(isInCheckout(absolute) ? [] : ["--no-require-git"]),
-    ];
-  }
-
-  private async run(
-    options: readonly string[],
-    paths: string[],
-    onFile: OnFile,
-    wanted: (absolute: string) => boolean,
-    input?: string,
-  ) {
-    const { rgPath } = await import("@vscode/ripgrep");
-    const { fence } = this.workspace;
-    const isListing = options.includes("--files");
-    const take: OnFile = (absolute, rest) => wanted(absolute) && onFile(absolute, rest);
-    const complaints: string[] = [];
-    const args = ["--no-config", "--no-ignore-messages", "--null", "--with-filename", ...options, "--", ...paths];
-    const code = await runProgram(rgPath, args, {
-      // The globs of the `ignore` setting start from here.
-      cwd: fence.roots.find((root) => paths.some((each) => isWithin(root, each))) ?? fence.root,
-      signal: this.scope.signal,
-      input,
-      separator: isListing ? NUL : undefined,
-      onRecord: isListing ? (record) => take(record.toString(), Buffer.of()) : pathAndRest(take),
-      onErrorLine: (line) => {
-        if (!this.noteOmission(line, wanted) && !LOG_LINE.test(line)) complaints.push(line);
-      },
-    });
-    // 1 means no match, and 2 also comes with a whole search in which one file was unreadable.
-    if (code > 1 && complaints.length > 0) throw failure(complaints);
-  }
-
-  private noteOmission(line: string, wanted: (absolute: string) => boolean): boolean {
-    const [oversized, ignored, unreadable] = [OVERSIZED, IGNORED, UNREADABLE].map((pattern) => pattern.exec(line)?.[1]);
-    if (oversized && wanted(oversized)) this.oversized.add(oversized);
-    if (ignored) this.ignored.add(ignored);
-    if (ignored && IGNORED_BY_SETTING.test(line) && !VERSION_CONTROL.includes(path.basename(ignored))) {
-      if (wanted(ignored) || (existsSync(ignored) && statSync(ignored).isDirectory())) this.hidden.add(ignored);
-    }
-    if (unreadable) this.unreadable.add(unreadable);
-    return unreadable !== undefined;
-  }
-}
-
-/** Splits each output line at the NUL after its path. A line with none is the start of a path that holds a newline. */
-function pathAndRest(onFile: OnFile): (record: Buffer) => void {
-  let start = "";
-  return (record) => {
-    const end = record.indexOf(NUL);
-    if (end !== -1) onFile(start + record.toString("utf8", 0, end), record.subarray(end + 1));
-    start = end === -1 ? `${start}${record}\n` : "";
-  };
-}
-
-function failure(complaints: string[]): SightlineError {
-  const said = complaints.map((line) => line.replace(/^(rg|error): /, ""));
-  if (said[0]?.startsWith("error parsing glob")) {
-    return new SightlineError("bad-settings", said[0].replace("'!", "'"), 'Correct it in the "ignore" setting.');
-  }
-  const cause = complaints.find((line) => line.startsWith("error: "))?.slice("error: ".length) ?? said[0];
-  const problem = `The pattern is not a regular expression that ripgrep takes: ${cause}`;
-  return new SightlineError("bad-argument", problem, "Correct it, or search for it as plain text.");
 }

@@ -4,6 +4,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { remember } from "../model/collections.js";
 import { systemCodeOf } from "../model/errors.js";
 import { packageJson } from "./package.js";
+import { isWithin } from "./within.js";
 
 export interface FileChange {
   absolute: string;
@@ -47,6 +48,7 @@ export class Watcher {
   private visited = 0;
   private lastDrain: Promise<void> = Promise.resolve();
   private nextDrain?: Promise<void>;
+  private hasScanned = false;
   private disposed = false;
 
   constructor(
@@ -58,8 +60,28 @@ export class Watcher {
   async subscribe(listener: Listener): Promise<() => void> {
     this.unwatched ??= this.start();
     await this.drain();
+    this.hasScanned = true;
+    return this.listen(listener);
+  }
+
+  /** Starts nothing. The listener hears of all changes made while `isWatching` holds. */
+  listen(listener: Listener): () => void {
     this.listeners.add(listener);
     return () => this.listeners.delete(listener);
+  }
+
+  get isWatching(): boolean {
+    return this.hasScanned && !this.disposed;
+  }
+
+  /** Whether it would notice a change to a file in a folder. */
+  seesInto(absolute: string): boolean {
+    const root = this.roots.find((each) => isWithin(each, absolute));
+    let folder: string | Folder | undefined = root && this.trees.get(root);
+    for (const name of root && root !== absolute ? path.relative(root, absolute).split(path.sep) : []) {
+      folder = typeof folder === "object" ? folder.children.get(name) : undefined;
+    }
+    return typeof folder === "object" && !this.shallowFolders.has(absolute);
   }
 
   /** Resolves once the listeners have been given every change made before the call. */

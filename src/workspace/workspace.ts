@@ -6,6 +6,7 @@ import { FileReader } from "./file-reader.js";
 import { realRoot } from "./root.js";
 import { loadSettings, type Settings } from "./settings.js";
 import { Snapshot } from "./snapshot.js";
+import { Watcher } from "./watcher.js";
 import { isWithin } from "./within.js";
 
 /** The folders that may be read, and their settings. */
@@ -15,6 +16,8 @@ export class Workspace {
   readonly settings: Settings;
   readonly settingsProblems: string[] = [];
   readonly fence: Fence;
+  /** It starts with its first subscriber, and the engine ends it. */
+  readonly watcher: Watcher;
   private readonly trustedFolders: string[];
   private readonly reader: FileReader;
 
@@ -29,6 +32,7 @@ export class Workspace {
       all.map((root) => [root, denyTest((root === this.root ? this.settings : loadSettings(root, () => {})).deny)]),
     );
     this.fence = new Fence(all, (path, root) => denied.get(root)?.(path) ?? true);
+    this.watcher = new Watcher(all);
     this.trustedFolders = existingFolders(this.settings.trust);
     this.reader = new FileReader(this.fence, this.settings.limits.fileBytes);
   }

@@ -11,7 +11,7 @@ export interface Sources {
   resolver: ModuleResolver;
   signal: AbortSignal;
   /** No later call will come, so nothing is worth watching. */
-  oneShot: boolean;
+  isLast: boolean;
   onRead?: (done: number, total: number) => void;
 }
 

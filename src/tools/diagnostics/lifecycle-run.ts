@@ -40,7 +40,7 @@ export async function runLifecycle(call: Call, paths: readonly string[]): Promis
     const analysis = await analyse(asPartOf(call, before, next.length), question, confirmer);
     next.forEach(headStart(call));
     // A command must wait for the parser threads to exit, so let them do that while the rules run.
-    if (call.oneShot && next.length === 0) syntax.pool.releaseIdle();
+    if (call.isLast && next.length === 0) syntax.pool.releaseIdle();
     const { subjects, gaps, files } = analysis.program;
     report.findings = report.findings.concat(await findingsIn(analysis, new Set(question.paths), confirmer));
     report.checked += subjects.length;

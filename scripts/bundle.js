@@ -37,6 +37,7 @@ const [{ metafile }] = await Promise.all([
       "hosts/hooks/ask-gates",
       "hosts/hooks/keeps-reads",
       "hosts/pi/extension",
+      "syntax/parser-server",
       "syntax/worker",
     ].map((entry) => `dist/${entry}.js`),
     format: "esm",

@@ -1,7 +1,7 @@
 // Parses the files that `check` reads, on Sightline's own workers, and runs no query: the floor under `check`.
 import { Engine } from "../../dist/engine/engine.js";
-import { optimiseLater } from "../../dist/hosts/cli/tuning.js";
 import { listFiles } from "../../dist/search/ripgrep.js";
+import { optimiseLater } from "../../dist/syntax/tuning.js";
 
 optimiseLater();
 const engine = new Engine({ roots: [process.cwd()] });

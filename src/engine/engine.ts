@@ -15,6 +15,8 @@ export interface EngineOptions {
   roots: readonly string[];
   /** For the gates, which a slip in the settings must not turn off. */
   lenient?: boolean;
+  /** It runs in another program's process, such as pi's, whose V8 flags it must leave alone. */
+  isEmbedded?: boolean;
 }
 
 /** Owns all state of one workspace. Making one starts nothing; each part starts on first use. */
@@ -32,11 +34,11 @@ export class Engine {
   /** For each file, the references that were last checked in it. */
   readonly crossChecks = new Recall();
 
-  constructor({ roots, lenient }: EngineOptions) {
+  constructor({ roots, lenient, isEmbedded }: EngineOptions) {
     this.workspace = new Workspace(roots, lenient);
     const { models, grammars, limits } = this.workspace.settings;
     this.languages = new Languages(models, grammars);
-    this.syntax = new Syntax(this.languages, limits);
+    this.syntax = new Syntax(this.languages, limits, isEmbedded);
     this.watcher = this.workspace.watcher;
     this.analyses = new Analyses(this.watcher);
     this.servers = new ServerPool(this.workspace, this.watcher);

@@ -17,6 +17,9 @@ export class Engines {
   private readonly pending = new Set<Promise<unknown>>();
   private readonly lifetime = new Lifetime();
 
+  /** @param options `ownsProcess`: the process is Sightline's own, and not pi's or another program's. */
+  constructor(private readonly options = { ownsProcess: false }) {}
+
   /** An engine is replaced once its settings change, so that a raised limit holds from the next call on. */
   engineFor(roots: readonly string[], lenient = false): Engine {
     this.lifetime.throwIfEnded();
@@ -27,7 +30,7 @@ export class Engines {
     const settings = loadSettings(itemAt(real, 0), lenient ? (problem) => problems.push(problem) : undefined);
     const basis = [settings, problems, grammarStamps(settings)];
     if (known && isDeepStrictEqual(known.basis, basis)) return known.engine;
-    const engine = new Engine({ roots: real, lenient });
+    const engine = new Engine({ roots: real, lenient, isEmbedded: !this.options.ownsProcess });
     this.open.set(key, { engine, basis });
     if (known) this.track(known.engine.dispose());
     return engine;

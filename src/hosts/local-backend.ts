@@ -1,6 +1,6 @@
 // Answers hosts' requests with engines in this process. The daemon does the same, so its answers cannot differ.
 import { withCall } from "../engine/call.js";
-import { optimiseLater } from "./cli/tuning.js";
+import { optimiseLater } from "../syntax/tuning.js";
 import type { Answers, Kind, Questions, Request, RequestOptions } from "./daemon/protocol.js";
 import { Engines } from "./engines.js";
 import { beforeEdit } from "./hooks/before-edit.js";
@@ -11,7 +11,7 @@ type Handlers = {
 };
 
 export class LocalBackend {
-  private readonly engines = new Engines();
+  private readonly engines = new Engines({ ownsProcess: true });
   private readonly handlers: Handlers;
 
   /** @param options `outlivesCalls`: the process goes on even after a command's one call. */

@@ -1,11 +1,12 @@
-// Flow facts on their way between threads. Cloning them object by object costs as much as making them.
+// Facts as bytes, for another thread or the disk. Cloning the flow facts object by object costs as much as making them.
+import { deserialize, serialize } from "node:v8";
 import { itemAt } from "../model/collections.js";
 import type { FileFacts } from "./facts.js";
 import type { Argument, CallFact, FlowFacts, Move, Place, Use } from "./flow-facts.js";
 
 type LongTable = "places" | "moves" | "uses" | "calls";
 
-export interface PackedFacts extends Omit<FileFacts, "flow"> {
+interface PackedFacts extends Omit<FileFacts, "flow"> {
   flow: Omit<FlowFacts, LongTable | "controls">;
   /** As JSON, which is read faster than small objects are cloned. */
   controls: string;
@@ -16,17 +17,18 @@ export interface PackedFacts extends Omit<FileFacts, "flow"> {
 
 const ABSENT = -1;
 
-export function pack({ flow: { places, moves, uses, calls, controls, ...flow }, ...rest }: FileFacts): PackedFacts {
+export function pack({ flow: { places, moves, uses, calls, controls, ...flow }, ...rest }: FileFacts): Uint8Array {
   const writer = new Writer();
   writer.rows(places, writePlace);
   writer.rows(moves, writeMove);
   writer.rows(uses, writeUse);
   writer.rows(calls, writeCall);
   const [numbers, words] = [new Int32Array(writer.numbers), [...writer.positions.keys()]];
-  return { ...rest, flow, controls: JSON.stringify(controls), numbers, words };
+  return serialize({ ...rest, flow, controls: JSON.stringify(controls), numbers, words } satisfies PackedFacts);
 }
 
-export function unpack({ numbers, words, flow, controls, ...rest }: PackedFacts): FileFacts {
+export function unpack(bytes: Uint8Array): FileFacts {
+  const { numbers, words, flow, controls, ...rest }: PackedFacts = deserialize(bytes);
   const reader = new Reader(numbers, words);
   const places = reader.rows(readPlace);
   const moves = reader.rows(readMove);

@@ -9,6 +9,11 @@ import { compileGrammar } from "./wasm.js";
 
 export type Priority = "foreground" | "background";
 
+export type Parsers = Pick<ParserPool, "size" | "run" | "releaseIdle" | "dispose">;
+
+export const SHUTTING_DOWN = { ok: false, reason: "Sightline is shutting down" } as const;
+export const poolSizeFor = ({ parserWorkers }: Limits): number => Math.min(parserWorkers, availableParallelism());
+
 /** Parser threads that start on demand. A foreground job queues at the least busy one; a background job waits for an idle one. */
 export class ParserPool {
   readonly size: number;
@@ -18,7 +23,7 @@ export class ParserPool {
   private disposed = false;
 
   constructor(private readonly limits: Limits) {
-    this.size = Math.min(limits.parserWorkers, availableParallelism());
+    this.size = poolSizeFor(limits);
   }
 
   run<Name extends JobName>(
@@ -53,7 +58,7 @@ export class ParserPool {
   }
 
   private async runNow(job: JobName, language: Language, input: unknown): Promise<JobOutcome<unknown>> {
-    if (this.disposed) return { ok: false, reason: "Sightline is shutting down" };
+    if (this.disposed) return SHUTTING_DOWN;
     // A new thread boots while the grammar compiles.
     const thread = this.soonestFor(language);
     const needed: CompiledLanguage[] = [];

@@ -12,6 +12,8 @@ const LOAD_COST = 30_000;
 /** As `LOAD_COST`, for a job that is no single text. */
 const OTHER_COST = 100_000;
 
+export const workerScript = (): string => packagePath("dist", "bundle", "worker.js");
+
 export type JobOutcome<T> = Outcome<T> & { overran?: boolean };
 
 export interface Job {
@@ -31,7 +33,7 @@ interface Sent {
 export class ParserThread {
   alive = true;
   private readonly loaded = new Set<string>();
-  private readonly worker = new Worker(packagePath("dist", "bundle", "worker.js"), {
+  private readonly worker = new Worker(workerScript(), {
     resourceLimits: { stackSizeMb: STACK_MB },
     // The host's own flags, such as its loaders, are not for this thread.
     execArgv: [],

@@ -4,11 +4,13 @@ import type { Outcome } from "../model/result.js";
 import type { Limits } from "../workspace/settings-schema.js";
 import type { SourceFile } from "../workspace/source-file.js";
 import { FactCache } from "./fact-cache.js";
+import { FactStore } from "./fact-store.js";
 import type { FileFacts } from "./facts.js";
 import type { FileSummary } from "./indexing/summarize.js";
 import { Overruns } from "./overruns.js";
 import { unpack } from "./packed-facts.js";
-import { ParserPool } from "./parser-pool.js";
+import { ParserPool, type Parsers } from "./parser-pool.js";
+import { ParserProcess } from "./parser-process.js";
 import type { JobOutcome } from "./parser-thread.js";
 
 /** From this length on, a file keeps one parser busy for about as long as another takes to start. */
@@ -16,15 +18,21 @@ const LONG_CHARACTERS = 20_000;
 
 /** The facts of files, cached by content. */
 export class Syntax {
-  readonly pool: ParserPool;
+  readonly pool: Parsers;
   private readonly cache = new FactCache();
+  private readonly store = new FactStore();
   private readonly overruns: Overruns;
+  /** How many files are with the parsers for their facts. */
+  private parsing = 0;
 
+  /** @param isEmbedded The process belongs to another program. */
   constructor(
     readonly languages: Languages,
     limits: Limits,
+    isEmbedded = false,
   ) {
-    this.pool = new ParserPool(limits);
+    // Bun has no V8, and its executable may be the host itself.
+    this.pool = isEmbedded && !process.versions.bun ? new ParserProcess(limits) : new ParserPool(limits);
     this.overruns = new Overruns(limits);
   }
 
@@ -66,7 +74,7 @@ export class Syntax {
     const language = this.languages.of(file);
     if (!language?.modules || this.cache.peek(keyOf(language, file))) return;
     void Promise.allSettled([this.factsOf(file)]);
-    this.prepare(language);
+    if (this.parsing > 0) this.prepare(language);
   }
 
   dispose(): Promise<void> {
@@ -74,8 +82,14 @@ export class Syntax {
   }
 
   private async extract(language: Language, { text }: SourceFile): Promise<JobOutcome<FileFacts>> {
-    const packed = await this.pool.run("extract", language, text);
-    return packed.ok ? { ok: true, value: unpack(packed.value) } : packed;
+    const slot = this.store.slotOf(language, text);
+    const stored = this.store.read(slot);
+    if (stored) return { ok: true, value: unpack(stored) };
+    this.parsing++;
+    const packed = await this.pool.run("extract", language, text).finally(() => this.parsing--);
+    if (!packed.ok) return packed;
+    this.store.write(slot, packed.value);
+    return { ok: true, value: unpack(packed.value) };
   }
 }
 

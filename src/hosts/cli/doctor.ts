@@ -1,13 +1,13 @@
 import type { Command } from "commander";
 import { withCall } from "../../engine/call.js";
 import { Engine } from "../../engine/engine.js";
+import { optimiseLater } from "../../syntax/tuning.js";
 import { checkUp, renderCheckup } from "../../tools/doctor.js";
 import { packagePath } from "../../workspace/package.js";
 import { rootsAt } from "../roots.js";
 import { rootFlagsOf } from "./options.js";
 import { ProgressLine, print, printJson } from "./output.js";
 import { releasing } from "./signals.js";
-import { optimiseLater } from "./tuning.js";
 
 export async function runDoctor(command: Command, format: "text" | "json"): Promise<void> {
   optimiseLater();

@@ -56,9 +56,9 @@ export type Posting = [id: number, times: number, length: number];
 
 const CACHED_BYTES = 12_000_000;
 const FILES = "select id, path, hash, language, lines, calls from files where skipped is null";
-const DEFINITIONS = `
-  select u.id, u.id % ${UNITS_A_FILE} as position, name, category, handle, kind, role, owner, length,
-    path, language`;
+const STORED_COLUMNS = ["name", "category", "handle", "kind", "role", "owner", "length", "path", "language"];
+const DEFINITION_COLUMNS = ["id", "position", ...STORED_COLUMNS];
+const DEFINITIONS = `select u.id as id, u.id % ${UNITS_A_FILE} as position, ${STORED_COLUMNS}`;
 const UNITS_WITH_FILES = `units u cross join files f on f.id = u.id / ${UNITS_A_FILE}`;
 const FILES_WITH_UNITS = `
   files f cross join units u on u.id between f.id * ${UNITS_A_FILE} and (f.id + 1) * ${UNITS_A_FILE} - 1`;
@@ -139,6 +139,19 @@ export class StoreReader {
     return this.database.value<number>(`select count(*) from units where ${IS_NAMED}`, name, name) ?? 0;
   }
 
+  /** `countNamed` and `countMentions` for many names, in one query. */
+  countsOfNames(names: readonly string[]): Map<string, { namesakes: number; users: number }> {
+    const query = `
+      select json_group_array(json_array(
+        key,
+        (select count(*) from units where name = each.key and name = each.key collate binary),
+        (select count(*) from mentions where mentions match each.value)
+      )) from json_each(?) as each`;
+    const phrases = Object.fromEntries(names.map((name) => [name, `"${keyOfName(name)}"`]));
+    const rows: [string, number, number][] = JSON.parse(this.database.value(query, JSON.stringify(phrases)) ?? "[]");
+    return new Map(rows.map(([name, namesakes, users]) => [name, { namesakes, users }]));
+  }
+
   /** The paths of the files in which some handle holds a word. */
   filesWithHandles(word: string, filter: DefinitionFilter): string[] {
     const { sql, values } = conditionsOf({ ...filter, kinds: [] });
@@ -163,8 +176,11 @@ export class StoreReader {
 
   withIds(ids: readonly number[], filter: DefinitionFilter = {}): Definition[] {
     const { sql, values } = conditionsOf(filter);
-    const query = `${DEFINITIONS} from ${UNITS_WITH_FILES} where u.id in ${EACH} ${sql}`;
-    return this.database.rows<Definition>(query, JSON.stringify(ids), ...values);
+    // One JSON text is read several times faster than as many rows.
+    const query = `
+      select json_group_array(json_object(${DEFINITION_COLUMNS.map((column) => `'${column}', ${column}`)}))
+      from (${DEFINITIONS} from ${UNITS_WITH_FILES} where u.id in ${EACH} ${sql})`;
+    return JSON.parse(this.database.value(query, JSON.stringify(ids), ...values) ?? "[]");
   }
 
   /** One page of the definitions, by path and position. */

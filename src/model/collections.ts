@@ -27,7 +27,12 @@ export function groupBy<K, V>(values: Iterable<V>, keyOf: (value: V) => K): Map<
 
 /** Keeps the first value for each key. */
 export function uniqueBy<V>(values: Iterable<V>, keyOf: (value: V) => unknown): V[] {
-  return [...groupBy(values, keyOf).values()].map((group) => itemAt(group, 0));
+  const firsts = new Map<unknown, V>();
+  for (const value of values) {
+    const key = keyOf(value);
+    if (!firsts.has(key)) firsts.set(key, value);
+  }
+  return [...firsts.values()];
 }
 
 /** Multiset difference: each of `others` removes one value with the same key. */

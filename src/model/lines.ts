@@ -25,7 +25,8 @@ export class Lines {
   }
 
   lineAt(offset: number): number {
-    let [low, high] = [1, this.starts.length];
+    let low = 1;
+    let high = this.starts.length;
     while (low < high) {
       const middle = (low + high + 1) >> 1;
       if (this.startOf(middle) <= offset) low = middle;

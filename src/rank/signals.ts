@@ -37,9 +37,11 @@ export function signalsOf(candidates: readonly Definition[], evidence: Evidence)
   const wanted = written.map(keyOfName);
   const asksForTests = question.titleTerms.has("test") && !question.isReport;
 
-  const known = new Map<string, { namesakes: number; users: number }>();
-  const factsOf = (name: string) =>
-    remember(known, name, () => ({ namesakes: view.store.countNamed(name), users: view.store.countMentions(name) }));
+  const steps = new Map(candidates.map((candidate) => [candidate, stepsOf(splitHandle(candidate.handle).path)]));
+  const ownerOf = (candidate: Definition) => bareName(steps.get(candidate)?.at(-2) ?? "");
+  const namedOwners = candidates.map(ownerOf).filter((owner) => question.names.has(owner));
+  const counts = view.store.countsOfNames([...candidates.map(({ name }) => name), ...namedOwners]);
+  const factsOf = (name: string) => counts.get(name) ?? { namesakes: 0, users: 0 };
   /** The confidence that the question means this definition, lower if many share the name. */
   const mention = (name: string) => (question.names.get(name) ?? 0) / Math.sqrt(Math.max(1, factsOf(name).namesakes));
   /** The share of a text's terms that occur in the question, weighted by rarity and by being in the title. */
@@ -59,7 +61,7 @@ export function signalsOf(candidates: readonly Definition[], evidence: Evidence)
 
   return candidates.map((candidate) => {
     const { id, name, path, role } = candidate;
-    const steps = stepsIn(candidate);
+    const ownSteps = steps.get(candidate) ?? [];
     const owner = ownerOf(candidate);
     const ownTerms = termsOfText(name);
     const fileRole = view.roles.roleOf(path);
@@ -67,7 +69,7 @@ export function signalsOf(candidates: readonly Definition[], evidence: Evidence)
     const sharedTerms = [...question.terms.keys()].filter((term) => nameTerms.has(term)).length;
     const { namesakes, users } = factsOf(name);
     const isWholeName =
-      wanted.length > 0 && wanted.every((step, index) => step === keyOfName(steps.at(index - wanted.length) ?? ""));
+      wanted.length > 0 && wanted.every((step, index) => step === keyOfName(ownSteps.at(index - wanted.length) ?? ""));
     return {
       text: (scores.byUnit.get(id) ?? 0) / bestText,
       named: question.text.includes(`${owner}.${name}`) && owner ? 1 : mention(name),
@@ -90,20 +92,17 @@ export function signalsOf(candidates: readonly Definition[], evidence: Evidence)
       soleFrame: Number(framed.size === 1 && framed.has(id) && question.names.size <= SHORT_REPORT_NAMES),
       users: logScale(users / Math.max(1, namesakes), 100),
       nearBest: 0,
-      nested: Number(candidate.category !== "symbol" || (steps.length > 1 && role === "function")),
+      nested: Number(candidate.category !== "symbol" || (ownSteps.length > 1 && role === "function")),
       test: Number(fileRole === "test" && !asksForTests),
       sample: Number(fileRole === "sample"),
       vendored: Number(fileRole === "vendored"),
       churn: logScale(changes.get(path) ?? 0, mostChanges),
       notCode: Number(role === "value" || role === "region"),
-      wholeName: Number(isWholeName) * (written.at(-1) === steps.at(-1) ? 1 : 0.8),
+      wholeName: Number(isWholeName) * (written.at(-1) === ownSteps.at(-1) ? 1 : 0.8),
       queryInName: question.isReport ? 0 : sharedTerms / Math.max(1, question.terms.size),
     };
   });
 }
-
-const stepsIn = ({ handle }: Definition) => stepsOf(splitHandle(handle).path);
-const ownerOf = (definition: Definition) => bareName(stepsIn(definition).at(-2) ?? "");
 
 function tailOf(path: string): string[] {
   return path

@@ -39,8 +39,10 @@ const WEIGHTS = {
 
 export type Signals = Record<keyof typeof WEIGHTS, number>;
 
+const WEIGHTED = Object.entries(WEIGHTS) as [keyof Signals, number][];
+
 export const scoreOf = (signals: Signals): number =>
-  Object.entries(WEIGHTS).reduce((sum, [name, weight]) => sum + weight * signals[name as keyof Signals], 0);
+  WEIGHTED.reduce((sum, [name, weight]) => sum + weight * signals[name], 0);
 
 /** Maps 0 to 0 and `most` to 1, logarithmically. */
 export const logScale = (amount: number, most: number) => Math.min(1, Math.log1p(amount) / Math.log1p(most));

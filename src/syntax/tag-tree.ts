@@ -31,13 +31,14 @@ export function tagAt(from: Tag, span: Span | undefined): Tag | undefined {
 }
 
 export function childOver({ children }: Tag, span: Span): Tag | undefined {
-  let [low, high] = [0, children.length - 1];
+  let low = 0;
+  let high = children.length - 1;
   while (low < high) {
     const middle = (low + high + 1) >> 1;
     if ((children[middle]?.start ?? 0) <= span.start) low = middle;
     else high = middle - 1;
   }
-  const child = children[low];
+  const child = high < 0 ? undefined : children[low];
   return child && covers(child, span) ? child : undefined;
 }
 

@@ -12,8 +12,9 @@ const TYPE_STEP = /(?<![\p{L}\p{N}_])\p{Lu}[\p{L}\p{N}_]*/gu;
 
 export function importSpotsOf({ tags, lowering }: Extraction): Spot[] {
   const facts = new Map(lowering.builder.facts.imports.map((fact) => [`${fact.place}@${fact.at}`, fact]));
-  return tags.flatMap((tag) => {
-    const fact = tag.kind === "import" ? facts.get(`${lowering.place(tag)}@${tag.start}`) : undefined;
+  const imports = tags.filter(({ kind }) => kind === "import");
+  return imports.flatMap((tag) => {
+    const fact = facts.get(`${lowering.place(tag)}@${tag.start}`);
     return fact ? [...spotOf(tag, fact, lowering), ...typesOnTheWay(tag, lowering)] : [];
   });
 }

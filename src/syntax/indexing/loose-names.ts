@@ -16,24 +16,25 @@ export interface LooseName {
 const WORD = /[\p{L}_$][\p{L}\p{M}\p{N}_$]*/gu;
 const LONGEST_TOKEN = 200;
 /** A name, perhaps with a sigil, a qualifier or quotes. */
-const TOKEN = /^(?:[a-zA-Z@]?["'`])?(?:[\w.\\]*(?:[.\\:@#]))?(?<name>[\p{L}_$][\p{L}\p{M}\p{N}_$]*[?!]?)["'`]?$/du;
+const TOKEN = /^((?:[a-zA-Z@]?["'`])?(?:[\w.\\]*[.\\:@#])?)([\p{L}_$][\p{L}\p{M}\p{N}_$]*[?!]?)["'`]?$/u;
 
 /** Grammars name the nodes of keywords and of strings much alike. */
 const TOKEN_TYPES = packageJson<Record<"keyword" | "quoted", string>>("grammars", "token-types.json");
 const [KEYWORD, QUOTED] = [new RegExp(TOKEN_TYPES.keyword), new RegExp(TOKEN_TYPES.quoted)];
 
 /** The parts of a tag that introduce a name or label something, and so refer to no definition. */
-const NAMING_PARTS: Partial<Record<Tag["kind"], readonly string[]>> = {
-  argument: ["name"],
-  property: ["name"],
-  export: ["name"],
-  outer: ["name"],
-  import: ["module", "local"],
-  call: ["label"],
-  declare: ["label", "member"],
-  function: ["name"],
-  symbol: ["name"],
-};
+const NAMING_PARTS = new Map<Tag["kind"], readonly string[]>([
+  ["argument", ["name"]],
+  ["property", ["name"]],
+  ["export", ["name"]],
+  ["outer", ["name"]],
+  ["import", ["module", "local"]],
+  ["call", ["label"]],
+  ["declare", ["label", "member"]],
+  ["function", ["name"]],
+  ["symbol", ["name"]],
+]);
+const NO_PARTS: readonly string[] = [];
 
 /** `understood` has the offsets of the names that are known as uses. */
 export function looseNamesOf(extraction: Extraction, understood: Iterable<number>): LooseName[] {
@@ -41,12 +42,13 @@ export function looseNamesOf(extraction: Extraction, understood: Iterable<number
   const { text } = lowering.builder;
   const settled = new Uint8Array(text.length + 1);
   const settle = ({ start, end }: Span) => settled.fill(1, start, end);
-  for (const at of [...understood, ...lowering.scopes.declared.keys()]) settled[at] = 1;
+  for (const at of understood) settled[at] = 1;
+  for (const at of lowering.scopes.declared.keys()) settled[at] = 1;
   for (const { category, nameAt } of facts.units) if (category === "symbol") settled[nameAt] = 1;
   facts.comments.forEach(settle);
   for (const tag of tags) {
     if (tag.kind === "label" || tag.kind === "package" || tag.kind === "self") settle(tag);
-    for (const part of NAMING_PARTS[tag.kind] ?? []) tag.parts(part).forEach(settle);
+    for (const part of NAMING_PARTS.get(tag.kind) ?? NO_PARTS) for (const span of tag.parts(part)) settle(span);
     if (tag.kind === "call" && tag.parts("argument").length > 1) settleTitle(tag, text, settle);
   }
   const defined = new Set(facts.units.map(({ name }) => name));
@@ -68,16 +70,18 @@ function settleTitle(call: Tag, text: string, settle: (span: Span) => void): voi
 function tokensOf(tree: FlatTree, settled: Uint8Array, defined: ReadonlySet<string>): LooseName[] {
   const names: LooseName[] = [];
   for (let node = 1; node < tree.size; node++) {
-    const [start, end] = [tree.start(node), tree.end(node)];
-    const isSettled = settled[start] || (settled[start - 1] && tree.text[start - 1] === "$");
-    if (isSettled || end - start > LONGEST_TOKEN || !tree.isSubstantial(node)) continue;
+    if (!tree.isSubstantial(node)) continue;
+    const start = tree.start(node);
+    const end = tree.end(node);
+    const isSettled = settled[start] || (start > 0 && settled[start - 1] && tree.text[start - 1] === "$");
+    if (isSettled || end - start > LONGEST_TOKEN) continue;
     const type = tree.typeName(node);
     const isToken = tree.firstChild(node) === NONE || (QUOTED.test(type) && !hasNamedChild(tree, node));
     const match = isToken ? TOKEN.exec(tree.text.slice(start, end)) : null;
-    const [name, [offset] = []] = [match?.groups?.name, match?.indices?.groups?.name];
-    if (name === undefined || offset === undefined) continue;
+    if (!match) continue;
+    const [, prefix = "", name = ""] = match;
     if (KEYWORD.test(type) && !defined.has(name)) continue;
-    names.push({ name, at: start + offset, isQuoted: QUOTED.test(type) });
+    names.push({ name, at: start + prefix.length, isQuoted: QUOTED.test(type) });
   }
   return names;
 }

@@ -1,7 +1,7 @@
 // Every spot where a file names something that may be defined elsewhere.
 import type { ScopeRules } from "../../languages/language.js";
 import type { Primitive } from "../../languages/primitive-types.js";
-import { itemAt } from "../../model/collections.js";
+import { groupBy, itemAt } from "../../model/collections.js";
 import type { Lines } from "../../model/lines.js";
 import type { Extraction } from "../extract.js";
 import type { Unit } from "../facts.js";
@@ -53,8 +53,8 @@ export interface Spot {
 export function sitesOf(extraction: Extraction, spots: readonly Spot[], links: Link[], lines: Lines): StoredSite[] {
   const { facts, lowering } = extraction;
   const { text } = lowering.builder;
-  const calls = new Map(facts.flow.calls.map((call) => [`${call.callee}@${call.nameAt}`, call]));
-  const callAt = ({ place, at }: Spot) => calls.get(`${place}@${at}`);
+  const calls = groupBy(facts.flow.calls, ({ nameAt }) => nameAt);
+  const callAt = ({ place, at }: Spot) => calls.get(at)?.findLast(({ callee }) => callee === place);
   const named = new Set(facts.units.flatMap(({ category, nameAt }) => (category === "symbol" ? [nameAt] : [])));
   const kept = spots.filter(
     (spot) => (spot.usage === "declaration" || !named.has(spot.at)) && isWorthKeeping(spot, links),
@@ -77,7 +77,7 @@ export function sitesOf(extraction: Extraction, spots: readonly Spot[], links: L
       const { line, column } = lines.positionAt(spot.at);
       const call = callAt(spot);
       const usage = call ? "call" : spot.usage;
-      const detail = detailOf({ ...spot, usage }, itemAt(links, spot.place), call, lowering.rules, text);
+      const detail = detailOf(spot, itemAt(links, spot.place), call, lowering.rules, text);
       return detail
         ? [spot.place, usage, line, column, unitAt(spot.at), detail]
         : [spot.place, usage, line, column, unitAt(spot.at)];
@@ -105,8 +105,9 @@ function declarationsIn({ lowering }: Extraction, links: readonly Link[], named:
 }
 
 function detailOf(spot: Spot, link: Link, call: CallFact | undefined, rules: ScopeRules, text: string) {
+  if (!spot.qualifies && !rules.separateMethods && !rules.overloads) return undefined;
   const detail: SiteDetail = {};
-  const isValue = spot.usage === "read" || spot.usage === "write";
+  const isValue = !call && (spot.usage === "read" || spot.usage === "write");
   if (spot.qualifies) detail.qualifies = true;
   if (rules.separateMethods && isValue && link.kind !== "import" && !text.endsWith("::", spot.at)) detail.isData = true;
   if (rules.overloads && call?.arguments.every(({ name, spread }) => name === undefined && !spread)) {

@@ -133,10 +133,11 @@ function storedDerivations(derivations: readonly Derivation[], sites: readonly S
 }
 
 function mentionsIn({ links, sites, wiring }: StoredLinks, exportsImports: boolean): string {
-  const used = sites
-    .filter(([place, usage]) => usage !== "declaration" || links[place]?.imported)
-    .map(([place]) => itemAt(links, place));
-  const names = new Set(used.flatMap((link) => [nameOfLink(link), link.name ?? ""]));
+  const names = new Set<string>();
+  for (const site of sites) {
+    const link = itemAt(links, site[0]);
+    if (site[1] !== "declaration" || link.imported) names.add(nameOfLink(link)).add(link.name ?? "");
+  }
   const exported = links.flatMap(({ base, name }) => (base === EXPORTS && name ? [keyOfExport(name)] : []));
   const passesOn = links[EXPORTS]?.inherits || (exportsImports && links.some(({ imported }) => imported?.wildcard));
   for (const { event } of wiring?.events ?? []) names.add(keyOfEvent(event));

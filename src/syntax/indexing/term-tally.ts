@@ -1,10 +1,13 @@
 import { remember } from "../../model/collections.js";
-import { TERM_COUNTS, termsOfText } from "./terms.js";
+import { detached, TERM_COUNTS, termsOfText } from "./terms.js";
 
 /** Holds whole identifiers, and is far quicker to find than they are. */
 const ROUGH_WORD = /[A-Za-z_\u00aa-\uffff][\w\u00aa-\uffff]*/g;
-/** A remembered word keeps the whole text that it was cut from alive. */
-const REMEMBERED_CHARACTERS = 2_000_000;
+const REMEMBERED_WORDS = 50_000;
+/** For each count up to the highest, its position in `TERM_COUNTS`. */
+const GROUP_OF_COUNT = Array.from({ length: Math.max(...TERM_COUNTS) + 1 }, (_, times) =>
+  TERM_COUNTS.findLastIndex((least) => least <= times),
+);
 
 interface Counter {
   term: string;
@@ -16,14 +19,12 @@ export class TermTally {
   private readonly ofWord = new Map<string, Counter[]>();
   private readonly ofTerm = new Map<string, Counter>();
   private counted: Counter[] = [];
-  private characters = 0;
 
   /** Gives how many terms the text has. */
   add(text: string, times: number): number {
     let length = 0;
-    this.characters += text.length;
     for (const word of text.match(ROUGH_WORD) ?? []) {
-      const counters = this.ofWord.get(word) ?? this.learn(word);
+      const counters = this.ofWord.get(word) ?? this.learn(detached(word));
       for (const counter of counters) {
         if (counter.times === 0) this.counted.push(counter);
         counter.times += times;
@@ -37,11 +38,11 @@ export class TermTally {
   take(): string[] {
     const groups = TERM_COUNTS.map((): string[] => []);
     for (const counter of this.counted) {
-      groups[TERM_COUNTS.findLastIndex((least) => least <= counter.times)]?.push(counter.term);
+      groups[GROUP_OF_COUNT[counter.times] ?? TERM_COUNTS.length - 1]?.push(counter.term);
       counter.times = 0;
     }
     this.counted = [];
-    if (this.characters > REMEMBERED_CHARACTERS) this.forget();
+    if (this.ofWord.size > REMEMBERED_WORDS) this.forget();
     return groups.map((terms) => terms.join(" "));
   }
 
@@ -54,6 +55,5 @@ export class TermTally {
   private forget(): void {
     this.ofWord.clear();
     this.ofTerm.clear();
-    this.characters = 0;
   }
 }

@@ -1,5 +1,6 @@
 // The words by which search finds a unit.
 import { stemmer } from "stemmer";
+import { remember } from "../../model/collections.js";
 import { wordsOf } from "../../model/text.js";
 
 /** A term is stored once a unit, under the highest of these that its count reaches. */
@@ -29,11 +30,22 @@ export const PASTE = "##";
 export const HAS_ROUTES = "0route";
 export const keyOfEvent = (event: string): string => `0e${keyOfName(event)}`;
 
+const REMEMBERED_STEMS = 20_000;
+const knownStems = new Map<string, string>();
+
+function stemOf(word: string): string {
+  if (knownStems.size === REMEMBERED_STEMS) knownStems.clear();
+  return knownStems.get(word) ?? remember(knownStems, detached(word), () => detached(stemmer(word)));
+}
+
+/** A copy, since V8 keeps the whole of a text alive for as long as a piece that was cut from it. */
+export const detached = (piece: string): string => ` ${piece}`.slice(1);
+
 /** The stems of an identifier's words, and the whole of it where it has several. */
 function termsOfIdentifier(identifier: string): string[] {
   if (identifier.length > LONGEST_IDENTIFIER) return [];
   const words = wordsOf(identifier);
-  const stems = words.filter((word) => word.length > 1).map((word) => stemmer(word));
+  const stems = words.filter((word) => word.length > 1).map(stemOf);
   return words.length > 1 ? [...stems, words.join("")] : stems;
 }
 

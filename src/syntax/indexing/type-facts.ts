@@ -24,7 +24,8 @@ export function addTypeFacts({ tags, lowering }: Extraction): Derivation[] {
   const usesByStart = groupBy(casts.length > 0 ? lowering.builder.facts.uses : [], ({ start }) => start);
   for (const cast of casts) applyCast(cast, usesByStart, lowering);
   for (const tag of tags) addUntaggedType(tag, lowering);
-  return tags.flatMap((tag) => (tag.kind === "class" || tag.kind === "object" ? derivationsOf(tag, lowering) : []));
+  const types = tags.filter(({ kind }) => kind === "class" || kind === "object");
+  return types.flatMap((tag) => derivationsOf(tag, lowering));
 }
 
 function derivationsOf(tag: Tag, lowering: Lowering): Derivation[] {

@@ -21,7 +21,10 @@ export function useSpotsOf(flow: FlowFacts, text: string, lines: Lines): Spot[] 
     // A call that a keyword defers is lowered as a value handed to that keyword.
     return kind === "read" && text[end] === "(" ? "call" : kind;
   };
-  return flow.uses.flatMap((use) => stepsOf(use, usageOf(use), flow, text.slice(use.start, use.end)));
+  const spots: Spot[] = [];
+  // `flatMap` is several times slower, and a file has thousands of uses.
+  for (const use of flow.uses) spots.push(...stepsOf(use, usageOf(use), flow, text.slice(use.start, use.end)));
+  return spots;
 }
 
 function stepsOf({ place: last, start }: Use, usage: Usage, { places }: FlowFacts, source: string): Spot[] {

@@ -14,7 +14,9 @@ const JUMP_SETTINGS = { throws: "throw", again: "continue", breaks: "break", goe
 export function lowerControl(tags: readonly Tag[], lowering: Lowering): void {
   const reader = new ControlReader(tags, lowering);
   const { controls } = lowering.builder.facts;
-  for (const tag of tags) controls.push(...reader.constructsOf(tag));
+  for (const tag of tags) {
+    if (tag.isControl || tag.kind === "return" || tag.kind === "function") controls.push(...reader.constructsOf(tag));
+  }
   for (const { tag, target, key, value: written } of lowering.writes) {
     const value = reader.operand(tag, written);
     const { kind, at } = itemAt(lowering.builder.facts.places, target);

@@ -152,7 +152,8 @@ export class Matcher {
     const inside = this.compileSiblings(pattern.children, FREE, (tree) => rest(tree, tree.next(current)));
     const at: Step = (tree, node) => {
       if (!fits(tree, node)) return false;
-      const [length, outer] = [match.length, current];
+      const { length } = match;
+      const outer = current;
       for (const capture of captures) {
         match.captures[match.length] = capture;
         match.nodes[match.length++] = node;

@@ -1,6 +1,6 @@
 // A file's calls as the rules of routes and events see them: a name, a receiver, and arguments by position or name.
 import type { Selectors } from "../../../languages/route-model.js";
-import { itemAt } from "../../../model/collections.js";
+import { itemAt, remember } from "../../../model/collections.js";
 import { covers, type Lines, type Span } from "../../../model/lines.js";
 import type { Extraction } from "../../extract.js";
 import type { CallFact, PlaceId } from "../../flow-facts.js";
@@ -21,7 +21,7 @@ export interface NamedCall {
 const ACTION = /["'](?<controller>[\w/\\]+)[#@](?<name>\w+)["']|(?<type>\w+)::class\s*,\s*["'](?<member>\w+)["']/;
 
 export class FileCalls {
-  readonly all: NamedCall[];
+  readonly all: NamedCall[] = [];
   readonly text: string;
   #siteOffsets?: number[];
 
@@ -32,10 +32,10 @@ export class FileCalls {
   ) {
     const { lowering, facts } = extraction;
     this.text = lowering.builder.text;
-    this.all = [...lowering.calls].flatMap(([tag, fact]) => {
+    for (const [tag, fact] of lowering.calls) {
       const { name, base } = itemAt(facts.flow.places, fact.callee);
-      return tag.kind === "call" && name ? [{ tag, fact, name, receiver: base }] : [];
-    });
+      if (tag.kind === "call" && name) this.all.push({ tag, fact, name, receiver: base });
+    }
   }
 
   textOf({ start, end }: Span): string {
@@ -114,7 +114,5 @@ const compiled = new Map<string, RegExp>();
 
 /** The match of one of a model's regular expressions. */
 export function matchOf(pattern: string, text: string): RegExpExecArray | null {
-  const expression = compiled.get(pattern) ?? new RegExp(pattern);
-  compiled.set(pattern, expression);
-  return expression.exec(text);
+  return (compiled.get(pattern) ?? remember(compiled, pattern, () => new RegExp(pattern))).exec(text);
 }

@@ -8,11 +8,11 @@ const CONSTRUCTED = /^new \w*Event(?:<.*>)?\(\s*["']([^"']+)["']/;
 const CONSTANT = /^(?:\w+(?:\.|::))*([A-Z]\w*)$/;
 
 export function eventsIn(calls: FileCalls): EventFact[] {
-  return calls.all.flatMap((call): EventFact[] => {
-    const [emits, listens] = [matchOf(NAMES.emit, call.name), matchOf(NAMES.listen, call.name)];
-    const event = emits || listens ? eventOf(call, calls) : undefined;
+  const named = calls.all.filter(({ name }) => matchOf(NAMES.emit, name) || matchOf(NAMES.listen, name));
+  return named.flatMap((call): EventFact[] => {
+    const event = eventOf(call, calls);
     if (event === undefined) return [];
-    if (emits) return [{ ...calls.spotOf(call), event }];
+    if (matchOf(NAMES.emit, call.name)) return [{ ...calls.spotOf(call), event }];
     const listener = calls.handlerIn(calls.argument(call, [1])) ?? calls.decorated(call);
     return listener ? [{ ...calls.spotOf(call), event, listener }] : [];
   });

@@ -18,7 +18,12 @@ export function wiringOf(calls: FileCalls, models: readonly RouteModel[], links:
     decorators ? decoratedRoutes(calls, decorators) : [],
   );
   const mounts: MountFact[] = [];
-  for (const call of readers.length > 0 ? calls.all : []) {
+  const rules = [...evident, ...possible].flatMap(({ routes, resources, mounts, groups }) =>
+    [routes, resources, mounts, groups].flatMap((some) => some ?? []),
+  );
+  const names = new Set(calls.all.map(({ name }) => name));
+  const known = new Set([...names].filter((name) => rules.some((rule) => matchOf(rule.call, name))));
+  for (const call of calls.all.filter(({ name }) => known.has(name))) {
     const declared = readers.map((reader) => reader.routesOf(call)).find((found) => found.length > 0);
     const mount = declared ? undefined : readers.map((reader) => reader.mountOf(call)).find(Boolean);
     for (const route of declared ?? []) routes.push(route);

@@ -50,8 +50,8 @@ export class Backend {
   }
 }
 
-function writes(request: Request): boolean {
-  return request.kind === "call" && readCatalogue().some((tool) => tool.writes && tool.name === request.question.tool);
+function writes({ question }: Request): boolean {
+  return "tool" in question && readCatalogue().some((tool) => tool.writes && tool.name === question.tool);
 }
 
 /** A change is not asked for again, since it may have been written just before the end. */

@@ -1,7 +1,7 @@
 // Answers hosts' requests with engines in this process. The daemon does the same, so its answers cannot differ.
 import { withCall } from "../engine/call.js";
 import { optimiseLater } from "../syntax/tuning.js";
-import type { Answers, Kind, Questions, Request, RequestOptions } from "./daemon/protocol.js";
+import type { Answers, Kind, Questions, Request, RequestOptions, ToolCall } from "./daemon/protocol.js";
 import { Engines } from "./engines.js";
 import { beforeEdit } from "./hooks/before-edit.js";
 import { warmUp } from "./warm-up.js";
@@ -18,13 +18,17 @@ export class LocalBackend {
   constructor({ outlivesCalls = false } = {}) {
     optimiseLater();
     const { engines } = this;
+    const replyTo = (roots: readonly string[], question: ToolCall, options: RequestOptions) => {
+      const { tool, args, oneShot = false, served } = question;
+      const toolName = (name: string) => (!served || served.includes(name) ? name : undefined);
+      return engines.call(roots, tool, args, { ...options, oneShot, isLast: oneShot && !outlivesCalls, toolName });
+    };
     this.handlers = {
-      async call(roots, { tool, args, oneShot = false, served }, options) {
-        const toolName = (name: string) => (!served || served.includes(name) ? name : undefined);
-        const isLast = oneShot && !outlivesCalls;
-        const reply = await engines.call(roots, tool, args, { ...options, oneShot, isLast, toolName });
+      async call(roots, question, options) {
+        const reply = await replyTo(roots, question, options);
         return { result: reply.result, text: reply.text() };
       },
+      text: async (roots, question, options) => (await replyTo(roots, question, options)).text(),
       review: (roots, hookCall) => beforeEdit(engines.engineFor(roots, true), hookCall, !outlivesCalls),
       async prepare(roots, { index }, options) {
         const engine = engines.engineFor(roots);

@@ -23,6 +23,13 @@ export class SightlineError extends Error {
   ) {
     super(`${problem}. ${mend}`);
   }
+
+  /** The command and the engine are bundled apart, each with its own copy of this class. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    // biome-ignore lint/complexity/noThisInStatic: a subclass inherits this method, and must keep the usual test
+    if (this !== SightlineError) return super[Symbol.hasInstance](value);
+    return value instanceof Error && value.name === "SightlineError";
+  }
 }
 
 export function messageOf(error: unknown): string {

@@ -134,7 +134,6 @@ async function recountCrOnly(workspace: Workspace, walk: Walk, options: string[]
 
 async function countMatches(workspace: Workspace, walk: Walk, options: string[]): Promise<MatchingFile[]> {
   return [...(await walk.count(options))]
-    .filter(([absolute]) => walk.isText(absolute))
     .map(([absolute, lines]) => ({ absolute, path: workspace.fence.display(absolute), lines }))
     .sort((a, b) => (a.path < b.path ? -1 : 1));
 }

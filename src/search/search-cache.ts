@@ -15,7 +15,11 @@ export interface Counts {
   /** By real path, how many lines match. */
   lines: Map<string, number>;
   unreadable: string[];
+  /** Those of the files that have been found to be text. */
+  texts: Set<string>;
 }
+
+type Search = (inventory: Promise<Inventory>) => Promise<Counts>;
 
 const caches = new WeakMap<Workspace, SearchCache>();
 
@@ -47,14 +51,12 @@ export class SearchCache {
     return this.inventoryAt(revision, folder, signal);
   }
 
-  /** `search` and the inventory run side by side, where both are needed. */
-  async search(folder: Folder, query: string, search: () => Promise<Counts>, signal?: AbortSignal) {
+  /** `search` starts while the inventory is still being taken. */
+  async search(folder: Folder, query: string, search: Search, signal?: AbortSignal) {
     const revision = await this.refresh();
     const key = JSON.stringify([folder, query]);
-    const [inventory, counts] = await Promise.all([
-      this.inventoryAt(revision, folder, signal),
-      this.counts.get(key) ?? search(),
-    ]);
+    const taking = this.inventoryAt(revision, folder, signal);
+    const [inventory, counts] = await Promise.all([taking, this.counts.get(key) ?? search(taking)]);
     if (revision === this.revision && this.inventories.has(JSON.stringify(folder))) this.counts.set(key, counts);
     return { inventory, counts };
   }

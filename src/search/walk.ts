@@ -36,31 +36,30 @@ export class Walk {
     return listed;
   }
 
-  /** By real path, how many lines match. */
+  /** By the real path of each text file with a match, how many lines match. */
   async count(pattern: readonly string[]): Promise<Map<string, number>> {
     const { files, folders } = this.targets();
     const options = [...pattern, "--count"];
     const lines = new Map<string, number>();
-    const named = [...files];
+    await this.overFiles(files, options, (file, rest) => this.isText(file) && lines.set(file, Number(rest.toString())));
     // One run a folder: given several, ripgrep anchors the ignore rules of their parents wrongly.
     for (const folder of folders) {
-      const search = () => this.countBelow(folder, options);
+      const search = (inventory: Promise<Inventory>) => this.countBelow(folder, inventory, options);
       const cache = SearchCache.of(this.workspace);
       const { inventory, counts } = await cache.search(folder, options.join("\0"), search, this.scope.signal);
       this.inventories.push(inventory);
-      for (const [file, times] of counts.lines) if (this.accepts(file)) lines.set(file, times);
       for (const file of counts.unreadable) this.unreadable.add(file);
-      for (const file of inventory.tracked) if (this.accepts(file)) named.push(file);
+      for (const [file, times] of counts.lines) {
+        if (!this.accepts(file) || !(counts.texts.has(file) || this.isText(file))) continue;
+        counts.texts.add(file);
+        lines.set(file, times);
+      }
     }
-    await this.overFiles(named, options, (file, rest) => lines.set(file, Number(rest.toString())));
     return lines;
   }
 
   async overFiles(files: readonly string[], options: readonly string[], onFile: OnFile): Promise<void> {
-    for (const paths of inBatches(files)) {
-      const unreadable = await runRipgrep(this.workspace, { options, paths, signal: this.scope.signal }, onFile);
-      for (const file of unreadable) this.unreadable.add(file);
-    }
+    for (const file of await this.runOn(files, options, onFile)) this.unreadable.add(file);
   }
 
   /** Searches a text in place of its file. */
@@ -75,7 +74,7 @@ export class Walk {
   }
 
   /** Whether a file is text by Sightline's measure. ripgrep's own gives up on a source file with one stray NUL. */
-  isText(absolute: string): boolean {
+  private isText(absolute: string): boolean {
     const binary = isBinaryFile(absolute);
     if (!binary.ok) this.unreadable.add(absolute);
     return binary.ok && !binary.value;
@@ -119,16 +118,27 @@ export class Walk {
     return { files: files.filter((file) => this.accepts(file) && this.isReadable(file)), folders };
   }
 
-  private async countBelow(folder: Folder, options: readonly string[]): Promise<Counts> {
+  private async countBelow(folder: Folder, inventory: Promise<Inventory>, options: readonly string[]): Promise<Counts> {
     const limit = `--max-filesize=${this.workspace.settings.limits.fileBytes}`;
     const all = [...folderOptions(folder), limit, ...options];
     const inWorktree = nestedWorktreeTest(folder.absolute);
     const lines = new Map<string, number>();
+    const take: OnFile = (file, rest) => inWorktree(file) || lines.set(file, Number(rest.toString()));
     const run = { options: all, paths: [folder.absolute], signal: this.scope.signal };
-    const unreadable = await runRipgrep(this.workspace, run, (file, rest) => {
-      if (!inWorktree(file)) lines.set(file, Number(rest.toString()));
-    });
-    return { lines, unreadable };
+    const unreadable = await Promise.all([
+      runRipgrep(this.workspace, run, take),
+      inventory.then(({ tracked }) => this.runOn(tracked, options, take)),
+    ]);
+    return { lines, unreadable: unreadable.flat(), texts: new Set() };
+  }
+
+  /** Gives the files that could not be read. */
+  private async runOn(files: readonly string[], options: readonly string[], onFile: OnFile): Promise<string[]> {
+    const unreadable: string[][] = [];
+    for (const paths of inBatches(files)) {
+      unreadable.push(await runRipgrep(this.workspace, { options, paths, signal: this.scope.signal }, onFile));
+    }
+    return unreadable.flat();
   }
 
   private accepted(pathsOf: (inventory: Inventory) => Iterable<string>): string[] {

@@ -5,7 +5,7 @@ import { project, scratchFolder } from "../support/project.js";
 
 const CODE =
   "/** Holds the launch code. */\nexport function launchRocket(ctx) {\n  setTimeout(() => ctx.go(), 5);\n}\n";
-let cache;
+let cache = "";
 
 beforeEach(() => {
   cache = scratchFolder();

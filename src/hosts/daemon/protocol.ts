@@ -4,9 +4,18 @@ import { type ErrorCode, SightlineError } from "../../model/errors.js";
 import type { Result } from "../../model/result.js";
 import type { HookCall } from "../hooks/event.js";
 
+export interface ToolCall {
+  tool: string;
+  args: unknown;
+  oneShot?: boolean;
+  /** The tools that hints may suggest; all of them where it is left out. */
+  served?: string[];
+}
+
 export interface Questions {
-  /** `served` names the tools that hints may suggest; all of them where it is left out. */
-  call: { tool: string; args: unknown; oneShot?: boolean; served?: string[] };
+  call: ToolCall;
+  /** As `call`, for a host that shows only the text. A large result takes longer to send than to make. */
+  text: ToolCall;
   /** Has the gates review the edit that a hook's event announces. */
   review: HookCall;
   /** Starts what the first call is likely to wait for. */
@@ -15,6 +24,7 @@ export interface Questions {
 
 export interface Answers {
   call: { result: Result; text: string };
+  text: string;
   /** The reason to stop the edit, or the note that the ledger could not hold for its result. */
   review: { stop?: string; note?: string };
   prepare: null;

@@ -14,6 +14,7 @@ import { chooseTools, findTool, HOW_TO_EDIT } from "../../tools/choice.js";
 import { packageVersion } from "../../workspace/package.js";
 import { loadUserSettings } from "../../workspace/settings.js";
 import type { Backend } from "../backend.js";
+import type { RequestOptions, ToolCall } from "../daemon/protocol.js";
 import { annotationsOf, guidanceForAll } from "../guidance.js";
 import { progressText } from "../terminal.js";
 import { clientRootsOf, McpRoots } from "./roots.js";
@@ -89,19 +90,23 @@ export class McpHost {
       this.beginIndex(roots).catch(logFailure);
       const question = { tool: tool.name, args, served: this.tools.map(({ name }) => name) };
       const options = { signal: context.mcpReq.signal, onProgress: progressSender(context) };
-      const reply = await this.backend.ask(roots, { kind: "call", question }, options);
-      // Text only: some hosts drop the text when structured content is present.
       const remarks = [this.roots.remarkOn(roots, args) ?? []].flat();
-      const text =
-        this.options.format === "json"
-          ? JSON.stringify({ ...reply.result, notes: [...reply.result.notes, ...remarks] })
-          : [reply.text, ...remarks.map((remark) => `note: ${remark}`)].join("\n");
-      return { content: [{ type: "text", text }] };
+      // Text only: some hosts drop the text when structured content is present.
+      return { content: [{ type: "text", text: await this.textOf(roots, question, options, remarks) }] };
     } catch (error) {
       context.mcpReq.signal.throwIfAborted();
       if (!(error instanceof SightlineError)) logFailure(error);
       return { content: [{ type: "text", text: messageOf(error) }], isError: true };
     }
+  }
+
+  private async textOf(roots: string[], question: ToolCall, options: RequestOptions, remarks: string[]) {
+    if (this.options.format === "json") {
+      const { result } = await this.backend.ask(roots, { kind: "call", question }, options);
+      return JSON.stringify({ ...result, notes: [...result.notes, ...remarks] });
+    }
+    const text = await this.backend.ask(roots, { kind: "text", question }, options);
+    return [text, ...remarks.map((remark) => `note: ${remark}`)].join("\n");
   }
 }
 

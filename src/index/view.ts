@@ -4,8 +4,8 @@ import type { FileRoles } from "../languages/file-roles.js";
 import type { Outcome } from "../model/result.js";
 import { count } from "../model/text.js";
 import { timeoutSignal } from "../model/timeout.js";
-import { findFiles } from "../search/ripgrep.js";
 import type { Workspace } from "../workspace/workspace.js";
+import { filesAbout, filesNaming } from "./first-files.js";
 import type { StoreReader } from "./reader.js";
 import type { Session } from "./session.js";
 
@@ -16,6 +16,14 @@ import type { Session } from "./session.js";
  * - `build`: every file is checked again, and the wait ends only with the caller's signal.
  */
 export type Patience = "none" | "glance" | "brief" | "build";
+
+export interface ReadOptions {
+  patience?: Patience;
+  /** The question is about these names alone, so the files whose text holds one are enough to answer it. */
+  names?: readonly string[];
+  /** A question in words. The files that hold them are indexed first. */
+  question?: string;
+}
 
 /** What the index needs of a call. */
 export interface Caller {
@@ -49,8 +57,7 @@ export async function viewOf(
   session: Session,
   workspace: Workspace,
   caller: Caller,
-  patience: Patience,
-  names?: readonly string[],
+  { patience = "brief", names, question }: ReadOptions,
 ): Promise<Outcome<IndexView>> {
   const { builder, scanner } = session;
   const { signal, oneShot } = caller;
@@ -66,14 +73,10 @@ export async function viewOf(
   if (patience === "none" && builder.remaining > few && !session.failure) return { ok: false, reason: howFar() };
 
   let needed: string[] | undefined;
-  if (names && builder.remaining > few) {
-    const { files } = await findFiles(workspace, {
-      pattern: names,
-      accept: (file) => scanner.listed.has(file),
-      signal,
-    });
-    needed = files.map((file) => file.path);
-    builder.hurry(needed);
+  if (builder.remaining > few) {
+    const scope = { accept: (file: string) => scanner.listed.has(file), signal };
+    needed = names && (await filesNaming(workspace, names, scope));
+    builder.hurry(needed ?? (await filesAbout(workspace, question ?? "", scope)));
   }
   const missing = () => {
     needed = needed?.filter((file) => builder.isPending(file));

@@ -10,16 +10,10 @@ import { History } from "./history.js";
 import { removeStore, storeFileOf } from "./location.js";
 import type { Session } from "./session.js";
 import { StoreFailure } from "./store-failure.js";
-import { type Caller, type IndexView, type Patience, viewOf } from "./view.js";
+import { type Caller, type IndexView, type Patience, type ReadOptions, viewOf } from "./view.js";
 
 const ATTEMPTS = 3;
 const PAUSE_MS = 1_000;
-
-export interface ReadOptions {
-  patience?: Patience;
-  /** The question is about these names alone, so the files whose text holds one are enough to answer it. */
-  names?: readonly string[];
-}
 
 /** The index of one workspace. Nothing is loaded, opened or scanned before the first question. */
 export class WorkspaceIndex {
@@ -60,14 +54,14 @@ export class WorkspaceIndex {
 
   /** Asks the index as of now, starting a build if it is behind. `ask` runs again if the store proves damaged. */
   async read<T>(caller: Caller, options: ReadOptions, ask: (view: IndexView) => T | Promise<T>): Promise<Outcome<T>> {
-    const { patience = "brief", names } = options;
+    const { patience = "brief" } = options;
     if (patience === "none" && !caller.oneShot && !this.open?.isWatching) return { ok: false, reason: this.warmSoon() };
     const obstacle = this.obstacleTo(patience);
     if (obstacle) return { ok: false, reason: obstacle };
     for (let attempt = 1; !this.disposed; attempt++) {
       const opening = this.session();
       try {
-        const view = await viewOf(await opening, this.workspace, caller, patience, names);
+        const view = await viewOf(await opening, this.workspace, caller, options);
         if (!view.ok) return view;
         if (this.refusal) view.value.remarks.push(`the index is kept in memory: ${this.refusal}`);
         return { ok: true, value: await ask(view.value) };

@@ -1,8 +1,7 @@
 // Builds outlines and entries from the index, and reparses files that differ in the call's snapshot.
 import type { Call } from "../engine/call.js";
 import type { Definition } from "../index/reader.js";
-import type { IndexView } from "../index/view.js";
-import type { ReadOptions } from "../index/workspace-index.js";
+import type { IndexView, ReadOptions } from "../index/view.js";
 import { remember } from "../model/collections.js";
 import type { Entry } from "../model/entry.js";
 import type { Outcome } from "../model/result.js";

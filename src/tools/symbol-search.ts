@@ -109,7 +109,8 @@ export const symbolSearch: Tool<ArgumentsOf<typeof parameters>, SymbolSearchResu
       offset,
       limit: limit ?? DEFAULT_LIMITS[mode],
     };
-    const found = await withIndex(call, { names: exact ? requiredWordsOf(query) : undefined }, async (index) => {
+    const about = exact ? { names: requiredWordsOf(query) } : { question: query };
+    const found = await withIndex(call, about, async (index) => {
       const indexed = (await searchRoutes(index, request)) ?? (await SEARCHES[mode](index, request));
       const others = await searchUnindexed(index, request.filter, query, exact);
       const [from, to] = [offset, offset + request.limit].map((at) => Math.max(0, at - indexed.total));

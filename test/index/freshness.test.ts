@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, renameSync, rmSync, statSync, symlinkSync, utime
 import path from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { filesAbout } from "../../src/index/first-files.js";
 import { anotherIndex, namesIn, numberedFiles, useCacheFolder } from "../support/index.js";
 import { project, scratchFolder, writeFiles } from "../support/project.js";
 
@@ -86,6 +87,16 @@ test("a restart sees an edit that kept the file's size and time", async () => {
   workspace.write({ "a.py": "def two(): pass\n" });
   utimesSync(file, atime, mtime);
   expect((await namesIn(anotherIndex(workspace), { oneShot: true })).names).toEqual(["two"]);
+});
+
+test("the files with a question's rare words are indexed before those with its common ones", async () => {
+  const { engine } = project({
+    "a.py": "def handle(): pass\n",
+    "b.py": "def handle(): refundInvoice()\n",
+    "c.py": "def handle_refund(): pass\n",
+    "d.py": "def the_rest(): pass\n",
+  });
+  expect(await filesAbout(engine.workspace, "handle the refund of an invoice", {})).toEqual(["b.py", "c.py", "a.py"]);
 });
 
 test("a large index answers in part while it builds, yet finds a name at once", async () => {

@@ -15,7 +15,7 @@ beforeEach(() => {
 
 /** A new engine over a new folder. One that has no parsers can only answer from the store. */
 async function factsOf(text, { name = "a.js", parses = true, models = [] } = {}) {
-  const { engine } = project({ [name]: text, ".sightline.json": JSON.stringify({ models }) });
+  const { engine } = project({ [name]: text, ".sightline.json": JSON.stringify({ models }) }, { sharesParsers: false });
   if (!parses) await engine.syntax.dispose();
   return engine.syntax.factsOf(engine.workspace.snapshot().read(name));
 }

@@ -46,7 +46,9 @@ export const explore: Tool<ArgumentsOf<typeof parameters>, ExploreResult> = {
   async run({ query, paths, maxTokens = DEFAULT_TOKENS }, call) {
     const filter = filterOf(call, { paths });
     const tokens = Math.min(maxTokens, Math.max(DEFAULT_TOKENS, textBudget(call) / BYTES_PER_TOKEN));
-    const found = await withIndex(call, {}, (index) => explored(index, query.replaceAll("\0", " "), filter, tokens));
+    const found = await withIndex(call, { question: query }, (index) =>
+      explored(index, query.replaceAll("\0", " "), filter, tokens),
+    );
     if (!found.ok) return unavailable(found.reason);
     const result = found.value;
     if (tokens < maxTokens && result.leftOut.length > 0)

@@ -15,7 +15,7 @@ const FORMS = [
   (text) => Buffer.from(text.replace(/^( {4})+/gm, (spaces) => "\t".repeat(spaces.length / 4))),
   (text) => Buffer.from(text.trimEnd()),
 ];
-const UNITS_A_FILE = 40;
+const UNITS_PER_FILE = 40;
 const { values, positionals } = parseArgs({
   options: { units: { type: "string", default: "1000" } },
   allowPositionals: true,
@@ -35,7 +35,7 @@ async function measure(language, folder) {
     writeFileSync(absolute, saved);
     const source = engine.workspace.snapshot().read(file);
     const facts = await engine.syntax.factsOf(source);
-    for (const { handle: symbol, nameAt, endLine } of sampleOf(facts.ok ? facts.value.units : [], UNITS_A_FILE)) {
+    for (const { handle: symbol, nameAt, endLine } of sampleOf(facts.ok ? facts.value.units : [], UNITS_PER_FILE)) {
       const replace = (text) =>
         call("edit_symbol", { edits: [{ path: file, symbol, action: "replace", text }], semantic: "off" });
       const count = (key, error) => {

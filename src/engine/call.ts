@@ -9,7 +9,7 @@ export interface Progress {
   total?: number;
 }
 
-/** What a host can say about one call. */
+/** The options that a host can give for one call. */
 export interface CallOptions {
   /** Cancels the call, which then rejects. */
   signal?: AbortSignal;
@@ -32,14 +32,14 @@ export interface Call {
   cancelled: AbortSignal;
   oneShot: boolean;
   isLast: boolean;
-  /** For a call that names none. */
+  /** The default for a call without a `semantic` argument. */
   semantic: Semantic;
   progress(progress: Progress): void;
   /** Hints go through this, so that they never name a tool that is off. */
   toolName(name: string): string | undefined;
 }
 
-/** What a call hands down to a run of ast-grep. */
+/** The parts of a call that ast-grep needs. */
 export function surroundingsOf({ engine, snapshot, signal }: Call): Surroundings {
   return { workspace: engine.workspace, snapshot, signal };
 }

@@ -8,12 +8,12 @@ import { Syntax } from "../syntax/syntax.js";
 import type { Snapshot } from "../workspace/snapshot.js";
 import type { Watcher } from "../workspace/watcher.js";
 import { Workspace } from "../workspace/workspace.js";
-import { Recall } from "./recall.js";
+import { StampedCache } from "./stamped-cache.js";
 
 export interface EngineOptions {
   /** The folders that may be read. Relative paths start from the first. */
   roots: readonly string[];
-  /** For the gates, which a slip in the settings must not turn off. */
+  /** Ignores invalid settings, so that a typo in them does not turn the gates off. */
   lenient?: boolean;
   /** It runs in another program's process, such as pi's, whose V8 flags it must leave alone. */
   isEmbedded?: boolean;
@@ -29,10 +29,10 @@ export class Engine {
   readonly servers: ServerPool;
   readonly index: WorkspaceIndex;
   readonly importGraphs: ImportGraphs;
-  /** What the servers made of each analysis. */
-  readonly judgements = new Recall();
+  /** For each analysis, the language servers' verdicts on it. */
+  readonly judgements = new StampedCache();
   /** For each file, the references that were last checked in it. */
-  readonly crossChecks = new Recall();
+  readonly crossChecks = new StampedCache();
 
   constructor({ roots, lenient, isEmbedded }: EngineOptions) {
     this.workspace = new Workspace(roots, lenient);

@@ -4,7 +4,7 @@ import type { FileFacts } from "../syntax/facts.js";
 import type { SourceFile } from "../workspace/source-file.js";
 import type { Call } from "./call.js";
 
-/** Past its time, a call may still put handles on the page that it has found. */
+/** After its time limit, a call may go on parsing this long, to give handles to the results that it has. */
 const GRACE_MS = 1_000;
 const TOO_LATE = "the call ran out of time (limits.callMs), so some files were not parsed";
 
@@ -16,10 +16,10 @@ interface Turns {
 
 const turnsBySignal = new WeakMap<AbortSignal, Turns>();
 
-/** A file's facts. A call may ask for thousands at once: they go to the parsers in turns, while it has time. */
+/** A file's facts. A call may ask for thousands at once, so only a few are parsed at a time, until its time is up. */
 export async function timelyFacts({ engine: { syntax }, signal }: Call, file: SourceFile): Promise<Outcome<FileFacts>> {
   const turns = remember(turnsBySignal, signal, (): Turns => ({ running: 0, waiting: [] }));
-  // One more than the parsers, so that none idles while a result is taken in.
+  // One job more than there are parsers, so that none is idle while the main thread handles a result.
   if (turns.running <= syntax.pool.size) turns.running++;
   else await new Promise<void>((resume) => turns.waiting.push(resume));
   try {

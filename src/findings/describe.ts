@@ -13,10 +13,10 @@ export function lineRange({ startLine, endLine }: Pick<Entry, "startLine" | "end
   return startLine === endLine ? `${startLine}` : `${startLine}-${endLine}`;
 }
 
-/** Kinds that the handle already tells. */
+/** Kinds that are obvious from the handle. */
 const PLAIN_KINDS = /^(\w*callback|\w*closure|iife|fire_and_forget)$/;
 
-/** All from the first bracket after the name. Where a space follows the name, as in `total :: Int`, all after that. */
+/** The signature from the first bracket after the name, or all of it after the name, as in `total :: Int`. */
 function parametersIn(signature: string, name: string): string {
   const starts = [" ", "(", "."].map((before) => ` ${signature}`.indexOf(before + name)).filter((at) => at !== -1);
   const isWritten = starts.length > 0 && name !== DEFAULT_EXPORT;
@@ -25,7 +25,7 @@ function parametersIn(signature: string, name: string): string {
   return spaced ?? afterName.slice(afterName.search(/[(<]|$/));
 }
 
-/** What tells an entry from its namesakes: the parameters of a function, or else its kind. */
+/** The detail shown after a handle: the parameters of a function, or else the kind. */
 function detailOf({ name, handle, captures, kind, role, signature = "", decorators = [] }: Entry): string {
   if (kind === "route") return name;
   // A wrapped callback is named after its variable, which its handle does not show.
@@ -43,7 +43,7 @@ function detailOf({ name, handle, captures, kind, role, signature = "", decorato
 }
 
 export function describeEntry(entry: Entry): string {
-  // A handle must stand apart from what follows it, so that it can be copied as printed.
+  // A space always follows the handle, so that it can be copied as printed.
   return `${lineRange(entry)} ${entry.handle} ${detailOf(entry)}`.trimEnd();
 }
 

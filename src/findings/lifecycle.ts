@@ -1,4 +1,4 @@
-// The analysis in the shapes that tools give: findings, retention and flags, with their hops judged.
+// Turns the lifecycle analysis into the findings, retention chains and flags of results, with their hops confirmed.
 
 import { Confirmer } from "../confirm/confirmer.js";
 import { hintsFromServer } from "../confirm/hints.js";
@@ -28,7 +28,7 @@ export function analyseBySyntax(call: Call, question: Question): Promise<Analysi
   return engine.analyses.of(question, sources);
 }
 
-/** Where a warm server knows callees that syntax does not, the question is asked again with them. */
+/** If a running server resolves callees that syntax could not, runs the analysis again with them. */
 export async function withHints(call: Call, bySyntax: Analysis, confirmer: Confirmer): Promise<Analysis> {
   return refined(call, bySyntax, await hintsFromServer(bySyntax.program, confirmer));
 }
@@ -46,7 +46,7 @@ export async function lifecycleFindings(call: Call, files: readonly SourceFile[]
   return findingsIn(analysis, new Set(paths), new Confirmer(call, "off"));
 }
 
-/** Those whose use, subject or any hop lies in one of the files, most severe first. A refuted hop supports none. */
+/** The findings whose use, subject or any hop is in one of the files, most severe first. Refuted ones are dropped. */
 export async function findingsIn(
   analysis: Analysis,
   paths: ReadonlySet<string>,

@@ -16,7 +16,7 @@ export async function originsFor({ engine, signal }: Call, paths: readonly strin
   );
   const modules = withLifetimes.flatMap(({ modules = [] }) => modules);
   if (modules.length === 0) return [];
-  // A project may take the library's types through a file of its own. A name of one word would be found everywhere.
+  // Also search for the library's type names, which a project may re-export. One-word names would match everywhere.
   const types = withLifetimes.flatMap(({ symbols }) =>
     Object.keys(symbols).filter((name) => symbols[name]?.lifetime && wordsOf(name).length > 1),
   );

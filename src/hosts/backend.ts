@@ -36,7 +36,7 @@ export class Backend {
           if (writes(request as Request)) throw interruptedWrite();
         }
       }
-      // From here on it has warm state of its own, and need not try for a daemon on every call.
+      // The local engine is warm from here on, so later calls do not try the daemon again.
       this.usesDaemon = false;
       this.local ??= import("./local-backend.js").then(({ LocalBackend }) => new LocalBackend());
       return (await this.local).ask(roots, request, { ...options, signal });
@@ -54,7 +54,7 @@ function writes({ question }: Request): boolean {
   return "tool" in question && readCatalogue().some((tool) => tool.writes && tool.name === question.tool);
 }
 
-/** A change is not asked for again, since it may have been written just before the end. */
+/** An interrupted change is not retried, since it may already have been written. */
 function interruptedWrite(): SightlineError {
   const fix = "Either all of it was written or the next call restores every file. Read the code before you repeat it.";
   return new SightlineError("unavailable", "The shared engine was ended during this change", fix);

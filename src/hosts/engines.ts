@@ -59,7 +59,7 @@ export class Engines {
   }
 }
 
-/** An engine reads the user's own grammars and queries once. */
+/** An engine reads the user's grammars and queries once, so it must be replaced when they change. */
 function grammarStamps({ grammars = {} }: Settings): unknown[] {
   const statOf = (file: string) => statSync(file, { throwIfNoEntry: false });
   return Object.values(grammars).flatMap(({ wasm, queries }) => {
@@ -68,7 +68,7 @@ function grammarStamps({ grammars = {} }: Settings): unknown[] {
   });
 }
 
-/** Tools report each file. A host gets each new phase and its end, and between them only what a person can follow. */
+/** Tools report progress for each file. This passes on each phase's start and end, and few updates between. */
 function throttled(report: (progress: Progress) => void): (progress: Progress) => void {
   let last = { message: "", at: 0 };
   return (progress) => {

@@ -1,4 +1,4 @@
-// Lays a model's text out for a person. It goes by the shapes that results share, and knows no tool.
+// Formats a tool's text for a terminal. It relies on the fields that all results share, not on particular tools.
 import type { Hop } from "../model/finding.js";
 import { printable } from "./terminal.js";
 
@@ -10,7 +10,7 @@ export interface Style {
   number: Paint;
   quiet: Paint;
   warning: Paint;
-  /** Gives as many lines as it gets. */
+  /** Must return as many lines as it is given. */
   source(lines: string[], path: string): string[];
   /** Writes each line number as `path:line`, for a terminal to link. */
   wholePlaces?: boolean;
@@ -49,7 +49,7 @@ function styledLine(line: string, path: string | undefined, handles: string[], s
   return paint(lead) + (style.wholePlaces ? style.quiet(`${path}:`) : "") + style.number(place) + paint(rest);
 }
 
-/** What lies anywhere in a result. Paths and chains come longest first. */
+/** The paths and chains anywhere in a result, longest first. */
 function partsOf(result: object): { paths: string[]; handles: string[]; chains: Hop[][] } {
   const paths = new Set<string>();
   const handles: string[] = [];

@@ -1,9 +1,9 @@
-// Apart from the other ways to a root, since it loads the settings' schema.
+// Kept apart from the other ways to find a root, since it loads the settings' schema.
 import { existsSync } from "node:fs";
 import { SightlineError } from "../model/errors.js";
 import { loadUserSettings } from "../workspace/settings.js";
 
-/** The last resort: the user's `roots` setting, or else the refusal. */
+/** The last resort: the user's `roots` setting. Throws if there is none. */
 export function rootsFromSettings(folder: string): string[] {
   const roots = loadUserSettings().roots?.filter((root) => existsSync(root)) ?? [];
   if (roots.length > 0) return roots;

@@ -1,4 +1,4 @@
-/** Control characters but newline and tab, and the overrides that reorder what a line seems to say. */
+/** Control characters other than newline and tab, and the bidirectional overrides that can disguise a line. */
 const UNPRINTABLE = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
 
 /** Text that cannot drive a terminal. Such characters become `\uXXXX`, which leaves JSON meaning the same. */

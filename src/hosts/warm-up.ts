@@ -13,7 +13,7 @@ export function warmUp(engine: Engine): void {
     const language = commonestLanguage(engine);
     if (language) engine.syntax.prepare(language);
   } catch (error) {
-    // A closed folder only spoils the guess.
+    // An unreadable folder only makes the guess worse.
     if (!systemCodeOf(error)) throw error;
   }
 }

@@ -2,15 +2,15 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import type { FileSource, Reading } from "./file-source.js";
 import type { StoreWriter } from "./writer.js";
 
-/** A write holds up the main thread, and each one costs a commit. A file counts as some units. */
-const UNITS_A_WRITE = 600;
-const UNITS_FOR_A_FILE = 6;
+/** The size of a batch. Larger ones block the main thread for longer, and smaller ones need more commits. */
+const UNITS_PER_WRITE = 600;
+const FILE_OVERHEAD_UNITS = 6;
 
-/** Brings the store up to date with the files that it is told of, on the parser workers. */
+/** Indexes the files that it is given, using the parser threads. */
 export class Builder {
   private readonly waiting = new Set<string>();
   private readonly urgent = new Set<string>();
-  /** One iterator for good: a new one would first pass all the entries that were deleted. */
+  /** One iterator is reused, since a new one would first skip over every deleted entry. */
   private inOrder = this.waiting.values();
   private readonly underway = new Set<{ path: string }>();
   private unwritten: { ticket: { path: string }; reading: Reading }[] = [];
@@ -42,11 +42,11 @@ export class Builder {
   }
 
   /** Moves files that are waiting to the front. */
-  hurry(paths: Iterable<string>): void {
+  prioritize(paths: Iterable<string>): void {
     for (const path of paths) if (this.waiting.has(path)) this.urgent.add(path);
   }
 
-  /** Forgets the files that no longer belong in the index, also those being read. */
+  /** Removes files from the queue, including those that are being read. */
   drop(isUnwanted: (path: string) => boolean): void {
     for (const path of this.waiting) if (isUnwanted(path)) this.waiting.delete(path);
     for (const ticket of this.underway) if (isUnwanted(ticket.path)) this.underway.delete(ticket);
@@ -63,12 +63,12 @@ export class Builder {
         const isAwaited = this.urgent.delete(path) && this.urgent.size <= this.laneLimit;
         this.underway.add(ticket);
         const reading = await this.source.read(path, this.writer.versionOf(path));
-        // Where the file is unchanged or its facts are at hand, no worker is waited for, and no call would get in.
+        // An unchanged file needs no worker, so without this pause the loop would starve other calls.
         await nextTurn();
         if (this.stopped) return;
         this.unwritten.push({ ticket, reading });
-        this.unwrittenUnits += UNITS_FOR_A_FILE + (reading.record?.summary?.units.length ?? 0);
-        if (isAwaited || this.unwrittenUnits >= UNITS_A_WRITE || this.waiting.size === 0) this.write();
+        this.unwrittenUnits += FILE_OVERHEAD_UNITS + (reading.record?.summary?.units.length ?? 0);
+        if (isAwaited || this.unwrittenUnits >= UNITS_PER_WRITE || this.waiting.size === 0) this.write();
       }
     } finally {
       this.lanes--;
@@ -97,7 +97,7 @@ export class Builder {
     // Each file is checked under the write lock, so no process can put an old version over a newer one.
     this.writer.write(() => {
       for (const { reading } of batch) {
-        if (!this.source.isStill(reading) || !this.store(reading)) this.waiting.add(reading.path);
+        if (!this.source.isUnchanged(reading) || !this.store(reading)) this.waiting.add(reading.path);
       }
     });
     for (const { ticket } of batch) this.underway.delete(ticket);

@@ -56,7 +56,7 @@ export class Database {
   }
 
   private prepared(sql: string) {
-    // The binding ends the whole process over a statement on a closed connection.
+    // libsql aborts the process if a statement is run on a closed connection.
     if (!this.connection.open) throw new Error("the index was closed");
     return remember(this.statements, sql, () => this.connection.prepare<[SqlValue[]]>(sql));
   }

@@ -1,4 +1,4 @@
-// From a file on disk to the record that the index keeps of it.
+// Reads a file from disk, and makes its record for the index.
 import { lstatSync } from "node:fs";
 import path from "node:path";
 import type { FileRoles } from "../languages/file-roles.js";
@@ -14,13 +14,13 @@ import type { FileRecord, Version } from "./writer.js";
 /** As much of a first line as Linux reads. */
 const SHEBANG_BYTES = 256;
 
-/** A file as it was found. */
+/** The result of reading one file. */
 export interface Reading {
   path: string;
   /** Its stamp before it was read. Undefined if there was no such file. */
   seen?: string;
   record?: FileRecord;
-  /** The record only repeats what the store held. */
+  /** The store already has this version, so the record has no summary. */
   unchanged?: boolean;
 }
 
@@ -35,24 +35,24 @@ export class FileSource {
     this.roles = syntax.languages.roles;
   }
 
-  /** Whether the index takes in a file that a listing gives. */
+  /** Whether a listed file belongs in the index. */
   wants(file: string): boolean {
     const isIncluded = (included: string) => `${file}/`.startsWith(path.posix.join(included, "/"));
     if (this.roles.isDependency(file) && !this.workspace.settings.include.some(isIncluded)) return false;
     return this.mayBeScript(file) ? this.hasKnownShebang(file) : this.syntax.languages.forPath(file) !== undefined;
   }
 
-  /** Whether only its first line can tell. A file with an unknown ending is not opened: there may be very many. */
+  /** Whether the file has no extension, so that only its shebang can tell its language. */
   mayBeScript(file: string): boolean {
     return path.extname(file) === "" && !this.syntax.languages.forPath(file);
   }
 
-  /** Code, as against a manifest or any other file that may say where imports lead. */
+  /** Whether it is source code, as opposed to a manifest or another file that may affect how imports resolve. */
   hasImports(file: string): boolean {
     return this.syntax.languages.forPath(file)?.modules !== undefined;
   }
 
-  /** Without reading the file. */
+  /** Whether a stored version is up to date, judged without reading the file. */
   isCurrent({ path: file, stamp, language, recipe }: Version): boolean {
     return stamp === this.stat(file)?.stamp && recipe === this.recipeOf(language);
   }
@@ -91,8 +91,8 @@ export class FileSource {
       : failed(`${file}: ${summary.reason}`);
   }
 
-  /** Whether the file is still as it was found. */
-  isStill({ path: file, seen, record }: Reading): boolean {
+  /** Whether the file is unchanged since it was read. */
+  isUnchanged({ path: file, seen, record }: Reading): boolean {
     if (this.stat(file)?.stamp !== seen) return false;
     if (!record?.hash || record.stamp) return true;
     const source = this.sourceOf(file);

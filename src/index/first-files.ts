@@ -10,7 +10,7 @@ const SHORTEST_WORD = 4;
 const MOST_FILES = 500;
 
 /** Every file whose text holds one of the names. */
-export async function filesNaming(workspace: Workspace, names: readonly string[], scope: Scope): Promise<string[]> {
+export async function filesWithNames(workspace: Workspace, names: readonly string[], scope: Scope): Promise<string[]> {
   return (await findFiles(workspace, { ...scope, pattern: names })).files.map(({ path }) => path);
 }
 

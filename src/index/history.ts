@@ -6,7 +6,7 @@ const COMMITS = 1_000;
 const LONGEST_WAIT_MS = 1_500;
 const KEPT_MS = 600_000;
 
-/** How often git shows each file changing. It only tips a ranking, so without git all files are alike. */
+/** How often each file changed in git. It is a small ranking signal, so without git all files count the same. */
 export class History {
   private latest?: { at: number; changes: Promise<Map<string, number>> };
 

@@ -14,14 +14,14 @@ export function digestOf(value: unknown): string {
   return createHash("sha1").update(JSON.stringify(value)).digest("hex").slice(0, 16);
 }
 
-/** Processes share a file only if they would fill it alike; others would undo each other's work. */
+/** The path depends on the settings that decide the contents, or processes would undo each other's work. */
 export function storeFileOf({ fence, settings }: Workspace): string {
   const { ignore, include, limits } = settings;
   const contents = digestOf([packageVersion(), ignore, include, limits.fileBytes, limits.indexFiles]);
   return path.join(cacheFolder(), "index", digestOf(fence.roots), `${contents}.db`);
 }
 
-/** Makes the folder of a new store, and clears it of those that other releases and settings left long ago. */
+/** Creates the folder of a new store, and deletes stores in it that have long been unused. */
 export function prepareFolder(file: string): void {
   if (existsSync(file)) return;
   const folder = path.dirname(file);
@@ -34,7 +34,7 @@ export function prepareFolder(file: string): void {
   }
 }
 
-/** Gives the system's code for a refusal, if there is one. */
+/** Returns the system's error code if the store cannot be deleted. */
 export function removeStore(file: string): string | undefined {
   try {
     for (const ending of COMPANIONS.toReversed()) rmSync(file + ending, { force: true, recursive: true });

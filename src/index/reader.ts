@@ -4,7 +4,7 @@ import { messageOf } from "../model/errors.js";
 import type { StoredImport, StoredLinks, StoredOutline, UnitRow } from "../syntax/indexing/summarize.js";
 import { keyOfExport, keyOfName, PASSES_ON_ALL } from "../syntax/indexing/terms.js";
 import type { Database, SqlValue } from "./database.js";
-import { UNITS_A_FILE } from "./format.js";
+import { UNITS_PER_FILE } from "./format.js";
 import { StoreFailure } from "./store-failure.js";
 import type { SkipReason } from "./writer.js";
 
@@ -58,15 +58,15 @@ const CACHED_BYTES = 12_000_000;
 const FILES = "select id, path, hash, language, lines, calls from files where skipped is null";
 const STORED_COLUMNS = ["name", "category", "handle", "kind", "role", "owner", "length", "path", "language"];
 const DEFINITION_COLUMNS = ["id", "position", ...STORED_COLUMNS];
-const DEFINITIONS = `select u.id as id, u.id % ${UNITS_A_FILE} as position, ${STORED_COLUMNS}`;
-const UNITS_WITH_FILES = `units u cross join files f on f.id = u.id / ${UNITS_A_FILE}`;
+const DEFINITIONS = `select u.id as id, u.id % ${UNITS_PER_FILE} as position, ${STORED_COLUMNS}`;
+const UNITS_WITH_FILES = `units u cross join files f on f.id = u.id / ${UNITS_PER_FILE}`;
 const FILES_WITH_UNITS = `
-  files f cross join units u on u.id between f.id * ${UNITS_A_FILE} and (f.id + 1) * ${UNITS_A_FILE} - 1`;
+  files f cross join units u on u.id between f.id * ${UNITS_PER_FILE} and (f.id + 1) * ${UNITS_PER_FILE} - 1`;
 /** The column's index ignores case, and the comparison must not. */
 const IS_NAMED = "name = ? and name = ? collate binary";
 const EACH = "(select value from json_each(?))";
 
-/** All questions to a store. */
+/** All queries that read the store. */
 export class StoreReader {
   private readonly unpacked = new LRUCache<string, { id: number; value: object }>({ maxSize: CACHED_BYTES });
 
@@ -93,7 +93,7 @@ export class StoreReader {
     return this.database.rows<IndexedFile>(query, `"${keyOfName(name)}"`);
   }
 
-  /** The paths of the files that may export a name: by that name, or by passing on all of another module's. */
+  /** The paths of the files that may export a name, directly or by re-exporting a whole module. */
   filesExporting(name: string): string[] {
     const query = "select path from files where id in (select rowid from mentions where mentions match ?)";
     const keys = `"${keyOfExport(name)}" OR "${PASSES_ON_ALL}"`;
@@ -265,7 +265,7 @@ function undamaged<T>(decode: () => T): T {
 
 function conditionsOf({ kinds, languages, paths }: DefinitionFilter): { sql: string; values: SqlValue[] } {
   const inFolder = "path = value or (path > value || '/' and path < value || '0')";
-  // Paths in further roots are absolute, so the first root is all that is not.
+  // Paths in further roots are absolute, so `.` means every relative path.
   const inFirstRoot = "value = '.' and path not like '/%' and path not like '_:/%'";
   const conditions = [
     { list: kinds, sql: "exists (select 1 from json_each(?) where value in (kind, role))" },

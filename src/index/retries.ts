@@ -1,10 +1,10 @@
 const FIRST_PAUSE_MS = 30_000;
 
-/** When to read a failed file again. A busy machine can make any parse overrun, but some files always do. */
+/** When to retry a file that failed. A busy machine can make any parse time out, but some files always do. */
 export class Retries {
   private tried = new Map<string, { pauseMs: number; at: number }>();
 
-  /** Of all the files that stand as failed, those to read now: at once the first time, then ever more seldom. */
+  /** The failed files to retry now: immediately the first time, then with exponential backoff. */
   due(failed: readonly string[]): string[] {
     const now = Date.now();
     const earlier = this.tried;

@@ -1,4 +1,4 @@
-// Finds the files that the store is behind on: by listing them all, or from what the watcher saw.
+// Finds the files that are outdated in the store, from a full listing or from the watcher's changes.
 import path from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { IGNORE_FILES, outsideRulesStamp } from "../search/outside-rules.js";
@@ -9,20 +9,20 @@ import type { Builder } from "./builder.js";
 import type { FileSource } from "./file-source.js";
 import type { StoredVersion, StoreWriter } from "./writer.js";
 
-const FILES_A_TURN = 500;
-/** Over this many folders with new files, one listing of everything is cheaper than one of each. */
+const FILES_PER_TURN = 500;
+/** With new files in more folders than this, one full listing is cheaper than one for each folder. */
 const FOLDERS_LISTED_APART = 4;
 
 export class Scanner {
   /** The files that belong in the index, whether or not it has them yet. */
   readonly listed = new Set<string>();
-  /** What the last listing of everything passed over. */
+  /** The notes on what the last full listing skipped. */
   gaps: string[] = [];
   remarks: string[] = [];
   leftOut: string[] = [];
   private tracked = new Set<string>();
   private outsideRules?: string;
-  /** Rises whenever an import may have come to lead elsewhere. */
+  /** Increases whenever an import may now resolve to another file. */
   layout = 0;
 
   constructor(
@@ -58,7 +58,7 @@ export class Scanner {
       const version = stored.get(file);
       return !version || !this.source.isCurrent(version);
     };
-    // Where a build is not over yet, the project's own code is what a question is most likely about.
+    // The project's own code is indexed first, since most questions are about it.
     const own: string[] = [];
     const others: string[] = [];
     await this.inTurns([...this.listed], (part) => {
@@ -84,7 +84,7 @@ export class Scanner {
         // That makes room for a file that was over the limit.
         needsAll ||= hasGaps;
       } else if (type === "deleted") {
-        // It may be one that was passed over.
+        // The deleted file may be one that a gap mentions.
         needsAll ||= hasGaps && (isScript || this.source.wants(file));
       } else if (this.source.wants(file)) {
         // A change can give a script its shebang, and bring an oversized file under the limit.
@@ -96,11 +96,11 @@ export class Scanner {
     if (needsAll || !(await this.listApart(newFolders))) await this.scanAll();
   }
 
-  /** False where only a listing of everything can tell what belongs. */
+  /** Lists only these folders. Returns false if a full listing is needed. */
   private async listApart(folders: ReadonlySet<string>): Promise<boolean> {
     if (folders.size === 0) return true;
     if (folders.size > FOLDERS_LISTED_APART || this.workspace.settings.include.length > 0) return false;
-    // A folder that is named to ripgrep is listed even if it is ignored. One that holds a listed file is not ignored.
+    // ripgrep lists a named folder even if it is ignored, so first check that each already has a listed file.
     const unproven = new Set(folders);
     for (const file of this.listed) {
       if (this.tracked.has(file)) continue;
@@ -137,7 +137,7 @@ export class Scanner {
   private async storedVersions(): Promise<Map<string, StoredVersion>> {
     const versions = new Map<string, StoredVersion>();
     for (let last: string | undefined = ""; last !== undefined; await this.pause()) {
-      const page: StoredVersion[] = this.writer.versionsAfter(last, FILES_A_TURN);
+      const page: StoredVersion[] = this.writer.versionsAfter(last, FILES_PER_TURN);
       for (const version of page) versions.set(version.path, version);
       last = page.at(-1)?.path;
     }
@@ -145,9 +145,9 @@ export class Scanner {
   }
 
   private async inTurns<T>(items: readonly T[], work: (part: T[]) => void): Promise<void> {
-    for (let start = 0; start < items.length; start += FILES_A_TURN) {
+    for (let start = 0; start < items.length; start += FILES_PER_TURN) {
       await this.pause();
-      work(items.slice(start, start + FILES_A_TURN));
+      work(items.slice(start, start + FILES_PER_TURN));
     }
   }
 

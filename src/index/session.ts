@@ -24,7 +24,7 @@ export class Session {
   readonly source: FileSource;
   readonly builder: Builder;
   readonly scanner: Scanner;
-  /** What ended the work in the background. */
+  /** The error that stopped the background work. */
   failure?: unknown;
   private readonly events = new EventEmitter().setMaxListeners(0);
   private readonly closing = new AbortController();
@@ -49,7 +49,7 @@ export class Session {
     const writer = new StoreWriter(database);
     this.store = new StoreReader(database);
     this.source = new FileSource(workspace, syntax);
-    // With one file more than there are workers, none of them waits for a read.
+    // One lane more than there are workers, so that no worker waits for a file to be read.
     this.builder = new Builder(writer, this.source, syntax.pool.size + 1, {
       onWrite: () => this.events.emit("change"),
       onFailure: (error) => this.fail(error),
@@ -75,7 +75,7 @@ export class Session {
     return this.scans;
   }
 
-  /** Hands the builder the files that it failed on, as far as each is due another try. */
+  /** Queues the failed files that are due for a retry. */
   retryFailed(): void {
     if (this.failure) return;
     const due = this.retries.due(this.store.skipped("failed").map(({ path }) => path));

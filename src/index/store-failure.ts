@@ -1,4 +1,4 @@
-/** The store cannot go on. A `damaged` one is worth making anew in the same place. */
+/** The store is unusable. If it is `damaged`, recreating it in the same place may help. */
 export class StoreFailure extends Error {
   constructor(
     message: string,

@@ -1,11 +1,11 @@
-// How long a question waits for the index, and what its answer must say about the rest.
+// Decides how long a query waits for the index, and what its answer must say about unindexed files.
 
 import type { FileRoles } from "../languages/file-roles.js";
 import type { Outcome } from "../model/result.js";
 import { count } from "../model/text.js";
 import { timeoutSignal } from "../model/timeout.js";
 import type { Workspace } from "../workspace/workspace.js";
-import { filesAbout, filesNaming } from "./first-files.js";
+import { filesAbout, filesWithNames } from "./first-files.js";
 import type { StoreReader } from "./reader.js";
 import type { Session } from "./session.js";
 
@@ -36,20 +36,20 @@ export interface Caller {
 export interface IndexView {
   store: StoreReader;
   roles: FileRoles;
-  /** What an answer may lack, and what else it should say: the arguments of `resultWith`. */
+  /** The notes for the answer, as the arguments of `resultWith`. */
   gaps: string[];
   remarks: string[];
-  /** Files that belong in the index, and how many of them it is still behind on. */
+  /** How many files belong in the index, and how many of them are not indexed yet. */
   total: number;
   behind: number;
   isWatching: boolean;
-  /** Changes whenever an import may have come to lead elsewhere. */
+  /** Changes whenever an import may now resolve to another file. */
   layout: number;
   /** What the listing says of links that it did not follow. */
   listingRemarks: string[];
 }
 
-/** So few files take about as long as a round trip to a model. */
+/** A query waits for this many files, which takes about as long as a round trip to a model. */
 const FILES_WORTH_A_WAIT: Record<Exclude<Patience, "build">, number> = { none: 10, glance: 10, brief: 150 };
 const NAMED_IN_A_NOTE = 3;
 
@@ -75,8 +75,8 @@ export async function viewOf(
   let needed: string[] | undefined;
   if (builder.remaining > few) {
     const scope = { accept: (file: string) => scanner.listed.has(file), signal };
-    needed = names && (await filesNaming(workspace, names, scope));
-    builder.hurry(needed ?? (await filesAbout(workspace, question ?? "", scope)));
+    needed = names && (await filesWithNames(workspace, names, scope));
+    builder.prioritize(needed ?? (await filesAbout(workspace, question ?? "", scope)));
   }
   const missing = () => {
     needed = needed?.filter((file) => builder.isPending(file));

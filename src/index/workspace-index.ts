@@ -22,7 +22,7 @@ export class WorkspaceIndex {
   private open?: Session;
   private warming?: NodeJS.Timeout;
   private wasRebuilt = false;
-  /** Why the cache folder cannot hold the index, which then lives in memory. */
+  /** Why the cache folder is unusable, in which case the index is kept in memory. */
   private refusal?: string;
   private disposed = false;
   #file?: string;
@@ -46,13 +46,13 @@ export class WorkspaceIndex {
     return this.opening !== undefined || existsSync(this.file ?? "");
   }
 
-  /** How many files it has, and has yet to read. Undefined until this process has listed them; it starts nothing. */
+  /** How many files there are, and how many are pending. Undefined until they have been listed; it starts nothing. */
   get extent(): { files: number; pending: number } | undefined {
     const files = this.open?.scanner.listed.size;
     return this.open && files ? { files, pending: this.open.builder.remaining } : undefined;
   }
 
-  /** Asks the index as of now, starting a build if it is behind. `ask` runs again if the store proves damaged. */
+  /** Queries the index, first starting an update if one is needed. `ask` runs again if the store proves damaged. */
   async read<T>(caller: Caller, options: ReadOptions, ask: (view: IndexView) => T | Promise<T>): Promise<Outcome<T>> {
     const { patience = "brief" } = options;
     if (patience === "none" && !caller.oneShot && !this.open?.isWatching) return { ok: false, reason: this.warmSoon() };
@@ -128,7 +128,7 @@ export class WorkspaceIndex {
     return "the index is being built";
   }
 
-  /** Nobody is there to hear of a failure. The next question meets it again, and reports it. */
+  /** Builds in the background. A failure is not reported here: the next query meets it again. */
   private async warm(opening: Promise<Session>): Promise<void> {
     try {
       const session = await opening;
@@ -138,7 +138,7 @@ export class WorkspaceIndex {
     }
   }
 
-  /** A damaged store is made anew once. After that, or if it cannot be written, the index moves into memory. */
+  /** Recreates a damaged store once. After that, or if it cannot be written, the index moves into memory. */
   private async recover(failed: Promise<Session>, error: unknown): Promise<void> {
     if (this.opening !== failed) return;
     const { file } = this;

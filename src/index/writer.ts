@@ -6,10 +6,10 @@ import { WORD_COLUMNS } from "./schema.js";
 /** `failed` leaves a gap in every answer. The others are left out on purpose. */
 export type SkipReason = "minified" | "generated" | "binary" | "failed";
 
-/** What says whether a stored file is up to date. */
+/** The data that tells whether a stored file is up to date. */
 export interface Version {
   path: string;
-  /** Its times and size on disk. Empty where they prove nothing. */
+  /** Its inode, size and times. Empty if it changed too recently for these to be reliable. */
   stamp: string;
   hash: string;
   language: string;

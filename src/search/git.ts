@@ -6,7 +6,7 @@ import { type Run, runProgram } from "./program.js";
 
 const NUL = 0;
 const SAFE_OPTIONS = ["-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null"];
-/** A hook's environment names its repository. Here the folder alone chooses it. */
+/** Git hooks set these variables. They are removed, so that the folder alone chooses the repository. */
 const REPOSITORY_VARIABLE = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY|\w+_PATHSPECS)$/;
 
 export interface GitRun extends Partial<Pick<Run, "input" | "separator" | "onRecord">> {
@@ -16,7 +16,7 @@ export interface GitRun extends Partial<Pick<Run, "input" | "separator" | "onRec
 
 export interface GitOutput {
   code: number;
-  /** Each ended with a NUL or the run's `separator`. None where `onRecord` took them. */
+  /** The output, split at NUL or the run's `separator`. Empty if `onRecord` is given. */
   records: string[];
   errors: string[];
 }
@@ -49,7 +49,7 @@ export class Git {
   }
 }
 
-/** The environment takes any setting's name, where `-c` would end it at an equals sign. */
+/** Settings go in the environment, since `-c` cannot take a name that contains an equals sign. */
 function environmentWith(settings: Record<string, string>): NodeJS.ProcessEnv {
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLE.test(name)));
   let count = Number(env.GIT_CONFIG_COUNT) || 0;

@@ -9,7 +9,7 @@ import { type Folder, isInCheckout, nestedWorktreeTest } from "./scope.js";
 import { trackedButIgnored } from "./tracked.js";
 import { ignoreTest, type Unlisted, unlistedBelow } from "./unlisted.js";
 
-const FILES_A_TURN = 2_000;
+const FILES_PER_TURN = 2_000;
 
 export class Inventory {
   /** Real paths. */
@@ -38,7 +38,7 @@ export class Inventory {
     for (const each of unreadable) inventory.unreadable.add(each);
     const inWorktree = nestedWorktreeTest(absolute);
     for (const [position, file] of listed.entries()) {
-      if (position % FILES_A_TURN === FILES_A_TURN - 1) await nextTurn(undefined, { signal });
+      if (position % FILES_PER_TURN === FILES_PER_TURN - 1) await nextTurn(undefined, { signal });
       if (!inWorktree(file)) inventory.add(file);
     }
     inventory.addTracked(tracked.filter((file) => !inWorktree(file)));

@@ -1,4 +1,4 @@
-// What decides which files are listed, from places that the watcher does not see: above a root, in `.git`, and at home.
+// The ignore rules in places that the watcher does not see: above a root, in `.git`, and in the home folder.
 import { readFileSync, statSync } from "node:fs";
 import path from "node:path";
 import { homeFolder } from "../workspace/folders.js";
@@ -34,7 +34,7 @@ function ruleFilesAround(root: string): string[] {
   }
 }
 
-/** A file that is closed to us is closed to ripgrep too. */
+/** A file that we cannot read is unreadable for ripgrep too. */
 function statOf(file: string) {
   try {
     return statSync(file, { throwIfNoEntry: false });
@@ -43,7 +43,7 @@ function statOf(file: string) {
   }
 }
 
-/** Empty for a file that is missing or closed. */
+/** Empty for a file that is missing or unreadable. */
 export function textOf(file: string): string {
   try {
     return statOf(file)?.isFile() ? readFileSync(file, "utf8") : "";

@@ -44,7 +44,7 @@ export interface PresetInfo {
   name: string;
   group: "navigation" | "audit";
   description: string;
-  /** For the languages that give none of their own. */
+  /** The filter for languages that do not define their own. */
   facts?: FactFilter;
   /** ast-grep rules that the rule of every language may use. */
   utils?: object;

@@ -6,7 +6,7 @@ import type { Scope } from "./scope.js";
 import { Walk } from "./walk.js";
 
 export interface TextQuery extends Scope {
-  /** Matched within one line. Of several, any. */
+  /** Matched within one line. With several patterns, any may match. */
   pattern: string | readonly string[];
   /** In ripgrep's syntax; plain text otherwise. */
   regex?: boolean;

@@ -1,4 +1,4 @@
-// What ripgrep skips without a word: links, and the paths that the `ignore` setting hides.
+// Finds what ripgrep skips silently: links, and the paths that the `ignore` setting hides.
 import { type Dirent, readdirSync } from "node:fs";
 import path from "node:path";
 import { remember } from "../model/collections.js";
@@ -15,7 +15,7 @@ export interface Unlisted {
   hidden: string[];
 }
 
-/** What an ignore file names is left out, since the user expects no word of it. */
+/** Paths that an ignore file names are not reported, since the user expects them to be skipped. */
 export function unlistedBelow({ fence }: Workspace, folder: Folder, listed: ReadonlySet<string>): Unlisted {
   const found: Unlisted = { links: [], hidden: [] };
   const root = fence.roots.find((each) => isWithin(each, folder.absolute)) ?? folder.absolute;

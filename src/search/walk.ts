@@ -42,7 +42,7 @@ export class Walk {
     const options = [...pattern, "--count"];
     const lines = new Map<string, number>();
     await this.overFiles(files, options, (file, rest) => this.isText(file) && lines.set(file, Number(rest.toString())));
-    // One run a folder: given several, ripgrep anchors the ignore rules of their parents wrongly.
+    // One run for each folder: given several, ripgrep anchors the ignore rules of their parents wrongly.
     for (const folder of folders) {
       const search = (inventory: Promise<Inventory>) => this.countBelow(folder, inventory, options);
       const cache = SearchCache.of(this.workspace);

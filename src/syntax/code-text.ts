@@ -1,14 +1,14 @@
-// Some rules read code by its spelling. Neither a comment nor the spacing may change what they read.
+// Source text with comments and spacing normalised, so that neither changes the result of a rule that reads it.
 import type { Span } from "../model/lines.js";
 
 const LONGEST_WORD = 20;
 
-/** One space for each run of them, and none just inside brackets or before a comma, but for an array's hole. */
+/** Collapses white space, and removes it inside brackets and before commas. An array's hole keeps its space. */
 export const tidy = (code: string): string =>
   code.replace(/\s+/g, " ").replace(/(?<=[([]) | (?=[)\]])|(?<!,) (?=,)/g, "");
 
 export class CodeText {
-  /** The source with its comments blank, so that offsets hold. */
+  /** The source with its comments replaced by spaces, so that offsets stay valid. */
   readonly text: string;
 
   constructor(source: string, comments: readonly Span[]) {

@@ -1,9 +1,9 @@
-// What decides the order in which a function's code runs. `lifecycle/paths` builds its control-flow graph from these.
+// The constructs that decide the order of execution. `lifecycle/paths` builds its control-flow graph from these.
 import type { Span } from "../model/lines.js";
 
 /** An expression without its parentheses and casts. */
 export interface Operand extends Span {
-  /** Absent where it holds nothing that can be followed, as a literal does. */
+  /** Absent for an expression that has no place, such as a literal. */
   place?: number;
 }
 
@@ -33,7 +33,7 @@ export interface Case extends Span {
 
 export interface Switch extends Construct {
   kind: "switch";
-  /** Without one, each value is a condition. */
+  /** Absent in a switch whose cases are conditions. */
   subject?: Operand;
   cases: Case[];
   fallsThrough: boolean;
@@ -49,7 +49,7 @@ export interface Loop extends Construct {
   update?: Span;
   /** Its body runs before the first test. */
   testsLast: boolean;
-  /** It goes on until something stops it. */
+  /** The loop has no condition, and ends only by a jump. */
   isEndless: boolean;
   /** For a generator expression, which runs as it is consumed: its value, and the part that is evaluated at once. */
   lazy?: { value: number; eager?: Span };
@@ -66,7 +66,7 @@ export interface Try extends Construct {
   kind: "try";
   body: Span;
   handlers: Handler[];
-  /** Runs where the body threw nothing. */
+  /** The `else` block, which runs if the body did not throw. */
   otherwise?: Span;
   finalizer?: Span;
 }
@@ -87,11 +87,11 @@ export interface Await extends Construct {
   value?: number;
 }
 
-/** A write that no move describes: of a literal, or of the outcome of a test. */
+/** An assignment of a literal or of a test's result. Such values have no place, so no move describes them. */
 export interface Assignment extends Construct {
   kind: "assignment";
   target: number;
-  /** For a property of an object literal, which `target` then is. */
+  /** Set for a property of an object literal. `target` is then the object. */
   key?: string;
   value: Operand;
 }

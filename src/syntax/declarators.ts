@@ -9,7 +9,7 @@ export function resolveDeclarators(root: Tag, tags: readonly Tag[]): void {
       const { name, qualifiers } = unwrap(root, declarator);
       const [first, last] = [qualifiers[0], qualifiers.at(-1)];
       tag.addPart("name", name);
-      // An entry shows its whole owner, while the flow needs the one name that stands for the type.
+      // An entry shows the fully qualified owner, while flow facts need only the type's own name.
       if (first && last) tag.addPart("owner", tag.kind === "symbol" ? { start: first.start, end: last.end } : last);
     }
   }

@@ -12,13 +12,13 @@ import type { FlatTree } from "./query/flat-tree.js";
 import { nestFlowTags } from "./tag-tree.js";
 import { KINDS, outerFirst, Tag } from "./tags.js";
 
-/** A file's facts, with what they were made from. It stays in its thread. */
+/** A file's facts, with the intermediate results that produced them. It is never sent to another thread. */
 export interface Extraction {
   facts: FileFacts;
   root: Tag;
   tags: Tag[];
   lowering: Lowering;
-  /** The trees of its code. Markup and styles have none. */
+  /** The syntax trees of the file's code. Markup and style sheets have none. */
   trees: FlatTree[];
 }
 
@@ -29,7 +29,7 @@ interface Reading {
   errors: ParseError[];
 }
 
-/** Text in, plain facts out. */
+/** Parses a text and extracts its facts. */
 export function extract(grammar: Grammar, text: string): Extraction {
   const { language, library } = grammar;
   return grammar.withTree(text, (tree, ...parse) => {
@@ -78,7 +78,7 @@ function read(grammar: Grammar, text: string, tree: Node, parsed: string, errors
   };
 }
 
-/** Scripts are parsed in place, so their tags join the host's, and they share one top-level scope as they do in a page. */
+/** Adds the tags of embedded scripts to the host file's. The scripts share one top-level scope, as in a web page. */
 function withScripts(host: Grammar, text: string, tree: Node, own: Reading): Reading {
   if (host.guests.length === 0) return own;
   const scripts = own.tags.flatMap((tag) => {

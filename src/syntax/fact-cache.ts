@@ -4,15 +4,15 @@ import type { SourceFile } from "../workspace/source-file.js";
 import type { FileFacts } from "./facts.js";
 
 const CACHED_CHARACTERS = 8_000_000;
-/** The facts of even an empty file take as much room as those of this many characters. */
+/** The minimum size of an entry, since even an empty file's facts take memory. */
 const LEAST_CHARACTERS = 200;
 const MOST_FILES = CACHED_CHARACTERS / LEAST_CHARACTERS;
 /** The text on disk, and the edits of it that a gate is judging. */
-const VERSIONS_A_FILE = 3;
+const VERSIONS_PER_FILE = 3;
 
 type Extraction = Promise<Outcome<FileFacts>>;
 
-/** Facts by content. Those of a file's older versions go at once, or a long session would fill it with them. */
+/** Caches facts by content. A file's older versions are evicted first, or a long session would fill the cache. */
 export class FactCache {
   private readonly byContent = new LRUCache<string, Extraction>({ maxSize: CACHED_CHARACTERS });
   /** The keys of each file's versions, the last used first. */
@@ -24,7 +24,7 @@ export class FactCache {
 
   keep(key: string, { absolute, text }: SourceFile, extraction: Extraction): void {
     const keys = [key, ...(this.versions.get(absolute) ?? []).filter((other) => other !== key)];
-    for (const old of keys.splice(VERSIONS_A_FILE)) this.byContent.delete(old);
+    for (const old of keys.splice(VERSIONS_PER_FILE)) this.byContent.delete(old);
     this.versions.set(absolute, keys, { size: 1 });
     this.byContent.set(key, extraction, { size: Math.max(text.length, LEAST_CHARACTERS) });
   }

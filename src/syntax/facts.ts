@@ -10,7 +10,7 @@ export interface Unit extends Span {
   kind: string;
   role: Role;
   nodeKind: string;
-  /** Where its text is in another language than the file. */
+  /** Set if its language differs from the file's. */
   embeddedLanguage?: string;
   /** The unit around it, as a position in `units`. */
   parent?: number;
@@ -27,18 +27,18 @@ export interface Unit extends Span {
   exported: boolean;
   flags: string[];
   captures: string[];
-  /** The function that it is. */
+  /** Its function in the flow facts, if it is one. */
   fn?: FunctionId;
   isConstructor?: boolean;
-  /** Cyclomatic. Absent for what is no function, and in a language without `@branch` tags. */
+  /** Cyclomatic complexity. Absent for other units than functions, and in a language without `@branch` tags. */
   complexity?: number;
-  /** For a method that only calls one of a member. `isVerbatim`: under the same name, with the same arguments. */
+  /** Set for a method that only delegates to a member. `isVerbatim`: with the same name and arguments. */
   forwards?: { member: string; isVerbatim: boolean };
   /** For a callback in a call's arguments: the call, the argument and the properties down to the callback. */
   site?: { call: number; argument: number; keys: string[] };
-  /** For a callback that is named after the variable that holds its wrapper. Its handle names the wrapper. */
+  /** Set for a wrapped callback, as in `const save = debounce(…)`. It is named `save`, and its handle `debounce`. */
   isWrapped?: boolean;
-  /** Too slight for an outline to list, as a small callback that runs at once or a `finally` block is. */
+  /** Too small for an outline to list, such as a short synchronous callback or a `finally` block. */
   minor: boolean;
 }
 
@@ -53,7 +53,7 @@ export interface FileFacts {
   /** In source order, each after the unit around it. */
   units: Unit[];
   statements: Span[];
-  /** With doc strings. */
+  /** Includes doc strings. */
   comments: Span[];
   errors: ParseError[];
   flow: FlowFacts;

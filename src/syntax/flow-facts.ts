@@ -19,7 +19,7 @@ export const DEFAULT_EXPORT = "default";
 
 export type SlotKind = "local" | "parameter" | "self" | "module" | "import" | "global" | "temporary";
 
-/** A slot, or a field of another place. Each exists once a file. */
+/** A variable or temporary (a slot), or a field of another place. Each has one id in its file. */
 export interface Place {
   kind: SlotKind | "field";
   /** Empty for a temporary. */
@@ -30,13 +30,13 @@ export interface Place {
   owner: FunctionId;
   /** Where it is declared, or first used. */
   at: number;
-  /** Where the block that confines it starts, unless it lives as long as its function. */
+  /** For a block-scoped variable, the start of its block. */
   block?: number;
-  /** The expression that it is declared with. */
+  /** Its initializer. */
   initial?: Span;
   /** Where the language closes its value, as at the end of a `using` block. */
   closedAt?: number;
-  /** It is static, or a reference to something outside its function. */
+  /** It is static, or refers to something outside its function. */
   outlivesFunction?: boolean;
   reference?: "constant" | "mutable";
   /** Its members are reached through a pointer. */
@@ -53,11 +53,11 @@ export interface Parameter {
   rest: boolean;
 }
 
-/** The ways in which a closure can hold what it captures. Where two cover the same text, the earlier one counts. */
+/** The capture modes of closures. If two apply to the same span, the one listed first wins. */
 export const HOLDS = ["weak", "unowned", "copy", "move", "reference"] as const;
 export type Hold = (typeof HOLDS)[number];
 
-/** The variables used in this span are held in this way. */
+/** The variables used in this span are captured in this mode. */
 export interface Holding extends Span {
   by: Hold;
 }
@@ -65,7 +65,7 @@ export interface Holding extends Span {
 export interface FunctionFact extends Span {
   /** The top level is its own parent. */
   parent: FunctionId;
-  /** Holds the function itself. */
+  /** The place whose value is the function itself. */
   value: PlaceId;
   parameters: Parameter[];
   /** One place for each value that it returns. */
@@ -73,11 +73,11 @@ export interface FunctionFact extends Span {
   async: boolean;
   /** Reading its property runs it. */
   isGetter?: boolean;
-  /** Where the language says how a closure holds its captures. The narrowest span comes first. */
+  /** The capture modes that the code declares, the narrowest span first. */
   holdings?: Holding[];
 }
 
-/** An object, list or class that the code makes. A class stands for its instances too. */
+/** An object, list or class that the code creates. A class also represents its instances. */
 export interface Allocation {
   place: PlaceId;
   kind: "object" | "class";
@@ -92,32 +92,32 @@ export interface Move {
   to: PlaceId;
   fn: FunctionId;
   at: number;
-  /** Where the value has been evaluated. */
+  /** The offset at which the value has been evaluated. */
   end: number;
 }
 
 export interface Argument extends Span {
-  /** Absent where the argument holds nothing that can be followed. */
+  /** Absent for an argument that has no place, such as a literal. */
   place?: PlaceId;
-  /** For one passed by keyword. */
+  /** The keyword, for a keyword argument. */
   name?: string;
-  /** Written after the parentheses, and so for the last parameter whatever is left out before it. */
+  /** A trailing closure. It binds to the last parameter, even if earlier ones are omitted. */
   trailing?: boolean;
-  /** It stands for the elements of a list, and `place` is their field. */
+  /** A spread argument. `place` is then the list's element field. */
   spread?: boolean;
 }
 
 export interface CallFact extends Span {
   fn: FunctionId;
   callee: PlaceId;
-  /** The last name of the callee. */
+  /** The offset of the callee's last name, such as `c` in `a.b.c()`. */
   nameAt: number;
   arguments: Argument[];
   results: PlaceId[];
   usage: "used" | "awaited" | "returned" | "discarded";
-  /** It is written as the making of an object, as with `new`. */
+  /** It is written as a constructor call, as with `new`. */
   constructs?: boolean;
-  /** Its result is discarded in so many words, as with `void`. */
+  /** Its result is explicitly discarded, as with `void`. */
   isVoided?: boolean;
 }
 
@@ -134,7 +134,7 @@ export interface ImportFact {
   module: string;
   /** The imported name. Absent for the module as a whole. */
   name?: string;
-  /** The module that `place` holds, where that is only the head of `module`. */
+  /** Set where `import a.b` binds `a`: the module that `place` then holds. */
   head?: string;
   /** Brings all of the module's names into scope. */
   wildcard?: boolean;

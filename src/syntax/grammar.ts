@@ -13,7 +13,7 @@ import type { Runtime } from "./runtime.js";
 import { Tagger } from "./tagger.js";
 import type { Tag } from "./tags.js";
 
-/** An error may hold sound definitions, which a mask would erase. It also makes some up, so a few may go. */
+/** Masking must keep this share of the symbols. Some loss is allowed, since a broken parse also invents symbols. */
 const SYMBOLS_KEPT = 0.75;
 
 type TreeReader<T> = (root: Node, parsed: string, errors: ParseError[]) => T;
@@ -27,7 +27,7 @@ export interface ParseOptions {
 interface Parse {
   text: string;
   tree: Tree;
-  /** With the code that was masked for not parsing. */
+  /** Includes the spans that were masked because they did not parse. */
   errors: ParseError[];
 }
 
@@ -106,7 +106,7 @@ export class Grammar {
     return best;
   }
 
-  /** Where an error has spread past its line, masks its causes, and keeps that parse if it loses less. */
+  /** If an error affects more than its own line, masks its causes, and keeps the new parse if it loses less code. */
   private recovered(damaged: Parse, range?: Range): Parse {
     const { text } = damaged;
     if (areContained(text, damaged.errors)) return damaged;

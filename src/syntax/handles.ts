@@ -3,12 +3,12 @@ import { groupBy } from "../model/collections.js";
 import type { Unit } from "./facts.js";
 
 const TWIN_SUFFIX = /~([0-9a-f]{4})(?:-\d+)?$/;
-/** Twins that are nested in each other would otherwise cost the square of their size. */
+/** Limits the text that is hashed, or nested units with the same path would take quadratic time. */
 const HASHED_CHARACTERS = 8_000;
 /** Deeper than this, the outer steps of a path add length but no meaning. */
 export const LONGEST_PATH = 8;
 
-/** Ignores white space, so that indenting or reformatting a twin keeps its handle. */
+/** Tells apart units with the same path. It ignores white space, so that reformatting keeps a handle. */
 export function twinHash(text: string, { start, end }: Unit): string {
   const own = text.slice(start, Math.min(end, start + HASHED_CHARACTERS));
   return createHash("sha1").update(own.replace(/\s+/g, "")).digest("hex").slice(0, 4);

@@ -30,7 +30,7 @@ export interface JobRequest {
   job: JobName;
   input: unknown;
   language: string;
-  /** The grammars that the job needs and the worker lacks, guests before their host. */
+  /** The grammars that the worker must load first, embedded languages before their host. */
   load: CompiledLanguage[];
 }
 

@@ -1,4 +1,4 @@
-// Grammars lag their languages. A mask respells valid code that a grammar does not know, and keeps every offset.
+// A mask replaces valid code that a grammar cannot parse yet with text of the same length that it can.
 import type { Mask } from "../languages/language.js";
 import type { Span } from "../model/lines.js";
 
@@ -17,7 +17,7 @@ export function applyMask(text: string, { pattern, with: start = "", fill }: Mas
   return masked + text.slice(masked.length);
 }
 
-/** Text to be blanked, or with `missing`, white space that gives way to a token of its length. */
+/** A span to blank out, or with `missing`, white space to replace with that token. */
 export interface Patch extends Span {
   missing?: string;
 }

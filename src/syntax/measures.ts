@@ -14,7 +14,7 @@ export function measuresComplexity({ query, guests }: Language): boolean {
   return query.includes("@branch") || guests.some(measuresComplexity);
 }
 
-/** Cyclomatic complexity: one, and one more for each branch. Those of a function inside it are that function's. */
+/** Cyclomatic complexity: one, plus one for each branch. A nested function's branches count for that function only. */
 export function measureComplexity(units: readonly Unit[], tags: readonly Tag[]): void {
   for (const unit of units) if (unit.fn !== undefined) unit.complexity = 1;
   let last = -1;
@@ -26,7 +26,7 @@ export function measureComplexity(units: readonly Unit[], tags: readonly Tag[]):
   }
 }
 
-/** Marks the methods whose whole body is one call of a method of something that their object holds. */
+/** Marks the methods whose whole body is one call of a method on one of their object's members. */
 export function markForwarding(units: readonly Unit[], flow: FlowFacts, text: string): void {
   const methods = units.filter(({ role, complexity = 1 }) => role === "method" && complexity === 1);
   if (methods.length === 0) return;

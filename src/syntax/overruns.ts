@@ -3,11 +3,11 @@ import type { Outcome } from "../model/result.js";
 import type { Limits } from "../workspace/settings-schema.js";
 import type { JobOutcome } from "./parser-thread.js";
 
-/** A busy machine can make any parse overrun, so none is given up for good. */
+/** A busy machine can make any parse time out, so each is tried again after this pause. */
 const PAUSE_MS = 30_000;
 const MOST_KEPT = 1_000;
 
-/** The jobs that have just overrun. One call asks for a file's facts several times, and must not wait each time. */
+/** Remembers the jobs that just timed out, so that a call that needs a file several times waits only once. */
 export class Overruns {
   private readonly reasons = new LRUCache<string, string>({ max: MOST_KEPT, ttl: PAUSE_MS });
 
@@ -17,7 +17,7 @@ export class Overruns {
     return this.reasons.has(this.underLimit(key));
   }
 
-  /** Runs the job of the first key, unless it has just overrun, or one of the further keys, which are parts of it. */
+  /** Runs a job unless it just timed out. The first key is the job's, and the others are of jobs that it includes. */
   async unlessKnown<T>(keys: [string, ...string[]], job: () => Promise<JobOutcome<T>>): Promise<Outcome<T>> {
     const reason = keys.map((key) => this.reasons.get(this.underLimit(key))).find(Boolean);
     if (reason) return { ok: false, reason };

@@ -10,7 +10,7 @@ interface PackedFacts extends Omit<FileFacts, "flow"> {
   flow: Omit<FlowFacts, LongTable | "controls">;
   /** As JSON, which is read faster than small objects are cloned. */
   controls: string;
-  /** The long tables, row by row. A word stands as its position in `words`. */
+  /** The large tables, row by row. A string is stored as its index in `words`. */
   numbers: Int32Array;
   words: string[];
 }

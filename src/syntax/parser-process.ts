@@ -13,7 +13,7 @@ import type { JobOutcome } from "./parser-thread.js";
 export interface ProcessRequest {
   id: number;
   job: JobName;
-  /** Whole the first time, and by name from then on. */
+  /** The whole description the first time, and only the name after that. */
   language: Language | string;
   input: unknown;
   priority: Priority;
@@ -45,7 +45,7 @@ export class ParserProcess implements Parsers {
     return (await this.child.run({ job, language, input, priority })) as JobOutcome<JobOutput<Name>>;
   }
 
-  /** Only a command asks for that, and it has threads of its own. */
+  /** Does nothing: only a command releases its parsers early, and commands use threads. */
   releaseIdle(): void {}
 
   async dispose(): Promise<void> {

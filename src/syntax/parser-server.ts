@@ -9,7 +9,7 @@ const pool = new ParserPool(JSON.parse(process.argv[2] ?? ""));
 const languages = new Map<string, Language>();
 
 process.on("disconnect", () => process.exit());
-// Ctrl-C reaches every process of a terminal, and what it means is for the host to say.
+// Ctrl-C reaches every process of a terminal. The host decides whether to end, and this process follows.
 process.on("SIGINT", () => {});
 process.on("message", async ({ id, job, language: given, input, priority }: ProcessRequest) => {
   const language = typeof given === "string" ? languages.get(given) : given;

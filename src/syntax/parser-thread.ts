@@ -5,11 +5,11 @@ import type { Outcome } from "../model/result.js";
 import { packagePath } from "../workspace/package.js";
 import type { CompiledLanguage, JobMessage, JobName, JobRequest } from "./jobs.js";
 
-/** Lowering recurses with the source's nesting, which generated code takes into the thousands. */
+/** Lowering recurses as deep as the source nests, and generated code nests thousands deep. */
 const STACK_MB = 128;
-/** A thread gets through about this many characters in the time that it takes to load a language. */
+/** Loading a language takes about as long as parsing this many characters. */
 const LOAD_COST = 30_000;
-/** As `LOAD_COST`, for a job that is no single text. */
+/** The estimated cost of a job whose input is not a single text. */
 const OTHER_COST = 100_000;
 
 export const workerScript = (): string => packagePath("dist", "bundle", "worker.js");
@@ -29,7 +29,7 @@ interface Sent {
   settle: (outcome?: JobOutcome<unknown>) => void;
 }
 
-/** One worker, with its next jobs at hand for while the main thread is busy. A job that fails or overruns ends it. */
+/** One worker and its queue of jobs. A job that fails or times out ends the worker. */
 export class ParserThread {
   alive = true;
   private readonly loaded = new Set<string>();
@@ -52,7 +52,7 @@ export class ParserThread {
       this.alive = false;
       cause = `the parser failed (${messageOf(error)})`;
     });
-    // An error can overtake the answers to earlier jobs. The exit never does.
+    // An error event can arrive before the answers to earlier jobs. The exit event never does.
     this.worker.on("exit", () => this.fail(cause));
     this.worker.unref();
   }
@@ -66,7 +66,7 @@ export class ParserThread {
     return this.backlog + (this.loaded.has(name) ? 0 : LOAD_COST);
   }
 
-  /** Gives nothing where an earlier job ended the thread. */
+  /** Resolves to undefined if an earlier job ended the thread. */
   run({ job, input, language, needed }: Job): Promise<JobOutcome<unknown> | undefined> {
     const load = needed.filter((each) => !this.loaded.has(each.language.name));
     for (const each of load) this.loaded.add(each.language.name);
@@ -90,7 +90,7 @@ export class ParserThread {
     if (!next.loads) this.startClock();
   }
 
-  /** Time in which a busy machine runs other programs does not count, so the process must also have worked that long. */
+  /** A job times out only after that much CPU time too, so that a busy machine does not fail it. */
   private startClock(): void {
     const [job] = this.queue;
     if (!job) return;
@@ -102,7 +102,7 @@ export class ParserThread {
       if (left > 0) checkAfter(left);
       else this.fail(`parsing took over ${this.limitMs} ms (limits.parseMs)`, true);
     };
-    // An answer that came while the main thread was busy is taken in first.
+    // `setImmediate` lets an answer that arrived while the main thread was busy be handled first.
     const checkAfter = (ms: number) => {
       this.timer = setTimeout(() => setImmediate(check), ms);
     };

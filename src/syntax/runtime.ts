@@ -7,9 +7,9 @@ export interface Runtime {
   HEAPU32: Uint32Array;
 }
 
-/** Once a thread. */
+/** Call this once in each thread. */
 export async function startRuntime(): Promise<Runtime> {
-  // The options become the module.
+  // Emscripten turns the options object into the module.
   const runtime = {};
   await Parser.init(runtime);
   return runtime as Runtime;

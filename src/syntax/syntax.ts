@@ -22,7 +22,7 @@ export class Syntax {
   private readonly cache = new FactCache();
   private readonly store = new FactStore();
   private readonly overruns: Overruns;
-  /** How many files are with the parsers for their facts. */
+  /** How many files are being parsed for their facts. */
   private parsing = 0;
 
   /** @param isEmbedded The process belongs to another program. */
@@ -51,7 +51,7 @@ export class Syntax {
   /** What the index stores of a file. */
   summaryOf(file: SourceFile, language: Language): Promise<Outcome<FileSummary>> {
     const key = keyOf(language, file);
-    // A summary takes longer than the facts, so its overrun says nothing of them.
+    // A summary takes longer than the facts, so it has its own key for timeouts.
     return this.overruns.unlessKnown([`summary:${key}`, key], () =>
       this.pool.run("summarize", language, file.text, "background"),
     );
@@ -63,12 +63,12 @@ export class Syntax {
     return language !== undefined && this.overruns.has(keyOf(language, file));
   }
 
-  /** Gets a parser ready for a language. Whatever fails here fails again, and is reported, with the first real file. */
+  /** Starts a parser for a language. Errors are ignored here, since the first real file reports them. */
   prepare(language: Language): void {
     void Promise.allSettled([this.pool.run("extract", language, "", "background")]);
   }
 
-  /** Starts on a long file, and meanwhile gets a second parser ready for the files that it leads to. */
+  /** Starts parsing a long file, and meanwhile starts a second parser for the files that it imports. */
   prepareBeside(file: SourceFile): void {
     if (file.text.length < LONG_CHARACTERS || this.pool.size === 1) return;
     const language = this.languages.of(file);

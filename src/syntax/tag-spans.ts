@@ -9,7 +9,7 @@ const ADJUSTMENTS = [...RESIZINGS, "continues", "level", "curried", "clause"];
 
 export const spanKey = ({ start, end }: Span): string => `${start}:${end}`;
 
-/** Takes the tags in source order, and gives those that remain so. `used` are the settings and parts that the query has at all. */
+/** Takes and returns tags in source order. `used` has the names of all settings and parts in the query. */
 export function adjustSpans(tags: readonly Tag[], tree: FlatTree, text: string, used: ReadonlySet<string>): Tag[] {
   let opaqueUntil = 0;
   let kept = tags.filter((tag) => {
@@ -43,7 +43,7 @@ function extendSections(tags: readonly Tag[], text: string): void {
   }
 }
 
-/** In a flat chain such as `a` `.b` `(c)`, each link takes in those before it, and a part that names one means all. */
+/** In a flat chain such as `a` `.b` `(c)`, extends each link over the earlier ones, and parts over the chain. */
 function joinChains(tags: readonly Tag[], tree: FlatTree): void {
   const chains = new Map<string, Span>();
   const links: { tag: Tag; part: string; before: Span }[] = [];
@@ -88,7 +88,7 @@ function trim({ start, end }: Span, characters: string, text: string): Span {
   return { start: first, end: last };
 }
 
-/** Siblings of one name, such as a signature and its equations, become the first of them. The rest are its body. */
+/** Merges siblings of one name, such as a signature and its equations, into the first. The rest become its body. */
 function mergeClauses(tags: readonly Tag[], tree: FlatTree, text: string): Tag[] {
   const open = new Map<string, { name: string; first: Tag }>();
   return tags.filter((tag) => {

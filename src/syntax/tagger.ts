@@ -86,5 +86,5 @@ function meaningOf(capture: string): Meaning {
   return { kind, rank: kind ? KINDS.indexOf(kind) : -1, part: part && internalized(part), each: each === "each" };
 }
 
-/** V8 compares the names of properties by identity, and other strings letter by letter. */
+/** Returns the internalized string, which V8 compares by identity instead of character by character. */
 const internalized = (text: string) => Object.keys({ [text]: true })[0] ?? text;

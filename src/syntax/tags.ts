@@ -2,7 +2,7 @@
 import type { Span } from "../model/lines.js";
 import type { NodeId } from "./query/flat-tree.js";
 
-/** They stand beside the tree of flow tags, and outside any flow tag of the same text. */
+/** These are not nested among the flow tags. They sort before any flow tag of the same span. */
 const CONTROL_KINDS = ["target", "exit", "loop", "switch", "guard", "try", "test"] as const;
 /** From the outside in: the order in which tags of the same text nest. */
 const FLOW_KINDS = [
@@ -53,10 +53,10 @@ interface Part {
   next?: Part;
 }
 
-/** What the patterns that matched one node said of it. A later pattern's setting wins. */
+/** The parts and settings that the matching patterns gave to one node. A later pattern's setting wins. */
 export class Tag implements Span {
   parent?: Tag;
-  /** Its place among the flow tags of its file, for tables that would be slow as maps. */
+  /** Its index among the file's flow tags, so that tables can be arrays instead of maps. */
   position = 0;
   children: readonly Tag[] = NO_TAGS;
   /** The node's type, for the tags that become entries. */
@@ -71,7 +71,7 @@ export class Tag implements Span {
     public start: number,
     public end: number,
     readonly node: NodeId = 0,
-    /** A tag of another kind that the same node had before. */
+    /** The same node's previous tag, which has another kind. */
     readonly twin?: Tag,
   ) {}
 

@@ -10,6 +10,6 @@ export function optimiseLater(): void {
   if (!process.versions.node.startsWith("20.")) return;
   setFlagsFromString("--interrupt-budget=500000");
   setFlagsFromString("--max-inlined-bytecode-size-cumulative=150");
-  // With no core to spare, the collector's helper threads only wait for each other.
+  // With two cores or fewer, parallel garbage collection is slower than serial.
   if (availableParallelism() <= 2) setFlagsFromString("--no-parallel-scavenge");
 }

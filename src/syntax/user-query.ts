@@ -9,7 +9,7 @@ import type { Grammar } from "./grammar.js";
 import { nodeTypes } from "./node-types.js";
 
 const LONGEST_CAPTURE = 500;
-/** Tree-sitter counts a match's depth in 16 bits. Below that it slows down, and misses matches without a word. */
+/** Tree-sitter stores a match's depth in 16 bits. In deeper trees it slows down and silently misses matches. */
 const DEEPEST = 65_000;
 /** The `kind` of web-tree-sitter's query errors, whose class it does not export. */
 const [SYNTAX, NODE_TYPE, FIELD, CAPTURE] = [1, 2, 3, 4];

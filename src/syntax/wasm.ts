@@ -44,7 +44,7 @@ function locate({ package: name, path: file }: WasmSource): string | undefined {
   return candidates.find((candidate) => statSync(candidate, { throwIfNoEntry: false })?.isFile());
 }
 
-/** V8's optimiser needs gigabytes for some grammars. The flags are process-wide, so they are back in the same tick. */
+/** V8's optimiser needs gigabytes for some grammars, so it is turned off for this compilation only. */
 function compileUnoptimised(bytes: Uint8Array<ArrayBuffer>): WebAssembly.Module {
   const flags = process.versions.bun ? [] : TIERING_FLAGS;
   for (const flag of flags) setFlagsFromString(`--no-${flag}`);

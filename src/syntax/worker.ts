@@ -1,4 +1,4 @@
-// A parser thread. Any failure ends it: after a WASM trap, a parser errs on valid code.
+// A parser thread. Any failure ends it, since after a WASM trap a parser reports errors in valid code.
 import { parentPort } from "node:worker_threads";
 import { Grammar } from "./grammar.js";
 import { JOBS, type JobMessage, type JobRequest } from "./jobs.js";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Recall } from "../../src/engine/recall.js";
+import { Recall } from "../../src/engine/stamped-cache.js";
 
 function counting(isWorthKeeping = () => true) {
   const [recall, state] = [new Recall(), { stamp: "a", runs: 0 }];

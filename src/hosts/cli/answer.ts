@@ -23,6 +23,6 @@ export function ask(command: Command, tool: string, args: TypedArguments): Promi
 export async function answer(command: Command, tool: string, args: TypedArguments): Promise<void> {
   const format = formatOf(command);
   const reply = await ask(command, tool, args);
-  // As from grep, each hit keeps its path in a pipe, where a filter or an editor takes it line by line.
+  // As with grep, each hit keeps its path in a pipe, so that filters and editors can read it line by line.
   printReply(reply, format, { wholePlaces: tool === "text_search" });
 }

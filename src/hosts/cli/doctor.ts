@@ -12,7 +12,7 @@ import { releasing } from "./signals.js";
 export async function runDoctor(command: Command, format: "text" | "json"): Promise<void> {
   optimiseLater();
   const roots = rootsAt(process.cwd(), rootFlagsOf(command));
-  // Outside a project the rest can still be checked. An engine needs some root, and this one holds no program.
+  // Outside a project, the installation can still be checked. An engine needs a root, so it gets a harmless one.
   const engine = new Engine({ roots: roots ?? [packagePath("servers")] });
   const progress = new ProgressLine();
   const checkup = await releasing(

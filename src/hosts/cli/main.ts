@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// An old Node must get as far as the message: nothing is imported before it, and the syntax stays old.
+// An old Node must be able to print the message below, so this file has no static imports and no new syntax.
 const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
 
 if (major > 22 || (major === 22 && minor >= 12) || (major === 20 && minor >= 19)) {

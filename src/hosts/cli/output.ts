@@ -18,7 +18,7 @@ const TERMINAL_STYLE: Style = {
   wholePlaces: true,
 };
 
-/** Any output may quote a source file, so none is written as it stands. */
+/** Output may quote source files, so control characters are always escaped. */
 export function print(text: string): void {
   process.stdout.write(`${printable(text)}\n`);
 }

@@ -81,7 +81,7 @@ export function buildProgram(): Command {
   return program;
 }
 
-/** Says what went wrong, unless that is done, and gives the exit code. */
+/** Prints the error, unless commander already has, and returns the exit code. */
 function reportFailure(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : USAGE_ERROR;
   if (!(error instanceof SightlineError)) throw error;

@@ -4,7 +4,7 @@ import { systemCodeOf } from "../../model/errors.js";
 import { type DaemonMessage, type Ending, errorOf, lineOf, type Request, type RequestOptions } from "./protocol.js";
 import { type DaemonRecord, removeRecord } from "./records.js";
 
-/** A daemon that is this slow to greet is busy or has hung, and the caller is better off with its own engine. */
+/** A daemon that takes longer to greet is busy or hung, so the caller uses its own engine. */
 const GREETING_MS = 5_000;
 const NOBODY_THERE = ["ENOENT", "ECONNREFUSED", "ECONNRESET"];
 

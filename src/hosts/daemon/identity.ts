@@ -1,11 +1,11 @@
-// Which daemon may answer for a caller: only one that would give the answers that the caller's own engine would.
+// Identifies the daemon for a caller. It must give the same answers as an engine in the caller's process would.
 import { fs } from "../../workspace/builtins.js";
 import { configFolder } from "../../workspace/folders.js";
 import { packagePath } from "../../workspace/package.js";
 
 export const daemonScript = (): string => packagePath("dist", "bundle", "daemon.js");
 
-/** What finds programs, or tells a toolchain where its libraries are. Hosts differ in the rest, and still share. */
+/** The variables that locate programs and libraries. Hosts that differ only in other variables share a daemon. */
 const TOOLCHAIN_VARIABLE =
   /^(?:\w*PATH|PATHEXT|HOME|USERPROFILE|\w+_HOME|\w+_PROXY|VIRTUAL_ENV|CONDA_PREFIX|NODE_(?:OPTIONS|ENV)|CC|CXX|C\w*FLAGS|SDKROOT|DEVELOPER_DIR|(?:PYTHON|PYENV_|GO|CGO_|CARGO|RUST|JAVA_|JDK_|GRADLE_|MAVEN_|DOTNET_|RUBY|RBENV_|GEM_|BUNDLE_|COMPOSER|ASDF_|MISE_|GIT_(?:DIR|WORK|INDEX|CONFIG|CEILING))\w*)$/i;
 

@@ -61,7 +61,7 @@ function takeLock(lock: string): boolean {
 async function start(file: string, roots: readonly string[]): Promise<void> {
   const { spawn } = process.getBuiltinModule("node:child_process");
   const daemon = spawn(process.execPath, [daemonScript(), file, ...roots], {
-    // It must hold neither the caller's folder nor its pipes, whose reader waits for their end.
+    // The daemon must not keep the caller's folder busy, nor its pipes open, or their reader would never finish.
     cwd: path.parse(process.execPath).root,
     stdio: ["ignore", "pipe", "ignore"],
     env: { ...process.env, SIGHTLINE_CACHE_DIR: cacheFolder(), SIGHTLINE_CONFIG_DIR: configFolder() },

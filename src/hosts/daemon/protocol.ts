@@ -25,7 +25,7 @@ export interface Questions {
 export interface Answers {
   call: { result: Result; text: string };
   text: string;
-  /** The reason to stop the edit, or the note that the ledger could not hold for its result. */
+  /** Why the edit is stopped, or a note to show now because the ledger could not store it. */
   review: { stop?: string; note?: string };
   prepare: null;
 }

@@ -47,7 +47,7 @@ export function removeRecord(file: string, { token, socket }: DaemonRecord): voi
   }
 }
 
-/** None makes room while it is in use, or five busy projects would end each other's engines on every call. */
+/** A daemon in use is never evicted, or five busy projects would end each other's engines on every call. */
 export function hasRoomForDaemon(): boolean {
   return allRecords().filter(({ usedAt }) => Math.abs(Date.now() - usedAt) < IN_USE_MS).length < MOST_DAEMONS;
 }

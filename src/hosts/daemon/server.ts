@@ -13,7 +13,7 @@ import { allRecords, type DaemonRecord, MOST_DAEMONS, readRecord, removeRecord, 
 
 const IDLE_MS = 10 * 60_000;
 const CHECK_EVERY_MS = 1_000;
-/** The shortest limit among the systems on a socket's path, less the names that are added here. */
+/** macOS has the shortest limit on a socket's path, 104 bytes. This leaves room for the names added here. */
 const LONGEST_SOCKET_FOLDER = 104 - "/sightline-XXXXXX/socket".length - 1;
 
 export class DaemonServer {
@@ -80,7 +80,7 @@ export class DaemonServer {
     return this.disposal;
   }
 
-  /** By the wall clock, so that time asleep counts. A missing record means that the cache was deleted. */
+  /** Uses the wall clock, so that time spent suspended counts. A missing record means that the cache was deleted. */
   private isWanted(): boolean {
     return (
       (this.clients.size > 0 || Date.now() - this.usedAt < this.idleMs) &&
@@ -108,7 +108,7 @@ export class DaemonServer {
         if (message.token !== this.record.token) return void socket.destroy();
         send({ kind: "answer", answer: await this.answer(message, cancel.signal, send) });
       } catch (error) {
-        // A call that a stop has cut short is for its client to make again.
+        // If the daemon is stopping, it sends nothing, and the client retries the call.
         if (!this.disposal) send({ kind: "failure", failure: failureOf(error) });
       }
       socket.destroySoon();
@@ -118,7 +118,7 @@ export class DaemonServer {
 
   private async answer(message: ClientMessage, signal: AbortSignal, send: (message: DaemonMessage) => void) {
     if (!("question" in message)) return message.kind === "stop" ? this.stop() : this.retire();
-    // The record's time orders the daemons by their last use. Where it is gone, the next check ends this one.
+    // The record's time orders the daemons by last use. If the record is gone, the next check ends this daemon.
     if (folderIdentity(this.file)) utimesSync(this.file, new Date(), new Date());
     return this.backend.ask(this.record.roots, message, {
       signal,

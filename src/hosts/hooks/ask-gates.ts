@@ -1,4 +1,4 @@
-// Apart from the hook, which needs an engine for one kind of event only.
+// Kept apart from the hook, so that only the event before an edit loads this code.
 import { Backend } from "../backend.js";
 import type { Answers } from "../daemon/protocol.js";
 import type { HookCall } from "./event.js";

@@ -22,7 +22,7 @@ export async function beforeEdit(engine: Engine, call: HookCall, isLast: boolean
   return ledger.failure ? { note } : {};
 }
 
-/** Undefined for a call that the host will refuse, and explain better. */
+/** Undefined for an invalid call, which the host will refuse with a better message. */
 function outcomeOf({ event, dialect }: Hook, text: string): Pick<Proposal, "text" | "replacements"> | undefined {
   const { content, mode, old_string, new_string, replace_all } = event.tool_input ?? {};
   const withLf = (given: string) => given.replaceAll("\r\n", "\n");

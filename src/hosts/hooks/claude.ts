@@ -1,7 +1,7 @@
 import { linesOnDisk } from "../../guard/ledger/files.js";
 import type { Dialect } from "./event.js";
 
-/** Of an output that it saves to a file, the model sees this much. */
+/** How much the model sees of an output that Claude Code saves to a file. */
 const PREVIEW_CHARACTERS = 2000;
 
 interface Response {
@@ -34,7 +34,7 @@ export const dialect: Dialect = {
     return { line, lines: content?.split("\n") ?? linesOnDisk(file).slice(line - 1, line - 1 + numLines) };
   },
 
-  // It takes straight quotes for curly ones, and then writes the kinds that it found.
+  // Claude Code matches straight quotes against curly ones, and writes the style that it found.
   loosely(text, oldText, newText) {
     const at = straightened(text).indexOf(straightened(oldText));
     if (at === -1) return [oldText, newText];

@@ -5,7 +5,7 @@ export interface HookEvent {
   hook_event_name?: string;
   session_id?: string;
   agent_id?: string;
-  /** The parent's, also in a subagent's event. */
+  /** The parent agent's transcript, even in a subagent's event. */
   transcript_path?: string;
   cwd?: string;
   /** Why a session starts. */
@@ -37,7 +37,7 @@ export interface ToolInput {
 /** The result of a tool as the model got it. */
 export interface Output {
   text: string;
-  /** Where `text` is only its start: the most characters that the model can have got. */
+  /** Set if `text` is truncated: the most characters that the model can have received. */
   deliveredAtMost?: number;
 }
 
@@ -46,10 +46,10 @@ export interface Dialect {
   outputOf(event: HookEvent): Output;
   /** The lines that its read tool delivered, from `line` on. */
   linesRead(event: HookEvent, file: string): { line: number; lines: string[] } | undefined;
-  /** The replacement that it would make in this text, where it matches more loosely than by equal text. */
+  /** The replacement that the host would make in this text, if it matches inexactly. */
   loosely?(text: string, oldText: string, newText: string): [oldText: string, newText: string];
   read: HostRead;
-  /** Whether a subagent's compaction comes as if it were the parent's. */
+  /** Whether a subagent's compaction event looks the same as the parent's. */
   sharesCompactionEvent?: boolean;
 }
 

@@ -5,7 +5,7 @@ import type { Dialect } from "./event.js";
 const HOOK_CHARACTERS = 2000;
 const RESULT_CHARACTERS = 50_000;
 const READ = { lines: 1000, lineCharacters: 2000 };
-/** How a result begins that went to a file, and left the model a preview. */
+/** The start of a result that was saved to a file, of which the model sees only a preview. */
 const SAVED_RESULT = "Tool output exceeded";
 
 export const dialect: Dialect = {

@@ -52,7 +52,7 @@ export class ConfigFile {
     throw this.refusal(`${keys.join(".")} is not a list`);
   }
 
-  /** The text after some edits. It is parsed again, so that a layout that defeats an edit loses nothing. */
+  /** The text after some edits. It is parsed again, to catch an edit that went wrong on an unusual layout. */
   edited(edits: readonly ConfigEdit[]): string {
     let { text } = this.source;
     let expected = this.value;
@@ -76,7 +76,7 @@ export class ConfigFile {
 
   private change(work: () => void): void {
     try {
-      // A running host writes its own file, and the user may have taken long to agree.
+      // A running host may have rewritten the file while the user was confirming.
       if (!isDeepStrictEqual(bytesOf(this.path), this.bytes)) throw this.refusal("it changed meanwhile", "Try again.");
       work();
     } catch (error) {
@@ -99,7 +99,7 @@ export class ConfigFile {
   }
 }
 
-/** A value less its empty tables, since in TOML a table may exist only through its members. */
+/** A value without its empty tables, since in TOML a table may exist only through its members. */
 function leavesOf(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(leavesOf);
   if (!isTable(value) || value instanceof Date) return value;
@@ -115,11 +115,11 @@ function linkTarget(file: string): string {
   return linkTarget(path.resolve(fs.realpathSync.native(path.dirname(file)), fs.readlinkSync(file)));
 }
 
-/** By a rename, so that a reader or a full disk never finds half a file. */
+/** Writes by renaming, so that a reader or a full disk never finds half a file. */
 function replaceFile(file: string, bytes: Buffer): void {
   const old = fs.statSync(file, { throwIfNoEntry: false });
   if (old) fs.accessSync(file, fs.constants.W_OK);
-  // A rename would part it from its other names.
+  // A rename would break its hard links.
   if (old && old.nlink > 1) {
     fs.writeFileSync(file, bytes);
     return;

@@ -1,4 +1,4 @@
-// Whether `install` made a file or a section, so that `uninstall` takes away no empty one that the user had.
+// Records whether `install` created a file or a section, so that `uninstall` keeps an empty one that the user had.
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";

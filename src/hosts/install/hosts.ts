@@ -1,4 +1,4 @@
-// Where each host keeps the settings that hold in all of a user's projects, and what it needs there.
+// Where each host keeps its user-level settings, and the entry that Sightline needs there.
 import { existsSync, readFileSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -12,10 +12,10 @@ import type { HostName } from "./host-names.js";
 const NAME = "sightline";
 
 export interface Host {
-  /** Its command, which shows that it is there before it has made its folder. */
+  /** Its command, which shows that the host is installed even before it has a settings folder. */
   program: string;
   folder: string;
-  /** Those that it reads. A new entry goes into the first that exists, else into the last. */
+  /** The files that it reads. A new entry goes into the first that exists, else into the last. */
   files: string[];
   /** The key that holds the entry. */
   section: string;

@@ -1,4 +1,4 @@
-// The library's own `modify` lays out the neighbours of an edit anew, and drops the comments beside what it removes.
+// jsonc-parser's own `modify` reformats the neighbours of an edit, and drops the comments beside what it removes.
 import { createRequire } from "node:module";
 import type { Node, ParseError } from "jsonc-parser";
 import { Lines } from "../../model/lines.js";
@@ -50,7 +50,7 @@ function remove(text: string, keys: KeyPath): string {
   if (comma !== undefined && ownComma === undefined) edited = splice(edited, comma, comma + 1, "");
   const inside = container.offset + 1;
   edited = edited.slice(0, inside) + edited.slice(inside).replace(/^\s+(?=[\]}])/, "");
-  // A key that is given twice would come back.
+  // Repeat, since a duplicate key would otherwise take effect.
   return member.type === "property" ? remove(edited, keys) : edited;
 }
 

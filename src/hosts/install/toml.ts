@@ -1,4 +1,4 @@
-// The parser keeps no positions, so it is asked where each statement ends: at the first line up to which it parses.
+// The parser gives no positions, so a statement's end is found as the first line up to which the text parses.
 import { createRequire } from "node:module";
 import { type ConfigFormat, isTable, type KeyPath, nested, valueAt, withValue } from "./format.js";
 

@@ -10,7 +10,7 @@ export interface TrustChange {
   folder: string;
   settings: string;
   changed: boolean;
-  /** The entries that let code in the folder run afterwards. */
+  /** The entries through which the folder is trusted after the change. */
   trustedThrough: string[];
 }
 

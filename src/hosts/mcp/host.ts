@@ -51,7 +51,7 @@ export class McpHost {
     if (this.roots.named) this.beginIndex(this.roots.named).catch(logFailure);
   }
 
-  /** The protocol's end of one connection, or over HTTP of one request. */
+  /** Creates the MCP server for one connection, or over HTTP for one request. */
   createServer({ era, requestInfo }: McpRequestContext): Server {
     const instructions = [PURPOSE, ...guidanceForAll(this.tools.map((tool) => tool.name)), ...this.roots.guidance()];
     const server = new Server(
@@ -123,7 +123,7 @@ function listed(tool: ToolListing): McpTool {
 function progressSender({ mcpReq }: ServerContext): ((progress: Progress) => void) | undefined {
   const progressToken = mcpReq._meta?.progressToken;
   if (progressToken === undefined) return undefined;
-  // The protocol wants a number that only rises, and a call may have several phases that each count from nought.
+  // MCP requires increasing progress, but each phase of a call counts from zero.
   let sent = 0;
   return (progress) => {
     const params = { progressToken, progress: ++sent, message: progressText(progress) };

@@ -25,7 +25,7 @@ const PLUGIN_MARKER = "kimi.plugin.json";
 export class McpRoots {
   readonly named?: string[];
   private readonly aroundStart?: string;
-  /** With no root at all: the project of the latest absolute path, for the calls that follow it. */
+  /** If no root is known: the project of the latest absolute path, which later calls also use. */
   private followed?: string;
   /** The worktree that the latest absolute path lay in, where the host named the main checkout. */
   private worktree?: string;
@@ -53,7 +53,7 @@ export class McpRoots {
     return worktree ? [worktree] : roots;
   }
 
-  /** What an answer must say where an earlier call chose its root. */
+  /** The note for an answer whose root was chosen by an earlier call. */
   remarkOn(roots: readonly string[], args: unknown): string | undefined {
     const isFollowed = this.worktree !== undefined && roots[0] === this.worktree && absolutePathIn(args) === undefined;
     return isFollowed ? `this is the worktree ${this.worktree}; an absolute path chooses another checkout` : undefined;

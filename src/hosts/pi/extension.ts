@@ -17,7 +17,7 @@ export function extend(pi: ExtensionAPI, modules: PiModules): void {
   let started = false;
   pi.registerFlag("edit", { type: "boolean", description: "Let Sightline change files (edit_symbol, refactor)" });
 
-  // Not at load: only now are other extensions' tools known, and a clash at load keeps pi from starting.
+  // Tools are registered here and not at load, so that name clashes with other extensions can be seen and avoided.
   const start = async (_event: unknown, ctx: ExtensionContext) => {
     if (started) return;
     started = true;

@@ -27,7 +27,7 @@ const read: HostRead = ({ path }, offset, limit) => `read ${JSON.stringify({ pat
 const ledgerOf = (ctx: ExtensionContext) =>
   new Ledger({ host: "pi", session: ctx.sessionManager.getSessionId() }, { keepsReads: keepsReads(ctx.cwd) });
 
-/** Puts the calls of one pi session before the gates, and enters their results in its ledger. */
+/** Passes the tool calls of one pi session through the gates, and records their results in its ledger. */
 export class Gatekeeper {
   /** By call, what the edits that were let through will write. pi checks all calls of a turn before it runs any. */
   readonly planned = new Map<string, Written & Passed>();

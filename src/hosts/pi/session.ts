@@ -10,14 +10,14 @@ interface Shared {
   engines?: Promise<Engines>;
 }
 
-/** pi gives its sessions no common object, so that one hangs on the process, apart for each installed copy. */
+/** pi gives its sessions no shared object, so this one is a global, with one for each installed copy. */
 function sharedInProcess(): Shared {
   const key = Symbol.for(import.meta.url);
   if (!Reflect.has(globalThis, key)) Reflect.set(globalThis, key, { sessions: new Set() } satisfies Shared);
   return Reflect.get(globalThis, key);
 }
 
-/** One conversation's way to the engine, which loads on first use. It holds no `pi` and no `ctx`. */
+/** One conversation's access to the engine, which loads on first use. It keeps no `pi` or `ctx`, as those go stale. */
 export class Session {
   /** Our names for the tools that are on, and the names that pi knows them by. */
   readonly served = new Map<string, string>();

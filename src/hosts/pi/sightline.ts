@@ -1,4 +1,4 @@
-// The file that pi loads, and the only one that it loads as source: pi lends its own modules to source files alone.
+// The file that pi loads. It stays TypeScript source, since pi provides its own modules only to source files.
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";

@@ -19,7 +19,7 @@ export function piTool(tool: ToolListing, session: Session, modules: PiModules):
     // pi checks a call against the schema before `execute` sees it.
     prepareArguments: (args) => checkedArguments(tool, args),
     annotations: annotationsOf(tool),
-    // pi's own edit of a file, run beside ours, would write over it.
+    // Otherwise a parallel edit by pi's own tool could overwrite ours.
     executionMode: tool.writes ? "sequential" : undefined,
     promptSnippet: CORE_TOOLS.includes(tool.name) || tool.writes ? tool.description.split(/[.:;] /)[0] : undefined,
     promptGuidelines: guidanceFor(tool.name, name),

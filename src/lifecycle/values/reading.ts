@@ -22,14 +22,15 @@ export interface Reading {
 }
 
 /** Enough that a long file holds up no other parser. */
-const AHEAD_A_PARSER = 16;
+const AHEAD_PER_PARSER = 16;
 
 /** In the order of the paths, until the signal ends it. */
 export async function* flowFilesAt(paths: readonly string[], sources: Sources): AsyncGenerator<Reading> {
   const ahead: Promise<Reading>[] = [];
   const unread = paths.values();
   while (!sources.signal.aborted) {
-    for (const path of unread) if (ahead.push(read(path, sources)) >= sources.syntax.pool.size * AHEAD_A_PARSER) break;
+    for (const path of unread)
+      if (ahead.push(read(path, sources)) >= sources.syntax.pool.size * AHEAD_PER_PARSER) break;
     const next = ahead.shift();
     if (!next) return;
     yield await next;

@@ -6,7 +6,7 @@ import { SightlineError } from "../../model/errors.js";
 import { likelyMeant } from "../../model/schema.js";
 import { packageJson } from "../../workspace/package.js";
 
-/** Code that parses as something else, or not at all, unless it stands where `%` does in `context`. */
+/** A pattern that parses correctly only inside `context`, in place of the `%`. */
 interface Fragment {
   when: string;
   context: string;
@@ -17,13 +17,13 @@ interface Dialect {
   aliases?: string[];
   /** Endings beyond those of Sightline's grammar of the same name. */
   extensions?: string[];
-  /** ast-grep's parser for it, where it has none of its own. */
+  /** The parser of another language, for one that ast-grep lacks. */
   parser?: string;
   /** Further languages that a search for this one takes in. */
   includes?: string[];
   /** Languages that ast-grep finds inside its files. */
   embeds?: string[];
-  /** Data or prose, in which almost any pattern parses and few are meant. */
+  /** A data or prose format, in which almost any pattern parses and most matches are accidental. */
   isData?: boolean;
   /** A rule for its top-level entries, where ast-grep has no outline of it. */
   entries?: object;
@@ -100,7 +100,7 @@ export class Dialects {
     return all.filter((each) => family.includes(each));
   }
 
-  /** The runs that search these files, each given with its language. The likeliest to be meant comes first. */
+  /** Groups files, given with their languages, into runs of ast-grep. The most likely language comes first. */
   groupsOf(files: ReadonlyMap<string, string>, asked?: string): FileGroup[] {
     const groups = new Map<string, FileGroup>();
     for (const [file, own] of files) {

@@ -98,7 +98,7 @@ export function patternOptions({ context, selector }: PlacedPattern): string[] {
   return [option("pattern", context), ...(selector ? [option("selector", selector)] : [])];
 }
 
-/** 1-based. A node that takes in its newline does not reach the next line. */
+/** 1-based. A trailing newline does not count as another line. */
 export function linesOf({ start, end }: PrintedRange): { startLine: number; endLine: number } {
   return { startLine: start.line + 1, endLine: end.column === 0 && end.line > start.line ? end.line : end.line + 1 };
 }
@@ -123,7 +123,7 @@ function collector(found: Tally, namesRules: boolean) {
   };
 }
 
-/** Most matches are only counted, and parsing their JSON would take as long as the search. A file's come in a row. */
+/** Reads only a match's file name, since most matches are just counted and parsing their JSON is slow. */
 function fileReader(): (record: Buffer) => string {
   let last: { member: Buffer; path: string } | undefined;
   return (record) => {

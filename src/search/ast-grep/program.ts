@@ -92,7 +92,7 @@ export class AstGrep {
     const { args, cwd, signal } = this.invocation;
     const all = [...args, ...this.ownOptions, "--color=never", ...source];
     const code = await runProgram(binaryPath(), all, { cwd, signal, input, onRecord, onErrorLine });
-    // 1 stands for no match as well as for a failure, so only what it said tells them apart.
+    // Exit code 1 means either no match or a failure, so the log decides.
     const failure = this.log.findIndex((line) => /^error: /i.test(line));
     if (code !== 0 && failure !== -1) throw new Refusal(reasonIn(this.log.slice(failure)));
     if (code > 1) throw new SightlineError("unavailable", `ast-grep failed with code ${code}`, "Try fewer files.");
@@ -119,7 +119,7 @@ function binaryPath(): string {
   throw new SightlineError("unavailable", problem, "Reinstall Sightline with its optional dependencies.");
 }
 
-/** The innermost cause of an error. Its places are left out: they are in text that the caller never saw. */
+/** The innermost cause of an error, without positions: those refer to text that the caller never saw. */
 function reasonIn(lines: readonly string[]): string {
   const cause = lines.findLast((line) => /^(╰▻|\s*error:) /i.test(line)) ?? "";
   const reason = cause.replace(/^(╰▻ )?\s*(error: )?(line \d+ column \d+: )?/i, "");

@@ -34,7 +34,7 @@ async function documentsIn(yaml: string): Promise<unknown[]> {
   try {
     return parseAllDocuments(yaml).map((document) => {
       if (document.errors[0]) throw document.errors[0];
-      // This throws too: to YAML, the pattern `*$POINTER` is an alias of nothing.
+      // This can throw too: YAML reads the pattern `*$POINTER` as an undefined alias.
       return document.toJS();
     });
   } catch (error) {

@@ -1,4 +1,4 @@
-// Where imports name something: the name taken, a type on the way to it, or a whole module used as a value.
+// The occurrences of names in imports: the imported name, types in its path, and modules used as values.
 import { covers } from "../../model/lines.js";
 import type { Extraction } from "../extract.js";
 import { type ImportFact, TOP_LEVEL } from "../flow-facts.js";
@@ -6,7 +6,7 @@ import type { Lowering } from "../lowering/lowering.js";
 import type { Tag } from "../tags.js";
 import type { Spot } from "./sites.js";
 
-/** These hand a module on as it is. A variable or a member says by its own uses what is taken from the module. */
+/** In these, a module is used as a whole. If it is stored in a variable, that variable's uses show what is taken. */
 const USES_WHOLE = new Set<Tag["kind"] | undefined>(["function", "return", "property", "assign", "call", "list"]);
 const TYPE_STEP = /(?<![\p{L}\p{N}_])\p{Lu}[\p{L}\p{N}_]*/gu;
 

@@ -1,4 +1,4 @@
-// The part of a file's flow facts that tells what its names refer to. Ids are those of the flow facts.
+// The part of a file's flow facts that name resolution needs. Ids are those of the flow facts.
 import type { Primitive } from "../../languages/primitive-types.js";
 import { itemAt } from "../../model/collections.js";
 import { holds } from "../../model/lines.js";
@@ -7,7 +7,7 @@ import type { Unit } from "../facts.js";
 import type { FlowFacts, ImportFact, MoveKind, Place, PlaceId } from "../flow-facts.js";
 import { primitiveOfLiteral } from "../literals.js";
 
-/** A place with all that leads into it. */
+/** A place, with the sources of its values and types. */
 export interface Link {
   /** Absent for a temporary. */
   kind?: Exclude<Place["kind"], "temporary"> | "object" | "class" | "function";
@@ -31,13 +31,13 @@ export interface Link {
   wraps?: PlaceId[];
   /** It is a literal of this type, or is declared with one. */
   literal?: Primitive;
-  /** As a type it says nothing sure of a value, as a type parameter or `Object` does. */
+  /** A type that says nothing certain about its values, such as a type parameter or `Object`. */
   isOpen?: boolean;
   /** `depth` is the number of the file's inner modules around the import. */
   imported?: Omit<ImportFact, "place" | "at"> & { depth?: number };
   /** The units that it declares: several for overloads. */
   units?: number[];
-  /** The units that it declares only as another name for what a module exports. */
+  /** The units that it declares as mere aliases of another module's exports. */
   aliases?: number[];
 }
 
@@ -106,7 +106,7 @@ function addTo(link: Link, list: "from" | "types" | "inherits" | "units" | "alia
 const scopedNameOf = ({ parent, owner, name }: Unit) => `${parent} ${owner} ${name}`;
 
 function attachUnits(links: Link[], { facts: { flow, units }, lowering }: Extraction): void {
-  // A definition may come after its prototype, which made the place.
+  // A definition may follow its prototype, and then shares the prototype's place.
   const declaredAt = new Map(lowering.rules.prototypes ? lowering.scopes.declared : []);
   flow.places.forEach(({ kind, at }, place) => {
     if (kind !== "temporary" && kind !== "global" && kind !== "self" && !declaredAt.has(at)) declaredAt.set(at, place);
@@ -121,7 +121,7 @@ function attachUnits(links: Link[], { facts: { flow, units }, lowering }: Extrac
   units.forEach((unit, position) => {
     if (unit.fn !== undefined) addTo(itemAt(links, itemAt(flow.functions, unit.fn).value), "units", position);
     if (unit.category !== "symbol") return;
-    // Overloads share one place. The flow facts lack what holds no code, such as the methods of an interface.
+    // Overloads share one place. Declarations without code, such as an interface's methods, have none yet.
     const declared =
       declaredAt.get(unit.nameAt) ?? placeOfName.get(scopedNameOf(unit)) ?? links.push({ name: unit.name }) - 1;
     const link = itemAt(links, declared);
@@ -134,7 +134,7 @@ function attachUnits(links: Link[], { facts: { flow, units }, lowering }: Extrac
     const type = link.from?.find((from) => itemAt(links, from).kind === "class");
     if (type !== undefined) addTo(itemAt(links, type), "units", position);
     const base = units[unit.parent ?? -1]?.role === "type" ? placeOfUnit.get(unit.parent ?? -1) : undefined;
-    // A constructor is stored under a name of its own, and can still be called by the one in the source.
+    // A constructor is stored as `<new>`, but can also be called by its name in the source.
     if (base !== undefined && !(link.kind === "field" && link.name === unit.name)) {
       links.push({ kind: "field", name: unit.name, base, from: [declared], units: [position] });
     }

@@ -1,4 +1,4 @@
-// Every spot where a file names something that may be defined elsewhere.
+// Every occurrence of a name that may be defined in another file.
 import type { ScopeRules } from "../../languages/language.js";
 import type { Primitive } from "../../languages/primitive-types.js";
 import { groupBy, itemAt } from "../../model/collections.js";
@@ -8,7 +8,7 @@ import type { Unit } from "../facts.js";
 import type { CallFact, PlaceId } from "../flow-facts.js";
 import { primitiveOfLiteral } from "../literals.js";
 import type { Link } from "./links.js";
-import { looseNamesOf } from "./loose-names.js";
+import { unmatchedNamesOf } from "./unmatched-names.js";
 
 /**
  * - `declaration`: another declaration of the same symbol, such as a prototype.
@@ -23,15 +23,15 @@ export type Usage =
 export type GivenArgument = Primitive | PlaceId | null;
 
 export interface SiteDetail {
-  /** A member of it is what is used. */
+  /** The name qualifies a member, as `a` does in `a.b`. */
   qualifies?: boolean;
   /** It cannot be a method, in a language where a field may share a method's name. */
   isData?: boolean;
-  /** In a language with overloads. Absent where names or a spread hide which parameter gets what. */
+  /** Set in languages with overloads, unless keyword or spread arguments hide which parameter gets what. */
   arguments?: GivenArgument[];
 }
 
-/** `unit` is the innermost unit around it that is worth naming, or `NO_UNIT`. */
+/** `unit` is the innermost enclosing unit that is not minor, or `NO_UNIT`. */
 export type StoredSite = [
   place: PlaceId,
   usage: Usage,
@@ -49,7 +49,7 @@ export interface Spot {
   qualifies?: boolean;
 }
 
-/** Where two spots coincide, the earlier one says more. */
+/** If two spots have the same offset, the earlier one in the list is kept. */
 export function sitesOf(extraction: Extraction, spots: readonly Spot[], links: Link[], lines: Lines): StoredSite[] {
   const { facts, lowering } = extraction;
   const { text } = lowering.builder;
@@ -59,7 +59,7 @@ export function sitesOf(extraction: Extraction, spots: readonly Spot[], links: L
   const kept = spots.filter(
     (spot) => (spot.usage === "declaration" || !named.has(spot.at)) && isWorthKeeping(spot, links),
   );
-  const loose = looseNamesOf(
+  const unmatched = unmatchedNamesOf(
     extraction,
     spots.map(({ at }) => at),
   ).map(
@@ -69,7 +69,7 @@ export function sitesOf(extraction: Extraction, spots: readonly Spot[], links: L
       at,
     }),
   );
-  const all = [...kept, ...declarationsIn(extraction, links, named), ...loose].sort((a, b) => a.at - b.at);
+  const all = [...kept, ...declarationsIn(extraction, links, named), ...unmatched].sort((a, b) => a.at - b.at);
   const unitAt = unitFinder(facts.units);
   return all
     .filter((spot, index) => spot.at !== all[index - 1]?.at)
@@ -84,7 +84,7 @@ export function sitesOf(extraction: Extraction, spots: readonly Spot[], links: L
     });
 }
 
-/** A local is of no interest unless it is called, or only passes on a function, an import or a member of its own name. */
+/** A local variable is indexed only if it is called, or aliases a function, an import or a member of the same name. */
 function isWorthKeeping({ place, usage }: Spot, links: readonly Link[]): boolean {
   const { kind, name, units, from } = itemAt(links, place);
   if (units || kind === "field" || kind === "import" || kind === "global" || kind === "module") return true;
@@ -118,7 +118,7 @@ function detailOf(spot: Spot, link: Link, call: CallFact | undefined, rules: Sco
   return Object.keys(detail).length > 0 ? detail : undefined;
 }
 
-/** Answers for offsets in rising order. */
+/** Finds the unit around an offset. It must be called with increasing offsets. */
 function unitFinder(units: readonly Unit[]): (offset: number) => number {
   let last = NO_UNIT;
   return (offset) => {

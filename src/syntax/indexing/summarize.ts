@@ -33,13 +33,13 @@ export interface StoredOutline {
   units: Unit[];
   /** The package that the file declares itself part of. */
   package?: string;
-  /** The packages that it opens for every file, as `global using` does. */
+  /** The packages that it imports for every file of the project, as `global using` does. */
   opened?: string[];
   /** In a language with overloads, by the position of each function. */
   parameters?: Record<number, DeclaredParameter[]>;
 }
 
-/** That a type extends or implements another. `site` names the base, and the lines are those of the declaration. */
+/** A type's `extends` or `implements` clause. `site` names the base, and the lines are the declaration's. */
 export interface StoredDerivation {
   type?: PlaceId;
   site: number;
@@ -71,7 +71,7 @@ export interface FileSummary {
   links: Uint8Array;
 }
 
-/** It adds to the extraction's flow facts, which are of no further use. */
+/** This modifies the extraction's flow facts, so they must not be used afterwards. */
 export function summaryOf(
   extraction: Extraction,
   { language, tally }: Pick<Grammar, "language" | "tally">,
@@ -147,6 +147,6 @@ function mentionsIn({ links, sites, wiring }: StoredLinks, exportsImports: boole
 }
 
 function packed(value: StoredOutline | StoredLinks): Uint8Array {
-  // A copy, since a small buffer is a view of a larger one, all of which would be sent.
+  // Copied, since a small Buffer is a view of a shared pool, and the whole pool would be sent.
   return new Uint8Array(deflateSync(JSON.stringify(value), { level: 1 }));
 }

@@ -1,7 +1,7 @@
 import { remember } from "../../model/collections.js";
 import { detached, TERM_COUNTS, termsOfText } from "./terms.js";
 
-/** Holds whole identifiers, and is far quicker to find than they are. */
+/** Matches every identifier and a little more, and is much faster than the exact Unicode pattern. */
 const ROUGH_WORD = /[A-Za-z_\u00aa-\uffff][\w\u00aa-\uffff]*/g;
 const REMEMBERED_WORDS = 50_000;
 /** For each count up to the highest, its position in `TERM_COUNTS`. */
@@ -34,7 +34,7 @@ export class TermTally {
     return length;
   }
 
-  /** For each of `TERM_COUNTS`, the terms that were counted so often. The count then starts anew. */
+  /** Returns the terms grouped by `TERM_COUNTS`, and resets the counts. */
   take(): string[] {
     const groups = TERM_COUNTS.map((): string[] => []);
     for (const counter of this.counted) {

@@ -3,7 +3,7 @@ import { stemmer } from "stemmer";
 import { remember } from "../../model/collections.js";
 import { wordsOf } from "../../model/text.js";
 
-/** A term is stored once a unit, under the highest of these that its count reaches. */
+/** A term's frequency in a unit is rounded down to one of these. */
 export const TERM_COUNTS = [1, 2, 3, 5, 8, 13, 21] as const;
 
 const IDENTIFIER = /[\p{L}_][\p{L}\p{M}\p{N}_]*/gu;
@@ -18,15 +18,15 @@ export function keyOfName(name: string): string {
   return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "") || "0";
 }
 
-/** Among a file's mentions: that it exports a name, and that it passes on all names of another module. */
+/** Marker terms, stored among a file's mentions. These two: it exports a name; it re-exports a whole module. */
 export const keyOfExport = (name: string): string => `0x${keyOfName(name)}`;
 export const PASSES_ON_ALL = "0all";
-/** Among a file's mentions: that it opens packages for every file. */
+/** The file imports packages for every file of the project. */
 export const OPENS_PACKAGES = "0open";
-/** Among a file's mentions: that a macro joins a piece of a name, such as `handle_##`, to its argument. */
+/** A macro in the file builds names by token pasting, as in `handle_##name`. */
 export const PASTES_TOKENS = "0paste";
 export const PASTE = "##";
-/** Among a file's mentions: that it has a part in some route, and that it emits or awaits an event. */
+/** The file declares part of a route; it emits or listens for an event. */
 export const HAS_ROUTES = "0route";
 export const keyOfEvent = (event: string): string => `0e${keyOfName(event)}`;
 
@@ -38,7 +38,7 @@ function stemOf(word: string): string {
   return knownStems.get(word) ?? remember(knownStems, detached(word), () => detached(stemmer(word)));
 }
 
-/** A copy, since V8 keeps the whole of a text alive for as long as a piece that was cut from it. */
+/** Copies a substring, which would otherwise keep its whole source text alive in V8. */
 export const detached = (piece: string): string => ` ${piece}`.slice(1);
 
 /** The stems of an identifier's words, and the whole of it where it has several. */

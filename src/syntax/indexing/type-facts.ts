@@ -1,4 +1,4 @@
-// What declared types say that only resolution needs. It is added to the flow facts once the outline has been made.
+// Facts from declared types that only name resolution needs. They are added after the outline has been made.
 import { primitiveNamed } from "../../languages/primitive-types.js";
 import { groupBy, itemAt } from "../../model/collections.js";
 import type { Span } from "../../model/lines.js";
@@ -8,7 +8,7 @@ import type { Lowering } from "../lowering/lowering.js";
 import { tagAt } from "../tag-tree.js";
 import type { Tag } from "../tags.js";
 
-/** That a type extends or implements another. */
+/** A type's `extends` or `implements` clause. */
 export interface Derivation {
   /** Absent where the type has no name, as in `impl Trait for [u8]`. */
   type?: PlaceId;
@@ -36,7 +36,7 @@ function derivationsOf(tag: Tag, lowering: Lowering): Derivation[] {
   });
 }
 
-/** Grammars have keywords for `string` and `int`, where they have names for other types. A type may also be quoted. */
+/** Built-in types such as `string` are keywords in most grammars, and so have no tag. A type may also be quoted. */
 function typeAt(tag: Tag, lowering: Lowering): PlaceId | undefined {
   const part = tag.part("type");
   if (!part) return undefined;
@@ -60,11 +60,11 @@ function addUntaggedType(tag: Tag, lowering: Lowering): void {
   for (const place of typed) lowering.move("type", type, place, tag);
 }
 
-/** The members of a cast value, and a variable that is declared with it, go by the type of the cast. */
+/** Gives the cast's type to the members read from it, and to a variable that it initialises. */
 function applyCast(cast: Tag, usesByStart: ReadonlyMap<number, Use[]>, lowering: Lowering): void {
   const { builder, scopes } = lowering;
   const value = lowering.place(cast);
-  // A type that is not understood, such as `any`, still says that the value may be something else.
+  // Even an unknown type, such as `any`, means that the value may be something else.
   const type = typeAt(cast, lowering) ?? builder.temporary(lowering.fnOf(cast), cast.start);
   let whole = cast;
   while (whole.parent?.kind === "pass" && whole.parent.parts("value").length === 1) whole = whole.parent;

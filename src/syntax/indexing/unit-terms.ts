@@ -1,9 +1,9 @@
-// Which of a file's text search credits to which unit.
+// Assigns the words of a file to its units, for search.
 import { itemAt } from "../../model/collections.js";
 import type { Unit } from "../facts.js";
 import type { TermTally } from "./term-tally.js";
 
-/** How many times a word counts that stands in the unit's name, and in the name of its type. */
+/** The weight of a word in the unit's name, and in the name of its type. */
 const NAME_COUNT = 4;
 const OWNER_COUNT = 2;
 
@@ -37,7 +37,7 @@ export function termsOfUnits(
   });
 }
 
-/** For each unit that search lists, the units inside it whose text is not its own. */
+/** For each searchable unit, the nested units whose text is left out of its own. */
 function holesByUnit(units: readonly Unit[]): Map<number, Unit[]> {
   const holes = new Map<number, Unit[]>();
   const listedAround: (number | undefined)[] = [];

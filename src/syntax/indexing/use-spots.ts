@@ -18,7 +18,7 @@ export function useSpotsOf(flow: FlowFacts, text: string, lines: Lines): Spot[] 
   const usageOf = ({ kind, place, fn, start, end }: Use): Usage => {
     if (fn === TOP_LEVEL && kind !== "call" && exported.has(`${place}@${lines.lineAt(start)}`)) return "export";
     if (importsAt.has(start)) return "import";
-    // A call that a keyword defers is lowered as a value handed to that keyword.
+    // `go f()` and `defer f()` are lowered as a read of `f`, but count as calls.
     return kind === "read" && text[end] === "(" ? "call" : kind;
   };
   const spots: Spot[] = [];
@@ -45,7 +45,7 @@ function stepsOf({ place: last, start }: Use, usage: Usage, { places }: FlowFact
   return spots.length === 0 && ONE_WORD.test(chain) ? [{ place: last, usage, at: start }] : spots;
 }
 
-/** The names in an index are uses of their own, unless it is a string that names a member. */
+/** Blanks index expressions, whose names are separate uses. A string index stays, since it names a member. */
 function withoutIndexes(chain: string): string {
   if (!chain.includes("[")) return chain;
   let depth = 0;
@@ -59,7 +59,7 @@ function withoutIndexes(chain: string): string {
 const isWordAt = (text: string, word: string, at: number) =>
   !WORD_CHARACTER.test(text.charAt(at - 1) + text.charAt(at + word.length));
 
-/** Where `word` last stands whole in the text before an offset, or -1. */
+/** The last whole-word occurrence of `word` before an offset, or -1. */
 function lastWordIn(text: string, word: string, before: number): number {
   for (let from = before - word.length; from >= 0; ) {
     const at = text.lastIndexOf(word, from);

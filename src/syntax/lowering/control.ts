@@ -7,7 +7,7 @@ import { isTransparent, tagAt } from "../tag-tree.js";
 import type { Tag, TagKind } from "../tags.js";
 import type { Lowering } from "./lowering.js";
 
-/** Punctuation, and at most the word by which a language says "nothing". A comment shows intent, so it counts. */
+/** An empty handler: only punctuation, `pass` or `...`. One with a comment is not empty, since that shows intent. */
 const NO_CODE = /^[\s{};]*(pass|\.\.\.)?[\s{};]*$/;
 const JUMP_SETTINGS = { throws: "throw", again: "continue", breaks: "break", goes: "goto" } as const;
 
@@ -28,7 +28,7 @@ export function lowerControl(tags: readonly Tag[], lowering: Lowering): void {
 }
 
 class ControlReader {
-  /** By start, the ends of the tests there. */
+  /** The end offsets of the tests, by their start offset. */
   private readonly tests = new Map<number, number[]>();
   private readonly lowerers: Partial<Record<TagKind, (tag: Tag) => Control[]>> = {
     test: (tag) => this.test(tag),

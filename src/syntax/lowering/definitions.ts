@@ -1,4 +1,4 @@
-// Functions and classes, and what modules take in and give out.
+// Lowers functions, classes, imports and exports.
 import { itemAt } from "../../model/collections.js";
 import type { Span } from "../../model/lines.js";
 import {

@@ -74,7 +74,7 @@ export const lowerObject: Lower = (tag, lowering) => {
   const object = lowering.scopes.allocation(tag, lowering.scopes.of(tag));
   const type = lowering.type(tag, tag.part("type"));
   lowering.move("inherit", type, object, tag);
-  // The type's methods know their receiver only as the type, so it must have the literal's fields too.
+  // A method's receiver is represented by its type, so the type must also get the literal's fields.
   lowering.move("inherit", object, type, tag);
   for (const child of tag.children) {
     if (child.kind === "spread") lowering.move("inherit", lowering.place(child), object, child);
@@ -175,7 +175,7 @@ function argumentAt(call: Tag, span: Span, lowering: Lowering): Argument {
   return { start, end, place: value, name: name ?? tag.setting("name"), trailing: tag.has("trailing") };
 }
 
-/** Reads a part, and notes what becomes of the result of each call that it may be. */
+/** Lowers a part, and records how the result of any call in it is used. */
 export function consume(tag: Tag, part: Span | undefined, usage: CallFact["usage"], lowering: Lowering) {
   const place = lowering.value(tag, part);
   const choices = [tagAt(tag, part)];

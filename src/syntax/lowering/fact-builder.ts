@@ -75,7 +75,7 @@ export class FactBuilder {
     return place;
   }
 
-  /** Gives a type that another file declares a class here, so that this file's methods share its members. */
+  /** Creates a local class for a type that is declared in another file, so that this file's methods share its members. */
   standInFor(type: PlaceId): void {
     const { kind, at } = itemAt(this.facts.places, type);
     if (kind !== "global" || this.standIns.has(type)) return;

@@ -17,7 +17,7 @@ import {
 import { type Lower, Lowering } from "./lowering.js";
 import { lowerAssignment, lowerDeclaration } from "./patterns.js";
 
-/** A scope has the value of whatever else its node is. */
+/** If a scope's node is also an expression, the scope has that expression's value. */
 const lowerScope: Lower = (tag, lowering) => {
   const [inner] = tag.children;
   return inner?.start === tag.start && inner.end === tag.end ? lowering.use(inner, "read") : undefined;

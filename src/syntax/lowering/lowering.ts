@@ -17,7 +17,7 @@ export class Lowering {
   readonly builder: FactBuilder;
   readonly scopes: Scopes;
   readonly calls = new Map<Tag, CallFact>();
-  /** What is written where. The last pass keeps those whose value is a literal or a test. */
+  /** Every assignment. The last pass keeps those whose value is a literal or a test. */
   readonly writes: { tag: Tag; target: PlaceId; key?: string; value: Span }[] = [];
   /** By a tag's position: its place, or why it has none. */
   private readonly places: Int32Array;
@@ -42,7 +42,7 @@ export class Lowering {
     return this.scopes.of(tag).fn;
   }
 
-  /** The place that a tag stands for, without counting that as a use: the caller extends the chain. */
+  /** The place of a tag. No use is recorded, since the caller goes on to read a member of it. */
   place(tag: Tag | undefined): PlaceId | undefined {
     if (!tag) return undefined;
     this.used[tag.position] = 1;
@@ -91,7 +91,7 @@ export class Lowering {
     return place;
   }
 
-  /** The text of a part that is a name, and so no use of a variable that happens to share it. */
+  /** The text of a part that is a name. It is marked so that it does not count as a use of a variable. */
   name(tag: Tag, part: Span): string {
     const named = tagAt(tag, part);
     if (named?.kind === "reference" && !this.isLowered(named)) this.settle(named);
@@ -103,7 +103,7 @@ export class Lowering {
     this.places[tag.position] = NO_VALUE;
   }
 
-  /** Lowers whatever in the tag no part has named, such as the operands of an operator. */
+  /** Lowers the children that no part refers to, such as the operands of an operator. */
   finish(tag: Tag): void {
     for (const child of tag.children) if (!this.isLowered(child)) this.use(child, "read");
   }

@@ -10,11 +10,11 @@ import type { Lower, Lowering } from "./lowering.js";
 interface Source {
   place: PlaceId | undefined;
   kind: MoveKind;
-  /** Where the move is said to happen, if not at the target. */
+  /** The offset to record for the move, if it is not the target's. */
   at?: number;
   /** The expression that gives the value. */
   value?: Span;
-  /** The value is a part of that expression's, or is combined with the target's own. */
+  /** The value is only a part of that expression, or is combined with the target's old value. */
   isPartial?: boolean;
 }
 

@@ -19,12 +19,12 @@ import { Members, type TypeBlock } from "./members.js";
 export interface Scope {
   kind: "module" | "class" | "function" | "block";
   parent?: Scope;
-  /** A scope further out, past those that declare nothing, so that deep nesting stays cheap. */
+  /** The next outer scope that declares anything. Skipping empty scopes keeps deep nesting cheap. */
   searchedNext?: Scope;
   /** For a block. */
   start?: number;
   fn: FunctionId;
-  /** What the language's word for the receiver means here. */
+  /** The place of `this` or `self` in this scope. */
   self?: PlaceId;
   /** The class around this code. */
   type?: Tag;
@@ -35,7 +35,7 @@ export interface Scope {
   bodyStart?: number;
   /** Names that this function assigns without declaring them. */
   outerNames?: Set<string>;
-  /** An assignment in here never reaches a variable outside. */
+  /** An assignment in this scope never reaches an outer variable. */
   sealed?: boolean;
 }
 
@@ -47,9 +47,9 @@ export class Scopes {
   readonly opened = new Map<Tag, Scope>();
   /** The places of objects and classes, which their methods need before they are lowered. */
   readonly allocated = new Map<Tag, PlaceId>();
-  /** The parameters that a function has without writing them. */
+  /** Implicit parameters, such as Kotlin's `it`. */
   readonly implicit = new Map<Tag, Parameter[]>();
-  /** What is declared as a variable or a parameter, as against a function, a class or an import. */
+  /** The variables and parameters, as opposed to functions, classes and imports. */
   readonly variables = new Set<PlaceId>();
   /** The parameters that are passed by name, so that each use runs them. */
   readonly called = new Set<PlaceId>();
@@ -79,7 +79,7 @@ export class Scopes {
     return this.around[tag.position] ?? this.top;
   }
 
-  /** `wanted` says where the name stands, since a variable does not hide a type or a method in every position. */
+  /** `wanted` says what kind of name this is, since a variable does not always shadow a type or a method. */
   lookUp(name: string, from: Scope, at: number, wanted?: "type" | "method"): PlaceId | undefined {
     const { implicitSelf, classBodyScope } = this.rules;
     for (let scope: Scope | undefined = from; scope; scope = scope.searchedNext ?? scope.parent) {
@@ -261,7 +261,7 @@ export class Scopes {
   }
 }
 
-/** Not by spreading: V8 gives a spread object that gains fields a shape of its own, which slows every later use. */
+/** A spread would give each scope its own hidden class in V8, which slows every later access. */
 function scopeIn(parent: Scope, kind: Scope["kind"], own: Partial<Scope>): Scope {
   return Object.assign({ kind, parent, fn: parent.fn, self: parent.self, type: parent.type, names: new Map() }, own);
 }

@@ -1,4 +1,4 @@
-// Every function that no query names is a callback, named and classed by where it stands.
+// Every function that no query names is a callback. Its name and kind come from its position in the code.
 import type { LibrarySymbol } from "../../languages/library.js";
 import { callbackArguments, type Effect } from "../../languages/library-model.js";
 import type { CallFact } from "../flow-facts.js";
@@ -6,7 +6,7 @@ import { bareTagAt } from "../tag-tree.js";
 import type { Tag } from "../tags.js";
 import { flagsSetBy, roleSetBy } from "./declared-units.js";
 import { type Draft, MINOR_BELOW_LINES, roleOfKind } from "./draft.js";
-import { callLabel, chainLabel, type Standing, standingOf } from "./labels.js";
+import { callLabel, chainLabel, type Placement, placementOf } from "./labels.js";
 import type { Margins } from "./margins.js";
 
 const EFFECT_KINDS: Partial<Record<Effect, string>> = {
@@ -17,7 +17,7 @@ const EFFECT_KINDS: Partial<Record<Effect, string>> = {
   defers: "deferred_cleanup",
 };
 
-const STANDING_KINDS: Record<Standing["how"], string> = {
+const PLACEMENT_KINDS: Record<Placement["how"], string> = {
   argument: "callback",
   invoked: "iife",
   assigned: "assigned_closure",
@@ -37,7 +37,7 @@ export function callbackUnit(
   margins: Margins,
   callAt: (tag: Tag) => KnownCall | undefined,
 ): Draft {
-  const { how, holder, holderTag, keys, argument, span } = standingOf(fnTag, text);
+  const { how, holder, holderTag, keys, argument, span } = placementOf(fnTag, text);
   const call = holderTag && callAt(holderTag);
   const site = call && argument !== undefined ? { call: call.id, argument, keys } : undefined;
   const model = call && site && modelFor(call, site.argument, keys);
@@ -46,7 +46,7 @@ export function callbackUnit(
     (keys.length > 0 ? "object_property_callback" : undefined) ??
     model?.kind ??
     (model?.effect && EFFECT_KINDS[model.effect]) ??
-    STANDING_KINDS[how];
+    PLACEMENT_KINDS[how];
   const modelRole = model?.role ?? (model?.effect === "registers" ? "event_handler" : undefined);
   const segment = [holder, ...keys].filter(Boolean).join(".") || "closure";
   return {
@@ -69,7 +69,7 @@ export function callbackUnit(
   };
 }
 
-/** A method's name alone is too weak a sign without a function to go with it. */
+/** A model that was matched only by a method's name is not enough evidence for a task. */
 export const startsTask = (symbol: LibrarySymbol | undefined) => symbol?.model.effect === "spawns" && !symbol.isGuess;
 
 /** A call that `startsTask` is an entry even where the task's code is elsewhere: `pthread_create(…, work, …)`. */

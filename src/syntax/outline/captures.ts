@@ -17,7 +17,7 @@ export function captureName(facts: FlowFacts, { place, kind }: Pick<Use, "place"
   const { slot, fields } = pathOf(facts, place);
   const [member] = kind === "call" ? fields.slice(0, -1) : fields;
   const { name } = itemAt(facts.places, slot);
-  // A sigil says by itself whose member it is: `@owner`.
+  // A sigil already marks a member of `self`, as in `@owner`.
   if (member?.startsWith("@")) return member;
   return member === undefined || member === ELEMENT || !name ? name || (member ?? "") : `${name}.${member}`;
 }
@@ -49,7 +49,7 @@ export function capturesByFunction(facts: FlowFacts): Map<FunctionId, Map<string
     const slot = slotOf(facts, use.place);
     const { owner } = itemAt(facts.places, slot);
     const capture = { name: captureName(facts, use), isFunction: functionSlots.has(slot), use };
-    // Ids grow inwards, so this also ends for a use that the queries placed outside its variable's function.
+    // Inner functions have higher ids, so this loop ends even if a query placed the use outside its variable's function.
     for (let fn = use.fn; fn > owner; fn = itemAt(facts.functions, fn).parent) {
       const known = remember(captures, fn, () => new Map<string, Capture>());
       if (known.has(capture.name)) break;
@@ -75,7 +75,7 @@ const HOLD_FLAGS: Record<Hold, (variables: string) => string> = {
   reference: (variables) => `${variables} by reference`,
 };
 
-/** What a closure captures, and how. Where it takes everything in one way, that way needs no names. */
+/** The flags for a closure's captures. If all have one mode, the flag for that mode lists no names. */
 export function captureFlags(captures: readonly Capture[]): string[] {
   const held = captures.filter(({ isFunction }) => !isFunction);
   const ways = [...groupBy(held, ({ by }) => by)].flatMap(([by, alike]) => {

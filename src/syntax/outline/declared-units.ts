@@ -69,7 +69,7 @@ export function declaredUnits(
   }));
 }
 
-/** Its name, with what tells it from its namesakes: `button.onclick`, `bin("tool")`. */
+/** Its step of the handle: the name, qualified where that helps, as in `button.onclick` or `bin("tool")`. */
 function segmentOf(tag: Tag, name: string, text: string): string {
   const [qualifier, label] = [tag.part("qualifier"), tag.part("name") && tag.has("labelled") && tag.part("label")];
   return `${qualifier ? `${plainText(qualifier, text)}.` : ""}${name}${label ? `("${plainText(label, text)}")` : ""}`;

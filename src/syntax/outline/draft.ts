@@ -5,30 +5,30 @@ import { tidy } from "../code-text.js";
 import type { Unit } from "../facts.js";
 import type { Tag } from "../tags.js";
 
-/** A unit before it knows its neighbours. */
+/** A unit before it is nested and given a handle. */
 export interface Draft extends Span, Pick<Unit, "category" | "name" | "kind" | "role" | "nodeKind" | "nameAt"> {
   /** Its own step of the handle. */
   segment: string;
   owner?: string;
   signature?: string;
-  /** The function that it is. */
+  /** The tag of its function, if it is one. */
   fnTag?: Tag;
   site?: Unit["site"];
   /** A doc string inside it. */
   docSpan?: Span;
-  /** The variable that holds the object that it is a property of. */
+  /** For a property of an object literal, the variable that holds the object. */
   heldBy?: { at: number; keys: string[] };
-  /** Where the variable is declared that holds its wrapper. */
+  /** For a wrapped callback, the offset of the variable that holds the wrapper. */
   wrappedAt?: number;
   flags: string[];
   exported?: boolean;
-  /** Its name says nothing, so the handles inside it leave it out. */
+  /** Its name is uninformative, so the handles of nested units leave it out. */
   transparent?: boolean;
-  /** It only announces a function, as a prototype does. */
+  /** It is a forward declaration, such as a prototype. */
   forward?: boolean;
   /** A doc comment above it belongs to it. */
   documentable?: boolean;
-  /** With fewer lines than this, it is too slight to list, or to read in place of the unit around it. */
+  /** With fewer lines than this, the unit is minor. */
   minorBelow?: number;
   embeddedLanguage?: string;
   decorators?: Span[];

@@ -1,4 +1,4 @@
-// Short, line-free names for anonymous code, from what stands around it.
+// Short names for anonymous code, made from the code around it and free of line numbers.
 import { covers, type Span } from "../../model/lines.js";
 import { clip, oneLine } from "../../model/text.js";
 import { stringIn, unquoted } from "../literals.js";
@@ -44,10 +44,10 @@ export function callLabel(call: Tag, text: string, label = call.part("argument")
   return `${call.setting("prefix") ?? ""}${callee || "call"}${argument}`;
 }
 
-/** Where a function literal stands. */
-export interface Standing {
+/** The syntactic position of a function literal. */
+export interface Placement {
   how: "argument" | "invoked" | "assigned" | "returned" | "other";
-  /** What holds it, or the object that it is a property of: a call, a variable or `return`. */
+  /** The label of the call, variable or `return` that receives the function, or the object around it. */
   holder: string;
   holderTag?: Tag;
   /** The properties from that object down to the function. */
@@ -58,7 +58,7 @@ export interface Standing {
   span: Span;
 }
 
-export function standingOf(fn: Tag, text: string): Standing {
+export function placementOf(fn: Tag, text: string): Placement {
   const keys: string[] = [];
   let span: Span = fn;
   let label: Span | undefined;

@@ -7,7 +7,7 @@ import { signatureOf } from "./draft.js";
 
 const LONGEST_SUMMARY = 160;
 
-/** What belongs to a declaration though it lies outside its node: keywords, decorators and doc comments. */
+/** Finds the keywords, decorators and doc comments that belong to a declaration but lie outside its node. */
 export class Margins {
   private readonly wrappers = new Map<string, Tag>();
   private readonly byEnd = new Map<number, Tag>();
@@ -50,7 +50,7 @@ export class Margins {
       inner = wrapper;
     }
     for (const before of this.runBefore(start)) if (before.kind === "decorator") start = before.start;
-    // A block that has no closing token takes in the comments below it, which are about what follows.
+    // A block without a closing token includes the comments below it, which belong to the next declaration.
     for (const last of this.runBefore(end))
       if (last.kind === "comment" && last.start > declaration.start) end = last.start;
     return { start, end: Math.max(this.skipSpaceBefore(end), start), exported };

@@ -37,7 +37,7 @@ interface Open {
   unit: Unit;
   /** The steps that the handles inside it start with, each with the separator before it. */
   path: string[];
-  /** The unit around it that is more than a mark on some lines, as a `finally` block or a script element is. */
+  /** The nearest enclosing unit that is not just a marker, as a `finally` block or a script element is. */
   home?: Open;
 }
 
@@ -111,7 +111,7 @@ export function outline(input: OutlineInput): Unit[] {
   return units;
 }
 
-/** To get past an error, a parser makes up names of no width. */
+/** Error recovery in the parser can insert empty names. */
 const hasName = ({ name }: Draft) => name !== "";
 
 function draftsOf({ text, library, root, tags, lowering }: OutlineInput, margins: Margins): Draft[] {

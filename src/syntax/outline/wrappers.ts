@@ -32,7 +32,7 @@ function soleTargetOf(binding: Tag): Span | undefined {
   return !tag || tag.kind === "reference" ? target : undefined;
 }
 
-/** A known call must give back its callback or that one's result. A method of a local value is taken for a query. */
+/** A known call is a wrapper if it returns its callback or that one's result. A method of a local value is not. */
 function mayWrap({ fact, symbol }: KnownCall, facts: FlowFacts): boolean {
   if (symbol) return symbol.model.returns === "$0" || (symbol.model.returns === "$result" && !symbol.isGuess);
   const slot = slotOf(facts, fact.callee);

@@ -11,13 +11,13 @@ export const NONE: NodeId = 0;
 const [TYPE, FIELD, START, END, PARENT, PREVIOUS, NEXT, EXTRA] = [0, 1, 2, 3, 4, 5, 6, 7];
 const [LAST_CHILD, CHILD_TYPES, CHILD_FIELDS, COLUMNS] = [8, 9, 10, 11];
 
-/** Sets of types and of fields, each as one word. Ids share bits, so only an absence is certain. */
-export interface Traces {
+/** Bit masks of node types and fields. Several ids share each bit, so only an absence is certain. */
+export interface ChildMasks {
   types: number;
   fields: number;
 }
 
-export const traceOf = (id: number): number => 1 << (id % 32);
+export const bitOf = (id: number): number => 1 << (id % 32);
 
 /** A syntax tree copied out of WASM in one walk, so that reading it costs no further call. */
 export class FlatTree {
@@ -79,12 +79,12 @@ export class FlatTree {
     return type === ERROR_TYPE || this.namedTypes[type] === true;
   }
 
-  /** Named, and no comment or the like. */
+  /** Named, and not an extra such as a comment. */
   isSubstantial(node: NodeId): boolean {
     return this.isNamed(node) && this.cell(node, EXTRA) === 0;
   }
 
-  mayHaveChildren(node: NodeId, { types, fields }: Traces): boolean {
+  mayHaveChildren(node: NodeId, { types, fields }: ChildMasks): boolean {
     return (types & ~this.cell(node, CHILD_TYPES)) === 0 && (fields & ~this.cell(node, CHILD_FIELDS)) === 0;
   }
 
@@ -129,8 +129,8 @@ class TableWriter implements NodeSink {
     table[row + EXTRA] = isExtra ? 1 : 0;
     if (previous !== NONE) table[previous * COLUMNS + NEXT] = node;
     table[above + LAST_CHILD] = node;
-    table[above + CHILD_TYPES] = (table[above + CHILD_TYPES] ?? 0) | traceOf(type);
-    table[above + CHILD_FIELDS] = (table[above + CHILD_FIELDS] ?? 0) | traceOf(field);
+    table[above + CHILD_TYPES] = (table[above + CHILD_TYPES] ?? 0) | bitOf(type);
+    table[above + CHILD_FIELDS] = (table[above + CHILD_FIELDS] ?? 0) | bitOf(field);
     return node;
   }
 }

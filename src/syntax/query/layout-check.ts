@@ -1,9 +1,9 @@
-// Holds the nodes that are read from WASM's memory against tree-sitter's own cursor.
+// Checks the nodes that are read from WASM memory against tree-sitter's own cursor.
 import type { Node } from "web-tree-sitter";
 import type { Runtime } from "../runtime.js";
 import { type NodeSink, readNodes } from "./node-reader.js";
 
-/** Each language is checked on this many of its first nodes, which is enough to meet fields, aliases and both kinds of token. */
+/** Each language's first nodes are checked. This many cover fields, aliases, and inline and heap tokens. */
 const CHECKED_NODES = 300;
 
 const checked = new WeakMap<object, number>();

@@ -3,13 +3,13 @@
 // except that a rule sees comments only if it asks to: they can stand anywhere, and must not shift an anchor.
 import type { Language } from "web-tree-sitter";
 import { remember } from "../../model/collections.js";
-import { type FlatTree, NONE, type NodeId, type Traces, traceOf } from "./flat-tree.js";
+import { bitOf, type ChildMasks, type FlatTree, NONE, type NodeId } from "./flat-tree.js";
 import { ERROR_TYPE } from "./node-reader.js";
 import { type NodeShape, type Pattern, parseQuery, type Rule } from "./patterns.js";
 import { type Condition, conditionsOf, settingsOf } from "./predicates.js";
 import { Supertype } from "./supertypes.js";
 
-/** The match at hand. It is only valid during the call that is given it. */
+/** The current match. The object is reused, so it is valid only during the callback. */
 export interface Match {
   /** The position of its pattern in the query. */
   rule: number;
@@ -31,8 +31,8 @@ interface Context {
   isLast: boolean;
 }
 
-/** A way to start a rule, and the children without which there is no need to try. */
-interface Entry extends Traces {
+/** A way to start a rule, with the children that a node needs for the rule to be worth trying. */
+interface Entry extends ChildMasks {
   step: Step;
 }
 
@@ -51,7 +51,7 @@ export class Matcher {
   private readonly supertypes = new Map<string, Supertype>();
   private readonly match = { rule: 0, captures: [] as number[], nodes: [] as NodeId[], length: 0 };
   private readonly commentTypes: ReadonlySet<number>;
-  /** The types that the rule being compiled passes over. */
+  /** The node types that the rule being compiled skips. */
   private unseen = NO_TYPES;
   private report: (match: Match) => void = () => {};
 
@@ -72,7 +72,7 @@ export class Matcher {
   }
 
   private entriesFor(type: number): Entry[] {
-    // The type of an error is far beyond all others, and would make the list sparse.
+    // The id of the error type is far above all others, and would make the array sparse.
     const position = type === ERROR_TYPE ? this.language.nodeTypeCount : type;
     this.entriesToTry[position] ??= [...(this.entriesByType.get(type) ?? []), ...this.entriesForAll];
     return this.entriesToTry[position];
@@ -119,7 +119,7 @@ export class Matcher {
     return quantifier === "?" || quantifier === "*" ? (tree, from) => once(tree, from) || rest(tree, from) : once;
   }
 
-  /** Takes as many more as follow directly. */
+  /** Greedily matches further repetitions that follow directly. */
   private repetition(pattern: Pattern, context: Context, rest: Step): Step {
     const more: Step = (tree, from) => again(tree, from) || rest(tree, from);
     const again = this.compileOnce(pattern, { ...context, reach: "next" }, more);
@@ -166,7 +166,7 @@ export class Matcher {
     };
     if (context.reach === "start") {
       const entries = type === undefined ? this.entriesForAll : remember(this.entriesByType, type, () => []);
-      entries.push({ step: at, ...this.tracesOf(pattern.children) });
+      entries.push({ step: at, ...this.masksOf(pattern.children) });
       return at;
     }
     const [isNext, isAnchored] = [context.reach === "next", context.reach === "anchored"];
@@ -180,7 +180,7 @@ export class Matcher {
     };
   }
 
-  /** The type that a node must have, and all else that it must be. */
+  /** The type that a node must have, and a test for the pattern's other requirements. */
   private testOf(pattern: NodeShape, { field: fieldName, isLast }: Context) {
     const type = this.concreteTypeOf(pattern);
     const supertype = this.supertype(type === undefined ? (pattern.type ?? pattern.supertype) : pattern.supertype);
@@ -205,16 +205,16 @@ export class Matcher {
     return id === undefined || id === ERROR_TYPE || this.language.nodeTypeIsVisible(id) ? id : undefined;
   }
 
-  /** What every match of some siblings has. */
-  private tracesOf(siblings: readonly Pattern[]): Traces {
-    const traces = { types: 0, fields: 0 };
+  /** The child types and fields that every match of these siblings must have. */
+  private masksOf(siblings: readonly Pattern[]): ChildMasks {
+    const masks = { types: 0, fields: 0 };
     for (const pattern of siblings.filter(({ quantifier }) => quantifier !== "?" && quantifier !== "*")) {
       if (pattern.shape !== "node") continue;
       const type = this.concreteTypeOf(pattern);
-      if (type !== undefined) traces.types |= traceOf(type);
-      if (pattern.field !== undefined) traces.fields |= traceOf(this.fieldId(pattern.field));
+      if (type !== undefined) masks.types |= bitOf(type);
+      if (pattern.field !== undefined) masks.fields |= bitOf(this.fieldId(pattern.field));
     }
-    return traces;
+    return masks;
   }
 
   private captureId(name: string): number {

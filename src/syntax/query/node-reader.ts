@@ -11,7 +11,7 @@ const INLINE = { symbol: 1, padding: 6, size: 7 };
 const HEAP = { padding: 4, size: 16, childCount: 36, symbol: 40, flags: 44, production: 66 };
 const LANGUAGE = { fieldCount: 32, mostAliases: 36, fieldSlices: 64, fieldEntries: 68, publicTypes: 76, aliases: 84 };
 const [VISIBLE, EXTRA] = [1, 4];
-const BYTES_A_CHARACTER = 2;
+const BYTES_PER_CHARACTER = 2;
 
 export interface NodeSink {
   /** Takes the nodes in source order, outer ones first, and gives each a number. */
@@ -53,8 +53,8 @@ class NodeReader {
       const flags = isInline ? this.byte(child) >> 1 : this.byte(own + HEAP.flags);
       const padding = isInline ? this.byte(child + INLINE.padding) : this.word(own + HEAP.padding);
       const size = isInline ? this.byte(child + INLINE.size) : this.word(own + HEAP.size);
-      const start = child === first ? from : end + padding / BYTES_A_CHARACTER;
-      end = start + size / BYTES_A_CHARACTER;
+      const start = child === first ? from : end + padding / BYTES_PER_CHARACTER;
+      end = start + size / BYTES_PER_CHARACTER;
       const isExtra = (flags & EXTRA) !== 0;
       const alias = isExtra ? 0 : this.aliasOf(production, position);
       const field = isExtra ? 0 : this.fieldOf(production, position++) || outerField;

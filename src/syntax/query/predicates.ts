@@ -1,7 +1,7 @@
 // The conditions on a match's text, with the meaning that tree-sitter gives them.
 import type { Operand, Predicate } from "./patterns.js";
 
-/** Is given a way to the texts of each capture. */
+/** Takes a function that returns the texts of a capture. */
 export type Condition = (textsOf: (capture: string) => string[]) => boolean;
 
 const CONDITIONS: Record<string, (subject: string, others: Operand[], isWanted: boolean) => Condition | undefined> = {

@@ -1,7 +1,7 @@
 import { type Language, Query } from "web-tree-sitter";
 import type { FlatTree, NodeId } from "./flat-tree.js";
 
-/** Tells which nodes stand as a supertype, such as `expression`. A walk does not show that, so tree-sitter is asked. */
+/** Finds the nodes of a supertype, such as `expression`. The flat tree lacks that, so this runs a tree-sitter query. */
 export class Supertype {
   private readonly query: Query;
   private members?: { tree: FlatTree; keys: Set<string> };

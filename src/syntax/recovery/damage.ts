@@ -2,7 +2,7 @@
 import type { Span } from "../../model/lines.js";
 import type { ParseError } from "../facts.js";
 
-/** In characters. Many small errors are the sign of a misread block, so each counts for more than its length. */
+/** In characters. Many small errors suggest a misparsed block, so each costs more than its length. */
 const COST_OF_AN_ERROR = 12;
 /** A bracket without its partner puts what follows in the wrong parent, though the error itself is small. */
 const COST_OF_MISNESTING = 400;

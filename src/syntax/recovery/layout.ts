@@ -1,4 +1,4 @@
-// Divides code into statements and their bodies by its layout alone, for where a grammar cannot be trusted to.
+// Divides code into statements and their bodies by indentation and braces, for code that the grammar cannot parse.
 import type { Span } from "../../model/lines.js";
 
 /** A declaration or statement, from the start of its first line to the end of its last. */
@@ -75,7 +75,7 @@ function codeLines(text: string, { start, end }: Span): CodeLine[] {
   });
 }
 
-/** A brace that starts a line closes one that ends a line at its indentation. So a lost brace affects no other. */
+/** Pairs braces by their lines' indentation, so that a missing brace affects no other pair. */
 function pairBraces(lines: readonly CodeLine[]): void {
   // The last line of a long header is indented further than its first, where the closing brace stands.
   const open: { line: CodeLine; headerIndent: number }[] = [];

@@ -7,7 +7,7 @@ import { applyPatches, type Patch } from "../masks.js";
 import { areContained, damageOf, sizeOf } from "./damage.js";
 import { type Block, Layout } from "./layout.js";
 
-/** The characters that the search may parse: so many times the text's, and a little more. */
+/** The budget of the search, in parsed characters: a multiple of the text's length plus a constant, up to a maximum. */
 const EFFORT = { perCharacter: 12, extra: 100_000, most: 1_000_000 };
 const DEEPEST_NESTING = 24;
 const WORDS_TRIED = 8;
@@ -61,7 +61,7 @@ export class Recovery {
     return this.layout.blocksIn(body).flatMap((block) => this.repair(block, frame, strict));
   }
 
-  /** The patches that lose least of a block. */
+  /** The patches that make a block parse with the least loss of code. */
   private repair(block: Block, frame: Frame, strict: boolean): Patch[] {
     if (this.effortLeft <= 0 || frame.depth > DEEPEST_NESTING) return [];
     const isEnough = ({ isClean, isContained }: Trial) => (strict ? isClean : isContained);
@@ -92,7 +92,7 @@ export class Recovery {
     yield [block];
   }
 
-  /** Nothing; then a lost closing brace; then one word, as an unknown modifier is; then one list, as of parameters. */
+  /** The candidates in order: no change, a missing closing brace, masking one word, masking one bracketed list. */
   private headerRepairs(block: Block): Patch[][] {
     const own = this.textOf(block, block.bodies, true);
     const spanAt = (start: number, length: number) => ({

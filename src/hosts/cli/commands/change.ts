@@ -92,7 +92,7 @@ export function moveCommand(program: Command): void {
         const source = typedPath(options.path ?? from);
         const isSymbol =
           options.path !== undefined || !(existsSync(path.resolve(root, source)) || /[\\/]|\.\w+$/.test(from));
-        // The destination does not exist yet, so it starts where the source does.
+        // The destination does not exist yet, so it is resolved from the same folder as the source.
         const isFromHere = isSymbol && !options.path ? typedPath(".") !== "." : path.isAbsolute(source);
         const destination = isFromHere ? path.resolve(to) + (/[\\/]$/.test(to) ? "/" : "") : to;
         return isSymbol

@@ -50,7 +50,7 @@ export function checkCommand(program: Command): void {
     });
 }
 
-/** Each place is whole, so that a terminal or a CI log can link it. */
+/** Every location is printed as `path:line`, so that a terminal or a CI log can link it. */
 function describe({ path, line, severity, rule, message, context, subject, hops = [] }: Finding): string {
   const holder = subject && hops.length > 0 ? [`${subject.path}:${subject.startLine} ${subject.handle}`] : [];
   const chain = [...holder, ...hops.map((hop) => `${hop.path}:${hop.line} ${hop.step}`)];

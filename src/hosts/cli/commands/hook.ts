@@ -2,7 +2,7 @@ import { Argument, type Command } from "commander";
 import { HOOK_HOSTS, type HookHost } from "../../hooks/event.js";
 import { examples, rootFlagsOf, usesDaemon } from "../options.js";
 
-/** For the help, and for a call with options. The plain call never gets as far as the CLI. */
+/** Used for the help and for calls with options. `main.ts` handles a plain call without loading the CLI. */
 export function hookCommand(program: Command): void {
   program
     .command("hook")

@@ -11,7 +11,7 @@ interface Options {
   maxLines?: number;
 }
 
-/** As in a stack trace, where a column may follow. A handle such as `a:b@12` is none. */
+/** `path:line` or `path:line:column`, as in a stack trace. A handle such as `a:b@12` does not match. */
 const PLACE = /^(.+?):(\d+)(?::\d+)?:?$/;
 
 export function readCommand(program: Command): void {

@@ -62,7 +62,7 @@ export class CalledRoutes {
     const { calls, model } = this;
     const [pathSpan, handlerSpan] = [calls.argument(call, rule.path), calls.argument(call, rule.handler)];
     const written = this.pathIn(pathSpan);
-    // After `route("/users")`, a method's call has only its handlers.
+    // In `route("/users").get(handler)`, the second call has no path.
     const isChained =
       written === undefined && calls.extraction.facts.flow.places[call.receiver ?? -1]?.kind === "temporary";
     if (written === undefined && rule.path && !(isChained && this.isCertain && !rule.methods)) return [];
@@ -81,7 +81,7 @@ export class CalledRoutes {
     return (named.length > 0 ? named : [rule.method ?? ANY_METHOD]).map((each) => ({ method: each, path, handler }));
   }
 
-  /** Also the key of `"path" => "users#show"`, and a regular expression without its anchors. */
+  /** A path from a string, from the key in `"path" => "users#show"`, or from a regular expression without its anchors. */
   private pathIn(span: Span | undefined): string | undefined {
     const path = span && (/^["']([^"']*)["']\s*=>/.exec(this.calls.textOf(span))?.[1] ?? this.calls.string(span));
     return path?.replace(/^\^|\$$/g, "");
@@ -96,7 +96,7 @@ export class CalledRoutes {
     });
   }
 
-  /** What mounts or encloses other routes is no handler. */
+  /** An argument that mounts other routes is not a handler. */
   private holdsGroup(span: Span): boolean {
     const isMount = (call: NamedCall) => covers(span, call.tag) && ruleFor(call, this.model.mounts);
     const isInFunction = this.calls.handlerIn(span)?.unit !== undefined;
@@ -148,7 +148,7 @@ export class CalledRoutes {
     return joinPaths(...pieces.reverse());
   }
 
-  /** Of a call and of those before it, as in `prefix("api")->middleware("auth")->group(…)`. */
+  /** The prefix from a chain of calls, as in `prefix("api")->middleware("auth")->group(…)`. */
   private chainPrefix(call: NamedCall): string {
     const chain = this.calls.all.filter(({ tag }) => tag.start === call.tag.start && tag.end <= call.tag.end);
     const prefixOf = (link: NamedCall) =>

@@ -91,7 +91,7 @@ export class FileCalls {
     if (owner && action) return { action: { controller: owner, name: action } };
     this.#siteOffsets ??= this.sites.map(([, , line, column]) => this.lines.offsetAt({ line, column }));
     const inside = this.#siteOffsets.flatMap((at, site) => (span.start <= at && at < span.end ? [site] : []));
-    // A name that is passed is likelier than the wrapper that is called with it.
+    // In `wrap(handler)`, the argument is more likely to be the handler than the callee is.
     const rank = (site: number) =>
       Number(this.sites[site]?.[1] === "call") + 2 * Number(this.sites[site]?.[5]?.qualifies ?? false);
     return inside.length > 0 ? { sites: inside.reverse().sort((a, b) => rank(a) - rank(b)) } : undefined;

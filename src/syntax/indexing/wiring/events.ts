@@ -18,7 +18,7 @@ export function eventsIn(calls: FileCalls): EventFact[] {
   });
 }
 
-/** A constant goes by its name, which is the same in every file, and not by its value, which only its own file has. */
+/** A constant is identified by its name, since other files see the name and not the value. */
 function eventOf(call: NamedCall, calls: FileCalls): string | undefined {
   const span = calls.argument(call, [0]);
   const source = span ? calls.textOf(span) : "";

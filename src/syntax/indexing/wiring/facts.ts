@@ -1,7 +1,7 @@
 // What one file says of routes and events. How routers and emitters connect across files is worked out on demand.
 import type { PlaceId } from "../../flow-facts.js";
 
-/** Code that is registered to run: a unit of this file, whatever some sites resolve to, or a controller's action. */
+/** A registered handler: a unit of this file, names to resolve later, or a controller's action. */
 export interface Handler {
   unit?: number;
   /** Positions among the file's sites, the likeliest first. */
@@ -22,12 +22,12 @@ export interface RouteFact extends Registration {
   method: string;
   path: string;
   handler: Handler;
-  /** The file shows its framework, so this is a route even if its handler is not found. */
+  /** The file names its framework, so this is a route even if its handler is not found. */
   isCertain?: boolean;
   isDecorated?: boolean;
 }
 
-/** That `router` stands below `parent` at a prefix. */
+/** `router` is mounted on `parent` at a prefix. */
 export interface MountFact {
   prefix: string;
   parent?: PlaceId;

@@ -8,7 +8,7 @@ import { decoratedRoutes } from "./decorated-routes.js";
 import { eventsIn } from "./events.js";
 import type { MountFact, RouteFact, Wiring } from "./facts.js";
 
-/** Nothing for a file that has no part in any route or event. */
+/** Undefined for a file without routes or events. */
 export function wiringOf(calls: FileCalls, models: readonly RouteModel[], links: readonly Link[]): Wiring | undefined {
   const evident = models.filter(({ evidence }) => matchOf(evidence, calls.text));
   // A file that is handed its router may never name the framework.
@@ -41,7 +41,7 @@ export function wiringOf(calls: FileCalls, models: readonly RouteModel[], links:
   return { routes, mounts, passes: passesOf(calls, mounts, links), parameters, globalPrefix, events };
 }
 
-/** Only a router with a prefix, or a parameter that may have one, changes the paths of the function that gets it. */
+/** The calls that pass a mounted router to a function, whose routes then get the router's prefix. */
 function passesOf({ all }: FileCalls, mounts: readonly MountFact[], links: readonly Link[]): Wiring["passes"] {
   const routers = new Set(mounts.flatMap(({ router, parent }) => [router, parent]));
   const isRouter = (place: PlaceId) =>

@@ -1,4 +1,4 @@
-// The names in a file's code that no query has accounted for. Keeping them is what lets an answer know its own gaps.
+// The names in a file that no query matched. They are stored so that an answer can report uses that it may have missed.
 import { itemAt, uniqueBy } from "../../model/collections.js";
 import type { Span } from "../../model/lines.js";
 import { packageJson } from "../../workspace/package.js";
@@ -6,10 +6,10 @@ import type { Extraction } from "../extract.js";
 import { type FlatTree, NONE } from "../query/flat-tree.js";
 import type { Tag } from "../tags.js";
 
-export interface LooseName {
+export interface UnmatchedName {
   name: string;
   at: number;
-  /** It is a whole string, or the last step of a path that is one. */
+  /** The name is a whole string literal, or the last part of a dotted path in one. */
   isQuoted: boolean;
 }
 
@@ -18,7 +18,7 @@ const LONGEST_TOKEN = 200;
 /** A name, perhaps with a sigil, a qualifier or quotes. */
 const TOKEN = /^((?:[a-zA-Z@]?["'`])?(?:[\w.\\]*[.\\:@#])?)([\p{L}_$][\p{L}\p{M}\p{N}_$]*[?!]?)["'`]?$/u;
 
-/** Grammars name the nodes of keywords and of strings much alike. */
+/** Most grammars use similar node types for keywords and for strings. */
 const TOKEN_TYPES = packageJson<Record<"keyword" | "quoted", string>>("grammars", "token-types.json");
 const [KEYWORD, QUOTED] = [new RegExp(TOKEN_TYPES.keyword), new RegExp(TOKEN_TYPES.quoted)];
 
@@ -36,8 +36,8 @@ const NAMING_PARTS = new Map<Tag["kind"], readonly string[]>([
 ]);
 const NO_PARTS: readonly string[] = [];
 
-/** `understood` has the offsets of the names that are known as uses. */
-export function looseNamesOf(extraction: Extraction, understood: Iterable<number>): LooseName[] {
+/** `understood` has the offsets of the names that are already known to be uses. */
+export function unmatchedNamesOf(extraction: Extraction, understood: Iterable<number>): UnmatchedName[] {
   const { facts, tags, trees, lowering } = extraction;
   const { text } = lowering.builder;
   const settled = new Uint8Array(text.length + 1);
@@ -67,8 +67,8 @@ function settleTitle(call: Tag, text: string, settle: (span: Span) => void): voi
 }
 
 /** `defined` has the file's own names, since a macro may be spelled like a keyword. */
-function tokensOf(tree: FlatTree, settled: Uint8Array, defined: ReadonlySet<string>): LooseName[] {
-  const names: LooseName[] = [];
+function tokensOf(tree: FlatTree, settled: Uint8Array, defined: ReadonlySet<string>): UnmatchedName[] {
+  const names: UnmatchedName[] = [];
   for (let node = 1; node < tree.size; node++) {
     if (!tree.isSubstantial(node)) continue;
     const start = tree.start(node);
@@ -92,7 +92,7 @@ function hasNamedChild(tree: FlatTree, node: number): boolean {
   return false;
 }
 
-/** The stretches that a mask hid from the parser. */
+/** The words that a mask hid from the parser. */
 function maskedIn(tree: FlatTree, text: string): Span[] {
   if (tree.text === text) return [];
   return wordsIn(tree.span(0), text)
@@ -100,7 +100,7 @@ function maskedIn(tree: FlatTree, text: string): Span[] {
     .map(({ name, at }) => ({ start: at, end: at + name.length }));
 }
 
-function wordsIn({ start, end }: Span, text: string): LooseName[] {
+function wordsIn({ start, end }: Span, text: string): UnmatchedName[] {
   return [...text.slice(start, end).matchAll(WORD)].map(({ 0: name, index }) => ({
     name,
     at: start + index,

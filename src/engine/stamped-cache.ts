@@ -1,4 +1,4 @@
-/** A server may change its mind with no word from us, and one that is never asked is stopped as idle. */
+/** Entries expire, since a server's answers can change without notice, and a server that is never asked is stopped. */
 const KEPT_MS = 60_000;
 
 interface Kept {
@@ -7,23 +7,23 @@ interface Kept {
   value: unknown;
 }
 
-export interface Recallable<T> {
-  /** Differs whenever the work might give something else. */
+export interface StampedWork<T> {
+  /** Must change whenever the work could give another result. */
   stamp(): Promise<string>;
   work(): Promise<T>;
   isWorthKeeping(value: T): boolean;
 }
 
-/** The outcome of one kind of work for each object, kept no longer than that object. */
-export class Recall {
+/** Caches one result for each owner object, while its stamp is unchanged and the object is alive. */
+export class StampedCache {
   private readonly kept = new WeakMap<object, Kept>();
 
-  async of<T>(owner: object, { stamp, work, isWorthKeeping }: Recallable<T>): Promise<T> {
+  async of<T>(owner: object, { stamp, work, isWorthKeeping }: StampedWork<T>): Promise<T> {
     const before = await stamp();
     const known = this.kept.get(owner);
     if (known?.stamp === before && performance.now() < known.until) return known.value as T;
     const value = await work();
-    // Stamps never come round again, so what was worked out during a change is never recalled.
+    // A stamp never repeats, so a result that was computed during a change is never reused.
     if (isWorthKeeping(value)) this.kept.set(owner, { stamp: before, until: performance.now() + KEPT_MS, value });
     return value;
   }

@@ -1,7 +1,7 @@
 // The rows that time tool calls over MCP.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { appendFileSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { rgPath } from "@vscode/ripgrep";
@@ -83,12 +83,16 @@ export async function warm(stage) {
 }
 
 export async function references(stage) {
-  const server = await stage.sightline(stage.corpus);
+  const cwd = stage.copyOf(stage.corpus, /./);
+  const server = await stage.sightline(cwd);
   const ask = () => server.ask("lsp_navigation", { operation: "references", ...USED }, USED.symbol);
   const grep = () => stage.run(rgPath, ["--word-regexp", "--fixed-strings", USED.symbol, "."], { cwd: stage.corpus });
   const [ours, bare, ripgrep] = await warmMedians(stage.rounds, [ask, await bareReferences(stage), grep]);
-  // Only the last question about a file is remembered, so another one in between makes each ask a first one.
-  const askOther = () => server.ask("lsp_navigation", { operation: "references", ...USED, symbol: OTHER }, OTHER);
+  // A change to any file outdates the text search, and only the last question about a file is remembered.
+  const askOther = () => {
+    appendFileSync(path.join(cwd, "README.md"), "\n");
+    return server.ask("lsp_navigation", { operation: "references", ...USED, symbol: OTHER }, OTHER);
+  };
   const [, first] = await warmMedians(1, [askOther, ask]);
   await stage.closeAll();
 

@@ -9,7 +9,7 @@ const FILE_OVERHEAD_UNITS = 6;
 /** Indexes the files that it is given, using the parser threads. */
 export class Builder {
   private readonly waiting = new Set<string>();
-  private readonly urgent = new Set<string>();
+  private urgent = new Set<string>();
   /** One iterator is reused, since a new one would first skip over every deleted entry. */
   private inOrder = this.waiting.values();
   private readonly underway = new Set<{ path: string }>();
@@ -41,9 +41,9 @@ export class Builder {
     }
   }
 
-  /** Moves files that are waiting to the front. */
-  prioritize(paths: Iterable<string>): void {
-    for (const path of paths) if (this.waiting.has(path)) this.urgent.add(path);
+  /** Moves files that are waiting to the front, ahead of those that earlier queries asked for. */
+  prioritize(paths: readonly string[]): void {
+    this.urgent = new Set([...paths.filter((path) => this.waiting.has(path)), ...this.urgent]);
   }
 
   /** Removes files from the queue, including those that are being read. */

@@ -2,7 +2,7 @@
 import { uniqueBy } from "../model/collections.js";
 import { findFiles } from "../search/ripgrep.js";
 import type { Scope } from "../search/scope.js";
-import { identifiersIn } from "../syntax/indexing/terms.js";
+import { identifiersIn, patternOfTerm } from "../syntax/indexing/terms.js";
 import type { Workspace } from "../workspace/workspace.js";
 
 const SEARCHED_WORDS = 4;
@@ -12,6 +12,12 @@ const MOST_FILES = 500;
 /** Every file whose text holds one of the names. */
 export async function filesWithNames(workspace: Workspace, names: readonly string[], scope: Scope): Promise<string[]> {
   return (await findFiles(workspace, { ...scope, pattern: names })).files.map(({ path }) => path);
+}
+
+/** Every file that can have one of the search terms. */
+export async function filesWithTerms(workspace: Workspace, terms: readonly string[], scope: Scope): Promise<string[]> {
+  const query = { ...scope, pattern: terms.map(patternOfTerm), regex: true, ignoreCase: true };
+  return (await findFiles(workspace, query)).files.map(({ path }) => path);
 }
 
 /** The files likeliest to answer a question, best first: those with the most of its rare words. */

@@ -5,7 +5,7 @@ import type { Outcome } from "../model/result.js";
 import { count } from "../model/text.js";
 import { timeoutSignal } from "../model/timeout.js";
 import type { Workspace } from "../workspace/workspace.js";
-import { filesAbout, filesWithNames } from "./first-files.js";
+import { filesAbout, filesWithNames, filesWithTerms } from "./first-files.js";
 import type { StoreReader } from "./reader.js";
 import type { Session } from "./session.js";
 
@@ -21,6 +21,8 @@ export interface ReadOptions {
   patience?: Patience;
   /** The question is about these names alone, so the files whose text holds one are enough to answer it. */
   names?: readonly string[];
+  /** As `names`, for a search that can only find units with one of these terms. */
+  terms?: readonly string[];
   /** A question in words. The files that hold them are indexed first. */
   question?: string;
 }
@@ -57,7 +59,7 @@ export async function viewOf(
   session: Session,
   workspace: Workspace,
   caller: Caller,
-  { patience = "brief", names, question }: ReadOptions,
+  { patience = "brief", names, terms, question }: ReadOptions,
 ): Promise<Outcome<IndexView>> {
   const { builder, scanner } = session;
   const { signal, oneShot } = caller;
@@ -75,8 +77,10 @@ export async function viewOf(
   let needed: string[] | undefined;
   if (builder.remaining > few) {
     const scope = { accept: (file: string) => scanner.listed.has(file), signal };
-    needed = names && (await filesWithNames(workspace, names, scope));
-    builder.prioritize(needed ?? (await filesAbout(workspace, question ?? "", scope)));
+    const likeliest = question ? await filesAbout(workspace, question, scope) : [];
+    if (names) needed = await filesWithNames(workspace, names, scope);
+    else if (terms) needed = await filesWithTerms(workspace, terms, scope);
+    builder.prioritize([...likeliest, ...(needed ?? [])]);
   }
   const missing = () => {
     needed = needed?.filter((file) => builder.isPending(file));
@@ -93,13 +97,15 @@ export async function viewOf(
   const cause = signal.aborted ? ", and the call ran out of time (limits.callMs)" : "";
   const unfinished =
     missing() > 0 ? [`${howFar()}${cause}; ${oneShot ? "run this again to go on" : "ask again shortly"}`] : [];
+  const isEarly = terms && missing() === 0 && builder.remaining > 0;
+  const early = isEarly ? [`every file with these words is indexed, but ${howFar()}, so the order may change`] : [];
   return {
     ok: true,
     value: {
       store: session.store,
       roles: session.source.roles,
       gaps: [...unfinished, ...scanner.gaps, ...failuresIn(session.store)],
-      remarks: [...scanner.leftOut],
+      remarks: [...early, ...scanner.leftOut],
       total,
       behind: builder.remaining,
       isWatching: session.isWatching,

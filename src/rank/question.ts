@@ -54,6 +54,14 @@ export function parseQuestion(whole: string): Question {
   };
 }
 
+/** For a query of a few plain words, the terms of which every match has one. A report also brings in other units. */
+export function keywordTermsOf(query: string): string[] | undefined {
+  const words = identifiersIn(query);
+  const isPlain = /^[\p{L}\p{N}_ ]+$/u.test(query) && words.every((word) => termsOfText(word).length > 0);
+  const terms = [...new Set(termsOfText(query))];
+  return isPlain && terms.length > 0 && terms.length <= SHORT_QUERY_TERMS ? terms : undefined;
+}
+
 function termsIn(text: string, titleTerms: ReadonlySet<string>): Map<string, number> {
   const stopWords = new Set(termsOfText(STOP_WORDS));
   const all = termsOfText(text);

@@ -12,6 +12,7 @@ import { nearestHandles, skippedMentions } from "../outline/lookup/not-found.js"
 import { routeEntries, routesNamed, routesWithin } from "../outline/lookup/routes.js";
 import { requiredWordsOf, withoutSuffix } from "../outline/lookup/steps.js";
 import { unparsedFiles, unparsedMentions } from "../outline/lookup/unparsed.js";
+import { keywordTermsOf } from "../rank/question.js";
 import { rankDefinitions } from "../rank/rank.js";
 import { searchUnindexed } from "../rank/unindexed.js";
 import { keyOfTarget } from "../resolve/target.js";
@@ -109,7 +110,8 @@ export const symbolSearch: Tool<ArgumentsOf<typeof parameters>, SymbolSearchResu
       offset,
       limit: limit ?? DEFAULT_LIMITS[mode],
     };
-    const about = exact ? { names: requiredWordsOf(query) } : { question: query };
+    const terms = kinds?.includes("route") ? undefined : keywordTermsOf(query);
+    const about = exact ? { names: requiredWordsOf(query) } : { question: query, terms };
     const found = await withIndex(call, about, async (index) => {
       const indexed = (await searchRoutes(index, request)) ?? (await SEARCHES[mode](index, request));
       const others = await searchUnindexed(index, request.filter, query, exact);

@@ -1,8 +1,20 @@
-import { existsSync, mkdirSync, renameSync, rmSync, statSync, symlinkSync, utimesSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+} from "node:fs";
 import path from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { filesAbout } from "../../src/index/first-files.js";
+import { identifiersIn, patternOfTerm, termsOfText } from "../../src/syntax/indexing/terms.js";
+import { packagePath } from "../../src/workspace/package.js";
 import { anotherIndex, namesIn, numberedFiles, useCacheFolder } from "../support/index.js";
 import { project, scratchFolder, writeFiles } from "../support/project.js";
 
@@ -97,6 +109,28 @@ test("the files with a question's rare words are indexed before those with its c
     "d.py": "def the_rest(): pass\n",
   });
   expect(await filesAbout(engine.workspace, "handle the refund of an invoice", {})).toEqual(["b.py", "c.py", "a.py"]);
+});
+
+test("a search for a few words is complete once the files with their stems are indexed", async () => {
+  const spellings = ["copy_ledger", "copiesOf", "COPYING", "row_id", "rowId"];
+  const rare = Object.fromEntries(spellings.map((name, at) => [`zz/rare${at}.py`, `def ${name}(): pass\n`]));
+  const workspace = project({ ...numberedFiles(1000), ...rare });
+  const { status, entries, notes } = await workspace.json("symbol_search", { query: "copied rowid" });
+  expect([status, entries.map(({ name }) => name).sort()]).toEqual(["complete", spellings.sort()]);
+  expect(notes).toEqual([expect.stringMatching(/the index has \d+ of 1005 files so far, so the order may change/)]);
+});
+
+test("the pattern of each term matches the identifier that it came from", () => {
+  const endings =
+    "y ies ied ility ility_ ibly able ably ing ed ational ator ization iveness iviti ency ancy logy e ely";
+  const stems = "cop ab sensib hop fil operat relat act us agre troubl ana siz b".split(" ");
+  const made = stems.flatMap((stem) => ["", ...endings.split(" ")].map((ending) => stem + ending));
+  const manual = readdirSync(packagePath("docs")).filter((name) => name.endsWith(".md"));
+  const written = manual.flatMap((name) => identifiersIn(readFileSync(packagePath("docs", name), "utf8")));
+  const missed = [...new Set([...made, ...written, "übergabe_Größe"])].filter((word) =>
+    termsOfText(word).some((term) => !new RegExp(patternOfTerm(term), "iu").test(word)),
+  );
+  expect(missed).toEqual([]);
 });
 
 test("a large index answers in part while it builds, yet finds a name at once", async () => {

@@ -49,6 +49,13 @@ function termsOfIdentifier(identifier: string): string[] {
   return words.length > 1 ? [...stems, words.join("")] : stems;
 }
 
+/** A regular expression that, ignoring case, matches within every identifier that has the term. */
+export function patternOfTerm(term: string): string {
+  // The stemmer may respell a word's end, as in `copy` to `copi` and `possibility` to `possibl`.
+  const kept = term.replace(/(?<=.)(?:(?<=b)le?|[ei])$/u, "");
+  return [...kept].join("_*");
+}
+
 export function termsOfText(text: string): string[] {
   return identifiersIn(text).flatMap(termsOfIdentifier);
 }

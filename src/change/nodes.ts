@@ -27,7 +27,7 @@ export async function nodesOfType({ engine }: Call, file: SourceFile, type: RegE
 
 export const stringLiterals = (call: Call, file: SourceFile): Promise<Span[]> => nodesOfType(call, file, LITERAL);
 
-/** Those of the uses that lie in a node whose type matches. */
+/** The uses that are inside a node whose type matches. */
 export async function usesInNodes(call: Call, uses: readonly NameUse[], type: RegExp): Promise<NameUse[]> {
   const found: NameUse[] = [];
   for (const [file, inFile] of groupBy(uses, (use) => use.file)) {

@@ -1,4 +1,4 @@
-// Loading does not check the bundled `language.json` files, so this does.
+// Loading does not check the bundled `language.json` and route files, so this does.
 import { existsSync, readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { schemaProblem } from "../../src/model/schema.js";
@@ -55,4 +55,35 @@ test.each(FOLDERS)("the language.json of %s fits the schema", (name) => {
 
 test.each([{ scope: {} }, { scopes: { publicNames: "(" } }, { inherits: ["cobol"] }])("%j does not", (wrong) => {
   expect(schemaProblem(SCHEMA, wrong)).toBeDefined();
+});
+
+const selectors = listOf({ type: ["string", "integer"] });
+const calls = (properties, ...required) =>
+  listOf(record({ call: regex, arguments: { type: "integer" }, ...properties }, "call", ...required));
+
+const ROUTES_SCHEMA = record(
+  {
+    evidence: regex,
+    nested: flag,
+    routes: calls({ method: text, ...each("methods path handler", selectors), methodCalls: flag }),
+    groups: calls({ prefix: selectors }),
+    mounts: calls({ ...each("prefix router", selectors), replaces: flag }, "router"),
+    resources: calls({ ...each("actions nested", mapOf({ type: "string" })), controller: selectors }, "actions"),
+    decorators: record({ ...each("route prefix", regex), absolutePaths: flag }, "route"),
+    globalPrefix: text,
+    pages: listOf(record({ ...each("file exports needs", regex), method: text }, "file", "exports")),
+    filePrefixes: mapOf(text, { propertyNames: regex }),
+  },
+  "evidence",
+);
+const ROUTE_FILES = readdirSync(packagePath("grammars"), { recursive: true }).filter((name) =>
+  /routes.+\.json$/.test(name),
+);
+
+test.each(ROUTE_FILES)("%s fits the schema of routes", (name) => {
+  expect(schemaProblem(ROUTES_SCHEMA, packageJson("grammars", name))).toBeUndefined();
+});
+
+test("a misspelt key of a route file is named", () => {
+  expect(schemaProblem(ROUTES_SCHEMA, { evidence: "chi", mount: [] })).toContain('did you mean "mounts"');
 });

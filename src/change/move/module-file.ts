@@ -74,7 +74,7 @@ export class ModuleFile {
     return this.importsOf(local)[0];
   }
 
-  /** Several, for `import a.b` beside `import a.c`. */
+  /** There can be several, as with `import a.b` and `import a.c`. */
   importsOf(local: string): { statement: ImportStatement; binding: Binding }[] {
     return this.statements
       .filter((statement) => !statement.isReexport && (statement.indent === "" || this.guardOf(statement)))

@@ -12,7 +12,7 @@ const LISTED_GAPS = 4;
 export interface Choice {
   paths?: readonly string[];
   globs?: readonly string[];
-  /** As `Dialects.named` gives it. */
+  /** A canonical name from `Dialects.named`. */
   language?: string;
   noIgnore?: boolean;
   /** Also the files that only Sightline's grammars parse, which a preset can search by their facts. */

@@ -8,7 +8,7 @@ export interface TraceRequest {
   call: Call;
   /** The entry that was asked about; several only for overloads and accessors of one name. */
   subjects: readonly Located[];
-  /** Where hits may lie. */
+  /** Restricts the hits to some paths or languages. */
   filter: DefinitionFilter;
   depth: number;
   semantic: Semantic;

@@ -9,6 +9,7 @@ import { keyOfTarget, type Target } from "../resolve/target.js";
 import { type Route, requestsIn, routesFor } from "../resolve/wiring/route.js";
 import type { Unit } from "../syntax/facts.js";
 import { identifiersIn, termsOfText } from "../syntax/indexing/terms.js";
+import { isInPaths } from "../workspace/paths.js";
 import type { Question } from "./question.js";
 import { type Ranking, rankWithScores } from "./rank.js";
 import { logScale } from "./weights.js";
@@ -154,8 +155,7 @@ function spread(
   const all = new Map([...own].map(([key, each]) => [key, { ...each }]));
   const followed = new Set<Relevant>();
   const best = () => [...all.values()].sort((a, b) => b.relevance - a.relevance);
-  const isWanted = ({ path }: Target) =>
-    paths.length === 0 || paths.some((each) => each === "." || `${path}/`.startsWith(`${each}/`));
+  const isWanted = ({ path }: Target) => isInPaths(path, paths);
   for (let round = 0; round < ROUNDS; round++) {
     const callers = best()
       .filter((each) => !followed.has(each))

@@ -29,3 +29,8 @@ export function foldersUpFrom(folder: string): string[] {
   const parent = path.dirname(folder);
   return parent === folder ? [folder] : [folder, ...foldersUpFrom(parent)];
 }
+
+/** Whether a path is one of `paths` or inside one, all as results show them. An empty list restricts nothing. */
+export function isInPaths(file: string, paths: readonly string[] = []): boolean {
+  return paths.length === 0 || paths.some((each) => each === "." || `${file}/`.startsWith(`${each}/`));
+}

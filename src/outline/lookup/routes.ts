@@ -1,7 +1,9 @@
 // Presents routes as entries: each is its handler, named after the route.
+
 import type { DefinitionFilter } from "../../index/reader.js";
 import type { Entry } from "../../model/entry.js";
 import { nameOfRoute, type Route, requestOf, routesFor } from "../../resolve/wiring/route.js";
+import { isInPaths } from "../../workspace/paths.js";
 import type { Indexed } from "../indexed.js";
 import type { Located } from "./in-workspace.js";
 
@@ -14,8 +16,7 @@ export function routesWithin(
   index: Indexed,
   routes: readonly Route[],
 ): Route[] {
-  const isInside = ({ path }: { path: string }) =>
-    paths.length === 0 || paths.some((each) => each === "." || `${path}/`.startsWith(`${each}/`));
+  const isInside = ({ path }: { path: string }) => isInPaths(path, paths);
   const isInLanguage = (path: string) => languages?.includes(index.view.store.file(path)?.language ?? "") ?? true;
   return routes.filter(({ spot, handlers }) => isInLanguage(spot.path) && [spot, ...handlers].some(isInside));
 }

@@ -1,4 +1,5 @@
 // Expands the globs in a call's `paths` to files and folders.
+
 import { existsSync } from "node:fs";
 import path from "node:path";
 import type { Call } from "../../engine/call.js";
@@ -6,6 +7,7 @@ import { groupBy } from "../../model/collections.js";
 import { SightlineError } from "../../model/errors.js";
 import { listFiles } from "../../search/ripgrep.js";
 import { lastMatchingGlob } from "../../workspace/globs.js";
+import { isInPaths } from "../../workspace/paths.js";
 
 const GLOB = /^!|[*?]|\{.*,.*\}|\[.*\]/;
 
@@ -21,7 +23,7 @@ export async function withExpandedPaths(args: object, call: Call): Promise<objec
   );
   const verdictOf = lastMatchingGlob(relative);
   const takesAll = plain.length === 0 && globs.every((glob) => glob.startsWith("!"));
-  const isNamed = (file: string) => takesAll || plain.some((each) => each === "." || `${file}/`.startsWith(`${each}/`));
+  const isNamed = (file: string) => takesAll || (plain.length > 0 && isInPaths(file, plain));
   const listings = await Promise.all(
     [undefined, ...(plain.length > 0 ? [plain] : [])].map((within) =>
       listFiles(workspace, { paths: within, signal: call.signal }),

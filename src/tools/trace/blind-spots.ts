@@ -4,8 +4,9 @@ import { someOf } from "../../index/view.js";
 import { groupBy, itemAt } from "../../model/collections.js";
 import type { Indexed } from "../../outline/indexed.js";
 import { findFiles } from "../../search/ripgrep.js";
+import { isInPaths } from "../../workspace/paths.js";
 import { languageAt } from "../common/language-at.js";
-import { isInPaths, type TraceRequest } from "./request.js";
+import type { TraceRequest } from "./request.js";
 
 export interface Caveats {
   gaps: string[];
@@ -51,7 +52,8 @@ export async function textOutsideIndex(
     // Macros keep most C files from parsing whole, so there only names in the unparsed part count (as `unexplained`).
     return broken.has(path) && !language.scopes.prototypes ? "broken" : undefined;
   };
-  const accept = (path: string) => isInPaths(filter, path) && !view.roles.isDependency(path) && !!blindSpotAt(path);
+  const accept = (path: string) =>
+    isInPaths(path, filter.paths) && !view.roles.isDependency(path) && !!blindSpotAt(path);
   const { files } = await findFiles(workspace, { pattern: names, wholeWord: true, accept, signal: call.signal });
   const caveats: Caveats = { gaps: [], remarks: [] };
   for (const [kind, found] of groupBy(files, ({ path }) => blindSpotAt(path))) {

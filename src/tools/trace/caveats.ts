@@ -8,8 +8,9 @@ import { isFirm, type Spot } from "../../resolve/edge.js";
 import { isSameTarget, type Target } from "../../resolve/target.js";
 import { nameOfRoute, type Route } from "../../resolve/wiring/route.js";
 import { HAS_ROUTES } from "../../syntax/indexing/terms.js";
+import { isInPaths } from "../../workspace/paths.js";
 import { type Caveats, textOutsideIndex, untraceable } from "./blind-spots.js";
-import { isInPaths, type TraceRequest } from "./request.js";
+import type { TraceRequest } from "./request.js";
 import { type GraphDirection, type GraphWalk, isOutward, type Step } from "./walk.js";
 
 export interface Walked {
@@ -37,7 +38,7 @@ export async function caveatsOf(index: Indexed, request: TraceRequest, walked: W
     gaps.unshift(`${count(unexplained.length, "occurrence")} could not be explained; read ${placesOf(unexplained)}`);
   }
   const isUnused = !steps.some(({ edge }) => isFirm(edge) && edge.usage !== "import" && edge.usage !== "export");
-  const strings = walk.strings.filter(({ path }) => isInPaths(request.filter, path));
+  const strings = walk.strings.filter(({ path }) => isInPaths(path, request.filter.paths));
   // A string that spells the name matters only if the subject has no other use.
   if (strings.length > 0 && isUnused) gaps.push(`a string or a macro may name ${unit.name}: ${placesOf(strings)}`);
   const routes = direction === "callers" && !subjectIsRoute ? await routesServedBy(index, roots) : [];

@@ -1,4 +1,5 @@
 // The directions that the index answers: callers, callees, references and the hierarchy of types.
+
 import { Confirmer } from "../../confirm/confirmer.js";
 import { EdgeJudge } from "../../confirm/edges.js";
 import { itemAt } from "../../model/collections.js";
@@ -10,12 +11,13 @@ import { briefHandle } from "../../outline/lookup/brief-handle.js";
 import type { Outline } from "../../outline/outline.js";
 import { type Edge, edgeAt, isFirm, type Spot } from "../../resolve/edge.js";
 import type { Target } from "../../resolve/target.js";
+import { isInPaths } from "../../workspace/paths.js";
 import { outOfTime } from "../common/budget.js";
 import { pageOf } from "../common/paging.js";
 import { type Answer, unavailable } from "../tool.js";
 import { caveatsOf } from "./caveats.js";
 import { renderTrace } from "./render.js";
-import { isInPaths, type TraceRequest } from "./request.js";
+import type { TraceRequest } from "./request.js";
 import type { TracedEntry, TraceHit, TraceResult } from "./result.js";
 import { type GraphDirection, GraphWalk, MAX_EXPANDED, type Step } from "./walk.js";
 
@@ -36,7 +38,7 @@ async function traced(index: Indexed, request: TraceRequest, direction: GraphDir
   const confirmer = new Confirmer(call, semantic);
   const judge = new EdgeJudge(index.edges.resolver.files, confirmer);
   const accepts = ({ path, language }: Edge) =>
-    isInPaths(filter, path) && (filter.languages?.includes(language) ?? true);
+    isInPaths(path, filter.paths) && (filter.languages?.includes(language) ?? true);
   const walk = new GraphWalk(index, direction, judge, accepts);
   const steps = fromRoute(index, request, direction, await walk.from(roots, request.depth));
   const unseen = await caveatsOf(index, request, { direction, roots, walk, steps });

@@ -20,8 +20,3 @@ export interface TraceRequest {
 }
 
 export type Direction = (request: TraceRequest) => Promise<Answer>;
-
-/** Whether a path, as results show it, is one of the filter's paths or is inside one. */
-export function isInPaths({ paths = [] }: DefinitionFilter, path: string): boolean {
-  return paths.length === 0 || paths.some((each) => each === "." || `${path}/`.startsWith(`${each}/`));
-}

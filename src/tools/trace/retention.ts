@@ -12,9 +12,10 @@ import type { Retention } from "../../model/finding.js";
 import { type Result, resultWith } from "../../model/result.js";
 import { count } from "../../model/text.js";
 import { withIndex } from "../../outline/indexed.js";
+import { isInPaths } from "../../workspace/paths.js";
 import { pageOf, renderListing } from "../common/paging.js";
 import type { Answer } from "../tool.js";
-import { isInPaths, type TraceRequest } from "./request.js";
+import type { TraceRequest } from "./request.js";
 
 const IMPORTER_DEPTH = 3;
 const MAX_IMPORTERS = 200;
@@ -43,7 +44,7 @@ export async function traceRetention(request: TraceRequest): Promise<Answer<Rete
   const analysis = await withHints(call, await refined(call, bySyntax, hints.ok ? hints.value : []), confirmer);
   const subject = analysis.program.files.get(path)?.function(located.unit.fn);
   const routes = subject
-    ? routesOf(analysis, subject).filter(({ fn }) => fn === subject || isInPaths(filter, fn.file.path))
+    ? routesOf(analysis, subject).filter(({ fn }) => fn === subject || isInPaths(fn.file.path, filter.paths))
     : [];
   const page = pageOf(routes, request);
   const retention = await Promise.all(page.map((route) => retentionAlong(analysis, route, confirmer)));

@@ -2,6 +2,7 @@
 import { createCipheriv, createDecipheriv, createHash, randomBytes } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
 import type { Language } from "../languages/language.js";
 import { remember } from "../model/collections.js";
 import { systemCodeOf } from "../model/errors.js";
@@ -9,6 +10,7 @@ import { cacheFolder } from "../workspace/folders.js";
 import { workerScript } from "./parser-thread.js";
 
 const WEEK_MS = 7 * 24 * 3_600_000;
+const FASTEST = { params: { [constants.BROTLI_PARAM_QUALITY]: constants.BROTLI_MIN_QUALITY } };
 const CIPHER = "aes-256-gcm";
 const [NONCE_BYTES, TAG_BYTES] = [12, 16];
 
@@ -28,8 +30,8 @@ export class FactStore {
 
   slotOf(language: Language, text: string): Slot {
     const recipe = remember(this.recipes, language, () => recipeOf(language));
-    const digest = createHash("sha512").update(recipe).update(text, "utf16le").digest();
-    return { key: digest.subarray(0, 32), name: digest.toString("hex", 32, 48) };
+    const key = createHash("sha256").update(recipe).update(text).digest();
+    return { key, name: createHash("sha256").update(key).digest("hex").slice(0, 32) };
   }
 
   read({ name, key }: Slot): Buffer | undefined {
@@ -71,7 +73,7 @@ function recipeOf(language: Language): string {
 function seal(plain: Uint8Array, key: Buffer): Buffer {
   const nonce = randomBytes(NONCE_BYTES);
   const cipher = createCipheriv(CIPHER, key, nonce);
-  return Buffer.concat([nonce, cipher.update(plain), cipher.final(), cipher.getAuthTag()]);
+  return Buffer.concat([nonce, cipher.update(brotliCompressSync(plain, FASTEST)), cipher.final(), cipher.getAuthTag()]);
 }
 
 /** Undefined for an entry that is damaged, or that another process is still writing. */
@@ -80,7 +82,7 @@ function unseal(sealed: Buffer, key: Buffer): Buffer | undefined {
     const decipher = createDecipheriv(CIPHER, key, sealed.subarray(0, NONCE_BYTES), { authTagLength: TAG_BYTES });
     const plain = decipher.setAuthTag(sealed.subarray(-TAG_BYTES)).update(sealed.subarray(NONCE_BYTES, -TAG_BYTES));
     decipher.final();
-    return plain;
+    return brotliDecompressSync(plain);
   } catch {
     return undefined;
   }

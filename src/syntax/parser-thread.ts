@@ -11,6 +11,7 @@ const STACK_MB = 128;
 const LOAD_COST = 30_000;
 /** The estimated cost of a job whose input is not a single text. */
 const OTHER_COST = 100_000;
+const UNCLOCKED_SHARE = 0.1;
 
 export const workerScript = (): string => packagePath("dist", "bundle", "worker.js");
 
@@ -94,11 +95,14 @@ export class ParserThread {
   private startClock(): void {
     const [job] = this.queue;
     if (!job) return;
-    const before = process.cpuUsage();
+    // Reading the CPU clock is slow, so that waits until the job has run for a while. Most are done by then.
+    const unclockedMs = this.limitMs * UNCLOCKED_SHARE;
+    let before: NodeJS.CpuUsage | undefined;
     const check = () => {
       if (this.queue[0] !== job) return;
+      before ??= process.cpuUsage();
       const { user, system } = process.cpuUsage(before);
-      const left = this.limitMs - (user + system) / 1000;
+      const left = this.limitMs - unclockedMs - (user + system) / 1000;
       if (left > 0) checkAfter(left);
       else this.fail(`parsing took over ${this.limitMs} ms (limits.parseMs)`, true);
     };
@@ -106,7 +110,7 @@ export class ParserThread {
     const checkAfter = (ms: number) => {
       this.timer = setTimeout(() => setImmediate(check), ms);
     };
-    checkAfter(this.limitMs);
+    checkAfter(unclockedMs);
   }
 
   private fail(reason: string, overran = false): void {

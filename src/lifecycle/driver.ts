@@ -4,6 +4,7 @@ import type { Severity } from "../model/finding.js";
 import type { Settings } from "../workspace/settings.js";
 import type { Analysis } from "./analysis.js";
 import { droppedResults } from "./frameworks/must-keep.js";
+import { withHabitsNamedOnce } from "./habits.js";
 import type { Report, Rule } from "./rule.js";
 import { RULES } from "./rules/index.js";
 import { isSuppressed } from "./suppressions.js";
@@ -44,12 +45,15 @@ function reportsOf(analysis: Analysis): Reported[] {
     const files = subjects.filter(
       ({ language }) => rule.languages?.some((each) => each === language.lifecycle.dialect) ?? true,
     );
-    return [...rule.check(files, analysis)].map((report) => ({ rule, report }));
+    const unsilenced = [...rule.check(files, analysis)].filter((report) => !isSuppressed(rule.id, report));
+    return withHabitsNamedOnce(unsilenced).map((report) => ({ rule, report }));
   });
   // A project's model may name a rule of its own.
   const declared = subjects.flatMap(droppedResults).filter(({ id }) => !RULES.some((rule) => rule.id === id));
   return [
     ...own,
-    ...declared.map(({ id, report }): Reported => ({ rule: { id, severity: "warning" }, report })),
-  ].filter(({ rule, report }) => !isSuppressed(rule.id, report));
+    ...declared
+      .filter(({ id, report }) => !isSuppressed(id, report))
+      .map(({ id, report }): Reported => ({ rule: { id, severity: "warning" }, report })),
+  ];
 }

@@ -52,10 +52,18 @@ export const NAME_GUESSES = {
     cpp: /^[^(]*\b(\w*[fF]uture|[tT]ask|awaitable|function|thread)\b/,
     csharp: /^[^(]*\b(Value)?Task\b/,
     java: /^[^(]*\b(\w*Future|CompletionStage|Stream|Mono|Flux)</,
-    javascript: /\)\s*(:|=>)\s*Promise</,
+    javascript: /\)\s*:\s*Promise</,
   },
   /** The names of such functions. */
   pendingCalls: { csharp: /Async$|^When(All|Any)$/, javascript: /[a-z]Async$/ },
+  /** The functions whose promise only waits for a time, a lock or other work. */
+  pauses: { javascript: /^(sleep|delay|wait|\$?nextTick|lock|acquire|allSettled)$/ },
+  /** The calls that fail in everyday use. */
+  rejecters: { javascript: /(video|audio|media)\w*(\.current|\.value)?\.play$/i },
+  /** The plain functions that throw on bad input or a missing file. */
+  throwers: {
+    javascript: /^JSON\.parse$|(?<!exists)(?<=\b(read|write|append|mk|rm|unlink|rename|stat|exec|copy)\w*)Sync$/,
+  },
 
   // Components and listeners
 
@@ -64,20 +72,34 @@ export const NAME_GUESSES = {
   changingHooks: { javascript: /^use(\w*Value|Is[A-Z]\w*|Has[A-Z]\w*|MediaQuery|Params|Location|Pathname|Previous)$/ },
   /** Those whose result does so where they are given a selector. */
   selectorHooks: { javascript: /^use\w*(Selector|Store)$/ },
-  /** Those that give a component what an ancestor of it owns. */
-  contextHooks: { javascript: /^use\w*Context$/ },
   /** The variables that are the same in every render, as refs and setters are. */
   stableNames: { javascript: /^((set|initial|default)[A-Z]|dispatch$|refs?$)|Refs?$/ },
   /** The parameters that hold all of a component's props. */
   props: { javascript: /^(props|rest|options|opts)$/ },
   handlers: { javascript: /^(on|handle)[A-Z]/ },
+  /** The calls by which a component acts on what is around it. */
+  outwardCalls: {
+    javascript: /(^|\.)((on|handle)[A-Z]\w*|navigate|\$?emit|dispatch|\$?(router|history|navigation)\.\w+)$/,
+  },
+  /** Those by which an object starts its work anew. */
+  restarters: { javascript: /(^|[._#])(re)?(connect|start|try|poll|schedule|init|open|subscribe)(?![a-z])\w*$/ },
+  /** The events by which an object learns that it is over. */
+  endEvents: { javascript: /^(close|end|exit|dispose|destroy|disconnect|abort|stop|shutdown)(e?d|ped)?$/ },
   constants: { javascript: /(^|\.)[A-Z][A-Z_0-9]+$/ },
   /** The members that a component is lent, and that outlive it. */
-  lentMembers: { javascript: /^(props|context|\$(root|parent|store|router|\w*([bB]us|[hH]ub)|events?|socket|nuxt))$/ },
+  lentMembers: {
+    javascript: /^(props|context|\$(root|parent|store|router|events?|socket|nuxt)|events|[\w$]*([bB]us|[hH]ub))$/,
+  },
+  /** Those that hold its own elements, and those that lead from an element to its page. */
+  viewMembers: { javascript: /^(\$el|\$?refs|shadowRoot)$/ },
+  pageMembers: { javascript: /^(ownerDocument|defaultView)$/ },
+  /** The calls that put operators on a stream, and the operators that end one. */
+  pipes: { javascript: /^pipe$/ },
+  limiters: { javascript: /^(take|first|until)/ },
   /** The calls that are given an application's root component, which lasts as long as its page. */
   rootCalls: { javascript: /^(Vue\.)?createApp$/ },
   /** The events by which a lasting connection answers each of many requests. */
-  replyEvents: { javascript: /^(message|response|reply|result)$/ },
+  replyEvents: { javascript: /^(message|response|reply|result|drain)$/ },
   /** What belongs to one request, and is gone with it. */
   requestParts: { javascript: /(^|\.)(req|request|\w+Req(uest)?)\./ },
   /** The members that hold the size of a collection. */
@@ -87,6 +109,8 @@ export const NAME_GUESSES = {
     javascript:
       /^(node:|(fs|os|path|http|https|net|child_process|cluster|worker_threads|express|koa|fastify|@nestjs\/common|ioredis|socket\.io|ws|electron)(\/|$)|process\.(exit|on|once|cwd|argv|pid|stdout|stdin|platform)$)/,
   },
+  /** The folders of such a program, in a project that has a page too. */
+  processFolders: { javascript: /(^|\/)(server|backend|electron|cli|daemon)\// },
   /** Those of one that runs in a page, whatever else it uses. */
   pageModules: {
     javascript:

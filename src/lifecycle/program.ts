@@ -4,7 +4,7 @@ import { remember } from "../model/collections.js";
 import { count } from "../model/text.js";
 import type { ModuleResolver } from "../resolve/modules/modules.js";
 import type { CallFact, FunctionId } from "../syntax/flow-facts.js";
-import { runsInProcess } from "./frameworks/node.js";
+import { platformOf } from "./frameworks/packages.js";
 import { isAllOfTry } from "./paths/regions.js";
 import { Dispatch } from "./values/dispatch.js";
 import {
@@ -92,7 +92,7 @@ export class Program {
 
   /** Whether an unhandled rejection in a file ends its process. */
   runsInProcess(file: FlowFile): boolean {
-    return remember(this.inProcess, file, () => runsInProcess(file, this.linksOf(file).platform));
+    return remember(this.inProcess, file, () => platformOf(file, this.linksOf(file)) === "process");
   }
 
   /** The calls that something of interest is handed to, and that lead to nothing known for sure. */

@@ -11,6 +11,8 @@ export interface Report extends Spot {
   advice?: string;
   /** The evidence is too weak for more than `info`. */
   isDoubtful?: boolean;
+  /** The findings of a file that share this have one fix. */
+  habit?: string;
   /** The callback that holds the value. */
   subject?: FunctionValue;
   links?: Link[];

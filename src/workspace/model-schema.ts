@@ -52,6 +52,7 @@ const MUST_KEEP = {
   properties: {
     result: { type: "integer", description: "Which of several results; the first by default." },
     receiver: text("A regular expression for the names of the receivers for which this holds."),
+    endedBy: text("The method that ends the result. Using its other members then does not count as keeping it."),
     rule: text("The rule id of the finding."),
     severity: { enum: ["warning", "info"], description: "A warning by default." },
     problem: text("What goes wrong."),
@@ -97,9 +98,14 @@ const SYMBOL = {
     settles: flag("Its promise never rejects."),
     rejects: flag("Returns a promise that can reject."),
     joins: flag("Returns a promise that combines those in its argument, as `Promise.all` does."),
+    races: flag("With `joins`: the first promise to settle decides, as with `Promise.race`."),
+    aborts: flag("The call cancels work in progress."),
     emits: flag("Calls the listeners of the event in its first argument, with its other arguments."),
     scoped: flag("Attaches something to the current component, which is known only until the first `await`."),
     contained: flag("The library catches what the callback throws."),
+    fixedIn: strings(
+      "A release such as `express@5`, then any that do as well. Only before it does `contained` not hold, or a late change of state or a dropped result do harm.",
+    ),
     logsErrors: flag("An error in the callback is only logged, as in a browser."),
     withinLifetime: flag("The library calls back only while its own short-lived values are valid."),
     awaitable: flag("Awaiting the result also awaits the work that the callback starts, as with `new Promise`."),

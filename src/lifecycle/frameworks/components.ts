@@ -7,6 +7,7 @@ import { Ending } from "../paths/ending.js";
 import { isIn } from "../paths/regions.js";
 import { withCallees } from "../summaries/call-graph.js";
 import { isContinuation } from "../summaries/promises.js";
+import { stringOf } from "../values/constants.js";
 import { resolved } from "../values/definitions.js";
 import {
   callerOf,
@@ -41,9 +42,14 @@ export const isEnteredBy = (fn: FunctionValue, key: keyof SymbolModel): boolean 
 /** Whether a function sets something up or takes it down: by its library, or by its name as a method. */
 export function isHook(fn: FunctionValue, phase: "mounts" | "unmounts"): boolean {
   const unit = fn.file.unitOf(fn.id);
-  const isMember = unit?.role === "method" || unit?.kind === "object_property_callback";
-  return (isMember && fn.file.library.method(unit.name)?.model[phase]) || isEnteredBy(fn, phase);
+  const isNamedSo = unit !== undefined && fn.file.library.method(unit.name)?.model[phase];
+  const isMember = () => unit?.role === "method" || unit?.kind === "object_property_callback" || isGivenOut(fn);
+  return (isNamedSo && isMember()) || isEnteredBy(fn, phase);
 }
+
+/** A factory returns it as a method, as in `return { start, stop }`. */
+const isGivenOut = ({ file, fact }: FunctionValue) =>
+  sinksOf(file, fact.value).some(({ kind, isNested }) => kind === "return" && isNested);
 
 const renders = new WeakMap<FunctionValue, boolean>();
 
@@ -135,7 +141,11 @@ export class Components {
       ...mounts.flatMap(cleanupsOf),
       ...givenToHooks(body),
     ];
-    const cleanups = withCallees(roots.flatMap((root) => root.file.functionsIn(root.fact)));
+    // To close a connection is to run its listeners for that.
+    const atEnd = (roots.length > 0 ? file.functionsIn(home) : []).filter(({ incoming }) =>
+      incoming.some((each) => each.symbol && file.looksLike("endEvents", stringOf(each.file, each.call.arguments[0]))),
+    );
+    const cleanups = withCallees([...roots, ...atEnd].flatMap((root) => root.file.functionsIn(root.fact)));
     const isMounted = mounts.some((hook) => body?.id !== TOP_LEVEL || hook.incoming.length === 0);
     return {
       isComponent: isMounted || (body !== undefined && isRender(body)),
@@ -156,6 +166,6 @@ function givenToHooks(body: FunctionValue | undefined): FunctionValue[] {
   const { file } = body;
   return file
     .within(body.id, "calls")
-    .filter((call) => call.usage === "discarded" && !file.says(call, "mounts"))
+    .filter((call) => call.usage === "discarded" && !file.says(call, "mounts") && !file.says(call, "repeats"))
     .flatMap((call) => call.arguments.flatMap(({ place = -1 }) => file.valuesOf(place).filter(isFunction)));
 }

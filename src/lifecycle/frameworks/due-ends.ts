@@ -1,10 +1,12 @@
 // When a timer or a listener should stop, where the code around it shows that.
-import type { Move, PlaceId, Use } from "../../syntax/flow-facts.js";
+import type { SymbolModel } from "../../languages/library-model.js";
+import type { Span } from "../../model/lines.js";
+import type { Move, Use } from "../../syntax/flow-facts.js";
 import { suspensionBefore } from "../paths/search.js";
 import { withCallees } from "../summaries/call-graph.js";
 import { awaitedExecutorAround } from "../summaries/timing.js";
 import { millisecondsOf } from "../values/constants.js";
-import { callBehind, originOf } from "../values/definitions.js";
+import { callBehind, isSelf, originOf } from "../values/definitions.js";
 import {
   calleeName,
   callerOf,
@@ -13,13 +15,21 @@ import {
   type FunctionValue,
   isFunction,
   type LibraryCall,
+  subjectValuesOf,
 } from "../values/graph.js";
 import { isDropped, sinksOfResult } from "../values/sinks.js";
-import { type Components, cleanupsOf, entriesOf, isRender, type Owner, returnsSomething } from "./components.js";
-import { isLentTo, outlastsHook } from "./emitters.js";
+import {
+  type Components,
+  cleanupsOf,
+  entriesOf,
+  isRender,
+  type Owner,
+  returnsSomething,
+  runsAgain,
+} from "./components.js";
+import { outlastsOwner, sourceOf } from "./emitters.js";
 import {
   callbackOf,
-  emitterKindOf,
   emitterOf,
   eventKeyOf,
   eventOf,
@@ -32,30 +42,61 @@ import type { Removals } from "./removals.js";
 
 export const AFTER_EFFECT = "after the effect has ended";
 export const AFTER_COMPONENT = "after its component is gone";
+export const AFTER_OWNER = "after its owner is disposed of";
 
 /** A shorter timeout only ends an animation or yields to the browser. */
 const LEAST_MS = 500;
 
 /** For an interval, or a listener for every event. */
 export function dueEndOf(start: LibraryCall, components: Components, removals: Removals): string | undefined {
+  const { file } = start;
   const fn = callerOf(start);
-  const owner = components.ownerOf(fn);
-  const isAwaited = awaitedExecutorAround(fn) !== undefined;
-  if (components.mounting.has(fn) && !isAwaited && (isTimer(start) || outlastsHook(start, components.mountHooks)))
-    return AFTER_EFFECT;
+  const [owner, isMounting] = [components.ownerOf(fn), components.mounting.has(fn)];
+  const end = isMounting ? AFTER_EFFECT : owner?.isComponent ? AFTER_COMPONENT : AFTER_OWNER;
+  // A handler that waits for one event is soon done.
+  if (owner?.isComponent && !isRender(fn) && (awaitedExecutorAround(fn) || (!isMounting && isOnce(start))))
+    return undefined;
+  if (owner && !owner.isComponent && !isTimer(start) && emitterOf(start) !== undefined && !holdsOwner(start))
+    return undefined;
   const isShared = isTimer(start) || isOnGlobal(start);
-  // A component's handler that waits for one event is soon done.
-  if (owner?.isComponent && !isRender(fn) && (isAwaited || isOnce(start))) return undefined;
-  if (isShared && owner?.isComponent) return AFTER_COMPONENT;
+  if (isShared && (owner || isMounting)) return end;
+  if (isTimer(start)) return undefined;
+  if (owner && outlastsOwner(start, owner, components.mountHooks.includes(fn)) && !isOnlyPaused(start, owner))
+    return end;
+  // On a component's own element, each run of an effect adds one more.
+  if (
+    components.mountHooks.includes(fn) &&
+    runsAgain(fn) &&
+    sourceOf(file, emitterOf(start) ?? start.call.callee) === "view"
+  )
+    return end;
   // A listener that is kept in a member, or has a name, is there to be removed.
   const { place } = listenerArgumentOf(start) ?? {};
-  const isMember =
-    place !== undefined && start.file.rootKindOf(originOf(start.file, place)) === "self" && eventOf(start) !== "error";
-  const isNamed = start.file.unitOf(callbackOf(start)?.id ?? -1)?.category === "symbol" && eventOf(start) !== "error";
-  const isOwnersToStop = isShared
-    ? owner || (!isTimer(start) && removals.isOddOneOut(start))
-    : (owner && isLentTo(start, owner)) || ((isMember || isNamed) && removals.isOddOneOut(start));
-  return isOwnersToStop ? "after its owner is disposed of" : undefined;
+  const isMember = place !== undefined && isSelf(file, file.slotOf(originOf(file, place)));
+  const isNamed =
+    (isMember || file.unitOf(callbackOf(start)?.id ?? -1)?.category === "symbol") && eventOf(start) !== "error";
+  return (isShared || isNamed) && removals.isOddOneOut(start) ? end : undefined;
+}
+
+/** A method's listener that does not need its object may well be meant to stay. */
+function holdsOwner(start: LibraryCall): boolean {
+  const { file, call } = start;
+  const usesSelf = (code: Span) => file.usesIn(code).some(({ place }) => isSelf(file, file.slotOf(place)));
+  const listeners = [
+    ...call.arguments,
+    ...subjectValuesOf(start)
+      .filter(isFunction)
+      .map(({ fact }) => fact),
+  ];
+  return file.unitOf(call.fn)?.role !== "method" || listeners.some(usesSelf);
+}
+
+/** What can be started again after its `stop` keeps the listeners of its constructor. */
+function isOnlyPaused({ file, call }: LibraryCall, { cleanups: [cleanup] }: Owner): boolean {
+  const canRestart = () => file.facts.units.some(({ name, role }) => role === "method" && name === "start");
+  return (
+    file.unitOf(call.fn)?.isConstructor === true && cleanup?.file.unitOf(cleanup.id)?.name === "stop" && canRestart()
+  );
 }
 
 /** A handler adds it beside a listener for the end of a drag, and the two are removed together. */
@@ -74,27 +115,30 @@ export function endsWithGesture(start: LibraryCall, components: Components, remo
   return namesEnd(fn) && removals.map(callerOf).some(isAtEnd);
 }
 
-/** A timeout matters once it is long, and sets the state of a component that may be gone or calls one of its handlers. */
-export function timeoutMatters(start: LibraryCall): boolean {
+export const isBrief = (start: LibraryCall): boolean =>
+  !start.call.arguments[Number(start.symbol.model.delay)] || (millisecondsOf(start) ?? LEAST_MS) < LEAST_MS;
+
+/** Whether a timeout acts on what is around its owner, or starts its work anew. */
+export function actsOutward(start: LibraryCall): boolean {
   const { file, call } = start;
-  const callback = callbackOf(start);
-  if (!callback || call.arguments.length < 2 || (millisecondsOf(start) ?? LEAST_MS) < LEAST_MS) return false;
-  const tellsOwner = ({ kind, place }: Use) => {
-    const isHandler =
-      file.looksLike("handlers", file.place(place).name) &&
-      file.valuesOf(place).length === 0 &&
-      file.rootKindOf(place) !== "global";
-    return kind === "call" && (isHandler || comesFromState(file, place));
-  };
-  return (
-    file.usesIn(callback.fact).some(tellsOwner) ||
-    file.callsIn(callback.fact).some((each) => file.says(each, "setsState"))
-  );
+  const code = callbackOf(start)?.file === file ? callbackOf(start)?.fact : undefined;
+  const called = code ? file.callsIn(code).map(({ callee }) => callee) : [];
+  return [call.arguments[0]?.place ?? call.callee, ...called].some((place) => {
+    const name = file.spell(place);
+    return (
+      file.looksLike("restarters", name) ||
+      (file.looksLike("outwardCalls", name) && !file.valuesOf(place).some(isFunction))
+    );
+  });
 }
 
-function comesFromState(file: FlowFile, place: PlaceId): boolean {
-  const producer = file.producerOf(file.slotOf(originOf(file, place)));
-  return producer !== undefined && file.says(producer, "stateful");
+/** The model by which a timeout sets the state of its component. */
+export function stateSetBy(start: LibraryCall): SymbolModel | undefined {
+  const { file } = start;
+  const callback = callbackOf(start);
+  const calls = callback?.file === file ? file.callsIn(callback.fact) : [];
+  const makers = calls.map((call) => file.producerOf(file.slotOf(originOf(file, call.callee))) ?? call);
+  return makers.flatMap((call) => file.modelsOf(call)).find(({ stateful, setsState }) => stateful || setsState);
 }
 
 /** A connection that only the hook has, or whose component has no cleanup at all. */
@@ -113,7 +157,8 @@ export function staysOpen(start: LibraryCall, { cleanups }: Owner): boolean {
 export function staysSubscribed(start: LibraryCall): boolean {
   const { file, symbol } = start;
   const hook = callerOf(start);
-  if (!symbol.model.persists || emitterOf(start) === undefined || !callbackOf(start) || !isDropped(start)) return false;
+  const emitter = emitterOf(start);
+  if (!symbol.model.persists || emitter === undefined || !callbackOf(start) || !isDropped(start)) return false;
   const onlyCancels = (fn: FunctionValue) =>
     fn.file === file &&
     file
@@ -125,9 +170,7 @@ export function staysSubscribed(start: LibraryCall): boolean {
           file.invocationsAt(call).some(({ target }) => encloses(fn, target)),
       );
   const mayBeEnded = returnsSomething(hook) && !(cleanupsOf(hook).length > 0 && cleanupsOf(hook).every(onlyCancels));
-  return (
-    !mayBeEnded && ["global", "import"].includes(emitterKindOf(start)) && file.looksLike("handlers", calleeName(start))
-  );
+  return !mayBeEnded && sourceOf(file, emitter) === "lent" && file.looksLike("handlers", calleeName(start));
 }
 
 /** It returns a function that cancels something, and that nothing is known to call. */

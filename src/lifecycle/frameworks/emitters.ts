@@ -1,82 +1,87 @@
-// Whether what a listener is put on is still there when its hook, its owner or its call has ended.
-import type { CallFact, PlaceId } from "../../syntax/flow-facts.js";
-import { accessPathOf, callsInto, isReassigned, originOf, spellPath } from "../values/definitions.js";
-import {
-  type CallSite,
-  calleeName,
-  callerOf,
-  type FlowFile,
-  type FunctionValue,
-  type LibraryCall,
-} from "../values/graph.js";
-import { cleanupsOf, type Owner, returnsSomething, runsAgain } from "./components.js";
-import { emitterKeyOf, emitterOf, emitterPathOf, isOnGlobal } from "./listeners.js";
+// Whose the thing is that a listener is put on, and so whether it is still there when the listener's owner has gone.
+import { groupBy, remember } from "../../model/collections.js";
+import type { CallFact, Move, PlaceId } from "../../syntax/flow-facts.js";
+import { accessPathOf, callBehind, callsInto, isSelf, originOf, spellPath } from "../values/definitions.js";
+import { calleeName, type FlowFile, type LibraryCall } from "../values/graph.js";
+import { isRender, type Owner } from "./components.js";
+import { emitterKeyOf, emitterOf, emitterPathOf } from "./listeners.js";
 
-/** The calls that give a variable its value, or the whole of which that is a part. */
-function makersOf(file: FlowFile, slot: PlaceId): CallFact[] {
-  const maker = file.producerOf(file.slotOf(originOf(file, slot)));
-  return maker ? [maker] : callsInto(file, slot);
+/**
+ * `lent`: a global, an import, or what a component or an object is given. `fetched`: what a function of those gives.
+ * `view`: one of a component's elements. Anything else is taken to go when its listener's owner does.
+ */
+export type Source = "lent" | "fetched" | "view" | undefined;
+
+const memberStores = new WeakMap<FlowFile, Map<string, Move[]>>();
+
+function storesInto(file: FlowFile, member: string): Move[] {
+  const isToMember = ({ kind, to }: Move) => kind === "assign" && isSelf(file, file.place(to).base);
+  const all = remember(memberStores, file, () =>
+    groupBy(file.flow.moves.filter(isToMember), ({ to }) => file.place(to).name),
+  );
+  return all.get(member) ?? [];
 }
 
-export function outlastsHook(start: CallSite, hooks: readonly FunctionValue[]): boolean {
-  const { file, call } = start;
-  const { slot, fields } = emitterPathOf(start);
-  const { kind, owner } = file.place(slot);
-  const isMadeHere = file.movesInto(slot).some(({ fn, kind }) => kind === "assign" && fn === call.fn);
-  // What lies deep inside another module's object may be replaced at any time.
-  if (kind === "import" || kind === "module") return !isMadeHere && fields.length <= 1;
-  if (kind === "global") return true;
-  if (kind === "parameter") return hooks.some(({ fact }) => fact.parent === owner);
-  const hook = callerOf(start);
-  if (!hooks.includes(hook)) return false;
-  if (kind === "self") return file.looksLike("lentMembers", fields[0]);
-  const [maker] = makersOf(file, slot);
-  const isOwn = owner === hook.id;
-  if (maker && file.says(maker, "findsElement"))
-    return !returnsSomething(hook) && runsAgain(hook) && !(isOwn && file.says(maker, "fresh"));
-  // An object that the hook constructs may have nothing but the hook to keep it alive.
-  if (isOwn && (!maker || maker.constructs || isReassigned(file, slot))) return false;
-  if (!returnsSomething(hook)) return true;
-  // A cleanup may well close whatever the listener sits on.
-  const cleanups = cleanupsOf(hook);
-  const isNamed = cleanups.some(
-    (each) => each.file === file && file.usesIn(each.fact).some(({ place }) => file.slotOf(place) === slot),
-  );
-  if (!maker || isNamed || call.usage !== "discarded" || cleanups.some(({ outgoing }) => outgoing.length > 0))
-    return false;
-  const isFromPage = isOwn && isOnGlobal({ file, call: maker }) && file.takersOf(slot).length === 0;
-  return (
-    isFromPage ||
-    (!isOwn &&
-      file.looksLike("contextHooks", calleeName({ file, call: maker })) &&
-      file.usesIn(hook.fact).filter(({ place }) => file.slotOf(place) === slot).length === 1)
-  );
+export function sourceOf(file: FlowFile, place: PlaceId, seen = new Set<PlaceId>()): Source {
+  if (seen.has(place)) return undefined;
+  seen.add(place);
+  const { slot, fields } = accessPathOf(file, place);
+  const [{ kind, owner }, [member = ""]] = [file.place(slot), fields];
+  if (fields.some((field) => file.looksLike("pageMembers", field))) return "lent";
+  if (isSelf(file, slot)) {
+    if (!member || file.looksLike("viewMembers", member)) return member ? "view" : undefined;
+    const [store] = storesInto(file, member);
+    const isMade = store && callBehind(file, store.from)?.constructs;
+    if (store && (isMade || !file.looksLike("lentMembers", member))) return sourceOf(file, store.from, seen);
+    // A class may inherit a member. An object of options is given each that it does not set.
+    return kind !== "self" || file.looksLike("lentMembers", member) ? "lent" : undefined;
+  }
+  if (kind === "parameter") {
+    const isKept = file.movesOutOf(slot).some(({ to }) => isSelf(file, file.place(to).base));
+    const [fn, unit] = [file.function(owner), file.unitOf(owner)];
+    const takesProps = () => isRender(fn) || file.within(owner, "calls").some((call) => file.says(call, "mounts"));
+    return unit?.isConstructor || (isKept && unit?.role === "method") || takesProps() ? "lent" : undefined;
+  }
+  const isAssigned = file.movesInto(slot).some(({ fn, kind }) => kind === "assign" && fn !== owner);
+  // What lies deep inside another module's object, or in a variable that functions fill, may be replaced at any time.
+  if (kind === "import" || (kind === "module" && !file.language.lifecycle.topLevelMounts))
+    return isAssigned || fields.length > 1 ? undefined : "lent";
+  if (kind === "global") return "lent";
+  const [maker = file.producerOf(file.slotOf(originOf(file, slot)))] = callsInto(file, slot);
+  return maker && sourceOfResult(file, maker, seen);
 }
 
-/** The object listens to something that its maker gave it, and does nothing to that when it goes but take off other listeners. */
-export function isLentTo(start: LibraryCall, { cleanups }: Owner): boolean {
+function sourceOfResult(file: FlowFile, maker: CallFact, seen: Set<PlaceId>): Source {
+  const [name, { base }] = [calleeName({ file, call: maker }), file.place(maker.callee)];
+  if (maker.constructs || file.says(maker, "fresh")) return undefined;
+  if (file.says(maker, "findsElement")) return "view";
+  if (file.looksLike("hooks", name)) return "lent";
+  if (base !== undefined && file.looksLike("pipes", name)) {
+    const ends = file.callsIn(maker).some((call) => file.looksLike("limiters", calleeName({ file, call })));
+    return ends ? undefined : sourceOf(file, base, seen);
+  }
+  return ["global", "import"].includes(file.rootKindOf(maker.callee)) ? "fetched" : undefined;
+}
+
+/** It sits on something from outside, to which the cleanups do nothing that would end it. */
+export function outlastsOwner(start: LibraryCall, { cleanups }: Owner, isInHook: boolean): boolean {
   const { file } = start;
   const emitter = emitterOf(start);
+  const source = emitter === undefined ? "lent" : sourceOf(file, emitter);
+  if (source !== "lent" && !(source === "fetched" && isInHook)) return false;
   const { slot, fields } = emitterPathOf(start);
-  if (emitter === undefined || fields.length > 1) return false;
-  // What can be started again after its `stop` is only paused by that.
-  const [cleanup] = cleanups;
-  const canRestart =
-    cleanup?.file.unitOf(cleanup.id)?.name === "stop" &&
-    file.facts.units.some(({ name, role }) => role === "method" && name === "start");
-  if (canRestart && file.unitOf(start.call.fn)?.isConstructor) return false;
-  const isGiven = (place: PlaceId) =>
-    file.place(place).kind === "parameter" && file.unitOf(file.place(place).owner)?.isConstructor === true;
-  const source = originOf(file, emitter);
-  const aliases = [emitterKeyOf(start), ...file.movesOutOf(source).map(({ to }) => file.spell(to))];
-  const atEnd = [...cleanups]
-    .flatMap((fn) => (fn.file === file ? file.within(fn.id, "calls") : []))
-    .filter(({ callee }) => aliases.includes(spellPath(file, accessPathOf(file, file.place(callee).base ?? callee))));
-  const onlyRemoves = atEnd.every((call) => call.arguments.length > 1 && file.hasEffect(call, "cancels"));
-  return (
-    onlyRemoves &&
-    ((fields.length === 0 && isGiven(slot)) || file.movesInto(source).some(({ from }) => isGiven(file.slotOf(from))))
-  );
+  if (emitter === undefined || file.place(slot).kind === "global") return true;
+  const holder = { slot, fields: fields.slice(0, isSelf(file, slot) ? 1 : 0) };
+  const copies = file.movesOutOf(originOf(file, emitter)).map(({ to }) => file.spell(to));
+  const names = [spellPath(file, holder), ...copies].filter(Boolean);
+  const isIt = (place: PlaceId) =>
+    names.some((name) => `${spellPath(file, accessPathOf(file, place))}.`.startsWith(`${name}.`));
+  const mayEnd = (call: CallFact) => {
+    if (call.arguments.some(({ place }) => place !== undefined && isIt(place))) return source === "fetched";
+    const isOther = file.says(call, "emits") || (call.arguments.length > 1 && file.hasEffect(call, "cancels"));
+    return isIt(call.callee) && !isOther;
+  };
+  return ![...cleanups].some((fn) => fn.file === file && file.within(fn.id, "calls").some(mayEnd));
 }
 
 /** It comes from the caller, and is not gone with the one request that the call serves. */
@@ -86,7 +91,7 @@ export function outlastsCall(start: LibraryCall): boolean {
   if (file.looksLike("requestParts", emitterKeyOf(start))) return false;
   const [member] = fields;
   // A member is the caller's too, unless this function makes it or runs only once.
-  if (file.place(slot).kind === "self" && member !== undefined)
+  if (isSelf(file, slot) && member !== undefined)
     return (
       !file.within(call.fn, "moves").some(({ to }) => file.place(to).name === member) &&
       !file.unitOf(call.fn)?.isConstructor

@@ -1,6 +1,4 @@
-// JavaScript's promises that get no handler in time, and the libraries that drop what a callback gives.
-import { groupBy, remember } from "../../model/collections.js";
-import { type CallFact, TOP_LEVEL } from "../../syntax/flow-facts.js";
+import { TOP_LEVEL } from "../../syntax/flow-facts.js";
 import { graphOf } from "../paths/builder.js";
 import type { Node } from "../paths/control-flow.js";
 import { unmetAt } from "../paths/obligation.js";
@@ -9,16 +7,10 @@ import type { Program } from "../program.js";
 import { derivedAt, isContinuation, isLeftAlone, parametersGiven, sinksOfPromise } from "../summaries/promises.js";
 import { holdsFor } from "../summaries/summary.js";
 import { stillHolds } from "../summaries/timing.js";
-import { accessPathOf, originOf } from "../values/definitions.js";
-import {
-  type CallSite,
-  calleeName,
-  callerOf,
-  type FlowFile,
-  type FunctionValue,
-  type Invocation,
-} from "../values/graph.js";
+import { originOf } from "../values/definitions.js";
+import { type CallSite, callerOf, type FlowFile, type FunctionValue, type Invocation } from "../values/graph.js";
 import { type Sink, sinksOf } from "../values/sinks.js";
+import { predates } from "./packages.js";
 
 /** `stored`: it is only put where other code may come for it. `late`: an `await` or a `return` can come before its handler. */
 export type Loss = { how: "dropped" | "stored" } | { how: "late"; at: Node };
@@ -84,9 +76,10 @@ export const isExecutor = ({ file, call, symbol }: Invocation): boolean =>
   symbol?.model.awaitable === true && ["global", "import"].includes(file.rootKindOf(call.callee));
 
 /** Whether a library does nothing with the promise that its callback gives. A timer does not even where it is waited for. */
-export function dropsResult(start: Invocation): boolean {
-  const { effect, contained, repeats, once, passes, returns, mounts } = start.symbol?.model ?? {};
-  if (!start.symbol || contained || !stillHolds(start)) return false;
+export function dropsResult(start: Invocation, program: Program): boolean {
+  const { effect, contained, fixedIn, repeats, once, passes, returns, mounts } = start.symbol?.model ?? {};
+  if (!start.symbol || !stillHolds(start)) return false;
+  if (contained) return predates(program.linksOf(start.file), fixedIn);
   if (isTimer(start) || isExecutor(start)) return true;
   // Of the listeners that are only guessed by a name such as `onSave`, many are awaited.
   if (effect === "registers") return Boolean(repeats || once) || !start.symbol.isGuess;
@@ -120,63 +113,4 @@ const runsOtherwise: (fn: FunctionValue) => boolean = holdsFor(
 export function isProgram({ file, call }: CallSite): boolean {
   const isLast = file.facts.statements.slice(-2).some((statement) => isIn(statement, call));
   return call.fn === TOP_LEVEL && (isLast || file.isFunctionLiteral(call.callee));
-}
-
-interface Namesakes {
-  /** The calls whose result is used, by the name of what they call. */
-  calls: Map<string, CallSite[]>;
-  /** The names that a declaration without a body gives a promise. */
-  declared: Set<string>;
-  /** For a name, the signatures under which its result is waited for. */
-  awaited: Map<string, Set<string>>;
-}
-
-const namesakes = new WeakMap<Program, Namesakes>();
-
-function namesakesIn(program: Program): Namesakes {
-  const files = [...program.files.values()].filter(({ language }) => language.lifecycle.dialect === "javascript");
-  const used = files.flatMap((file) =>
-    file.flow.calls.filter(({ usage }) => usage === "awaited" || usage === "used").map((call) => ({ file, call })),
-  );
-  const declared = files.flatMap((file) =>
-    file.facts.units.filter(({ fn, signature }) => fn === undefined && file.looksLike("pendingResults", signature)),
-  );
-  return { calls: groupBy(used, calleeName), declared: new Set(declared.map(({ name }) => name)), awaited: new Map() };
-}
-
-/** A call that cannot be followed gives a promise if the project waits for its like elsewhere, or declares it so. */
-export function isKnownAsPromise(site: CallSite, program: Program): boolean {
-  const { file, call } = site;
-  if (file.modelled(call).length > 0 || file.isResolved(call)) return false;
-  const { calls, declared, awaited } = remember(namesakes, program, () => namesakesIn(program));
-  const name = calleeName(site);
-  const isDeclared =
-    declared.has(name) && file.valuesOf(file.place(call.callee).base ?? -1).some(({ kind }) => kind === "class");
-  if (isDeclared || file.looksLike("pendingCalls", name)) return true;
-  const signature = signatureOf(file, call);
-  if (!signature) return false;
-  const signatures = remember(awaited, name, () => {
-    const promised = (calls.get(name) ?? []).filter(isTakenForPromise);
-    return new Set(promised.map((each) => signatureOf(each.file, each.call)));
-  });
-  return signatures.has(signature);
-}
-
-function isTakenForPromise(site: CallSite): boolean {
-  const { file, call } = site;
-  const needsPromise = (sink: Sink) =>
-    !sink.isNested && (sink.kind === "await" || (sink.kind === "receiver" && derivedAt(file, sink)));
-  return !file.isResolved(call) && (call.usage === "awaited" || sinksOfPromise(site).some(needsPromise));
-}
-
-/** A method goes by the last name of its receiver and by how many arguments it takes: `client.connect/0`. A callback's is its caller's. */
-function signatureOf(file: FlowFile, call: CallFact): string {
-  const { slot, fields } = accessPathOf(file, call.callee);
-  const { name, kind } = file.place(slot);
-  const takesCallback = call.arguments.some(({ place = -1 }) =>
-    file.valuesOf(place).some((value) => value.kind === "function"),
-  );
-  if (!name || takesCallback || (fields.length === 0 && kind !== "import")) return "";
-  const names = [name, ...fields].slice(-2).join(".");
-  return `${kind === "import" || (kind === "self" && fields.length > 1) ? "" : file.path} ${names}/${Math.min(call.arguments.length, 1)}`;
 }

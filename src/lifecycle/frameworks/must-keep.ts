@@ -1,6 +1,7 @@
 // Results that a model says must be kept, such as a task or a cancel function.
 import type { LibrarySymbol } from "../../languages/library.js";
 import { remember, uniqueBy } from "../../model/collections.js";
+import type { Analysis } from "../analysis.js";
 import type { Node } from "../paths/control-flow.js";
 import { lineOfExit, unmetAt } from "../paths/obligation.js";
 import { findAfter } from "../paths/search.js";
@@ -19,24 +20,40 @@ import {
 import { type Sink, sinksOf } from "../values/sinks.js";
 import { closureOf, keepingCalls } from "./closures.js";
 import { cancelsItself } from "./listeners.js";
+import { hasReached } from "./packages.js";
 
-const known = new WeakMap<FlowFile, { id: string; report: Report }[]>();
+interface Dropped {
+  id: string;
+  fixedIn?: readonly string[];
+  report: Report;
+}
+
+const known = new WeakMap<FlowFile, Dropped[]>();
 
 /** The reports of one rule. */
-export const droppedUnder = (id: string, files: readonly FlowFile[]): Report[] =>
-  files.flatMap(droppedResults).flatMap((each) => (each.id === id ? each.report : []));
+export const droppedUnder = (id: string, files: readonly FlowFile[], { program }: Analysis): Report[] =>
+  files
+    .flatMap(droppedResults)
+    .filter((each) => each.id === id && (!each.fixedIn || !hasReached(program.linksOf(each.report.file), each.fixedIn)))
+    .map(({ report }) => report);
 
-export function droppedResults(file: FlowFile): { id: string; report: Report }[] {
+export function droppedResults(file: FlowFile): Dropped[] {
   return remember(known, file, () => [...direct(file), ...throughWrappers(file), ...asCallbacks(file)]);
 }
 
-function reportOf(site: CallSite, { model: { mustKeep } }: LibrarySymbol, details: Partial<Report> = {}) {
+function reportOf(site: CallSite, { model: { mustKeep, fixedIn } }: LibrarySymbol, details: Partial<Report> = {}) {
   if (!mustKeep) return [];
   const { file, call } = site;
   const { rule: id, severity, advice } = mustKeep;
   const problem = `${calleeName(site)} ${details.problem ?? mustKeep.problem}`;
   const isDoubtful = details.isDoubtful || severity === "info";
-  return [{ id, report: { file, at: call.nameAt, advice, subject: callerOf(site), ...details, problem, isDoubtful } }];
+  return [
+    {
+      id,
+      fixedIn,
+      report: { file, at: call.nameAt, advice, subject: callerOf(site), ...details, problem, isDoubtful },
+    },
+  ];
 }
 
 function mustBeKept({ file, call, symbol }: LibraryCall): boolean {
@@ -52,6 +69,16 @@ function keeps(file: FlowFile, sink: Sink): boolean {
   return !file.modelsOf(sink.event).some(({ effect = "continues" }) => effect === "continues");
 }
 
+function onlyUses(file: FlowFile, { kind, event, place }: Sink, ender: string): boolean {
+  const member = kind === "read" ? event.place : kind === "receiver" ? event.callee : place;
+  return member !== place && file.place(member).name !== ender;
+}
+
+/** A loop over what never ends is only left by a jump. */
+const isLeftAfter = (file: FlowFile, { event }: Sink) =>
+  findAfter(file.function(event.fn), event, (node) => node.kind === "jump" && node.event.kind === "return") !==
+  undefined;
+
 function direct(file: FlowFile) {
   return file.allModelled
     .filter((each) => mustBeKept(each) && !cancelsItself(each))
@@ -61,7 +88,11 @@ function direct(file: FlowFile) {
       const index = symbol.model.mustKeep?.result ?? 0;
       const result = call.results[index];
       const all = sinksOf(file, result);
-      const sinks = all.filter((sink) => keeps(file, sink));
+      const { endedBy } = symbol.model.mustKeep ?? {};
+      const sinks = all.filter((sink) => keeps(file, sink) && !(endedBy && onlyUses(file, sink, endedBy)));
+      // What is used for good needs no end.
+      if (endedBy && sinks.length === 0)
+        return all.some((sink) => isLeftAfter(file, sink)) ? reportOf(site, symbol) : [];
       if (sinks.length === 0) {
         const holders = file.movesOutOf(result ?? -1).filter(({ kind }) => kind === "assign");
         if (call.usage !== "discarded" && all.length + holders.length === 0) return [];

@@ -6,7 +6,7 @@ import { isIn } from "../paths/regions.js";
 import { comesAfter } from "../paths/search.js";
 import { withCallees } from "../summaries/call-graph.js";
 import type { Cancellations } from "../summaries/cancellations.js";
-import { callsInto } from "../values/definitions.js";
+import { callsInto, isSelf } from "../values/definitions.js";
 import {
   type CallSite,
   callerOf,
@@ -17,7 +17,7 @@ import {
   type Value,
 } from "../values/graph.js";
 import { type Sink, sinksOfResult } from "../values/sinks.js";
-import { isHook, isNoCleanup, type Owner } from "./components.js";
+import { isEnteredBy, isHook, isNoCleanup, type Owner } from "./components.js";
 import {
   callbackOf,
   cancelsItself,
@@ -129,7 +129,7 @@ export class Releases {
   private isReadElsewhere(holder: PlaceId): boolean {
     const { file } = this;
     const { name, base } = file.place(holder);
-    if (base === undefined || file.place(base).kind !== "self") return true;
+    if (!isSelf(file, base)) return true;
     const reads = file.flow.uses.filter(
       ({ kind, place }) => kind !== "write" && pathOf(file.flow, place).fields.includes(name),
     );
@@ -175,7 +175,9 @@ export class Releases {
         .filter(isUnknown)
         .flatMap((call) => call.arguments.flatMap(({ place = -1 }) => file.valuesOf(place)))
         .flatMap(withFields),
-      ...file.flow.functions.flatMap(({ results }) => results.flatMap((place) => file.valuesOf(place))),
+      ...file.functions
+        .filter((fn) => !isEnteredBy(fn, "awaitable"))
+        .flatMap(({ fact }) => fact.results.flatMap((place) => file.valuesOf(place))),
     ]);
     return this.#escaped;
   }

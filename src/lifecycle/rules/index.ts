@@ -1,13 +1,10 @@
 import type { Rule } from "../rule.js";
-import { broadCatch } from "./broad-catch.js";
+import { broadCatch, emptyCatch } from "./catches.js";
 import { danglingCapture } from "./dangling-capture.js";
 import { deferInLoop } from "./defer-in-loop.js";
-import { droppedDisposable } from "./dropped-disposable.js";
-import { droppedTask } from "./dropped-task.js";
-import { emptyCatch } from "./empty-catch.js";
+import { droppedDisposable, droppedTask, lostCancel } from "./kept-results.js";
 import { listenerLeak } from "./listener-leak.js";
 import { loopCapture } from "./loop-capture.js";
-import { lostCancel } from "./lost-cancel.js";
 import { missingCleanup } from "./missing-cleanup.js";
 import { retainCycle } from "./retain-cycle.js";
 import { staleClosure } from "./stale-closure.js";

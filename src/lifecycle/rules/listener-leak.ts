@@ -15,7 +15,8 @@ import {
 import { type Releases, releasesIn } from "../frameworks/releases.js";
 import { isDeclaredIn, repeatingLoops } from "../paths/regions.js";
 import type { Rule } from "../rule.js";
-import { isReassigned, originOf } from "../values/definitions.js";
+import { awaitedExecutorAround } from "../summaries/timing.js";
+import { isReassigned } from "../values/definitions.js";
 import { callerOf, encloses, type LibraryCall } from "../values/graph.js";
 import { sinksOfResult } from "../values/sinks.js";
 
@@ -94,22 +95,17 @@ function isAddedEachTime(start: LibraryCall): boolean {
   return file.looksLike("replyEvents", eventOf(start)) && !isOnce(start) && (kind === "global" || outlastsCall(start));
 }
 
-/** A promise in a loop waits for one of two events of the same emitter, and the failure that did not come leaves its listener. */
+/** Each of many promises waits for one of two events of the same emitter, and the failure that did not come leaves its listener. */
 function losesRace(start: LibraryCall, waiting: readonly LibraryCall[]): boolean {
   const { file, call } = start;
-  const promise = entriesOf(callerOf(start)).find(({ symbol }) => symbol?.model.awaitable);
-  const listener = call.arguments.at(-1)?.place;
-  if (
-    promise?.file !== file ||
-    listener === undefined ||
-    originOf(file, listener) !== promise.target.fact.parameters[1]?.place
-  )
-    return false;
+  const promise = awaitedExecutorAround(callerOf(start))?.incoming.find(({ symbol }) => symbol?.model.awaitable);
+  if (promise?.file !== file || eventOf(start) !== "error") return false;
+  const isRival = (other: LibraryCall) =>
+    other !== start && other.call.fn === call.fn && emitterKeyOf(other) === emitterKeyOf(start);
   const isRepeated = repeatingLoops(callerOf(promise), promise.call).some(
     (loop) => !isDeclaredIn(file, emitterPathOf(start).slot, loop),
   );
-  return (
-    isRepeated &&
-    waiting.some((other) => other !== start && other.call.fn === call.fn && emitterKeyOf(other) === emitterKeyOf(start))
-  );
+  return waiting
+    .filter(isRival)
+    .some((rival) => isRepeated || (file.looksLike("replyEvents", eventOf(rival)) && outlastsCall(start)));
 }

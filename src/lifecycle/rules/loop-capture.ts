@@ -2,6 +2,7 @@ import { uniqueBy } from "../../model/collections.js";
 import type { Loop } from "../../syntax/control-facts.js";
 import { ELEMENT, type PlaceId, type Use } from "../../syntax/flow-facts.js";
 import { type Closure, closureOf, generatorsOf, outerUses } from "../frameworks/closures.js";
+import { hasReached } from "../frameworks/packages.js";
 import { fateOf, isStoredOutside, keepsArguments } from "../frameworks/rounds.js";
 import { isDeclaredIn, isFreshEachRound, isIn, isLoopVariable, leaves, repeatingLoops } from "../paths/regions.js";
 import { comesAfter, findAfter } from "../paths/search.js";
@@ -23,10 +24,8 @@ It is \`info\` where the closure's fate is unknown, and quiet where it is over b
   },
   *check(files, { program }) {
     for (const file of files) {
-      const { sharedLoopVariables = false, freshLoopVariablesFrom: from } = file.language.lifecycle;
-      const { version } = program.linksOf(file);
-      const sharesOwn =
-        sharedLoopVariables && !(from && version && version.localeCompare(from, "en", { numeric: true }) >= 0);
+      const { sharedLoopVariables = false, freshLoopVariablesFrom: from, dialect } = file.language.lifecycle;
+      const sharesOwn = sharedLoopVariables && !(from && hasReached(program.linksOf(file), [`${dialect}@${from}`]));
       for (const closure of [...file.functions.slice(1).map(closureOf), ...generatorsOf(file)])
         yield* captures(closure, sharesOwn);
       for (const use of sharesOwn ? file.flow.uses : []) if (use.isAddress) yield* addresses(file, use);

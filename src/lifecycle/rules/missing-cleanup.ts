@@ -12,13 +12,16 @@ import {
 import {
   AFTER_COMPONENT,
   AFTER_EFFECT,
+  AFTER_OWNER,
+  actsOutward,
   dueEndOf,
   endsWithGesture,
+  isBrief,
   lateSetupsOf,
   returnsCleanup,
+  stateSetBy,
   staysOpen,
   staysSubscribed,
-  timeoutMatters,
 } from "../frameworks/due-ends.js";
 import {
   armsItself,
@@ -26,18 +29,25 @@ import {
   callbackOf,
   describeStart,
   isAssignedHandler,
+  isOnGlobal,
   isTimer,
 } from "../frameworks/listeners.js";
+import { droppedUnder } from "../frameworks/must-keep.js";
+import { platformOf, predates } from "../frameworks/packages.js";
 import { type Releases, releasesIn } from "../frameworks/releases.js";
+import { failureThatSkips, isTimeLimit } from "../frameworks/time-limits.js";
 import { placesTestedBy } from "../paths/conditions.js";
 import type { Node } from "../paths/control-flow.js";
 import { conditionsAt } from "../paths/dominators.js";
 import { lineOfExit, unmetAt } from "../paths/obligation.js";
+import { offsetOf } from "../paths/regions.js";
 import { suspensionBefore } from "../paths/search.js";
+import type { Program } from "../program.js";
 import type { Link } from "../retention/chain.js";
 import type { Report, Rule } from "../rule.js";
 import { withCallees } from "../summaries/call-graph.js";
 import { isContinuation } from "../summaries/promises.js";
+import { awaitedExecutorAround } from "../summaries/timing.js";
 import { constantOf } from "../values/constants.js";
 import {
   calleeName,
@@ -56,22 +66,27 @@ export const missingCleanup: Rule = {
   id: "missing-cleanup",
   severity: "warning",
   isHarmlessInTests: true,
-  summary: "A component, or an object that can be disposed of, leaves something running when it goes.",
-  explanation: `That is an interval, a listener, an observer, a socket or a subscription, or a timeout that arms itself again or sets
-state after half a second or more. In a component only a cleanup counts: that a handler can stop it too does not help.
+  summary: "A component, a disposable object or a piece of work leaves something running when it ends.",
+  explanation: `That is a timer, an observer, a socket, a ticker below Go 1.23, or a listener on something from outside. Only a cleanup
+counts, on every path of an effect. What an effect sets up after an \`await\` needs a flag from the cleanup.
 
-Every path of an effect must return the cleanup. One that an async effect returns never runs. What an effect sets up
-after an \`await\` needs a flag from the cleanup, and Vue ties no watcher or hook to its component by then.
+Work must clear its time limit, and what it stops after an \`await\` must also stop if that fails.
 
-Elsewhere, an interval that is never cleared is \`info\`. So is a listener that a handler adds until the end of a drag.`,
+It is \`info\` for an interval with no owner, a drag's listeners, a brief timeout, and a handler's timeout that only sets
+state in React 18 or later.`,
   example: {
     extension: "js",
     bad: example("setInterval(tick, 1000);"),
     good: example("const timer = setInterval(tick, 1000);\n    return () => clearInterval(timer);"),
   },
   *check(files, analysis) {
+    yield* droppedUnder("missing-cleanup", files, analysis);
     for (const file of files.filter(startsAnything)) {
-      const scene = { components: new Components(file), releases: releasesIn(file, analysis) };
+      const scene = {
+        components: new Components(file),
+        releases: releasesIn(file, analysis),
+        program: analysis.program,
+      };
       const leaks = file.allModelled.flatMap((start): Report[] => {
         const leak = leakOf(start, scene);
         return leak ? [{ file, at: start.call.nameAt, subject: callbackOf(start), ...leak }] : [];
@@ -87,6 +102,7 @@ Elsewhere, an interval that is never cleared is \`info\`. So is a listener that 
 interface Scene {
   components: Components;
   releases: Releases;
+  program: Program;
 }
 
 type Leak = Pick<Report, "problem" | "advice"> & Partial<Report>;
@@ -111,9 +127,12 @@ function leakOf(start: LibraryCall, scene: Scene): Leak | undefined {
       advice: "Call it before the first await.",
       subject: fn,
     };
-  if (symbol.model.repeats)
-    return symbol.model.mustKeep ? undefined : (ofEffect(start, scene) ?? leftRunning(start, scene));
-  if (isTimer(start)) return leftArmed(start, scene);
+  if (symbol.model.mustKeep) return undefined;
+  if (symbol.model.repeats) return ofEffect(start, scene) ?? leftByWork(start, scene) ?? leftRunning(start, scene);
+  // A socket has a `setTimeout` of its own.
+  const isPlain = symbol.model.forwards || symbol.model.logsErrors ? !symbol.model.fresh : false;
+  if (isTimer(start) && isPlain && (!start.guessed || isOnGlobal(start) || callbackOf(start)))
+    return leftByWork(start, scene) ?? leftArmed(start, scene);
   const owner = symbol.model.opens || symbol.model.persists ? scene.components.ownerOf(fn) : undefined;
   const isInHook = scene.components.mountHooks.includes(fn);
   if (owner && isInHook && (staysOpen(start, owner) || staysSubscribed(start))) {
@@ -138,13 +157,23 @@ function leftRunning(start: LibraryCall, { components, releases }: Scene): Leak 
   // A removal that misses its listener is a finding of its own.
   if (!isTimer(start) && (!end || removals.idleFor(start) || removals.strayFor(start))) return undefined;
   const isNever = releases.isNeverStopped(start);
-  if (!isNever && !(end && owner?.isComponent && releases.outlasts(start, owner))) return undefined;
+  if (
+    !isNever &&
+    !(
+      end &&
+      owner &&
+      (owner.isComponent || (isTimer(start) && !awaitedExecutorAround(callerOf(start)))) &&
+      releases.outlasts(start, owner)
+    )
+  )
+    return undefined;
   const isDoubtful = !end || (!isNever && endsWithGesture(start, components, releases.of(start)));
+  const habit = isTimer(start) ? undefined : `${start.call.fn} ${start.file.spell(start.call.callee)}`;
   const [verb, fix] = isTimer(start)
     ? ["cleared", "Keep its handle and clear it"]
     : ["removed", "Name the listener and remove it"];
   const problem = `${describeStart(start)} is ${isNever ? `never ${verb}` : `${verb} by no cleanup`}, so its callback goes on running ${end ?? "for good"}`;
-  return { problem, advice: `${fix} in the cleanup.`, isDoubtful, links: observationsOf(start) };
+  return { problem, advice: `${fix} in the cleanup.`, isDoubtful, links: observationsOf(start), habit };
 }
 
 /** An observer runs only for what it is told to observe. */
@@ -192,33 +221,50 @@ function ofEffect(start: LibraryCall, { components, releases }: Scene): Leak | u
   return exit && { problem, advice: "Test the condition first." };
 }
 
-/** A timeout that a component leaves armed. */
-function leftArmed(start: LibraryCall, { components, releases }: Scene): Leak | undefined {
-  const { file, call, symbol } = start;
+/** What a function starts for its own work outlives that work: always, or when it fails. */
+function leftByWork(start: LibraryCall, { releases, program }: Scene): Leak | undefined {
+  const { file, symbol } = start;
+  const [name, stops] = [describeStart(start), releases.of(start)];
+  const isTimeout = isTimer(start) && !symbol.model.repeats;
+  // A timeout runs out by itself, so its harm is to keep a process from ending until then.
+  const isReleased = () =>
+    sinksOfResult(start).some(({ kind, event }) => kind === "receiver" && file.says(event, "detaches"));
+  const isDoubtful =
+    isTimeout && (platformOf(file, program.linksOf(file)) === "page" || isBrief(start) || isReleased());
+  const failure = failureThatSkips(start, stops);
+  const advice = `${isTimer(start) ? "Clear" : "Remove"} it in a finally block.`;
+  if (failure)
+    return {
+      problem: `${name} is left running if the wait on line ${file.lineAt(offsetOf(failure))} fails`,
+      advice,
+      isDoubtful,
+    };
+  if (!isTimeout || !releases.isNeverStopped(start) || !isTimeLimit(start)) return undefined;
+  return { problem: `${name} limits the time of some work, and stays armed once that is done`, advice, isDoubtful };
+}
+
+/** A timeout that its owner leaves armed. */
+function leftArmed(start: LibraryCall, { components, releases, program }: Scene): Leak | undefined {
+  const { file, call } = start;
   const [fn, name] = [callerOf(start), describeStart(start)];
-  const owner = components.ownerOf(fn);
-  if ((!owner?.isComponent && !components.hookAround(fn)) || callbackOf(start)?.file !== file) return undefined;
-  if (armsItself(start)) {
-    // Under a condition it may be a retry or an animation, which ends by itself.
-    const isEndless =
-      components.hookAround(fn) && conditionsAt(fn, call).length === 0 && releases.isNeverStopped(start);
-    return isEndless
-      ? {
-          problem: `${name} arms itself again and again, and goes on ${AFTER_EFFECT}`,
-          advice: "Keep its handle and cancel it in the cleanup.",
-        }
-      : undefined;
-  }
-  const hook = components.hookAround(fn);
-  // One that a callback of the effect arms may be stopped by whatever the cleanup does.
-  const isOfEffect = hook ? components.mountHooks.includes(fn) || !returnsSomething(hook) : components.mounting.has(fn);
-  const [isNever, matters] = [releases.isNeverStopped(start), timeoutMatters(start)];
-  if (symbol.model.delay === undefined || !(isOfEffect || (!hook && matters))) return undefined;
-  if (!isNever && !(owner && releases.outlasts(start, owner))) return undefined;
-  // A handler's timeout is mostly left to run out on purpose, unless its handle is kept.
-  const isDoubtful = !matters || (!isOfEffect && isDropped(start));
-  const problem = `${name} ${isNever ? "is never cleared" : "is cleared by no cleanup"}, so its callback can run ${isOfEffect ? AFTER_EFFECT : AFTER_COMPONENT}`;
-  return { problem, advice: "Keep its handle and clear it in the cleanup.", isDoubtful };
+  const [owner, hook] = [components.ownerOf(fn), components.hookAround(fn)];
+  if (!owner || owner.cleanups.has(fn)) return undefined;
+  const [isNever, isKept] = [releases.isNeverStopped(start), sinksOfResult(start).some(({ kind }) => kind === "store")];
+  if (!releases.outlasts(start, owner) || awaitedExecutorAround(fn)) return undefined;
+  const isOfEffect = components.mounting.has(fn);
+  const end = isOfEffect ? AFTER_EFFECT : owner.isComponent ? AFTER_COMPONENT : AFTER_OWNER;
+  const advice = "Keep its handle and clear it in the cleanup.";
+  // Under a condition it may be a retry or an animation, which ends by itself.
+  if (hook && isNever && armsItself(start) && conditionsAt(fn, call).length === 0)
+    return { problem: `${name} arms itself again and again, and goes on ${AFTER_EFFECT}`, advice };
+  const isLong = !isBrief(start);
+  const [acts, state] = [isLong && actsOutward(start), isLong ? stateSetBy(start) : undefined];
+  if (!isKept && !acts && !state && !(isOfEffect && start.symbol.model.delay !== undefined)) return undefined;
+  // A handler's short pause, and a change of state that the library ignores, are left to run out on purpose.
+  const isMeantToBeCleared = isKept && (isLong || hook || isOfEffect || !owner.isComponent);
+  const isHarmful = acts || (state && (isOfEffect || hook || predates(program.linksOf(file), state.fixedIn)));
+  const problem = `${name} ${isNever ? "is never cleared" : "is cleared by no cleanup"}, so its callback can run ${end}`;
+  return { problem, advice, isDoubtful: !isMeantToBeCleared && !isHarmful };
 }
 
 function ofHook(hook: FunctionValue, { components }: Scene): Report[] {

@@ -142,6 +142,14 @@ export function awaitsFor(site: CallSite): Await[] {
   return sinksOfChain(site).flatMap((sink) => (sink.kind === "await" ? sink.event : []));
 }
 
+/** Some caller sees to its rejection, so the project expects it to fail. */
+export const isHandledSomewhere: (fn: FunctionValue) => boolean = holdsFor(({ incoming }) =>
+  incoming.some(
+    (each) =>
+      !each.symbol && (hasHandler(each) || awaitsFor(each).some((wait) => isCaught(each.file.function(wait.fn), wait))),
+  ),
+);
+
 /** It is the callback of a `then` or the like, so all of it runs after a suspension. */
 export const isContinuation = ({ incoming }: FunctionValue): boolean =>
   incoming.some(({ symbol }) => symbol?.model.effect === "continues");

@@ -1,11 +1,12 @@
 // Whether a promise can reject, by the code that makes it.
-import type { Jump } from "../../syntax/control-facts.js";
+import type { Await, Jump } from "../../syntax/control-facts.js";
 import { type CallFact, ELEMENT, type PlaceId } from "../../syntax/flow-facts.js";
 import { factOf } from "../paths/conditions.js";
 import { conditionsAt } from "../paths/dominators.js";
-import { isIn } from "../paths/regions.js";
+import { isAllOfTry, isIn } from "../paths/regions.js";
 import { isCaught } from "../paths/search.js";
 import { constantOf } from "../values/constants.js";
+import { accessPathOf, isSelf, originOf } from "../values/definitions.js";
 import { type CallSite, callerOf, type FlowFile, type FunctionValue, isFunction } from "../values/graph.js";
 import { isSettledBy } from "../values/sinks.js";
 import { handlersAt, stopsRejection, targetsOf } from "./promises.js";
@@ -13,15 +14,17 @@ import { Summary } from "./summary.js";
 
 /**
  * `unknown`: a call that cannot be followed, and is not known to give a promise.
- * `remote`: only the handling of another error can fail.
+ * `remote`: only the handling of another error can fail, or a promise that some object holds.
  * `possible`: such a call does give one. `shown`: the code shows a way to fail, such as a `throw` or a `fetch`.
  */
 const EVIDENCE = ["unknown", "remote", "possible", "shown"] as const;
 
 export interface Rejection {
-  /** A `throw`, or the call at the head of the chain that rejects. */
-  cause: CallFact | Jump;
+  /** A `throw`, the call at the head of the chain that rejects, or the wait for a promise from elsewhere. */
+  cause: CallFact | Jump | Await;
   evidence: (typeof EVIDENCE)[number];
+  /** Why the function that the cause calls fails. */
+  inside?: Rejection & { file: FlowFile };
 }
 
 const rankOf = ({ evidence }: Rejection) => EVIDENCE.indexOf(evidence);
@@ -38,23 +41,58 @@ const summary: Summary<Rejection> = new Summary((fn) => {
   const awaited = file.controls("await", id).filter((each) => !isCaught(fn, each));
   // A `try` does not see the rejection of a promise that is only returned.
   const returned = rejectionIn(fn, fact.results[0]);
-  const isPromise = fact.async && returned && "callee" in returned.cause && isCaught(fn, returned.cause);
+  const isPromise = returned && "callee" in returned.cause && passesPromiseOn(fn, returned.cause);
   const handlers = file.controls("try", id).flatMap((each) => each.handlers);
   const inAwaits = awaited.map((each): Rejection | undefined => {
-    const found = asPromise(rejectionIn(fn, each.value));
+    const found = canReject(fn, each);
     return found?.evidence === "possible" && handlers.some((handler) => isIn(handler, each))
       ? { ...found, evidence: "remote" }
       : found;
   });
-  return strongest([...inAwaits, isPromise ? asPromise(returned) : returned]);
+  const isThrower = (call: CallFact) => file.looksLike("throwers", file.spell(call.callee)) && !isCaught(fn, call);
+  const thrower = fact.async ? file.within(id, "calls").find(isThrower) : undefined;
+  return strongest([
+    ...inAwaits,
+    isPromise ? asPromise(returned) : returned,
+    thrower && { cause: thrower, evidence: "possible" },
+  ]);
 }, rankOf);
+
+/** Whether what a function returns of a call is a promise, by its declared type or since it expects that call to fail. */
+function passesPromiseOn({ file, id, fact }: FunctionValue, call: CallFact): boolean {
+  if (!fact.async) return file.looksLike("pendingResults", file.unitOf(id)?.signature);
+  const { slot, fields } = accessPathOf(file, call.callee);
+  const onlyDelegates =
+    file.place(slot).kind === "self" && fields.length > 1 && file.controls("await", id).length === 0;
+  return (onlyDelegates && file.modelled(call).length === 0) || isAllOfTry({ file, call });
+}
 
 /** The best reason why the promise that a function gives can reject. */
 export const rejectionOf = (fn: FunctionValue): Rejection | undefined => summary.of(fn);
 
+export function canReject(fn: FunctionValue, wait: Await): Rejection | undefined {
+  return wait.value === undefined ? undefined : waitedFor(fn, wait.value, wait);
+}
+
+/** One that the function does not make is a caller's, or mostly a signal that is kept in a member and never fails. */
+function waitedFor(
+  fn: FunctionValue,
+  promise: PlaceId,
+  wait: Await | CallFact,
+  met?: Set<CallFact>,
+): Rejection | undefined {
+  if (callsReaching(fn, promise).length > 0) return asPromise(rejectionIn(fn, promise, met));
+  const { file } = fn;
+  const origin = originOf(file, promise);
+  if (file.place(origin).kind === "temporary") return undefined;
+  return { cause: wait, evidence: isSelf(file, file.slotOf(origin)) ? "remote" : "possible" };
+}
+
 /** Of the promises that a function's own calls put into a place. */
 function rejectionIn(fn: FunctionValue, place: PlaceId | undefined, met = new Set<CallFact>()): Rejection | undefined {
-  return strongest(callsReaching(fn, place).map((call) => rejectionAt({ file: fn.file, call }, met)));
+  const found = callsReaching(fn, place).map((call) => rejectionAt({ file: fn.file, call }, met));
+  // Where one of them is a promise, so are the others.
+  return strongest(found.some((each) => each && each.evidence !== "unknown") ? found.map(asPromise) : found);
 }
 
 function callsReaching({ file, id }: FunctionValue, place: PlaceId | undefined): CallFact[] {
@@ -74,9 +112,13 @@ export function rejectionAt(site: CallSite, met = new Set<CallFact>()): Rejectio
   const targets = targetsOf(site);
   if (targets.length > 0) return throughTargets(site, targets);
   const own = (evidence: Rejection["evidence"]): Rejection => ({ cause: call, evidence });
-  if (file.says(call, "rejects") || usesReject(site)) return own("shown");
+  if (isKnownToReject(site) || usesReject(site)) return own("shown");
   if (file.says(call, "settles") || file.says(call, "awaitable")) return undefined;
+  if (file.looksLike("pauses", file.place(call.callee).name)) return undefined;
   if (file.says(call, "joins")) return throughElements(site, met);
+  // What is looked up in one of the code's own collections was made elsewhere.
+  const isOwnList = file.valuesOf(file.place(call.callee).base ?? -1).some(({ kind }) => kind === "object");
+  if (isOwnList && file.modelsOf(call).some(({ returns }) => returns === "$element")) return undefined;
   if (!file.hasEffect(call, "continues")) return file.isResolved(call) ? undefined : own("unknown");
   // What a handler starts, such as a retry, has no handler of its own.
   const handlers = handlersAt(site) ?? [];
@@ -84,12 +126,15 @@ export function rejectionAt(site: CallSite, met = new Set<CallFact>()): Rejectio
   const { base } = file.place(call.callee);
   if (base === undefined || file.modelled(call).some(({ guessed }) => !guessed)) return undefined;
   const fn = callerOf(site);
-  const earlier = callsReaching(fn, base).length > 0 ? asPromise(rejectionIn(fn, base, met)) : own("possible");
+  const earlier = waitedFor(fn, base, call, met);
   const callbacks = file.invocationsAt(call).map(({ target }) => rejectionOf(target));
   const isFailing = callbacks.some((each) => each?.evidence === "shown");
-  if (isFailing) return { cause: earlier?.cause ?? call, evidence: "shown" };
-  return earlier ?? (callbacks.some((each) => each?.evidence === "possible") ? own("possible") : undefined);
+  if (isFailing) return { cause: call, ...earlier, evidence: "shown" };
+  return strongest([earlier, callbacks.some((each) => each?.evidence === "possible") ? own("possible") : undefined]);
 }
+
+export const isKnownToReject = ({ file, call }: CallSite): boolean =>
+  file.says(call, "rejects") || (!file.isResolved(call) && file.looksLike("rejecters", file.spell(call.callee)));
 
 const isShownCall = (found: Rejection | undefined) => found?.evidence === "shown" && "callee" in found.cause;
 
@@ -98,7 +143,9 @@ function throughTargets(site: CallSite, targets: readonly FunctionValue[]): Reje
   // A helper that runs all sorts of functions is not at fault for the few that reject.
   const ranks = found.map((each) => (each ? rankOf(each) : -1)).sort((a, b) => b - a);
   const evidence = EVIDENCE[ranks[(ranks.length - 1) >> 1] ?? -1];
-  return evidence && { cause: site.call, evidence };
+  const index = found.findIndex((each) => each?.evidence === evidence);
+  const [reason, target] = [found[index], targets[index]];
+  return evidence && { cause: site.call, evidence, inside: reason && target && { ...reason, file: target.file } };
 }
 
 /** As in `Promise.all([save(), send()])` or `Promise.all(rows.map(save))`. */

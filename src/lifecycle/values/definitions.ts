@@ -76,6 +76,13 @@ export function isLiteral(file: FlowFile, place: PlaceId | undefined): boolean {
   return own?.some(({ kind }) => kind === "object") ?? false;
 }
 
+/** `this`, which in the methods of an object literal is that literal. */
+export function isSelf(file: FlowFile, place: PlaceId | undefined): boolean {
+  const kind = place === undefined ? undefined : file.place(place).kind;
+  if (place === undefined || kind !== "temporary") return kind === "self";
+  return isLiteral(file, place) && file.usesOf(place).some(({ fn }) => fn !== file.place(place).owner);
+}
+
 /** The call that a decorator makes has the span of the function that it is given. */
 export const decorates = (call: CallFact, fn: Span): boolean => call.start === fn.start && call.end === fn.end;
 

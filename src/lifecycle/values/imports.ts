@@ -3,23 +3,19 @@ import { append, remember } from "../../model/collections.js";
 import type { ImportTarget, ModuleResolver } from "../../resolve/modules/modules.js";
 import { EXPORTS, type ImportFact, type PlaceId } from "../../syntax/flow-facts.js";
 import { importedSymbol } from "../../syntax/outline/local-models.js";
-import { type Platform, platformOf } from "../frameworks/node.js";
+import { type Package, packageOf } from "../frameworks/packages.js";
 import { Cell, type FlowFile, LINK, type UnreadValue } from "./graph.js";
 import type { Solver } from "./solver.js";
 
-export interface Links {
+export interface Links extends Package {
   imports: ImportTarget[];
   /** A cell has room for few modules, so a name from a wide barrel is linked straight to the files that have it. */
   shortcuts: { place: PlaceId; files: string[]; name: string }[];
   neighbours: string[];
-  /** The language version that the file is written for, where the rules depend on it. */
-  version?: string;
-  /** What the nearest manifest says of where the file runs. */
-  platform?: Platform;
 }
 
 export function linksOf({ language, path, flow, source }: FlowFile, resolver: ModuleResolver): Links {
-  const { version } = language.lifecycle;
+  const { version, dialect = "" } = language.lifecycle;
   const find = (pattern: string, text = "") => new RegExp(pattern, "m").exec(text)?.[1];
   const imports = flow.imports.map((fact) => resolver.target(language, path, fact));
   const targets = new Map(flow.imports.map(({ place }, index) => [place, imports[index]]));
@@ -29,16 +25,14 @@ export function linksOf({ language, path, flow, source }: FlowFile, resolver: Mo
     const behind = name === undefined || files.length === 0 ? [] : resolver.behindBarrel(language, files, name);
     return name !== undefined && behind.length > 0 ? [{ place, files: behind, name }] : [];
   });
+  const own =
+    version && (find(version.inFile, source.text) ?? find(version.inManifest, resolver.manifest(language, path)));
   return {
     imports,
     shortcuts,
     neighbours: resolver.neighbours(language, path),
-    platform:
-      language.lifecycle.dialect === "javascript"
-        ? platformOf(resolver.manifest(language, path, "package.json"))
-        : undefined,
-    version:
-      version && (find(version.inFile, source.text) ?? find(version.inManifest, resolver.manifest(language, path))),
+    ...(dialect === "javascript" && packageOf(resolver.manifest(language, path, "package.json"))),
+    ...(own && { versions: { [dialect]: own } }),
   };
 }
 

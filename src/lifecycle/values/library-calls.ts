@@ -35,6 +35,8 @@ export class LibraryCalls {
     const { kind, name } = file.place(call.callee);
     if (kind === "temporary" || kind === "parameter") return undefined;
     const symbol = file.library.method(name, () => stringOf(file, call.arguments[0]));
+    // With no event, and for its result, it is a wrapper such as lodash's `once`.
+    if (symbol?.model.once && call.arguments.length < 2 && call.usage !== "discarded") return undefined;
     return kind === "field" || symbol?.model.bare ? symbol : undefined;
   }
 

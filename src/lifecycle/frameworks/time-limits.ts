@@ -1,0 +1,81 @@
+// What a function starts for the time of its own work, and must stop however that work ends.
+import { graphOf } from "../paths/builder.js";
+import type { Event, Node } from "../paths/control-flow.js";
+import { conditionsAt } from "../paths/dominators.js";
+import { isIn } from "../paths/regions.js";
+import { reachable } from "../paths/search.js";
+import { withCallees } from "../summaries/call-graph.js";
+import { handlersAt, sinksOfPromise } from "../summaries/promises.js";
+import { canReject, type Rejection, rejectionAt } from "../summaries/rejections.js";
+import { awaitedExecutorAround } from "../summaries/timing.js";
+import { type CallSite, callerOf, type FunctionValue, type LibraryCall, subjectValuesOf } from "../values/graph.js";
+import { isDropped, sinksOfResult } from "../values/sinks.js";
+import { entriesOf } from "./components.js";
+import { callbackOf } from "./listeners.js";
+
+/** A timeout that gives up on some work: it aborts that, or settles a promise which the work can settle first. */
+export function isTimeLimit(start: LibraryCall): boolean {
+  const { file } = start;
+  const [fn, callback] = [callerOf(start), callbackOf(start)];
+  const run = [...withCallees(callback?.file === file ? [callback] : [])].filter((each) => each.file === file);
+  const aborts = ({ id }: FunctionValue) => file.within(id, "calls").some((call) => file.says(call, "aborts"));
+  const executor = awaitedExecutorAround(fn);
+  const construction = executor?.incoming.find(({ symbol }) => symbol?.model.awaitable);
+  if (!executor || !construction)
+    return fn.fact.async && isDropped(start) && file.functionsIn(callback?.fact ?? start.call).some(aborts);
+  const [resolves = [], rejects = []] = executor.fact.parameters.map(({ place }) => file.usesOf(place));
+  const isOwn = (use: Event) => isIn(start.call, use) || run.some(({ fact }) => isIn(fact, use));
+  const isWritten = (use: Event) => isIn(start.call, use) || (callback !== undefined && isIn(callback.fact, use));
+  const uses = [...resolves, ...rejects];
+  if (!uses.some(isOwn) || run.includes(fn)) return false;
+  // With nothing else to settle it, a promise that can only fail is made to lose a race.
+  const isAlone = uses.every(isWritten);
+  // One that only something else can reject is a pause.
+  if (!isAlone && resolves.every(isWritten)) return false;
+  const armsAtOnce = fn === executor || entriesOf(fn).some(({ call }) => call === construction.call);
+  return isAlone
+    ? isRaced(construction) || resolves.length === 0
+    : armsAtOnce && (rejects.some(isWritten) || isAgainstEvents(start, executor));
+}
+
+const isRaced = (site: CallSite) =>
+  sinksOfPromise(site).some(({ kind, event }) => kind === "argument" && site.file.says(event, "races"));
+
+/** The executor also waits for something else than a timer. */
+function isAgainstEvents({ file }: LibraryCall, executor: FunctionValue): boolean {
+  return file.callsIn(executor.fact).some((call) => file.hasEffect(call, "registers", "continues"));
+}
+
+const isLikely = (rejection?: Rejection) => rejection !== undefined && rejection.evidence !== "remote";
+
+/** The wait whose failure skips all that stops it, where only the function that starts it does so. */
+export function failureThatSkips(start: LibraryCall, stops: readonly LibraryCall[]): Event | undefined {
+  const { file } = start;
+  const fn = callerOf(start);
+  const callback = subjectValuesOf(start)[0];
+  const others = stops.filter((stop) => callerOf(stop) !== callback);
+  const isKept = sinksOfResult(start).some(
+    ({ kind, event }) => kind === "store" && file.rootKindOf(event.to) !== "local",
+  );
+  // The callback of a `then` is the code after an `await`.
+  const waitOf = (stop: LibraryCall) =>
+    entriesOf(callerOf(stop)).find(
+      (entry) =>
+        callerOf(entry) === fn && entry.symbol?.model.passes && !handlersAt(entry) && isLikely(rejectionAt(entry)),
+    )?.call;
+  if (isKept || others.length === 0 || !others.every((stop) => callerOf(stop) === fn || waitOf(stop))) return undefined;
+  const graph = graphOf(fn);
+  const isStop = (node: Node) => others.some(({ call }) => call === node.event);
+  const open = [...reachable(graph.nodesOf(start.call), (node) => (isStop(node) ? [] : node.next))];
+  const continued = others.map(waitOf).find((call) => open.some(({ event }) => event === call));
+  if (continued) return others.some((stop) => callerOf(stop) === fn) ? undefined : continued;
+  // As in `if (timer) clearTimeout(timer)`, whose other branch has nothing to stop.
+  const guards = others.flatMap(({ call }) => conditionsAt(fn, call).map(({ condition }) => condition));
+  const onward = (node: Node) =>
+    isStop(node) || (node.kind === "assume" && guards.includes(node.event.condition)) ? [] : node.next;
+  const escapes = (node: Node) => {
+    const after = node.onThrow ? [node.onThrow, ...reachable([node.onThrow], onward)] : [];
+    return after.includes(graph.exit) || after.includes(graph.raise);
+  };
+  return open.find((node) => node.kind === "await" && isLikely(canReject(fn, node.event)) && escapes(node))?.event;
+}

@@ -1,0 +1,54 @@
+// The rules that are one query: a result which a model marks `mustKeep` is dropped.
+import { droppedUnder } from "../frameworks/must-keep.js";
+import type { Rule } from "../rule.js";
+
+const mustKeep = (rule: Omit<Rule, "check">): Rule => ({
+  ...rule,
+  // What a model calls `info` is no more doubtful than a rule that is `info` itself.
+  check: (files, analysis) =>
+    droppedUnder(rule.id, files, analysis).map((each) =>
+      rule.severity === "info" ? { ...each, isDoubtful: false } : each,
+    ),
+});
+
+const withContext = (lines: string) =>
+  `package main\n\nimport "context"\n\nfunc run(parent context.Context) {\n\t${lines}\n\twork(ctx)\n}`;
+const activation = (line: string) =>
+  `import * as vscode from "vscode";\nexport function activate(context) {\n  ${line}\n}`;
+
+export const droppedTask = mustKeep({
+  id: "dropped-task",
+  severity: "warning",
+  summary: "Nothing holds an asyncio task.",
+  explanation: `The event loop holds a task only weakly, so it can be collected before it finishes. \`add_done_callback\` does not
+change that. It is \`info\` where an unread local holds the task while its function awaits.`,
+  example: {
+    extension: "py",
+    bad: "import asyncio\n\nasync def start():\n    asyncio.create_task(poll())",
+    good: "import asyncio\n\nasync def start(self):\n    self.poller = asyncio.create_task(poll())",
+  },
+});
+
+export const lostCancel = mustKeep({
+  id: "lost-cancel",
+  severity: "warning",
+  summary: "On some path, a Go context's cancel function is neither called nor handed on.",
+  explanation: "The context and its timer then live as long as their parent.",
+  example: {
+    extension: "go",
+    bad: withContext("ctx, _ := context.WithCancel(parent)"),
+    good: withContext("ctx, cancel := context.WithCancel(parent)\n\tdefer cancel()"),
+  },
+});
+
+export const droppedDisposable = mustKeep({
+  id: "dropped-disposable",
+  severity: "info",
+  summary: "The disposable of a VS Code listener or command is dropped.",
+  explanation: "Nothing can take the listener off when the extension is deactivated.",
+  example: {
+    extension: "js",
+    bad: activation("vscode.workspace.onDidSaveTextDocument(lint);"),
+    good: activation("context.subscriptions.push(vscode.workspace.onDidSaveTextDocument(lint));"),
+  },
+});

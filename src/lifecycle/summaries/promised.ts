@@ -1,0 +1,94 @@
+// Whether a call that cannot be followed gives a promise, by what the project declares and does elsewhere.
+import { append, groupBy, remember } from "../../model/collections.js";
+import { wordsOf } from "../../model/text.js";
+import type { PlaceId } from "../../syntax/flow-facts.js";
+import type { Program } from "../program.js";
+import { accessPathOf, callBehind, originOf } from "../values/definitions.js";
+import { type CallSite, calleeName, type FlowFile, isFunction, isObject } from "../values/graph.js";
+import { derivedAt, sinksOfPromise } from "./promises.js";
+
+/** A name with its parameters and its result, as in `save(row: Row): Promise<void>` or `save?: () => void`. */
+const DECLARATION = /\b(\w+)\??(?:: *)?(?:<[^()\n]*>)?\((?:[^()]|\([^()]*\))*\)(?:: *| *=> *)([\w |]*)/g;
+
+interface Declaration {
+  file: FlowFile;
+  at: number;
+  givesPromise: boolean;
+}
+
+class Namesakes {
+  private readonly declared = new Map<string, Declaration[]>();
+  /** The calls whose result is used, by the name of what they call. */
+  private readonly used: Map<string, CallSite[]>;
+  /** For a name, the signatures under which its result is waited for. */
+  private readonly awaited = new Map<string, Set<string>>();
+
+  constructor(program: Program) {
+    const files = [...program.files.values()].filter(({ language }) => language.lifecycle.dialect === "javascript");
+    const used = files.flatMap((file) =>
+      file.flow.calls.filter(({ usage }) => usage === "awaited" || usage === "used").map((call) => ({ file, call })),
+    );
+    this.used = groupBy(used, calleeName);
+    for (const file of files.filter(({ source }) => source.text.includes("Promise<"))) {
+      for (const { 1: name = "", 2: result = "", index: at } of file.code.text.matchAll(DECLARATION))
+        if (file.symbolNamedAt(at)?.fn === undefined)
+          append(this.declared, name, { file, at, givesPromise: /\bPromise\b/.test(result) });
+    }
+  }
+
+  /** A parameter has its own declaration. A member of one of the project's types goes by all of its name that have no body. */
+  isDeclared(file: FlowFile, callee: PlaceId): boolean {
+    const { base, name, at } = file.place(originOf(file, callee));
+    const all = this.declared.get(name) ?? [];
+    const maker = callBehind(file, base);
+    const isTyped = file.valuesOf(base ?? -1).some(isObject) && !(maker && file.modelled(maker).length > 0);
+    const own = isTyped ? all : all.filter((each) => each.file === file && each.at === at);
+    return own.length > 0 && own.every(({ givesPromise }) => givesPromise);
+  }
+
+  isAwaited(site: CallSite): boolean {
+    const [name, signature] = [calleeName(site), signatureOf(site)];
+    const signatures = () => new Set(this.used.get(name)?.filter(isTakenForPromise).map(signatureOf));
+    return signature !== "" && remember(this.awaited, name, signatures).has(signature);
+  }
+}
+
+const known = new WeakMap<Program, Namesakes>();
+
+export function givesPromise(site: CallSite, program: Program): boolean {
+  const { file, call } = site;
+  if (file.modelled(call).some(({ guessed }) => !guessed) || file.isResolved(call)) return false;
+  // What takes a callback mostly gives no promise.
+  if (call.arguments.some(({ place = -1 }) => file.valuesOf(place).some(isFunction))) return false;
+  // A collection's method shares its name with all sorts of others.
+  const isPlain = file.modelsOf(call).every(({ effect, unmounts }) => unmounts || effect === "registers");
+  const namesakes = remember(known, program, () => new Namesakes(program));
+  return (
+    (isPlain && namesakes.isDeclared(file, call.callee)) ||
+    file.looksLike("pendingCalls", calleeName(site)) ||
+    namesakes.isAwaited(site)
+  );
+}
+
+function isTakenForPromise(site: CallSite): boolean {
+  const { file, call } = site;
+  const isWaitedFor = () =>
+    sinksOfPromise(site).some(
+      (sink) => !sink.isNested && (sink.kind === "await" || (sink.kind === "receiver" && derivedAt(file, sink))),
+    );
+  return !file.isResolved(call) && (call.usage === "awaited" || isWaitedFor());
+}
+
+/**
+ * A method goes by whether it takes arguments and, unless its name has several words, by the last name of its receiver:
+ * `client.connect/0`.
+ */
+function signatureOf({ file, call }: CallSite): string {
+  const { slot, fields } = accessPathOf(file, call.callee);
+  const { name, kind } = file.place(slot);
+  const arity = Math.min(call.arguments.length, 1);
+  if (fields.length === 0 && kind !== "import") return "";
+  if (wordsOf(fields.at(-1) ?? "").length > 1) return `${file.path} ${arity}`;
+  const isShared = kind === "import" || (kind === "self" && fields.length > 1);
+  return name && `${isShared ? "" : file.path} ${[name, ...fields].slice(-2).join(".")}/${arity}`;
+}

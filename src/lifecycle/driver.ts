@@ -26,7 +26,10 @@ export function hazardsOf(analysis: Analysis, settings: RuleSettings): Hazard[] 
   const { roles } = analysis.program;
   return remember(reports, analysis, () => reportsOf(analysis)).flatMap(({ rule, report }) => {
     const severity = settings[rule.id] ?? rule.severity;
-    const isWeak = report.isDoubtful || (rule.isHarmlessInTests && roles.roleOf(report.file.path) === "test");
+    const { file, isDoubtful } = report;
+    const isWeak =
+      isDoubtful ||
+      (rule.isHarmlessInTests && (roles.roleOf(file.path) === "test" || file.looksLike("stories", file.path)));
     return severity === "off" ? [] : [{ ...report, rule: rule.id, severity: isWeak ? "info" : severity }];
   });
 }

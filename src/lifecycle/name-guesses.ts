@@ -57,7 +57,15 @@ export const NAME_GUESSES = {
   /** The names of such functions. */
   pendingCalls: { csharp: /Async$|^When(All|Any)$/, javascript: /[a-z]Async$/ },
   /** The functions whose promise only waits for a time, a lock or other work. */
-  pauses: { javascript: /^(sleep|delay|wait|\$?nextTick|lock|acquire|allSettled)$/ },
+  pauses: {
+    javascript: /^(sleep|delay|wait|\$?nextTick|lock|acquire|allSettled|show(\w+Message|QuickPick|InputBox))$/,
+  },
+  /** The parameters that hold a callback. */
+  callbacks: { javascript: /^(resolve|reject|cb|callback|done|next)$/ },
+  /** The calls that end a process. */
+  killers: { javascript: /^(kill|exit)$/ },
+  /** The files that only show a component. */
+  stories: { javascript: /\.stories\.|(^|\/)stories\// },
   /** The calls that fail in everyday use. */
   rejecters: { javascript: /(video|audio|media)\w*(\.current|\.value)?\.play$/i },
   /** The plain functions that throw on bad input or a missing file. */

@@ -4,7 +4,14 @@ import type { Node } from "../paths/control-flow.js";
 import { unmetAt } from "../paths/obligation.js";
 import { isIn } from "../paths/regions.js";
 import type { Program } from "../program.js";
-import { derivedAt, isContinuation, isLeftAlone, parametersGiven, sinksOfPromise } from "../summaries/promises.js";
+import {
+  derivedAt,
+  hasHandler,
+  isContinuation,
+  isLeftAlone,
+  parametersGiven,
+  sinksOfPromise,
+} from "../summaries/promises.js";
 import { holdsFor } from "../summaries/summary.js";
 import { stillHolds } from "../summaries/timing.js";
 import { originOf } from "../values/definitions.js";
@@ -84,7 +91,10 @@ export function dropsResult(start: Invocation, program: Program): boolean {
   // Of the listeners that are only guessed by a name such as `onSave`, many are awaited.
   if (effect === "registers") return Boolean(repeats || once) || !start.symbol.isGuess;
   if (effect === "continues") return !start.symbol.isGuess;
-  return effect === "calls" && (mounts !== undefined || ((!returns || passes !== undefined) && isLeftAlone(start)));
+  return (
+    effect === "calls" &&
+    (mounts !== undefined || ((!returns || passes !== undefined) && isLeftAlone(start) && !hasHandler(start)))
+  );
 }
 
 /** It only ever runs on the stack of a timer. */

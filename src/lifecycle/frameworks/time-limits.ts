@@ -8,10 +8,17 @@ import { withCallees } from "../summaries/call-graph.js";
 import { handlersAt, sinksOfPromise } from "../summaries/promises.js";
 import { canReject, type Rejection, rejectionAt } from "../summaries/rejections.js";
 import { awaitedExecutorAround } from "../summaries/timing.js";
-import { type CallSite, callerOf, type FunctionValue, type LibraryCall, subjectValuesOf } from "../values/graph.js";
+import {
+  type CallSite,
+  calleeName,
+  callerOf,
+  encloses,
+  type FunctionValue,
+  type LibraryCall,
+} from "../values/graph.js";
 import { isDropped, sinksOfResult } from "../values/sinks.js";
 import { entriesOf } from "./components.js";
-import { callbackOf } from "./listeners.js";
+import { callbackOf, isTimer } from "./listeners.js";
 
 /** A timeout that gives up on some work: it aborts that, or settles a promise which the work can settle first. */
 export function isTimeLimit(start: LibraryCall): boolean {
@@ -52,8 +59,8 @@ const isLikely = (rejection?: Rejection) => rejection !== undefined && rejection
 export function failureThatSkips(start: LibraryCall, stops: readonly LibraryCall[]): Event | undefined {
   const { file } = start;
   const fn = callerOf(start);
-  const callback = subjectValuesOf(start)[0];
-  const others = stops.filter((stop) => callerOf(stop) !== callback);
+  const callback = callbackOf(start);
+  const others = stops.filter((stop) => !callback || !encloses(callback, callerOf(stop)));
   const isKept = sinksOfResult(start).some(
     ({ kind, event }) => kind === "store" && file.rootKindOf(event.to) !== "local",
   );
@@ -63,7 +70,14 @@ export function failureThatSkips(start: LibraryCall, stops: readonly LibraryCall
       (entry) =>
         callerOf(entry) === fn && entry.symbol?.model.passes && !handlersAt(entry) && isLikely(rejectionAt(entry)),
     )?.call;
-  if (isKept || others.length === 0 || !others.every((stop) => callerOf(stop) === fn || waitOf(stop))) return undefined;
+  // An interval may end by itself, and a timeout may be there to clear up after a failure.
+  const takesOver =
+    callback?.file === file &&
+    (start.symbol.model.repeats
+      ? isTimer(start) && stops.length > others.length
+      : file.callsIn(callback.fact).some((call) => file.looksLike("killers", calleeName({ file, call }))));
+  if (isKept || takesOver || others.length === 0 || !others.every((stop) => callerOf(stop) === fn || waitOf(stop)))
+    return undefined;
   const graph = graphOf(fn);
   const isStop = (node: Node) => others.some(({ call }) => call === node.event);
   const open = [...reachable(graph.nodesOf(start.call), (node) => (isStop(node) ? [] : node.next))];
@@ -73,7 +87,9 @@ export function failureThatSkips(start: LibraryCall, stops: readonly LibraryCall
   const guards = others.flatMap(({ call }) => conditionsAt(fn, call).map(({ condition }) => condition));
   const onward = (node: Node) =>
     isStop(node) || (node.kind === "assume" && guards.includes(node.event.condition)) ? [] : node.next;
+  const cleanups = file.controls("try", fn.id).flatMap(({ finalizer }) => finalizer ?? []);
   const escapes = (node: Node) => {
+    if (cleanups.some((block) => node.event && isIn(block, node.event))) return false;
     const after = node.onThrow ? [node.onThrow, ...reachable([node.onThrow], onward)] : [];
     return after.includes(graph.exit) || after.includes(graph.raise);
   };

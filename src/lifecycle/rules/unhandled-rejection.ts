@@ -72,7 +72,9 @@ function asCallback(fn: FunctionValue, program: Program): Report | undefined {
   const what = name ? `a rejection of ${name}` : `what it throws on line ${line}`;
   const problem = `the callback is async and runs from ${calleeName(start)}, so nothing handles ${what}`;
   const at = start.file === file ? start.call.nameAt : report.at;
-  const habit = start.symbol?.model.fixedIn?.join();
+  const habit =
+    start.symbol?.model.fixedIn?.join() ??
+    (site && evidence !== "shown" && !isTimer(start) ? file.spell(site.call.callee) : undefined);
   return { ...report, at, problem, habit, advice: "Catch the error in the callback." };
 }
 

@@ -59,7 +59,9 @@ export function givesPromise(site: CallSite, program: Program): boolean {
   const { file, call } = site;
   if (file.modelled(call).some(({ guessed }) => !guessed) || file.isResolved(call)) return false;
   // What takes a callback mostly gives no promise.
-  if (call.arguments.some(({ place = -1 }) => file.valuesOf(place).some(isFunction))) return false;
+  const isCallback = (place: PlaceId) =>
+    file.valuesOf(place).some(isFunction) || file.looksLike("callbacks", file.spell(place));
+  if (call.arguments.some(({ place }) => place !== undefined && isCallback(place))) return false;
   // A collection's method shares its name with all sorts of others.
   const isPlain = file.modelsOf(call).every(({ effect, unmounts }) => unmounts || effect === "registers");
   const namesakes = remember(known, program, () => new Namesakes(program));

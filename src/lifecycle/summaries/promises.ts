@@ -6,7 +6,7 @@ import { graphOf } from "../paths/builder.js";
 import type { Node } from "../paths/control-flow.js";
 import { evenOnError, isCaught, reachable } from "../paths/search.js";
 import { type CallSite, type FlowFile, type FunctionValue, isFunction } from "../values/graph.js";
-import { type Sink, sinksOf, sinksOfResult } from "../values/sinks.js";
+import { chainFrom, type Sink, sinksOf, sinksOfResult } from "../values/sinks.js";
 import { holdsFor } from "./summary.js";
 
 /** Where the promise itself goes, and not what it resolves to. */
@@ -142,11 +142,13 @@ export function awaitsFor(site: CallSite): Await[] {
   return sinksOfChain(site).flatMap((sink) => (sink.kind === "await" ? sink.event : []));
 }
 
-/** Some caller sees to its rejection, so the project expects it to fail. */
+/** Some caller catches its rejection, so the project expects it to fail. */
 export const isHandledSomewhere: (fn: FunctionValue) => boolean = holdsFor(({ incoming }) =>
   incoming.some(
     (each) =>
-      !each.symbol && (hasHandler(each) || awaitsFor(each).some((wait) => isCaught(each.file.function(wait.fn), wait))),
+      !each.symbol &&
+      (chainFrom(each).some((call) => stopsRejection({ file: each.file, call })) ||
+        awaitsFor(each).some((wait) => isCaught(each.file.function(wait.fn), wait))),
   ),
 );
 

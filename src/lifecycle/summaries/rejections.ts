@@ -40,8 +40,7 @@ const summary: Summary<Rejection> = new Summary((fn) => {
   if (thrown) return { cause: thrown, evidence: "shown" };
   const awaited = file.controls("await", id).filter((each) => !isCaught(fn, each));
   // A `try` does not see the rejection of a promise that is only returned.
-  const returned = rejectionIn(fn, fact.results[0]);
-  const isPromise = returned && "callee" in returned.cause && passesPromiseOn(fn, returned.cause);
+  const returned = passedOn(fn, rejectionIn(fn, fact.results[0]));
   const handlers = file.controls("try", id).flatMap((each) => each.handlers);
   const inAwaits = awaited.map((each): Rejection | undefined => {
     const found = canReject(fn, each);
@@ -51,20 +50,20 @@ const summary: Summary<Rejection> = new Summary((fn) => {
   });
   const isThrower = (call: CallFact) => file.looksLike("throwers", file.spell(call.callee)) && !isCaught(fn, call);
   const thrower = fact.async ? file.within(id, "calls").find(isThrower) : undefined;
-  return strongest([
-    ...inAwaits,
-    isPromise ? asPromise(returned) : returned,
-    thrower && { cause: thrower, evidence: "possible" },
-  ]);
+  return strongest([...inAwaits, returned, thrower && { cause: thrower, evidence: "possible" }]);
 }, rankOf);
 
-/** Whether what a function returns of a call is a promise, by its declared type or since it expects that call to fail. */
-function passesPromiseOn({ file, id, fact }: FunctionValue, call: CallFact): boolean {
-  if (!fact.async) return file.looksLike("pendingResults", file.unitOf(id)?.signature);
+/** What a function returns of an unknown call is a promise by its declared type, or where it only delegates or expects a failure. */
+function passedOn({ file, id, fact }: FunctionValue, found: Rejection | undefined): Rejection | undefined {
+  if (found?.evidence !== "unknown" || !("callee" in found.cause)) return found;
+  if (!fact.async) return file.looksLike("pendingResults", file.unitOf(id)?.signature) ? asPromise(found) : found;
+  const call = found.cause;
   const { slot, fields } = accessPathOf(file, call.callee);
-  const onlyDelegates =
-    file.place(slot).kind === "self" && fields.length > 1 && file.controls("await", id).length === 0;
-  return (onlyDelegates && file.modelled(call).length === 0) || isAllOfTry({ file, call });
+  const { kind } = file.place(slot);
+  const delegates = kind === "self" && fields.length > 1 && file.modelled(call).length === 0;
+  if (isAllOfTry({ file, call }) || (delegates && file.controls("await", id).length === 0)) return asPromise(found);
+  // As in `return response.json(rows)`. To await an async function says nothing of that.
+  return kind === "parameter" && fields.length > 0 ? undefined : found;
 }
 
 /** The best reason why the promise that a function gives can reject. */

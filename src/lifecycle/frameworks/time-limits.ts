@@ -1,4 +1,5 @@
 // What a function starts for the time of its own work, and must stop however that work ends.
+import type { Loop } from "../../syntax/control-facts.js";
 import { graphOf } from "../paths/builder.js";
 import type { Event, Node } from "../paths/control-flow.js";
 import { conditionsAt } from "../paths/dominators.js";
@@ -79,7 +80,8 @@ export function failureThatSkips(start: LibraryCall, stops: readonly LibraryCall
   if (isKept || takesOver || others.length === 0 || !others.every((stop) => callerOf(stop) === fn || waitOf(stop)))
     return undefined;
   const graph = graphOf(fn);
-  const isStop = (node: Node) => others.some(({ call }) => call === node.event);
+  const waitsIn = (loop: Loop) => file.controls("await", fn.id).some((each) => isIn(loop, each));
+  const isStop = (node: Node) => others.some(({ call }) => call === node.event || (node.kind === "loop" && isIn(node.event, call) && !isIn(node.event, start.call) && !waitsIn(node.event)));
   const open = [...reachable(graph.nodesOf(start.call), (node) => (isStop(node) ? [] : node.next))];
   const continued = others.map(waitOf).find((call) => open.some(({ event }) => event === call));
   if (continued) return others.some((stop) => callerOf(stop) === fn) ? undefined : continued;

@@ -11,6 +11,7 @@ const languages = new Map<string, Language>();
 process.on("disconnect", () => process.exit());
 // Ctrl-C reaches every process of a terminal. The host decides whether to end, and this process follows.
 process.on("SIGINT", () => {});
+// sightline-ignore unhandled-rejection: a fault here should end this process
 process.on("message", async ({ id, job, language: given, input, priority }: ProcessRequest) => {
   const language = typeof given === "string" ? languages.get(given) : given;
   if (!language) throw new Error(`${given} was never sent`);

@@ -81,7 +81,12 @@ export function failureThatSkips(start: LibraryCall, stops: readonly LibraryCall
     return undefined;
   const graph = graphOf(fn);
   const waitsIn = (loop: Loop) => file.controls("await", fn.id).some((each) => isIn(loop, each));
-  const isStop = (node: Node) => others.some(({ call }) => call === node.event || (node.kind === "loop" && isIn(node.event, call) && !isIn(node.event, start.call) && !waitsIn(node.event)));
+  const isStop = (node: Node) =>
+    others.some(
+      ({ call }) =>
+        call === node.event ||
+        (node.kind === "loop" && isIn(node.event, call) && !isIn(node.event, start.call) && !waitsIn(node.event)),
+    );
   const open = [...reachable(graph.nodesOf(start.call), (node) => (isStop(node) ? [] : node.next))];
   const continued = others.map(waitOf).find((call) => open.some(({ event }) => event === call));
   if (continued) return others.some((stop) => callerOf(stop) === fn) ? undefined : continued;

@@ -1,5 +1,5 @@
 import * as lsp from "vscode-languageserver-protocol";
-import { uniqueBy } from "../model/collections.js";
+import { remember, uniqueBy } from "../model/collections.js";
 import type { Position } from "../model/lines.js";
 import { nameAt } from "../model/names.js";
 import { mapped, type Outcome } from "../model/result.js";
@@ -55,6 +55,8 @@ export class ServerSession {
   readonly id: string;
   readonly server: ServerDescription;
   readonly disclosure: Disclosure;
+  /** A report needs a file's symbols for each of its timers. */
+  private readonly symbols = new Map<SourceFile, Promise<Outcome<ServerSymbol[]>>>();
 
   constructor(
     private readonly client: Client,
@@ -105,8 +107,10 @@ export class ServerSession {
     return text.ok && typeof text.value === "string" && text.value ? new SourceFile(shown, uri, text.value) : undefined;
   }
 
-  async documentSymbols(file: SourceFile): Promise<Outcome<ServerSymbol[]>> {
-    return mapped(await this.ask(lsp.DocumentSymbolRequest.type, about(file), [file], false), symbolsOf);
+  documentSymbols(file: SourceFile): Promise<Outcome<ServerSymbol[]>> {
+    return remember(this.symbols, file, async () =>
+      mapped(await this.ask(lsp.DocumentSymbolRequest.type, about(file), [file], false), symbolsOf),
+    );
   }
 
   async definition(file: SourceFile, position: Position): Promise<Outcome<ServerLocation[]>> {

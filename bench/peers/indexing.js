@@ -22,6 +22,7 @@ export async function index(stage) {
     ratioLine("Cold index of the TypeScript files, from spawn", alone.cold, "`ast-grep outline`", alone.outline, 4),
     ratioLine("The same", alone.cold, "`codegraph init`", codegraph),
     limitLine("Its peak memory", alone.peak, "MB", 450),
+    ratioLine("The same files in another worktree", alone.copy, "`ast-grep outline`", alone.outline),
     ratioLine("First complete `sightline search`, empty cache", searched, "`ast-grep outline`", alone.outline, 2.5),
     ratioLine("Cold index of the whole tree, in all its languages", whole.cold, "`ast-grep outline`", whole.outline, 4),
     limitLine("Its peak memory", whole.peak, "MB", 450),
@@ -32,18 +33,20 @@ export async function index(stage) {
 async function coldIndex(stage, cwd) {
   const peaks = [];
   let env;
-  const command = [SIGHTLINE, "index", "build", "--root", cwd, "--no-daemon"];
-  const build = (flags) => stage.run(process.execPath, [...flags, ...command], { cwd, env });
-  const [cold, restart, outline] = await medians(stage.rounds, [
+  const worktree = stage.copyOf(cwd, /./);
+  const build = (flags, root = cwd) =>
+    stage.run(process.execPath, [...flags, SIGHTLINE, "index", "build", "--root", root, "--no-daemon"], { cwd, env });
+  const [cold, restart, copy, outline] = await medians(stage.rounds, [
     async () => {
       env = stage.freshEnv();
       const { stderr } = await build(["--import", PEAK_MEMORY]);
       peaks.push(Number(/peak (\d+) KB/.exec(stderr)[1]) / 1024);
     },
     () => build([]),
+    () => build([], worktree),
     () => stage.run(astGrep.resolveBinaryPath(), ["outline", "--lang=typescript", "--json=stream", "."], { cwd }),
   ]);
-  return { cold, restart, outline, peak: median(peaks) };
+  return { cold, restart, copy, outline, peak: median(peaks) };
 }
 
 export async function foreground(stage) {

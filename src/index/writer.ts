@@ -97,8 +97,7 @@ export class StoreWriter {
 
   private addSummary(file: number, { imports, outline, links, mentions, units }: FileSummary): void {
     const { database } = this;
-    const blobs = [outline, links].map((bytes) => Buffer.from(bytes.buffer));
-    database.run("insert into contents values (?, ?, ?, ?)", file, JSON.stringify(imports), ...blobs);
+    database.run("insert into contents values (?, ?, ?, ?)", file, JSON.stringify(imports), outline, links);
     database.run("insert into mentions (rowid, names) values (?, ?)", file, mentions);
     const insertWords = `insert into words (rowid, ${WORD_COLUMNS}) values (?${", ?".repeat(WORD_COLUMNS.length)})`;
     for (const { position, name, category, handle, kind, role, owner, length, byCount } of units) {

@@ -7,14 +7,18 @@ import type { Language } from "../languages/language.js";
 import { remember } from "../model/collections.js";
 import { systemCodeOf } from "../model/errors.js";
 import { cacheFolder } from "../workspace/folders.js";
+import { packageJson } from "../workspace/package.js";
+import type { JobName } from "./jobs.js";
 import { workerScript } from "./parser-thread.js";
 
 const WEEK_MS = 7 * 24 * 3_600_000;
 const FASTEST = { params: { [constants.BROTLI_PARAM_QUALITY]: constants.BROTLI_MIN_QUALITY } };
+/** What the parser threads read for all languages. */
+const SHARED_TABLES = ["events.json", "token-types.json"];
 const CIPHER = "aes-256-gcm";
 const [NONCE_BYTES, TAG_BYTES] = [12, 16];
 
-/** Where the facts of one text are kept. */
+/** Where the output of one job on one text is kept. */
 export interface Slot {
   name: string;
   key: Buffer;
@@ -28,9 +32,9 @@ export class FactStore {
   private readonly folder = path.join(cacheFolder(), "facts");
   private readonly recipes = new Map<Language, string>();
 
-  slotOf(language: Language, text: string): Slot {
+  slotOf(job: JobName, language: Language, text: string): Slot {
     const recipe = remember(this.recipes, language, () => recipeOf(language));
-    const key = createHash("sha256").update(recipe).update(text).digest();
+    const key = createHash("sha256").update(`${job} ${recipe}`).update(text).digest();
     return { key, name: createHash("sha256").update(key).digest("hex").slice(0, 32) };
   }
 
@@ -65,8 +69,9 @@ export class FactStore {
 /** Differs for another build of the parser, another grammar, and other queries or models. */
 function recipeOf(language: Language): string {
   const { size, ctimeMs } = statSync(workerScript());
+  const tables = SHARED_TABLES.map((name) => packageJson("grammars", name));
   return createHash("sha1")
-    .update(JSON.stringify([size, ctimeMs, process.versions.v8, language]))
+    .update(JSON.stringify([size, ctimeMs, process.versions.v8, language, tables]))
     .digest("hex");
 }
 

@@ -1,3 +1,4 @@
+import { serialize } from "node:v8";
 import type { Language } from "../languages/language.js";
 import { extract, parseErrors } from "./extract.js";
 import type { Grammar } from "./grammar.js";
@@ -13,7 +14,7 @@ export const JOBS = {
   nodeTypes,
   parseErrors,
   runQuery,
-  summarize: (grammar: Grammar, text: string) => summaryOf(extract(grammar, text), grammar),
+  summarize: (grammar: Grammar, text: string): Uint8Array => serialize(summaryOf(extract(grammar, text), grammar)),
   tokenize,
 } satisfies Record<string, (grammar: Grammar, input: never) => unknown>;
 

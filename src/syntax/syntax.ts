@@ -1,3 +1,4 @@
+import { deserialize } from "node:v8";
 import type { Language } from "../languages/language.js";
 import type { Languages } from "../languages/languages.js";
 import type { Outcome } from "../model/result.js";
@@ -9,7 +10,7 @@ import type { FileFacts } from "./facts.js";
 import type { FileSummary } from "./indexing/summarize.js";
 import { Overruns } from "./overruns.js";
 import { unpack } from "./packed-facts.js";
-import { ParserPool, type Parsers } from "./parser-pool.js";
+import { ParserPool, type Parsers, type Priority } from "./parser-pool.js";
 import { ParserProcess } from "./parser-process.js";
 import type { JobOutcome } from "./parser-thread.js";
 
@@ -22,7 +23,7 @@ export class Syntax {
   private readonly cache = new FactCache();
   private readonly store = new FactStore();
   private readonly overruns: Overruns;
-  /** How many files are being parsed for their facts. */
+  /** How many files are being parsed. */
   private parsing = 0;
 
   /** @param isEmbedded The process belongs to another program. */
@@ -52,9 +53,10 @@ export class Syntax {
   summaryOf(file: SourceFile, language: Language): Promise<Outcome<FileSummary>> {
     const key = keyOf(language, file);
     // A summary takes longer than the facts, so it has its own key for timeouts.
-    return this.overruns.unlessKnown([`summary:${key}`, key], () =>
-      this.pool.run("summarize", language, file.text, "background"),
-    );
+    return this.overruns.unlessKnown([`summary:${key}`, key], async (): Promise<JobOutcome<FileSummary>> => {
+      const packed = await this.storedOrRun("summarize", language, file.text, "background");
+      return packed.ok ? { ok: true, value: deserialize(packed.value) } : packed;
+    });
   }
 
   /** Whether the file's facts have just overrun `limits.parseMs`. */
@@ -82,14 +84,18 @@ export class Syntax {
   }
 
   private async extract(language: Language, { text }: SourceFile): Promise<JobOutcome<FileFacts>> {
-    const slot = this.store.slotOf(language, text);
+    const packed = await this.storedOrRun("extract", language, text, "foreground");
+    return packed.ok ? { ok: true, value: unpack(packed.value) } : packed;
+  }
+
+  private async storedOrRun(job: "extract" | "summarize", language: Language, text: string, priority: Priority) {
+    const slot = this.store.slotOf(job, language, text);
     const stored = this.store.read(slot);
-    if (stored) return { ok: true, value: unpack(stored) };
+    if (stored) return { ok: true, value: stored } as const;
     this.parsing++;
-    const packed = await this.pool.run("extract", language, text).finally(() => this.parsing--);
-    if (!packed.ok) return packed;
-    this.store.write(slot, packed.value);
-    return { ok: true, value: unpack(packed.value) };
+    const outcome = await this.pool.run(job, language, text, priority).finally(() => this.parsing--);
+    if (outcome.ok) this.store.write(slot, outcome.value);
+    return outcome;
   }
 }
 

@@ -114,6 +114,7 @@ test("the files with a question's rare words are indexed before those with its c
 test("a search for a few words is complete once the files with their stems are indexed", async () => {
   const spellings = ["copy_ledger", "copiesOf", "COPYING", "row_id", "rowId"];
   const rare = Object.fromEntries(spellings.map((name, at) => [`zz/rare${at}.py`, `def ${name}(): pass\n`]));
+  useCacheFolder();
   const workspace = project({ ...numberedFiles(1000), ...rare });
   const { status, entries, notes } = await workspace.json("symbol_search", { query: "copied rowid" });
   expect([status, entries.map(({ name }) => name).sort()]).toEqual(["complete", spellings.sort()]);
@@ -134,6 +135,7 @@ test("the pattern of each term matches the identifier that it came from", () => 
 });
 
 test("a large index answers in part while it builds, yet finds a name at once", async () => {
+  useCacheFolder();
   const workspace = project({ ...numberedFiles(1000), ".sightline.json": '{"limits": {"indexWaitMs": 1}}' });
   const early = await workspace.json("symbol_search", { query: "function" });
   expect(early.status).toBe("partial");

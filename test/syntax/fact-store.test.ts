@@ -33,6 +33,14 @@ test("another worktree gets the same facts without a parser, but not for another
   }
 });
 
+test("another worktree builds its index without a parser", async () => {
+  const [first, second] = [1, 2].map(() => project({ "a.js": `${CODE}launchRocket();\n` }, { sharesParsers: false }));
+  await second.engine.syntax.dispose();
+  const traced = await first.json("trace", { symbol: "launchRocket" });
+  expect(traced).toMatchObject({ status: "complete", hits: [{ line: 5 }] });
+  expect(await second.json("trace", { symbol: "launchRocket" })).toEqual(traced);
+});
+
 test("an entry shows none of the code, and a damaged one is made again", async () => {
   const parsed = await factsOf(CODE);
   const [entry] = entries();

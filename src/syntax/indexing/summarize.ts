@@ -67,8 +67,8 @@ export interface FileSummary {
   /** The keys of the names that it uses, and of those that it exports. */
   mentions: string;
   /** A `StoredOutline` and `StoredLinks` as deflated JSON, whose checksum also shows damage. */
-  outline: Uint8Array;
-  links: Uint8Array;
+  outline: Buffer;
+  links: Buffer;
 }
 
 /** This modifies the extraction's flow facts, so they must not be used afterwards. */
@@ -146,7 +146,6 @@ function mentionsIn({ links, sites, wiring }: StoredLinks, exportsImports: boole
   return [...[...names].map(keyOfName), ...exported, ...(passesOn ? [PASSES_ON_ALL] : [])].join(" ");
 }
 
-function packed(value: StoredOutline | StoredLinks): Uint8Array {
-  // Copied, since a small Buffer is a view of a shared pool, and the whole pool would be sent.
-  return new Uint8Array(deflateSync(JSON.stringify(value), { level: 1 }));
+function packed(value: StoredOutline | StoredLinks): Buffer {
+  return deflateSync(JSON.stringify(value), { level: 1 });
 }

@@ -4,6 +4,10 @@
 ; Scopes and declarations
 [(block) (if_statement) (for_statement) (expression_switch_statement) (type_switch_statement)
  (expression_case) (type_case) (default_case) (communication_case) (function_type) (method_spec)] @scope
+; The fields of a struct that has no name, as in a table of test cases, hide no other names.
+[(slice_type (struct_type) @scope) (array_type (struct_type) @scope) (implicit_length_array_type (struct_type) @scope)
+ (map_type (struct_type) @scope) (pointer_type (struct_type) @scope) (channel_type (struct_type) @scope)
+ (composite_literal (struct_type) @scope) (var_spec (struct_type) @scope) (parameter_declaration (struct_type) @scope)]
 [(short_var_declaration left: (_) @declare.target.each right: (_) @declare.value.each)
  (var_spec name: (identifier) @declare.target type: (_)? @declare.type value: (_)? @declare.value.each)
  (const_spec name: (identifier) @declare.target value: (_)? @declare.value.each)

@@ -1,5 +1,6 @@
 // What a call runs beside the definition that it names: overrides, implementations and constructors.
 import { remember, uniqueBy } from "../model/collections.js";
+import type { Link } from "../syntax/indexing/links.js";
 import type { StoredSite } from "../syntax/indexing/sites.js";
 import type { Basis } from "./basis.js";
 import type { Hierarchy } from "./hierarchy.js";
@@ -17,6 +18,7 @@ export interface Relation {
 export class Dispatch {
   private readonly relations = new Map<string, Relation | null>();
   private readonly overriders = new Map<string, Meaning[]>();
+  private readonly constructors = new Map<Link, Target[]>();
 
   constructor(
     private readonly resolver: Resolver,
@@ -62,6 +64,10 @@ export class Dispatch {
   }
 
   ownConstructors(type: Reached): Target[] {
+    return remember(this.constructors, linkOf(type), () => this.findConstructors(type));
+  }
+
+  private findConstructors(type: Reached): Target[] {
     const own = targetsOf(type).flatMap(({ path, position }) =>
       type.file.units.flatMap(({ parent, isConstructor }, member) =>
         isConstructor && parent === position ? [{ path, position: member }] : [],
@@ -110,7 +116,9 @@ export class Dispatch {
     const lineage = new Set(hierarchy.lineageAround(method).map(linkOf));
     const declared = bases.find((base) => lineage.has(linkOf(base)));
     if (declared) return { basis: this.isInterface(declared) ? "interface" : "override", isDeclared: true };
-    const fits = bases.some((base) => types.some((type) => hierarchy.fulfils(type, base)));
+    const fits = bases.some((base) =>
+      types.some((type) => hierarchy.fulfils(type, base) || hierarchy.helpsToFulfil(type, base)),
+    );
     return fits ? { basis: "interface", isDeclared: false } : undefined;
   }
 

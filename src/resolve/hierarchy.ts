@@ -16,6 +16,7 @@ export interface Clause {
 
 export class Hierarchy {
   private readonly clauses = new Map<Link, Clause[]>();
+  private readonly lenders = new Map<Link, Set<Link>>();
   private readonly lineages = new Map<Link, Reached[]>();
 
   constructor(private readonly resolver: Resolver) {}
@@ -124,6 +125,18 @@ export class Hierarchy {
       .map((name) => files.symbolsNamed(name, contract.file))
       .sort((a, b) => a.length - b.length);
     return this.typesHaving(rarest).filter((type) => this.fulfils(type, contract) && !this.descends(type, contract));
+  }
+
+  /** Whether a type lends its methods to one that fits an interface, as an embedded struct does. */
+  helpsToFulfil(type: Reached, contract: Reached): boolean {
+    const lenders = remember(this.lenders, linkOf(contract), () => {
+      const members = this.requiredBy(contract).flatMap((name) =>
+        this.resolver.files.symbolsNamed(name, contract.file),
+      );
+      const fitting = this.typesHaving(members).filter((each) => this.fulfils(each, contract));
+      return new Set(fitting.flatMap((each) => this.lineageOf(each)).map(linkOf));
+    });
+    return lenders.has(linkOf(type)) && unitOf(type)?.kind !== "interface";
   }
 
   /** The interfaces that a type fits by its shape alone. */

@@ -21,6 +21,11 @@ export interface Survey {
 
 const keyOf = (source: Finding["source"], absolute: string) => `${source} ${absolute}`;
 
+export function wasTypeChecked({ snapshot }: Call, { found }: Survey, path: string): boolean {
+  const file = snapshot.tryRead(path);
+  return file.ok && found.has(keyOf("lsp", file.value.absolute));
+}
+
 /** The changed files, then those nearest to them in the import graph. */
 export async function filesToCheck(
   call: Call,

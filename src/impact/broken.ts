@@ -5,8 +5,9 @@ import type { Spot } from "../resolve/edge.js";
 import { isDistinctive } from "../resolve/linked-files.js";
 import { splitHandle } from "../syntax/handles.js";
 import { type Dangling, danglingImports, danglingUses, type Gone } from "./dangling.js";
-import { renamedParameters, type Side, type UnitChange } from "./diff/changed-units.js";
+import type { Side, UnitChange } from "./diff/changed-units.js";
 import type { CodeChange } from "./diff/code-change.js";
+import { signatureChange } from "./diff/signature-change.js";
 import type { Project } from "./project.js";
 import type { Dependents } from "./reach/dependents.js";
 import type { Node } from "./reach/rules.js";
@@ -15,6 +16,8 @@ import { nodeAt } from "./reach/sites.js";
 export interface Breakage extends Spot {
   confidence: Confidence;
   reason: string;
+  /** It still runs, so a language server that finds no new error there clears it. */
+  isOnlyTyped?: boolean;
 }
 
 /** `seeds` has the code around each use that leads nowhere, and around each that may have led to what is gone. */
@@ -106,9 +109,10 @@ async function callsToRecheck(
   const { project } = dependents;
   const { handle } = after.unit;
   const target = project.index.targetOf(after.version.file.path, handle);
-  const renamed = renamedParameters(before, after);
-  if (!target || renamed?.length === 0) return [];
+  const { breaksAll, renamed, retyped } = signatureChange(before, after);
+  if (!target || !(breaksAll || retyped || renamed.length > 0)) return [];
   const reason = `${splitHandle(handle).path} has another signature`;
+  const otherTypes = `${splitHandle(handle).path} has other types`;
   const calls = (await dependents.usesOf(target)).edges.filter(
     (edge) => edge.usage === "call" && edge.basis !== "related method" && isWorthListing(project, edge, goneOf(after)),
   );
@@ -119,10 +123,13 @@ async function callsToRecheck(
     const facts = source && (await project.index.call.engine.syntax.factsOf(source));
     if (!source) continue;
     const at = source.lines.offsetAt({ line, column });
-    const end =
-      (facts?.ok && facts.value.flow.calls.find(({ nameAt }) => nameAt === at)?.end) || source.lines.endOf(line);
-    if (renamed && !passesByName(source.text.slice(at, end), renamed)) continue;
-    if (isUntouched(path, source.text.slice(at, end))) broken.push({ path, line, column, confidence, reason });
+    const call = facts?.ok ? facts.value.flow.calls.find(({ nameAt }) => nameAt === at) : undefined;
+    const text = source.text.slice(at, call?.end ?? source.lines.endOf(line));
+    const fails = breaksAll || passesByName(text, renamed);
+    const isMistyped = retyped === "arguments" || (retyped === "result" && call?.usage !== "discarded");
+    if (!isUntouched(path, text)) continue;
+    if (fails) broken.push({ path, line, column, confidence, reason });
+    else if (isMistyped) broken.push({ path, line, column, confidence, reason: otherTypes, isOnlyTyped: true });
   }
   // Where overloads are told apart by their arguments, an old call now means none of them.
   const lost = danglingUses(project, goneOf(before)).filter(({ confidence }) => confidence !== "name-only");

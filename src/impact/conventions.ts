@@ -8,6 +8,9 @@ type PatternKey =
   /** The handle or decorator of a test case, which makes a test of any file in a test folder. */
   | "testHandle"
   | "testDecorator"
+  /** So does a call that defines a case, or the import of a library that only a test itself uses. */
+  | "testCall"
+  | "testLibrary"
   /** The path of a file that runs before each test, or each module, below its folder. */
   | "folderSetup"
   | "packageFile"
@@ -19,9 +22,11 @@ type PatternKey =
   | "inertBase"
   /** The decorator of a function that tests ask for by a parameter's name. */
   | "fixture"
-  /** The name of a method that the language or its library calls on any instance, or on any subclass. */
+  /** The name of a method that the language or its library calls on any instance. */
   | "implicitMethod"
+  /** The name of a method that runs when a subclass is defined, or in any other class's definition. */
   | "subclassHook"
+  | "definitionHook"
   /** A decorator that hands its function to no one. */
   | "plainDecorator"
   /** The text before a type's name where nothing is made of it. */
@@ -32,13 +37,21 @@ type PatternKey =
   | "immediateCall"
   /** Code that calls a method by a computed name, that finds subclasses, or that loads a computed module. */
   | "reflection"
+  /** Code that calls or takes any value's member by a computed name. */
+  | "computedMember"
   | "subclassRegistry"
   | "dynamicImport"
+  /** A library that loads a project's modules by their names. */
+  | "loadingFramework"
   /** A module that starts programs, and the text of a file that is one. */
   | "subprocess"
   | "program"
   /** The start of a statement that runs only in a program's first file. */
   | "mainGuard"
+  /** The start of a statement that only a type checker reads. */
+  | "typeOnly"
+  /** An import inside a block, which runs only with that block. */
+  | "innerImport"
   /** A library's base type that makes an instance for each declared field. */
   | "modelBase"
   /** The path of a file that compiled code calls, as JSX does its runtime, and that of such code. */
@@ -54,6 +67,8 @@ interface Switches {
   typesAreMade?: boolean;
   /** Single and double quotes mean the same. */
   alikeQuotes?: boolean;
+  /** Types have no effect at run time. A compiler holds calls to them, or they only advise. */
+  annotations?: "checked" | "advisory";
 }
 
 export type Conventions = Partial<Record<PatternKey, RegExp>> & Switches;
@@ -64,12 +79,13 @@ const data = packageJson<{
   languages: Record<string, Record<string, string | boolean>>;
 }>("grammars", "impact.json");
 
-const compiled = (value: string | boolean) => (typeof value === "string" ? new RegExp(value, "m") : value);
+const compiled = (key: string, value: string | boolean) =>
+  typeof value === "string" && key !== "annotations" ? new RegExp(value, "m") : value;
 
 export const CONVENTIONS: Readonly<Record<string, Conventions>> = Object.fromEntries(
   Object.entries(data.languages).map(([family, own]) => [
     family,
-    Object.fromEntries(Object.entries(own).map(([key, value]) => [key, compiled(value)])),
+    Object.fromEntries(Object.entries(own).map(([key, value]) => [key, compiled(key, value)])),
   ]),
 );
 

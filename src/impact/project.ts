@@ -8,8 +8,10 @@ import type { ImportGraph } from "../resolve/import-graph.js";
 import type { LinkedFile } from "../resolve/linked-file.js";
 import type { LinkedFiles } from "../resolve/linked-files.js";
 import type { Unit } from "../syntax/facts.js";
+import { NO_UNIT, type StoredSite } from "../syntax/indexing/sites.js";
 import type { SourceFile } from "../workspace/source-file.js";
 import { type Conventions, conventionsOf, kindOfFile } from "./conventions.js";
+import { TopLevel } from "./top-level.js";
 
 export const folderOf = (file: string): string => path.posix.dirname(file);
 export const isBelow = (folder: string, file: string): boolean => folder === "." || file.startsWith(`${folder}/`);
@@ -25,6 +27,8 @@ export class Project {
   readonly languages: ReadonlyMap<string, string>;
   /** The files that hold test cases, by path. */
   readonly tests: ReadonlySet<string>;
+  readonly topLevel = new TopLevel(this);
+  #names?: Set<string>;
   private readonly sources = new Map<string, SourceFile | null>();
 
   constructor(
@@ -35,6 +39,12 @@ export class Project {
     this.files = index.edges.resolver.files;
     this.languages = new Map(index.view.store.files().map((file) => [file.path, file.language]));
     this.tests = new Set([...this.languages.keys()].filter((file) => this.holdsTests(file)));
+  }
+
+  /** The generated code that the project keeps beside its own, without a build's output. */
+  get generated(): string[] {
+    const skipped = this.files.store.skipped("generated").map((file) => file.path);
+    return skipped.filter((file) => this.isCode(file) && !/(^|\/)(dist|build)\//.test(file));
   }
 
   roleOf(file: string) {
@@ -65,6 +75,12 @@ export class Project {
   isTestCase(file: string, { handle, decorators = [] }: Unit): boolean {
     const { testHandle, testDecorator } = this.conventionsOf(file);
     return testHandle?.test(handle) === true || decorators.some((each) => testDecorator?.test(each));
+  }
+
+  /** Whether some indexed file, or a folder above one, has a name. A file's ending does not count. */
+  hasFileOrFolder(name: string): boolean {
+    this.#names ??= new Set([...this.languages.keys()].flatMap((file) => moduleOf(file).split("/")));
+    return this.#names.has(name);
   }
 
   testsBelow(folder: string): string[] {
@@ -101,14 +117,28 @@ export class Project {
 
   private holdsTests(file: string): boolean {
     if (!this.isCode(file) || this.roleOf(file) === "vendored" || TEST_DATA.test(file)) return false;
-    const { testFile, inlineTests } = this.conventionsOf(file);
-    if (testFile?.test(file)) return true;
+    const { testFile, testCall, testLibrary, inlineTests } = this.conventionsOf(file);
+    // Python's `tests.py` may also be a module of the product.
+    const isImported = () => this.imports.importersOf(file).some((importer) => this.roleOf(importer) === "source");
+    if (testFile?.test(file)) return !(file.endsWith("/tests.py") && isImported());
+    if (BORROWED.test(file)) return false;
     if (!inlineTests && this.roleOf(file) !== "test") return false;
+    const linked = this.files.at(file);
+    const definesCase = ([place, usage, line, column]: StoredSite) => {
+      if (!linked || !testCall || usage !== "call") return false;
+      return testCall.test(
+        linked.spell(place) + this.around({ path: file, line, column }, linked.link(place).name ?? "").after,
+      );
+    };
+    const calls = linked?.sites.filter(definesCase) ?? [];
     // A helper that defines shared cases is imported, and is not run by itself.
-    if (!inlineTests && this.imports.importersOf(file).length > 0) return false;
-    return this.files.at(file)?.units.some((unit) => this.isTestCase(file, unit)) ?? false;
+    if (!inlineTests && this.imports.importersOf(file).length > 0) return calls.some((site) => site[4] === NO_UNIT);
+    const libraries = this.imports.imports.get(file)?.unresolved ?? [];
+    if (calls.length > 0 || libraries.some((module) => testLibrary?.test(module))) return true;
+    return linked?.units.some((unit) => this.isTestCase(file, unit)) ?? false;
   }
 }
 
 const CONTEXT = 200;
+const BORROWED = /(^|\/)(vendor|third_party)\//;
 const TEST_DATA = /(^|\/)(testdata|__fixtures__|fixtures)\//;

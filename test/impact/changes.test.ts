@@ -144,6 +144,33 @@ describe("broken uses", () => {
     expect(await shop.impact()).toMatchObject({ changed: [{ change: "signature" }], broken: [] });
   });
 
+  test("of a parameter at the end of a long signature", async () => {
+    const many = Array.from({ length: 30 }, (_, index) => `option_${index}=1`).join(", ");
+    const long = repository({ "a.py": `def send(${many}, *, last=1):\n    pass\n\nsend()\n` });
+    long.replace("a.py", "last=1", "last");
+    expect(lines(await long.impact())).toEqual(["a.py:4"]);
+  });
+
+  test("of another type, only where a checker may reject the call", async () => {
+    const typed = repository({
+      "tsconfig.json": '{ "compilerOptions": { "strict": true } }',
+      "a.ts": "export function size(text: string): number | null {\n  return 1;\n}\n",
+      "b.ts": 'import { size } from "./a";\nsize("a");\nexport const one = size("b");\n',
+      "c.py": "def size(text: List[str], most: int = 1) -> int:\n    return 1\n\nsize([])\n",
+    });
+    const brokenBy = async (file, old, text, args) => {
+      typed.git("checkout", ".");
+      typed.replace(file, old, text);
+      return lines(await typed.impact(args));
+    };
+    expect(await brokenBy("c.py", "List[str], most: int = 1) -> int", "list[str], most=2) -> float")).toEqual([]);
+    expect(await brokenBy("c.py", "most: int = 1", "most: int")).toEqual(["c.py:4"]);
+    expect(await brokenBy("a.ts", "text: string): number | null", "text?: URL | string): number")).toEqual([]);
+    expect(await brokenBy("a.ts", "number | null", "bigint | number")).toEqual(["b.ts:3"]);
+    expect(await brokenBy("a.ts", "string", '"a"')).toEqual(["b.ts:2", "b.ts:3"]);
+    expect(await brokenBy("a.ts", "string", '"a"', { semantic: "wait" })).toEqual(["b.ts:3"]);
+  });
+
   test("in Python and Go", async () => {
     const both = repository({
       "pkg/__init__.py": "",

@@ -215,3 +215,212 @@ export function other() {}
   expect(await tests("decode")).toEqual(["parse.test.ts"]);
   expect(await tests("makeParser")).toEqual(["other.test.ts", "parse.test.ts"]);
 });
+
+test("a test is known by the cases that it defines, wherever they stand", async () => {
+  const { tests } = asking({
+    "sum.js": "export function sum() {}\n",
+    "__tests__/modes.js":
+      'import { sum } from "../sum.js";\nfunction run(mode) {\n  it(mode, () => sum());\n}\nrun("a");\n',
+    "test/plain.js": 'import assert from "node:assert";\nimport { sum } from "../sum.js";\nassert.ok(sum());\n',
+    "test/helper.js": 'import { sum } from "../sum.js";\nexport const shared = () => it("sums", () => sum());\n',
+    "test/user.js": 'import { shared } from "./helper.js";\ndescribe("all", () => shared());\n',
+  });
+  expect(await tests("sum")).toEqual(["__tests__/modes.js", "test/plain.js", "test/user.js"]);
+});
+
+test("TypeScript: a function in an object runs for those who take it", async () => {
+  const { tests } = asking({
+    "chain.ts": `interface Chain { trim(): void; pad(): void }
+function trimmed() {}
+function padded() {}
+function visited() {}
+function signed() {}
+function verified() {}
+function trapped() {}
+export function chain(): Chain {
+  return { trim() { trimmed(); }, pad() { padded(); } };
+}
+export function plugin() {
+  return { transform() { visited(); } };
+}
+export const token = { sign: signed, verify: verified };
+const traps = {};
+traps.ownKeys = function () { trapped(); };
+export const wrap = (target) => new Proxy(target, traps);
+`,
+    "trim.test.ts": caseOf('{ chain, token } from "./chain"', "chain().trim(); token.sign()"),
+    "named.test.ts": caseOf('{ chain, token } from "./chain"', 'chain()["pad"](); Object.values(token)'),
+    "library.test.ts": caseOf('{ plugin, wrap } from "./chain"', "build(plugin(), wrap({}))"),
+  });
+  expect(await tests("trimmed")).toEqual(["trim.test.ts"]);
+  expect(await tests("padded")).toEqual(["named.test.ts"]);
+  expect(await tests("signed")).toEqual(["named.test.ts", "trim.test.ts"]);
+  expect(await tests("verified")).toEqual(["named.test.ts"]);
+  expect(await tests("visited")).toEqual(["library.test.ts"]);
+  expect(await tests("trapped")).toEqual(["library.test.ts"]);
+});
+
+test("TypeScript: a module that is enumerated behind barrels, and one that is imported for its types", async () => {
+  const { tests } = asking({
+    "de.ts": "export default function german() {}\n",
+    "locales.ts": 'export { default as de } from "./de";\n',
+    "index.ts": 'export * as locales from "./locales";\n',
+    "boot.ts": "export interface Options {}\nfunction boot() {}\nboot();\n",
+    "all.test.ts": caseOf('* as lib from "./index"', "for (const each of Object.values(lib.locales)) each()"),
+    "types.test.ts": caseOf('type {\n  Options,\n} from "./boot"', "const options: Options = {}"),
+    "boot.test.ts": caseOf('"./boot"', "ready()"),
+  });
+  expect(await tests("german")).toEqual(["all.test.ts"]);
+  expect(await tests("boot")).toEqual(["boot.test.ts"]);
+});
+
+test("Python: what an import does not run", async () => {
+  const { tests } = asking({
+    "heavy.py": "def warm():\n    pass\n\nwarm()\n",
+    "base.py": `from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from heavy import warm
+
+class Base:
+    def __init_subclass__(cls):
+        pass
+
+def date():
+    from heavy import warm
+
+def demo():
+    pass
+
+if __name__ == "__main__":
+    text = """
+not indented
+"""
+    result = demo()
+`,
+    "test_import.py": "import base\nfrom datetime import date\n\ndef test_import():\n    date(1, 1, 1)\n",
+    "test_date.py": "from base import date\n\ndef test_date():\n    date()\n",
+    "test_sub.py": "from base import Base\n\nclass Sub(Base):\n    pass\n",
+  });
+  expect(await tests("warm")).toEqual(["test_date.py"]);
+  expect(await tests("base.py:10")).toEqual(["test_date.py"]);
+  expect(await tests("__init_subclass__")).toEqual(["test_sub.py"]);
+  expect(await tests("demo")).toEqual([]);
+});
+
+test("a base's method counts only for the subclasses that keep it or call it", async () => {
+  const testOf = (name) => `from stores import ${name}\n\ndef test_it():\n    ${name}().flush_all()\n`;
+  const { tests } = asking({
+    "stores.py": `class Store:
+    def flush_all(self):
+        self.save()
+
+    def save(self):
+        pass
+
+class Plain(Store):
+    pass
+
+class Own(Store):
+    def save(self):
+        pass
+
+class Logged(Store):
+    def save(self):
+        super().save()
+`,
+    "test_plain.py": testOf("Plain"),
+    "test_own.py": testOf("Own"),
+    "test_logged.py": testOf("Logged"),
+  });
+  expect(await tests("Store.save")).toEqual(["test_logged.py", "test_plain.py"]);
+});
+
+test("Python: templates, Django's modules, scripts in strings and long lists of fixtures", async () => {
+  const others = Array.from({ length: 30 }, (_, index) => `fixture_${index}`).join(", ");
+  const { tests } = asking({
+    "blog/__init__.py": "",
+    "blog/posts.py": `class Post:
+    def summary(self):
+        pass
+
+    def save(self):
+        pass
+
+def connect():
+    pass
+
+def greet():
+    pass
+`,
+    "blog/post.html": "<p>{{ post.summary }}</p>\n",
+    "blog/views.py": "def home(request):\n    pass\n",
+    "blog/urls.py": 'from django.urls import path\nfrom . import views\n\nurlpatterns = [path("", views.home)]\n',
+    "conftest.py": "import pytest\nfrom blog.posts import connect\n\n@pytest.fixture\ndef db():\n    connect()\n",
+    "test_post.py": `from blog.posts import Post\n\ndef test_post(${others}, db):\n    Post().save()\n`,
+    "test_script.py": 'import subprocess\n\ndef test_script():\n    run("from blog import posts; posts.greet()")\n',
+  });
+  expect(await tests("summary")).toEqual(["test_post.py"]);
+  expect(await tests("connect")).toEqual(["test_post.py"]);
+  expect(await tests("greet")).toEqual(["test_script.py"]);
+  expect(await tests("home")).toEqual(["test_post.py", "test_script.py"]);
+});
+
+test("Go: through an embedded struct, generated code and a table with a field named like a package", async () => {
+  const { tests } = asking({
+    "go.mod": "module example.com/m\n",
+    "tree/tree.go": `package tree
+
+type Node interface { Mark(); Label() string }
+type base struct{}
+type Leaf struct{ base }
+
+func (*base) Mark()        {}
+func (Leaf) Label() string { return "" }
+func Walk(n Node)          { n.Mark() }
+func Grow()                {}
+`,
+    "tree/tree_test.go": "package tree\n\nfunc TestWalk(t *testing.T) { Walk(&Leaf{}) }\n",
+    "table/table_test.go": `package table
+
+import "example.com/m/tree"
+
+func TestTable(t *testing.T) {
+	for range []struct{ tree string }{} { tree.Walk(nil) }
+}
+`,
+    "stub/stub.go": `// Code generated by stubs. DO NOT EDIT.
+
+package stub
+
+import (
+	"example.com/m/tree"
+)
+
+func Call() { tree.Grow() }
+`,
+    "stub/stub_test.go": "package stub\n\nfunc TestCall(t *testing.T) { Call() }\n",
+  });
+  expect(await tests("base.Mark")).toEqual(["tree/tree_test.go"]);
+  expect(await tests("Walk")).toEqual(["table/table_test.go", "tree/tree_test.go"]);
+  expect(await tests("Grow")).toContain("stub/stub_test.go");
+});
+
+test("Go: a method with a project's type fits no library's interface, and a member is no function", async () => {
+  const { tests } = asking({
+    "go.mod": "module example.com/m\n",
+    "m.go": `package m
+
+type Node struct{}
+type Block struct{}
+
+func (Block) Open(n Node) {}
+func (Block) Close() error { return nil }
+func Equal() {}
+`,
+    "m_test.go": "package m\n\nfunc TestBlock(t *testing.T) { use(Block{}); cases[0].Equal() }\n",
+  });
+  expect(await tests("Block.Close")).toEqual(["m_test.go"]);
+  expect(await tests("Block.Open")).toEqual([]);
+  expect(await tests("Equal")).toEqual([]);
+});

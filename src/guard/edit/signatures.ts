@@ -21,7 +21,7 @@ export function compatibleRenames(
   name: string,
   isParameter: (word: string) => boolean,
 ): string[] | undefined {
-  const [old, now] = [parse(before, name), parse(after, name)];
+  const [old, now] = [parseSignature(before, name), parseSignature(after, name)];
   if (!old || !now || old.head !== now.head || now.parameters.length < old.parameters.length) return undefined;
   const gainsReturnType = old.tail === "" && /^(:|->)/.test(now.tail);
   if (old.tail !== now.tail && !gainsReturnType) return undefined;
@@ -45,19 +45,20 @@ export function compatibleRenames(
 /** Has a default, is marked optional, is variadic, or is Python's `*` before keyword-only parameters. */
 function isOptional(tokens: readonly string[]): boolean {
   const isMarked = tokens[1] === "?" && (tokens[2] ?? ":") === ":";
-  return isMarked || outermost(tokens).some((token) => token === "=" || token === "...") || tokens[0] === "*";
+  return isMarked || ["=", "..."].some((sign) => outermostIndex(tokens, sign) !== -1) || tokens[0] === "*";
 }
 
-function outermost(tokens: readonly string[]): string[] {
+/** Where a token first stands outside every bracket. */
+export function outermostIndex(tokens: readonly string[], sought: string): number {
   let depth = 0;
-  return tokens.filter((token) => {
+  return tokens.findIndex((token) => {
     depth += Number(OPENS.has(token)) - Number(CLOSES.has(token));
-    return depth === 0;
+    return depth === 0 && token === sought;
   });
 }
 
 /** Takes the first parentheses after the name, or the first at all if the name is absent. */
-function parse(signature: string, name: string): Signature | undefined {
+export function parseSignature(signature: string, name: string): Signature | undefined {
   const tokens: string[] = signature.match(TOKEN) ?? [];
   const named = tokens.findIndex((token, at) => token === name && OPENS.has(tokens[at + 1] ?? ""));
   const open = tokens.indexOf("(", named + 1);

@@ -1,8 +1,6 @@
 // What differs between two versions of a file, unit by unit.
-import { compatibleRenames } from "../../guard/edit/signatures.js";
 import { withoutLayout } from "../../guard/ledger/fingerprint.js";
 import { groupBy, without } from "../../model/collections.js";
-import { holds } from "../../model/lines.js";
 import type { Unit } from "../../syntax/facts.js";
 import { splitHandle } from "../../syntax/handles.js";
 import type { Version } from "./version.js";
@@ -44,7 +42,8 @@ export function diffOf(before: Version | undefined, after: Version | undefined):
     const now = after && { version: after, unit };
     if (!old || !before) units.push({ change: "added", after: now, anonymous: withoutName(unit, newCode?.get(unit)) });
     else if (oldCode?.get(old) !== newCode?.get(unit)) {
-      const change = hasOtherSignature(old, unit) ? "signature" : "modified";
+      const isSame = withoutLayout(before.signatureOf(old)) === withoutLayout(after?.signatureOf(unit) ?? "");
+      const change = isCallable(unit) && !isSame ? "signature" : "modified";
       units.push({ change, before: { version: before, unit: old }, after: now });
     }
   }
@@ -115,10 +114,7 @@ function withoutName({ name, category }: Unit, code = ""): string | undefined {
     : undefined;
 }
 
-function hasOtherSignature(old: Unit, now: Unit): boolean {
-  const isCallable = now.category === "symbol" && now.role !== "type" && now.role !== "value";
-  return isCallable && withoutLayout(old.signature ?? "") !== withoutLayout(now.signature ?? "");
-}
+const isCallable = ({ category, role }: Unit) => category === "symbol" && role !== "type" && role !== "value";
 
 /** A removed unit and an added one with the same code are one, under another name or in another file. */
 export function withRenames(changes: readonly UnitChange[]): UnitChange[] {
@@ -134,15 +130,4 @@ export function withRenames(changes: readonly UnitChange[]): UnitChange[] {
     if (old) outcomes.set(added, [{ change: "renamed", before: old.before, after: added.after }]).set(old, []);
   }
   return changes.flatMap((each) => outcomes.get(each) ?? [each]);
-}
-
-/** Undefined where any call may break. Else the parameters that were renamed, which break the calls that name them. */
-export function renamedParameters({ version, unit }: Side, after: Side): string[] | undefined {
-  const parameters = version.facts.flow.places.filter(({ kind, at }) => kind === "parameter" && holds(unit, at));
-  const isParameter = (word: string) => parameters.some(({ name }) => name === word);
-  // Another default value breaks no call.
-  const [old = "", now = ""] = [unit, after.unit].map(({ signature }) =>
-    signature?.replace(/=[^,()=>[\]{}]+(?=[,)])/g, "=0"),
-  );
-  return compatibleRenames(old, now, unit.name, isParameter);
 }

@@ -29,7 +29,7 @@ export class Version {
     readonly file: SourceFile,
     readonly facts: FileFacts,
     private readonly tokens: readonly Token[],
-    private readonly conventions: Conventions,
+    readonly conventions: Conventions,
   ) {
     const { statements, flow, units } = facts;
     this.importStatements = statements.filter(
@@ -56,6 +56,19 @@ export class Version {
 
   parentOf({ parent }: Unit): Unit | undefined {
     return this.facts.units[parent ?? -1];
+  }
+
+  /** A stored signature is cut short. One that is gets the rest of its parameters from the source. */
+  signatureOf({ signature = "", name, nameAt, end }: Unit): string {
+    const head = signature.indexOf(name);
+    if (!signature.endsWith("…") || head === -1) return signature;
+    const words = this.tokens.filter(({ start }) => nameAt <= start && start < end).map(({ text }) => text);
+    let depth = 0;
+    const last = words.findIndex((word) => {
+      depth += Number(word === "(") - Number(word === ")");
+      return word === ")" && depth === 0;
+    });
+    return last === -1 ? signature : signature.slice(0, head) + words.slice(0, last + 1).join(" ");
   }
 
   /** The code of each of some units, less that of the others inside it. The top level's is under `undefined`. */

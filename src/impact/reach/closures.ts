@@ -4,6 +4,7 @@ import { type Edge, isFirm } from "../../resolve/edge.js";
 import type { Uses } from "../../resolve/uses/search.js";
 import type { Unit } from "../../syntax/facts.js";
 import type { Project } from "../project.js";
+import type { ObjectMembers } from "./object-members.js";
 import { COST, guessFrom, type Node, type Rule, ruleOfEdge } from "./rules.js";
 import { definerOf, nodeAt, runnerOf, runs } from "./sites.js";
 
@@ -16,6 +17,7 @@ export class Closures {
   constructor(
     private readonly project: Project,
     private readonly graph: Graph,
+    private readonly objectMembers: ObjectMembers,
   ) {}
 
   async rulesFor(node: Node, unit: Unit): Promise<Rule[]> {
@@ -25,6 +27,8 @@ export class Closures {
     const around = project.files.unitOf(holder);
     const nested = [{ from: holder, cost: isCallback && unit.role !== "event_handler" ? COST.nested : COST.exact }];
     if (project.isTestCode(node.path, unit) || !around) return nested;
+    const asMember = this.objectMembers.rulesFor(node, unit, holder);
+    if (asMember) return asMember;
     if (around.role === "value") return this.inValue(node, unit, holder, around);
     if (this.isOnlyReturned(node, unit, around)) return (await this.whereKept(holder)) ?? nested;
     if (unit.kind !== "assigned_closure" || !unit.name.includes(".")) return nested;

@@ -4,20 +4,16 @@ import { escapedForRegex } from "../../model/text.js";
 import { type Edge, isFirm } from "../../resolve/edge.js";
 import type { Unit } from "../../syntax/facts.js";
 import type { Project } from "../project.js";
-import { type Node, type Rule, ruleOfEdge, topOf } from "./rules.js";
+import { type Node, type Rule, ruleOfEdge, topOf, valueOfModule } from "./rules.js";
 import { isInImport, nodeAt, runnerOf, runs } from "./sites.js";
-import type { WholeModules } from "./whole-modules.js";
 
 const DISPATCHED = ["override", "interface", "unique name"];
 
 export class Named {
-  constructor(
-    private readonly project: Project,
-    private readonly wholeModules: WholeModules,
-  ) {}
+  constructor(private readonly project: Project) {}
 
   /** For a function or a value. A method counts for a test only where that can also reach the making of an owner. */
-  running(node: Node, unit: Unit, uses: readonly Edge[], owners: readonly Node[]): Rule[] {
+  running(node: Node, unit: Unit, uses: readonly Edge[], owners: readonly Node[], isMade: boolean): Rule[] {
     const { project } = this;
     const edges = [...uses.filter((edge) => this.isRun(edge, unit)), ...project.edges.emitsInto([node], uses)];
     const isNamed = edges.some(isFirm);
@@ -28,19 +24,20 @@ export class Named {
       const edge: Edge = found.basis === "interface" && isStranger() ? { ...found, confidence: "name-only" } : found;
       const from = runnerOf(project, edge);
       const isDispatched = !isFirm(edge) || DISPATCHED.includes(edge.basis);
-      if (!isDispatched && (owners.length === 0 || this.needsNoMaking(edge, unit))) {
+      const mayBeReplaced = edge.basis === "receiver" && isMade && owners.some(({ inheriting }) => inheriting);
+      if (!isDispatched && !mayBeReplaced && (!isMade || this.needsNoMaking(edge, unit))) {
         return [{ ...ruleOfEdge(edge, from), keeper: this.keeperOf(edge) }];
       }
-      return owners.length > 0
-        ? owners.map((owner) => ruleOfEdge(edge, from, owner))
-        : this.byName(edge, from, isNamed);
+      // Where only a library can make the type, a test's own call by name is still a sign of an instance.
+      const needsMaking = isMade || (owners.length > 0 && !isFirm(edge) && project.roleOf(edge.path) !== "test");
+      return needsMaking ? owners.map((owner) => ruleOfEdge(edge, from, owner)) : this.byName(edge, from, isNamed);
     });
   }
 
   /** For a type. */
   making(uses: readonly Edge[]): Rule[] {
     const { project } = this;
-    const edges = uses.filter((edge) => this.mayMake(edge));
+    const edges = uses.filter((edge) => this.mayMake(edge) && (isFirm(edge) || !this.isOfPackage(edge)));
     const isNamed = edges.some(isFirm);
     return edges.flatMap((edge) => {
       // An instance in a constant matters to those who use the constant.
@@ -62,18 +59,25 @@ export class Named {
     return runs(edge) && !isExtended && !isInImport(before);
   }
 
-  /** Whether a member is taken straight from an installed package. Any other import that leads nowhere may be an alias. */
-  private isOfPackage({ path, site }: Edge): boolean {
+  /** Whether a name comes straight from an installed package. Any other import that leads nowhere may be an alias. */
+  private isOfPackage({ path, site, target }: Edge): boolean {
     const { project } = this;
     const file = project.files.at(path);
-    const base = file?.link(site[0]).base;
-    if (!file || base === undefined || project.edges.resolver.resolve(file, site).state !== "foreign") return false;
-    const links = [base, ...(file.link(base).from ?? [])].map((place) => file.link(place));
+    if (!file || project.edges.resolver.resolve(file, site).state !== "foreign") return false;
+    const holder = file.link(site[0]).base ?? site[0];
+    const links = [holder, ...(file.link(holder).from ?? [])].map((place) => file.link(place));
     const module = links.find(({ imported }) => imported)?.imported?.module;
-    if (module === undefined || project.familyOf(path) !== "ecmascript") return false;
-    return (
-      isBuiltin(module) || new RegExp(`"${escapedForRegex(module)}":\\s*"[~^]?\\d`).test(project.textOf("package.json"))
-    );
+    if (module === undefined) return false;
+    const family = project.familyOf(path);
+    if (family === "ecmascript") {
+      const dependency = new RegExp(`"${escapedForRegex(module)}":\\s*"[~^]?\\d`);
+      return isBuiltin(module) || dependency.test(project.textOf("package.json"));
+    }
+    // A library's object may stand in for one of the project, as a proxy does.
+    if (project.edges.resolver.isMethod(target)) return false;
+    // However modules are found, an import of the project's own spells one of its files or folders.
+    const isOwn = module.startsWith(".") || module.split(/[./]/).some((step) => project.hasFileOrFolder(step));
+    return family === "python" ? !isOwn : family === "go" && !isOwn && !module.includes(".");
   }
 
   private needsNoMaking(edge: Edge, { flags, isConstructor }: Unit): boolean {
@@ -112,10 +116,19 @@ export class Named {
     const { resolver } = project.edges;
     const { path, receiver, target, site } = edge;
     const file = project.files.at(path);
+    // In Python, a name that nothing binds is a built-in, whatever the project's modules define.
+    const isUnbound = file?.link(site[0]).kind === "global" && file.wildcards.length === 0;
+    if (isUnbound && project.familyOf(path) === "python" && target.path !== path) return [];
+    // A Go package is no value, so only its import stands before a top-level name.
+    const holder = file?.link(file.link(site[0]).base ?? -1);
+    const isTopLevel = !resolver.isMethod(target) && project.files.unitOf(target)?.parent === undefined;
+    const isOfValue = receiver !== undefined && !holder?.imported && holder?.kind !== "global";
+    if (isTopLevel && isOfValue && project.familyOf(path) === "go") return [];
     const isInTest = project.roleOf(path) === "test";
     const hasLostImports = isInTest && project.imports.imports.get(path)?.resolved === 0;
     if (receiver === undefined || !file?.language.scopes.importsOnly || hasLostImports) return [ruleOfEdge(edge, from)];
     const isEmit = site[0] === -1;
+    if (!isEmit && this.isPrivateToModule(target)) return [];
     if (
       !isNamed ||
       isInTest ||
@@ -125,7 +138,19 @@ export class Named {
     ) {
       return [ruleOfEdge(edge, from, topOf(target.path))];
     }
-    return this.wholeModules.usesOf(target.path).map((use) => ruleOfEdge(edge, from, use.from));
+    return [ruleOfEdge(edge, from, valueOfModule(target.path))];
+  }
+
+  /** What an ES module does not export is no member of anything, unless some code that names it makes it one. */
+  private isPrivateToModule(target: Node): boolean {
+    const { project } = this;
+    const [file, unit] = [project.files.at(target.path), project.files.unitOf(target)];
+    if (!file || !unit || unit.exported || unit.handle !== unit.name || project.familyOf(file.path) !== "ecmascript")
+      return false;
+    const isHeld = file
+      .placesOf(target.position)
+      .some((place) => file.holdersOf(place).some((holder) => file.link(holder).kind === "field"));
+    return !isHeld && /^export\b/m.test(project.textOf(file.path));
   }
 
   private mayMake(edge: Edge): boolean {

@@ -1,11 +1,16 @@
 // The terms in which reachability is worked out: nodes, and rules for when a test's run reaches one.
 import type { Confidence } from "../../model/entry.js";
 import type { Edge } from "../../resolve/edge.js";
-import type { Target } from "../../resolve/target.js";
+import { keyOfTarget, type Target } from "../../resolve/target.js";
 import { NO_UNIT } from "../../syntax/indexing/sites.js";
 
 /** Reaching a function runs it, a type makes it, a value uses it, and a file's top level loads the file. */
-export type Node = Target;
+export interface Node extends Target {
+  /** For a type: only those instances count that get the method of this name from it. */
+  inheriting?: string;
+}
+
+export const keyOfNode = (node: Node): string => `${node.inheriting ?? ""} ${keyOfTarget(node)}`;
 
 export const topOf = (path: string): Node => ({ path, position: NO_UNIT });
 export const isTop = ({ position }: Node): boolean => position < 0;
@@ -14,6 +19,16 @@ export const isTop = ({ position }: Node): boolean => position < 0;
 const PROGRAM = NO_UNIT - 1;
 export const programOf = (path: string): Node => ({ path, position: PROGRAM });
 export const isProgram = ({ position }: Node): boolean => position === PROGRAM;
+
+/** The top-level code that only a type checker reads. No test reaches it. */
+const TYPE_CHECK = NO_UNIT - 2;
+export const typeCheckOf = (path: string): Node => ({ path, position: TYPE_CHECK });
+export const isTypeCheck = ({ position }: Node): boolean => position === TYPE_CHECK;
+
+/** Stands for all the code that uses a module as a value. */
+const AS_VALUE = NO_UNIT - 3;
+export const valueOfModule = (path: string): Node => ({ path, position: AS_VALUE });
+export const isModuleValue = ({ position }: Node): boolean => position === AS_VALUE;
 
 /** A test reaches a node if it reaches `from`, and also `needs` where there is one. */
 export interface Rule {
@@ -25,6 +40,7 @@ export interface Rule {
   cost: number;
   /** Set where `from` names the node. */
   confidence?: Confidence;
+  edge?: Edge;
   /** Why the step may be taken although no code shows it. */
   guess?: string;
 }
@@ -43,6 +59,7 @@ export const COST = {
 
 export const guessFrom = (from: Node, guess: string): Rule => ({ from, cost: COST.guess, guess });
 
-export function ruleOfEdge({ confidence }: Edge, from: Node, needs?: Node): Rule {
-  return { from, needs, confidence, cost: COST[confidence === "confirmed" ? "exact" : confidence] };
+export function ruleOfEdge(edge: Edge, from: Node, needs?: Node): Rule {
+  const { confidence } = edge;
+  return { from, needs, confidence, edge, cost: COST[confidence === "confirmed" ? "exact" : confidence] };
 }

@@ -1,11 +1,12 @@
 // When the code at a site runs.
+import { uniqueBy } from "../../model/collections.js";
 import type { Edge, Spot } from "../../resolve/edge.js";
 import { targetsOf } from "../../resolve/values.js";
 import type { Unit } from "../../syntax/facts.js";
 import { DEFAULT_EXPORT } from "../../syntax/flow-facts.js";
 import { NO_UNIT } from "../../syntax/indexing/sites.js";
 import type { Project } from "../project.js";
-import { type Node, programOf } from "./rules.js";
+import { keyOfNode, type Node, type Rule } from "./rules.js";
 
 /** Some grammars take the `default` of a switch for a name. */
 export const runs = ({ usage, basis, name }: Edge): boolean =>
@@ -24,7 +25,7 @@ export function definerOf(project: Project, { path, position }: Node): Node {
   const units = project.files.at(path)?.units ?? [];
   let at = units[position]?.parent;
   while (at !== undefined && units[at]?.fn === undefined) at = units[at]?.parent;
-  return { path, position: at ?? NO_UNIT };
+  return at === undefined ? project.topLevel.runnerOf(path, units[position]?.startLine ?? 0) : { path, position: at };
 }
 
 /** The types that a method belongs to. None for any other unit. */
@@ -46,7 +47,8 @@ export function nodeAt(project: Project, path: string, position: number): Node {
 
 export function nodeAround(project: Project, { path, line }: Spot): Node {
   const site = project.files.at(path)?.sites.find((each) => each[2] === line);
-  return nodeAt(project, path, site?.[4] ?? NO_UNIT);
+  const node = nodeAt(project, path, site?.[4] ?? NO_UNIT);
+  return node.position === NO_UNIT ? project.topLevel.runnerOf(path, line) : node;
 }
 
 /**
@@ -57,9 +59,11 @@ export function runnerOf(project: Project, edge: Edge): Node {
   const node = nodeAt(project, edge.path, edge.site[4]);
   const file = project.files.at(edge.path);
   const unit = file?.units[node.position];
-  if (!file || !unit) return isBehindMainGuard(project, edge) ? programOf(edge.path) : node;
+  if (!file || !unit) return project.topLevel.runnerOf(edge.path, edge.line);
   if (unit.decorators && (project.sourceOf(edge.path)?.lines.offsetAt(edge) ?? unit.end) < unit.nameAt) {
-    return definerOf(project, node);
+    // What a decorator is only given, such as a validator, goes with the unit.
+    const isGiven = edge.usage === "read" && !/@[\w.]*$/.test(project.around(edge, edge.name).before);
+    return isGiven ? node : definerOf(project, node);
   }
   if (unit.fn !== undefined) return node;
   const { before } = project.around(edge, edge.name);
@@ -68,10 +72,14 @@ export function runnerOf(project: Project, edge: Edge): Node {
   return isCalled && isEager ? definerOf(project, node) : node;
 }
 
-function isBehindMainGuard(project: Project, { path, line }: Spot): boolean {
-  const { mainGuard } = project.conventionsOf(path);
-  const lines = mainGuard && project.sourceOf(path)?.lines;
-  let statement = line;
-  while (lines && statement > 1 && !/^\S/.test(lines.slice(statement))) statement--;
-  return mainGuard?.test(lines?.slice(statement) ?? "") ?? false;
+/** The cheapest of each kind of rule. A test file reaches all of its own code, so one rule from there is enough. */
+export function distinct(project: Project, rules: readonly Rule[]): Rule[] {
+  const keyOf = (node?: Node) =>
+    node && (project.isTestCode(node.path, project.files.unitOf(node)) ? node.path : keyOfNode(node));
+  // A subclass stays, since it decides which methods its instances have.
+  const subclassOf = ({ from }: Rule) => (project.files.unitOf(from)?.role === "type" ? from.position : "");
+  return uniqueBy(
+    rules.toSorted((a, b) => a.cost - b.cost),
+    (rule) => `${keyOf(rule.from)}\0${subclassOf(rule)}\0${keyOf(rule.needs)}\0${keyOf(rule.keeper)}`,
+  );
 }

@@ -1,8 +1,7 @@
 // All that can lead to a change, and what each test reaches of it.
 import { append, itemAt } from "../../model/collections.js";
-import { keyOfTarget } from "../../resolve/target.js";
 import type { Dependents } from "./dependents.js";
-import { COST, type Node, type Rule } from "./rules.js";
+import { COST, isTypeCheck, keyOfNode, type Node, type Rule } from "./rules.js";
 
 /** How much of the way to a class's making counts beside the way to its method's call. */
 const SHARE_OF_NEED = 0.5;
@@ -57,7 +56,7 @@ export class Subgraph {
   /** The cheapest way from a test to each of some nodes: Dijkstra's search, where a step may wait for two nodes. */
   arrivalsFrom(test: string, goals: readonly Node[]): (Arrival | undefined)[] {
     const { nodes, steps } = this;
-    const ids = goals.map((goal) => this.ids.get(keyOfTarget(goal)) ?? -1);
+    const ids = goals.map((goal) => this.ids.get(keyOfNode(goal)) ?? -1);
     const open = new Set(ids);
     const best: (Arrival | undefined)[] = new Array(nodes.length);
     const isSettled = new Uint8Array(nodes.length);
@@ -88,14 +87,15 @@ export class Subgraph {
   }
 
   private idOf(node: Node): number {
-    const key = keyOfTarget(node);
+    const key = keyOfNode(node);
     let id = this.ids.get(key);
     if (id === undefined) {
       const { project } = this.dependents;
       id = this.nodes.push(node) - 1;
       this.ids.set(key, id);
       this.steps.push([]);
-      if (project.isTestCode(node.path, project.files.unitOf(node))) append(this.roots, node.path, id);
+      if (!isTypeCheck(node) && project.isTestCode(node.path, project.files.unitOf(node)))
+        append(this.roots, node.path, id);
     }
     return id;
   }

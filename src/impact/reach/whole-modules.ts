@@ -6,7 +6,7 @@ import type { Project } from "../project.js";
 import type { Node } from "./rules.js";
 import { isInImport, nodeAt } from "./sites.js";
 
-const PASSES_ON = /^(export|import) \*|\bexports\b.*\brequire\(/m;
+const PASSES_ON = /^(export|import) \*|^export \{[^}]*\} from|\bexports\b.*\brequire\(/m;
 
 export interface WholeUse {
   from: Node;
@@ -49,11 +49,13 @@ export class WholeModules {
     const { path } = file;
     const { enumeration } = project.conventionsOf(path);
     return file.sites.flatMap(([place, usage, line, column, unit]) => {
-      const { kind, name = "", imported } = file.link(place);
-      if (usage !== "read" || !(imported || kind === "module" || kind === "local")) return [];
+      const { kind, name = "", imported, base = -1 } = file.link(place);
+      const mayBeModule = imported || file.link(base).imported || kind === "module" || kind === "local";
+      if (usage !== "read" || !mayBeModule) return [];
       const values = project.edges.resolver.evaluator.valuesOf(file, place).filter(isModule);
       if (values.length === 0) return [];
-      const { before, after } = project.around({ path, line, column }, name);
+      const { before: qualified, after } = project.around({ path, line, column }, name);
+      const before = qualified.replace(/\b[\w$]+\.$/, "");
       // `getattr(module, "name")` takes one member, as a dot does.
       if (/^\??\.\w|^,\s*["']\w+["']/.test(after) || isInImport(before)) return [];
       const isPassed = /[(,]\s*$/.test(before) && /^\s*[,)]/.test(after);

@@ -56,12 +56,16 @@ export async function changeSubject(
       (a, b) => doubt(a) - doubt(b) || (a.path === b.path ? a.line - b.line : inSourceOrder(a, b)),
     );
     const distinct = uniqueBy(inOrder, ({ path, line }) => `${line} ${path}`);
-    const { hits, gaps } = await hitsAt(call, distinct);
     const paths = code.files.flatMap(({ file, diff }) => (diff && file.after ? [file.path] : []));
     const checked = [...new Set([...paths, ...distinct.map(({ path }) => path)])];
     const introduced = checked.length > 0 ? await introducedBy(call, change, checked, semantic) : undefined;
+    const { findings = [], typeChecked } = introduced ?? {};
+    // Where a server has checked the types, its errors say which of these uses break.
+    const uncleared = distinct.flatMap(({ isOnlyTyped, ...use }) =>
+      isOnlyTyped && typeChecked?.has(use.path) ? [] : [use],
+    );
+    const { hits, gaps } = await hitsAt(call, uncleared);
     const broken: BrokenUse[] = hits;
-    const { findings = [] } = introduced ?? {};
     for (const { source, rule, severity, message, ...hit } of findings.filter((each) => each.source === "lsp")) {
       const known = broken.find(({ path, line }) => path === hit.path && line === hit.line);
       if (known) Object.assign(known, { confidence: "confirmed", error: known.error ?? message });

@@ -29,7 +29,7 @@ export function hazardsOf(analysis: Analysis, settings: RuleSettings): Hazard[] 
     const { file, isDoubtful } = report;
     const isWeak =
       isDoubtful ||
-      (rule.isHarmlessInTests && (roles.roleOf(file.path) === "test" || file.looksLike("stories", file.path)));
+      (rule.isHarmlessInTests && (roles.roleOf(file.path) === "test" || file.looksLike("demos", file.path)));
     return severity === "off" ? [] : [{ ...report, rule: rule.id, severity: isWeak ? "info" : severity }];
   });
 }

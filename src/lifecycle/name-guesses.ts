@@ -64,8 +64,10 @@ export const NAME_GUESSES = {
   callbacks: { javascript: /^(resolve|reject|cb|callback|done|next)$/ },
   /** The calls that end a process. */
   killers: { javascript: /^(kill|exit)$/ },
-  /** The files that only show a component. */
-  stories: { javascript: /\.stories\.|(^|\/)stories\// },
+  /** The files that only show how something is used. */
+  demos: { javascript: /\.stories\.|(^|\/)(stories|examples?)\// },
+  /** Those of commands, which a failure is meant to end. */
+  scripts: { javascript: /(^|\/)(bin|scripts)\// },
   /** The calls that fail in everyday use. */
   rejecters: { javascript: /(video|audio|media)\w*(\.current|\.value)?\.play$/i },
   /** The plain functions that throw on bad input or a missing file. */
@@ -87,10 +89,13 @@ export const NAME_GUESSES = {
   handlers: { javascript: /^(on|handle)[A-Z]/ },
   /** The calls by which a component acts on what is around it. */
   outwardCalls: {
-    javascript: /(^|\.)((on|handle)[A-Z]\w*|navigate|\$?emit|dispatch|\$?(router|history|navigation)\.\w+)$/,
+    javascript:
+      /(^|\.)((on|handle)[A-Z]\w*|call[bB]ack|cb|navigate|\$?emit|dispatch|\$?(router|history|navigation)\.\w+)$/,
   },
   /** Those by which an object starts its work anew. */
   restarters: { javascript: /(^|[._#])(re)?(connect|start|try|poll|schedule|init|open|subscribe)(?![a-z])\w*$/ },
+  /** The events that come at once or hardly ever. */
+  failureEvents: { javascript: /^error$/ },
   /** The events by which an object learns that it is over. */
   endEvents: { javascript: /^(close|end|exit|dispose|destroy|disconnect|abort|stop|shutdown)(e?d|ped)?$/ },
   constants: { javascript: /(^|\.)[A-Z][A-Z_0-9]+$/ },
@@ -109,7 +114,7 @@ export const NAME_GUESSES = {
   /** The events by which a lasting connection answers each of many requests. */
   replyEvents: { javascript: /^(message|response|reply|result|drain)$/ },
   /** What belongs to one request, and is gone with it. */
-  requestParts: { javascript: /(^|\.)(req|request|\w+Req(uest)?)\./ },
+  requestParts: { javascript: /(^|\.)(req|request|\w+Req(uest)?|extra)\./ },
   /** The members that hold the size of a collection. */
   sizes: { javascript: /^(length|size)$/ },
   /** The modules and globals of a program that runs as a process. */

@@ -108,6 +108,7 @@ const SYMBOL = {
     ),
     logsErrors: flag("An error in the callback is only logged, as in a browser."),
     withinLifetime: flag("The library calls back only while its own short-lived values are valid."),
+    modal: flag("The library's short-lived values cannot end until the call is done, as with a dialog."),
     awaitable: flag("Awaiting the result also awaits the work that the callback starts, as with `new Promise`."),
     ends: strings(
       "Values of the first argument, such as event names, for which the callback runs when the library's short-lived values end.",

@@ -2,7 +2,7 @@
 import { type SymbolModel, selectArguments } from "../../languages/library-model.js";
 import { append, remember } from "../../model/collections.js";
 import type { Span } from "../../model/lines.js";
-import { TOP_LEVEL } from "../../syntax/flow-facts.js";
+import { type CallFact, TOP_LEVEL } from "../../syntax/flow-facts.js";
 import { Ending } from "../paths/ending.js";
 import { isIn } from "../paths/regions.js";
 import { withCallees } from "../summaries/call-graph.js";
@@ -57,7 +57,9 @@ const renders = new WeakMap<FunctionValue, boolean>();
 export function isRender(fn: FunctionValue): boolean {
   const { file, id } = fn;
   if (id === TOP_LEVEL) return file.language.lifecycle.topLevelMounts ?? false;
-  return remember(renders, fn, () => file.within(id, "calls").some((call) => file.says(call, "stateful")));
+  const makesState = (call: CallFact) =>
+    file.says(call, "stateful") || (file.says(call, "findsElement") && file.looksLike("hooks", file.unitOf(id)?.name));
+  return remember(renders, fn, () => file.within(id, "calls").some(makesState));
 }
 
 export const returnsSomething = ({ fact }: FunctionValue): boolean => fact.results.length > 0;
@@ -97,6 +99,7 @@ export class Components {
     for (const hook of [...this.mountHooks, ...file.functions.filter((fn) => isHook(fn, "unmounts"))])
       append(this.hooks, this.homeOf(hook), hook);
     for (const { fact } of file.functions.filter(isRender)) remember(this.hooks, fact, () => []);
+    for (const view of file.functions.filter(drawsView)) remember(this.hooks, this.homeOf(view), () => []);
     const continuations = this.mountHooks.flatMap(({ fact }) => file.functionsIn(fact).filter(isContinuation));
     this.mounting = withCallees([...this.mountHooks, ...continuations]);
   }
@@ -148,11 +151,18 @@ export class Components {
     const cleanups = withCallees([...roots, ...atEnd].flatMap((root) => root.file.functionsIn(root.fact)));
     const isMounted = mounts.some((hook) => body?.id !== TOP_LEVEL || hook.incoming.length === 0);
     return {
-      isComponent: isMounted || (body !== undefined && isRender(body)),
+      isComponent: isMounted || (body ? isRender(body) : file.functionsIn(home).some(drawsView)),
       cleanups,
       ending: new Ending({ functions: cleanups }),
     };
   }
+}
+
+/** The `render` method of a class component. */
+function drawsView({ file, id }: FunctionValue): boolean {
+  const unit = file.unitOf(id);
+  const isInComponentFile = () => file.flow.imports.some(({ module }) => file.looksLike("pageModules", module));
+  return unit?.role === "method" && unit.name === "render" && isInComponentFile();
 }
 
 function isOfRoot({ file, fact }: FunctionValue): boolean {

@@ -173,13 +173,14 @@ export function staysSubscribed(start: LibraryCall): boolean {
   return !mayBeEnded && sourceOf(file, emitter) === "lent" && file.looksLike("handlers", calleeName(start));
 }
 
+export const cancelsAny = ({ file, id }: FunctionValue): boolean =>
+  file.within(id, "calls").some((call) => file.hasEffect(call, "cancels"));
+
 /** It returns a function that cancels something, and that nothing is known to call. */
 export function returnsCleanup(helper: FunctionValue): boolean {
-  const cancels = ({ file, id }: FunctionValue) =>
-    file.within(id, "calls").some((call) => file.hasEffect(call, "cancels"));
   return helper.fact.results
     .flatMap((result) => helper.file.valuesOf(result).filter(isFunction))
-    .some((fn) => encloses(helper, fn) && fn.incoming.length === 0 && [...withCallees([fn])].some(cancels));
+    .some((fn) => encloses(helper, fn) && fn.incoming.length === 0 && [...withCallees([fn])].some(cancelsAny));
 }
 
 /** A hook's variable that its cleanup reads is filled only after a suspension, with no check that the cleanup has run. */

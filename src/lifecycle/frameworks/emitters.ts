@@ -3,7 +3,7 @@ import { groupBy, remember } from "../../model/collections.js";
 import type { CallFact, Move, PlaceId } from "../../syntax/flow-facts.js";
 import { accessPathOf, callBehind, callsInto, isSelf, originOf, spellPath } from "../values/definitions.js";
 import { calleeName, type FlowFile, type LibraryCall } from "../values/graph.js";
-import { isRender, type Owner } from "./components.js";
+import { isHook, isRender, type Owner } from "./components.js";
 import { emitterKeyOf, emitterOf, emitterPathOf } from "./listeners.js";
 
 /**
@@ -39,8 +39,11 @@ export function sourceOf(file: FlowFile, place: PlaceId, seen = new Set<PlaceId>
   if (kind === "parameter") {
     const isKept = file.movesOutOf(slot).some(({ to }) => isSelf(file, file.place(to).base));
     const [fn, unit] = [file.function(owner), file.unitOf(owner)];
+    const isFactory = () => file.closuresIn(owner).some((each) => isHook(each, "unmounts"));
     const takesProps = () => isRender(fn) || file.within(owner, "calls").some((call) => file.says(call, "mounts"));
-    return unit?.isConstructor || (isKept && unit?.role === "method") || takesProps() ? "lent" : undefined;
+    return unit?.isConstructor || (isKept && unit?.role === "method") || takesProps() || isFactory()
+      ? "lent"
+      : undefined;
   }
   const isAssigned = file.movesInto(slot).some(({ fn, kind }) => kind === "assign" && fn !== owner);
   // What lies deep inside another module's object, or in a variable that functions fill, may be replaced at any time.

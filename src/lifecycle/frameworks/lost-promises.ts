@@ -119,8 +119,9 @@ const runsOtherwise: (fn: FunctionValue) => boolean = holdsFor(
     incoming.some((each) => !isPlainTimer(each) && (!onSameStack(each) || runsOtherwise(callerOf(each)))),
 );
 
-/** The last thing that a script starts is the script itself, whose failure should end the process. */
+/** What a command runs, or the last thing that any script starts, is the program itself, whose failure should end the process. */
 export function isProgram({ file, call }: CallSite): boolean {
+  if (file.looksLike("scripts", file.path) && callerOf({ file, call }).incoming.every(onSameStack)) return true;
   const isLast = file.facts.statements.slice(-2).some((statement) => isIn(statement, call));
   return call.fn === TOP_LEVEL && (isLast || file.isFunctionLiteral(call.callee));
 }

@@ -100,10 +100,10 @@ function direct(file: FlowFile) {
         const isHeld = index === 0 && holders.length > 0 && findAfter(fn, call, ({ kind }) => kind === "await");
         return reportOf(site, symbol, { isDoubtful: Boolean(isHeld) });
       }
-      if (index === 0)
+      if (index === 0 && !endedBy)
         return sinks.every(({ kind }) => kind === "return") && isResultIgnored(fn) ? reportOf(site, symbol) : [];
       const exit = skippedAt(site, sinks);
-      const problem = `gives a cancel function that is not called on the way out at line ${exit && lineOfExit(fn, exit)}`;
+      const problem = `gives ${endedBy ? `a result whose ${endedBy}` : "a cancel function that"} is not called on the way out at line ${exit && lineOfExit(fn, exit)}`;
       return exit ? reportOf(site, symbol, { problem }) : [];
     });
 }

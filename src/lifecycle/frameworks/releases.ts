@@ -102,7 +102,7 @@ export class Releases {
     // A cleanup may also raise a flag on which the callback stops itself.
     const callback = callbackOf(start);
     const running = callback ? [...withCallees(callback.file.functionsIn(callback.fact))] : [];
-    return !(cleanups.size > 0 && running.some((fn) => fn.file === this.file && ending.isCheckedIn(fn)));
+    return !running.some((fn) => fn.file === this.file && ending.isCheckedIn(fn));
   }
 
   /** Whether what a registration gives may serve to undo it. To get only a library's other calls does not. */

@@ -9,6 +9,7 @@ import { withCallees } from "../summaries/call-graph.js";
 import { handlersAt, sinksOfPromise } from "../summaries/promises.js";
 import { canReject, type Rejection, rejectionAt } from "../summaries/rejections.js";
 import { awaitedExecutorAround } from "../summaries/timing.js";
+import { callBehind } from "../values/definitions.js";
 import {
   type CallSite,
   calleeName,
@@ -19,7 +20,7 @@ import {
 } from "../values/graph.js";
 import { isDropped, sinksOfResult } from "../values/sinks.js";
 import { entriesOf } from "./components.js";
-import { callbackOf, isTimer } from "./listeners.js";
+import { callbackOf, emitterOf, isTimer } from "./listeners.js";
 
 /** A timeout that gives up on some work: it aborts that, or settles a promise which the work can settle first. */
 export function isTimeLimit(start: LibraryCall): boolean {
@@ -77,7 +78,14 @@ export function failureThatSkips(start: LibraryCall, stops: readonly LibraryCall
     (start.symbol.model.repeats
       ? isTimer(start) && stops.length > others.length
       : file.callsIn(callback.fact).some((call) => file.looksLike("killers", calleeName({ file, call }))));
-  if (isKept || takesOver || others.length === 0 || !others.every((stop) => callerOf(stop) === fn || waitOf(stop)))
+  const isOnOwn = callBehind(file, emitterOf(start))?.constructs;
+  if (
+    isKept ||
+    takesOver ||
+    isOnOwn ||
+    others.length === 0 ||
+    !others.every((stop) => callerOf(stop) === fn || waitOf(stop))
+  )
     return undefined;
   const graph = graphOf(fn);
   const waitsIn = (loop: Loop) => file.controls("await", fn.id).some((each) => isIn(loop, each));

@@ -38,6 +38,7 @@ export interface EndingFacts {
 
 export class Ending {
   private readonly written = new Map<string, Outcome>();
+  private readonly files = new Set<FlowFile>();
   private readonly predicates = new Summary(
     (fn) => this.returnedBy(fn),
     (outcome) => Number(outcome !== "changed"),
@@ -48,6 +49,7 @@ export class Ending {
   constructor(private readonly facts: EndingFacts) {
     // Where several write a flag, the one nearest to the handler is taken to mean it.
     for (const { file, id } of facts.functions) {
+      this.files.add(file);
       for (const use of file.within(id, "uses").filter(({ kind }) => kind === "write")) {
         const outcome = writtenBy(file, use);
         if (outcome) remember(this.written, keyOf(file, use.place), () => outcome);
@@ -170,9 +172,25 @@ export class Ending {
     // A ref's content goes by the name of the ref.
     const name = [file.place(slot).name, ...fields].findLast((each) => each !== "current" && each !== "value");
     const words = wordsOf(name ?? "").join(" ");
-    if (WORD_GUESSES.tokens.test(words)) return "changed";
+    if (WORD_GUESSES.tokens.test(words)) return this.leavesAlone(file, place) ? undefined : "changed";
     const isOver = WORD_GUESSES.endFlags.test(words);
     return isOver || WORD_GUESSES.liveFlags.test(words) ? { constant: isOver } : undefined;
+  }
+
+  /** The next session has variables of its own, so a count that the file's own handler for the end does not change stays. */
+  private leavesAlone(file: FlowFile, place: PlaceId): boolean {
+    const key = keyOf(file, place);
+    const isOwn = () =>
+      file.place(place).base === undefined ||
+      file.flow.uses.some((use) => use.kind === "write" && keyOf(file, use.place) === key);
+    const isVariable = ["local", "parameter", "self"].includes(file.rootKindOf(place));
+    return (
+      this.facts.throws !== undefined &&
+      this.files.has(file) &&
+      isVariable &&
+      file.callsOf(place).length === 0 &&
+      isOwn()
+    );
   }
 
   /** What a predicate returns after the end, if that depends on the end at all. */

@@ -2,7 +2,9 @@
 import { remember } from "../../model/collections.js";
 import type { Analysis } from "../analysis.js";
 import { dropsMeansToWait, isTied } from "../frameworks/task-ties.js";
+import { isIn } from "../paths/regions.js";
 import { suspensionBefore } from "../paths/search.js";
+import { stringOf } from "../values/constants.js";
 import { encloses } from "../values/graph.js";
 import type { Exposure } from "./exposures.js";
 import { type Frame, hasAwaited } from "./late-runs.js";
@@ -51,9 +53,16 @@ export function verdictsOn(analysis: Analysis): Verdict[] {
 
 const isWrittenIn = (frame: Frame, outer: Frame) => encloses(outer.fn, frame.fn);
 
+/** It waits for an error, or is dropped while a dialog keeps the user from ending the session. */
+function isHardlyLate({ start, effect }: Frame): boolean {
+  const { file, call } = start;
+  if (effect === "registers") return file.looksLike("failureEvents", stringOf(file, call.arguments[0]));
+  return effect === "continues" && file.allModelled.some((each) => each.symbol.model.modal && isIn(each.call, call));
+}
+
 /** Far from where it is made, a value is the helper's to use as long as its caller likes: that is what it is passed for. */
 function isDoubtful({ frame, lifetime, way, holder }: Exposure): boolean {
-  if (lifetime.throws) return false;
+  if (lifetime.throws) return isHardlyLate(frame);
   const { file } = frame.fn;
   const watchesEnd = file
     .callsOn(holder)

@@ -14,6 +14,7 @@ import {
   AFTER_EFFECT,
   AFTER_OWNER,
   actsOutward,
+  cancelsAny,
   dueEndOf,
   endsWithGesture,
   isBrief,
@@ -261,7 +262,8 @@ function leftArmed(start: LibraryCall, { components, releases, program }: Scene)
   const [acts, state] = [isLong && actsOutward(start), isLong ? stateSetBy(start) : undefined];
   if (!isKept && !acts && !state && !(isOfEffect && start.symbol.model.delay !== undefined)) return undefined;
   // A handler's short pause, and a change of state that the library ignores, are left to run out on purpose.
-  const isMeantToBeCleared = isKept && (isLong || hook || isOfEffect || !owner.isComponent);
+  const isMeantToBeCleared =
+    isKept && (isLong || hook || isOfEffect || !owner.isComponent || [...owner.cleanups].some(cancelsAny));
   const isHarmful = acts || (state && (isOfEffect || hook || predates(program.linksOf(file), state.fixedIn)));
   const problem = `${name} ${isNever ? "is never cleared" : "is cleared by no cleanup"}, so its callback can run ${end}`;
   return { problem, advice, isDoubtful: !isMeantToBeCleared && !isHarmful };
@@ -280,7 +282,10 @@ function ofHook(hook: FunctionValue, { components }: Scene): Report[] {
   // Only a hook with dependencies takes what it returns for its cleanup.
   const helpers = returnsSomething(hook) || !isEnteredBy(hook, "dependencies") ? [] : hook.outgoing;
   const dropped = helpers
-    .filter((each) => !each.symbol && usageOf(each) === "discarded" && returnsCleanup(each.target))
+    .filter(
+      (each) =>
+        !each.symbol && calleeName(each) !== "current" && usageOf(each) === "discarded" && returnsCleanup(each.target),
+    )
     .map((each) => ({
       file,
       at: each.call.nameAt,

@@ -113,7 +113,7 @@ function lostAt(site: CallSite, program: Program): Report | undefined {
     subject: entriesOf(fn).some(isTimer) ? fn : undefined,
     isDoubtful: !isSerious,
     links: wayDown(rejection),
-    habit: isShown || isInTimer ? undefined : file.spell(head.call.callee),
+    habit: isInTimer || loss.how === "late" || isBranch ? undefined : file.spell(head.call.callee),
   };
 }
 

@@ -133,7 +133,13 @@ export function rejectionAt(site: CallSite, met = new Set<CallFact>()): Rejectio
 }
 
 export const isKnownToReject = ({ file, call }: CallSite): boolean =>
-  file.says(call, "rejects") || (!file.isResolved(call) && file.looksLike("rejecters", file.spell(call.callee)));
+  file.says(call, "rejects")
+    ? !isDeferred(file, call)
+    : !file.isResolved(call) && file.looksLike("rejecters", file.spell(call.callee));
+
+/** What is declared as a promise holds the type too, and its `reject` is not that of `Promise`. */
+const isDeferred = (file: FlowFile, { callee }: CallFact) =>
+  file.place(callee).name === "reject" && file.rootKindOf(callee) !== "global";
 
 const isShownCall = (found: Rejection | undefined) => found?.evidence === "shown" && "callee" in found.cause;
 

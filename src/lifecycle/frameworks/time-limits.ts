@@ -55,7 +55,7 @@ function isAgainstEvents({ file }: LibraryCall, executor: FunctionValue): boolea
   return file.callsIn(executor.fact).some((call) => file.hasEffect(call, "registers", "continues"));
 }
 
-const isLikely = (rejection?: Rejection) => rejection !== undefined && rejection.evidence !== "remote";
+const isLikely = (rejection?: Rejection) => rejection?.evidence === "possible" || rejection?.evidence === "shown";
 
 /** The wait whose failure skips all that stops it, where only the function that starts it does so. */
 export function failureThatSkips(start: LibraryCall, stops: readonly LibraryCall[]): Event | undefined {

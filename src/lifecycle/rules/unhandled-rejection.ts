@@ -51,6 +51,10 @@ const ADVICE = "Await it, or add a catch.";
 const isInProcess = (file: FlowFile, program: Program) =>
   program.roles.roleOf(file.path) === "source" && program.runsInProcess(file);
 
+/** An interval of a process meets even a rare error in the end. */
+const runsForGood = (fn: FunctionValue, program: Program) =>
+  entriesOf(fn).some((each) => isTimer(each) && each.symbol?.model.repeats) && isInProcess(fn.file, program);
+
 /** A library runs the function, and drops its promise. */
 function asCallback(fn: FunctionValue, program: Program): Report | undefined {
   const starts = fn.incoming.filter((each) => dropsResult(each, program));
@@ -60,7 +64,7 @@ function asCallback(fn: FunctionValue, program: Program): Report | undefined {
   const [{ file }, { cause, evidence }] = [fn, rejection];
   const site = "callee" in cause ? { file, call: cause } : undefined;
   const isSerious = isTimer(start) ? isPlainTimer(start) : isExecutor(start) || isInProcess(file, program);
-  if (!isSerious && !isTimer(start)) return undefined;
+  if ((!isSerious && !isTimer(start)) || (evidence === "faint" && !runsForGood(fn, program))) return undefined;
   if (evidence === "unknown" && !(site && givesPromise(site, program))) return undefined;
   const isDoubtful = !isSerious || (evidence === "remote" && !isTimer(start) && !isExecutor(start));
   const report = { file, at: site?.call.nameAt ?? cause.start, subject: fn, isDoubtful, links: wayDown(rejection) };
@@ -69,7 +73,8 @@ function asCallback(fn: FunctionValue, program: Program): Report | undefined {
     const problem = `drops the promise of ${name}${isTimer(start) ? " in a timer" : ""}, so nothing handles its rejection`;
     return { ...report, problem, advice: ADVICE };
   }
-  const what = name ? `a rejection of ${name}` : `what it throws on line ${line}`;
+  const what =
+    name && (evidence !== "faint" || rejection.inside) ? `a rejection of ${name}` : `what it throws on line ${line}`;
   const problem = `the callback is async and runs from ${calleeName(start)}, so nothing handles ${what}`;
   const at = start.file === file ? start.call.nameAt : report.at;
   const habit =
@@ -85,6 +90,7 @@ function lostAt(site: CallSite, program: Program): Report | undefined {
   if (!rejection || !("callee" in rejection.cause)) return undefined;
   const [fn, head, { evidence }] = [callerOf(site), { file, call: rejection.cause }, rejection];
   if (evidence === "unknown" && call.usage !== "discarded") return undefined;
+  if (evidence === "faint" && !runsForGood(fn, program)) return undefined;
   const [loss, isInTimer] = [lossOf(site), isTimed(fn)];
   if (!loss || (loss.how === "stored" && !isInTimer)) return undefined;
   const isBranch = call !== head.call && isWaitedForBeside(site);

@@ -13,11 +13,12 @@ import { handlersAt, stopsRejection, targetsOf } from "./promises.js";
 import { Summary } from "./summary.js";
 
 /**
+ * `faint`: only a plain call outside any `try` can fail, by throwing.
  * `unknown`: a call that cannot be followed, and is not known to give a promise.
  * `remote`: only the handling of another error can fail, or a promise that some object holds.
  * `possible`: such a call does give one. `shown`: the code shows a way to fail, such as a `throw` or a `fetch`.
  */
-const EVIDENCE = ["unknown", "remote", "possible", "shown"] as const;
+const EVIDENCE = ["faint", "unknown", "remote", "possible", "shown"] as const;
 
 export interface Rejection {
   /** A `throw`, the call at the head of the chain that rejects, or the wait for a promise from elsewhere. */
@@ -50,7 +51,11 @@ const summary: Summary<Rejection> = new Summary((fn) => {
   });
   const isThrower = (call: CallFact) => file.looksLike("throwers", file.spell(call.callee)) && !isCaught(fn, call);
   const thrower = fact.async ? file.within(id, "calls").find(isThrower) : undefined;
-  return strongest([...inAwaits, returned, thrower && { cause: thrower, evidence: "possible" }]);
+  const found = strongest([...inAwaits, returned, thrower && { cause: thrower, evidence: "possible" }]);
+  const isBare = (call: CallFact) =>
+    isPlainWork(file, call) && !handlers.some((handler) => isIn(handler, call)) && !isCaught(fn, call);
+  const bare = !found && fact.async ? file.within(id, "calls").find(isBare) : undefined;
+  return found ?? (bare && { cause: bare, evidence: "faint" });
 }, rankOf);
 
 /** What a function returns of an unknown call is a promise by its declared type, or where it only delegates or expects a failure. */
@@ -64,6 +69,15 @@ function passedOn({ file, id, fact }: FunctionValue, found: Rejection | undefine
   if (isAllOfTry({ file, call }) || (delegates && file.controls("await", id).length === 0)) return asPromise(found);
   // As in `return response.json(rows)`. To await an async function says nothing of that.
   return kind === "parameter" && fields.length > 0 ? undefined : found;
+}
+
+/** A method that is neither async, nor a library's, nor a log line. */
+function isPlainWork(file: FlowFile, call: CallFact): boolean {
+  const isMethod = file.place(call.callee).base !== undefined && file.rootKindOf(call.callee) !== "global";
+  const isAsync = targetsOf({ file, call }).some(({ fact }) => fact.async);
+  return (
+    isMethod && !isAsync && file.modelled(call).length === 0 && !file.looksLike("trivialCalls", file.spell(call.callee))
+  );
 }
 
 /** The best reason why the promise that a function gives can reject. */

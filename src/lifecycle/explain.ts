@@ -1,13 +1,16 @@
 // A rule's descriptor as people read it: in the manual, in SARIF's help and from `check --explain`.
+import { diffArrays } from "diff";
 import { SightlineError } from "../model/errors.js";
 import type { Rule } from "./rule.js";
 import { RULES } from "./rules/index.js";
 
 /** Markdown, without a heading. */
 export function explain({ summary, explanation, severity, example }: Rule): string {
-  const block = (code: string) => `\`\`\`${example.extension}\n${code}\n\`\`\``;
+  const fix = diffArrays(example.bad.split("\n"), example.good.split("\n")).flatMap(({ added, removed, value }) =>
+    value.map((line) => `${added ? "+" : removed ? "-" : " "}${line}`.trimEnd()),
+  );
   const lead = `${summary} Severity: \`${severity}\`.`;
-  return [lead, explanation, "Reported:", block(example.bad), "Fixed:", block(example.good)].join("\n\n");
+  return [lead, explanation, ["```diff", ...fix, "```"].join("\n")].join("\n\n");
 }
 
 export function ruleNamed(id: string): Rule {

@@ -19,9 +19,8 @@ export const danglingCapture: Rule = {
   severity: "warning",
   languages: ["c", "cpp"],
   summary: "A lambda or a thread refers to a local of a function that returns first.",
-  explanation: `The lambda is returned, stored, or given to a thread, pool, signal or future; or a thread that nothing waits for is given
-a local's address. For a thread or a timer, a \`const\` reference parameter counts as a local. A loop's variable ends
-with its round. It is \`info\` where the function goes on to call something that may run the lambda in time.`,
+  explanation: `The lambda is returned, stored, or given to a thread, pool, signal or future; or a thread gets a local's address. It is
+\`info\` where a later call may run the lambda in time.`,
   example: { extension: "cpp", bad: example("&"), good: example("this, rate") },
   *check(files, analysis) {
     for (const file of files) {

@@ -14,8 +14,7 @@ export const deferInLoop: Rule = {
   languages: ["go"],
   isHarmlessInTests: true,
   summary: "A loop defers a call, so what each round opens stays open until the function returns.",
-  explanation: `It is \`info\` where that seems meant: the call releases nothing, or the thing comes from outside the loop, goes into a
-collection or a task, or is released only if the function fails.`,
+  explanation: `It is \`info\` where the call releases nothing, or something that is meant to outlast the round.`,
   example: {
     extension: "go",
     bad: "package main\n\nfunc copyAll(names []string) {\n\tfor _, name := range names {\n\t\tfile := open(name)\n\t\tdefer file.Close()\n\t}\n}",

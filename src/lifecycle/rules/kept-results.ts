@@ -20,8 +20,7 @@ export const droppedTask = mustKeep({
   id: "dropped-task",
   severity: "warning",
   summary: "Nothing holds an asyncio task.",
-  explanation: `The event loop holds a task only weakly, so it can be collected before it finishes. \`add_done_callback\` does not
-change that. It is \`info\` where an unread local holds the task while its function awaits.`,
+  explanation: `The event loop holds a task only weakly, even with \`add_done_callback\`. It is \`info\` where a local holds it while its function awaits.`,
   example: {
     extension: "py",
     bad: "import asyncio\n\nasync def start():\n    asyncio.create_task(poll())",

@@ -25,9 +25,8 @@ export const listenerLeak: Rule = {
   severity: "warning",
   isHarmlessInTests: true,
   summary: "A listener is never removed from something that lasts.",
-  explanation: `Its removal names no event, or another function, emitter, event or phase. Or it stays on an abort signal that
-outlives the call; \`once\` is no cleanup, since the event may never come. Or listeners pile up, as each promise, event
-or round of a loop adds one.`,
+  explanation: `Its removal names the wrong function, emitter, event or phase. Or it stays on an abort signal that outlives the call,
+even with \`once\`. Or each promise, event or loop round adds one more.`,
   example: {
     extension: "js",
     bad: 'export function wait(signal, stop) {\n  signal.addEventListener("abort", () => stop(), { once: true });\n}',

@@ -14,9 +14,8 @@ export const loopCapture: Rule = {
   severity: "warning",
   languages: ["javascript", "python", "go"],
   summary: "A closure that is made in a loop reads a variable that later rounds change.",
-  explanation: `That is any variable which a Python loop assigns, a JavaScript \`var\`, or a loop variable below Go 1.22, whose address
-counts too. A generator expression, and a coroutine that its round does not await, run late as a closure does.
-It is \`info\` where the closure's fate is unknown, and quiet where it is over before the next round.`,
+  explanation: `That is any variable which a Python loop assigns, a JavaScript \`var\`, or a loop variable or its address below Go 1.22.
+Generators and coroutines count as closures. It is \`info\` where the closure's fate is unknown.`,
   example: {
     extension: "py",
     bad: "for name in names:\n    handlers.append(lambda: greet(name))",

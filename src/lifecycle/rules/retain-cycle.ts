@@ -23,9 +23,8 @@ export const retainCycle: Rule = {
   languages: ["swift"],
   isHarmlessInTests: true,
   summary: "An object keeps a closure that holds the object strongly.",
-  explanation: `It keeps it in a property, or through a subview, a cell, a subscription, a repeating timer or an endless task. A method
-that is named without a call is such a closure. It is \`info\` where the class clears or cancels that property, other
-than in \`deinit\` or just before it fills it again.`,
+  explanation: `It keeps it in a property, a subview, a subscription, a repeating timer or an endless task. A method reference is such a
+closure. It is \`info\` where the class clears that property outside \`deinit\`.`,
   example: { extension: "swift", bad: example("self.tick()"), good: example("[weak self] in self?.tick()") },
   *check(files) {
     for (const file of files) {

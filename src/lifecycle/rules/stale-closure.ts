@@ -26,9 +26,8 @@ export const staleClosure: Rule = {
   languages: ["javascript"],
   isHarmlessInTests: true,
   summary: "A callback that is kept across renders reads a prop or state on which its hook does not depend.",
-  explanation: `It is an effect's interval or listener, a \`useCallback\`, a memoised function, or a closure that \`useRef\` or \`useState\`
-takes in the first render. A value that is computed from props or state counts too, and a name such as \`initialValue\`
-does not. A \`useCallback\` whose \`exhaustive-deps\` check is switched off is \`info\`.`,
+  explanation: `It is an effect's interval or listener, a memoised function, or a closure given to \`useRef\` or \`useState\`. Values computed
+from props count too. A \`useCallback\` with \`exhaustive-deps\` switched off is \`info\`.`,
   example: { extension: "js", bad: example("count + 1"), good: example("(last) => last + 1") },
   *check(files) {
     for (const hook of files.flatMap((file) => file.allModelled))

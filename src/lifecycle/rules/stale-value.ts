@@ -19,13 +19,12 @@ export const staleValue: Rule = {
   severity: "warning",
   summary: "A timer, task, listener or dropped promise uses a value that can have ended by then.",
   explanation: `Such values are pi's \`ctx\` and \`pi\`, a Go request's context and writer, Flask's \`request\`, a FastAPI upload, an
-SQLAlchemy session, and those that a model declares. A value is known by its origin, not by its name. In Go, a
-context also counts where the function that starts a goroutine cancels it on return, or was only lent it.
+SQLAlchemy session, and those that a model declares. So is a Go context that its function cancels on return or only borrows.
 
-It is quiet where the code waits for the task. For a value that throws, a catch on the way helps too, and so does a
-condition that rules the use out after shutdown, with no \`await\` between the two. A null check does not.
+It is quiet where the code waits for the task. For a value that throws, a catch helps too, and so does a check for
+shutdown with no \`await\` after it. A null check does not.
 
-It is \`info\` where shutdown always cancels that very timer in time, or where a task seems meant to end with the value.`,
+It is \`info\` where shutdown cancels the timer in time, in an error listener or a dialog, or where a task follows the value's end.`,
   example: {
     extension: "ts",
     bad: example('setTimeout(() => ctx.ui.notify("idle"), 60_000);'),

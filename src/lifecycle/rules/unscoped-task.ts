@@ -12,8 +12,7 @@ export const unscopedTask: Rule = {
   languages: ["kotlin"],
   isHarmlessInTests: true,
   summary: "A coroutine that nothing cancels holds an activity, a fragment, a view or the like.",
-  explanation: `It runs in \`GlobalScope\`, or in a scope that the class makes or is. A job or scope that is kept counts as cancelled if
-the file cancels anything. Such an object is known by the name of its declared type or of its base class.`,
+  explanation: `It runs in \`GlobalScope\`, or in the class's own scope where the file cancels nothing. Such objects are known by type name.`,
   example: { extension: "kt", bad: example("GlobalScope"), good: example("host.lifecycleScope") },
   *check(files, analysis) {
     for (const closure of files.flatMap(literalsOf)) {

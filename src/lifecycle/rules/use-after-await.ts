@@ -21,8 +21,8 @@ export const useAfterAwait: Rule = {
   id: "use-after-await",
   severity: "warning",
   summary: "A value that throws once its session ends is used after an `await`.",
-  explanation: `It is a warning where the awaited call replaces the session, and for an old value in a \`withSession\` callback. Then
-not even a catch helps, since the use can never succeed. After any other \`await\` the first use on each path is \`info\`.`,
+  explanation: `It is a warning where the awaited call replaces the session, and for an old value in a \`withSession\` callback. After any
+other \`await\` it is \`info\`.`,
   example: {
     extension: "ts",
     bad: example("await ctx.reload();", 'ctx.ui.notify("reloaded");'),

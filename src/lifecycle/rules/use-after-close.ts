@@ -22,9 +22,8 @@ export const useAfterClose: Rule = {
   id: "use-after-close",
   severity: "warning",
   summary: "A value that is closed at the end of its block is needed after it.",
-  explanation: `The block is that of C#'s \`using\`, Java's try-with-resources, Kotlin's \`use\` or Python's \`with\`. The value is needed by
-a task, timer or listener that nothing waits for, by a collection that is used afterwards, or by what is returned:
-itself, a task, a query, a stream, a closure or a generator expression.`,
+  explanation: `The block is C#'s \`using\`, Java's try-with-resources, Kotlin's \`use\` or Python's \`with\`. The value is needed by a task or
+listener that nothing waits for, a collection, or what is returned.`,
   example: { extension: "cs", bad: example("", ""), good: example("async ", "await ") },
   *check(files, analysis) {
     for (const resource of files.flatMap(resourcesOf)) {

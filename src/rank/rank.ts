@@ -65,20 +65,21 @@ export async function rankWithScores(index: Indexed, { query, filter, wanted }: 
     ({ id }) => id,
   );
   const signals = signalsOf(candidates, { view, question, scores, framed, changes });
-  const ranked = sorted(candidates.map((definition, at) => ({ definition, signals: itemAt(signals, at) })));
-  if (question.isReport) await addSourceSignals(index, question, ranked.slice(0, SOURCE_SIGNAL_CANDIDATES));
-  spreadFromBest(sorted(ranked), index.edges);
-  const scored = sorted(ranked).map(({ definition, signals }) => ({ definition, score: scoreOf(signals) }));
-  return { question, rarity: scores.rarity, ranked: scored };
+  let ranked = sorted(candidates.map((definition, at) => ({ definition, signals: itemAt(signals, at) })));
+  if (question.isReport) {
+    await addSourceSignals(index, question, ranked.slice(0, SOURCE_SIGNAL_CANDIDATES));
+    ranked = sorted(ranked);
+  }
+  spreadFromBest(ranked, index.edges);
+  return { question, rarity: scores.rarity, ranked: sorted(ranked) };
 }
 
-function sorted(ranked: readonly Ranked[]): Ranked[] {
+function sorted(ranked: readonly Ranked[]): (Ranked & { score: number })[] {
   const byPlace = (a: Definition, b: Definition) =>
     a.path === b.path ? a.position - b.position : a.path < b.path ? -1 : 1;
   return ranked
-    .map((each) => ({ each, score: scoreOf(each.signals) }))
-    .sort((a, b) => b.score - a.score || byPlace(a.each.definition, b.each.definition))
-    .map(({ each }) => each);
+    .map(({ definition, signals }) => ({ definition, signals, score: scoreOf(signals) }))
+    .sort((a, b) => b.score - a.score || byPlace(a.definition, b.definition));
 }
 
 /** Tests share many words with a bug report, so they get a separate, smaller quota. */
@@ -92,8 +93,10 @@ function bestByText(
   const [own, others]: [Definition[], Definition[]] = [[], []];
   for (let start = 0; start < ids.length && own.length < size; start += IDS_PER_QUERY) {
     const found = store.withIds(ids.slice(start, start + IDS_PER_QUERY), filter);
-    found.sort((a, b) => (scores.get(b.id) ?? 0) - (scores.get(a.id) ?? 0));
-    for (const definition of found) (roles.roleOf(definition.path) === "source" ? own : others).push(definition);
+    const scored = found.map((definition) => ({ definition, score: scores.get(definition.id) ?? 0 }));
+    for (const { definition } of scored.sort((a, b) => b.score - a.score)) {
+      (roles.roleOf(definition.path) === "source" ? own : others).push(definition);
+    }
   }
   return [...own.slice(0, size), ...others.slice(0, Math.max(size / 4, size - own.length))];
 }

@@ -37,6 +37,8 @@ export function signalsOf(candidates: readonly Definition[], evidence: Evidence)
   const wanted = written.map(keyOfName);
   const asksForTests = question.titleTerms.has("test") && !question.isReport;
 
+  const knownTerms = new Map<string, string[]>();
+  const termsOf = (text: string) => remember(knownTerms, text, () => termsOfText(text));
   const steps = new Map(candidates.map((candidate) => [candidate, stepsOf(splitHandle(candidate.handle).path)]));
   const ownerOf = (candidate: Definition) => bareName(steps.get(candidate)?.at(-2) ?? "");
   const namedOwners = candidates.map(ownerOf).filter((owner) => question.names.has(owner));
@@ -46,7 +48,7 @@ export function signalsOf(candidates: readonly Definition[], evidence: Evidence)
   const mention = (name: string) => (question.names.get(name) ?? 0) / Math.sqrt(Math.max(1, factsOf(name).namesakes));
   /** The share of a text's terms that occur in the question, weighted by rarity and by being in the title. */
   const coverage = (text: string) => {
-    const terms = termsOfText(text);
+    const terms = termsOf(text);
     const worth = (term: string) =>
       ((scores.rarity.get(term) ?? 0) / mostRare) * (question.titleTerms.has(term) ? 2 : 1);
     return terms.reduce((sum, term) => sum + worth(term), 0) / (terms.length + 1);
@@ -63,9 +65,9 @@ export function signalsOf(candidates: readonly Definition[], evidence: Evidence)
     const { id, name, path, role } = candidate;
     const ownSteps = steps.get(candidate) ?? [];
     const owner = ownerOf(candidate);
-    const ownTerms = termsOfText(name);
+    const ownTerms = termsOf(name);
     const fileRole = view.roles.roleOf(path);
-    const nameTerms = new Set(termsOfText(`${owner} ${name}`));
+    const nameTerms = new Set([...termsOf(owner), ...ownTerms]);
     const sharedTerms = [...question.terms.keys()].filter((term) => nameTerms.has(term)).length;
     const { namesakes, users } = factsOf(name);
     const isWholeName =

@@ -7,6 +7,9 @@ import { folderOf, type Project } from "./project.js";
 /** Past this many, a Go package's tests all run. */
 const MOST_NAMED_TESTS = 20;
 
+/** Jest needs it for ES modules. */
+const VM_MODULES = "--experimental-vm-modules";
+
 interface Runner {
   /** Where the command runs. */
   folder: string;
@@ -66,21 +69,14 @@ export class Commands {
       );
     const runner =
       runners.find(({ module }) => imported.includes(module)) ??
-      runners.find(({ name }) => script.split(/[\s&;]+/).includes(name)) ??
+      runners.find(({ name }) => runs(script, name)) ??
       runners.find(({ name }) => configured(name).length > 0 || manifests.some((text) => text.includes(`"${name}":`)));
     if (!runner) return undefined;
-    // The loaders that the project's own script needs.
-    const [, own = ""] = script.split(/\b(?:node|tsx|mocha)\b/);
-    const loaders = /node --test|mocha/.test(runner.command)
-      ? (own.match(/--(import|require|loader)[ =][\w@./-]+|--experimental-[\w-]+/g) ?? [])
-      : [];
-    const command =
-      runner.name === "--test" && /\btsx .*--test/.test(script) && loaders.length === 0
-        ? "npx tsx --test"
-        : runner.command;
+    const step = script.split(/&&|;/).find((each) => runs(each, runner.name)) ?? "";
+    const command = asInScript(runner.command, step);
     const folder =
       configured(runner.name)[0] ?? packages[manifests.findIndex((text) => text.includes(runner.name))] ?? nearest;
-    return withPaths(folder, [command, ...loaders].join(" "));
+    return withPaths(folder, command);
   }
 
   private go(test: string): Runner {
@@ -95,8 +91,12 @@ export class Commands {
         (each) => !packages.includes(folderOf(each)) || tests.includes(each),
       );
       const names = [...new Set(tests.flatMap(namesIn))];
-      const only =
-        isWhole || names.length === 0 || names.length > MOST_NAMED_TESTS ? [] : ["-run", `^(${names.join("|")})$`];
+      // A suite's methods run under a test that may stand in another file.
+      const hasSuite = tests.some((file) =>
+        this.project.files.at(file)?.units.some(({ handle }) => /\.Test/.test(handle)),
+      );
+      const isNamed = !isWhole && !hasSuite && names.length > 0 && names.length <= MOST_NAMED_TESTS;
+      const only = isNamed ? ["-run", `^(${names.join("|")})$`] : [];
       return [
         "go",
         "test",
@@ -167,6 +167,22 @@ export class Commands {
     const absolute = path.resolve(root, folder, name);
     return fence.contains(absolute) && existsSync(absolute);
   }
+}
+
+const runs = (script: string, name: string) =>
+  script.split(/[\s&;/]+/).some((word) => word.replace(/\.js$/, "") === name);
+
+/** A runner's command with the settings, loaders and flags that the project's own script gives it. */
+function asInScript(command: string, script: string): string {
+  const config = script.match(/(?<= )(--config|-c)[ =][\w@./-]+/g) ?? [];
+  const loaders = script.match(/--(import|require|loader)[ =][\w@./-]+|--experimental-[\w-]+/g) ?? [];
+  if (command === "node --test") {
+    return [/\btsx .*--test/.test(script) && loaders.length === 0 ? "npx tsx --test" : command, ...loaders].join(" ");
+  }
+  if (command === "npx mocha")
+    return [command, ...config.filter((each) => each.startsWith("--")), ...loaders].join(" ");
+  const modules = loaders.includes(VM_MODULES) ? [`NODE_OPTIONS=${VM_MODULES}`] : [];
+  return [...modules, command, ...(/vitest|jest/.test(command) ? config : [])].join(" ");
 }
 
 /** A path that starts with a dash would be taken for an option. */

@@ -158,6 +158,28 @@ test("Rust, Maven, Gradle and node:test get their commands", async () => {
   expect(await commands("twice")).toEqual(["node --test n/twice.test.mjs"]);
 });
 
+test("a command keeps the options of the project's script, and runs all of a Go suite", async () => {
+  const commandFor = async (script) => {
+    const { impact } = asking({
+      "package.json": JSON.stringify({ scripts: { test: script } }),
+      "a.js": "export function a() {}\n",
+      "a.test.js": caseOf('{ a } from "./a.js"', "a()"),
+    });
+    return (await impact("a")).commands[0];
+  };
+  expect(
+    await commandFor("eslint -c x.js && node --experimental-vm-modules node_modules/jest/bin/jest.js -c unit.json"),
+  ).toBe("NODE_OPTIONS=--experimental-vm-modules npx jest --runTestsByPath -c unit.json a.test.js");
+  expect(await commandFor("node --import tsx --test")).toBe("node --test --import tsx a.test.js");
+  const { impact } = asking({
+    "go.mod": "module example.com/m\n",
+    "m.go": "package m\n\nfunc Save() {}\n",
+    "save_test.go": "package m\n\nfunc TestOther(t *testing.T) {}\nfunc (s *Suite) TestSave() { Save() }\n",
+    "load_test.go": "package m\n\nfunc TestLoad(t *testing.T) {}\n",
+  });
+  expect((await impact("Save")).commands).toEqual(["go test ."]);
+});
+
 test("Python: overrides of a generic base and of a caught error, and code behind the main guard", async () => {
   const { tests } = asking({
     "kinds.py": `class Kind(Generic[T]):

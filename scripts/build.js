@@ -3,7 +3,6 @@ import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
-import spawn from "cross-spawn";
 
 /** The tools, and what is packed or copied into `dist`. */
 const BUILD_PACKAGES = [
@@ -42,7 +41,7 @@ function buildWithFetchedPackages() {
     // The lockfile pins what those packages need in turn.
     cpSync("package-lock.json", path.join(stage, "package-lock.json"));
     const args = ["install", "--prefix", stage, "--global=false", "--ignore-scripts", "--no-audit", "--no-fund"];
-    if (spawn.sync("npm", args, { cwd: stage, stdio: ["ignore", 2, 2] }).status !== 0) {
+    if (require("cross-spawn").sync("npm", args, { cwd: stage, stdio: ["ignore", 2, 2] }).status !== 0) {
       throw new Error("the packages that build Sightline could not be installed");
     }
     cpSync("package.json", path.join(stage, "package.json"));
@@ -54,7 +53,14 @@ function buildWithFetchedPackages() {
   }
 }
 
+/** For `npm install --global git+URL`, as pre-commit runs it, npm prepares a clone that has no dependencies at all. */
+function installDependencies() {
+  const args = ["ci", "--global=false", "--prefix", ".", "--ignore-scripts", "--no-audit", "--no-fund"];
+  execFileSync(process.execPath, [process.env.npm_execpath, ...args], { stdio: ["ignore", 2, 2] });
+}
+
 const isInstalled = (name) => require.resolve.paths(name).some((folder) => existsSync(path.join(folder, name)));
 
+if (!isInstalled("typescript-native")) installDependencies();
 if (BUILD_PACKAGES.every(isInstalled)) build(".");
 else buildWithFetchedPackages();

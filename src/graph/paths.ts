@@ -1,4 +1,4 @@
-// The ways in which one unit's code comes to run another's.
+// The call paths from one unit to another.
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { append, uniqueBy } from "../model/collections.js";
 import { type Edge, isFirm } from "../resolve/edge.js";

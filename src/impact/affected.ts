@@ -10,7 +10,7 @@ export interface Affected {
   node: Node;
   /** The number of uses between it and the change. */
   depth: number;
-  /** That of the weakest of them. */
+  /** The confidence of the weakest of those uses. */
   confidence: Confidence;
   /** How users reach it. */
   entry?: "route" | "handler" | "export";

@@ -1,11 +1,11 @@
-// Among tests that are about as far from a change, the one that speaks of it is the most likely to run it.
+// Ranks tests at a similar distance from a change: one that shares words with the change is more likely to run it.
 import path from "node:path";
 import { stemmer } from "stemmer";
 import { remember } from "../model/collections.js";
 import { folderOf, moduleOf, type Project } from "./project.js";
 import { COST, type Node } from "./reach/rules.js";
 
-/** Against the logarithm of a path's cost. */
+/** Each is weighed against the logarithm of a path's cost. */
 const WEIGHTS = { name: 0.6, folder: 0.2, words: 1, size: 0.15 };
 const WORD = /[A-Z]?[a-z]{3,}|[A-Z][a-z]{2}|[A-Z]{3,}(?![a-z])/g;
 
@@ -14,13 +14,13 @@ export class Affinity {
   private readonly counts = new Map<string, Map<string, number>>();
   private readonly totals = new Map<string, number>();
 
-  /** @param tests Those that are to be told apart. */
+  /** @param tests The tests to rank. */
   constructor(
     private readonly project: Project,
     private readonly tests: readonly string[],
   ) {}
 
-  /** The cost of a test's path to a seed, less what the two have in common. A test that changed itself comes first. */
+  /** The cost of a test's path to a seed, lowered for shared words. A changed test comes first. */
   distanceOf(test: string, seed: Node, cost: number): number {
     if (cost === 0) return -COST.guess;
     const tier = cost >= COST.guess ? COST.guess : 0;
@@ -38,7 +38,7 @@ export class Affinity {
     return WEIGHTS.name * shared + WEIGHTS.folder * Number(folderOf(test) === folderOf(file));
   }
 
-  /** Of all that the tests say of each word in the unit's handle, this test's share. */
+  /** For each word of the unit's handle, this test's share of its occurrences in all tests. */
   private ofWords(test: string, seed: Node): number {
     const terms = [...this.countsIn(this.project.files.unitOf(seed)?.handle ?? "").keys()];
     const countOf = (file: string, term: string) =>

@@ -16,11 +16,11 @@ import { nodeAt } from "./reach/sites.js";
 export interface Breakage extends Spot {
   confidence: Confidence;
   reason: string;
-  /** It still runs, so a language server that finds no new error there clears it. */
+  /** Only its types may be wrong, so it is dropped if a language server finds no new error there. */
   isOnlyTyped?: boolean;
 }
 
-/** `seeds` has the code around each use that leads nowhere, and around each that may have led to what is gone. */
+/** `seeds` has the units that contain a reference to removed code, or may do so. */
 export async function breakagesOf(dependents: Dependents, change: CodeChange) {
   const { project } = dependents;
   const breakages: Breakage[] = [];
@@ -72,7 +72,7 @@ export async function breakagesOf(dependents: Dependents, change: CodeChange) {
   return { breakages, seeds };
 }
 
-/** A use by name alone is listed if the name is a telling one, or if it is the only such name and its file is in sight. */
+/** A name-only use is listed if the name is distinctive, or is unique and its file is imported there. */
 function isWorthListing(
   project: Project,
   { path, confidence }: Omit<Breakage, "reason">,
@@ -131,7 +131,7 @@ async function callsToRecheck(
     if (fails) broken.push({ path, line, column, confidence, reason });
     else if (isMistyped) broken.push({ path, line, column, confidence, reason: otherTypes, isOnlyTyped: true });
   }
-  // Where overloads are told apart by their arguments, an old call now means none of them.
+  // In a language with overloads, an old call may now match none of them.
   const lost = danglingUses(project, goneOf(before)).filter(({ confidence }) => confidence !== "name-only");
   return [...broken, ...lost.map(({ position, ...use }) => ({ ...use, reason }))];
 }

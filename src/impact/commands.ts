@@ -23,7 +23,7 @@ const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${wor
 export class Commands {
   constructor(private readonly project: Project) {}
 
-  /** As a POSIX shell takes them, from the root. `unknown` has the tests whose runner is not known. */
+  /** Commands for a POSIX shell at the root. `unknown` lists the tests whose runner is not known. */
   for(tests: readonly string[]): { commands: string[]; unknown: string[] } {
     const all = tests.map((test) => ({ test, runner: this.runnerOf(test) }));
     const known = all.flatMap(({ test, runner }) => (runner ? [{ test, runner }] : []));
@@ -155,7 +155,7 @@ export class Commands {
     return { folder, key: task, words };
   }
 
-  /** The folders above a file that hold one of some names, nearest first. */
+  /** The folders above a file that contain any of these files, nearest first. */
   private foldersWith(file: string, names: readonly string[]): string[] {
     const folders: string[] = [];
     for (let at = file; folderOf(at) !== at; at = folderOf(at)) folders.push(folderOf(at));

@@ -1,5 +1,5 @@
-// The code that still names what a change took away. The index knows only today's definitions, so this goes by what
-// such a name would have had to lead to.
+// Finds code that still refers to a removed definition. The index has only current definitions, so this checks
+// whether each unresolved name would have resolved to the removed one.
 import path from "node:path";
 import type { Confidence } from "../model/entry.js";
 import type { Spot } from "../resolve/edge.js";
@@ -11,7 +11,7 @@ import { nameOfLink } from "../syntax/indexing/links.js";
 import { folderOf, moduleOf, type Project } from "./project.js";
 
 export interface Gone {
-  /** The file that had it. */
+  /** The file that defined it. */
   home: string;
   name: string;
   /** The type that it was a member of. */
@@ -83,7 +83,7 @@ function had(project: Project, holder: Value, gone: Gone): boolean {
   );
 }
 
-/** Whether a module was the home, or passes its names on. A package is all the files of its folder. */
+/** Whether a module defined the removed name, or re-exports that file. A package is all the files of its folder. */
 function leadsTo(project: Project, module: readonly string[], { home }: Gone): boolean {
   const isPackage = project.files.languages.forPath(home)?.modules?.strategy === "folder";
   const reached = new Set(module);
@@ -96,7 +96,7 @@ function leadsTo(project: Project, module: readonly string[], { home }: Gone): b
   return false;
 }
 
-/** Whether an import that leads nowhere would lead to a file, were that still there. */
+/** Whether an unresolved import would resolve to a file, if that file still existed. */
 function spells(importer: string, specifier: string, file: string): boolean {
   const module = moduleOf(file);
   if (/^\.\.?(\/|$)/.test(specifier) && !importer.endsWith(".py")) {
@@ -109,7 +109,7 @@ function spells(importer: string, specifier: string, file: string): boolean {
     .replace(/\.[cm]?[jt]sx?$|\.h\w*$/, "")
     .split(/[./\\]|::/);
   if (dots > 0) return path.posix.join(folderOf(importer), "../".repeat(dots - 1), ...steps) === module;
-  // `import json` means the library, whatever `app/json.py` there was.
+  // `import json` means the standard library, even if `app/json.py` existed.
   if (steps.length === 1 && !/^((src|lib)\/)?[^/]+$/.test(module))
     return (
       folderOf(importer) === folderOf(file) && !/\.(py|[cm]?[jt]sx?)$/.test(file) && module.endsWith(`/${steps[0]}`)

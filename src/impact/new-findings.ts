@@ -8,7 +8,7 @@ export function newFindings(before: readonly Finding[], after: readonly Finding[
   const moves = new Map(files.flatMap(({ path, before: old }) => (old ? [[old.path, path]] : [])));
   const byHandle = ({ rule, path, enclosing = "" }: Finding) => `${rule} ${path} ${splitHandle(enclosing).path}`;
   const byText = ({ rule, context }: Finding) => `${rule} ${context.replace(/\s+/g, "")}`;
-  // Of several in one unit, those with the same text pair first. Last, the unit may have another name or file.
+  // Pair by handle and text, then by handle alone, then by text alone, since the unit may be renamed or moved.
   const keys = [(finding: Finding) => `${byHandle(finding)} ${byText(finding)}`, byHandle, byText];
   let come = [...after];
   let gone = before.map((finding) => ({ ...finding, path: moves.get(finding.path) ?? finding.path }));

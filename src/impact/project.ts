@@ -65,7 +65,7 @@ export class Project {
     return isPlain && this.languageOf(file) !== "";
   }
 
-  /** Whether a unit runs whenever the tests of its file do. With no unit, this is asked of the file's top level. */
+  /** Whether a unit runs whenever its file's tests do. No unit means the file's top level. */
   isTestCode(file: string, unit: Unit | undefined): boolean {
     if (!this.tests.has(file)) return false;
     const { inlineTests, testFile } = this.conventionsOf(file);

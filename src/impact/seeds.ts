@@ -29,12 +29,12 @@ export class Seeds {
     }
   }
 
-  /** A unit and, for one that is new or a type, the units inside it. */
+  /** Adds a unit and, with `withInner`, the members of a type. */
   addUnit(node: Node, withInner: boolean): void {
     const units = this.project.files.at(node.path)?.units ?? [];
     const unit = units[node.position];
     this.nodes.push(node);
-    // Each import from a module may ask its hook for a missing name.
+    // Any import from a module may call its `__getattr__`.
     const isHook = this.project.conventionsOf(node.path).missingNameHook?.test(unit?.handle ?? "");
     if (isHook) this.nodes.push(topOf(node.path));
     if (unit?.minor) this.nodes.push(nodeAt(this.project, node.path, node.position));
@@ -45,7 +45,7 @@ export class Seeds {
     });
   }
 
-  /** All the tests of the package that holds a file. */
+  /** Selects all tests of the package that contains a file. */
   widen(file: string, reason: string): void {
     const { project } = this;
     let folder = folderOf(file);
@@ -72,24 +72,24 @@ export class Seeds {
     if (target) this.addUnit(target, change === "added" || change === "renamed" || isGroup(unit));
     else if (after) this.addWholeFile(file, `${file} is not in the index`);
     if (!after) this.addRemoval(side);
-    if (unit.role === "value" && (!after || change === "added")) this.addFellowConstants(side);
+    if (unit.role === "value" && (!after || change === "added")) this.addSiblingConstants(side);
   }
 
-  /** What a removal changes beside the code that named the unit. */
+  /** Adds what a removal affects besides the code that named the unit. */
   private addRemoval({ version, unit }: Side): void {
     const { project } = this;
     const file = version.file.path;
     const { implicitMethod, runAtLoad, typesAreMade } = project.conventionsOf(file);
     const owner = unit.owner ?? version.parentOf(unit)?.handle;
     const type = owner === undefined ? undefined : project.index.targetOf(file, owner);
-    // Nothing names what a decorator registers, or the language runs.
+    // Code that a decorator registers, or that the language calls, has no named caller.
     const isImplicit =
       unit.decorators || unit.isConstructor || [implicitMethod, runAtLoad].some((each) => each?.test(unit.name));
     if (!type) {
       if (isImplicit || project.tests.has(file)) this.nodes.push(topOf(file));
       return;
     }
-    // The type now acts as its base does, or fits an interface no more.
+    // The type now inherits the base's method, or no longer fits an interface.
     const { hierarchy, resolver } = project.edges;
     const hasBase = resolver.asType(type).some((each) => hierarchy.clausesOf(each).length > 0);
     if (isImplicit || hasBase || typesAreMade || unit.role === "value" || project.tests.has(file))
@@ -97,11 +97,11 @@ export class Seeds {
   }
 
   /** The constants of one declaration may be numbered by their order. */
-  private addFellowConstants({ version: { file, facts }, unit }: Side): void {
+  private addSiblingConstants({ version: { file, facts }, unit }: Side): void {
     const statement = facts.statements.find((each) => covers(each, unit));
     for (const other of facts.units) {
-      const isFellow = statement && other.role === "value" && other.parent === unit.parent && covers(statement, other);
-      const target = isFellow && this.project.index.targetOf(file.path, other.handle);
+      const isSibling = statement && other.role === "value" && other.parent === unit.parent && covers(statement, other);
+      const target = isSibling && this.project.index.targetOf(file.path, other.handle);
       if (target) this.nodes.push(target);
     }
   }
@@ -171,7 +171,7 @@ export class Seeds {
     const readers = quoted.files.map((each) => each.path).filter((each) => !isProse || project.roleOf(each) === "test");
     for (const reader of new Set([...importers, ...readers])) this.addWholeFile(reader, `${reader} reads ${file}`);
     if (isProse || role === "sample" || (importers.length > 0 && role !== "test")) return;
-    // Notes and reports pile up at the root.
+    // A new file at the root that is no configuration is most likely a note or a report.
     if (status === "added" && folderOf(file) === "." && !SETTINGS_NAME.test(file)) return;
     // Other code may find it by a computed name.
     this.widen(file, role === "test" ? `${file} is a fixture` : `it is not known which code reads ${file}`);

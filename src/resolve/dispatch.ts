@@ -9,7 +9,7 @@ import type { Meaning, Resolver } from "./resolver.js";
 import { isSameTarget, keyOfTarget, type Target } from "./target.js";
 import { isInside, linkOf, type Reached, targetsOf } from "./values.js";
 
-/** How a method stands in for another. It is not declared where only the shape of its type fits. */
+/** How a method replaces another. `isDeclared` is false if its type only matches an interface by shape. */
 export interface Relation {
   basis: Extract<Basis, "override" | "interface">;
   isDeclared: boolean;
@@ -36,7 +36,7 @@ export class Dispatch {
     return downwards && (this.hasBody(method) || isStatic()) ? "related method" : downwards;
   }
 
-  /** The overrides and implementations of a method, near or far. */
+  /** A method's direct and indirect overrides and implementations. */
   overridersOf(method: Target): Meaning[] {
     return remember(this.overriders, keyOfTarget(method), () => {
       const { files } = this.resolver;
@@ -147,7 +147,7 @@ export class Dispatch {
     );
   }
 
-  /** Some languages lower an abstract method as a function too; its signature is then all of it. */
+  /** Some languages lower an abstract method as a function too, though it has only a signature. */
   private hasBody(method: Target): boolean {
     return this.resolver.declarations.definitionsOf(method).some((each) => {
       const unit = this.resolver.files.unitOf(each);

@@ -38,23 +38,25 @@ export class Edges {
     return new UseSearch(this, targets).run();
   }
 
-  /** The emits that run some listeners, given the other edges into these. They do not spell the listeners' names. */
+  /**
+   * Edges from the emits that run some listeners, given the listeners' other edges. An emit does not name its listener.
+   */
   emitsInto(targets: readonly Target[], uses: readonly Edge[]): Edge[] {
     return this.events.into(targets, uses);
   }
 
-  /** To the listeners of what the code of a unit emits. */
+  /** Edges to the listeners of the events that a unit emits. */
   emitsOutOf(target: Target): Edge[] {
     return this.events.outOf(target);
   }
 
-  /** To all the code that a unit may run. */
+  /** Edges to all the code that a unit may run. */
   calleesOf(target: Target): Edge[] {
     const defined = this.resolver.declarations.definitionsOf(target);
     return defined.flatMap((each) => [...this.callsAmong(this.outOf(each)), ...this.emitsOutOf(each)]);
   }
 
-  /** From all the code that may run some definitions. */
+  /** Edges from all the code that may run the targets. */
   async callersOf(targets: readonly Target[]): Promise<Edge[]> {
     const uses = await this.into(targets);
     return [...uses.filter(mayCall), ...this.emitsInto(targets, uses)];
@@ -70,7 +72,7 @@ export class Edges {
     return file ? sitesWithin(file, target.position).flatMap((site) => this.fromSite(file, site)) : [];
   }
 
-  /** To the definitions that a site names. */
+  /** Edges to the definitions that a site names. */
   fromSite(file: LinkedFile, site: StoredSite): Edge[] {
     const usage = site[1];
     if (usage === "declaration" || usage === "doc") return [];
@@ -84,7 +86,7 @@ export class Edges {
     return open?.length === 0 ? [] : targets.map((target) => edgeAt(file, site, target, target.basis, meanings));
   }
 
-  /** Of the edges out of some code, its calls and the functions that it passes on, each to all the code that it may run. */
+  /** Keeps the calls and the functions passed as values, and expands each to all the code that it may run. */
   callsAmong(edges: readonly Edge[]): Edge[] {
     const isCall = ({ usage, target }: Edge) =>
       usage === "call" || (usage === "read" && this.resolver.files.unitOf(target)?.fn !== undefined);
@@ -92,7 +94,7 @@ export class Edges {
     return uniqueBy(run, (edge) => `${keyOfSpot(edge)} ${keyOfTarget(edge.target)}`);
   }
 
-  /** To the definition behind a prototype or a stub, and to each override of it. */
+  /** Expands an edge to the definition behind a prototype or stub, and to each override. */
   private dispatched(edge: Edge): Edge[] {
     const { declarations, files } = this.resolver;
     const file = files.at(edge.path);

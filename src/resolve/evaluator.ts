@@ -110,14 +110,14 @@ export class Evaluator {
     if (isOpen && kind === "global" && this.files.symbolsNamed(file.link(place).name ?? "", file).length === 0) {
       return ["unknown"];
     }
-    // A name that nothing declares may be a type parameter, so what it types or fills can be anything.
+    // An undeclared name may be a type parameter, so a value of that type can be anything.
     const all = (places: readonly PlaceId[]) =>
       places.flatMap((each) => orUnknown(this.valuesOf(file, each).filter((value) => value !== "builtin")));
     const declared = reachedBy("declared type", all(types));
     if (declared.some(isInside)) return declared.filter(isInside);
     const assigned = all(from);
     if (kind === "self") return reachedBy("receiver", assigned.filter(isInside));
-    // Callers give a parameter other values than its default. Only a receiver is sure.
+    // Callers may pass other values than a parameter's default. Only the receiver is certain.
     const isGiven = kind === "parameter" && !from.some((each) => file.link(each).kind === "self");
     const own: Value[] = isGiven ? [...reachedBy("assignment", assigned.filter(isInside)), "unknown"] : assigned;
     const results = resultOf ? this.resultsOf(all([resultOf[0]]), resultOf[1]) : [];
@@ -197,7 +197,7 @@ export class Evaluator {
       .filter(isInside);
   }
 
-  /** The bases or modules that may have a name. A barrel has thousands, and each of its importers asks. */
+  /** The bases or modules that may have a name. Indexed by file, since a barrel can have thousands. */
   private sourcesOf(file: LinkedFile, places: readonly PlaceId[] = [], name: string): Value[] {
     const all = () => places.flatMap((place) => this.valuesOf(file, place));
     if (places.length <= MOST_SEARCHED_MODULES) return all();

@@ -17,7 +17,7 @@ export async function usersOfFile(edges: Edges, graph: ImportGraph, path: string
   const names = new Set(symbols.map(({ name }) => name));
   const rings = graph.ringsAround(path);
   const reaching = new Set([...rings.flat(), ...files.neighboursOf(home)]);
-  // Where names come only by import, a file that cannot reach this one is worth reading only for a telling name.
+  // Where names need an import, a file that does not import this one is read only for a distinctive name.
   const mayUse = (name: string, other: string) =>
     !home.language.scopes.importsOnly || reaching.has(other) || isDistinctive(name);
   const mentioning = [...names]

@@ -21,7 +21,7 @@ export class Hierarchy {
 
   constructor(private readonly resolver: Resolver) {}
 
-  /** Wherever they stand: a type may be given bases in other files, as by `impl` or by another part of it. */
+  /** A type's base clauses, including those in other files, as in an `impl` block or a partial class. */
   clausesOf(type: Reached): Clause[] {
     return remember(this.clauses, linkOf(type), () => {
       const { files, declarations } = this.resolver;
@@ -87,7 +87,7 @@ export class Hierarchy {
     );
   }
 
-  /** The names of the bases, near or far, that a method's type has outside the project. */
+  /** The names of the direct and indirect bases that a method's type has outside the project. */
   outsideBasesAround(member: Target): string[] {
     const clauses = [
       ...this.clausesAround(member),
@@ -103,7 +103,7 @@ export class Hierarchy {
     ];
   }
 
-  /** By shape, where the language needs no word of it. */
+  /** Whether a type matches an interface by shape, in a language with structural types. */
   fulfils(type: Reached, contract: Reached): boolean {
     if (contract.file.language.scopes.nominalTypes || unitOf(type)?.kind === "interface") return false;
     const methods = this.requiredBy(contract);

@@ -15,7 +15,7 @@ const PAGE_RANK = { rounds: 10, damping: 0.7 };
 
 interface ResolvedImports {
   files: string[];
-  /** Its modules, by whether they lead to files of the project. */
+  /** How many of its imports lead to project files, and the modules that do not. */
   resolved: number;
   unresolved: string[];
 }
@@ -52,14 +52,14 @@ export class ImportGraph {
     return this.centrality.get(path) ?? 0;
   }
 
-  /** Users hold for exactly as long as this graph does, so they are kept with it. */
+  /** A file's users are valid for as long as this graph is, so they are cached here. */
   async usersOf(path: string, find: () => Promise<FileUsers>): Promise<FileUsers> {
     const users = this.users.get(path) ?? (await find());
     this.users.set(path, users);
     return users;
   }
 
-  /** So do routes. */
+  /** Routes are cached here for the same reason. */
   routes(find: () => Route[]): readonly Route[] {
     this.knownRoutes ??= find();
     return this.knownRoutes;
@@ -145,7 +145,7 @@ export class ImportGraphs {
 }
 
 export interface FileUsers {
-  /** Firm uses from other files, but for imports and exports. */
+  /** Resolved uses in other files, without imports and exports. */
   edges: Edge[];
   /** Files that may use it too, and were not read because of their number. */
   unread: number;

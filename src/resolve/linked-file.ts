@@ -98,7 +98,7 @@ export class LinkedFile {
     return this.placesOf(unit).some((place) => this.link(place).isAbstract);
   }
 
-  /** The places that get their value straight from one, or from a call that may wrap it. */
+  /** The places that are assigned a place's value, directly or through a call that may wrap it. */
   holdersOf(place: PlaceId): readonly PlaceId[] {
     if (!this.#holders) {
       const holders = new Map<PlaceId, PlaceId[]>();
@@ -146,7 +146,7 @@ export class LinkedFile {
     return this.units[this.units[unit]?.parent ?? -1]?.fn !== undefined;
   }
 
-  /** The places where this file gives a member to a thing of its own. */
+  /** The places where this file declares or assigns a member of one of its objects or classes. */
   membersOf(thing: PlaceId, name: string): readonly PlaceId[] {
     const byHolder = remember(this.members, name, () => {
       const found = new Map<PlaceId, PlaceId[]>();
@@ -199,7 +199,7 @@ export class LinkedFile {
     return fields;
   }
 
-  /** By plain assignment alone, which needs no other file. */
+  /** The objects, classes and functions that a place gets by plain assignment, which needs no other file. */
   private thingsIn(place: PlaceId | undefined): PlaceId[] {
     const reached = new Set(place === undefined ? [] : [place]);
     for (const each of reached) for (const from of this.link(each).from ?? []) reached.add(from);

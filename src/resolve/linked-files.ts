@@ -16,7 +16,7 @@ export function bareName(name: string): string {
 /** A name of several words is seldom one that the language or a library has too. */
 export const isDistinctive = (name: string): boolean => wordsOf(name).length > 1;
 
-/** The files and names of the index as one question sees them. */
+/** The index's files and names, cached for one query. */
 export class LinkedFiles {
   private readonly files = new Map<string, LinkedFile | null>();
   private readonly symbols = new Map<string, Definition[]>();
@@ -87,7 +87,7 @@ export class LinkedFiles {
   ): { basis: Basis; chosen: Definition[] } {
     const isOneFile = (some: readonly Definition[]) => new Set(some.map((each) => each.path)).size === 1;
     const name = candidates[0]?.name ?? "";
-    // An import may as well lead to a package's definition of a plain name, so there its words must fit.
+    // A common name may come from a package, so then the import's path must match too.
     if (isOneFile(candidates) && (!specifier || isDistinctive(name)))
       return { basis: "unique name", chosen: [...candidates] };
     const steps = new Set(specifier.toLowerCase().split(/[^\p{L}\p{N}_]+/u));

@@ -25,13 +25,13 @@ export class Namesakes {
     this.libraryTypes = new LibraryTypes(resolver.evaluator);
   }
 
-  /** The symbols that a site leaves open. */
+  /** The symbols that an unresolved site may refer to. */
   at(file: LinkedFile, site: StoredSite, state: Resolution["state"]): Definition[] {
     const symbols = this.resolver.files.symbolsNamed(nameOfLink(file.link(site[0])), file);
     return symbols.filter((symbol) => this.mayMean(file, site, state, symbol));
   }
 
-  /** For a definition that has the site's name. */
+  /** Whether a site may refer to a definition of the same name. */
   mayMean(file: LinkedFile, site: StoredSite, state: Resolution["state"], target: Target): boolean {
     const { files, overloads } = this.resolver;
     const [place, usage, , , , detail] = site;
@@ -49,7 +49,7 @@ export class Namesakes {
       if (kind === "import") return !(packages && state === "foreign") && (!isMember || packages === true);
       return kind === "global" && (!isMember || implicitSelf);
     }
-    // Where only a package can stand before a top-level name, a value's member is never one.
+    // In a language with packages, a member of a value is never a top-level definition.
     const isOfValue = this.resolver.evaluator.packages.spelledPath(file, base) === undefined;
     if (packages && isOfValue && !isMember && unit.handle === unit.name) return false;
     const holder = this.libraryHolder(file, base, state, isMember || unit.handle !== unit.name);

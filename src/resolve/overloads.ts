@@ -82,7 +82,7 @@ export class Overloads {
     );
   }
 
-  /** Wherever the two differ, the first has exactly the argument's type. */
+  /** Whether the first overload fits better: wherever the two differ, it has exactly the argument's type. */
   private isBetter(better: Target, worse: Target, types: readonly ArgumentType[]): boolean {
     const [left, right] = [this.parametersOf(better), this.parametersOf(worse)];
     if (!left || !right || [...left, ...right].some(({ isRest, isReceiver }) => isRest || isReceiver)) return false;

@@ -80,7 +80,7 @@ export class Resolver {
     return this.resolvePlace(file, base).targets.some((target) => this.files.unitOf(target)?.role === "type");
   }
 
-  /** How many different things the targets are. The declarations of one symbol count as one, and so does the unknown. */
+  /** How many distinct symbols the targets are. An unknown state counts as one more. */
   countMeanings(targets: readonly Target[], state?: Resolution["state"]): number {
     if (state === "unknown") return this.countMeanings(targets) + 1;
     if (targets.length < 2) return targets.length;
@@ -111,7 +111,7 @@ export class Resolver {
     return undefined;
   }
 
-  /** A module that is handed on whole, as by a lazy import, is there for its default export. */
+  /** A module that is passed as a whole, as by a lazy import, stands for its default export. */
   private wholeModule(file: LinkedFile, [place, usage, , , , detail]: StoredSite): Resolution {
     const isHandedOn = (usage === "read" || usage === "export") && !detail?.qualifies;
     const modules = isHandedOn ? this.evaluator.valuesOf(file, place).filter(isModule) : [];
@@ -124,7 +124,7 @@ export class Resolver {
     const isVariable = named.targets.every((target) => this.files.unitOf(target)?.role === "value");
     const held = isVariable && link.isOpen !== true ? this.heldCallees(file, place) : [];
     if (named.targets.length + held.length === 0) {
-      // A member without code, as an interface's property is, may be filled by any method of its name.
+      // A member with no code, such as an interface's property, may hold any method of that name.
       if (link.base === undefined) return named;
       const extensions = this.extensionsAt(file, link, link.base);
       if (extensions.length > 0)
@@ -136,7 +136,7 @@ export class Resolver {
     if (!file.language.scopes.overloads) return { ...named, targets };
     const all = this.withInheritedOverloads(targets);
     const chosen = this.overloads.choose(all, file, detail?.arguments);
-    // Where no declaration takes these arguments, the function that does is unknown.
+    // If no overload takes these arguments, the callee is unknown.
     return chosen.length > 0 ? { ...named, targets: chosen } : { state: "unknown", targets: [] };
   }
 
@@ -153,7 +153,7 @@ export class Resolver {
     return this.evaluator.valuesOf(file, place).flatMap((value) => {
       if (!isInside(value) || isModule(value)) return [];
       const { kind } = linkOf(value);
-      // A class stands for its instances too, and a call of an instance makes no other.
+      // A class also stands for its instances, and calling an instance constructs nothing.
       const isOwnClass = value.basis === "receiver" && !(name === "self" && file.link(place).kind === "parameter");
       const isClass = kind === "class" && (isOwnClass || CLASS_AS_SUCH.includes(value.basis));
       if (kind !== "function" && !isClass) return [];
@@ -162,7 +162,7 @@ export class Resolver {
     });
   }
 
-  /** An overload does not hide those of other parameters that its type inherits. */
+  /** An overload does not hide inherited overloads with other parameters. */
   private withInheritedOverloads(own: readonly Meaning[]): Meaning[] {
     const all = [...own];
     for (const method of all) {
@@ -200,7 +200,7 @@ export class Resolver {
         if (link.units) continue;
         const isDeclared = link.from !== undefined || link.types !== undefined;
         if (isDeclared || link.kind === "local" || link.kind === "parameter") states.add("resolved");
-        // What has a member by assignment need not have it by declaration too.
+        // A member that is assigned need not also be declared, so a missing declaration does not make it unknown.
         queue.push(...this.stepsFrom(step).filter((next) => next !== "unknown" || !this.isOwnMember(step)));
       }
     }
@@ -225,7 +225,7 @@ export class Resolver {
       const step = (firmest: Basis) => [{ file, place: from, basis: weakerOf(basis, firmest) }];
       if (link.base === EXPORTS) return step(source.imported ? "re-export" : basis);
       if (source.kind === "function" || source.kind === "class" || source.imported) return step(basis);
-      // Taking a name out of a module is an import by other means. Any other copy may be replaced later.
+      // Reading a name from a module counts as an import. Any other copy may be reassigned later.
       if (source.kind === "field" && (source.name === link.name || this.isModule(file, source.base ?? -1)))
         return step(basis);
       return source.name === link.name ? step("assignment") : [];
@@ -244,7 +244,7 @@ export class Resolver {
     );
   }
 
-  /** With nothing known of the receiver, a telling name that one type alone has is most likely that type's. */
+  /** With an unknown receiver, a distinctive name that only one type has most likely means that type's method. */
   private guessMember(file: LinkedFile, link: Link): Resolution {
     const name = nameOfLink(link);
     const symbols = isDistinctive(name) ? this.files.symbolsNamed(name, file) : [];

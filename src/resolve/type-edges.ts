@@ -21,7 +21,7 @@ export function supertypesOf(edges: Edges, target: Target): Edge[] {
   return uniqueBy(ofTypes, (edge) => keyOfTarget(edge.target));
 }
 
-/** The types that extend or implement some directly, given all uses of those. What is unexplained stays. */
+/** The direct subtypes of some types, from all uses of those types. Unexplained uses are kept. */
 export function subtypesOf({ resolver, hierarchy }: Edges, targets: readonly Target[], uses: readonly Edge[]): Edge[] {
   const declared = uses.flatMap((edge) => {
     const file = resolver.files.at(edge.path);

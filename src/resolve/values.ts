@@ -34,7 +34,7 @@ export function targetsOf(reached: Reached): Target[] {
   return (linkOf(reached).units ?? []).map((position) => ({ path: reached.file.path, position }));
 }
 
-/** The values, none firmer than `basis`. */
+/** The values, with their basis weakened to at most `basis`. */
 export function reachedBy(basis: Basis, values: readonly Value[]): Value[] {
   return values.map((value) => (isInside(value) ? { ...value, basis: weakerOf(value.basis, basis) } : value));
 }

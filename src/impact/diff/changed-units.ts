@@ -24,11 +24,11 @@ export interface FileDiff {
   units: UnitChange[];
   /** Code outside every unit differs. */
   isTopChanged: boolean;
-  /** The names that an import now binds to something else, or to nothing. */
+  /** The names whose import was added, removed or changed. */
   rebound: string[];
-  /** Those of them that no import binds now. */
+  /** The names that are no longer imported. */
   unbound: string[];
-  /** The names that other files can no longer take from it. */
+  /** The names that are no longer exported. */
   unexported: string[];
 }
 
@@ -77,7 +77,10 @@ export function diffOf(before: Version | undefined, after: Version | undefined):
   };
 }
 
-/** From each new unit to its old self. A twin's handle changes with its text, so twins that are left pair in order. */
+/**
+ * Maps each new unit to its old version. Same-named units have a hash of their text in the handle, so they pair in
+ * order.
+ */
 function matched(before: readonly Unit[], after: readonly Unit[]): Map<Unit, Unit> {
   const pairs = new Map<Unit, Unit>();
   const isCandidate = ({ category, minor }: Unit) => category === "symbol" || (category === "callback" && !minor);
@@ -94,7 +97,9 @@ function matched(before: readonly Unit[], after: readonly Unit[]): Map<Unit, Uni
   return pairs;
 }
 
-/** The units on both sides, and the outermost of the others. One that comes or goes inside a function only changes that. */
+/**
+ * The paired units, and the outermost added or removed ones. One inside a function counts as a change of that function.
+ */
 function listed(version: Version | undefined, paired: ReadonlySet<Unit>): Set<Unit> {
   const isOutermost = (unit: Unit) => {
     for (let parent = version?.parentOf(unit); parent; parent = version?.parentOf(parent)) {
@@ -116,7 +121,7 @@ function withoutName({ name, category }: Unit, code = ""): string | undefined {
 
 const isCallable = ({ category, role }: Unit) => category === "symbol" && role !== "type" && role !== "value";
 
-/** A removed unit and an added one with the same code are one, under another name or in another file. */
+/** A removed unit and an added one with the same code count as a rename or a move. */
 export function withRenames(changes: readonly UnitChange[]): UnitChange[] {
   const removed = groupBy(
     changes.filter(({ change, anonymous }) => change === "removed" && anonymous),

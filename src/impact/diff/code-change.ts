@@ -29,7 +29,7 @@ async function diffed({ index: { call, view } }: Project, file: ChangedFile): Pr
   if (after && view.roles.generatedKind(after)) return { file, problem: "is generated" };
   const [old, now] = await Promise.all([before && Version.of(call, before), after && Version.of(call, after)]);
   if (old?.ok === false || now?.ok === false) return { file, problem: "was not parsed" };
-  // A definition that the grammar lost sight of has not gone.
+  // After a parse error, a definition that is missing from the outline may still exist.
   const errorsIn = (version?: Version) => version?.facts.errors.length ?? 0;
   if (old && errorsIn(now?.value) > errorsIn(old.value)) return { file, problem: "does not parse" };
   return { file, diff: diffOf(old?.value, now?.value) };

@@ -16,9 +16,9 @@ export interface Binding {
   /** Equal for the same import. */
   key: string;
   local: string;
-  /** It is there for what loading it does, or brings in names that it does not list. */
+  /** It is imported for its side effects, or with a wildcard. */
   isOpaque: boolean;
-  /** Other files may take it from here. */
+  /** It is re-exported. */
   isPassedOn: boolean;
 }
 
@@ -58,7 +58,7 @@ export class Version {
     return this.facts.units[parent ?? -1];
   }
 
-  /** A stored signature is cut short. One that is gets the rest of its parameters from the source. */
+  /** Stored signatures are truncated, so a long one gets its parameters from the source. */
   signatureOf({ signature = "", name, nameAt, end }: Unit): string {
     const head = signature.indexOf(name);
     if (!signature.endsWith("…") || head === -1) return signature;
@@ -71,7 +71,7 @@ export class Version {
     return last === -1 ? signature : signature.slice(0, head) + words.slice(0, last + 1).join(" ");
   }
 
-  /** The code of each of some units, less that of the others inside it. The top level's is under `undefined`. */
+  /** Each unit's code, without that of the listed units nested in it. The top level's key is `undefined`. */
   codeOf(units: ReadonlySet<Unit>): Map<Unit | undefined, string> {
     const { facts, file, conventions } = this;
     const all = [undefined, ...facts.units.filter((unit) => units.has(unit))];
@@ -82,7 +82,7 @@ export class Version {
     const directives = facts.comments
       .map(({ start, end }) => ({ start, text: file.text.slice(start, end) }))
       .filter(({ text }) => conventions.directive?.test(text));
-    // Where a callback stands in its function is part of that function's code.
+    // A callback's position is part of the enclosing function's code.
     const places = all.flatMap((unit) =>
       unit?.category === "callback" && unit.start > 0 ? [{ start: unit.start - 1, text: "\0" }] : [],
     );
@@ -90,7 +90,7 @@ export class Version {
     for (const { start, text } of [...this.tokens, ...directives, ...places].sort((a, b) => a.start - b.start)) {
       append(texts, owners[start] ?? 0, text);
     }
-    // The ends of the blocks around a unit fall on its last token.
+    // Trim the markers for the ends of enclosing blocks, which share the unit's last token.
     return new Map(all.map((unit, index) => [unit, (texts.get(index) ?? []).join(" ").trimEnd()]));
   }
 

@@ -1,4 +1,4 @@
-// The rules for callbacks, and for what a function defines. These may go anywhere once the code around them has run.
+// The rules for callbacks and nested definitions. Unless more is known, they may run once the enclosing code has run.
 import { escapedForRegex } from "../../model/text.js";
 import { type Edge, isFirm } from "../../resolve/edge.js";
 import type { Uses } from "../../resolve/uses/search.js";
@@ -32,7 +32,7 @@ export class Closures {
     if (around.role === "value") return this.inValue(node, unit, holder, around);
     if (this.isOnlyReturned(node, unit, around)) return (await this.whereKept(holder)) ?? nested;
     if (unit.kind !== "assigned_closure" || !unit.name.includes(".")) return nested;
-    // `this.use = () => …` is a method by other means.
+    // `this.use = () => …` is treated as a method.
     const edges = (await this.graph.usesOf(node)).edges.filter((edge) => runs(edge) && edge.usage !== "write");
     return edges.some(isFirm) ? edges.map((edge) => ruleOfEdge(edge, runnerOf(project, edge), holder)) : nested;
   }
@@ -68,7 +68,7 @@ export class Closures {
     const users = await graph.rulesFor(holder);
     if (users.length === 0 && unit.site) return [guessFrom(definer, `${value.name} is made with a callback`)];
     if (unit.site || unit.handle !== `${value.handle}.${unit.name}`) return [{ from: holder, cost: COST.nested }];
-    // One who takes another member of an object by its name does not run this one.
+    // Code that accesses another member of the object by name does not run this one.
     const siblings = project.files.at(node.path)?.units.filter(({ parent }) => parent === holder.position) ?? [];
     const takesOther = (edge: Edge) => {
       const [, member] = /^\??\.(\w+)/.exec(project.around(edge, edge.name).after) ?? [];

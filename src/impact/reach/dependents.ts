@@ -7,14 +7,14 @@ import type { Project } from "../project.js";
 import { Closures } from "./closures.js";
 import { requestsOfFixture } from "./fixtures.js";
 import { HiddenLoading } from "./hidden-loading.js";
+import { ImplicitUses } from "./implicit-uses.js";
 import { makersInheriting } from "./inheritance.js";
 import { Loading } from "./loading.js";
 import { Mentions } from "./mentions.js";
-import { Named } from "./named.js";
+import { NamedUses } from "./named-uses.js";
 import { ObjectMembers } from "./object-members.js";
 import { COST, isModuleValue, isProgram, isTypeCheck, keyOfNode, type Node, type Rule } from "./rules.js";
 import { definerOf, distinct, isGroup, ownersOf } from "./sites.js";
-import { Unseen } from "./unseen.js";
 import { WholeModules } from "./whole-modules.js";
 
 export class Dependents {
@@ -22,8 +22,8 @@ export class Dependents {
   private readonly uses = new Map<string, Promise<Uses>>();
   private readonly wholeModules: WholeModules;
   private readonly loading: Loading;
-  private readonly named: Named;
-  private readonly unseen: Unseen;
+  private readonly named: NamedUses;
+  private readonly implicit: ImplicitUses;
   private readonly closures: Closures;
   private readonly objectMembers: ObjectMembers;
 
@@ -33,10 +33,10 @@ export class Dependents {
   ) {
     this.loading = new Loading(project, hidden);
     this.wholeModules = new WholeModules(project);
-    this.named = new Named(project);
+    this.named = new NamedUses(project);
     const mentions = new Mentions(project);
     this.objectMembers = new ObjectMembers(project, mentions);
-    this.unseen = new Unseen(project, hidden, this.wholeModules, mentions);
+    this.implicit = new ImplicitUses(project, hidden, this.wholeModules, mentions);
     this.closures = new Closures(project, this, this.objectMembers);
   }
 
@@ -85,7 +85,7 @@ export class Dependents {
       unit.role === "value" || unit.role === "type"
         ? [named]
         : await Promise.all(named.map((rule) => this.throughObject(rule)));
-    return [...narrowed.flat(), ...(await this.unseen.rulesFor({ node, unit, owners, isUsed, strings }))];
+    return [...narrowed.flat(), ...(await this.implicit.rulesFor({ node, unit, owners, isUsed, strings }))];
   }
 
   /** The types of which one must be made for a method to run. */
@@ -107,7 +107,7 @@ export class Dependents {
     return taking.length < uses.length ? taking : [rule];
   }
 
-  /** Whether any code but their own methods makes one of some types. If not, a library may, unseen. */
+  /** Whether any code outside their own methods instantiates these types. If not, a library may. */
   private async isMadeInProject(types: readonly Node[]): Promise<boolean> {
     const makers = await Promise.all(types.map(({ path, position }) => this.rulesFor({ path, position })));
     const isOwn = ({ from }: Rule) =>
@@ -115,7 +115,7 @@ export class Dependents {
     return !makers.flat().every(isOwn);
   }
 
-  /** Whether other files may use a test's own definition. Its methods go with their type. */
+  /** Whether other files may use a definition in a test file. Methods count with their type. */
   private isShared(node: Node, { name }: Unit): boolean {
     const { edges, files, imports } = this.project;
     const file = files.at(node.path);

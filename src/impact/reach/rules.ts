@@ -1,12 +1,12 @@
-// The terms in which reachability is worked out: nodes, and rules for when a test's run reaches one.
+// The reachability graph: its nodes, and the rules by which a test reaches one.
 import type { Confidence } from "../../model/entry.js";
 import type { Edge } from "../../resolve/edge.js";
 import { keyOfTarget, type Target } from "../../resolve/target.js";
 import { NO_UNIT } from "../../syntax/indexing/sites.js";
 
-/** Reaching a function runs it, a type makes it, a value uses it, and a file's top level loads the file. */
+/** Reaching a node means running a function, instantiating a type, using a value or loading a file. */
 export interface Node extends Target {
-  /** For a type: only those instances count that get the method of this name from it. */
+  /** For a type: count only instances that do not override its method of this name. */
   inheriting?: string;
 }
 
@@ -34,7 +34,7 @@ export const isModuleValue = ({ position }: Node): boolean => position === AS_VA
 export interface Rule {
   from: Node;
   needs?: Node;
-  /** For a function, the unit that keeps its result, where that is not `from`. */
+  /** For a function, the unit that stores its result, if that is not `from`. */
   keeper?: Node;
   /** The higher, the less likely it is that the step is taken. */
   cost: number;
@@ -53,7 +53,7 @@ export const COST = {
   implicit: 5,
   "name-only": 6,
   string: 9,
-  /** Above that of any path with no guess. */
+  /** Higher than the cost of any path without a guess. */
   guess: 10_000,
 } as const;
 

@@ -8,19 +8,19 @@ import { NO_UNIT } from "../../syntax/indexing/sites.js";
 import type { Project } from "../project.js";
 import { keyOfNode, type Node, type Rule } from "./rules.js";
 
-/** Some grammars take the `default` of a switch for a name. */
+/** Whether a use runs or reads its target. Some grammars mistake the `default` of a switch for a name. */
 export const runs = ({ usage, basis, name }: Edge): boolean =>
   (usage === "call" || usage === "read" || usage === "write" || (usage === "unexplained" && name !== DEFAULT_EXPORT)) &&
   basis !== "related method";
 
-/** It only groups definitions, and nothing is made of it. */
+/** A namespace or region: it groups definitions and has no instances. */
 export const isGroup = ({ category, kind }: Unit): boolean =>
   category === "region" || kind === "namespace" || kind === "module";
 
-/** Some grammars count the module's name in an import as a use. It takes the text before a name on its line. */
+/** Some grammars count a module's name in an import as a use. `before` is the text before the name on its line. */
 export const isInImport = (before: string): boolean => /^\s*(from|import|package)\s[\w.,\s]*$/.test(before);
 
-/** The function around a unit or else the file's top level, whose run defines the unit. */
+/** The enclosing function, or else the file's top level: running it defines the unit. */
 export function definerOf(project: Project, { path, position }: Node): Node {
   const units = project.files.at(path)?.units ?? [];
   let at = units[position]?.parent;
@@ -37,7 +37,7 @@ export function ownersOf({ edges: { resolver }, files }: Project, method: Node):
   });
 }
 
-/** The unit that a position stands for as a node. */
+/** The node for a unit's position. Minor units and namespaces count as the unit around them. */
 export function nodeAt(project: Project, path: string, position: number): Node {
   const units = project.files.at(path)?.units ?? [];
   let at: number | undefined = position;
@@ -61,7 +61,7 @@ export function runnerOf(project: Project, edge: Edge): Node {
   const unit = file?.units[node.position];
   if (!file || !unit) return project.topLevel.runnerOf(edge.path, edge.line);
   if (unit.decorators && (project.sourceOf(edge.path)?.lines.offsetAt(edge) ?? unit.end) < unit.nameAt) {
-    // What a decorator is only given, such as a validator, goes with the unit.
+    // A decorator's argument, such as a validator, runs with the decorated unit.
     const isGiven = edge.usage === "read" && !/@[\w.]*$/.test(project.around(edge, edge.name).before);
     return isGiven ? node : definerOf(project, node);
   }
@@ -72,7 +72,9 @@ export function runnerOf(project: Project, edge: Edge): Node {
   return isCalled && isEager ? definerOf(project, node) : node;
 }
 
-/** The cheapest of each kind of rule. A test file reaches all of its own code, so one rule from there is enough. */
+/**
+ * Drops duplicate rules, keeping the cheapest. A test file reaches all of its own code, so one rule from it is enough.
+ */
 export function distinct(project: Project, rules: readonly Rule[]): Rule[] {
   const keyOf = (node?: Node) =>
     node && (project.isTestCode(node.path, project.files.unitOf(node)) ? node.path : keyOfNode(node));

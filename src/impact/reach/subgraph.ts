@@ -1,9 +1,9 @@
-// All that can lead to a change, and what each test reaches of it.
+// The nodes that can lead to a change, and which of them each test reaches.
 import { append, itemAt } from "../../model/collections.js";
 import type { Dependents } from "./dependents.js";
 import { COST, isTypeCheck, keyOfNode, type Node, type Rule } from "./rules.js";
 
-/** How much of the way to a class's making counts beside the way to its method's call. */
+/** The weight of the path that creates an instance, relative to the path that calls its method. */
 const SHARE_OF_NEED = 0.5;
 
 interface Step {
@@ -27,20 +27,20 @@ const withoutGuess = ({ cost }: { cost: number }) => cost % COST.guess;
 export class Subgraph {
   private readonly ids = new Map<string, number>();
   private readonly nodes: Node[] = [];
-  /** By each node that they wait for. */
+  /** For each node, the steps that depend on it. */
   private readonly steps: Step[][] = [];
-  /** By test file, its own nodes. */
+  /** The nodes of each test file. */
   private readonly roots = new Map<string, number[]>();
   private expanded = 0;
 
   constructor(private readonly dependents: Dependents) {}
 
-  /** The tests that have code in it. */
+  /** The test files that have a node in the subgraph. */
   get tests(): string[] {
     return [...this.roots.keys()];
   }
 
-  /** Takes in all that can lead to some nodes. False if the signal ends that early. */
+  /** Adds every node that can lead to the targets. False if the signal stopped it early. */
   async grow(targets: readonly Node[], signal: AbortSignal): Promise<boolean> {
     for (const target of targets) this.idOf(target);
     for (; this.expanded < this.nodes.length && !signal.aborted; this.expanded++) {
@@ -53,7 +53,7 @@ export class Subgraph {
     return !signal.aborted;
   }
 
-  /** The cheapest way from a test to each of some nodes: Dijkstra's search, where a step may wait for two nodes. */
+  /** The cheapest path from a test to each goal: Dijkstra's search, where a step may depend on two nodes. */
   arrivalsFrom(test: string, goals: readonly Node[]): (Arrival | undefined)[] {
     const { nodes, steps } = this;
     const ids = goals.map((goal) => this.ids.get(keyOfNode(goal)) ?? -1);

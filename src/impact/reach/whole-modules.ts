@@ -1,4 +1,4 @@
-// Where a module is a value like any other, so that its exports can be taken with no import that names them.
+// Where a module is used as a value, so that its exports can be reached without naming them.
 import { remember } from "../../model/collections.js";
 import type { LinkedFile } from "../../resolve/linked-file.js";
 import { isModule } from "../../resolve/values.js";
@@ -21,7 +21,7 @@ export class WholeModules {
 
   constructor(private readonly project: Project) {}
 
-  /** Of the module itself, and of those that pass its names on. */
+  /** The uses of a module, and of the barrels that re-export it. */
   usesOf(module: string): WholeUse[] {
     return remember(this.byModule, module, () => {
       const { imports } = this.project;

@@ -3,10 +3,12 @@ import { remember } from "../../model/collections.js";
 import { pathStrategy } from "./path.js";
 import { foldersAbove, isFile, type Strategy, type StrategyContext } from "./strategy.js";
 
-/** `"Shop\\": "src/"` or `"Shop\\": ["src/", "lib/"]`. Reading only these keeps a half-edited manifest of use. */
+/** `"Shop\\": "src/"` or `"Shop\\": ["src/", "lib/"]`. Matching only these also works on a half-edited manifest. */
 const MAPPING = /"((?:\w+\\\\)+)"\s*:\s*("[^"]*"|\[[^\]]*\])/g;
 
-/** One file a name, below the folder that a manifest gives to the start of its namespace. Anything else is a path. */
+/**
+ * One file for each class, below the folder that the manifest maps its namespace prefix to. Anything else is a path.
+ */
 export function autoloadStrategy(context: StrategyContext): Strategy {
   const { rules, root, textOf } = context;
   const { extensions = [], manifest = "" } = rules;

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { foldersAbove, isFile, type Strategy, type StrategyContext } from "./strategy.js";
 
-/** Modules named by dotted paths from a source folder, or from the importer where dots lead. */
+/** Modules named by dotted paths from a source folder, or from the importer if the name starts with a dot. */
 export function dottedStrategy({ rules, root }: StrategyContext): Strategy {
   const { extensions = [], folderFiles = [], sourceFolders = [] } = rules;
   const isPackage = (folder: string) => folderFiles.some((name) => isFile(path.join(folder, name)));

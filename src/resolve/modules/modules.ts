@@ -59,7 +59,7 @@ export class ModuleResolver {
     return { files: this.resolve(language, from, home ?? module), name };
   }
 
-  /** The files that give one of these modules a name, where it is a wide barrel. None for any other module. */
+  /** For a large barrel, the files behind it that export a name. None for any other module. */
   behindBarrel(language: Language, modules: readonly string[], name: string): string[] {
     const strategy = this.strategyOf(language);
     return modules.flatMap((module) => this.fenced(strategy?.exporters?.(path.resolve(this.fence.root, module), name)));

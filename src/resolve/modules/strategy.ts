@@ -14,11 +14,11 @@ export interface StrategyContext {
 export interface Strategy {
   /** The files that make up the module. None for a package from outside the project. */
   resolve(from: string, specifier: string): string[];
-  /** The specifier of the module that a name inside another one may be. */
+  /** The specifier that an imported name would have if it were a submodule. */
   submodule?(specifier: string, name: string): string;
   /** The specifier of the file that declares a name of a module, where each name has its own. */
   declaring?(specifier: string, name: string): string;
-  /** The files that give a module one of its names, where it only passes on those of very many. */
+  /** For a large barrel, the files behind it that export a name. */
   exporters?(module: string, name: string): string[];
   /** A specifier that is written inside a file's inner modules, as the file's top level would write it. */
   fromTopLevel?(specifier: string, depth: number): string;

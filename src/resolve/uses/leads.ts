@@ -27,7 +27,7 @@ export class Leads {
     private readonly resolver: Resolver,
   ) {}
 
-  /** It also gives those that are added on the way. */
+  /** Iteration also yields the leads that are added while it runs. */
   [Symbol.iterator](): Iterator<Lead> {
     return this.byKey.values();
   }

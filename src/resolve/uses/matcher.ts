@@ -22,7 +22,7 @@ export class UseMatcher {
     private readonly parts: MatcherParts,
   ) {}
 
-  /** Where the site resolves to it. */
+  /** An edge, if the site resolves to a target. */
   resolved(file: LinkedFile, site: StoredSite): Edge | undefined {
     const { resolver } = this.parts;
     const usage = site[1];
@@ -38,7 +38,7 @@ export class UseMatcher {
     return undefined;
   }
 
-  /** Where the site defines the same external name. Which definition a program links is up to its build. */
+  /** An edge, if the site defines the same external name. The build decides which definition is linked. */
   redefined(file: LinkedFile, site: StoredSite): Edge | undefined {
     const { files, evaluator } = this.parts.resolver;
     const isExternal = (each: Target) => files.unitOf(each)?.exported && evaluator.packages.containerOf(each) === "";
@@ -51,7 +51,7 @@ export class UseMatcher {
     return target && edgeAt(file, site, target, "name");
   }
 
-  /** Where the site names a method that it overrides, or the other way round. */
+  /** An edge, if the site names a method that a target overrides, or that overrides a target. */
   dispatched(file: LinkedFile, site: StoredSite): Edge | undefined {
     const { targets } = this.parts.resolver.resolve(file, site);
     for (const { declaration, target } of this.sought.declarations) {
@@ -61,7 +61,7 @@ export class UseMatcher {
     return undefined;
   }
 
-  /** Where nothing rules it out. A variable is judged by the place that it was copied from. */
+  /** A name-only edge, if nothing rules a target out. A variable is judged by the place that it was copied from. */
   guessed(file: LinkedFile, site: StoredSite, source = site[0]): Edge | undefined {
     const [, usage, line, column, unit, detail] = site;
     const original: StoredSite = [source, usage, line, column, unit, detail];
@@ -85,7 +85,7 @@ export class UseMatcher {
     return hasOwnName && nameOfLink(file.link(place)) === unit.name ? [declaration] : types;
   }
 
-  /** Not that of a target itself, nor of an overload that only shares its place. */
+  /** Whether the site declares a target again: not the target's own declaration, and not an overload. */
   private isAnotherDeclaration(file: LinkedFile, [place, , line]: StoredSite): boolean {
     const position = file.link(place).units?.find((each) => {
       const unit = file.units[each];

@@ -1,4 +1,4 @@
-// What a search for uses is after: all declarations of some definitions.
+// What a search for uses looks for: every declaration of the target definitions.
 import type { StoredSite } from "../../syntax/indexing/sites.js";
 import type { Dispatch } from "../dispatch.js";
 import type { LinkedFile } from "../linked-file.js";

@@ -46,7 +46,7 @@ export class Events {
       );
   }
 
-  /** From the emits that run one of the targets. `uses` are the other edges into them, among which their registrations are. */
+  /** Edges from the emits that run a target. `uses` are the targets' other edges, which include their registrations. */
   into(targets: readonly Target[], uses: readonly Spot[]): Edge[] {
     const paths = new Set([...targets, ...uses].map(({ path }) => path));
     return [...paths]
@@ -78,7 +78,10 @@ export class Events {
     return basis ? [{ ...edgeAt(emit.file, site, target, basis), name: event, receiver: spelled }] : [];
   }
 
-  /** Two emitters that are known to differ share no events. Where that is open, a name such as `error` says little. */
+  /**
+   * Emitters that are known to differ share no events. If that is unknown, a common name such as `error` is weak
+   * evidence.
+   */
   private basisOf(emit: Located, listener: Located): Basis | undefined {
     const [from, to] = [this.emittersOf(emit), this.emittersOf(listener)];
     if (from.links.some((link) => to.links.includes(link))) return "event";

@@ -13,7 +13,7 @@ import { pageRoutes } from "./pages.js";
 import type { Route } from "./route.js";
 import { Sources } from "./sources.js";
 
-/** Where a router hangs. */
+/** Where a router is mounted. */
 interface Mount extends Pick<MountFact, "prefix" | "isOwn" | "replaces"> {
   parents: Link[];
 }

@@ -23,7 +23,7 @@ export interface Subject {
   strings: readonly Spot[];
 }
 
-export class Unseen {
+export class ImplicitUses {
   private readonly reflecting = new Map<string, boolean>();
 
   constructor(
@@ -134,7 +134,7 @@ export class Unseen {
     if (isUsed || isPrivate) return [];
     const objects = this.objectsOf(node, unit);
     if (objects.length > 0) return objects.map((from) => guessFrom(from, `a library may call ${unit.handle}`));
-    // No user can call it either, so it is there for a library's interface.
+    // A private class's unused method most likely implements a library's interface.
     if (
       owners.some(
         (owner) => !project.files.unitOf(owner)?.exported || this.isAssertedToFit(owner) || this.isMostlyUnnamed(owner),
@@ -146,7 +146,7 @@ export class Unseen {
     return holders.map((from) => guessFrom(from, `the type of ${unit.handle} calls methods by computed names`));
   }
 
-  /** Where a method must have exactly an interface's types, one with a type of the project fits no library's. */
+  /** In Go, a method whose signature has a project type cannot implement a library's interface. */
   private mayFitLibrary({ node, unit, owners }: Subject): boolean {
     const { project } = this;
     const file = project.files.at(node.path);
@@ -182,7 +182,7 @@ export class Unseen {
     const { project } = this;
     const { runAtLoad, missingNameHook, subclassRegistry } = project.conventionsOf(node.path);
     const top = topOf(node.path);
-    // A private value that nothing uses is there for what its initializer does.
+    // An unused private value exists for its initializer's side effects.
     const isForEffect = unit.role === "value" && !unit.minor && !unit.exported && !isUsed;
     if (isForEffect || runAtLoad?.test(unit.name)) return [{ from: top, cost: COST.implicit }];
     if (missingNameHook?.test(unit.name)) return this.onMissingName(node);
@@ -202,7 +202,7 @@ export class Unseen {
     ];
   }
 
-  /** A module's hook for missing names serves the code that uses one of the names which it spells. */
+  /** A module's `__getattr__` runs for code that uses one of the names that it compares with. */
   private onMissingName(hook: Node): Rule[] {
     const { project } = this;
     const { start, end } = project.files.unitOf(hook) ?? {};
@@ -234,7 +234,7 @@ export class Unseen {
     return 2 * names.filter((name) => this.mentions.inCode(name).length === 0).length > names.length;
   }
 
-  /** As by Go's `var _ io.Reader = (*File)(nil)`. */
+  /** Whether the code asserts that a type fits a library's interface, as in Go's `var _ io.Reader = (*File)(nil)`. */
   private isAssertedToFit(type: Node): boolean {
     const name = this.project.files.unitOf(type)?.name ?? "";
     const assertions = this.project.textOf(type.path).match(/\b_ +\w+\.\w+ += .*/g) ?? [];

@@ -9,38 +9,41 @@ import { isInImport, nodeAt, runnerOf, runs } from "./sites.js";
 
 const DISPATCHED = ["override", "interface", "unique name"];
 
-export class Named {
+export class NamedUses {
   constructor(private readonly project: Project) {}
 
-  /** For a function or a value. A method counts for a test only where that can also reach the making of an owner. */
+  /**
+   * The rules for a function or a value. A method counts only for a test that can also create an instance of an owner.
+   */
   running(node: Node, unit: Unit, uses: readonly Edge[], owners: readonly Node[], isMade: boolean): Rule[] {
     const { project } = this;
     const edges = [...uses.filter((edge) => this.isRun(edge, unit)), ...project.edges.emitsInto([node], uses)];
     const isNamed = edges.some(isFirm);
-    // Where types name their interfaces, one that only has an interface's shape is seldom meant to implement it.
-    const isStranger = () =>
+    // Where classes declare their interfaces, a match by shape alone is weak evidence.
+    const fitsOnlyByShape = () =>
       !project.conventionsOf(node.path).typesAreMade && project.edges.hierarchy.clausesAround(node).length === 0;
     return edges.flatMap((found) => {
-      const edge: Edge = found.basis === "interface" && isStranger() ? { ...found, confidence: "name-only" } : found;
+      const edge: Edge =
+        found.basis === "interface" && fitsOnlyByShape() ? { ...found, confidence: "name-only" } : found;
       const from = runnerOf(project, edge);
       const isDispatched = !isFirm(edge) || DISPATCHED.includes(edge.basis);
       const mayBeReplaced = edge.basis === "receiver" && isMade && owners.some(({ inheriting }) => inheriting);
       if (!isDispatched && !mayBeReplaced && (!isMade || this.needsNoMaking(edge, unit))) {
         return [{ ...ruleOfEdge(edge, from), keeper: this.keeperOf(edge) }];
       }
-      // Where only a library can make the type, a test's own call by name is still a sign of an instance.
+      // If only a library creates instances, a test's own call by name still suggests that it has one.
       const needsMaking = isMade || (owners.length > 0 && !isFirm(edge) && project.roleOf(edge.path) !== "test");
       return needsMaking ? owners.map((owner) => ruleOfEdge(edge, from, owner)) : this.byName(edge, from, isNamed);
     });
   }
 
-  /** For a type. */
+  /** The rules for creating an instance of a type. */
   making(uses: readonly Edge[]): Rule[] {
     const { project } = this;
     const edges = uses.filter((edge) => this.mayMake(edge) && (isFirm(edge) || !this.isOfPackage(edge)));
     const isNamed = edges.some(isFirm);
     return edges.flatMap((edge) => {
-      // An instance in a constant matters to those who use the constant.
+      // An instance in a constant counts only for the constant's users.
       const from = this.sourceOf(edge)?.role === "value" ? this.nodeOf(edge) : runnerOf(project, edge);
       return isFirm(edge) ? [ruleOfEdge(edge, from)] : this.byName(edge, from, isNamed);
     });
@@ -53,7 +56,7 @@ export class Named {
     if (!isFirm(edge) && this.isOfPackage(edge)) return false;
     if (edge.usage !== "read") return runs(edge);
     const { before, after } = project.around(edge, edge.name);
-    // `visit.SKIP = …` and `@size.setter` only add to a function.
+    // `visit.SKIP = …` and `@size.setter` extend a function without calling it.
     const isExtended =
       (unit.role === "function" && /^(\.\w+)+\s*=[^=]/.test(after)) || /^\.(setter|deleter)$/.test(after);
     return runs(edge) && !isExtended && !isInImport(before);
@@ -73,9 +76,9 @@ export class Named {
       const dependency = new RegExp(`"${escapedForRegex(module)}":\\s*"[~^]?\\d`);
       return isBuiltin(module) || dependency.test(project.textOf("package.json"));
     }
-    // A library's object may stand in for one of the project, as a proxy does.
+    // A library's object may forward to one of the project's, as a proxy does.
     if (project.edges.resolver.isMethod(target)) return false;
-    // However modules are found, an import of the project's own spells one of its files or folders.
+    // Whatever the search path, an import of project code contains the name of a project file or folder.
     const isOwn = module.startsWith(".") || module.split(/[./]/).some((step) => project.hasFileOrFolder(step));
     return family === "python" ? !isOwn : family === "go" && !isOwn && !module.includes(".");
   }
@@ -141,7 +144,7 @@ export class Named {
     return [ruleOfEdge(edge, from, valueOfModule(target.path))];
   }
 
-  /** What an ES module does not export is no member of anything, unless some code that names it makes it one. */
+  /** A name that an ES module neither exports nor stores in an object cannot be accessed as a member. */
   private isPrivateToModule(target: Node): boolean {
     const { project } = this;
     const [file, unit] = [project.files.at(target.path), project.files.unitOf(target)];
@@ -168,7 +171,7 @@ export class Named {
     return edge.usage !== "type" || isBase || this.isMadeByFramework(edge);
   }
 
-  /** A framework makes what a model's fields, or a decorated function's parameters, are declared as. */
+  /** A framework instantiates the declared types of a model's fields, and of a decorated function's parameters. */
   private isMadeByFramework(edge: Edge): boolean {
     const { project } = this;
     const { plainDecorator, modelBase } = project.conventionsOf(edge.path);

@@ -1,7 +1,7 @@
 - id: sightline
   name: sightline
   description: Fails on the lifecycle warnings that the commit introduces.
-  entry: sightline check --since HEAD --no-daemon
+  entry: sightline check --since HEAD --tracked --no-daemon
   language: node
   pass_filenames: false
   stages: [pre-commit]

@@ -175,7 +175,7 @@ const runs = (script: string, name: string) =>
 /** A runner's command with the settings, loaders and flags that the project's own script gives it. */
 function asInScript(command: string, script: string): string {
   const config = script.match(/(?<= )(--config|-c)[ =][\w@./-]+/g) ?? [];
-  const loaders = script.match(/--(import|require|loader)[ =][\w@./-]+|--experimental-[\w-]+/g) ?? [];
+  const loaders: string[] = script.match(/--(import|require|loader)[ =][\w@./-]+|--experimental-[\w-]+/g) ?? [];
   if (command === "node --test") {
     return [/\btsx .*--test/.test(script) && loaders.length === 0 ? "npx tsx --test" : command, ...loaders].join(" ");
   }

@@ -74,6 +74,10 @@ export class Repository {
     return [...new Set(lists.flat())].filter((path) => !path.endsWith("/")).sort();
   }
 
+  untrackedPaths(): Promise<string[]> {
+    return this.output(["ls-files", "-z", "--others", "--exclude-standard"]);
+  }
+
   async isRootIgnored(): Promise<boolean> {
     return (await this.git.run(["check-ignore", "--quiet", "."])).code === 0;
   }

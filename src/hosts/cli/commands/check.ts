@@ -14,6 +14,7 @@ interface Options {
   info?: boolean;
   explain?: string;
   since?: string;
+  tracked?: boolean;
 }
 
 export function checkCommand(program: Command): void {
@@ -25,10 +26,11 @@ export function checkCommand(program: Command): void {
     .argument("[paths...]", "files and folders; the whole project by default")
     .option("--sources <list>", "any of lifecycle, syntax and lsp", words, ["lifecycle"])
     .option("--since <revision>", "only what is new since this git revision")
+    .option("--tracked", "leave out the findings in files that git does not track")
     .option("--info", "in text and SARIF, also list findings that are only informational")
     .option("--explain <rule>", "say what a rule reports and how to fix it, and check nothing")
     .addHelpText("after", examples("check", "check index.ts --format sarif", "check --explain stale-value"))
-    .action(async (paths: string[], { sources, since, info, explain: rule }: Options, command: Command) => {
+    .action(async (paths: string[], { sources, since, tracked, info, explain: rule }: Options, command: Command) => {
       if (rule !== undefined) {
         const { explain, ruleNamed } = await import("../../../lifecycle/explain.js");
         return print(explain(ruleNamed(rule)));
@@ -39,7 +41,7 @@ export function checkCommand(program: Command): void {
         const ask = async (offset: number) => (await call("diagnostics", { ...args, offset })).result as Findings;
         const all = await ask(0);
         for (let offset = PAGE; offset < all.total; offset += PAGE) all.findings.push(...(await ask(offset)).findings);
-        return { result: all, root };
+        return { result: tracked ? await inTrackedFiles(all, root) : all, root };
       });
       const serious = result.findings.filter(({ severity }) => severity !== "info");
       const findings = info ? result.findings : serious;
@@ -48,6 +50,15 @@ export function checkCommand(program: Command): void {
       else print([...findings.map(describe), summaryOf(result, serious.length, info)].join("\n"));
       if (serious.length > 0 || result.status !== "complete") process.exitCode = FAILED;
     });
+}
+
+async function inTrackedFiles(result: Findings, root: string): Promise<Findings> {
+  const { Repository } = await import("../../../change/git/repository.js");
+  const { Workspace } = await import("../../../workspace/workspace.js");
+  const repository = await Repository.open(new Workspace([root]), new AbortController().signal);
+  const untracked = new Set(await repository.untrackedPaths());
+  const findings = result.findings.filter(({ path }) => !untracked.has(path));
+  return { ...result, findings, total: findings.length };
 }
 
 /** Every location is printed as `path:line`, so that a terminal or a CI log can link it. */

@@ -106,6 +106,13 @@ export class Project {
     return { before: text.slice(Math.max(0, column - CONTEXT), column - 1), after: text.slice(end, end + CONTEXT) };
   }
 
+  /** Whether other files can use a file's definitions. */
+  isVisible(file: string): boolean {
+    const linked = this.files.at(file);
+    if (!linked?.language.scopes.importsOnly) return true;
+    return this.imports.importersOf(file).length > 0 || this.files.neighboursOf(linked).size > 0;
+  }
+
   /** Whether two files share a scope with no import, as those of a Go package do. */
   sees(file: LinkedFile, other: string): boolean {
     return file.path === other || this.files.neighboursOf(file).has(other);

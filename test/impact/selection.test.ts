@@ -428,6 +428,16 @@ func Call() { tree.Grow() }
   expect(await tests("Grow")).toContain("stub/stub_test.go");
 });
 
+test("a helper in a test file leads on to the other files that use it", async () => {
+  const { tests } = asking({
+    "go.mod": "module example.com/m\n",
+    "m.go": "package m\n\nfunc Save() {}\n",
+    "a_test.go": "package m\n\nfunc TestA(t *testing.T) { Save() }\nfunc prepare() { Save() }\n",
+    "b_test.go": "package m\n\nfunc TestB(t *testing.T) { prepare() }\n",
+  });
+  expect(await tests("Save")).toEqual(["a_test.go", "b_test.go"]);
+});
+
 test("Go: a method with a project's type fits no library's interface, and a member is no function", async () => {
   const { tests } = asking({
     "go.mod": "module example.com/m\n",

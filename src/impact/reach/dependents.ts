@@ -117,10 +117,8 @@ export class Dependents {
 
   /** Whether other files may use a definition in a test file. Methods count with their type. */
   private isShared(node: Node, { name }: Unit): boolean {
-    const { edges, files, imports } = this.project;
-    const file = files.at(node.path);
-    if (!file || edges.resolver.isMethod(node)) return false;
-    const isVisible = !file.language.scopes.importsOnly || files.neighboursOf(file).size > 0;
-    return (isVisible || imports.importersOf(node.path).length > 0) && files.store.countMentions(name) > 0;
+    const { project } = this;
+    if (project.edges.resolver.isMethod(node)) return false;
+    return project.isVisible(node.path) && project.files.store.countMentions(name) > 0;
   }
 }

@@ -72,12 +72,13 @@ export function runnerOf(project: Project, edge: Edge): Node {
   return isCalled && isEager ? definerOf(project, node) : node;
 }
 
-/**
- * Drops duplicate rules, keeping the cheapest. A test file reaches all of its own code, so one rule from it is enough.
- */
+/** Drops duplicate rules, keeping the cheapest. One rule is enough from a test file that no other file uses. */
 export function distinct(project: Project, rules: readonly Rule[]): Rule[] {
   const keyOf = (node?: Node) =>
-    node && (project.isTestCode(node.path, project.files.unitOf(node)) ? node.path : keyOfNode(node));
+    node &&
+    (project.isTestCode(node.path, project.files.unitOf(node)) && !project.isVisible(node.path)
+      ? node.path
+      : keyOfNode(node));
   // A subclass stays, since it decides which methods its instances have.
   const subclassOf = ({ from }: Rule) => (project.files.unitOf(from)?.role === "type" ? from.position : "");
   return uniqueBy(

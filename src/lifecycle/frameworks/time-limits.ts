@@ -63,6 +63,7 @@ export function failureThatSkips(start: LibraryCall, stops: readonly LibraryCall
   const fn = callerOf(start);
   const callback = callbackOf(start);
   const others = stops.filter((stop) => !callback || !encloses(callback, callerOf(stop)));
+  if (others.length === 0) return undefined;
   const isKept = sinksOfResult(start).some(
     ({ kind, event }) => kind === "store" && file.rootKindOf(event.to) !== "local",
   );
@@ -79,13 +80,7 @@ export function failureThatSkips(start: LibraryCall, stops: readonly LibraryCall
       ? isTimer(start) && stops.length > others.length
       : file.callsIn(callback.fact).some((call) => file.looksLike("killers", calleeName({ file, call }))));
   const isOnOwn = callBehind(file, emitterOf(start))?.constructs;
-  if (
-    isKept ||
-    takesOver ||
-    isOnOwn ||
-    others.length === 0 ||
-    !others.every((stop) => callerOf(stop) === fn || waitOf(stop))
-  )
+  if (isKept || takesOver || isOnOwn || !others.every((stop) => callerOf(stop) === fn || waitOf(stop)))
     return undefined;
   const graph = graphOf(fn);
   const waitsIn = (loop: Loop) => file.controls("await", fn.id).some((each) => isIn(loop, each));

@@ -65,7 +65,7 @@ test("SARIF gives the chain as a code flow, and keeps paths and source text as t
   };
   expect({ code, version }).toEqual({ code: 1, version: "2.1.0" });
   expect(runs[0].tool.driver.rules).toMatchObject([
-    { id: "stale-value", help: { markdown: expect.stringContaining("Fixed:") } },
+    { id: "stale-value", help: { markdown: expect.stringContaining("```diff") } },
   ]);
   expect(runs[0].results).toMatchObject([
     { ruleId: "stale-value", level: "warning", locations: [{ physicalLocation }] },

@@ -92,7 +92,7 @@ export type Cell = propagation.Cell<Value, Step>;
 export const Cell = propagation.Cell<Value, Step>;
 
 /** A place that gathers more than this is a general helper, and following it says nothing. */
-const MOST_VALUES: Partial<Record<Value["kind"], number>> = { object: 48, unread: 48, class: 128, function: 512 };
+const MOST_VALUES: Partial<Record<Value["kind"], number>> = { object: 48, unread: 48, class: 64, function: 512 };
 
 export class Graph extends propagation.Graph<Value, Step> {
   constructor() {

@@ -8,11 +8,11 @@ const CACHED_CHARACTERS = 6_000_000;
 
 interface Finished {
   analysis: Analysis;
-  /** How many changes on disk there had been when its imports were last resolved. */
+  /** The watcher's change count when the analysis's imports were last resolved. */
   resolvedAt?: number;
 }
 
-/** Finished analyses, each kept for as long as its files and their imports stay the same. */
+/** A cache of finished analyses. An entry is valid while its files and their resolved imports stay the same. */
 export class Analyses {
   private readonly finished = new LRUCache<string, Finished>({
     maxSize: CACHED_CHARACTERS,
@@ -34,7 +34,7 @@ export class Analyses {
     if (known && stillHolds(known, sources, changes)) return known.analysis;
     const analysis = new Analysis(await Program.solve(question, sources));
     if (analysis.program.isRepeatable) this.finished.set(key, { analysis });
-    // Where the roots cannot be watched, imports are simply resolved each time.
+    // Without a watcher, imports are resolved again on each call.
     if (!sources.isLast) this.subscription ??= Promise.allSettled([this.watcher.subscribe(() => {})]);
     return analysis;
   }
@@ -46,7 +46,7 @@ export class Analyses {
   }
 }
 
-/** Resolving every import again costs more than the rest of a warm report, so it waits for a change on disk. */
+/** Resolving every import costs more than the rest of a warm report, so it is redone only after a change on disk. */
 function stillHolds(known: Finished, sources: Sources, changes: number | undefined): boolean {
   const { program } = known.analysis;
   if (!program.hasSameTexts(sources)) return false;

@@ -10,7 +10,7 @@ import { detachment } from "./summaries/timing.js";
 import type { FunctionValue } from "./values/graph.js";
 import { shortLivedUses, type UsesByFunction } from "./values/short-lived.js";
 
-/** What follows from a solved program. Each part is worked out on first use. */
+/** The results derived from a solved program. Each is computed on first use. */
 export class Analysis {
   #cancellations?: Cancellations;
   #teardown?: Teardown;
@@ -48,13 +48,13 @@ export class Analysis {
     return this.#exposures;
   }
 
-  /** Those of the frame's function, where the frame's detached call runs it. */
+  /** The exposures in a frame's function that arise from the frame's own detached call. */
   exposuresIn({ fn, start }: Frame): Exposure[] {
     this.#bySubject ??= groupBy(this.exposures, ({ subject }) => subject.fn);
     return this.#bySubject.get(fn)?.filter(({ subject }) => subject.start.call === start.call) ?? [];
   }
 
-  /** For a function of the files in question: one frame for each detached call that it is kept for. */
+  /** One frame for each detached call that retains the function. Only functions in the requested files have any. */
   retentionOf(fn: FunctionValue): readonly Frame[] {
     this.#retained ??= this.findRetained();
     return this.#retained.get(fn) ?? [];

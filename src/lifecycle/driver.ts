@@ -1,4 +1,4 @@
-// Runs the rules on an analysis, and applies what the code and the settings say of their findings.
+// Runs the rules on an analysis, and applies suppression comments and severity settings to their findings.
 import { remember } from "../model/collections.js";
 import type { Severity } from "../model/finding.js";
 import type { Settings } from "../workspace/settings.js";
@@ -21,7 +21,7 @@ type Reported = { rule: Pick<Rule, "id" | "severity" | "isHarmlessInTests">; rep
 
 const reports = new WeakMap<Analysis, Reported[]>();
 
-/** A setting replaces a rule's own severity. A doubtful finding stays `info`. */
+/** A setting overrides a rule's own severity. A doubtful finding stays `info`. */
 export function hazardsOf(analysis: Analysis, settings: RuleSettings): Hazard[] {
   const { roles } = analysis.program;
   return remember(reports, analysis, () => reportsOf(analysis)).flatMap(({ rule, report }) => {
@@ -34,7 +34,7 @@ export function hazardsOf(analysis: Analysis, settings: RuleSettings): Hazard[] 
   });
 }
 
-/** The ids in the `rules` setting that name neither a rule nor one that a model declares. */
+/** The ids in the `rules` setting that name neither a built-in rule nor one that a model declares. */
 export function unknownRules({ rules = {}, models = [] }: Pick<Settings, "rules" | "models">): string[] {
   const declared = JSON.stringify(models);
   const isKnown = (id: string) =>

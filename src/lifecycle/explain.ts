@@ -1,4 +1,4 @@
-// A rule's descriptor as people read it: in the manual, in SARIF's help and from `check --explain`.
+// Renders a rule's description for the manual, SARIF's help and `check --explain`.
 import { diffArrays } from "diff";
 import { SightlineError } from "../model/errors.js";
 import type { Rule } from "./rule.js";

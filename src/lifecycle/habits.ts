@@ -3,7 +3,7 @@ import type { Report } from "./rule.js";
 
 const LEAST_REPEATS = 3;
 
-/** Where one fix serves many findings of a file, the first names the others, and those are doubtful. */
+/** Where several findings in a file share one fix, the first links to the others, and those become doubtful. */
 export function withHabitsNamedOnce(reports: readonly Report[]): Report[] {
   const habitOf = ({ file, habit, isDoubtful }: Report) =>
     habit && !isDoubtful ? `${file.path}\0${habit}` : undefined;

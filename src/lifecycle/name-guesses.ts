@@ -1,26 +1,26 @@
-// What programmers' names give away. Each guess is a last resort, for code that neither resolves nor has a model.
+// Heuristics on identifiers. Each is a last resort, for code that neither resolves nor has a model.
 import type { Dialect } from "../languages/lifecycle-rules.js";
 
 const END_WORDS = /\b(dispos|destroy|shut|stale|abort|cancel|torn|expired|invalidat|unmount)/;
 const LIVE_WORDS = /\b(alive|mounted)\b/;
 const TOKEN_WORDS = /\b(generation|epoch)/;
 
-/** These are tested on a name's words in lower case, in every language. */
+/** Patterns for all languages, tested on a name split into lower-case words. */
 export const WORD_GUESSES = {
-  /** A flag that is true once its owner has ended. */
+  /** Flags that are true after teardown. */
   endFlags: END_WORDS,
-  /** One that is true until then. */
+  /** Flags that are true until teardown. */
   liveFlags: LIVE_WORDS,
-  /** A value that is another one by then. */
+  /** Counters and tokens that teardown changes. */
   tokens: TOKEN_WORDS,
-  /** A variable that tells which session this is. */
+  /** Variables that identify the current session. */
   identities: /\b(session|runtime|generation|epoch)\b/,
 };
 
 export const NAME_GUESSES = {
   // Callbacks
 
-  /** The keywords and functions that keep a callback for later. */
+  /** Functions and keyword arguments that keep a callback for later. */
   keepers: {
     cpp: /^([sS]et_?\w*([cC]allback|[hH]andler|[lL]istener)|([aA]dd|[rR]egister|[pP]ush|[qQ]ueue|[sS]ubmit|[dD]etach)_?\w*([cC]allback|[hH]andler|[lL]istener|[tT]ask|[jJ]ob)|[oO]n[A-Z_]\w+|[sS]ubscribe|[eE]nqueue|[pP]ost|[pP]ostTask|[sS]chedule\w*|[sS]ubmit|async_\w+|\w+(Async|_async|Later|_later)|(run|post|exec\w*|invoke|call|queue)_?([iI]n|[oO]n|[tT]o)\w*([tT]hread|[lL]oop)|create_(subscription|\w*timer|service)|[sS]ubscribe\w+|[rR]egister\w*|[dD]ispatch|[dD]efer|[sS]pawn|[cC]onnect|then\w*|.*([pP]ool|[eE]xecutor|[qQ]ueue|[sS]cheduler|[dD]ispatcher|[wW]orker)_?\.([pP]ush|[aA]dd\w*|[cC]ommit|[eE]xecute|[rR]un))$/,
     go: /^([aA]dd|[rR]egister|[sS]ubscribe|[hH]andle|[oO]n[A-Z]|[sS]chedule|[eE]nqueue|[gG]o$|[sS]afeGo|[sS]pawn|[aA]sync|Post$|Get$|Put$|Delete$|GET$|POST$|Set\w*(Handler|Callback|Func)$|Cleanup$|New[A-Z]|[sS]tart|\w+(Async|Background|Goroutine)$|It$|Specify$|(Just)?(Before|After)Each$)/,
@@ -29,48 +29,48 @@ export const NAME_GUESSES = {
     swift:
       /^([A-Z]\w+(\.\w+)?|init|bind\w*|observe\w*|subscribe\w*|listen\w*|watch\w*|drive|on|on[A-Z]\w+|register(?!Undo)\w*|start\w*Updates|add\w*(Refresh|Scrolling|Gesture\w*|Target)|(add|set|install)\w*(Handler|Callback|Listener|Observer|Block|Action|Tap|Closure))$/,
   },
-  /** The events that end a drag, or the constants that name them. */
+  /** Events that end a drag, or the constants that name them. */
   gestureEnds: { javascript: /(mouse|pointer|touch|drag)_?(up|end|cancel)$/i },
-  /** The functions that run what they are given as a task. */
+  /** Functions that run their argument as a task. */
   starters: {
     go: /^([gG]o|[eE]xecutor|submit|[eE]nqueue\w*|\w*(SafeGo|GoSafe|safeGo|[aA]sync|InBackground))$/,
     python: /task|spawn|background|fire_and_forget/,
   },
-  /** The calls that log, answer or build a value, and so neither wait for a callback nor run it. */
+  /** Calls that log, respond or build a value, and so neither run a callback nor wait for one. */
   trivialCalls: {
     cpp: /(?:^|\.)(?:[A-Z][A-Z_]+|\w*[lL]og\w*|f?printf|info|debug|warn|error|trace|c_str|size|to_string|move|make_\w+|notify_\w+|show|(?:set|add)[A-Z_]\w*)$/,
     go: /\b(?:[skz]?[lL]og(?:rus|ging|f|[A-Z]\w*)?|\w*[lL]ogger\w*|[FS]?[pP]rint\w*|(?:Debug|Info|Warn|Warning|Trace)(?:f|w|ln|Context|Ctx)?|\w*Error(?:f|w|ln|Context|Ctx)?|WriteHeader|\w*(?:JSON|[rR]espond|Encode)\w*)\b/,
     javascript: /(^|\.)(console|log|logger)\./,
   },
-  /** The declarations of what a task can be waited for by. */
+  /** Declarations of values through which a task can be waited for. */
   waitables: {
     go: /\bchan\b|WaitGroup|errgroup\.|Pipe\(|^[nN]ew\w*(Collector|Iterator|Stream|Watcher)\(/,
     python: /\b(Event|Future|\w*Queue|create_future|Thread)\(/,
   },
-  /** The signatures of functions whose result is work that is still going on. */
+  /** Signatures of functions that return unfinished work. */
   pendingResults: {
     cpp: /^[^(]*\b(\w*[fF]uture|[tT]ask|awaitable|function|thread)\b/,
     csharp: /^[^(]*\b(Value)?Task\b/,
     java: /^[^(]*\b(\w*Future|CompletionStage|Stream|Mono|Flux)</,
     javascript: /\)\s*:\s*Promise</,
   },
-  /** The names of such functions. */
+  /** Names of functions that return unfinished work. */
   pendingCalls: { csharp: /Async$|^When(All|Any)$/, javascript: /[a-z]Async$/ },
-  /** The functions whose promise only waits for a time, a lock or other work. */
+  /** Functions whose promise only waits for a delay, a lock, a dialog or other work. */
   pauses: {
     javascript: /^(sleep|delay|wait|\$?nextTick|lock|acquire|allSettled|show(\w+Message|QuickPick|InputBox))$/,
   },
-  /** The parameters that hold a callback. */
+  /** Parameters that hold a callback. */
   callbacks: { javascript: /^(resolve|reject|cb|callback|done|next)$/ },
-  /** The calls that end a process. */
+  /** Calls that end a process. */
   killers: { javascript: /^(kill|exit)$/ },
-  /** The files that only show how something is used. */
+  /** Paths of stories and examples. */
   demos: { javascript: /\.stories\.|(^|\/)(stories|examples?)\// },
-  /** Those of commands, which a failure is meant to end. */
+  /** Paths of command-line scripts, where a failure should end the process. */
   scripts: { javascript: /(^|\/)(bin|scripts)\// },
-  /** The calls that fail in everyday use. */
+  /** Calls that reject in everyday use. */
   rejecters: { javascript: /(video|audio|media)\w*(\.current|\.value)?\.play$/i },
-  /** The plain functions that throw on bad input or a missing file. */
+  /** Synchronous functions that throw on bad input or a missing file. */
   throwers: {
     javascript: /^JSON\.parse$|(?<!exists)(?<=\b(read|write|append|mk|rm|unlink|rename|stat|exec|copy)\w*)Sync$/,
   },
@@ -78,53 +78,53 @@ export const NAME_GUESSES = {
   // Components and listeners
 
   hooks: { javascript: /^use[A-Z]/ },
-  /** The hooks whose whole result changes from render to render. */
+  /** Hooks whose whole result changes between renders. */
   changingHooks: { javascript: /^use(\w*Value|Is[A-Z]\w*|Has[A-Z]\w*|MediaQuery|Params|Location|Pathname|Previous)$/ },
-  /** Those whose result does so where they are given a selector. */
+  /** Hooks whose result changes between renders if they are given a selector. */
   selectorHooks: { javascript: /^use\w*(Selector|Store)$/ },
-  /** The variables that are the same in every render, as refs and setters are. */
+  /** Variables that are the same in every render, such as refs and setters. */
   stableNames: { javascript: /^((set|initial|default)[A-Z]|dispatch$|refs?$)|Refs?$/ },
-  /** The parameters that hold all of a component's props. */
+  /** Parameters that hold all of a component's props. */
   props: { javascript: /^(props|rest|options|opts)$/ },
   handlers: { javascript: /^(on|handle)[A-Z]/ },
-  /** The calls by which a component acts on what is around it. */
+  /** Calls whose effect reaches outside the component. */
   outwardCalls: {
     javascript:
       /(^|\.)((on|handle)[A-Z]\w*|call[bB]ack|cb|navigate|\$?emit|dispatch|\$?(router|history|navigation)\.\w+)$/,
   },
-  /** Those by which an object starts its work anew. */
+  /** Calls that restart an object's work. */
   restarters: { javascript: /(^|[._#])(re)?(connect|start|try|poll|schedule|init|open|subscribe)(?![a-z])\w*$/ },
-  /** The events that come at once or hardly ever. */
+  /** Events that fire at once or hardly ever. */
   failureEvents: { javascript: /^error$/ },
-  /** The events by which an object learns that it is over. */
+  /** Events that tell an object that it has ended. */
   endEvents: { javascript: /^(close|end|exit|dispose|destroy|disconnect|abort|stop|shutdown)(e?d|ped)?$/ },
   constants: { javascript: /(^|\.)[A-Z][A-Z_0-9]+$/ },
-  /** The members that a component is lent, and that outlive it. */
+  /** Members that a component borrows from outside, and that outlive it. */
   lentMembers: {
     javascript: /^(props|context|\$(root|parent|store|router|events?|socket|nuxt)|events|[\w$]*([bB]us|[hH]ub))$/,
   },
-  /** Those that hold its own elements, and those that lead from an element to its page. */
+  /** Members that hold a component's own elements. `pageMembers` lead from an element to its page. */
   viewMembers: { javascript: /^(\$el|\$?refs|shadowRoot)$/ },
   pageMembers: { javascript: /^(ownerDocument|defaultView)$/ },
-  /** The calls that put operators on a stream, and the operators that end one. */
+  /** Calls that apply operators to a stream. `limiters` are the operators that complete it. */
   pipes: { javascript: /^pipe$/ },
   limiters: { javascript: /^(take|first|until)/ },
-  /** The calls that are given an application's root component, which lasts as long as its page. */
+  /** Calls that take an application's root component, which lives as long as the page. */
   rootCalls: { javascript: /^(Vue\.)?createApp$/ },
-  /** The events by which a lasting connection answers each of many requests. */
+  /** Events on which a long-lived connection answers each of many requests. */
   replyEvents: { javascript: /^(message|response|reply|result|drain)$/ },
-  /** What belongs to one request, and is gone with it. */
+  /** Access paths of values that end with one request. */
   requestParts: { javascript: /(^|\.)(req|request|\w+Req(uest)?|extra)\./ },
-  /** The members that hold the size of a collection. */
+  /** Members that hold the size of a collection. */
   sizes: { javascript: /^(length|size)$/ },
-  /** The modules and globals of a program that runs as a process. */
+  /** Modules and globals which show that the code runs as a process. */
   processModules: {
     javascript:
       /^(node:|(fs|os|path|http|https|net|child_process|cluster|worker_threads|express|koa|fastify|@nestjs\/common|ioredis|socket\.io|ws|electron)(\/|$)|process\.(exit|on|once|cwd|argv|pid|stdout|stdin|platform)$)/,
   },
-  /** The folders of such a program, in a project that has a page too. */
+  /** Folders that hold the process side of a project which also has a page. */
   processFolders: { javascript: /(^|\/)(server|backend|electron|cli|daemon)\// },
-  /** Those of one that runs in a page, whatever else it uses. */
+  /** Modules and globals which show that the code runs in a page. */
   pageModules: {
     javascript:
       /^((react|react-dom|react-native|preact|vue|solid-js|svelte|lit|@angular\/core)(\/|$)|(document|localStorage|sessionStorage|location|navigator|caches)(\.|$))/,
@@ -133,76 +133,76 @@ export const NAME_GUESSES = {
   // Go
 
   contexts: { go: /^ctx|[cC]tx$|[cC]ontext$/ },
-  /** The calls that only take values out of a context. */
+  /** Calls that only read values from a context. */
   contextReaders: { go: /From(Context|Ctx)|Ctx$/ },
-  /** The calls that make a context which ends with no other. */
+  /** Calls that make a context which no parent cancels. */
   detachers: { go: /[dD]etach|Without|Background\b|\bTODO\b|[cC]opy|[cC]lone|NoCancel/ },
-  /** The methods by which a task follows the end of a context. */
+  /** Methods by which a task watches for a context's cancellation. */
   endSignals: { go: /^Done$/ },
-  /** The functions that set up, or are, work that goes on until it is stopped. */
+  /** Names of work that runs until it is stopped, and of the functions that set it up. */
   lastingWork: {
     go: /^main$|^[nN]ew|(^|[a-z](?=[A-Z]))([sS]tart|[rR]un|[iI]nit|[sS]etup|[sS]erve|[lL]isten|[wW]atch|[mM]onitor|[lL]oop|[wW]orker|[pP]oll|[cC]onsume|[sS]ubscribe|[oO]pen|[cC]onnect|[lL]aunch|[pP]rovide|[kK]eep|[sS]pawn|[bB]oot|[eE]nable|[rR]outine)|([wW]g|[gG]roup|^e?g)$/,
   },
-  /** The deferred calls that give something back. */
+  /** Deferred calls that release a resource. */
   releasers: {
     go: /[cC]los|[uU]nlock|[cC]ancel|[rR]elease|[sS]top|[dD]one|Put|[rR]emove|[dD]elete|Rollback|End|Finish|[fF]ree|[dD]estroy|[cC]lean|Shutdown|Flush|[dD]isconnect|(\bu|U)n(?!mount)[a-z]+$/,
   },
 
   // Resources in C# and Java
 
-  /** The calls whose result goes on reading from their receiver or argument. */
+  /** Calls whose result keeps reading from their receiver or argument. */
   views: {
     csharp:
       /^(Where|Select|SelectMany|OrderBy\w*|ThenBy\w*|Skip|Take|Distinct|Include|AsEnumerable|AsQueryable|AsNoTracking|ExecuteReader(Async)?|ReadAsStream(Async)?|GetResponseStream|File|FileStreamResult|StreamContent|(Stream|Binary)(Reader|Writer)|ZipArchive|(GZip|Deflate|Brotli|Crypto|Buffered)Stream)$/,
     java: /^(executeQuery|getInputStream|getContent|lines|byteStream)$/,
   },
-  /** The calls that only change how their receiver is waited for. */
+  /** Calls that only change how their receiver is awaited. */
   adapters: { csharp: /^(ConfigureAwait|AsTask)$/ },
-  /** The calls whose callback must give work that is still going on. */
+  /** Calls whose callback must return unfinished work. */
   composers: { java: /^(thenCompose\w*|flatMap\w*|defer)$/ },
-  /** The resources that serve all the work in their block, as a scope or a lock does. */
+  /** Resources that apply to all the work in their block, such as a scope or a lock. */
   ambientResources: { csharp: /^_+$|[sS]cope|[lL]ock|[aA]ctivity|[sS]pan|[tT]ransaction/ },
-  /** The members of a resource that are closed with it. */
+  /** Members of a resource that are closed with it. */
   ownedMembers: { csharp: /^(Token|Database|BaseStream|ServiceProvider)$/ },
   streams: { csharp: /[sS]tream$|^[mf]s$/, java: /[sS]tream$|^in$/ },
 
   // Kotlin
 
-  /** The types that a user interface is made of. */
+  /** Types that make up a user interface. */
   screenTypes: {
     kotlin:
       /(Activity|Fragment|View|ViewHolder|ViewModel|Dialog|Layout|Button|(?<!Socket)Listener|Binding|Adapter|Service|Presenter)(Base|Compat)?$/,
   },
   cancellers: { kotlin: /^cancel/ },
-  /** The calls that run the chain before them in the scope that they are given. */
+  /** Calls that collect a flow in the scope that they are given. */
   collectors: { kotlin: /^launchIn$/ },
-  /** The scopes that last as long as the program. */
+  /** Scopes that live as long as the program. */
   lastingScopes: { kotlin: /^GlobalScope$|^app(lication)?(Coroutine)?Scope$/ },
-  /** A name that the file does not declare, and that is no type's, is an inherited member. */
+  /** An undeclared name in lower case is taken to be an inherited member. */
   members: { kotlin: /^\p{Ll}/u, swift: /^\p{Ll}/u },
 
   // Swift
 
-  /** The calls by which an object takes another as its part. */
+  /** Calls by which an object takes ownership of their argument. */
   adopters: { swift: /^(add|append|insert)\w*(Subview|View|Child)$/ },
-  /** The calls that give a part which an object already owns, as a table's cell is. */
+  /** Calls that return a part which the object already owns, such as a table's cell. */
   ownParts: { swift: /^dequeue/ },
-  /** The declarations of streams, whose operators keep their callbacks. */
+  /** Declarations of streams, whose operators keep their callbacks. */
   streamTypes: { swift: /(:|->)\s*(Observable|Driver|Signal|SignalProducer|AnyPublisher|some Publisher)</ },
-  /** The signatures of the methods that only a value type has. */
+  /** Signatures that occur only in value types. */
   valueSignatures: { swift: /\bmutating\b|\bsome View\b/ },
-  /** The members that their object empties once it has run them. */
+  /** Callback properties that their object clears after running them. */
   clearedMembers: { swift: /^completionBlock$/ },
 
   // C++
 
-  /** The calls that make an object, which keeps the callbacks that it is given. */
+  /** Calls that construct an object, which keeps the callbacks that it is given. */
   factories: { cpp: /([cC]reate\w*|[mM]ake[A-Z]\w*)$/ },
-  /** The calls that may run an event loop, or wait for one. */
+  /** Calls that may run an event loop, or wait for one. */
   drivers: {
     cpp: /[eE]xec|[rR]un|[pP]rocess|[lL]oop|[wW]ait|WAIT|TRY|[sS]pin|[pP]oll|[sS]leep|[dD]isconnect|[dD]ispatch|[eE]mit/,
   },
-  /** The calls that wrap a reference to their argument. */
+  /** Calls that wrap a reference to their argument. */
   references: { cpp: /^std\.c?ref$/ },
 } satisfies Record<string, Partial<Record<Dialect, RegExp>>>;
 

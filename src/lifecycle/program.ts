@@ -1,3 +1,4 @@
+// Reads files on demand, starting from the requested ones, and solves their value graph.
 import { isDeepStrictEqual } from "node:util";
 import type { FileRoles } from "../languages/file-roles.js";
 import { remember } from "../model/collections.js";
@@ -27,28 +28,28 @@ const LEAST_STEPS = 1_000_000;
 
 export interface Hint {
   path: string;
-  /** The call, as a position among the file's. */
+  /** The call's index in the file's `flow.calls`. */
   call: number;
   target: { path: string; fn: FunctionId };
 }
 
 export interface Question {
-  /** The files that it is about. Others are read as far as values from these reach. */
+  /** The requested files. Others are read as values flow into them. */
   paths: readonly string[];
-  /** Which of their functions to follow into other files, beside those that hold a short-lived value. */
+  /** Which functions of these files to follow into others. Those that capture a short-lived value always are. */
   follow: "none" | "callbacks" | "all";
-  /** Whether to read the functions whose results they drop, where a dropped promise would be a warning. */
+  /** Whether to read the callees of calls whose result is dropped, where a dropped promise would be a warning. */
   judgesDropped?: boolean;
-  /** Further files in which values may start. */
+  /** Further files in which values may originate. */
   origins?: readonly string[];
   /** Callees that a language server found where syntax could not. */
   hints?: readonly Hint[];
 }
 
-/** The solved graph of some files and of all that their values reach. */
+/** The solved value graph of the requested files and of every file that their values reach. */
 export class Program {
   readonly files = new Map<string, FlowFile>();
-  /** Why the graph may lack something. */
+  /** The reasons why the graph may be incomplete. */
   readonly gaps: string[] = [];
   private readonly solver: Solver = new Solver((site, { symbol }) => this.libraryCalls.apply(site, symbol));
   private readonly libraryCalls: LibraryCalls = new LibraryCalls(this.solver);
@@ -59,7 +60,7 @@ export class Program {
   private readonly tried = new Set<string>();
   private readonly asked: ReadonlySet<string>;
   characters = 0;
-  /** False where time ran out or a file could not be read. Other gaps would only come again. */
+  /** False if time ran out or a file could not be read. Any other gap would recur on a retry. */
   isRepeatable = true;
 
   private constructor(
@@ -76,7 +77,7 @@ export class Program {
     return program;
   }
 
-  /** The files that the question was about. */
+  /** The requested files. */
   get subjects(): FlowFile[] {
     return this.question.paths.flatMap((path) => this.files.get(path) ?? []);
   }
@@ -95,7 +96,7 @@ export class Program {
     return remember(this.inProcess, file, () => platformOf(file, this.linksOf(file)) === "process");
   }
 
-  /** The calls that something of interest is handed to, and that lead to nothing known for sure. */
+  /** The calls that receive a relevant value and have no known callee. */
   openCalls(): CallSite[] {
     const interest = new Interest((fn) => this.isFollowed(fn));
     const isOpen = (site: CallSite) =>
@@ -115,7 +116,7 @@ export class Program {
     return [...this.links].every(([file, links]) => isDeepStrictEqual(this.resolveLinks(file, resolver), links));
   }
 
-  /** A test's mocks would pass for the real callees, so tests and the code they test meet only to follow a test's callbacks. */
+  /** Mocks would pass for real callees, so tests link to the code under test only to follow a test's callbacks. */
   private resolveLinks(file: FlowFile, resolver: ModuleResolver): Links {
     const links = linksOf(file, resolver);
     const isTest = (path: string) => this.roles.roleOf(path) === "test";
@@ -169,7 +170,7 @@ export class Program {
     return this.solver.graph.settle(this.mostSteps);
   }
 
-  /** Each file is solved by itself while the parsers are at the next ones, always in the same order. */
+  /** Solves each file while the parsers work on the next ones. The order is deterministic. */
   private async read(paths: readonly string[], sources: Sources): Promise<FlowFile[]> {
     const total = this.tried.size + paths.length;
     const files: FlowFile[] = [];
@@ -199,7 +200,7 @@ export class Program {
     return LEAST_STEPS + this.characters * STEPS_PER_CHARACTER;
   }
 
-  /** The unread files that something of interest is handed to, or that a library calls back into. */
+  /** The unread files to load next: neighbours, and those that define a callee or callback which matters. */
   private wanted(): string[] {
     const interest = new Interest((fn) => this.isFollowed(fn));
     const wanted = new Set([...this.links.values()].flatMap(({ neighbours }) => neighbours));
@@ -218,7 +219,7 @@ export class Program {
           this.isWorthFollowing(site, interest);
   }
 
-  /** Only the callee's own file shows whether it gives a promise. */
+  /** Only the callee's own file shows whether it returns a promise. */
   private mayDropPromise(site: CallSite): boolean {
     const { file, call } = site;
     if (!this.question.judgesDropped || file.language.lifecycle.dialect !== "javascript") return false;
@@ -227,7 +228,7 @@ export class Program {
   }
 
   private isWorthFollowing(site: CallSite, interest: Interest): boolean {
-    // `map` or `then` on a result from elsewhere is hardly ever that file's own method.
+    // `map` or `then` on a result from an unread file is hardly ever a method that the file defines.
     const effect = this.libraryCalls.guessFor(site)?.model.effect;
     if (effect === "calls" || effect === "continues") return false;
     return givenBy(site.file, site.call.arguments).some(({ cell }) => cell && interest.isIn(cell));
@@ -242,7 +243,7 @@ export class Program {
   }
 }
 
-/** The callee is handed async work and its result is dropped, so it may be a wrapper that starts a task. */
+/** A callee that receives async work, and whose result is dropped, may be a wrapper that starts a task. */
 function dropsAsyncWork({ file, call }: CallSite): boolean {
   const producers = call.arguments.flatMap(({ place }) => file.producerOf(place) ?? []);
   const isAsync = ({ callee, usage }: CallFact) =>
@@ -251,7 +252,7 @@ function dropsAsyncWork({ file, call }: CallSite): boolean {
   return call.usage === "discarded" && (isNamedSo || producers.some(isAsync));
 }
 
-/** Whether the callee of a timer's callback catches its errors shows only in its own file. */
+/** A call in a timer's callback. Only the callee's own file shows whether it catches its errors. */
 function isTimersWork(site: CallSite): boolean {
   const { usage } = site.call;
   return usage !== "used" && callerOf(site).incoming.some(({ symbol }) => symbol?.model.effect === "schedules");

@@ -3,36 +3,36 @@ import type { Analysis } from "./analysis.js";
 import type { Link, Spot } from "./retention/chain.js";
 import type { FlowFile, FunctionValue } from "./values/graph.js";
 
-/** What a rule reports. Its spot is the hazardous use. */
+/** A rule's finding, located at the hazardous use. */
 export interface Report extends Spot {
-  /** What is used, and when it runs. */
+  /** The message: which value is used, and when. */
   problem: string;
   /** How such a bug is usually fixed. */
   advice?: string;
   /** The evidence is too weak for more than `info`. */
   isDoubtful?: boolean;
-  /** The findings of a file that share this have one fix. */
+  /** Findings in one file that have the same key share one fix. */
   habit?: string;
   /** The callback that holds the value. */
   subject?: FunctionValue;
   links?: Link[];
 }
 
-/** All that the driver, the manual and SARIF know of a rule. */
+/** A rule's check, and its description for the driver, the manual and SARIF. */
 export interface Rule {
   id: string;
   /** `warning` means that a maintainer would want to fix it. */
   severity: "warning" | "info";
   /** Every language by default. */
   languages?: Dialect[];
-  /** A test is over before it does harm, or fails by it. */
+  /** Findings in tests and examples become `info`: a test ends before the bug does harm, or fails because of it. */
   isHarmlessInTests?: boolean;
   /** One sentence. */
   summary: string;
   /** Markdown. */
   explanation: string;
-  /** The rule reports the bad code, and nothing reports the good. */
+  /** The rule must report `bad`, and no rule may report `good`. */
   example: { extension: string; bad: string; good: string };
-  /** `files` are those in question that are in its languages. */
+  /** `files` are the requested files in the rule's languages. */
   check(files: readonly FlowFile[], analysis: Analysis): Iterable<Report>;
 }

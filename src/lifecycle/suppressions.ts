@@ -1,12 +1,12 @@
-// The comments by which code says that a finding is known.
+// Comments in the analysed code that silence a finding.
 import type { Report } from "./rule.js";
 import type { CallSite, FlowFile } from "./values/graph.js";
 
-/** `sightline-ignore`, then perhaps the rules that it is for, then perhaps a colon and the reason. */
+/** `sightline-ignore [rule, ...][: reason]` */
 const DIRECTIVE = /sightline-ignore(?![\w-])((?:[ \t,]+[a-z]+(?:-[a-z]+)+)*)/;
 const STANDS_ALONE = /^[\s{]*[^\w\s"'`]+\s*sightline-ignore/;
 
-/** By a comment at the use or at the first line of its callback: on that line, or alone on the line above. */
+/** A directive counts on the line of the use or the first line of its callback, or alone on the line above either. */
 export function isSuppressed(rule: string, { file, at, subject }: Report): boolean {
   const unit = subject?.file.unitOf(subject.id);
   return (
@@ -29,7 +29,7 @@ function isWaived(file: FlowFile, at: number, rule: string): boolean {
   return waiver !== undefined && new RegExp(waiver).test(file.source.lines.slice(file.lineAt(at)));
 }
 
-/** Whoever switched off the linter's check of a hook's dependencies has thought about them. */
+/** Whether a hook has the `exhaustive-deps` lint switched off, which shows that its dependencies are deliberate. */
 export function waivesDependencies({ file, call }: CallSite): boolean {
   const above = file.source.lines.slice(Math.max(1, file.lineAt(call.start) - 1));
   const own = file.source.text.slice(call.start, call.end);

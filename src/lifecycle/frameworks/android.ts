@@ -1,4 +1,4 @@
-// Kotlin's coroutine scopes, and the parts of a screen that a task holds.
+// Kotlin coroutines that nothing cancels, and the UI objects that they hold.
 import type { CallFact, PlaceId, Use } from "../../syntax/flow-facts.js";
 import type { Event } from "../paths/control-flow.js";
 import { isIn } from "../paths/regions.js";
@@ -19,12 +19,14 @@ const cancelsAny = (file: FlowFile) =>
 const holdersOf = (file: FlowFile, call: CallFact) =>
   file.movesOfResult(call).flatMap(({ kind, to }) => (kind === "assign" ? to : []));
 
-/** A handle or a scope that is kept is there to be cancelled, unless the file cancels nothing. */
+/**
+ * Whether nothing cancels a task. A stored job or scope is assumed to be cancelled, unless the file cancels nothing.
+ */
 export function isLeftToItself(start: Invocation): boolean {
   const { file, call, symbol } = start;
   const holders = holdersOf(file, call);
   const maker = file.producerOf(file.slotOf(call.callee));
-  // The global scope, or one that a library makes for this task alone.
+  // `GlobalScope.launch`, or a scope made for this task alone: `CoroutineScope(…).launch`.
   if (symbol?.model.unscoped && ["global", "import"].includes(file.rootKindOf(maker?.callee ?? call.callee)))
     return (
       holders.length === 0 || (!cancelsAny(file) && holders.every((holder) => file.rootKindOf(holder) !== "local"))
@@ -35,7 +37,7 @@ export function isLeftToItself(start: Invocation): boolean {
   return holders.length === 0 && isOwnScope && !cancelsAny(file);
 }
 
-/** The end of `flow.onEach { … }.launchIn(scope)`, where nothing ends that scope or keeps the job. */
+/** The `launchIn` of `flow.onEach { … }.launchIn(scope)`, if nothing cancels that scope or keeps the job. */
 export function collectorOf({ file, incoming }: FunctionValue): CallFact | undefined {
   const collector = incoming
     .flatMap((each) => (each.symbol && each.file === file ? chainFrom(each) : []))
@@ -48,13 +50,13 @@ export function collectorOf({ file, incoming }: FunctionValue): CallFact | undef
     : undefined;
 }
 
-/** It is a scope that no framework ends. */
+/** Whether a place holds a scope that no framework cancels. */
 function isUnscoped(file: FlowFile, scope: PlaceId): boolean {
   const members = file.valuesOf(scope).flatMap((value) => (value.kind === "library" ? [...value.symbol.members] : []));
   return members.some(([, { model }]) => model.unscoped);
 }
 
-/** The task starts, with no receiver named, in a method of a class that declares itself a scope. */
+/** Whether a task starts with an implicit receiver, in a class that implements `CoroutineScope`. */
 function isScopeItself(start: Invocation): boolean {
   const { file, call } = start;
   const isInTask = lateStarts(callerOf(start)).some((outer) => outer.symbol?.model.effect === "spawns");
@@ -66,7 +68,9 @@ function basesAround(file: FlowFile, event: Event): PlaceId[] {
   return file.flow.moves.flatMap((move) => (move.kind === "inherit" && owner && isIn(owner, move) ? move.from : []));
 }
 
-/** By the declared type of what it captures, or of what the methods that it calls use of their object. */
+/**
+ * A UI object that a closure holds, judged by the declared types of its captures and of the members its callees use.
+ */
 export function screenHeldBy(closure: FunctionValue): Held | undefined {
   const { file, fact } = closure;
   const isScreen = (name: string) => file.looksLike("screenTypes", name);
@@ -80,7 +84,7 @@ export function screenHeldBy(closure: FunctionValue): Held | undefined {
       if (type !== undefined) return { use, name: file.spell(place), type };
     }
   }
-  // In a screen's own code, a name that the file declares nowhere is a member that it inherits.
+  // Inside a UI class, a name that the file does not declare is an inherited member, so it captures `this`.
   const type = basesAround(file, fact)
     .map((base) => file.place(base).name)
     .find(isScreen);
@@ -92,7 +96,7 @@ export function screenHeldBy(closure: FunctionValue): Held | undefined {
   return use && type !== undefined ? { use, name: "this", type } : undefined;
 }
 
-/** The names of the types that a place is declared with or, for an object's own self, that its class extends. */
+/** The names of a place's declared types or, for `this`, of its class's supertypes. */
 function typesOf(file: FlowFile, place: PlaceId): string[] {
   const sources = new Set([place]);
   const names: string[] = [];

@@ -1,4 +1,4 @@
-// The third query: what becomes of a closure, and so whether it outlives the variables that it captures.
+// Escape analysis for closures: what they capture, where they go, and which calls keep them.
 import { isLate } from "../../languages/library-model.js";
 import { covers, type Span } from "../../model/lines.js";
 import type { Loop } from "../../syntax/control-facts.js";
@@ -12,15 +12,15 @@ import { decorates } from "../values/definitions.js";
 import type { FlowFile, FunctionValue, Invocation } from "../values/graph.js";
 import { type Sink, sinksOf } from "../values/sinks.js";
 
-/** Code that runs later than it is written: a function, or a generator expression. */
+/** Code whose evaluation is deferred: a function, or a generator expression. */
 export interface Closure {
   file: FlowFile;
-  /** The function in which it is made, and where. */
+  /** The function that creates the closure. */
   home: FunctionValue;
   event: FunctionFact | Loop;
   value: PlaceId;
   fn?: FunctionValue;
-  /** The part that is evaluated at once. */
+  /** The part that is evaluated at once, such as a generator's first iterable. */
   eager?: Span;
 }
 
@@ -29,7 +29,7 @@ export function closureOf(fn: FunctionValue): Closure {
   return { file, home: file.function(fact.parent), event: fact, value: fact.value, fn };
 }
 
-/** The function literals, also one that is listed under the name of the property that holds it. */
+/** A file's function literals, including those that take their name from the property that holds them. */
 export function literalsOf(file: FlowFile): FunctionValue[] {
   return file.functions.filter(({ id, fact }) => {
     const unit = file.unitOf(id);
@@ -43,39 +43,39 @@ export function generatorsOf(file: FlowFile): Closure[] {
     .flatMap((event) => (event.lazy ? { file, home: file.function(event.fn), event, ...event.lazy } : []));
 }
 
-/** Its uses of variables that are declared outside it, those of the closures inside it too, in source order. */
+/** A closure's uses of variables declared outside it, including uses in nested closures, in source order. */
 export function outerUses({ file, event, eager }: Closure): Use[] {
   const isOuter = ({ place }: Use) => file.rootKindOf(place) === "global" || !isDeclaredIn(file, place, event);
   return file.usesIn(event).filter((use) => isOuter(use) && !(eager && (isIn(eager, use) || covers(use, eager))));
 }
 
-/** Those among them that keep a variable of a function around it alive. */
+/** A closure's uses that capture a variable of an enclosing function. */
 export function capturedUses({ file, id, fact }: FunctionValue): Use[] {
   return file
     .usesIn(fact)
     .filter(({ place }) => file.place(place).owner < id && CAPTURED_KINDS.includes(file.rootKindOf(place)));
 }
 
-/** Where it goes in the function that makes it, itself or inside a literal. */
+/** A closure's sinks in the function that creates it, directly or inside a literal. */
 export const sinksOfClosure = ({ file, value, home }: Closure): Sink[] =>
   sinksOf(file, value).filter(({ event }) => event.fn === home.id);
 
-/** The calls that are given it. */
+/** The calls that receive the closure as an argument. */
 export const takersOf = (closure: Closure): CallFact[] =>
   sinksOfClosure(closure).flatMap((sink) => (sink.kind === "argument" && !sink.isNested ? sink.event : []));
 
-/** The library calls that are given the function, and run it on a stack of its own. */
+/** The library calls that run a function on a separate stack. */
 export function lateStarts({ incoming }: FunctionValue): Invocation[] {
   return incoming.filter((invocation) => isLate(invocation.symbol?.model.effect) && stillHolds(invocation));
 }
 
-/** The way from a closure to the call that starts it. */
+/** The retention chain from a closure to the call that starts it. */
 export function linksTo(analysis: Analysis, closure: FunctionValue, start: Invocation): Link[] | undefined {
   const frame = analysis.retentionOf(closure).find((each) => each.start.call === start.call);
   return frame && chainOf(frame);
 }
 
-/** The calls that are given it, and by their name or keyword keep it for later. */
+/** The calls that receive a closure and, judging by their name or keyword, keep it for later. */
 export function keepingCalls(closure: Closure): CallFact[] {
   const { file, home, fn } = closure;
   const holdsIt = (place: PlaceId | undefined) => fn !== undefined && file.valuesOf(place ?? -1).includes(fn);
@@ -85,7 +85,7 @@ export function keepingCalls(closure: Closure): CallFact[] {
   });
 }
 
-/** A decorator that is a method of an object, as `@app.get("/")` is, and not a module's function. */
+/** Whether a call is a decorator that is an object's method, like `@app.get("/")`, and not a module's function. */
 function registersBy({ file, event }: Closure, call: CallFact): boolean {
   const { callee } = file.producerOf(call.callee) ?? call;
   const isMethod = file.place(callee).base !== undefined && file.rootKindOf(callee) !== "import";
@@ -95,7 +95,7 @@ function registersBy({ file, event }: Closure, call: CallFact): boolean {
 export function seemsToKeep(file: FlowFile, call: CallFact, keyword = ""): boolean {
   const runsAtOnce =
     file.modelled(call).length > 0 || file.invocationsAt(call).some(({ target }) => callsParameter(target));
-  // A decorator with arguments is a call of what another call gave.
+  // A decorator with arguments calls the result of another call, which has the name.
   const { callee } = file.producerOf(call.callee) ?? call;
   return (
     !runsAtOnce &&

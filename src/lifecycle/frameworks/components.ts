@@ -1,4 +1,4 @@
-// Components and disposable objects: their hooks, and what runs when they go.
+// Finds components and disposable objects, their mount hooks, and the cleanups that run at their teardown.
 import { type SymbolModel, selectArguments } from "../../languages/library-model.js";
 import { append, remember } from "../../model/collections.js";
 import type { Span } from "../../model/lines.js";
@@ -21,15 +21,15 @@ import {
 } from "../values/graph.js";
 import { sinksOf, usageOf } from "../values/sinks.js";
 
-/** A component, or an object that can be disposed of. */
+/** A component or a disposable object. */
 export interface Owner {
   isComponent: boolean;
-  /** Its cleanups, and the functions that they call or hold. */
+  /** The owner's cleanups, and the functions that they call or contain. */
   cleanups: ReadonlySet<FunctionValue>;
   ending: Ending;
 }
 
-/** The library calls that run a function: itself, or through one around it that returns what it gives. */
+/** The library calls that run a function, directly or through an enclosing wrapper that returns its result. */
 export function entriesOf(fn: FunctionValue): Invocation[] {
   const isWrapper = (each: Invocation) =>
     callerOf(each) !== fn && encloses(callerOf(each), fn) && usageOf(each) === "returned";
@@ -39,7 +39,7 @@ export function entriesOf(fn: FunctionValue): Invocation[] {
 export const isEnteredBy = (fn: FunctionValue, key: keyof SymbolModel): boolean =>
   entriesOf(fn).some(({ symbol }) => symbol?.model[key] !== undefined);
 
-/** Whether a function sets something up or takes it down: by its library, or by its name as a method. */
+/** Whether a function is a mount or unmount hook, judged by the library that runs it or by its method name. */
 export function isHook(fn: FunctionValue, phase: "mounts" | "unmounts"): boolean {
   const unit = fn.file.unitOf(fn.id);
   const isNamedSo = unit !== undefined && fn.file.library.method(unit.name)?.model[phase];
@@ -47,13 +47,13 @@ export function isHook(fn: FunctionValue, phase: "mounts" | "unmounts"): boolean
   return (isNamedSo && isMember()) || isEnteredBy(fn, phase);
 }
 
-/** A factory returns it as a method, as in `return { start, stop }`. */
+/** Whether a factory returns the function as a method, as in `return { start, stop }`. */
 const isGivenOut = ({ file, fact }: FunctionValue) =>
   sinksOf(file, fact.value).some(({ kind, isNested }) => kind === "return" && isNested);
 
 const renders = new WeakMap<FunctionValue, boolean>();
 
-/** The body of a component, which runs for each instance or each render and has no cleanup of its own. */
+/** Whether a function is a component's body, which runs for each instance or render and has no cleanup of its own. */
 export function isRender(fn: FunctionValue): boolean {
   const { file, id } = fn;
   if (id === TOP_LEVEL) return file.language.lifecycle.topLevelMounts ?? false;
@@ -64,12 +64,12 @@ export function isRender(fn: FunctionValue): boolean {
 
 export const returnsSomething = ({ fact }: FunctionValue): boolean => fact.results.length > 0;
 
-/** The functions that a hook returns. What an async one returns is a promise. */
+/** The functions that a hook returns. An async hook returns a promise, so it has none. */
 export function cleanupsOf({ file, fact }: FunctionValue): FunctionValue[] {
   return fact.async ? [] : fact.results.flatMap((result) => file.valuesOf(result).filter(isFunction));
 }
 
-/** Whether a hook runs anew when a value changes, or in every render. */
+/** Whether a hook runs again when a dependency changes, or on every render. */
 export function runsAgain(hook: FunctionValue): boolean {
   return entriesOf(hook).some(({ file, call, symbol }) => {
     const [list] = selectArguments(symbol?.model.dependencies, call.arguments);
@@ -77,10 +77,10 @@ export function runsAgain(hook: FunctionValue): boolean {
   });
 }
 
-/** A cancellation that looks like a hook's cleanup, and is none: it runs at once, or nothing ever calls it. */
+/** Whether a cancellation only looks like a hook's cleanup: it runs at once, or nothing ever calls it. */
 export function isNoCleanup(cancellation: LibraryCall): boolean {
   const fn = callerOf(cancellation);
-  // One in a hook without dependencies runs as things start, and never again.
+  // A hook with an empty dependency list runs only on mount, so a cancellation in its body cleans up nothing.
   if (isHook(fn, "mounts")) return usageOf(cancellation) === "returned" || !runsAgain(fn);
   const creator = creatorOf(fn);
   if (!creator || !isHook(creator, "mounts") || fn.incoming.length > 0) return false;
@@ -89,7 +89,7 @@ export function isNoCleanup(cancellation: LibraryCall): boolean {
 
 export class Components {
   readonly mountHooks: FunctionValue[];
-  /** What the mount hooks run, at once or when a promise of theirs is done. */
+  /** The functions that the mount hooks run, directly or as promise continuations. */
   readonly mounting: Set<FunctionValue>;
   private readonly hooks = new Map<Span, FunctionValue[]>();
   private readonly owners = new Map<Span, Owner>();
@@ -104,19 +104,19 @@ export class Components {
     this.mounting = withCallees([...this.mountHooks, ...continuations]);
   }
 
-  /** The mount hook that a function is, or is written in. */
+  /** The mount hook that is or encloses a function. */
   hookAround(fn: FunctionValue): FunctionValue | undefined {
     return this.mountHooks.findLast((hook) => encloses(hook, fn));
   }
 
-  /** The innermost one around a function. */
+  /** The innermost owner around a function. */
   ownerOf(fn: FunctionValue): Owner | undefined {
     const { file } = this;
     const [home] = [...this.hooks.keys()]
       .filter((span) => isIn(span, fn.fact))
       .sort((a, b) => b.start - a.start || a.end - b.end);
     const owner = home && remember(this.owners, home, () => this.ownerAt(home));
-    // Methods that are put on a prototype lie among all the other functions of their file.
+    // Prototype methods lie at the top level among unrelated functions, so only those that use `this` are owned.
     const usesSelf = () => file.usesIn(fn.fact).some(({ place }) => file.rootKindOf(place) === "self");
     const isShared = home === file.function(TOP_LEVEL).fact && !owner?.isComponent;
     return (isShared && (fn.id === TOP_LEVEL || !usesSelf())) || (fn.id === TOP_LEVEL && home !== fn.fact)
@@ -124,7 +124,7 @@ export class Components {
       : owner;
   }
 
-  /** The class of a method, else the function in which the hook is written. */
+  /** The span of a hook's owner: the class of a method, or else the enclosing function. */
   private homeOf(hook: FunctionValue): Span {
     const unit = this.file.unitOf(hook.id);
     const parent =
@@ -144,7 +144,7 @@ export class Components {
       ...mounts.flatMap(cleanupsOf),
       ...givenToHooks(body),
     ];
-    // To close a connection is to run its listeners for that.
+    // Closing a connection runs its `close` listeners, so they count as cleanups.
     const atEnd = (roots.length > 0 ? file.functionsIn(home) : []).filter(({ incoming }) =>
       incoming.some((each) => each.symbol && file.looksLike("endEvents", stringOf(each.file, each.call.arguments[0]))),
     );
@@ -158,7 +158,7 @@ export class Components {
   }
 }
 
-/** The `render` method of a class component. */
+/** Whether a function is the `render` method of a class component. */
 function drawsView({ file, id }: FunctionValue): boolean {
   const unit = file.unitOf(id);
   const isInComponentFile = () => file.flow.imports.some(({ module }) => file.looksLike("pageModules", module));
@@ -170,7 +170,7 @@ function isOfRoot({ file, fact }: FunctionValue): boolean {
   return takers.some(({ callee }) => file.looksLike("rootCalls", file.spell(callee)));
 }
 
-/** A hook of the project's own may run what it is given at the end. */
+/** The callbacks that a component's body passes to other calls. A custom hook may run them as cleanups. */
 function givenToHooks(body: FunctionValue | undefined): FunctionValue[] {
   if (!body) return [];
   const { file } = body;

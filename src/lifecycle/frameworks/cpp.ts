@@ -1,4 +1,4 @@
-// How a lambda or a thread comes to outlive the function that makes it, in C and C++.
+// Escape analysis for C and C++: how a lambda or thread outlives the function that creates it.
 import type { CallFact, PlaceId } from "../../syntax/flow-facts.js";
 import type { Analysis } from "../analysis.js";
 import { isIn } from "../paths/regions.js";
@@ -12,9 +12,9 @@ import { closureOf, keepingCalls, lateStarts, linksTo, seemsToKeep, sinksOfClosu
 
 interface Escape {
   how: string;
-  /** Nothing suggests that the closure is done with before its function returns. */
+  /** Nothing suggests that the closure finishes before its function returns. */
   isCertain: boolean;
-  /** It is handed to something that runs it on another stack. */
+  /** The closure is passed to something that runs it on another stack. */
   isStarted?: boolean;
   links?: Link[];
 }
@@ -30,7 +30,7 @@ export function escapeOf(analysis: Analysis, fn: FunctionValue): Escape | undefi
       (node) => node.kind === "call" && !isIn(node.event, event) && test(node.event),
     ) !== undefined;
   if (findAfter(home, event, (node) => node.kind === "call" && isWait(file, node.event))) return undefined;
-  // What the function calls afterwards may be what runs or waits for the closure.
+  // A later call in the function may run the closure, or wait for it.
   const isLast = !isFollowedBy(
     (call) =>
       !file.looksLike("trivialCalls", file.spell(call.callee)) &&
@@ -74,7 +74,7 @@ export function escapeOf(analysis: Analysis, fn: FunctionValue): Escape | undefi
   return maker && { how: `is kept by what ${calleeName({ file, call: maker })} gives`, isCertain: isLast };
 }
 
-/** By the name of its receiver, or of what gave that: `Pool::shared().add(job)`. */
+/** Whether a call is on a thread pool, judged by the names in its receiver: `Pool::shared().add(job)`. */
 function isOfPool(file: FlowFile, call: CallFact): boolean {
   const owner = file.place(file.producerOf(file.slotOf(call.callee))?.callee ?? call.callee).base;
   const names = [
@@ -87,7 +87,7 @@ function isOfPool(file: FlowFile, call: CallFact): boolean {
 const makesObject = (file: FlowFile, call: CallFact) =>
   call.constructs || file.looksLike("factories", calleeName({ file, call }));
 
-/** The call makes an object that is kept outside, or work that the function returns while it is still going on. */
+/** Whether a call's result escapes: as an object stored outside the function, or as returned unfinished work. */
 function leavesInResult(file: FlowFile, call: CallFact): boolean {
   if (file.isResolved(call) || file.says(call, "effect")) return false;
   if (usageOf({ file, call }) === "returned") return file.looksLike("pendingResults", file.unitOf(call.fn)?.signature);
@@ -106,14 +106,14 @@ function isOutside(file: FlowFile, place: PlaceId): boolean {
   return ["self", "module", "global"].includes(kind) || (kind === "parameter" && (outlivesFunction || place !== slot));
 }
 
-/** A local that points at what a call gave, and is not its only owner. */
+/** Whether a local points to a call's result, and is not that result's only owner. */
 function isSharedPointer(file: FlowFile, slot: PlaceId): boolean {
   const [maker] = file.place(slot).isPointer ? callsInto(file, slot) : [];
   const isHandedOn = file.usesOf(slot).some((use) => use.place === slot && use.kind === "read");
   return maker !== undefined && (isHandedOn || !makesObject(file, maker));
 }
 
-/** Whether what a call starts can go on after the calling function has returned. */
+/** Whether the work that a call starts can continue after the calling function has returned. */
 export function outlivesCaller(start: LibraryCall): boolean {
   const { file, symbol, handle } = start;
   if (!handle || isWaitedFor(start)) return false;

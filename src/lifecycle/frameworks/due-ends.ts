@@ -1,4 +1,4 @@
-// When a timer or a listener should stop, where the code around it shows that.
+// Decides whether a timer or listener is expected to be cleaned up, and by when.
 import type { SymbolModel } from "../../languages/library-model.js";
 import type { Span } from "../../model/lines.js";
 import type { Move, Use } from "../../syntax/flow-facts.js";
@@ -44,16 +44,16 @@ export const AFTER_EFFECT = "after the effect has ended";
 export const AFTER_COMPONENT = "after its component is gone";
 export const AFTER_OWNER = "after its owner is disposed of";
 
-/** A shorter timeout only ends an animation or yields to the browser. */
+/** A shorter timeout usually only ends an animation or yields to the browser. */
 const LEAST_MS = 500;
 
-/** For an interval, or a listener for every event. */
+/** The point after which an interval or repeating listener should not run, worded for the message. */
 export function dueEndOf(start: LibraryCall, components: Components, removals: Removals): string | undefined {
   const { file } = start;
   const fn = callerOf(start);
   const [owner, isMounting] = [components.ownerOf(fn), components.mounting.has(fn)];
   const end = isMounting ? AFTER_EFFECT : owner?.isComponent ? AFTER_COMPONENT : AFTER_OWNER;
-  // A handler that waits for one event is soon done.
+  // A handler's listener that waits for one event soon ends by itself.
   if (owner?.isComponent && !isRender(fn) && (awaitedExecutorAround(fn) || (!isMounting && isOnce(start))))
     return undefined;
   if (owner && !owner.isComponent && !isTimer(start) && emitterOf(start) !== undefined && !holdsOwner(start))
@@ -63,14 +63,14 @@ export function dueEndOf(start: LibraryCall, components: Components, removals: R
   if (isTimer(start)) return undefined;
   if (owner && outlastsOwner(start, owner, components.mountHooks.includes(fn)) && !isOnlyPaused(start, owner))
     return end;
-  // On a component's own element, each run of an effect adds one more.
+  // On a component's own element, each rerun of the effect adds another listener.
   if (
     components.mountHooks.includes(fn) &&
     runsAgain(fn) &&
     sourceOf(file, emitterOf(start) ?? start.call.callee) === "view"
   )
     return end;
-  // A listener that is kept in a member, or has a name, is there to be removed.
+  // A named listener, or one kept in a member, was probably meant to be removed like its siblings.
   const { place } = listenerArgumentOf(start) ?? {};
   const isMember = place !== undefined && isSelf(file, file.slotOf(originOf(file, place)));
   const isNamed =
@@ -78,7 +78,7 @@ export function dueEndOf(start: LibraryCall, components: Components, removals: R
   return (isShared || isNamed) && removals.isOddOneOut(start) ? end : undefined;
 }
 
-/** A method's listener that does not need its object may well be meant to stay. */
+/** False for a method's listener that never uses `this`, since that may be meant to outlive the object. */
 function holdsOwner(start: LibraryCall): boolean {
   const { file, call } = start;
   const usesSelf = (code: Span) => file.usesIn(code).some(({ place }) => isSelf(file, file.slotOf(place)));
@@ -91,7 +91,7 @@ function holdsOwner(start: LibraryCall): boolean {
   return file.unitOf(call.fn)?.role !== "method" || listeners.some(usesSelf);
 }
 
-/** What can be started again after its `stop` keeps the listeners of its constructor. */
+/** An object that can `start` again after `stop` keeps its constructor's listeners on purpose. */
 function isOnlyPaused({ file, call }: LibraryCall, { cleanups: [cleanup] }: Owner): boolean {
   const canRestart = () => file.facts.units.some(({ name, role }) => role === "method" && name === "start");
   return (
@@ -99,7 +99,7 @@ function isOnlyPaused({ file, call }: LibraryCall, { cleanups: [cleanup] }: Owne
   );
 }
 
-/** A handler adds it beside a listener for the end of a drag, and the two are removed together. */
+/** Whether a handler adds the listener beside one for the end of a drag, which removes both. */
 export function endsWithGesture(start: LibraryCall, components: Components, removals: readonly LibraryCall[]): boolean {
   const fn = callerOf(start);
   if (isTimer(start) || components.mounting.has(fn) || isRender(fn)) return false;
@@ -118,7 +118,7 @@ export function endsWithGesture(start: LibraryCall, components: Components, remo
 export const isBrief = (start: LibraryCall): boolean =>
   !start.call.arguments[Number(start.symbol.model.delay)] || (millisecondsOf(start) ?? LEAST_MS) < LEAST_MS;
 
-/** Whether a timeout acts on what is around its owner, or starts its work anew. */
+/** Whether a timeout has an effect outside its owner, or restarts the owner's work. */
 export function actsOutward(start: LibraryCall): boolean {
   const { file, call } = start;
   const code = callbackOf(start)?.file === file ? callbackOf(start)?.fact : undefined;
@@ -132,7 +132,7 @@ export function actsOutward(start: LibraryCall): boolean {
   });
 }
 
-/** The model by which a timeout sets the state of its component. */
+/** The model of the state setter that a timeout's callback calls, if there is one. */
 export function stateSetBy(start: LibraryCall): SymbolModel | undefined {
   const { file } = start;
   const callback = callbackOf(start);
@@ -141,7 +141,7 @@ export function stateSetBy(start: LibraryCall): SymbolModel | undefined {
   return makers.flatMap((call) => file.modelsOf(call)).find(({ stateful, setsState }) => stateful || setsState);
 }
 
-/** A connection that only the hook has, or whose component has no cleanup at all. */
+/** Whether a connection is never closed: it never leaves the hook, or the component has no cleanup at all. */
 export function staysOpen(start: LibraryCall, { cleanups }: Owner): boolean {
   const { file, call, symbol } = start;
   if (!symbol.model.opens || returnsSomething(callerOf(start)) || file.movesOfResult(call).length === 0) return false;
@@ -153,7 +153,10 @@ export function staysOpen(start: LibraryCall, { cleanups }: Owner): boolean {
   );
 }
 
-/** As in `auth.onChange(listener)`, whose result is the means to end it. A cleanup that does more than clear timers may do so too. */
+/**
+ * Whether a hook drops the unsubscribe function of a call like `auth.onChange(listener)`. A cleanup that does more than
+ * cancel timers and listeners may unsubscribe in another way.
+ */
 export function staysSubscribed(start: LibraryCall): boolean {
   const { file, symbol } = start;
   const hook = callerOf(start);
@@ -176,14 +179,17 @@ export function staysSubscribed(start: LibraryCall): boolean {
 export const cancelsAny = ({ file, id }: FunctionValue): boolean =>
   file.within(id, "calls").some((call) => file.hasEffect(call, "cancels"));
 
-/** It returns a function that cancels something, and that nothing is known to call. */
+/** Whether a helper returns a function that cancels something and has no known caller. */
 export function returnsCleanup(helper: FunctionValue): boolean {
   return helper.fact.results
     .flatMap((result) => helper.file.valuesOf(result).filter(isFunction))
     .some((fn) => encloses(helper, fn) && fn.incoming.length === 0 && [...withCallees([fn])].some(cancelsAny));
 }
 
-/** A hook's variable that its cleanup reads is filled only after a suspension, with no check that the cleanup has run. */
+/**
+ * The assignments that set a variable of a hook's cleanup only after an `await`, with no check that the cleanup has
+ * already run.
+ */
 export function lateSetupsOf(hook: FunctionValue, { ending }: Owner): Move[] {
   const { file, id } = hook;
   const cleanups = cleanupsOf(hook).filter((fn) => encloses(hook, fn));
@@ -194,7 +200,7 @@ export function lateSetupsOf(hook: FunctionValue, { ending }: Owner): Move[] {
     (slot) => file.place(slot).kind === "local" && file.place(slot).owner === id,
   );
   const late = holders.flatMap((holder) => file.movesInto(holder).find((move) => comesLate(file, move)) ?? []);
-  // By a flag, or by a signal or the like that both have, the cleanup can tell the late code that it has run.
+  // The cleanup can also warn the late code through a variable that both read, such as an abort controller.
   const isShared = ({ place, kind }: Use) =>
     kind === "read" && holders.includes(file.slotOf(place)) && !late.some(({ to }) => to === file.slotOf(place));
   return late.filter((move) => {
@@ -206,7 +212,7 @@ export function lateSetupsOf(hook: FunctionValue, { ending }: Owner): Move[] {
   });
 }
 
-/** It takes what a call gives once an `await` or a `then` has passed. */
+/** Whether a move assigns a call's result after an `await`, or inside a `then` callback. */
 function comesLate(file: FlowFile, move: Move): boolean {
   const home = file.function(move.fn);
   const producer = callBehind(file, move.from);
@@ -216,7 +222,7 @@ function comesLate(file: FlowFile, move: Move): boolean {
   if (move.kind !== "assign") return false;
   if (!producer)
     return continuation !== undefined && continuation.target.fact.parameters[0]?.place === originOf(file, move.from);
-  // A single timeout is soon over.
+  // A single timeout soon expires by itself.
   if (file.hasEffect(producer, "schedules") && !file.says(producer, "repeats")) return false;
   return continuation !== undefined || suspensionBefore(home, move) !== undefined;
 }

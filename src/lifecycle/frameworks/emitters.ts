@@ -1,4 +1,4 @@
-// Whose the thing is that a listener is put on, and so whether it is still there when the listener's owner has gone.
+// Decides who owns an event emitter, and so whether it outlives the owner of a listener on it.
 import { groupBy, remember } from "../../model/collections.js";
 import type { CallFact, Move, PlaceId } from "../../syntax/flow-facts.js";
 import { accessPathOf, callBehind, callsInto, isSelf, originOf, spellPath } from "../values/definitions.js";
@@ -7,8 +7,9 @@ import { isHook, isRender, type Owner } from "./components.js";
 import { emitterKeyOf, emitterOf, emitterPathOf } from "./listeners.js";
 
 /**
- * `lent`: a global, an import, or what a component or an object is given. `fetched`: what a function of those gives.
- * `view`: one of a component's elements. Anything else is taken to go when its listener's owner does.
+ * `borrowed`: a global, an import, or a value passed to the owner. `fetched`: the result of a global or imported
+ * function.
+ * `view`: one of a component's elements. Any other emitter is assumed to end with the listener's owner.
  */
 export type Source = "lent" | "fetched" | "view" | undefined;
 
@@ -33,7 +34,7 @@ export function sourceOf(file: FlowFile, place: PlaceId, seen = new Set<PlaceId>
     const [store] = storesInto(file, member);
     const isMade = store && callBehind(file, store.from)?.constructs;
     if (store && (isMade || !file.looksLike("lentMembers", member))) return sourceOf(file, store.from, seen);
-    // A class may inherit a member. An object of options is given each that it does not set.
+    // A class may inherit an unassigned member, but an object literal must get it from outside.
     return kind !== "self" || file.looksLike("lentMembers", member) ? "lent" : undefined;
   }
   if (kind === "parameter") {
@@ -46,7 +47,7 @@ export function sourceOf(file: FlowFile, place: PlaceId, seen = new Set<PlaceId>
       : undefined;
   }
   const isAssigned = file.movesInto(slot).some(({ fn, kind }) => kind === "assign" && fn !== owner);
-  // What lies deep inside another module's object, or in a variable that functions fill, may be replaced at any time.
+  // A deep member of another module's object, or a variable that functions assign, may be replaced at any time.
   if (kind === "import" || (kind === "module" && !file.language.lifecycle.topLevelMounts))
     return isAssigned || fields.length > 1 ? undefined : "lent";
   if (kind === "global") return "lent";
@@ -66,7 +67,7 @@ function sourceOfResult(file: FlowFile, maker: CallFact, seen: Set<PlaceId>): So
   return ["global", "import"].includes(file.rootKindOf(maker.callee)) ? "fetched" : undefined;
 }
 
-/** It sits on something from outside, to which the cleanups do nothing that would end it. */
+/** Whether a listener's emitter comes from outside its owner, and no cleanup does anything that could end it. */
 export function outlastsOwner(start: LibraryCall, { cleanups }: Owner, isInHook: boolean): boolean {
   const { file } = start;
   const emitter = emitterOf(start);
@@ -87,13 +88,13 @@ export function outlastsOwner(start: LibraryCall, { cleanups }: Owner, isInHook:
   return ![...cleanups].some((fn) => fn.file === file && file.within(fn.id, "calls").some(mayEnd));
 }
 
-/** It comes from the caller, and is not gone with the one request that the call serves. */
+/** Whether a listener's emitter comes from the caller, and does not end with the one request being served. */
 export function outlastsCall(start: LibraryCall): boolean {
   const { file, call } = start;
   const { slot, fields } = emitterPathOf(start);
   if (file.looksLike("requestParts", emitterKeyOf(start))) return false;
   const [member] = fields;
-  // A member is the caller's too, unless this function makes it or runs only once.
+  // A member outlives the call too, unless this function assigns it or is a constructor.
   if (isSelf(file, slot) && member !== undefined)
     return (
       !file.within(call.fn, "moves").some(({ to }) => file.place(to).name === member) &&

@@ -1,4 +1,4 @@
-// Go's contexts that end with the function which starts a goroutine, wherever they come from.
+// Finds goroutines that use a context which ends when the function that starts them returns.
 import type { CallFact, PlaceId, Use } from "../../syntax/flow-facts.js";
 import type { Analysis } from "../analysis.js";
 import type { Event, Node } from "../paths/control-flow.js";
@@ -25,7 +25,7 @@ import { isTied } from "./task-ties.js";
 export interface DoomedTask {
   task: CallSite;
   use: Use;
-  /** The function cancels the context itself. Else it is the caller's. */
+  /** The function cancels the context itself. Otherwise the context is borrowed from the caller. */
   isCancelled: boolean;
   advice?: string;
 }
@@ -51,14 +51,16 @@ function closuresGivenAt({ file, call }: CallSite): FunctionValue[] {
   return made.filter(isFunction);
 }
 
-/** What a helper is given beside the closure is the helper's own to use. */
+/**
+ * The uses in a task. For a project helper only the closures count, since the helper uses its other arguments itself.
+ */
 function usesIn(task: CallSite): Use[] {
   const { file, call } = task;
   const code = [...(file.modelled(call).length > 0 ? [call] : []), ...closuresGivenAt(task).map(({ fact }) => fact)];
   return code.flatMap((each) => file.usesIn(each));
 }
 
-/** A helper starts the closure itself, or is named as if it did. */
+/** Whether a helper starts the closure as a task, or is named as if it did. */
 function isStartedBy(analysis: Analysis, site: CallSite, closure: FunctionValue): boolean {
   const { file, call } = site;
   if (!file.isResolved(call)) return file.looksLike("starters", calleeName(site));
@@ -68,7 +70,7 @@ function isStartedBy(analysis: Analysis, site: CallSite, closure: FunctionValue)
   return call.usage !== "returned" && analysis.retentionOf(closure).some(starts);
 }
 
-/** The task is the function's last work, and a `defer` before it cancels its context. */
+/** Finds a task that is the function's last work, while an earlier `defer` cancels its context. */
 function cancelledOnReturn(task: CallSite): DoomedTask | undefined {
   const { file, call } = task;
   const fn = callerOf(task);
@@ -85,9 +87,9 @@ function cancelledOnReturn(task: CallSite): DoomedTask | undefined {
     );
   const uses = file.hasEffect(call, "spawns") ? usesIn(task) : [];
   const use = uses.find((each) => isDeferred(cancelOf(each)));
-  // A task that calls the context's methods watches it.
+  // A task that calls the context's methods is watching for the cancellation.
   if (!use || uses.some(({ place }) => place !== use.place && file.slotOf(place) === use.place)) return undefined;
-  // What follows may be what the task is there for, as a heartbeat is, unless it only answers or logs.
+  // The task may exist to accompany later work, as a heartbeat does. Responding and logging are not such work.
   const works = (node: Node) =>
     node.kind === "loop" ||
     (node.kind === "use" && file.slotOf(node.event.place) === use.place) ||
@@ -96,7 +98,7 @@ function cancelledOnReturn(task: CallSite): DoomedTask | undefined {
   return findAfter(fn, call, works, endsRoundOf(fn, call)) ? undefined : { task, use, isCancelled: true, advice };
 }
 
-/** The task is an errand, with the context that the function was lent for its own work. */
+/** Finds a one-off task that uses the context which the function borrowed from its caller. */
 function borrowed(task: CallSite): DoomedTask | undefined {
   const lent = (use: Use) =>
     use.kind === "read" && isHandedToWork(task.file, use) ? lentValueAt(task, use.place) : undefined;
@@ -131,7 +133,9 @@ function lentValueAt(task: CallSite, place: PlaceId): Value | undefined {
 const detaches = (file: FlowFile, call: CallFact | undefined) =>
   call !== undefined && file.looksLike("detachers", file.spell(call.callee));
 
-/** The variable that a context goes back to. Nothing, where the tie is cut on some path or the function ends it itself. */
+/**
+ * The variable that a context derives from. `undefined` if some path detaches it, or the function cancels it itself.
+ */
 function parentContextOf(fn: FunctionValue, place: PlaceId, at: Event, seen = new Set<Event>()): PlaceId | undefined {
   const { file } = fn;
   const maker = file.producerOf(place);
@@ -156,14 +160,14 @@ function addsToParent({ file, id }: FunctionValue, maker: CallFact): boolean {
   );
 }
 
-/** What it returns goes back to its first parameter. */
+/** Whether a function returns a context derived from its first parameter. */
 const returnsParent: (fn: FunctionValue) => boolean = holdsFor((fn) => {
   const { results, parameters } = fn.fact;
   const returns = fn.file.movesInto(results[0] ?? -1).filter(({ kind }) => kind === "return");
   return returns.some((move) => parentContextOf(fn, move.from, move) === parameters[0]?.place);
 });
 
-/** It is handed to something that is not known to run it. */
+/** Whether a function is passed to a call that is not known to run it. */
 function hasUnseenCallers(fn: FunctionValue): boolean {
   const { file, incoming } = fn;
   const takesIt = (call: CallFact) => call.arguments.some(({ place = -1 }) => file.valuesOf(place).includes(fn));
@@ -175,7 +179,7 @@ function isHandedToWork(file: FlowFile, use: Use): boolean {
   if (!taker) return false;
   const deferred = file.modelsOf(taker).some(({ forwards }) => forwards) ? taker.arguments[0]?.place : undefined;
   const name = deferred === undefined ? calleePathOf(file, taker) : file.spell(deferred);
-  // As in `withValues(context.Background(), ctx)`.
+  // `withValues(context.Background(), ctx)` copies only the values.
   const first = callBehind(file, taker.arguments[0]?.place);
   const isCopied = taker.arguments[0]?.place !== use.place && detaches(file, first);
   return (
@@ -184,7 +188,9 @@ function isHandedToWork(file: FlowFile, use: Use): boolean {
   );
 }
 
-/** It ends by itself. A loop or a server is given a context in order to be stopped by it, and a group is waited for. */
+/**
+ * Whether a task ends by itself. A loop or server takes a context in order to be stopped, and a group is waited for.
+ */
 function isErrand(task: CallSite): boolean {
   const { file, call } = task;
   const fn = callerOf(task);

@@ -1,4 +1,4 @@
-// The code that a component's hook keeps beyond the render.
+// Finds the code that a component's hook keeps after the render that created it.
 import { selectArguments } from "../../languages/library-model.js";
 import type { Span } from "../../model/lines.js";
 import type { Argument, CallFact, PlaceId, Use } from "../../syntax/flow-facts.js";
@@ -20,10 +20,10 @@ import { entriesOf } from "./components.js";
 import { armsItself } from "./listeners.js";
 
 interface Kept {
-  /** The call that keeps it. */
+  /** The call that keeps the code. */
   keeper: CallSite;
   spans: Span[];
-  /** It runs once and soon, so that only a handler from the props is meant to be the latest. */
+  /** The code runs once and soon, so only a stale handler prop is worth reporting. */
   isBrief?: boolean;
 }
 
@@ -41,7 +41,7 @@ export function keptBy(hook: LibraryCall, body: FunctionValue, listed: ReadonlyS
   return [{ keeper: hook, spans: effect === "calls" ? bodies.flatMap(keptByMemo) : [body.fact] }];
 }
 
-/** An effect puts a handler into a ref, from which other code calls it. */
+/** The handler props that an effect stores in a ref, through which other code calls them. */
 function keptInRefs(hook: LibraryCall, { file, id }: FunctionValue): Kept[] {
   const isCalledRef = (place: PlaceId) =>
     file.place(place).name === "current" &&
@@ -53,19 +53,19 @@ function keptInRefs(hook: LibraryCall, { file, id }: FunctionValue): Kept[] {
   return [{ keeper: hook, spans }];
 }
 
-/** A memo runs now, so only the functions that it makes are kept. */
+/** A memo's body runs at once, so only the functions that it creates are kept. */
 export function keptByMemo({ file, id }: FunctionValue): Span[] {
   return file.closuresIn(id).flatMap((fn) => (isKeptByMemo(fn) ? fn.fact : []));
 }
 
-/** The functions in an expression that are not run on the spot. */
+/** The functions in an expression that are not called immediately. */
 export function keptIn(file: FlowFile, expression: Span): Span[] {
   const runsNow = ({ incoming }: FunctionValue) =>
     incoming.some(({ call, symbol }) => isIn(expression, call) && (symbol?.model.effect ?? "calls") === "calls");
   return file.functionsIn(expression).flatMap((fn) => (runsNow(fn) ? [] : fn.fact));
 }
 
-/** What an effect starts, itself or through the component's functions that it does not depend on. */
+/** The callbacks that an effect registers, directly or through component functions that are not its dependencies. */
 function keptByLibraries(effect: FunctionValue, listed: ReadonlySet<PlaceId>): Kept[] {
   const { file, fact } = effect;
   const isListed = (fn: FunctionValue) => [...listed].some((slot) => file.cell(slot).holds(fn));
@@ -82,7 +82,7 @@ function keptByLibraries(effect: FunctionValue, listed: ReadonlySet<PlaceId>): K
     }));
 }
 
-/** An effect that cleans up, or makes an object, has most likely left its callbacks with what it gave them to. */
+/** An effect that has a cleanup, or constructs an object, has probably left its callbacks with the unknown callee. */
 function keptByUnknownCalls({ file, id, fact }: FunctionValue): Kept[] {
   const hasCleanup = fact.results.length > 0;
   const isOwn = (call: CallFact) =>
@@ -98,7 +98,7 @@ function keptByUnknownCalls({ file, id, fact }: FunctionValue): Kept[] {
     }));
 }
 
-/** It is the memo's value or a part of that, or is given to the unknown function that makes that. */
+/** Whether a function is the memo's value or part of it, or is wrapped by the unknown call that makes that value. */
 function isKeptByMemo({ file, fact }: FunctionValue): boolean {
   const wraps = (call: CallFact, place: PlaceId) =>
     usageOf({ file, call }) === "returned" &&
@@ -110,7 +110,7 @@ function isKeptByMemo({ file, fact }: FunctionValue): boolean {
   );
 }
 
-/** The argument that a cell is, else the functions of this file that it holds. */
+/** The argument that a cell belongs to, or else the functions of this file that the cell holds. */
 function spansOf({ file, call }: LibraryCall, cell: Cell): Span[] {
   const given = call.arguments.filter(({ place }) => place !== undefined && file.cell(place) === cell);
   return given.length > 0
@@ -118,7 +118,7 @@ function spansOf({ file, call }: LibraryCall, cell: Cell): Span[] {
     : cell.values.flatMap((value) => (isFunction(value) && value.file === file ? value.fact : []));
 }
 
-/** A list of handlers that the module holds. Other data that is put there is no callback. */
+/** Whether a call adds a handler to a module-level collection. Other data stored there is not a callback. */
 function keepsInModule({ file, call, symbol }: LibraryCall): boolean {
   const isHandler = ({ place }: Argument) => place !== undefined && file.looksLike("handlers", file.place(place).name);
   return (
@@ -128,7 +128,7 @@ function keepsInModule({ file, call, symbol }: LibraryCall): boolean {
   );
 }
 
-/** A timeout whose delay the component's user chooses. */
+/** Whether a timeout's delay is not a constant, and so may be long. */
 function isDelayed(start: LibraryCall): boolean {
   const { call, symbol } = start;
   return selectArguments(symbol.model.delay, call.arguments).length > 0 && millisecondsOf(start) === undefined;
@@ -139,20 +139,20 @@ function runsRepeatedly(start: LibraryCall): boolean {
   return Boolean(repeats || persists) || armsItself(start);
 }
 
-/** The argument if it is a function, else the functions that are written in it or in its declaration. */
+/** The argument if it is a function, or else the functions defined in it or in its initialiser. */
 function callbacksIn(file: FlowFile, given: Argument): Span[] {
   if (given.place !== undefined && file.cell(given.place).values.some(isFunction)) return [given];
   const written = (given.place !== undefined && file.place(given.place).initial) || given;
   return file.functionsIn(written).map(({ fact }) => fact);
 }
 
-/** The function that an argument is, else the first that is written in it. */
+/** The function that an argument holds, or else the first one defined in it. */
 export function functionIn(file: FlowFile, given: Argument): FunctionValue | undefined {
   const held = given.place === undefined ? undefined : file.valuesOf(given.place).find(isFunction);
   return held?.file === file ? held : file.functionsIn(resolved(file, given))[0];
 }
 
-/** What the callback reads, itself and through the component's functions that the effect does not depend on. */
+/** The uses in a callback, and in the component functions it reaches that are not among the hook's dependencies. */
 export function usesOfCallback(
   file: FlowFile,
   code: readonly Span[],
@@ -165,7 +165,7 @@ export function usesOfCallback(
   for (const span of spans) {
     for (const use of file.usesIn(span)) {
       uses.push(use);
-      // A function that is read from a ref is the latest one, and one that comes as an argument is its caller's.
+      // A function read from a ref is the latest one, and one passed as a parameter belongs to the caller.
       const { base, kind } = file.place(use.place);
       if (listed.has(use.place) || base !== undefined || kind === "parameter") continue;
       for (const value of file.cell(use.place).values) if (isFunction(value) && isLocal(value)) spans.add(value.fact);

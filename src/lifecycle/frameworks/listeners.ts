@@ -1,4 +1,4 @@
-// What a call starts or removes: a timer, or a listener with its emitter, event and phase.
+// Takes apart a call that starts or removes a timer or listener: its emitter, event, callback and phase.
 import { selectArguments } from "../../languages/library-model.js";
 import type { PlaceId, PlacePath } from "../../syntax/flow-facts.js";
 import { withCallees } from "../summaries/call-graph.js";
@@ -15,7 +15,7 @@ import {
   subjectValuesOf,
 } from "../values/graph.js";
 
-/** A helper such as `on(window, "resize", listener)` takes as an argument what is otherwise the receiver. */
+/** Whether the emitter is the first argument and not the receiver, as in `on(window, "resize", listener)`. */
 function takesEmitter({ file, call }: CallSite): boolean {
   const [first, second, third] = call.arguments;
   if (!second || !third || first?.place === undefined || stringOf(file, first) !== undefined) return false;
@@ -25,21 +25,23 @@ function takesEmitter({ file, call }: CallSite): boolean {
 const eventArgumentOf = (site: CallSite) => site.call.arguments[takesEmitter(site) ? 1 : 0];
 export const listenerArgumentOf = (site: CallSite) => site.call.arguments[takesEmitter(site) ? 2 : 1];
 
-/** What the listener is put on. A global function has none. */
+/** The object that a listener is added to. A call of a plain function has none. */
 export function emitterOf(site: CallSite): PlaceId | undefined {
   return takesEmitter(site) ? site.call.arguments[0]?.place : site.file.place(site.call.callee).base;
 }
 
-/** How the emitter is reached, else the global function itself. */
+/** The emitter's access path, or else that of the plain function. */
 export const emitterPathOf = (site: CallSite): PlacePath =>
   accessPathOf(site.file, emitterOf(site) ?? site.call.callee);
 export const emitterKindOf = (site: CallSite) => site.file.place(emitterPathOf(site).slot).kind;
 export const isOnGlobal = (site: CallSite) => emitterKindOf(site) === "global";
 
-/** The queries make a call of `target.onevent = handler`, under this keyword. */
+/** The queries lower `target.onevent = handler` to a call with this name. */
 export const isAssignedHandler = (site: CallSite) => calleeName(site) === "assigned handler";
 
-/** An object that listens to another through its own method, as in `this.on(player, "pause", hide)`, ends that itself. */
+/**
+ * An object that listens through its own method, as in `this.on(player, "pause", hide)`, removes the listener itself.
+ */
 export const isManaged = (site: CallSite) => takesEmitter(site) && site.file.rootKindOf(site.call.callee) === "self";
 
 export const isTimer = ({ symbol }: LibraryCall) => symbol.model.effect === "schedules";
@@ -73,7 +75,7 @@ export function describeStart(site: CallSite): string {
 export const assignedPlaceOf = ({ file, call }: CallSite) =>
   file.usesIn(call).find(({ kind }) => kind === "write")?.place;
 
-/** Whether the call is given its own means of cancellation, such as an abort signal. */
+/** Whether a call receives its own means of cancellation, such as an abort signal. */
 export function cancelsItself({ file, call, symbol }: LibraryCall): boolean {
   return selectArguments(symbol.model.cancelledBy, call.arguments).some(({ argument, path: [key] }) => {
     if (
@@ -85,17 +87,17 @@ export function cancelsItself({ file, call, symbol }: LibraryCall): boolean {
   });
 }
 
-/** Whether a timer's callback leads to the very call that armed it. */
+/** Whether a timer's callback reaches the call that set the timer. */
 export function armsItself(start: LibraryCall): boolean {
   const callback = isTimer(start) ? callbackOf(start) : undefined;
   return callback !== undefined && withCallees([callback]).has(callerOf(start));
 }
 
-/** Whether its options ask for one event only. */
+/** Whether a listener's options have `once: true`. */
 export const isOnce = ({ file, call }: CallSite) =>
   call.arguments.slice(2).some((given) => optionOf(file, given, "once") === true);
 
-/** Whether the listener is made for this call alone by one such as `bind`, so that nothing can equal it. */
+/** Whether a call such as `bind` creates the listener just for this site, so that no other function equals it. */
 export function isFresh(site: LibraryCall): boolean {
   const { file } = site;
   const { place } = listenerArgumentOf(site) ?? {};
@@ -109,7 +111,7 @@ export function isFresh(site: LibraryCall): boolean {
   return file.says(producer, "fresh") || file.invocationsAt(producer).some(wraps);
 }
 
-/** Whether a removal takes away this very listener. One that is spelled the same counts, where values are not known. */
+/** Whether a removal removes this listener. If either listener's value is unknown, they are assumed to match. */
 export function removes(removal: LibraryCall, start: LibraryCall): boolean {
   const [listener, removed] = [start, removal].map((site) => listenerArgumentOf(site)?.place);
   if (removal.call.arguments.length < 2) return true;
@@ -122,12 +124,12 @@ export function removes(removal: LibraryCall, start: LibraryCall): boolean {
   return known.some((value) => others.includes(value)) || (!isLiteral && (known.length === 0 || others.length === 0));
 }
 
-/** Whether a removal is given what the registration gave, which for `addEventListener` is nothing. */
+/** Whether a removal receives the registration's result, which for `addEventListener` is `undefined`. */
 export function takesResultOf(removal: LibraryCall, { handle }: LibraryCall): boolean {
   return handle !== undefined && removal.subjects.some((cell) => cell.holds(handle));
 }
 
-/** A listener for the capture phase is another one than the same function for the bubbling phase. */
+/** The same function counts as two different listeners in the capture and bubbling phases. */
 export function isSamePhase(removal: LibraryCall, start: LibraryCall): boolean {
   const [removed, added] = [removal, start].map(capturesOf);
   return removed === "unknown" || added === "unknown" || removed === added;

@@ -1,3 +1,4 @@
+// Decides whether a promise is left without a rejection handler, and whether that happens in a timer.
 import { TOP_LEVEL } from "../../syntax/flow-facts.js";
 import { graphOf } from "../paths/builder.js";
 import type { Node } from "../paths/control-flow.js";
@@ -19,7 +20,7 @@ import { type CallSite, callerOf, type FlowFile, type FunctionValue, type Invoca
 import { type Sink, sinksOf } from "../values/sinks.js";
 import { predates } from "./packages.js";
 
-/** `stored`: it is only put where other code may come for it. `late`: an `await` or a `return` can come before its handler. */
+/** `stored`: only saved where other code may await it. `late`: an `await` or `return` can precede its handler. */
 export type Loss = { how: "dropped" | "stored" } | { how: "late"; at: Node };
 
 export function lossOf(site: CallSite): Loss | undefined {
@@ -29,7 +30,7 @@ export function lossOf(site: CallSite): Loss | undefined {
   if (sinksOfPromise(site).length + file.movesOfResult(call).length === 0) return undefined;
   const [captured] = sinks.filter(({ event }) => event.fn !== call.fn);
   if (captured) {
-    // The callback of a `then` on something else runs too late to be its handler.
+    // The callback of another promise's `then` runs too late to attach the handler.
     const { fact } = file.function(captured.event.fn);
     const isLate = sinks.length === 1 && fact.parent === call.fn && isContinuation(file.function(captured.event.fn));
     const [at] = isLate ? graphOf(callerOf(site)).nodesOf(fact) : [];
@@ -39,7 +40,7 @@ export function lossOf(site: CallSite): Loss | undefined {
   if (takers.length === 0) return { how: sinks.length === 0 ? "dropped" : "stored" };
   const events = new Set<unknown>(takers.map(({ event }) => event));
   const isMetBy = ({ event }: Node) => events.has(event);
-  // One that is stored may be waited for elsewhere on the paths that leave it here.
+  // A stored promise may be awaited elsewhere, so a path that skips the handler here is not reported.
   const at = unmetAt(callerOf(site), {
     after: call,
     isMetBy,
@@ -49,14 +50,14 @@ export function lossOf(site: CallSite): Loss | undefined {
   return at && !sinks.some(({ kind }) => kind === "store") ? { how: "late", at } : undefined;
 }
 
-/** As in `pending.push(promise)`, after which the sinks of the function's own list are the promise's too. */
+/** After `pending.push(promise)` on a local list, the list's sinks stand for the promise's. */
 function isIntoOwnList(file: FlowFile, sink: Sink): boolean {
   if ((sink.kind !== "argument" && sink.kind !== "receiver") || !file.hasEffect(sink.event, "stores")) return false;
   const list = file.place(file.place(sink.event.callee).base ?? sink.event.callee);
   return list.kind === "local" && list.owner === sink.event.fn;
 }
 
-/** Whether a sink answers for the rejection from there on. */
+/** Whether a sink takes over responsibility for the rejection. */
 function takesOver({ file }: CallSite, sink: Sink): boolean {
   if (sink.kind === "store") return false;
   if (sink.kind === "read") return sink.isNested || sink.event.place !== sink.place;
@@ -65,7 +66,7 @@ function takesOver({ file }: CallSite, sink: Sink): boolean {
   return parameters.length === 0 || parameters.some(({ fn, place }) => sinksOf(fn.file, place).length > 0);
 }
 
-/** The code waits for this call's promise, or for the one that the call is made on, or handles that. */
+/** Whether the promise that this call is chained on is also awaited, returned or chained elsewhere. */
 export function isWaitedForBeside({ file, call }: CallSite): boolean {
   const { base } = file.place(call.callee);
   const sinks = base === undefined ? [] : sinksOf(file, originOf(file, base));
@@ -75,20 +76,20 @@ export function isWaitedForBeside({ file, call }: CallSite): boolean {
 }
 
 export const isTimer = ({ symbol }: Invocation): boolean => symbol?.model.effect === "schedules";
-/** Animation frames and debounces belong to a page, where an error is only logged. */
+/** Excludes animation frames and debounces, which belong to a page, where an error is only logged. */
 export const isPlainTimer = (start: Invocation): boolean => isTimer(start) && !start.symbol?.model.logsErrors;
 
-/** A variable that is declared as a promise holds the type too, and is no constructor. */
+/** A variable typed as a promise also holds the `Promise` symbol, so the callee must be a global or an import. */
 export const isExecutor = ({ file, call, symbol }: Invocation): boolean =>
   symbol?.model.awaitable === true && ["global", "import"].includes(file.rootKindOf(call.callee));
 
-/** Whether a library does nothing with the promise that its callback gives. A timer does not even where it is waited for. */
+/** Whether a library ignores the promise that its callback returns. A timer does so even when it is awaited. */
 export function dropsResult(start: Invocation, program: Program): boolean {
   const { effect, contained, fixedIn, repeats, once, passes, returns, mounts } = start.symbol?.model ?? {};
   if (!start.symbol || !stillHolds(start)) return false;
   if (contained) return predates(program.linksOf(start.file), fixedIn);
   if (isTimer(start) || isExecutor(start)) return true;
-  // Of the listeners that are only guessed by a name such as `onSave`, many are awaited.
+  // Many listeners that are only guessed from a name such as `onSave` are in fact awaited.
   if (effect === "registers") return Boolean(repeats || once) || !start.symbol.isGuess;
   if (effect === "continues") return !start.symbol.isGuess;
   return (
@@ -97,7 +98,7 @@ export function dropsResult(start: Invocation, program: Program): boolean {
   );
 }
 
-/** It only ever runs on the stack of a timer. */
+/** Whether a function is a timer's callback, or is only ever called from one. */
 export function isTimed(fn: FunctionValue): boolean {
   return (
     fn.incoming.some((each) => stillHolds(each) && isPlainTimer(each)) || (reachesFromTimer(fn) && !runsOtherwise(fn))
@@ -119,7 +120,10 @@ const runsOtherwise: (fn: FunctionValue) => boolean = holdsFor(
     incoming.some((each) => !isPlainTimer(each) && (!onSameStack(each) || runsOtherwise(callerOf(each)))),
 );
 
-/** What a command runs, or the last thing that any script starts, is the program itself, whose failure should end the process. */
+/**
+ * Whether a call is the program itself: any call in a script's main flow, or a file's last top-level call. Its failure
+ * should end the process.
+ */
 export function isProgram({ file, call }: CallSite): boolean {
   if (file.looksLike("scripts", file.path) && callerOf({ file, call }).incoming.every(onSameStack)) return true;
   const isLast = file.facts.statements.slice(-2).some((statement) => isIn(statement, call));

@@ -1,4 +1,4 @@
-// Results that a model says must be kept, such as a task or a cancel function.
+// Finds dropped results that a model says must be kept, such as a task or a cancel function.
 import type { LibrarySymbol } from "../../languages/library.js";
 import { remember, uniqueBy } from "../../model/collections.js";
 import type { Analysis } from "../analysis.js";
@@ -62,7 +62,10 @@ function mustBeKept({ file, call, symbol }: LibraryCall): boolean {
   return mustKeep !== undefined && new RegExp(mustKeep.receiver ?? "").test(name);
 }
 
-/** A method such as `add_done_callback` makes the task hold something, and nothing hold the task. */
+/**
+ * Whether a sink keeps the result. `task.add_done_callback(f)` does not: the task holds `f`, but nothing holds the
+ * task.
+ */
 function keeps(file: FlowFile, sink: Sink): boolean {
   if (sink.kind === "store") return file.place(sink.event.to).name !== "_";
   if (sink.kind !== "receiver" || sink.event.usage !== "discarded") return true;
@@ -74,7 +77,7 @@ function onlyUses(file: FlowFile, { kind, event, place }: Sink, ender: string): 
   return member !== place && file.place(member).name !== ender;
 }
 
-/** A loop over what never ends is only left by a jump. */
+/** Whether a `return` can follow the sink. A loop over an endless source, such as a ticker, has no other exit. */
 const isLeftAfter = (file: FlowFile, { event }: Sink) =>
   findAfter(file.function(event.fn), event, (node) => node.kind === "jump" && node.event.kind === "return") !==
   undefined;
@@ -90,13 +93,13 @@ function direct(file: FlowFile) {
       const all = sinksOf(file, result);
       const { endedBy } = symbol.model.mustKeep ?? {};
       const sinks = all.filter((sink) => keeps(file, sink) && !(endedBy && onlyUses(file, sink, endedBy)));
-      // What is used for good needs no end.
+      // A result that is used forever, as in `for range ticker.C`, need not be stopped.
       if (endedBy && sinks.length === 0)
         return all.some((sink) => isLeftAfter(file, sink)) ? reportOf(site, symbol) : [];
       if (sinks.length === 0) {
         const holders = file.movesOutOf(result ?? -1).filter(({ kind }) => kind === "assign");
         if (call.usage !== "discarded" && all.length + holders.length === 0) return [];
-        // A local keeps a task alive for as long as its function goes on waiting.
+        // A local keeps a task alive while its function is awaiting.
         const isHeld = index === 0 && holders.length > 0 && findAfter(fn, call, ({ kind }) => kind === "await");
         return reportOf(site, symbol, { isDoubtful: Boolean(isHeld) });
       }
@@ -108,13 +111,13 @@ function direct(file: FlowFile) {
     });
 }
 
-/** A path to an exit on which a further result, which is there to be called, is not used. */
+/** An exit that some path reaches without using the result that must be called, such as a cancel function. */
 function skippedAt(site: CallSite, sinks: readonly Sink[]): Node | undefined {
   const { file, call } = site;
   const fn = callerOf(site);
   const holders = sinks.map(({ place }) => place);
   const capturers = sinks.flatMap(({ event }) => (event.fn === fn.id ? [] : file.function(event.fn)));
-  // A variable that was there before may already be in the hands of a closure or a deferred call.
+  // A variable declared earlier may already be captured by a closure or a deferred call.
   const isOlder = holders.some((place) => file.usesOf(place).some(({ kind }) => kind === "write"));
   if (isOlder && capturers.length > 0) return undefined;
   const isMetBy = (node: Node) =>
@@ -124,14 +127,14 @@ function skippedAt(site: CallSite, sinks: readonly Sink[]): Node | undefined {
   return unmetAt(fn, { after: call, isMetBy, holders });
 }
 
-/** A timer or an emitter runs it, or something that by its name keeps it for one. */
+/** Whether a function is run by a timer or an emitter, or is passed to a call whose name suggests one. */
 function isResultIgnored(fn: FunctionValue): boolean {
   const ignores = ({ symbol }: Invocation) =>
     symbol?.model.effect === "schedules" || symbol?.model.effect === "registers";
   return fn.incoming.length > 0 ? fn.incoming.every(ignores) : keepingCalls(closureOf(fn)).length > 0;
 }
 
-/** The call whose result a function returns without keeping that itself. */
+/** The must-keep call whose result a function returns without keeping it. */
 const handedOut: Summary<LibraryCall> = new Summary((fn) => {
   const { file, id, fact } = fn;
   for (const call of fact.async || fact.results.length === 0 ? [] : file.within(id, "calls")) {
@@ -156,7 +159,7 @@ function throughWrappers(file: FlowFile) {
   });
 }
 
-/** A timer or an event is given the library's function itself, as in `call_soon(create_task, work())`. */
+/** Finds the library function itself passed as a callback, as in `call_soon(create_task, work())`. */
 function asCallbacks(file: FlowFile) {
   return file.allModelled
     .filter(({ call }) => file.hasEffect(call, "schedules", "registers"))

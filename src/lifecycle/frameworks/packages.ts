@@ -1,4 +1,4 @@
-// What a `package.json` and a file's imports say of where JavaScript runs, and with which releases of its libraries.
+// Infers from `package.json` and a file's imports where JavaScript runs, and which library versions it uses.
 import { entriesOf, valueAt } from "../../resolve/modules/manifest-values.js";
 import type { Place } from "../../syntax/flow-facts.js";
 import { NAME_GUESSES } from "../name-guesses.js";
@@ -9,7 +9,7 @@ export type Platform = "process" | "page";
 
 export interface Package {
   platform?: Platform;
-  /** The least version of each dependency, or of the language. */
+  /** The minimum version of each dependency, or of the language. */
   versions?: Record<string, string>;
 }
 
@@ -17,7 +17,7 @@ const { pageModules, processModules } = NAME_GUESSES;
 
 let last: { manifest?: string; found: Package } = { found: {} };
 
-/** Most files in a row ask about the same one. */
+/** Caches the last manifest, since consecutive files usually share one. */
 export function packageOf(manifest: string | undefined): Package {
   if (manifest !== last.manifest) last = { manifest, found: readPackage(manifest ?? "") };
   return last.found;
@@ -36,7 +36,7 @@ function readPackage(text: string): Package {
   const versions = Object.fromEntries(
     [...tableAt("devDependencies"), ...used].map(([name, range]) => [name, /\d[\d.]*/.exec(`${range}`)?.[0] ?? ""]),
   );
-  // A command may come with a page, whose files show that by themselves.
+  // A package with a `bin` may also ship a page, but that page's files show so by their own imports.
   if (valueAt(manifest, "bin") !== undefined) return { platform: "process", versions };
   if (valueAt(manifest, "browser") || Object.keys(versions).some((name) => pageModules.javascript.test(name)))
     return { platform: "page", versions };
@@ -47,14 +47,14 @@ function readPackage(text: string): Package {
   return { platform: isProcess ? "process" : undefined, versions };
 }
 
-/** Whether a project has one of some releases, such as `react@18`, or a later one. */
+/** Whether a project uses at least one of the releases, such as `react@18`, or a later version. */
 export function hasReached({ versions = {} }: Package, releases: readonly string[]): boolean {
   return releases
     .map(partsOf)
     .some(([name, least]) => (versions[name] || "-").localeCompare(least, "en", { numeric: true }) >= 0);
 }
 
-/** It is known to use the first one's library, and has none of them. */
+/** Whether a project is known to use the first release's library, and has reached none of the releases. */
 export function predates(project: Package, releases: readonly string[] = []): boolean {
   return Boolean(releases[0] && project.versions?.[partsOf(releases[0])[0]]) && !hasReached(project, releases);
 }
@@ -63,7 +63,7 @@ const partsOf = (release: string) => [release.replace(/@[^@]*$/, ""), release.re
 
 const isGlobalOfBrowser = ({ kind, name }: Place) => name === "window" || (kind === "global" && name === "self");
 
-/** A file's own imports and globals come before what its folder and its package say. */
+/** A file's own imports and globals take precedence over its folder and its package. */
 export function platformOf(file: FlowFile, { platform }: Package): Platform | undefined {
   const { imports, places } = file.flow;
   const modules = imports.map(({ module }) => module);

@@ -1,4 +1,4 @@
-// What may stop the timers and listeners that one file starts.
+// Finds the code that may stop the timers and listeners which a file starts.
 import { append, remember } from "../../model/collections.js";
 import { type CallFact, type PlaceId, pathOf } from "../../syntax/flow-facts.js";
 import type { Analysis } from "../analysis.js";
@@ -37,9 +37,9 @@ export const releasesIn = (file: FlowFile, analysis: Analysis): Releases =>
   remember(known, file, () => new Releases(file, analysis.cancellations));
 
 export class Releases {
-  /** The intervals, and the listeners for every event. */
+  /** Intervals, and listeners that fire on every event. */
   readonly repeating: LibraryCall[];
-  /** The listeners for one event only. */
+  /** Listeners that fire once. */
   readonly waiting: LibraryCall[];
   readonly removals: Removals;
   #fieldsHolding?: Map<Value, PlaceId[]>;
@@ -54,7 +54,7 @@ export class Releases {
     this.removals = new Removals(file, cancellations, [...this.repeating, ...this.waiting]);
   }
 
-  /** The calls that can stop what a call starts. */
+  /** The calls that can stop a timer or listener. */
   of(start: LibraryCall): LibraryCall[] {
     const { model } = start.symbol;
     const isForOtherEvent = (removal: LibraryCall) =>
@@ -68,13 +68,13 @@ export class Releases {
     const all = isTimer(start)
       ? [...byValue, ...this.byFieldName(start)]
       : [...(isFresh(start) ? [] : byValue), ...this.removals.of(start)];
-    // To take itself off once the signal has fired is no more than `once` does.
+    // An abort listener that only removes itself does no more than `once`: it stays if the signal never fires.
     const isOnlyRunByIt = ({ incoming }: FunctionValue) =>
       incoming.length > 0 && incoming.every(({ call }) => call === start.call);
     return all.filter((each) => !isNoCleanup(each) && !(model.when && isOnlyRunByIt(callerOf(each))));
   }
 
-  /** Whether the means to stop it go where they cannot be followed. */
+  /** Whether the means to stop a timer or listener escapes to code that cannot be followed. */
   isHandedOver(start: LibraryCall): boolean {
     if (cancelsItself(start) || isManaged(start)) return true;
     if (isTimer(start)) return start.handle !== undefined && this.escaped.has(start.handle);
@@ -85,13 +85,13 @@ export class Releases {
     return !this.isHandedOver(start) && this.of(start).length === 0;
   }
 
-  /** Whether it is left running when its owner goes, whatever else may stop it. */
+  /** Whether a timer or listener is still running after its owner's cleanups, even if other code may stop it. */
   outlasts(start: LibraryCall, { cleanups, ending }: Owner): boolean {
     if (this.isHandedOver(start)) return false;
     const { handle } = start;
     const touchesHandle = ({ file, id }: FunctionValue) =>
       file.within(id, "uses").some(({ place }) => handle && file.valuesOf(place).includes(handle));
-    // One that its own function clears further down is the time limit of that function's work.
+    // A timer that its own function clears later is a time limit on that function's work.
     const limitsWork = (each: LibraryCall) =>
       callerOf(each) === callerOf(start) && comesAfter(callerOf(start), start.call, each.call);
     if (
@@ -99,13 +99,13 @@ export class Releases {
       [...cleanups].some(touchesHandle)
     )
       return false;
-    // A cleanup may also raise a flag on which the callback stops itself.
+    // A cleanup may instead set a flag that the callback checks.
     const callback = callbackOf(start);
     const running = callback ? [...withCallees(callback.file.functionsIn(callback.fact))] : [];
     return !running.some((fn) => fn.file === this.file && ending.isCheckedIn(fn));
   }
 
-  /** Whether what a registration gives may serve to undo it. To get only a library's other calls does not. */
+  /** Whether a registration's result may be used to undo it. Chaining more library calls on it does not count. */
   private isResultUsed(start: CallSite): boolean {
     const { file } = this;
     const calls = new Set([start.call]);
@@ -125,7 +125,9 @@ export class Releases {
     return false;
   }
 
-  /** Other code may read any variable or field but an object's own, whose reads all lie in this file. */
+  /**
+   * Any variable or field may be read elsewhere, except a member of `this`, whose reads are taken to be in this file.
+   */
   private isReadElsewhere(holder: PlaceId): boolean {
     const { file } = this;
     const { name, base } = file.place(holder);
@@ -136,13 +138,13 @@ export class Releases {
     return reads.length > file.callsOn(holder).filter((call) => goesOn(file, call)).length;
   }
 
-  /** The object of a field is often unknown, as a parameter's is. */
+  /** Matches a timer to its cancellations by the field that holds its handle, since the object is often unknown. */
   private byFieldName({ handle }: LibraryCall): LibraryCall[] {
     const { file } = this;
     const holders = handle && this.fieldsHolding.get(handle);
     if (!holders) return [];
     const kept = new Set(holders.map((place) => fieldNameOf(file, place)));
-    // A base class in another file may cancel what its heir keeps in a member.
+    // A base class in another file may cancel a handle that its subclass keeps in a member.
     const isMember = holders.some((place) => file.rootKindOf(place) === "self");
     return this.cancellations.all.filter(({ file: home, call }) => {
       const place = call.arguments[0]?.place;
@@ -161,7 +163,7 @@ export class Releases {
     return this.#fieldsHolding;
   }
 
-  /** What the file returns, or hands to something unknown or to its state. */
+  /** The values that the file returns, passes to unknown code, or stores in component state. */
   private get escaped(): Set<Value> {
     const { file } = this;
     const isUnknown = (call: CallFact) =>
@@ -186,7 +188,10 @@ export class Releases {
 const goesOn = (file: FlowFile, call: CallFact) =>
   file.modelsOf(call).some(({ effect }) => effect !== "cancels" && effect !== "continues");
 
-/** The page's `addEventListener` gives nothing. A module's namesake, or one whose result is called on, does. */
+/**
+ * Whether a registration returns a disposer. The DOM's `addEventListener` does not, but an imported one does, as does
+ * one whose result is called.
+ */
 function givesMeansToEnd(start: CallSite): boolean {
   const { file, call } = start;
   const isCalled = (holder: PlaceId) => file.callsOf(holder).length + file.callsOn(holder).length > 0;
@@ -194,12 +199,12 @@ function givesMeansToEnd(start: CallSite): boolean {
   return kind === "import" || (kind !== "global" && file.movesOfResult(call).some(({ to }) => isCalled(to)));
 }
 
-/** Every ref has a field of the same name. */
+/** Every ref has a `current`, so a field of a call's result is keyed by its whole path. */
 function fieldNameOf(file: FlowFile, field: PlaceId): string {
   return callsInto(file, file.slotOf(field)).length > 0 ? file.spell(field) : file.place(field).name;
 }
 
-/** Whether a class of the file inherits from one of these. */
+/** Whether a class in the file inherits from one of `classes`. */
 function extendsFrom(file: FlowFile, classes: readonly Value[]): boolean {
   const bases = new Set(file.flow.moves.flatMap(({ kind, from }) => (kind === "inherit" ? file.valuesOf(from) : [])));
   for (const base of bases) for (const above of (isObject(base) && base.parents?.values) || []) bases.add(above);

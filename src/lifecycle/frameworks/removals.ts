@@ -1,4 +1,4 @@
-// The removals of one file's listeners, and those among them that miss.
+// Matches a file's listener removals to its registrations, and finds the removals that miss.
 import { groupBy } from "../../model/collections.js";
 import { comesAfter } from "../paths/search.js";
 import type { Cancellations } from "../summaries/cancellations.js";
@@ -19,7 +19,7 @@ import {
   removes,
 } from "./listeners.js";
 
-/** An emitter and an event. */
+/** A channel is an emitter and an event. */
 const channelOf = (site: LibraryCall, event = eventKeyOf(site)) => `${emitterKeyOf(site)}\0${event}`;
 const siblingKeyOf = (start: LibraryCall) => `${start.call.fn} ${emitterKeyOf(start)}`;
 const namesakeKeyOf = (site: LibraryCall) => `${eventKeyOf(site)}\0${listenerKeyOf(site)}`;
@@ -41,14 +41,14 @@ export class Removals {
     this.removals = groupBy(this.all, (removal) => channelOf(removal));
   }
 
-  /** Those that take a listener away, by how they are spelled. */
+  /** The removals of a listener, matched by the spelling of their emitter and event. */
   of(start: LibraryCall): LibraryCall[] {
     const { file } = this;
     const named = [channelOf(start), channelOf(start, "")].flatMap((channel) => this.removals.get(channel) ?? []);
     const isForRival = (removal: LibraryCall) =>
       listenerKeyOf(removal) !== listenerKeyOf(start) &&
       this.rivalsOf(start).some((rival) => listenerKeyOf(rival) === listenerKeyOf(removal));
-    // A listener that is a parameter has no known value, but may be removed through a member in which it is kept.
+    // A listener that is a parameter has no known value, but may be removed through a member that stores it.
     const { place = -1 } = listenerArgumentOf(start) ?? {};
     const copies =
       file.flow.places[place]?.kind === "parameter" ? file.movesOutOf(place).map(({ to }) => file.spell(to)) : [];
@@ -57,16 +57,16 @@ export class Removals {
     return [...named.filter((each) => removes(each, start) && !isForRival(each)), ...ofCopies];
   }
 
-  /** A removal for the listener's emitter and event that takes away no listener at all. */
+  /** A removal on the listener's emitter and event that removes no listener at all. */
   idleFor(start: LibraryCall): LibraryCall | undefined {
     const isIdle = (removal: LibraryCall) =>
       !this.rivalsOf(start).some((each) => removes(removal, each)) &&
       !takesAnothersAway(removal, start) &&
       !this.isForNamesake(removal);
-    // `removeEventListener(listener)` takes the listener for the event.
+    // `removeEventListener(listener)` passes the listener in place of the event.
     const isEventless = ({ call, symbol }: LibraryCall) =>
       call.arguments.length === 1 && symbol.model.captureFlag !== undefined;
-    // What `bind` gives equals no other function, however the emitter is spelled.
+    // The result of `bind` equals no other function, so the removal fails however the emitter is spelled.
     const isTwin = (removal: LibraryCall) =>
       (isFresh(removal) || callbackOf(start) !== undefined) &&
       eventOf(removal) === eventOf(start) &&
@@ -78,12 +78,12 @@ export class Removals {
     );
   }
 
-  /** A removal of this very listener from another emitter or event, where there is none from its own. */
+  /** A removal of this listener that names the wrong emitter or event. */
   strayFor(start: LibraryCall): LibraryCall | undefined {
     const removals = cancelsItself(start)
       ? []
       : this.cancellations.of(start).filter(({ call }) => call.arguments.length > 1);
-    // Where other paths remove it, one that names only a wrong event still leaves it.
+    // Even if other functions remove the listener, one whose only removal names the wrong event leaks it.
     const isOnlyOneOnItsPath = (removal: LibraryCall) =>
       removal.file === this.file &&
       emitterKeyOf(removal) === emitterKeyOf(start) &&
@@ -98,7 +98,7 @@ export class Removals {
     return strays.find((removal) => !this.listeners.has(channelOf(removal)));
   }
 
-  /** Whether most other listeners that the same function puts on the same emitter are removed somewhere. */
+  /** Whether this listener is never removed, while most that the same function adds to the same emitter are. */
   isOddOneOut(start: LibraryCall): boolean {
     const isRemoved = (each: LibraryCall) =>
       this.removals.has(channelOf(each)) || this.cancellations.of(each).length > 0;
@@ -118,14 +118,14 @@ export class Removals {
     return this.listeners.get(channelOf(start)) ?? [];
   }
 
-  /** The same emitter may have had another name where that listener was added. */
+  /** Whether the same event and listener were added under another emitter name, which may be an alias. */
   private isForNamesake(removal: LibraryCall): boolean {
     this.#namesakes ??= groupBy(this.starts, namesakeKeyOf);
     const added = isFresh(removal) ? [] : (this.#namesakes.get(namesakeKeyOf(removal)) ?? []);
     return added.some((each) => channelOf(each) !== channelOf(removal));
   }
 
-  /** Two names may be the same emitter, unless the code tells them apart. */
+  /** Whether a removal is provably on another emitter or event. Two names may otherwise be aliases. */
   private isElsewhere(removal: LibraryCall, start: LibraryCall): boolean {
     const { file } = this;
     if (removal.file !== file || channelOf(removal) === channelOf(start) || !eventOf(start) || !eventOf(removal))
@@ -141,7 +141,7 @@ export class Removals {
   }
 }
 
-/** Code that replaces a listener of someone else's removes that one first. */
+/** Whether a removal comes first and names an unknown listener, as when code replaces someone else's. */
 function takesAnothersAway({ call, subjects }: LibraryCall, start: LibraryCall): boolean {
   const isUnknown = subjects.every(({ values }) => values.length === 0);
   return isUnknown && call.fn === start.call.fn && comesAfter(callerOf(start), call, start.call);

@@ -1,4 +1,4 @@
-// Which of a component's variables change from render to render, and which of those a hook's dependencies follow.
+// Decides which of a component's variables change between renders, and which of those a hook's dependencies cover.
 import { selectArguments } from "../../languages/library-model.js";
 import type { Span } from "../../model/lines.js";
 import {
@@ -13,7 +13,7 @@ import {
 import { type FlowFile, isFunction } from "../values/graph.js";
 
 export class Render {
-  /** The dependencies, with what those are memoised on or computed from: the hook runs anew when any of these changes. */
+  /** The dependencies, and the values that they are memoised on or computed from. A change to any reruns the hook. */
   readonly listed: Set<PlaceId>;
   private readonly written: Use[];
 
@@ -26,7 +26,7 @@ export class Render {
     this.written = file.usesIn(dependencies);
     this.listed = new Set(slotsIn(dependencies));
     for (const slot of this.listed) {
-      // A key that is computed from some values stands for them.
+      // A key that is computed from other values covers them.
       const sources = this.producersOf(slot).flatMap((call) =>
         this.isHookCall(call) ? this.dependenciesOf(call) : call.arguments,
       );
@@ -34,7 +34,7 @@ export class Render {
     }
   }
 
-  /** Whether the use reads a prop, state or something computed from them, which can change while the hook stays. */
+  /** Whether a use reads a prop, state or derived value that can change without rerunning the hook. */
   goesStale(first: Use): boolean {
     const { file } = this;
     const inputs = new Map([[first.place, first]]);
@@ -53,7 +53,7 @@ export class Render {
     return false;
   }
 
-  /** Some props are listed one by one, and this one is not. */
+  /** Whether the dependencies list single props, and this prop is not among them. */
   private listsOtherProps(props: PlaceId, prop: string | undefined): boolean {
     const listed = this.written.map(({ place }) => pathOf(this.file.flow, place)).filter(({ slot }) => slot === props);
     const isOther = ({ fields: [first] }: PlacePath) => first !== undefined && first !== prop;
@@ -62,7 +62,7 @@ export class Render {
     );
   }
 
-  /** The first of what a stateful call gives. */
+  /** Whether a variable is the first element of a stateful call's result: `const [count, setCount] = useState()`. */
   isState(slot: PlaceId): boolean {
     const { file } = this;
     return file.movesInto(slot).some(({ kind, from }) => {
@@ -72,12 +72,17 @@ export class Render {
     });
   }
 
-  /** The pattern may leave out the state, as `[, update]` does, or the means to change it. */
+  /**
+   * Whether a variable is the first of several in a pattern. `[, update]` omits the state, and `[value]` its setter.
+   */
   private opensPair(slot: PlaceId, elements: PlaceId): boolean {
     return this.file.place(slot).isFirstElement === true && this.file.movesOutOf(elements).length > 1;
   }
 
-  /** The functions and objects that a project's own hook gives are mostly stable; the data that it gives in parts is not. */
+  /**
+   * Whether a variable is changing data from a custom hook. A hook's whole result is usually stable, unless its name
+   * says otherwise; destructured data is not.
+   */
   private isFromOwnHook(slot: PlaceId): boolean {
     const { file } = this;
     return file.movesInto(slot).some(({ kind, from }) => {
@@ -92,7 +97,10 @@ export class Render {
     });
   }
 
-  /** What a value is computed from. Functions are followed by the caller, and another hook's result may be stable. */
+  /**
+   * The uses that a variable is computed from. The caller follows functions, and a hook's result depends only on its
+   * dependency list.
+   */
   private inputsOf(slot: PlaceId): Use[] {
     const { file } = this;
     if (file.cell(slot).values.some(isFunction)) return [];

@@ -1,4 +1,4 @@
-// A value that the language closes where its block ends, and the work that needs it.
+// Models a resource that the language closes at the end of a block, and finds the work that needs it.
 import type { CallFact, PlaceId } from "../../syntax/flow-facts.js";
 import { isDeclaredIn, isIn, leaves, type Region } from "../paths/regions.js";
 import { findAfter } from "../paths/search.js";
@@ -17,9 +17,9 @@ export function resourcesOf(file: FlowFile): Resource[] {
 export class Resource {
   readonly name: string;
   readonly fn: FunctionValue;
-  /** The calls in its block. */
+  /** The calls in the resource's block. */
   readonly calls: CallFact[];
-  /** It, and the variables for its members, for objects made around it and for what a model says it owns. */
+  /** The resource, and the variables that hold its members, its wrappers, or results that a model says it owns. */
   private readonly owned: Set<PlaceId>;
 
   constructor(
@@ -48,17 +48,19 @@ export class Resource {
     }
   }
 
-  /** Where the variable outlives its block, the language expects it to be used afterwards. */
+  /** False where the variable outlives its block, as in Python, since it may then be meant for later use. */
   get endsWithBlock(): boolean {
     return this.file.place(this.place).block !== undefined;
   }
 
-  /** A scope, a lock or a span is there for the work in its block, though that never names it. */
+  /**
+   * Whether the resource is a scope, lock or span, which applies to the work in its block without being named there.
+   */
   get isAmbient(): boolean {
     return this.file.usesOf(this.place).length === 0 || this.file.looksLike("ambientResources", this.name);
   }
 
-  /** Whether a variable is closed with it. What else is read from a resource, such as its name, mostly outlasts it. */
+  /** Whether a variable is closed with the resource. Other data read from a resource, such as its name, outlives it. */
   closes(variable: PlaceId): boolean {
     const { file, place } = this;
     const isRead = (from: PlaceId) => from !== place && file.slotOf(from) === place && !this.isOwnedMember(from);
@@ -67,7 +69,7 @@ export class Resource {
     );
   }
 
-  /** The call is made on it, or is given it: itself, in a closure, or in another call's work. */
+  /** Whether a call needs the resource: as its receiver or argument, or through a closure, task or view. */
   isNeededBy(call: CallFact): boolean {
     const { file } = this;
     const usesIt = (value: Value) =>
@@ -86,21 +88,24 @@ export class Resource {
     );
   }
 
-  /** Only in C# does a call start its work at once. */
+  /** Whether a call starts a task. Only in C# does calling an async method start it at once. */
   startsWork(call: CallFact): boolean {
     const site = { file: this.file, call };
     if (this.file.language.lifecycle.dialect !== "csharp") return false;
     return targetsOf(site).some(({ fact }) => fact.async) || this.file.looksLike("pendingCalls", calleeName(site));
   }
 
-  /** The name of the last call of a chain that does more than change how it is waited for. */
+  /** The name of the last call in a chain, ignoring adapters such as `ConfigureAwait`. */
   lastNameOf(call: CallFact): string {
     const { file } = this;
     const names = writtenChainFrom({ file, call }).map((link) => calleeName({ file, call: link }));
     return names.findLast((name) => !file.looksLike("adapters", name)) ?? calleeName({ file, call });
   }
 
-  /** Its result goes on reading from the resource: a query, a stream, or a new object that carries the stream beside other data. */
+  /**
+   * Whether a call's result keeps reading from the resource: a query, a stream, or a new object that carries the
+   * stream.
+   */
   givesView(call: CallFact): boolean {
     const { file } = this;
     const isCarried =
@@ -114,7 +119,7 @@ export class Resource {
     );
   }
 
-  /** Its function's result is work that is still going on. */
+  /** Whether the enclosing function is not async, and returns unfinished work. */
   get givesPendingResult(): boolean {
     const { file, fact, incoming, id } = this.fn;
     const isComposed = incoming.some((each) => file.looksLike("composers", calleeName(each)));
@@ -126,7 +131,7 @@ export class Resource {
     return sinksOf(this.file, last?.results[0]).some(({ kind, event }) => kind === "return" && event.fn === call.fn);
   }
 
-  /** The task is dropped, or put aside outside the block, and nothing in the block waits. */
+  /** Whether a call's task is dropped or stored outside the block, and nothing in the block waits. */
   isLeftUnfinished(call: CallFact): boolean {
     const { file, block } = this;
     const site = { file, call };
@@ -143,11 +148,11 @@ export class Resource {
     );
   }
 
-  /** Whether what a call starts can still run once the block has ended. */
+  /** Whether the callback that a call starts can still run after the block has ended. */
   isOutlivedBy(start: Invocation): boolean {
     const { file, fn, block } = this;
     const { call, symbol } = start;
-    // Closing an executor or a timer ends its work first.
+    // Closing an executor or a timer finishes its work first.
     if (file.place(file.slotOf(call.callee)).closedAt !== undefined || this.isHeldHere(call)) return false;
     if (symbol?.model.effect === "registers") {
       const isRemoved = file.callsIn(fn.fact).some((each) => file.hasEffect(each, "cancels"));
@@ -164,7 +169,7 @@ export class Resource {
     );
   }
 
-  /** Its result is a resource too. */
+  /** Whether a call's result is itself a resource. */
   private isHeldHere(call: CallFact): boolean {
     return this.file.movesOfResult(call).some(({ to }) => this.file.place(to).closedAt !== undefined);
   }

@@ -1,4 +1,4 @@
-// What is over by the end of a loop's round, and what goes on into the next.
+// Decides whether a closure or lazy value escapes the loop iteration that creates it.
 import { isLate } from "../../languages/library-model.js";
 import type { Loop } from "../../syntax/control-facts.js";
 import type { CallFact, Move, PlaceId } from "../../syntax/flow-facts.js";
@@ -18,21 +18,21 @@ import { sinksOf, sinksOfResult } from "../values/sinks.js";
 import { type Closure, keepingCalls, seemsToKeep, sinksOfClosure } from "./closures.js";
 
 export interface Fate {
-  /** Else it is unknown. */
+  /** The closure is known to run after its iteration. If false, it only may. */
   isLate: boolean;
   how: string;
-  /** The call after which the closure's late part starts. */
+  /** The suspending call after which the rest of the closure runs late. */
   after?: CallFact;
 }
 
-/** Whether a library call holds on to what it is given past the round of the innermost loop. */
+/** Whether a library call keeps its arguments beyond the innermost loop's iteration. */
 export function keepsArguments(site: CallSite, [loop]: readonly Loop[]): boolean {
   const { file, call } = site;
   if (file.hasEffect(call, "stores") || file.modelsOf(call).some(({ returns }) => returns === "$list")) return true;
   return file.hasEffect(call, "spawns") && !isWaitedFor(site, loop);
 }
 
-/** What becomes of a closure, unless it is over before the next round. */
+/** How a closure escapes its iteration. `undefined` if it finishes before the next one. */
 export function fateOf(closure: Closure, loops: readonly Loop[]): Fate | undefined {
   const { file, fn, value } = closure;
   const { event } = closure;
@@ -59,14 +59,16 @@ export function fateOf(closure: Closure, loops: readonly Loop[]): Fate | undefin
 
 const runsLater = (site: CallSite): Fate => ({ isLate: true, how: `runs later, through ${calleeName(site)}` });
 
-/** The call only makes a coroutine or a lazy sequence, and that outlasts the round. */
+/** Whether a call only creates a coroutine or lazy sequence, and that outlives the iteration. */
 function isLeftPending({ file, call, symbol, target }: Invocation, loops: readonly Loop[]): boolean {
   const isPending = symbol ? symbol.model.lazy : target.fact.async;
   if (!isPending || call.usage !== "used" || !loops.some((loop) => isIn(loop, call))) return false;
   return outlastsRound(file, call.results[0], call, loops);
 }
 
-/** A lazy value goes into a task, a collection or a field, or the next round wraps it: `rows = filter(test, rows)`. */
+/**
+ * Whether a lazy value goes into a task, collection or field, or the next iteration wraps it: `rows = filter(f, rows)`.
+ */
 function outlastsRound(
   file: FlowFile,
   value: PlaceId | undefined,
@@ -85,7 +87,7 @@ function outlastsRound(
     if (sink.kind === "store") return isStoredOutside(file, sink.event, loops);
     if (sink.kind !== "argument" || sink.isNested || sink.event.usage === "awaited") return false;
     const site = { file, call: sink.event };
-    // `extend` and `update` go through what they are given.
+    // `extend` and `update` consume their argument at once.
     if (file.says(sink.event, "consumes")) return false;
     const isTaskKept = () =>
       sinksOfResult(site).some((each) => each.kind === "argument" && file.hasEffect(each.event, "stores"));
@@ -105,7 +107,7 @@ function isKept(closure: Closure, fn: FunctionValue, loops: readonly Loop[]): bo
     (call) =>
       isIn(call, fn.fact) && call.arguments.some(({ place }) => place !== undefined && liesIn(file.cell(place), fn)),
   );
-  // A round that waits after handing it over may well be done with it by its end.
+  // An iteration that awaits after passing the closure on has probably finished with it.
   const isLeftThere = (call: CallFact) =>
     !findAfter(home, call, ({ kind }) => kind === "await", loops[0] && leaves(loops[0]));
   const keepers = [...keepingCalls(closure), ...takers.filter((call) => seemsToKeep(file, call))];
@@ -118,7 +120,7 @@ function isKept(closure: Closure, fn: FunctionValue, loops: readonly Loop[]): bo
   );
 }
 
-/** As in `test = Condition(closure)`, where only the new object has the closure, and the round does nothing to keep that. */
+/** Whether a call only wraps the closure in an object that stays in the iteration: `test = Condition(closure)`. */
 function wrapsForRound(file: FlowFile, call: CallFact): boolean {
   const [given, other] = call.arguments;
   if (other || given?.name || file.place(call.callee).base !== undefined || file.movesOfResult(call).length !== 1)
@@ -126,7 +128,7 @@ function wrapsForRound(file: FlowFile, call: CallFact): boolean {
   return sinksOfResult({ file, call }).every(({ kind }) => kind === "read" || kind === "callee");
 }
 
-/** Itself, or in a field of an object there. */
+/** Whether a cell holds the closure, directly or in a field at any depth. */
 function liesIn(outer: Cell, closure: FunctionValue): boolean {
   const cells = new Set([outer]);
   for (const { values } of cells)
@@ -135,7 +137,7 @@ function liesIn(outer: Cell, closure: FunctionValue): boolean {
   return [...cells].some((cell) => cell.holds(closure));
 }
 
-/** The objects that a round makes and puts the closure into. */
+/** The closure's place, and the variables and objects of the iteration that contain it. */
 function wholesWith({ file, value, home }: Closure, loops: readonly Loop[]): Set<PlaceId> {
   const holders = new Set([value]);
   for (const holder of holders) {
@@ -146,7 +148,7 @@ function wholesWith({ file, value, home }: Closure, loops: readonly Loop[]): Set
   return holders;
 }
 
-/** Into a field or an element of something that outlasts the round. */
+/** Whether a move stores into a field or element of something that outlives the iteration. */
 export function isStoredOutside(file: FlowFile, { to, kind, fn }: Move, loops: readonly Loop[]): boolean {
   if (file.place(to).base === undefined || kind === "export") return false;
   if (fn !== loops[0]?.fn) return kind === "assign" && file.rootKindOf(to) !== "local";

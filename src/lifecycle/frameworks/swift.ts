@@ -1,4 +1,4 @@
-// Under Swift's reference counting: which variables and properties come to hold a closure, and what lets go of it.
+// Swift reference counting: which variables and properties come to hold a closure, and what releases it.
 import type { CallFact, PlaceId, Use } from "../../syntax/flow-facts.js";
 import { isIn } from "../paths/regions.js";
 import { comesAfter } from "../paths/search.js";
@@ -25,7 +25,7 @@ export function keepersOf(closure: FunctionValue): PlaceId[] {
   return holdersOf(file.function(fact.parent), [fact.value, ...[...sources, ...tasks].flatMap(sourcesOf)]);
 }
 
-/** Some places of a function, and all that they are put into: there, and by the callers that it returns them to. */
+/** The given places and all that they flow into, in the function and in the callers that it returns them to. */
 function holdersOf(fn: FunctionValue, first: readonly PlaceId[]): PlaceId[] {
   const { file } = fn;
   const holders = new Map(first.map((place) => [place, fn]));
@@ -44,7 +44,7 @@ function holdersOf(fn: FunctionValue, first: readonly PlaceId[]): PlaceId[] {
   return [...holders.keys()];
 }
 
-/** A method's receiver keeps what it is given, and so does the object that an initialiser makes. */
+/** The places that hold an argument after a call: a method's receiver, or the object that an initialiser makes. */
 function takersAt(file: FlowFile, call: CallFact, place: PlaceId): PlaceId[] {
   const given = call.arguments.find((each) => each.place === place);
   if (!given) return [];
@@ -55,14 +55,14 @@ function takersAt(file: FlowFile, call: CallFact, place: PlaceId): PlaceId[] {
   return seemsToKeep(file, call, given.name) ? [base ?? [], ...sourcesOf({ file, call }), call.results].flat() : [];
 }
 
-/** An operator of a stream that is declared as one, and not an array's method of the same name. */
+/** Whether a call is an operator on a declared stream, and not the array method of the same name. */
 function makesStream({ file, call }: Invocation): boolean {
   const declaration = file.facts.units.findLast((unit) => unit.category === "symbol" && isIn(unit, call));
   const last = chainFrom({ file, call }).at(-1) ?? call;
   return last.usage !== "discarded" && file.looksLike("streamTypes", declaration?.signature);
 }
 
-/** A task or a single timer lets go of its callback once that has run. */
+/** Whether a library keeps its callback indefinitely. A task or a one-shot timer releases it after running it. */
 function lasts(start: Invocation): boolean {
   const { file, call, symbol } = start;
   const isOperator = chainFrom({ file, call })
@@ -77,7 +77,7 @@ function lasts(start: Invocation): boolean {
   );
 }
 
-/** One whose callback takes the timer mostly does so to end it. */
+/** A callback that calls a method of its timer usually invalidates it, so that timer does not count. */
 function isRepeatingTimer({ file, call, symbol, target }: Invocation): boolean {
   const takesTimer = target.fact.parameters.some(({ place }) => file.callsOn(place).length > 0);
   return (
@@ -87,7 +87,7 @@ function isRepeatingTimer({ file, call, symbol, target }: Invocation): boolean {
   );
 }
 
-/** What a callback is registered on, and where the subscription is put. */
+/** The places that hold a registered callback: its source, or wherever the subscription is stored. */
 function sourcesOf({ file, call }: CallSite): PlaceId[] {
   const [, ...chained] = chainFrom({ file, call });
   const result = (chained.at(-1) ?? call).results[0];
@@ -100,7 +100,7 @@ function sourcesOf({ file, call }: CallSite): PlaceId[] {
   ];
 }
 
-/** What a use is assigned to, and what holds the call that keeps it. */
+/** The places that come to hold a used value, by assignment or through a call that keeps it. */
 export function keepersAt(file: FlowFile, use: Use): PlaceId[] {
   const assigned = file
     .movesOutOf(use.place)
@@ -112,7 +112,7 @@ export function keepersAt(file: FlowFile, use: Use): PlaceId[] {
   ]);
 }
 
-/** A member that another file declares looks like a global here. */
+/** Whether a place is a member of `self`. A member that another file declares looks like a global here. */
 export function isMemberOf(file: FlowFile, self: PlaceId, place: PlaceId): boolean {
   const slot = file.slotOf(place);
   return slot === self
@@ -120,7 +120,10 @@ export function isMemberOf(file: FlowFile, self: PlaceId, place: PlaceId): boole
     : file.place(slot).kind === "global" && file.looksLike("members", file.place(slot).name);
 }
 
-/** A value type is copied into the closure, and makes no cycle. One from another file must say so where it changes. */
+/**
+ * Whether a function is in a class. A value type is copied into a closure, and makes no cycle; one declared in another
+ * file is recognised by a signature such as `mutating`.
+ */
 export function isInClass({ file, id }: FunctionValue): boolean {
   const { units } = file.facts;
   for (let unit = file.unitOf(id); unit; unit = unit.parent === undefined ? undefined : units[unit.parent]) {
@@ -133,9 +136,9 @@ export function isInClass({ file, id }: FunctionValue): boolean {
   return file.facts.errors.length > 0;
 }
 
-/** The methods that are named without a call, which makes a closure over their object. */
+/** The methods that are referenced without a call, which creates a closure over `self`. */
 export function methodReferences(file: FlowFile): Use[] {
-  // A delegate's methods share their name with the view they serve, which is their first parameter and mostly a property.
+  // A delegate method such as `tableView(_ tableView:…)` shares its name with a property, which is what is meant.
   const isMethod = (value: Value) => {
     const unit = value.kind === "function" ? value.file.unitOf(value.id) : undefined;
     return unit?.kind === "method" && !unit.signature?.includes(`${unit.name}(_ ${unit.name}:`);
@@ -148,7 +151,7 @@ export function methodReferences(file: FlowFile): Use[] {
   });
 }
 
-/** What keeps the closure though no property does: a subview, or a centre or timer whose token is dropped. */
+/** Describes a holder that is not a property: a subview, or a notification centre or timer whose token is dropped. */
 export function outsideKeeperOf(closure: FunctionValue, keepers: readonly PlaceId[]): string | undefined {
   const { file, fact } = closure;
   const isKept = (call: CallFact) => file.movesOfResult(call).some(({ to }) => file.place(to).name !== "_");
@@ -172,10 +175,10 @@ export function outsideKeeperOf(closure: FunctionValue, keepers: readonly PlaceI
   return maker && `what ${calleeName(maker)} gives`;
 }
 
-/** Whether the code clears or cancels the field somewhere that can run. A destructor never does, in a cycle. */
+/** Whether code that can run clears or cancels the field. `deinit` does not count: it never runs in a cycle. */
 export function isReleased(file: FlowFile, field: PlaceId, capture: Use): boolean {
   const isField = (place: PlaceId | undefined) => place !== undefined && file.spell(place) === file.spell(field);
-  // Letting go of the last closure just before making the next leaves the cycle in place.
+  // Releasing the previous closure just before creating the next leaves the cycle in place.
   const comesFirst = (event: Use | CallFact) => {
     let [fn, point]: [FunctionValue | undefined, Use | FunctionValue["fact"]] = [file.function(capture.fn), capture];
     while (fn && fn.id !== event.fn) [fn, point] = [creatorOf(fn), fn.fact];

@@ -1,11 +1,11 @@
-// What shows that a task is meant to end with the value that it was given, or that someone waits for it.
+// Looks for signs that some code can wait for a task, or stop it.
 import type { PlaceId } from "../../syntax/flow-facts.js";
 import { comesAfter } from "../paths/search.js";
 import { usesOfTask } from "../summaries/timing.js";
 import { declarationOf } from "../values/definitions.js";
 import { type CallSite, callerOf, encloses, type FlowFile, type Invocation, type Step } from "../values/graph.js";
 
-/** It shares a channel or the like with the code that starts it, or that code returns a means to wait for it. */
+/** Whether a task shares a channel or the like with its starter, or the starter returns a way to wait for it. */
 export function isTied(start: CallSite): boolean {
   const { file, call } = start;
   const { results } = callerOf(start).fact;
@@ -23,7 +23,7 @@ export function isTied(start: CallSite): boolean {
   );
 }
 
-/** The function that starts the task returns the means to wait for it, and the call that brought the value there drops that. */
+/** Whether the starter returns a way to wait for the task, and the caller that passed the value discards it. */
 export function dropsMeansToWait(start: CallSite, way: readonly Step[]): boolean {
   const drops = ({ file, call, target }: Invocation) =>
     target === callerOf(start) &&
@@ -32,7 +32,9 @@ export function dropsMeansToWait(start: CallSite, way: readonly Step[]): boolean
   return way.some((step) => step.kind === "argument" && drops(step.invocation));
 }
 
-/** It calls a method of something that is waited on: later by a function around it, or by a method that exists to wait. */
+/**
+ * Whether a task signals an object that is waited on: later in an enclosing function, or in a method such as `Wait`.
+ */
 function signalsWaiter(start: CallSite): boolean {
   const { file, call } = start;
   const receiverOf = (place: PlaceId) => file.spell(file.place(place).base ?? place);

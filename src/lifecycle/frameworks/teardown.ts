@@ -1,4 +1,4 @@
-// What a program does when its host ends the short-lived values: the flags that it sets and the timers that it cancels.
+// Models a program's shutdown handlers: the flags that they set and the timers that they cancel.
 import type { PlaceId } from "../../syntax/flow-facts.js";
 import { placesTestedBy } from "../paths/conditions.js";
 import type { Event } from "../paths/control-flow.js";
@@ -17,7 +17,7 @@ import { hasLifetime, type UsesByFunction } from "../values/short-lived.js";
 export class Teardown {
   readonly ending: Ending;
   private readonly handlers: FunctionValue[];
-  /** What runs however the end comes about. */
+  /** The functions that run at every shutdown, whatever its reason. */
   private readonly certain: Set<FunctionValue>;
 
   constructor(
@@ -37,7 +37,7 @@ export class Teardown {
         if (!detachment(each) && !this.dependsOnReason(fn, each.call)) this.certain.add(each.target);
   }
 
-  /** Whether that very timer is cancelled in time. One that is armed after an `await` can miss the cancellation. */
+  /** Whether shutdown always cancels this timer. One that is set after an `await` can miss the cancellation. */
   cancels(start: Invocation): boolean {
     const isCertain = start.file
       .modelled(start.call)
@@ -47,7 +47,7 @@ export class Teardown {
     const isLate: (fn: FunctionValue) => boolean = holdsFor((fn) =>
       fn.incoming.some((each) => {
         const { effect, withinLifetime } = each.symbol?.model ?? {};
-        // A timer that arms itself again is stopped by the same cancellation.
+        // A timer that sets itself again is stopped by the same cancellation.
         if (withinLifetime || each.call === start.call) return false;
         return effect === "continues" || detachment(each) !== undefined || isAfterAwait(each);
       }),
@@ -57,7 +57,7 @@ export class Teardown {
     return !isAfterAwait(start);
   }
 
-  /** A handler does it only for some of the ways to end, by what its event says. */
+  /** Whether an event is conditional on the handler's argument, and so happens only for some reasons of shutdown. */
   private dependsOnReason(fn: FunctionValue, event: Event): boolean {
     const reason = this.handlers.find((handler) => encloses(handler, fn))?.fact.parameters[0]?.place;
     const tested = reason === undefined ? [] : conditionsAt(fn, event).flatMap((each) => placesTestedBy(fn.file, each));

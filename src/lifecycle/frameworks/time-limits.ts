@@ -1,4 +1,4 @@
-// What a function starts for the time of its own work, and must stop however that work ends.
+// Timers and listeners that a function starts for its own work, and must stop whether that succeeds or fails.
 import type { Loop } from "../../syntax/control-facts.js";
 import { graphOf } from "../paths/builder.js";
 import type { Event, Node } from "../paths/control-flow.js";
@@ -22,7 +22,7 @@ import { isDropped, sinksOfResult } from "../values/sinks.js";
 import { entriesOf } from "./components.js";
 import { callbackOf, emitterOf, isTimer } from "./listeners.js";
 
-/** A timeout that gives up on some work: it aborts that, or settles a promise which the work can settle first. */
+/** Whether a timeout limits some work: it aborts the work, or settles a promise that the work can settle first. */
 export function isTimeLimit(start: LibraryCall): boolean {
   const { file } = start;
   const [fn, callback] = [callerOf(start), callbackOf(start)];
@@ -37,9 +37,9 @@ export function isTimeLimit(start: LibraryCall): boolean {
   const isWritten = (use: Event) => isIn(start.call, use) || (callback !== undefined && isIn(callback.fact, use));
   const uses = [...resolves, ...rejects];
   if (!uses.some(isOwn) || run.includes(fn)) return false;
-  // With nothing else to settle it, a promise that can only fail is made to lose a race.
+  // If nothing else settles the promise, and it is raced or can only reject, it exists to time out other work.
   const isAlone = uses.every(isWritten);
-  // One that only something else can reject is a pause.
+  // A promise that only the timeout resolves, and that other code can reject, is a cancellable sleep.
   if (!isAlone && resolves.every(isWritten)) return false;
   const armsAtOnce = fn === executor || entriesOf(fn).some(({ call }) => call === construction.call);
   return isAlone
@@ -50,14 +50,14 @@ export function isTimeLimit(start: LibraryCall): boolean {
 const isRaced = (site: CallSite) =>
   sinksOfPromise(site).some(({ kind, event }) => kind === "argument" && site.file.says(event, "races"));
 
-/** The executor also waits for something else than a timer. */
+/** Whether the executor also waits for an event or a promise. */
 function isAgainstEvents({ file }: LibraryCall, executor: FunctionValue): boolean {
   return file.callsIn(executor.fact).some((call) => file.hasEffect(call, "registers", "continues"));
 }
 
 const isLikely = (rejection?: Rejection) => rejection?.evidence === "possible" || rejection?.evidence === "shown";
 
-/** The wait whose failure skips all that stops it, where only the function that starts it does so. */
+/** The `await` or `then` whose rejection skips every stop, where only the starting function has any stops. */
 export function failureThatSkips(start: LibraryCall, stops: readonly LibraryCall[]): Event | undefined {
   const { file } = start;
   const fn = callerOf(start);
@@ -67,13 +67,13 @@ export function failureThatSkips(start: LibraryCall, stops: readonly LibraryCall
   const isKept = sinksOfResult(start).some(
     ({ kind, event }) => kind === "store" && file.rootKindOf(event.to) !== "local",
   );
-  // The callback of a `then` is the code after an `await`.
+  // The callback of a `then` is treated like the code after an `await`.
   const waitOf = (stop: LibraryCall) =>
     entriesOf(callerOf(stop)).find(
       (entry) =>
         callerOf(entry) === fn && entry.symbol?.model.passes && !handlersAt(entry) && isLikely(rejectionAt(entry)),
     )?.call;
-  // An interval may end by itself, and a timeout may be there to clear up after a failure.
+  // An interval may clear itself, and a timeout may exist to kill the process after a failure.
   const takesOver =
     callback?.file === file &&
     (start.symbol.model.repeats
@@ -93,7 +93,7 @@ export function failureThatSkips(start: LibraryCall, stops: readonly LibraryCall
   const open = [...reachable(graph.nodesOf(start.call), (node) => (isStop(node) ? [] : node.next))];
   const continued = others.map(waitOf).find((call) => open.some(({ event }) => event === call));
   if (continued) return others.some((stop) => callerOf(stop) === fn) ? undefined : continued;
-  // As in `if (timer) clearTimeout(timer)`, whose other branch has nothing to stop.
+  // In `if (timer) clearTimeout(timer)`, the other branch has nothing to stop.
   const guards = others.flatMap(({ call }) => conditionsAt(fn, call).map(({ condition }) => condition));
   const onward = (node: Node) =>
     isStop(node) || (node.kind === "assume" && guards.includes(node.event.condition)) ? [] : node.next;

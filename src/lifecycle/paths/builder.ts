@@ -1,4 +1,4 @@
-// One builder serves all languages. It works backwards, from what follows a construct to where that is entered.
+// Builds control-flow graphs for all languages. It works backwards: from a construct's successor to its entry.
 import { remember } from "../../model/collections.js";
 import type { Span } from "../../model/lines.js";
 import type { Branch, Jump, Labelled, Loop, Operand, Switch, Test, Try } from "../../syntax/control-facts.js";
@@ -7,16 +7,16 @@ import type { FlowFile, FunctionValue } from "../values/graph.js";
 import { ControlFlow, type LoopScope, type Node } from "./control-flow.js";
 import { type Item, itemsOf, partition } from "./items.js";
 
-/** A `finally` block is copied for each way out, so those inside each other would multiply. */
+/** A `finally` block is copied for each exit, so nested ones would grow exponentially. */
 const MOST_NESTED_COPIES = 2;
 
-/** A construct that a jump leads to, or passes on its way out. */
+/** An enclosing construct that a jump targets or passes through. */
 interface Frame {
   outer?: Frame;
   label?: string;
   onBreak?: Node;
   onContinue?: Node;
-  /** Puts what runs on the way out before a node. */
+  /** Prepends the code that runs on leaving the construct, such as a `finally` block, to a node. */
   leave?: (next: Node) => Node;
 }
 
@@ -24,11 +24,11 @@ interface Context {
   onThrow: Node;
   frame?: Frame;
   scope?: LoopScope;
-  /** How many `finally` blocks this lies in. */
+  /** The number of enclosing `finally` blocks. */
   copies: number;
 }
 
-/** Where a condition leads. */
+/** The successors of a condition. */
 interface Targets {
   yes: Node;
   no: Node;
@@ -37,7 +37,7 @@ interface Targets {
 
 const graphs = new WeakMap<FunctionValue, ControlFlow>();
 
-/** Built when a rule first asks. */
+/** A function's control-flow graph, built on first use. */
 export function graphOf(fn: FunctionValue): ControlFlow {
   return remember(graphs, fn, () => new Builder(fn.file).build(itemsOf(fn)));
 }
@@ -45,7 +45,7 @@ export function graphOf(fn: FunctionValue): ControlFlow {
 class Builder {
   private readonly graph = new ControlFlow();
   private readonly labels = new Map<string, Node>();
-  /** A queue in place of recursion, since code can nest deeper than the stack. */
+  /** A queue replaces recursion, since code can nest deeper than the stack allows. */
   private readonly pending: (() => void)[] = [];
 
   constructor(private readonly file: FlowFile) {}
@@ -159,7 +159,7 @@ class Builder {
 
   private loop(loop: Loop, items: Item[], next: Node, outer: Context): Node {
     const { condition } = loop;
-    // What follows the body, as Python's `else` does, runs once the loop is through.
+    // Code after the body, such as Python's `else`, runs once the loop has finished.
     const tail = loop.testsLast ? undefined : { start: loop.body.end, end: loop.end };
     const [body, tested = [], update, after, header = []] = partition(items, [loop.body, condition, loop.update, tail]);
     const round = this.graph.add({ kind: "round", event: loop }, [], outer.scope);
@@ -207,7 +207,7 @@ class Builder {
       if (kind !== "return" && frame.label === label) target = kind === "break" ? frame.onBreak : round;
       if (frame.leave) passed.push(frame);
     }
-    // Outside a loop, as in a block of Ruby's, it leaves the function.
+    // A `return` leaves the function, and so does a `break` outside any loop, as in a Ruby block.
     return passed.reduceRight((next, { leave }) => leave?.(next) ?? next, target ?? this.graph.exit);
   }
 }

@@ -1,4 +1,4 @@
-// What is known of flags along a path, and so which branches it cannot take.
+// Tracks the values of flags along paths, to prune infeasible branches.
 import { groupBy, remember } from "../../model/collections.js";
 import type { Test } from "../../syntax/control-facts.js";
 import type { PlaceId } from "../../syntax/flow-facts.js";
@@ -9,17 +9,17 @@ import { graphOf } from "./builder.js";
 import type { Assumption, Event, Node } from "./control-flow.js";
 import { evenOnError, type NodeTest } from "./search.js";
 
-/** More than a reader could keep in mind. */
+/** The most facts tracked on one path. Older ones are forgotten. */
 const MOST_FACTS = 16;
 
-/** A place is true, or equals a constant, or does not. */
+/** A place is truthy, or equals a constant. `holds: false` negates that. */
 export interface Fact {
   place: PlaceId;
   equals?: Constant;
   holds: boolean;
 }
 
-/** `!x`, `x === false`, `x == null` and a variable that holds one of these all come to one fact. */
+/** Normalises `!x`, `x === false`, `x == null`, or a variable that holds one of these, to one fact about `x`. */
 export function factOf(file: FlowFile, assumption: Assumption): Fact | undefined {
   let { operand, equals, holds } = assumption;
   for (const seen = new Set<Test>(); ; ) {
@@ -42,7 +42,7 @@ export function factOf(file: FlowFile, assumption: Assumption): Fact | undefined
   }
 }
 
-/** What a condition reads, also through the variables that hold its parts. */
+/** The places that a condition reads, including through variables that hold its parts. */
 export function placesTestedBy(file: FlowFile, { operand, equals }: Pick<Assumption, "operand" | "equals">): PlaceId[] {
   const operands = [operand, equals ?? []].flat().flatMap((each) => [each, resolved(file, each)]);
   return [...new Set(operands.flatMap((each) => [each, ...file.usesIn(each)].flatMap(({ place }) => place ?? [])))];
@@ -50,7 +50,7 @@ export function placesTestedBy(file: FlowFile, { operand, equals }: Pick<Assumpt
 
 const isAbout = (a: Fact, b: Fact) => a.place === b.place && a.equals === b.equals;
 
-/** A forward data flow, in which paths that meet keep the facts that they share. */
+/** A forward data-flow analysis. Where paths join, only their common facts survive. */
 class FactFlow {
   private readonly facts = new Map<Node, Fact>();
   private readonly fromEntry: Map<Node, readonly Fact[]>;
@@ -58,7 +58,7 @@ class FactFlow {
   constructor(private readonly fn: FunctionValue) {
     const { nodes, entry } = graphOf(fn);
     const all = nodes.flatMap((node) => [this.factAt(node) ?? []].flat().map((fact) => ({ node, fact })));
-    // One test has two nodes, and tells nothing unless its place comes up again.
+    // One test has two nodes, and prunes nothing unless its place is also tested or set elsewhere.
     for (const group of groupBy(all, ({ fact }) => fact.place).values())
       if (group.length > 2) for (const { node, fact } of group) this.facts.set(node, fact);
     this.fromEntry = this.facts.size > 0 ? this.spread(new Map([[entry, []]]), evenOnError) : new Map();
@@ -94,7 +94,7 @@ class FactFlow {
     return known;
   }
 
-  /** Nothing where the node assumes the opposite of what is known. */
+  /** The transfer function. Returns `undefined` if the node's assumption contradicts the facts. */
   private through(node: Node, facts: readonly Fact[]): readonly Fact[] | undefined {
     const { file, id } = this.fn;
     const fact = this.facts.get(node);
@@ -104,7 +104,7 @@ class FactFlow {
       return [...facts.filter((each) => each !== same), fact].slice(-MOST_FACTS);
     }
     if (facts.length === 0) return facts;
-    // Other code runs during a suspension, and may set whatever it can reach.
+    // Other code runs during an `await`, and may change any field or outer variable.
     if (node.kind === "await")
       return facts.filter(({ place }) => file.place(place).owner === id && file.place(place).kind !== "field");
     const written = writtenAt(node);
@@ -120,7 +120,7 @@ function writtenAt(node: Node): PlaceId | undefined {
 
 const flows = new WeakMap<FunctionValue, FactFlow>();
 
-/** The nodes that can follow an event, on paths without errors whose conditions agree with each other. */
+/** The nodes that can follow an event on non-throwing paths with consistent conditions. */
 export function feasibleAfter(fn: FunctionValue, event: Event, stops: NodeTest): Set<Node> {
   return remember(flows, fn, () => new FactFlow(fn)).after(graphOf(fn).nodesOf(event), stops);
 }

@@ -1,17 +1,17 @@
-// A function's control-flow graph: one node for each thing that happens, in the order of evaluation.
+// A function's control-flow graph: one node for each event, in evaluation order.
 import { append } from "../../model/collections.js";
 import type { Span } from "../../model/lines.js";
 import type { Assignment, Await, Jump, Loop, Operand } from "../../syntax/control-facts.js";
 import type { CallFact, FunctionFact, Move, Use } from "../../syntax/flow-facts.js";
 import type { GetterCall } from "../values/graph.js";
 
-/** What is known once a branch is taken. Negation, `else`, an early return and a `case` all come to this. */
+/** The condition that holds on one branch. Negation, `else`, an early return and a `case` all reduce to this. */
 export interface Assumption {
   operand: Operand;
-  /** The operand is compared with this. Else it is tested for truth. */
+  /** The value that the operand is compared with. If absent, the operand is tested for truth. */
   equals?: Operand;
   holds: boolean;
-  /** The whole condition, as it is written. */
+  /** The whole condition in the source. */
   condition: Span;
 }
 
@@ -24,14 +24,14 @@ export type Step =
   | { kind: "await"; event: Await }
   | { kind: "jump"; event: Jump }
   | { kind: "assume"; event: Assumption }
-  /** `loop`: it is entered. `round`: a round is over, and the next may start. */
+  /** `loop`: the loop is entered. `iteration`: one iteration ends, and the next may start. */
   | { kind: "loop" | "round"; event: Loop }
-  /** `raise`: an error leaves the function. `recover`: a handler ends without throwing. */
+  /** `raise`: an error leaves the function. `recover`: an error handler ends without throwing. */
   | { kind: "entry" | "exit" | "raise" | "recover" | "join"; event: undefined };
 
 export type Event = NonNullable<Step["event"]> | GetterCall;
 
-/** A loop around a node. */
+/** A loop that encloses a node. */
 export interface LoopScope {
   loop: Loop;
   round: Node;
@@ -41,7 +41,7 @@ export interface LoopScope {
 export type Node = Step & {
   next: Node[];
   previous: Node[];
-  /** Where an error that is thrown here goes. */
+  /** The successor if this node throws. */
   onThrow?: Node;
   scope?: LoopScope;
 };
@@ -59,7 +59,7 @@ export class ControlFlow {
     return node;
   }
 
-  /** Once all nodes are there. */
+  /** Builds the back links and the event index. Call it after adding the last node. */
   seal(): this {
     for (const node of this.nodes) {
       if (node.event && node.kind !== "round") append(this.byEvent, node.event, node);
@@ -69,7 +69,7 @@ export class ControlFlow {
     return this;
   }
 
-  /** Code in a `finally` block has one node for each way out of its `try`. */
+  /** Code in a `finally` block has one node for each exit from its `try`. */
   nodesOf(event: Event): readonly Node[] {
     return this.byEvent.get("standsFor" in event ? event.standsFor : event) ?? [];
   }

@@ -6,7 +6,7 @@ import { evenOnError } from "./search.js";
 
 const known = new WeakMap<ControlFlow, Map<Node, Node>>();
 
-/** The nodes that every path to an event passes, the nearest first. */
+/** The nodes on every path to an event, nearest first. */
 export function dominatorsOf(fn: FunctionValue, event: Event): Node[] {
   const graph = graphOf(fn);
   const immediate = remember(known, graph, () => immediateDominators(graph));
@@ -23,7 +23,7 @@ export function conditionsAt(fn: FunctionValue, event: Event): Assumption[] {
   return dominatorsOf(fn, event).flatMap((node) => (node.kind === "assume" ? [node.event] : []));
 }
 
-/** By the iteration of Cooper, Harvey and Kennedy. */
+/** The iterative algorithm of Cooper, Harvey and Kennedy. */
 function immediateDominators({ entry }: ControlFlow): Map<Node, Node> {
   const rank = postorder(entry);
   const immediate = new Map([[entry, entry]]);

@@ -1,4 +1,4 @@
-// The second query: which code can still run once something has ended? Conditions are evaluated as they come out by then.
+// Finds which code can still run after a teardown, by evaluating conditions with the values that they have by then.
 import { remember } from "../../model/collections.js";
 import { clip, wordsOf } from "../../model/text.js";
 import type { Operand } from "../../syntax/control-facts.js";
@@ -16,23 +16,23 @@ import { evenOnError, isCaught, reachable, suspensionBefore } from "./search.js"
 export const TRY_CATCH = "try/catch";
 export const THE_LIBRARY = "the library";
 const LONGEST_GUARD = 60;
-/** Real conditions have a few parts. */
+/** Bounds the evaluation of one condition. Real conditions have only a few parts. */
 const MOST_PARTS = 100;
 
-/** What an expression gives after the end. `changed`: something else than before, such as the next count. */
+/** An expression's value after teardown. `changed`: unknown but different from before, such as a bumped counter. */
 type Outcome = { constant: Constant } | "changed" | undefined;
 
 const truthOf = (outcome: Outcome) => (typeof outcome === "object" ? Boolean(outcome.constant) : outcome);
 const outcomeOf = (truth: boolean | "changed" | undefined): Outcome =>
   typeof truth === "boolean" ? { constant: truth } : truth;
 
-/** What is particular to one kind of ending. */
+/** Describes one kind of teardown, such as a session's shutdown or a component's unmount. */
 export interface EndingFacts {
-  /** The functions that run as it ends. */
+  /** The functions that run at teardown. */
   functions: Iterable<FunctionValue>;
-  /** Whether a use throws by then. */
+  /** Whether a use throws after teardown. */
   throws?: (use: Use) => boolean;
-  /** Whether a place leads to the very thing that ends. A null check of that passes for a stale one too. */
+  /** Whether a place is reached through the torn-down value. That stays non-null, so a null check of it is no guard. */
   isEnded?: (file: FlowFile, place: PlaceId) => boolean;
 }
 
@@ -47,7 +47,7 @@ export class Ending {
   private readonly unfailed = new WeakMap<FunctionValue, Set<Node>>();
 
   constructor(private readonly facts: EndingFacts) {
-    // Where several write a flag, the one nearest to the handler is taken to mean it.
+    // If several functions write a flag, the one nearest to the teardown handler wins.
     for (const { file, id } of facts.functions) {
       this.files.add(file);
       for (const use of file.within(id, "uses").filter(({ kind }) => kind === "write")) {
@@ -57,7 +57,9 @@ export class Ending {
     }
   }
 
-  /** What keeps an event from happening after the end: a condition, or a probe in a `try`. */
+  /**
+   * The guard that prevents an event after teardown: a condition's text, or `try/catch` for a probing use in a `try`.
+   */
   guardOf(fn: FunctionValue, event: Event): string | undefined {
     const isProbe = (use: Use) => this.throws(use) && isCaught(fn, use);
     const reached = remember(this.unguarded, fn, () => this.walk(fn, isProbe));
@@ -71,19 +73,19 @@ export class Ending {
     return shown ? conditionText(fn.file, shown) : TRY_CATCH;
   }
 
-  /** Whether no other use must have thrown before an event. */
+  /** Whether an event is reachable after teardown without an earlier use throwing. */
   canBeFirst(fn: FunctionValue, event: Event): boolean {
     const reached = remember(this.unfailed, fn, () => this.walk(fn, (use) => this.throws(use)));
     return isAmong(fn, event, reached) !== false;
   }
 
-  /** Whether a branch is never taken after the end. A check whose sense is unknown counts for both of its branches. */
+  /** Whether a branch is never taken after teardown. A check of unknown polarity rules out both of its branches. */
   rulesOut(fn: FunctionValue, assumption: Assumption): boolean {
     const truth = this.truthOfCondition(fn, assumption);
     return truth !== undefined && truth !== assumption.holds;
   }
 
-  /** Whether a function has a condition that tells if the end has come. */
+  /** Whether a function has a condition that tests for teardown. */
   isCheckedIn(fn: FunctionValue): boolean {
     return graphOf(fn).nodes.some((node) => node.kind === "assume" && this.rulesOut(fn, node.event));
   }
@@ -92,7 +94,7 @@ export class Ending {
     return this.facts.throws?.(use) ?? false;
   }
 
-  /** The end may have come before the function starts, or during any of its suspensions. */
+  /** The nodes reachable after teardown, which may come before the function starts or during any `await`. */
   private walk(fn: FunctionValue, fails: (use: Use) => boolean): Set<Node> {
     const { entry, nodes } = graphOf(fn);
     return reachable([entry, ...nodes.filter(({ kind }) => kind === "await")], (node) => {
@@ -127,14 +129,14 @@ export class Ending {
     const first = this.evaluate(evaluation, left);
     const outcome = first ?? this.evaluate(evaluation, right);
     const constant = constantOf(file, first ? right : left);
-    // A token that was noted earlier is no longer the current one.
+    // A token that was saved earlier no longer equals the current one.
     if (constant === undefined) return outcome && { constant: false };
     const isTruthTest = typeof constant === "boolean" || constant === null;
     if (typeof outcome !== "object") return outcome;
     return { constant: isTruthTest ? Boolean(outcome.constant) === Boolean(constant) : outcome.constant === constant };
   }
 
-  /** An operator that is not understood, such as `<`, checks for the end if it compares a token with an earlier copy. */
+  /** An unsupported operator, such as `<`, counts as a teardown check if it compares a token with another value. */
   private opaque(file: FlowFile, operand: Operand): Outcome {
     const uses = file.usesIn(operand);
     return uses.length > 1 && uses.some(({ place }) => this.flag(file, place) === "changed") ? "changed" : undefined;
@@ -153,7 +155,7 @@ export class Ending {
       const isFresh = write && suspensionBefore(fn, write) === suspensionBefore(fn, at);
       return definition && isFresh ? this.evaluate(evaluation, definition) : undefined;
     }
-    // A part of what the function has just awaited only shares its name with a flag.
+    // A member of a result that the function has just awaited only shares its name with a flag.
     return isOwn && callsInto(file, slot).some(({ usage }) => usage === "awaited") ? undefined : this.flag(file, place);
   }
 
@@ -169,7 +171,7 @@ export class Ending {
     if (known) return known;
     const { slot, fields } = accessPathOf(file, place);
     if (file.place(slot).kind === "global" && fields.length === 0 && file.callsOf(place).length === 0) return undefined;
-    // A ref's content goes by the name of the ref.
+    // A ref's `current` or `value` is judged by the name of the ref.
     const name = [file.place(slot).name, ...fields].findLast((each) => each !== "current" && each !== "value");
     const words = wordsOf(name ?? "").join(" ");
     if (WORD_GUESSES.tokens.test(words)) return this.leavesAlone(file, place) ? undefined : "changed";
@@ -177,7 +179,10 @@ export class Ending {
     return isOver || WORD_GUESSES.liveFlags.test(words) ? { constant: isOver } : undefined;
   }
 
-  /** The next session has variables of its own, so a count that the file's own handler for the end does not change stays. */
+  /**
+   * Whether teardown leaves a counter unchanged: the file has teardown code, which does not write it. The next session
+   * gets its own variables, so it cannot change this one.
+   */
   private leavesAlone(file: FlowFile, place: PlaceId): boolean {
     const key = keyOf(file, place);
     const isOwn = () =>
@@ -193,7 +198,7 @@ export class Ending {
     );
   }
 
-  /** What a predicate returns after the end, if that depends on the end at all. */
+  /** A predicate's return value after teardown, if that depends on the teardown at all. */
   private returnedBy(fn: FunctionValue): Outcome {
     const { file, id } = fn;
     if (file.controls("return", id).length === 0) return undefined;
@@ -224,7 +229,7 @@ interface Evaluation {
 const negated = (outcome: Outcome): Outcome =>
   typeof outcome === "object" ? { constant: !outcome.constant } : outcome;
 
-/** Unknown for an event that the graph lacks. */
+/** `undefined` for an event that has no node. */
 function isAmong(fn: FunctionValue, event: Event, nodes: ReadonlySet<Node>): boolean | undefined {
   const own = graphOf(fn).nodesOf(event);
   return own.length === 0 ? undefined : own.some((node) => nodes.has(node));
@@ -234,19 +239,19 @@ export function conditionText(file: FlowFile, { condition }: Assumption): string
   return clip(file.code.spell(condition), LONGEST_GUARD);
 }
 
-/** A variable by its identity; a field by its name, since the code may reach its object in many ways. */
+/** Keys a variable by identity, and a field by name, since code may reach the field's object in many ways. */
 function keyOf(file: FlowFile, place: PlaceId): string {
   const { kind, name, base } = file.place(place);
-  // Every collection has a field for its size, and every ref one for its content.
+  // Every collection has a size and every ref a `current`, so these names need their base.
   if (base !== undefined && (name === "current" || file.looksLike("sizes", name)))
     return `${keyOf(file, base)}.${name}`;
   return kind === "field" ? name : `${file.path}\0${place}`;
 }
 
-/** A constant, a count or a new token. A copy of other data says nothing of the end. */
+/** The value that a write leaves: a constant, or `changed` for a counter or token. A copy of other data gives none. */
 function writtenBy(file: FlowFile, { place, start }: Use): Outcome {
   const move = file.movesInto(place).find(({ at }) => at === start);
-  // What a call gives, such as the time, is true.
+  // A call's result, such as a timestamp, is taken to be truthy.
   if (move && file.producerOf(move.from)) return { constant: true };
   if (move && !["global", "temporary"].includes(file.rootKindOf(move.from))) return undefined;
   const constant = constantOf(file, file.assignmentsTo(place).find((each) => each.start === start)?.value);

@@ -1,4 +1,4 @@
-// A function's facts, nested by the constructs that they stand in.
+// Nests a function's flat facts into a tree of control constructs, as input for the graph builder.
 import { covers, type Span } from "../../model/lines.js";
 import type { Control } from "../../syntax/control-facts.js";
 import type { MoveKind } from "../../syntax/flow-facts.js";
@@ -6,15 +6,15 @@ import type { FunctionValue } from "../values/graph.js";
 import type { Step } from "./control-flow.js";
 
 export interface Item extends Span {
-  /** Something that happens, or else a construct with the items in it. */
+  /** An item has either a `step`, or a `construct` with children. */
   step?: Step;
   construct?: Exclude<Control, { kind: "await" | "assignment" }>;
   children: Item[];
 }
 
-/** The order of the items that end at the same place: a value is made, awaited, and then put somewhere. */
+/** The order of items that end at the same offset: a value is made, then awaited, then stored. */
 const ORDER = ["use", "closure", "call", "construct", "await", "move", "assignment"];
-/** From the outside in, for constructs of the same text. */
+/** The nesting of constructs that have the same span, outermost first. */
 const NESTING = ["labelled", "return", "throw", "loop"];
 const RUN_TIME_MOVES = new Set<MoveKind>(["assign", "property", "destructure", "return", "pass"]);
 
@@ -25,7 +25,7 @@ function depthOf({ construct }: Item): number {
   return NESTING.includes(construct.kind) ? NESTING.indexOf(construct.kind) : NESTING.length;
 }
 
-/** Each list is in the order of evaluation. */
+/** Each list is in evaluation order. */
 export function itemsOf(fn: FunctionValue): Item[] {
   const top: Item[] = [];
   const open: Item[] = [];
@@ -57,13 +57,13 @@ function flatItemsOf({ file, id }: FunctionValue): Item[] {
   return items;
 }
 
-/** The items in each of some parts of a construct, and last those in none. */
+/** Groups items by the part of a construct that contains them. A last group holds those in no part. */
 export function partition(items: readonly Item[], parts: readonly (Span | undefined)[]): Item[][] {
   const groups: Item[][] = [...parts, undefined].map(() => []);
   let last = 0;
   for (const item of items) {
     const holdsIt = (part: Span | undefined) => part !== undefined && covers(part, item);
-    // Neighbours mostly share their part, which keeps a switch of many cases cheap.
+    // Consecutive items usually share a part, so trying the last one first keeps a large switch cheap.
     if (!holdsIt(parts[last])) last = parts.findIndex(holdsIt);
     groups.at(last)?.push(item);
   }

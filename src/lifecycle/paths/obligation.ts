@@ -1,4 +1,4 @@
-// The first query: after an event, does every path to an exit meet an obligation?
+// Checks that every path from an event to an exit meets an obligation, such as calling a cancel function.
 import type { PlaceId } from "../../syntax/flow-facts.js";
 import { originOf } from "../values/definitions.js";
 import type { FunctionValue } from "../values/graph.js";
@@ -8,16 +8,16 @@ import { offsetOf } from "./regions.js";
 import type { NodeTest } from "./search.js";
 
 export interface Obligation {
-  /** What incurs it. */
+  /** The event that creates the obligation. */
   after: Event;
   isMetBy: NodeTest;
-  /** The places that hold the value. A path on which one of them is empty owes nothing. */
+  /** The places that hold the value. A path on which one of them is falsy has no obligation. */
   holders?: readonly PlaceId[];
-  /** It is also due at a suspension, as a promise's handler is. */
+  /** The obligation must also be met before any `await`, as attaching a promise's handler must. */
   isDueAtAwait?: boolean;
 }
 
-/** Where a path gets with the obligation still open: an `await`, a `return`, or the function's end. */
+/** A node that some path reaches with the obligation unmet: an `await`, a `return`, or the function's exit. */
 export function unmetAt(fn: FunctionValue, obligation: Obligation): Node | undefined {
   const { after, isMetBy, holders = [], isDueAtAwait } = obligation;
   const isVoid = (node: Node) => {
@@ -35,7 +35,7 @@ export function unmetAt(fn: FunctionValue, obligation: Obligation): Node | undef
   return suspension ?? (exit && (open.find((node) => node.kind === "jump" && node.event.kind === "return") ?? exit));
 }
 
-/** The line of the node that `unmetAt` gives. */
+/** The line of a node that `unmetAt` returned. */
 export function lineOfExit({ file, fact }: FunctionValue, node: Node): number {
   return file.lineAt(node.event ? offsetOf(node.event) : fact.end - 1);
 }

@@ -1,4 +1,4 @@
-// The stretches of a function that a closure or a task may outlive: a loop's round, a resource's block.
+// The parts of a function that a closure or task may outlive: a loop iteration, or a resource's block.
 import { holds, type Span } from "../../model/lines.js";
 import type { Loop, Try } from "../../syntax/control-facts.js";
 import type { CallFact, PlaceId } from "../../syntax/flow-facts.js";
@@ -7,7 +7,7 @@ import { graphOf } from "./builder.js";
 import type { Event, Node } from "./control-flow.js";
 import { findAfter, type NodeTest } from "./search.js";
 
-/** A loop, a loop's body, or the code in which a variable is open. */
+/** A loop, a loop's body, or the code in which a resource is open. */
 export type Region = Span;
 
 export function offsetOf(event: Event): number {
@@ -20,24 +20,24 @@ export const isIn = (region: Region, event: Event): boolean => holds(region, off
 export const isDeclaredIn = (file: FlowFile, place: PlaceId, region: Region): boolean =>
   holds(region, file.place(file.slotOf(place)).at);
 
-/** A variable of the loop's own header, as against one of its body. */
+/** Whether a variable is declared in the loop's header, and not in its body. */
 export const isLoopVariable = (file: FlowFile, slot: PlaceId, loop: Loop): boolean =>
   file.place(slot).block === loop.start;
 
-/** A block inside the loop confines it, so each round has its own. */
+/** Whether a variable is scoped to a block inside the loop, so that each iteration has its own. */
 export const isFreshEachRound = (file: FlowFile, slot: PlaceId, loop: Loop): boolean =>
   (file.place(slot).block ?? -1) > loop.start;
 
-/** It is there before the loop starts. A comprehension's own list starts where its loop does. */
+/** Whether a variable exists before the loop. A comprehension's result counts: it starts where its loop does. */
 export const precedesLoop = (file: FlowFile, place: PlaceId, loop: Loop): boolean =>
   file.place(file.slotOf(place)).at <= loop.start;
 
-/** Where a path leaves a region, or ends the round that the region is. */
+/** Matches the nodes outside a region and, if the region is a loop, the end of its iteration. */
 export function leaves(region: Region): NodeTest {
   return ({ kind, event }) => event !== undefined && ((kind === "round" && event === region) || !isIn(region, event));
 }
 
-/** The loops around an event that can go round again after it, the innermost first. */
+/** The loops around an event that can iterate again after it, innermost first. */
 export function repeatingLoops(fn: FunctionValue, event: Event): Loop[] {
   if (!fn.file.loopsOf(fn.id).some((loop) => loop !== event && isIn(loop, event))) return [];
   const loops: Loop[] = [];
@@ -49,7 +49,7 @@ export function repeatingLoops(fn: FunctionValue, event: Event): Loop[] {
   return loops;
 }
 
-/** The call is all the work of a `try`, so its author counts on the handler. */
+/** Whether a call is the only real work in a `try`, which shows that its author relies on the `catch`. */
 export function isAllOfTry({ file, call }: CallSite): boolean {
   const isOther = (each: CallFact) => !isIn(call, each) && !file.looksLike("trivialCalls", file.spell(each.callee));
   const holdsOnlyIt = ({ body, handlers }: Try) =>

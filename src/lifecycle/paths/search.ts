@@ -1,4 +1,4 @@
-// The searches on a function's graph that all other questions about paths are made of.
+// The basic searches on a control-flow graph, on which the other path queries build.
 import { remember } from "../../model/collections.js";
 import type { Await } from "../../syntax/control-facts.js";
 import type { Move, PlaceId } from "../../syntax/flow-facts.js";
@@ -11,7 +11,7 @@ export type NodeTest = (node: Node) => boolean;
 export const normally = ({ next }: Node): readonly Node[] => next;
 export const evenOnError = ({ next, onThrow }: Node): readonly Node[] => (onThrow ? [...next, onThrow] : next);
 
-/** The nodes that can follow some others. */
+/** The nodes reachable from `from` in one or more steps. */
 export function reachable(from: Iterable<Node>, successors = normally): Set<Node> {
   const reached = new Set<Node>();
   for (const node of from) for (const next of successors(node)) reached.add(next);
@@ -19,7 +19,7 @@ export function reachable(from: Iterable<Node>, successors = normally): Set<Node
   return reached;
 }
 
-/** The nearest node after an event that passes a test, on a path without errors that ends where `stops` says. */
+/** The nearest node after an event that passes `isWanted`. Follows non-throwing paths, and never past `stops`. */
 export function findAfter(fn: FunctionValue, event: Event, isWanted: NodeTest, stops?: NodeTest): Node | undefined {
   const reached = new Set(graphOf(fn).nodesOf(event).flatMap(normally));
   for (const node of reached) {
@@ -30,12 +30,12 @@ export function findAfter(fn: FunctionValue, event: Event, isWanted: NodeTest, s
   return undefined;
 }
 
-/** Whether one event can follow another before a loop around that comes round. */
+/** Whether `later` can follow `earlier` within the same iteration of the loops around `earlier`. */
 export function comesAfter(fn: FunctionValue, earlier: Event, later: Event): boolean {
   return findAfter(fn, earlier, ({ event }) => event === later, endsRoundOf(fn, earlier)) !== undefined;
 }
 
-/** The ends of the rounds of the loops around an event. */
+/** Matches the iteration ends of the loops around an event. */
 export function endsRoundOf(fn: FunctionValue, event: Event): NodeTest {
   const rounds = new Set<Node>();
   for (const node of graphOf(fn).nodesOf(event))
@@ -65,7 +65,7 @@ function lastSuspensions(fn: FunctionValue): Map<Node, Await> {
 const handling = new WeakMap<FunctionValue, boolean>();
 const recoveries = new WeakMap<Node, { node?: Node }>();
 
-/** The end of the handler that stops an error which is thrown at an event. One that always throws again stops none. */
+/** The end of the handler that catches an error thrown at an event. A handler that always rethrows does not count. */
 export function handlerOf(fn: FunctionValue, event: Event): Node | undefined {
   if (!remember(handling, fn, () => fn.file.controls("try", fn.id).length > 0)) return undefined;
   const [node] = graphOf(fn).nodesOf(event);
@@ -77,7 +77,7 @@ export function handlerOf(fn: FunctionValue, event: Event): Node | undefined {
 
 export const isCaught = (fn: FunctionValue, event: Event): boolean => handlerOf(fn, event) !== undefined;
 
-/** The moves into a variable that can be the last before an event. `undefined` stands for its value on entry. */
+/** The moves into a variable that can reach an event. `undefined` stands for the variable's value on entry. */
 export function reachingDefinitions(fn: FunctionValue, place: PlaceId, event: Event): (Move | undefined)[] {
   if (!fn.file.movesInto(place).some((move) => move.fn === fn.id && move.kind !== "type")) return [undefined];
   const graph = graphOf(fn);

@@ -1,4 +1,4 @@
-// A retention chain as people read it, each link with the question that would confirm it.
+// Renders a retention chain as readable links, each with a claim that a language server can check.
 import { isAssumed } from "../../languages/library.js";
 import { holds } from "../../model/lines.js";
 import { columnsOf } from "../../model/names.js";
@@ -22,13 +22,13 @@ export interface Spot {
   at: number;
 }
 
-/** What a language server should answer if a link is right. */
+/** The answer that a language server should give if a link is right. */
 export type Claim =
-  /** The name at the link is defined by this function. Another answer refutes that, unless it may be overridden. */
+  /** The name at the link resolves to `target`. Another answer refutes that, unless `target` may be an override. */
   | { kind: "calls"; target: FunctionValue; isRefutable: boolean }
-  /** It is defined outside the project. A model may also describe a function of the project's own. */
+  /** The name is defined outside the project. Not always refutable, as a model may describe a project function. */
   | { kind: "library"; isRefutable: boolean; callback?: FunctionValue }
-  /** It is the same thing as the name here. */
+  /** The name has the same definition as the one at `as`. */
   | { kind: "same"; as: Spot };
 
 export interface Link extends Spot {
@@ -93,14 +93,14 @@ function callsClaim(target: FunctionValue): Claim {
   return { kind: "calls", target, isRefutable: !mayOverride };
 }
 
-/** A model that was matched through an import is no guess. Nor is a keyword: at `go f()` a server speaks of `f`. */
+/** A server cannot refute a model matched through an import, or a keyword: at `go f()` it would answer for `f`. */
 function isOpenToDoubt({ file, call }: CallSite): boolean {
   const { name = "" } = file.place(call.callee);
   const isSpelled = columnsOf(name, file.code.text.slice(call.nameAt, call.nameAt + name.length + 1))[0] === 1;
   return isSpelled && file.place(file.slotOf(call.callee)).kind !== "import";
 }
 
-/** The last name of a chain that starts at an offset. */
+/** The offset of the last name in a member chain that begins at `start`. */
 function nameOffset(file: FlowFile, place: PlaceId, start: number): number {
   const { fields } = pathOf(file.flow, place);
   return fields.reduce(
@@ -112,7 +112,7 @@ function nameOffset(file: FlowFile, place: PlaceId, start: number): number {
 
 const declarationOf = (file: FlowFile, place: PlaceId): Spot => ({ file, at: file.place(place).at });
 
-/** The call that runs a function, which got there by `steps`. */
+/** The link for the call that runs a function. `steps` is the function's path to that call. */
 export function runLink(invocation: Invocation, steps: readonly Step[], context?: Context): Link {
   const { file, call, target, symbol } = invocation;
   const name = calleeName(invocation);

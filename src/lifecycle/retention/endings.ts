@@ -1,4 +1,4 @@
-// Where a function ends up when no detached call is known to run it.
+// Finds where a function ends up when no detached call is known to run it.
 import { isAssumed } from "../../languages/library.js";
 import { append, uniqueBy } from "../../model/collections.js";
 import type { Program } from "../program.js";
@@ -15,7 +15,7 @@ export interface Ending {
   links: Link[];
 }
 
-/** The calls that take a function where it cannot be followed, itself or as a property. */
+/** The calls that pass a function to unknown code, directly or as a property of an object. */
 export class OpenEndings {
   private readonly byFunction = new Map<FunctionValue, { site: CallSite; cell: Cell; holder?: Step[] }[]>();
 
@@ -49,7 +49,7 @@ export class OpenEndings {
   }
 }
 
-/** The calls that run a function which was handed to them, without detaching it. */
+/** The calls that run a function which was passed to them, without detaching it. */
 export function plainEndings(fn: FunctionValue): Ending[] {
   return fn.incoming
     .filter((each) => stillHolds(each) && !detachment(each))
@@ -62,7 +62,7 @@ export function plainEndings(fn: FunctionValue): Ending[] {
     });
 }
 
-/** The farthest place that a function gets to, for one that nothing is known to call. */
+/** The farthest place that a function reaches, for one with no known caller. */
 export function restingPlace(fn: FunctionValue): Ending {
   const reached = new Set([fn.file.cell(fn.fact.value)]);
   for (const cell of reached) for (const { to } of cell.outgoing ?? []) if (to.holds(fn)) reached.add(to);

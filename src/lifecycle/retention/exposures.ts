@@ -1,4 +1,4 @@
-// Where a detached callback uses a short-lived value that it got before it was detached.
+// Finds exposures: uses, in a detached callback, of a short-lived value obtained before it was detached.
 
 import type { Move, PlaceId } from "../../syntax/flow-facts.js";
 import type { Event } from "../paths/control-flow.js";
@@ -22,13 +22,13 @@ import {
 } from "./late-runs.js";
 
 export interface Exposure extends ShortLivedUse {
-  /** The function that holds the use. */
+  /** The frame of the function that contains the use. */
   frame: Frame;
-  /** The callback that was kept, from which the use is reached. */
+  /** The frame of the retained callback from which the use is reached. */
   subject: Frame;
-  /** How the value came there. */
+  /** The value's path from its origin to the use. */
   way: Step[];
-  /** What makes it safe: `try/catch`, `the library`, or a condition. */
+  /** The reason why the use is safe: `try/catch`, `the library`, or a condition's text. */
   protection?: string;
 }
 
@@ -49,13 +49,13 @@ export function findExposures(uses: UsesByFunction, ending: Ending): Exposure[] 
 }
 
 function outlives(frame: Frame, { event, lifetime }: ShortLivedUse): boolean {
-  // An async function that is left running starts on its caller's stack.
+  // An async function that is left running stays on its caller's stack until its first `await`.
   if (!detachment(frame.start) && !hasAwaited(frame, event)) return false;
   const isRenewed = ({ fn }: Frame) => fn.incoming.some(({ symbol }) => symbol?.model.withinLifetime);
   return lifetime.outlivedBy.includes(frame.effect) && !(lifetime.ambient && stackOf(frame).some(isRenewed));
 }
 
-/** Rules out a value that only a type annotation inside the run vouches for, since that may be a fresh one. */
+/** Rejects a value that enters during the detached run, from the host or by a type annotation, as it may be fresh. */
 function fromBeforeTheRun(frame: Frame, { lifetime }: ShortLivedUse): StepFilter {
   return (step) => {
     if (step.kind === "argument") {
@@ -65,7 +65,7 @@ function fromBeforeTheRun(frame: Frame, { lifetime }: ShortLivedUse): StepFilter
     if (step.kind === "served") return !isPartOfRun(frame, step.target);
     if (step.kind !== "move" || step.move.kind !== "type") return true;
     const declaredIn = step.file.function(step.file.place(step.move.to).owner);
-    // Only the host makes the values that throw, so a run cannot have a fresh one unless it starts with it.
+    // Only the host makes values that throw, so a run has a fresh one only if its first function receives it.
     if (!detachment(frame.start) && declaredIn === frame.start.target) return true;
     return lifetime.throws ? declaredIn !== frame.start.target : !isPartOfRun(frame, declaredIn);
   };
@@ -80,7 +80,7 @@ function protectionOf(ending: Ending, frame: Frame, { event, lifetime }: ShortLi
     .find((guard) => guard !== undefined);
 }
 
-/** The graph of values ignores order, but a variable that is given something else on every path has lost the value. */
+/** Whether every reaching definition has replaced the value. The value graph ignores order, and cannot tell. */
 function wasReplaced(fn: FunctionValue, { holder, value, event }: ShortLivedUse): boolean {
   const { file } = fn;
   const { kind, owner } = file.place(holder);
@@ -94,7 +94,7 @@ function wasReplaced(fn: FunctionValue, { holder, value, event }: ShortLivedUse)
   return definitionsSeenBy(fn, event, holder, file.function(owner)).every(losesIt);
 }
 
-/** A closure sees a variable as it is where the closure is made, unless it gives that a value itself. */
+/** The definitions that reach an event. A closure inherits those that reach its creation, unless it assigns its own. */
 function definitionsSeenBy(
   fn: FunctionValue,
   event: Event,

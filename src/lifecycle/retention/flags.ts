@@ -1,4 +1,4 @@
-// What the analysis adds to a function's entry. Flags describe; they stay when a finding goes quiet.
+// Computes the lifecycle flags of a function's entry. Flags only describe, so they stay when a finding is silenced.
 import type { LateEffect } from "../../languages/library-model.js";
 import { wordsOf } from "../../model/text.js";
 import type { CallFact, Use } from "../../syntax/flow-facts.js";
@@ -22,7 +22,7 @@ export const DETACHED_AS: Record<LateEffect, string> = {
   registers: "listener",
 };
 
-/** The calls of a frame's function whose errors nothing catches, other than those that report an error. */
+/** The calls in a frame's function whose errors nothing catches. Calls inside an error handler are left out. */
 function uncaughtCalls(frame: Frame): CallFact[] {
   const { file, id } = frame.fn;
   const handlers = file.controls("try", id).flatMap((each) => each.handlers);
@@ -54,7 +54,7 @@ export function flagsOf(analysis: Analysis, fn: FunctionValue, runs: readonly Fr
   ];
 }
 
-/** A condition on outside state that stands before all of its other calls; else a catch around them all. */
+/** A condition on outer state that guards all calls of a frame's function, or else a catch that covers them all. */
 function guardOf(frame: Frame): string | undefined {
   const calls = frame.fn.file.within(frame.fn.id, "calls");
   const last = calls.at(-1);
@@ -80,7 +80,7 @@ function readsOutside({ file, id }: FunctionValue, guard: Assumption): boolean {
   );
 }
 
-/** Outside variables that tell which session this is, and that may have changed by the time it runs. */
+/** The outer variables that identify a session, that other code writes, and that the function reads untested. */
 function changingIdentities(fn: FunctionValue): string[] {
   const { file, id } = fn;
   const isTested = (use: Use) =>

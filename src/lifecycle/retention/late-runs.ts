@@ -1,4 +1,4 @@
-// From each detached callback, down the calls, to the functions that a question is about.
+// Walks the call graph from each detached callback to the target functions. A run is one such callback's execution.
 
 import type { LateEffect } from "../../languages/library-model.js";
 import { TOP_LEVEL } from "../../syntax/flow-facts.js";
@@ -17,10 +17,10 @@ export interface Frame {
   fn: FunctionValue;
   invocation: Invocation;
   caller?: Frame;
-  /** The detached callback at the bottom of the stack, and how it got detached. */
+  /** The invocation at the bottom of the stack. `effect` says how it was detached. */
   start: Invocation;
   effect: LateEffect;
-  /** How the function got to the call that runs it. */
+  /** The function's path to the call that runs it. */
   steps: Step[];
   context: Context;
   depth: number;
@@ -33,10 +33,10 @@ export function stackOf(frame: Frame): Frame[] {
   return stack;
 }
 
-/** Whether a function is only entered after a suspension of its caller, as the callback of a `then` is. */
+/** Whether a function is entered only after its caller has suspended, as the callback of a `then` is. */
 const isContinuation = ({ caller, invocation }: Frame) => caller && invocation.symbol?.model.effect === "continues";
 
-/** An event in the frame's function, and the calls that led there, back to the last suspension of the run. */
+/** An event in the frame's function, and the calls that led to it, back to the run's last suspension. */
 export function pointsSinceAwait(
   frame: Frame,
   event: Event,
@@ -58,7 +58,7 @@ export function pointsSinceAwait(
 export const hasAwaited = (frame: Frame, event: Event): boolean =>
   pointsSinceAwait(frame, event).some(({ isAfterAwait }) => isAfterAwait);
 
-/** Whether a function runs, or has run, as part of the frame's own run. */
+/** Whether a function runs, or has run, as part of the frame's run. */
 export function isPartOfRun(frame: Frame, fn: FunctionValue | undefined): boolean {
   const callers = new Set(fn ? [fn] : []);
   for (const each of callers) {
@@ -71,7 +71,7 @@ export function isPartOfRun(frame: Frame, fn: FunctionValue | undefined): boolea
 /** Whether an error at an event in the frame's function is caught before it leaves the detached callback. */
 export const isCaughtInRun = (frame: Frame, event: Event): boolean => catcherOf(frame, event) !== undefined;
 
-/** What catches it: the code itself, or the library that runs the callback. */
+/** The catcher of such an error: the code's own `try/catch`, or the library that runs the callback. */
 export function catcherOf(frame: Frame, event: Event): typeof TRY_CATCH | typeof THE_LIBRARY | undefined {
   if (isCaught(frame.fn, event)) return TRY_CATCH;
   let isRejection = false;
@@ -79,7 +79,7 @@ export function catcherOf(frame: Frame, event: Event): typeof TRY_CATCH | typeof
     isRejection ||= fn.fact.async || invocation.symbol?.model.effect === "continues";
     if (isRejection && hasHandler(invocation)) return TRY_CATCH;
     if (!caller) return invocation.symbol?.model.contained ? THE_LIBRARY : undefined;
-    // A rejection passes a `try` that does not await it, and leaves for good where it is dropped.
+    // A rejection bypasses a `try` that does not await it, and nothing can catch it once the promise is dropped.
     if (isRejection && isLeftAlone(invocation)) return undefined;
     const awaits: Event[] = isRejection ? awaitsFor(invocation) : [invocation.call];
     if (awaits.length > 0 && awaits.every((each) => isCaught(caller.fn, each))) return TRY_CATCH;
@@ -88,7 +88,7 @@ export function catcherOf(frame: Frame, event: Event): typeof TRY_CATCH | typeof
   return undefined;
 }
 
-/** Whether the frame's function was kept from before the run, and not simply called by its name. */
+/** Whether the frame's function was stored before the run, and not simply called by name. */
 export function isRetained(frame: Frame): boolean {
   if (!frame.caller) return true;
   const isClosure = frame.fn.file.unitOf(frame.fn.id)?.category === "callback";
@@ -97,17 +97,19 @@ export function isRetained(frame: Frame): boolean {
 }
 
 function isHandover(step: Step, fn: FunctionValue, isClosure: boolean): boolean {
-  // A method moves with its object, which is no handing on of the method.
+  // A method travels with its object, which does not count as passing the method on.
   if (fn.file.unitOf(fn.id)?.role === "method") return false;
   if (step.kind === "move" && step.move.kind === "assign") {
-    // A named function counts too where running code puts it in a field, as a callback pointer is.
+    // A named function also counts if a function stores it in a field, as with a callback pointer.
     const isStored = step.move.fn !== TOP_LEVEL && step.file.place(step.move.to).kind === "field";
     return isStored || (isClosure && step.move.fn !== fn.fact.parent);
   }
   return step.kind === "argument" || step.kind === "result" || step.kind === "stored";
 }
 
-/** Every way, up to a bound, in which a detached callback comes to run one of the targets. Shorter stacks first. */
+/**
+ * Yields the stacks, up to a limit, on which a detached callback runs a target. Each callback's shortest come first.
+ */
 export function* lateRuns(
   targets: ReadonlySet<FunctionValue>,
   wanted: (start: Invocation) => boolean,
@@ -128,7 +130,7 @@ export function* lateRuns(
     const entered = new Set<Invocation>();
     for (const frame of queue) {
       if (targets.has(frame.fn)) yield frame;
-      // What a host's own handler calls runs in good time, and was not kept for it.
+      // The callees of a host's own handler run within the value's lifetime, so they are not followed.
       if (start.symbol?.model.withinLifetime) continue;
       if (queue.length > MOST_FRAMES_A_RUN) continue;
       for (const invocation of frame.fn.outgoing) {
@@ -136,7 +138,7 @@ export function* lateRuns(
         if (detachment(invocation) || !stillHolds(invocation)) continue;
         const callee = enter(invocation, { start, effect, caller: frame, depth: frame.depth + 1 });
         if (!callee) continue;
-        // A helper that runs what it is given leads somewhere else for each of its callers.
+        // A helper that runs its argument has a different callee for each caller, so it may be entered again.
         if (!isRetainedOrGiven(callee)) entered.add(invocation);
         if (!stackOf(frame).some((each) => each.invocation === invocation)) queue.push(callee);
       }
@@ -158,7 +160,7 @@ function enter(invocation: Invocation, run: Pick<Frame, "start" | "effect" | "ca
   };
 }
 
-/** The calls that made a closure, then those that run it. */
+/** Concatenates contexts: the calls that made a closure, then those that run it. */
 function joined(inner: Context | undefined, outer: Context | undefined): Context | undefined {
   if (!inner || inner === outer) return outer;
   return { invocation: inner.invocation, outer: joined(inner.outer, outer) };

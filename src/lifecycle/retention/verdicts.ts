@@ -1,4 +1,4 @@
-// Which exposures are worth a finding, and how sure each is.
+// Chooses the exposures to report, and marks the doubtful ones.
 import { remember } from "../../model/collections.js";
 import type { Analysis } from "../analysis.js";
 import { dropsMeansToWait, isTied } from "../frameworks/task-ties.js";
@@ -9,20 +9,20 @@ import { encloses } from "../values/graph.js";
 import type { Exposure } from "./exposures.js";
 import { type Frame, hasAwaited } from "./late-runs.js";
 
-/** From a handler to a service and on to its task. */
+/** Enough for a value to pass from a handler to a service and on to its task. */
 const MOST_HANDOVERS = 3;
 const MOST_USES_A_FRAME = 3;
 
 export interface Verdict {
   exposure: Exposure;
-  /** Shutdown cancels its timer in time. */
+  /** Shutdown cancels the callback's timer in time. */
   isCancelled: boolean;
   isDoubtful: boolean;
 }
 
 const known = new WeakMap<Analysis, Verdict[]>();
 
-/** The fix belongs in the kept callback or at a use that can be the first to throw, so each of either is named once. */
+/** The fix belongs in the retained callback or at the first use that can throw, so each of those is reported once. */
 export function verdictsOn(analysis: Analysis): Verdict[] {
   return remember(known, analysis, () => {
     const { teardown } = analysis;
@@ -34,14 +34,14 @@ export function verdictsOn(analysis: Analysis): Verdict[] {
       .filter((exposure) => exposure.protection === undefined && (!exposure.lifetime.throws || leads(exposure)))
       .map((exposure) => ({
         exposure,
-        // A run that has been suspended goes on, whatever becomes of its timer.
+        // Cancelling the timer does not stop a run that has already reached an `await`.
         isCancelled: !hasAwaited(exposure.frame, exposure.event) && teardown.cancels(exposure.frame.start),
         isDoubtful: isDoubtful(exposure),
       }))
       .sort((a, b) => Number(a.isCancelled) - Number(b.isCancelled) || a.exposure.frame.depth - b.exposure.frame.depth);
     const named = new Set<unknown>();
     return ranked.filter(({ exposure: { lifetime, subject, frame, use, event }, isDoubtful }) => {
-      // The findings in a callback all point at it. A value that does not throw is wrong from where it is handed over.
+      // Uses inside one callback share a finding. A value that does not throw gets one for each detached call.
       const spot = isWrittenIn(frame, subject) ? (suspensionBefore(frame.fn, event) ?? subject.fn) : use;
       const parties = lifetime.throws ? [subject.fn, spot] : [frame.start.call];
       const isNew = parties.some((party) => !named.has(party)) && !(isDoubtful && named.has(use));
@@ -53,14 +53,14 @@ export function verdictsOn(analysis: Analysis): Verdict[] {
 
 const isWrittenIn = (frame: Frame, outer: Frame) => encloses(outer.fn, frame.fn);
 
-/** It waits for an error, or is dropped while a dialog keeps the user from ending the session. */
+/** Whether a callback is an error listener, or starts under a modal dialog, which keeps the session from ending. */
 function isHardlyLate({ start, effect }: Frame): boolean {
   const { file, call } = start;
   if (effect === "registers") return file.looksLike("failureEvents", stringOf(file, call.arguments[0]));
   return effect === "continues" && file.allModelled.some((each) => each.symbol.model.modal && isIn(each.call, call));
 }
 
-/** Far from where it is made, a value is the helper's to use as long as its caller likes: that is what it is passed for. */
+/** A value that does not throw is doubtful far from its origin, or where the task watches its end or can be joined. */
 function isDoubtful({ frame, lifetime, way, holder }: Exposure): boolean {
   if (lifetime.throws) return isHardlyLate(frame);
   const { file } = frame.fn;
@@ -71,7 +71,7 @@ function isDoubtful({ frame, lifetime, way, holder }: Exposure): boolean {
         lifetime.watchedBy?.includes(file.place(callee).name) && encloses(frame.fn, file.function(fn)),
     );
   const handovers = way.filter(({ kind }) => kind === "argument" || kind === "load" || kind === "stored").length;
-  // A task that is handed the value uses it itself, if only to pass it on.
+  // A use in a callee is doubtful: a task that holds the value has a use of its own, if only to pass it on.
   const isFar = handovers > MOST_HANDOVERS || (!encloses(frame.start.target, frame.fn) && !lifetime.ambient);
   return (
     isFar || watchesEnd || (frame.effect === "spawns" && isTied(frame.start) && !dropsMeansToWait(frame.start, way))

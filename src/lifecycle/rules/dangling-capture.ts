@@ -39,7 +39,7 @@ export const danglingCapture: Rule = {
 function pastTheCall(closure: FunctionValue, references: readonly Use[], analysis: Analysis): Report | undefined {
   const { file, fact } = closure;
   const fate = escapeOf(analysis, closure);
-  // A constant reference may be to a temporary of the caller's, which no thread or timer can count on.
+  // A const reference may be bound to a caller's temporary, which a thread or timer outlives.
   const isTemporary = (slot: PlaceId) =>
     fate?.isStarted &&
     file.place(slot).reference === "constant" &&
@@ -62,7 +62,7 @@ function pastTheCall(closure: FunctionValue, references: readonly Use[], analysi
   };
 }
 
-/** A variable of one round is gone or changed in the next, however long the function waits after its loop. */
+/** A variable of one iteration is gone or changed in the next, even if the function waits after the loop. */
 function pastTheRound(fn: FunctionValue, references: readonly Use[]): Report | undefined {
   const closure = closureOf(fn);
   const { file, home, event } = closure;
@@ -100,7 +100,7 @@ function byAddress(start: LibraryCall): Report[] {
     }));
 }
 
-/** Whether a variable is gone once the function returns. The program's own entry is the last to. */
+/** Whether a variable dies when the function returns. The locals of `main` are taken to last. */
 function endsWith(file: FlowFile, slot: PlaceId, fn: FunctionId): boolean {
   const { kind, owner, outlivesFunction } = file.place(slot);
   const isEntry = file.unitOf(fn)?.name === file.language.lifecycle.entryFunction;

@@ -38,18 +38,18 @@ export const deferInLoop: Rule = {
   },
 };
 
-/** Whether it releases something that the round took, and that only the round needs. */
+/** Whether a deferred call releases something that the iteration acquired, and that only the iteration needs. */
 function releasesRound(file: FlowFile, deferred: CallFact, loop: Loop): boolean {
   const receiver =
     deferred.arguments.length === 1 ? file.place(deferred.arguments[0]?.place ?? deferred.callee).base : undefined;
-  // As a lock is, which each round takes again.
+  // An outer resource that each iteration acquires again, such as a lock.
   const isRetaken = dominatorsOf(file.function(deferred.fn), deferred).some(
     (node) => node.kind === "call" && file.place(node.event.callee).base === receiver && isIn(loop.body, node.event),
   );
   if (receiver !== undefined && isRetaken && !isDeclaredIn(file, receiver, loop)) return true;
   const needed = file.usesIn(deferred).map(({ place }) => file.slotOf(place));
   const taken = needed.filter((slot) => file.place(slot).owner <= deferred.fn && isOpenedIn(file, slot, loop));
-  // A cancel function ends the context that came with it.
+  // A cancel function also releases the context that was returned with it.
   const fellows = taken
     .flatMap((slot) => callsInto(file, slot))
     .flatMap((call) => (file.says(call, "mustKeep") ? call.results : []));
@@ -57,7 +57,7 @@ function releasesRound(file: FlowFile, deferred: CallFact, loop: Loop): boolean 
   return taken.length > 0 && !held.some((slot) => outlastsRound(file, slot, deferred, loop));
 }
 
-/** What a round only receives or looks up was opened elsewhere. */
+/** Whether the loop's body opens a variable's value. One that it only receives or looks up was opened elsewhere. */
 function isOpenedIn(file: FlowFile, slot: PlaceId, { body }: Loop): boolean {
   return (
     file.place(slot).kind === "local" &&
@@ -65,7 +65,7 @@ function isOpenedIn(file: FlowFile, slot: PlaceId, { body }: Loop): boolean {
   );
 }
 
-/** Its closure asks how the function ended, which only the end can tell. */
+/** Whether the deferred closure tests an outer variable such as `err`, and so must run when the function ends. */
 function undoesOnFailure(file: FlowFile, deferred: CallFact, loop: Loop): boolean {
   const branch = file.functionsIn(deferred).flatMap(({ id }) => file.controls("branch", id))[0];
   const isOwnResult = (place: PlaceId) => file.usesIn(deferred).find((use) => use.place === place)?.kind === "write";
@@ -80,7 +80,7 @@ function undoesOnFailure(file: FlowFile, deferred: CallFact, loop: Loop): boolea
   });
 }
 
-/** The round hands it to a task or a collection, so it is meant to stay open. */
+/** Whether the iteration passes a value to a task or a collection, which shows that it should stay open. */
 function outlastsRound(file: FlowFile, slot: PlaceId, deferred: CallFact, loop: Loop): boolean {
   const isCollected = (from: PlaceId | undefined) =>
     file.movesOutOf(from ?? -1).some(({ to }) => file.place(to).name === ELEMENT && !isDeclaredIn(file, to, loop));

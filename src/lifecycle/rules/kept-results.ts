@@ -1,10 +1,10 @@
-// The rules that are one query: a result which a model marks `mustKeep` is dropped.
+// The rules that share one check: a result that a model marks `mustKeep` is dropped.
 import { droppedUnder } from "../frameworks/must-keep.js";
 import type { Rule } from "../rule.js";
 
 const mustKeep = (rule: Omit<Rule, "check">): Rule => ({
   ...rule,
-  // What a model calls `info` is no more doubtful than a rule that is `info` itself.
+  // A rule that is `info` itself clears the model's doubt, so that a setting can raise its severity.
   check: (files, analysis) =>
     droppedUnder(rule.id, files, analysis).map((each) =>
       rule.severity === "info" ? { ...each, isDoubtful: false } : each,

@@ -64,7 +64,7 @@ function mistakeOf(removal: LibraryCall, start: LibraryCall): string {
 function isOnLasting(start: LibraryCall, { repeating, waiting }: Releases): boolean {
   const { once, mustCancel } = start.symbol.model;
   if (once) return losesRace(start, waiting);
-  // An interval that only this listener clears needs the listener for as long as it runs.
+  // If only this listener clears an interval, the listener is needed for as long as the interval runs.
   const callback = callbackOf(start);
   const isEndedByIt = (timer: LibraryCall) => {
     const sinks = isTimer(timer) && timer.call.fn === start.call.fn ? sinksOfResult(timer) : [];
@@ -75,7 +75,7 @@ function isOnLasting(start: LibraryCall, { repeating, waiting }: Releases): bool
   return (mustCancel && outlastsCall(start) && !repeating.some(isEndedByIt)) || isAddedEachTime(start);
 }
 
-/** Each new promise, or each event, puts one more listener on something that lasts. */
+/** Whether each new promise, or each event, adds another listener to a long-lived emitter. */
 function isAddedEachTime(start: LibraryCall): boolean {
   const { file } = start;
   const [fn, callback, { slot, fields }] = [callerOf(start), callbackOf(start), emitterPathOf(start)];
@@ -94,7 +94,10 @@ function isAddedEachTime(start: LibraryCall): boolean {
   return file.looksLike("replyEvents", eventOf(start)) && !isOnce(start) && (kind === "global" || outlastsCall(start));
 }
 
-/** Each of many promises waits for one of two events of the same emitter, and the failure that did not come leaves its listener. */
+/**
+ * Whether each of many promises waits for either an event or `error` on one emitter. Every success then leaks the
+ * `error` listener.
+ */
 function losesRace(start: LibraryCall, waiting: readonly LibraryCall[]): boolean {
   const { file, call } = start;
   const promise = awaitedExecutorAround(callerOf(start))?.incoming.find(({ symbol }) => symbol?.model.awaitable);

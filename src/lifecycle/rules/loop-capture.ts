@@ -58,7 +58,7 @@ function changesIn(closure: Closure, loop: Loop, slot: PlaceId, sharesOwn: boole
   const { kind, at, owner } = file.place(slot);
   if (kind === "import" || kind === "self" || isFreshEachRound(file, slot, loop)) return false;
   if (isLoopVariable(file, slot, loop)) return sharesOwn;
-  // A function that is defined in the loop is the same code in every round.
+  // A function defined in the loop is the same code in every iteration.
   if ((file.symbolNamedAt(at)?.role ?? "value") !== "value") return false;
   if (kind !== "global" && owner === loop.fn && isDeclaredIn(file, slot, loop)) return true;
   const writes = file
@@ -69,7 +69,9 @@ function changesIn(closure: Closure, loop: Loop, slot: PlaceId, sharesOwn: boole
   );
 }
 
-/** An outer variable is mostly shared on purpose, but not one that each round fills and then leaves to a task. */
+/**
+ * An outer variable is usually shared on purpose, but not one that each iteration assigns and then leaves to a task.
+ */
 function isFilledFor({ file, fn, home, event }: Closure, loop: Loop, slot: PlaceId): boolean {
   const start = fn?.incoming.find(({ symbol }) => symbol?.model.effect === "spawns");
   if (!start || file.usesOf(slot).some((use) => use.kind === "write" && isIn(event, use))) return false;
@@ -83,7 +85,7 @@ function isFilledFor({ file, fn, home, event }: Closure, loop: Loop, slot: Place
   return !goesOn && file.movesInto(slot).some((move) => isIn(loop.body, move));
 }
 
-/** The address of a loop's own variable is kept, or given to a task, so that all rounds share one value. */
+/** Reports a loop variable's address that is stored or passed to a task, so that all iterations share one value. */
 function addresses(file: FlowFile, use: Use): Report[] {
   const loops = repeatingLoops(file.function(use.fn), use);
   if (!loops.some((loop) => isLoopVariable(file, use.place, loop))) return [];

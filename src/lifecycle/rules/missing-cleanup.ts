@@ -130,7 +130,7 @@ function leakOf(start: LibraryCall, scene: Scene): Leak | undefined {
     };
   if (symbol.model.mustKeep) return undefined;
   if (symbol.model.repeats) return ofEffect(start, scene) ?? leftByWork(start, scene) ?? leftRunning(start, scene);
-  // A socket has a `setTimeout` of its own.
+  // A socket's own `setTimeout` method is not a timer.
   const isPlain = symbol.model.forwards || symbol.model.logsErrors ? !symbol.model.fresh : false;
   if (isTimer(start) && isPlain && (!start.guessed || isOnGlobal(start) || callbackOf(start)))
     return leftByWork(start, scene) ?? leftArmed(start, scene);
@@ -151,11 +151,11 @@ function leakOf(start: LibraryCall, scene: Scene): Leak | undefined {
   };
 }
 
-/** An interval or a listener that nothing stops, or that its component's cleanups do not. */
+/** Finds an interval or listener that nothing stops, or that its owner's cleanups do not stop. */
 function leftRunning(start: LibraryCall, { components, releases }: Scene): Leak | undefined {
   const { removals } = releases;
   const [end, owner] = [dueEndOf(start, components, removals), components.ownerOf(callerOf(start))];
-  // A removal that misses its listener is a finding of its own.
+  // `listener-leak` reports a removal that misses its listener.
   if (!isTimer(start) && (!end || removals.idleFor(start) || removals.strayFor(start))) return undefined;
   const isNever = releases.isNeverStopped(start);
   if (
@@ -177,7 +177,7 @@ function leftRunning(start: LibraryCall, { components, releases }: Scene): Leak 
   return { problem, advice: `${fix} in the cleanup.`, isDoubtful, links: observationsOf(start), habit };
 }
 
-/** An observer runs only for what it is told to observe. */
+/** Links to an observer's `observe` calls, which say what it runs for. */
 function observationsOf(start: LibraryCall): Link[] | undefined {
   const { file } = start;
   const calls = sinksOfResult(start).flatMap(({ kind, event }) =>
@@ -191,7 +191,7 @@ function observationsOf(start: LibraryCall): Link[] | undefined {
   return links.length > 0 ? links : undefined;
 }
 
-/** An effect starts something that can be stopped, and not every path or run of the effect sees to that. */
+/** Finds an effect that stops what it starts, but not on every path or before every rerun. */
 function ofEffect(start: LibraryCall, { components, releases }: Scene): Leak | undefined {
   const { file, call, handle } = start;
   const hook = callerOf(start);
@@ -222,12 +222,12 @@ function ofEffect(start: LibraryCall, { components, releases }: Scene): Leak | u
   return exit && { problem, advice: "Test the condition first." };
 }
 
-/** What a function starts for its own work outlives that work: always, or when it fails. */
+/** Finds a timer or listener that outlives the work it was started for, always or when that work fails. */
 function leftByWork(start: LibraryCall, { releases, program }: Scene): Leak | undefined {
   const { file, symbol } = start;
   const [name, stops] = [describeStart(start), releases.of(start)];
   const isTimeout = isTimer(start) && !symbol.model.repeats;
-  // A timeout runs out by itself, so its harm is to keep a process from ending until then.
+  // A timeout expires by itself, so its only harm is to keep a process alive until then.
   const isReleased = () =>
     sinksOfResult(start).some(({ kind, event }) => kind === "receiver" && file.says(event, "detaches"));
   const isDoubtful =
@@ -244,7 +244,7 @@ function leftByWork(start: LibraryCall, { releases, program }: Scene): Leak | un
   return { problem: `${name} limits the time of some work, and stays armed once that is done`, advice, isDoubtful };
 }
 
-/** A timeout that its owner leaves armed. */
+/** Finds a timeout that is still pending after its owner's teardown. */
 function leftArmed(start: LibraryCall, { components, releases, program }: Scene): Leak | undefined {
   const { file, call } = start;
   const [fn, name] = [callerOf(start), describeStart(start)];
@@ -255,13 +255,13 @@ function leftArmed(start: LibraryCall, { components, releases, program }: Scene)
   const isOfEffect = components.mounting.has(fn);
   const end = isOfEffect ? AFTER_EFFECT : owner.isComponent ? AFTER_COMPONENT : AFTER_OWNER;
   const advice = "Keep its handle and clear it in the cleanup.";
-  // Under a condition it may be a retry or an animation, which ends by itself.
+  // A timeout that resets itself under a condition may be a retry or an animation, which ends by itself.
   if (hook && isNever && armsItself(start) && conditionsAt(fn, call).length === 0)
     return { problem: `${name} arms itself again and again, and goes on ${AFTER_EFFECT}`, advice };
   const isLong = !isBrief(start);
   const [acts, state] = [isLong && actsOutward(start), isLong ? stateSetBy(start) : undefined];
   if (!isKept && !acts && !state && !(isOfEffect && start.symbol.model.delay !== undefined)) return undefined;
-  // A handler's short pause, and a change of state that the library ignores, are left to run out on purpose.
+  // A handler's short delay, and a state update that the library ignores, are left to expire on purpose.
   const isMeantToBeCleared =
     isKept && (isLong || hook || isOfEffect || !owner.isComponent || [...owner.cleanups].some(cancelsAny));
   const isHarmful = acts || (state && (isOfEffect || hook || predates(program.linksOf(file), state.fixedIn)));
@@ -279,7 +279,7 @@ function ofHook(hook: FunctionValue, { components }: Scene): Report[] {
     advice: "Raise a flag in the cleanup, and check it after the pause.",
     subject: file.function(move.fn),
   }));
-  // Only a hook with dependencies takes what it returns for its cleanup.
+  // Only a hook that takes dependencies treats its return value as a cleanup.
   const helpers = returnsSomething(hook) || !isEnteredBy(hook, "dependencies") ? [] : hook.outgoing;
   const dropped = helpers
     .filter(

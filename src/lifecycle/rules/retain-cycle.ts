@@ -29,7 +29,7 @@ closure. It is \`info\` where the class clears that property outside \`deinit\`.
   *check(files) {
     for (const file of files) {
       for (const closure of literalsOf(file)) yield* [...throughSelf(closure), ...throughLocal(closure)];
-      // A library may keep the object itself for as long as its subscription lasts.
+      // A library may retain the object itself for as long as the subscription lasts.
       const retained = file.allModelled
         .flatMap(({ call, symbol }) => selectArguments(symbol.model.retains, call.arguments))
         .flatMap(({ argument }) => file.usesIn(argument).find(({ place }) => file.place(place).kind === "self") ?? []);
@@ -54,7 +54,7 @@ function throughSelf(closure: FunctionValue): Report[] {
   return keeper === undefined ? [] : [{ ...reportOf(file, use, keeper), subject: closure }];
 }
 
-/** As in `picker.onDone = { picker.close() }`. */
+/** Finds a cycle through a local, as in `picker.onDone = { picker.close() }`. */
 function throughLocal(closure: FunctionValue): Report[] {
   const { file, fact } = closure;
   return file.movesOutOf(fact.value).flatMap(({ to: field }) => {
@@ -65,7 +65,7 @@ function throughLocal(closure: FunctionValue): Report[] {
       file.looksLike("clearedMembers", file.place(field).name)
     )
       return [];
-    // A capture list comes first, and may declare the name anew.
+    // A capture list comes first, and may redeclare the name.
     const use = file.usesIn(fact).find(({ place }) => file.spell(file.slotOf(place)) === file.spell(local));
     return use && file.slotOf(use.place) === local && !holdOf(fact, use)
       ? { ...reportOf(file, use, field), subject: closure }

@@ -47,14 +47,15 @@ function* pastDependencies(hook: LibraryCall): Generator<Report> {
   const kept = keptBy(hook, body, render.listed).flatMap(({ keeper, spans, isBrief }) =>
     staleIn(spans).flatMap((stale) => (isBrief && !callsProp(file, stale) ? [] : { keeper, stale })),
   );
-  // With no dependencies, a cleanup sees each state as it was before anything happened. A handle in state is always one behind.
+  // With an empty dependency list, a cleanup sees only the initial state. A handle kept in state is always one render
+  // behind.
   const isCancelled = (use: Use) => file.hasEffect(file.takerOf(use) ?? call, "cancels");
   const initial = staleIn(symbol.model.mounts ? cleanupsOf(body).map(({ fact }) => fact) : [])
     .filter((stale) => render.isState(file.slotOf(stale.place)) && (render.listed.size === 0 || isCancelled(stale)))
     .map((stale) => ({ keeper: undefined, stale }));
   const nameOf = ({ place }: Use) => file.spell(render.listed.has(file.slotOf(place)) ? place : file.slotOf(place));
   const missing = uniqueBy([...kept, ...initial], ({ stale }) => nameOf(stale));
-  // One fix serves all that a function of the component reads.
+  // One fix covers all the reads in one function of the component.
   const readerOf = ({ fn }: Use) => file.closuresIn(call.fn).find((each) => encloses(each, file.function(fn)));
   for (const [first, ...others] of groupBy(missing, ({ stale }) => readerOf(stale)).values()) {
     if (!first) continue;
@@ -78,12 +79,12 @@ function callsProp(file: FlowFile, { kind, place }: Use): boolean {
   return kind === "call" && pathOf(file.flow, place).fields.every((field) => file.looksLike("handlers", field));
 }
 
-/** A ref or a state is made of a closure once, and nothing ever gives it a newer one. */
+/** Finds a ref or state that is initialised with a closure and never updated. */
 function* fromFirstRender(hook: LibraryCall): Generator<Report> {
   const { file, call, symbol } = hook;
   const [given] = call.arguments;
   const holder = file.movesOfResult(call)[0]?.to;
-  // Its content is written, or it goes to code that may write it.
+  // The ref is written, or is passed to code that may write it.
   const isRenewed =
     holder === undefined
       ? file.within(call.fn, "moves").filter(({ from }) => file.slotOf(from) === call.results[0]).length > 1
@@ -91,7 +92,7 @@ function* fromFirstRender(hook: LibraryCall): Generator<Report> {
   if (!given || isRenewed) return;
   const [body, origin] = [functionIn(file, given), given.place === undefined ? undefined : originOf(file, given.place)];
   const laterCall = file.callsOn(holder ?? -1).find(({ fn }) => fn !== call.fn);
-  // To take the content at once, as in `useRef(onSave).current`, is to ask for the first.
+  // Reading the ref at once, as in `useRef(onSave).current`, asks for the first value on purpose.
   const isHandler =
     holder !== undefined &&
     !symbol.model.stateful &&

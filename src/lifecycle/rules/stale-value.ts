@@ -36,7 +36,7 @@ It is \`info\` where shutdown cancels the timer in time, in an error listener or
     const isAbout = (report: Report, other: Report) =>
       (report.subject && report.subject === other.subject) ||
       [report, ...(report.links ?? [])].map(lineOf).includes(lineOf(other));
-    // A chain from where the value starts says more, and a task needs only one finding.
+    // A task needs only one finding, and a chain from the value's origin says more than the local Go check.
     const byFile = groupBy(
       traced
         .filter(({ isDoubtful }) => !isDoubtful)
@@ -65,14 +65,14 @@ function reportOf({ exposure, isCancelled, isDoubtful }: Verdict): Report {
     problem: `${what} in a ${DETACHED_AS[frame.effect]} that may outlive the ${lifetime.scope}${fate}${isCancelled ? ", though it is cancelled at shutdown" : ""}`,
     advice: lifetime.advice,
     isDoubtful: isCancelled || isDoubtful,
-    // A named function that is left running is no callback, and most of it runs in good time.
+    // A named async function that is left running is not a callback, and most of it runs in time.
     subject: detachment(subject.start) || subject.caller || isCallback ? subject.fn : undefined,
-    // A value that does not throw is mostly fixed where it is handed over.
+    // A value that does not throw is usually fixed where it is passed, so those calls are linked too.
     links: [...(lifetime.throws ? [] : linksOf(way.filter(({ kind }) => kind === "argument"))), ...chainOf(frame)],
   };
 }
 
-/** A task whose function cannot be followed is given such a value as an argument. */
+/** Finds a short-lived value passed as an argument to a task whose function cannot be followed. */
 function staleArguments(file: FlowFile): Report[] {
   return file.allModelled.flatMap((site) => {
     const { effect, forwards } = site.symbol.model;

@@ -51,11 +51,11 @@ const ADVICE = "Await it, or add a catch.";
 const isInProcess = (file: FlowFile, program: Program) =>
   program.roles.roleOf(file.path) === "source" && program.runsInProcess(file);
 
-/** An interval of a process meets even a rare error in the end. */
+/** An interval in a long-running process eventually hits even a rare error. */
 const runsForGood = (fn: FunctionValue, program: Program) =>
   entriesOf(fn).some((each) => isTimer(each) && each.symbol?.model.repeats) && isInProcess(fn.file, program);
 
-/** A library runs the function, and drops its promise. */
+/** Reports a function that a library runs, and whose promise it drops. */
 function asCallback(fn: FunctionValue, program: Program): Report | undefined {
   const starts = fn.incoming.filter((each) => dropsResult(each, program));
   const start = starts.find(isTimer) ?? starts[0];
@@ -83,7 +83,7 @@ function asCallback(fn: FunctionValue, program: Program): Report | undefined {
   return { ...report, at, problem, habit, advice: "Catch the error in the callback." };
 }
 
-/** The call makes a promise, and its function can go on without a handler for that. */
+/** Reports a call that makes a promise, where the caller can continue without attaching a handler. */
 function lostAt(site: CallSite, program: Program): Report | undefined {
   const { file, call } = site;
   const rejection = call.usage === "discarded" || call.usage === "used" ? rejectionAt(site) : undefined;
@@ -123,7 +123,7 @@ function lostAt(site: CallSite, program: Program): Report | undefined {
   };
 }
 
-/** Where the function that is called fails, and where that starts. */
+/** Links to the failure in the direct callee, and to its root cause. */
 function wayDown({ inside }: Rejection): Link[] | undefined {
   const way: Link[] = [];
   for (let at = inside; at; at = at.inside) {

@@ -55,7 +55,7 @@ function reportOf({ file }: FunctionValue, { used: { use }, user, calls: [first]
   return { file, at: first.call.nameAt, problem: `calls ${calleeName(first)}, which ${step}, ${when}`, links };
 }
 
-/** The first use, and the first call with a use below it, that can never succeed. */
+/** Reports the first direct use, and the first call leading to a use, that must fail as the session was replaced. */
 function afterTheEnd(analysis: Analysis, fn: FunctionValue, needs: readonly Need[]): Report[] {
   const { file, id, incoming } = fn;
   const follows = ({ file: home, call, symbol }: Invocation) => {
@@ -72,7 +72,7 @@ function afterTheEnd(analysis: Analysis, fn: FunctionValue, needs: readonly Need
     .map((call) => ({ call, after: eventsAfter(analysis, fn, call) }));
   const reportsOf = (need: Need): Report[] => {
     if (isRenewed(fn, need)) return [];
-    // A `try` of the use's own expects it to throw.
+    // A use with its own `try` is expected to throw.
     const ending = endings.find(
       ({ call, after }) =>
         after.has(need.event) && [undefined, handlerOf(fn, call)].includes(handlerOf(fn, need.event)),
@@ -91,7 +91,7 @@ function afterTheEnd(analysis: Analysis, fn: FunctionValue, needs: readonly Need
   );
 }
 
-/** What can happen once a call has replaced the session, and was not declined. */
+/** The events that can follow a call which replaced the session and was not declined. */
 function eventsAfter({ teardown }: Analysis, fn: FunctionValue, call: CallFact): Set<unknown> {
   const { file } = fn;
   const declinedBy = file.modelsOf(call).find(({ replaces }) => replaces)?.declinedBy;
@@ -99,7 +99,7 @@ function eventsAfter({ teardown }: Analysis, fn: FunctionValue, call: CallFact):
   const isRuledOut = (assumption: Assumption) => {
     const fact = factOf(file, assumption);
     if (fact && file.place(fact.place).name === declinedBy) return fact.holds;
-    // A helper's result may tell whether it has replaced anything.
+    // A helper's result may say whether it replaced the session.
     return placesTestedBy(file, assumption).some(isOutcome)
       ? declinedBy === undefined
       : teardown.ending.rulesOut(fn, assumption);
@@ -110,13 +110,13 @@ function eventsAfter({ teardown }: Analysis, fn: FunctionValue, call: CallFact):
   return new Set(nodes.map(({ event }) => event));
 }
 
-/** The variable is given another value, which may be the new context. */
+/** Whether the variable is reassigned, possibly with the new context. */
 function isRenewed(fn: FunctionValue, { used: { holder }, user: { file } }: Need): boolean {
   if (file.place(holder).kind === "module") return isReassigned(file, holder);
   return file === fn.file && file.usesIn(fn.fact).some(({ kind, place }) => kind === "write" && place === holder);
 }
 
-/** Whether the value is one from before the callback, and not the new one that it is given. */
+/** Whether the value comes from before the callback, and is not the new one that the callback receives. */
 function isFromOutside(callback: FunctionValue, need: Need): boolean {
   const context = contextOf(need);
   const isOld: StepFilter = (step) => {

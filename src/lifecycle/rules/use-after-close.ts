@@ -76,7 +76,7 @@ function* inResults(resource: Resource): Generator<Report> {
   }
   const results = needing.filter((call) => call !== left && resource.isReturned(call));
   const isTask = (call: CallFact) => !fn.fact.async && resource.startsWork(call);
-  // A task that is made finished needs nothing any more.
+  // An already completed task no longer needs the resource.
   const task =
     results.find((call) => (resource.givesPendingResult || isTask(call)) && !file.says(call, "settles")) ??
     resource.calls.find((call) => resource.isAmbient && call.usage === "returned" && isTask(call));
@@ -90,7 +90,7 @@ function* inResults(resource: Resource): Generator<Report> {
   }
 }
 
-/** The resource becomes part of a local object that is used again after the block. */
+/** Finds a resource stored in a local collection that is used after the block. */
 function* inCollections({ file, place, name, fn, block, endsWithBlock }: Resource): Generator<Report> {
   for (const call of endsWithBlock ? file.takersOf(place) : []) {
     const holder = file.slotOf(call.callee);

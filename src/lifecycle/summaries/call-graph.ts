@@ -1,9 +1,8 @@
-// What runs on one stack. A detached callback starts another.
+// Transitive callers and callees on one stack. A detached callback starts a new stack, so it is not followed.
 
 import { callerOf, type FunctionValue } from "../values/graph.js";
 import { detachment } from "./timing.js";
 
-/** Some functions and all that they call. */
 export function withCallees(functions: Iterable<FunctionValue>): Set<FunctionValue> {
   const reached = new Set(functions);
   for (const fn of reached)
@@ -11,7 +10,6 @@ export function withCallees(functions: Iterable<FunctionValue>): Set<FunctionVal
   return reached;
 }
 
-/** Some functions and all that call them. */
 export function withCallers(functions: Iterable<FunctionValue>): Set<FunctionValue> {
   const reached = new Set(functions);
   for (const fn of reached)

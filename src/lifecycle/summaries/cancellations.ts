@@ -1,7 +1,7 @@
 import { append } from "../../model/collections.js";
 import { type LibraryCall, subjectValuesOf, type Value } from "../values/graph.js";
 
-/** The calls of a program that cancel a timer or remove a listener, by the values that they are given. */
+/** The calls that cancel a timer or remove a listener, indexed by the values that they receive. */
 export class Cancellations {
   readonly all: LibraryCall[];
   private readonly byValue = new Map<Value, LibraryCall[]>();
@@ -11,7 +11,7 @@ export class Cancellations {
     for (const each of this.all) for (const value of subjectValuesOf(each)) append(this.byValue, value, each);
   }
 
-  /** Those that may cancel what a call started: by its handle, or by the very same listener. */
+  /** The calls that may cancel `start`, because they receive its handle or the same listener. */
   of(start: LibraryCall): LibraryCall[] {
     return [start.handle ?? [], subjectValuesOf(start)].flat().flatMap((value) => this.byValue.get(value) ?? []);
   }

@@ -1,4 +1,4 @@
-// Whether a call that cannot be followed gives a promise, by what the project declares and does elsewhere.
+// Infers whether an unresolved call returns a promise, from the project's declarations and its other calls.
 import { append, groupBy, remember } from "../../model/collections.js";
 import { wordsOf } from "../../model/text.js";
 import type { PlaceId } from "../../syntax/flow-facts.js";
@@ -18,9 +18,9 @@ interface Declaration {
 
 class Namesakes {
   private readonly declared = new Map<string, Declaration[]>();
-  /** The calls whose result is used, by the name of what they call. */
+  /** The calls whose result is used, by callee name. */
   private readonly used: Map<string, CallSite[]>;
-  /** For a name, the signatures under which its result is waited for. */
+  /** For each callee name, the signatures with which its result is awaited. */
   private readonly awaited = new Map<string, Set<string>>();
 
   constructor(program: Program) {
@@ -36,7 +36,10 @@ class Namesakes {
     }
   }
 
-  /** A parameter has its own declaration. A member of one of the project's types goes by all of its name that have no body. */
+  /**
+   * Whether the callee is declared to return a promise. A parameter is judged by its own declaration, and a member of a
+   * project type by all bodiless declarations of that name.
+   */
   isDeclared(file: FlowFile, callee: PlaceId): boolean {
     const { base, name, at } = file.place(originOf(file, callee));
     const all = this.declared.get(name) ?? [];
@@ -58,11 +61,11 @@ const known = new WeakMap<Program, Namesakes>();
 export function givesPromise(site: CallSite, program: Program): boolean {
   const { file, call } = site;
   if (file.modelled(call).some(({ guessed }) => !guessed) || file.isResolved(call)) return false;
-  // What takes a callback mostly gives no promise.
+  // A function that takes a callback rarely returns a promise.
   const isCallback = (place: PlaceId) =>
     file.valuesOf(place).some(isFunction) || file.looksLike("callbacks", file.spell(place));
   if (call.arguments.some(({ place }) => place !== undefined && isCallback(place))) return false;
-  // A collection's method shares its name with all sorts of others.
+  // A collection method's name, such as `add`, is too common for declarations of that name to count.
   const isPlain = file.modelsOf(call).every(({ effect, unmounts }) => unmounts || effect === "registers");
   const namesakes = remember(known, program, () => new Namesakes(program));
   return (
@@ -82,8 +85,8 @@ function isTakenForPromise(site: CallSite): boolean {
 }
 
 /**
- * A method goes by whether it takes arguments and, unless its name has several words, by the last name of its receiver:
- * `client.connect/0`.
+ * The key under which calls count as calls of the same function, such as `client.connect/0`. It records whether there
+ * are arguments and, unless the method's name has several words, the last name of the receiver.
  */
 function signatureOf({ file, call }: CallSite): string {
   const { slot, fields } = accessPathOf(file, call.callee);

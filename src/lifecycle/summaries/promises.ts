@@ -1,4 +1,4 @@
-// A promise is a value like any other: who waits for it, and who handles its rejection.
+// Follows a promise through the value graph, to the code that awaits it or handles its rejection.
 import { remember } from "../../model/collections.js";
 import type { Await } from "../../syntax/control-facts.js";
 import type { CallFact, PlaceId } from "../../syntax/flow-facts.js";
@@ -9,16 +9,16 @@ import { type CallSite, type FlowFile, type FunctionValue, isFunction } from "..
 import { chainFrom, type Sink, sinksOf, sinksOfResult } from "../values/sinks.js";
 import { holdsFor } from "./summary.js";
 
-/** Where the promise itself goes, and not what it resolves to. */
+/** The sinks of the promise itself, and not of the value that it resolves to. */
 export const sinksOfPromise = (site: CallSite): Sink[] => sinksOfResult(site).filter(({ isSettled }) => !isSettled);
 
-/** The project's own functions that a call runs. A debounced one gives its callers no promise of the function inside. */
+/** The project functions that a call runs. Debounced ones are left out, as their callers never get their promise. */
 export function targetsOf({ file, call }: CallSite): FunctionValue[] {
   const isWrapped = ({ incoming }: FunctionValue) => incoming.some(({ symbol }) => symbol?.model.fresh);
   return file.invocationsAt(call).flatMap(({ symbol, target }) => (symbol || isWrapped(target) ? [] : [target]));
 }
 
-/** The functions that a `catch`, or a `then` with two arguments, calls on a rejection. Absent for any other call. */
+/** The rejection handlers of a `catch`, or of a `then` with two arguments. `undefined` for any other call. */
 export function handlersAt({ file, call }: CallSite): FunctionValue[] | undefined {
   const handling = file
     .modelled(call)
@@ -29,7 +29,7 @@ export function handlersAt({ file, call }: CallSite): FunctionValue[] | undefine
   return handling && (handling.subjects.at(-1)?.values.filter(isFunction) ?? []);
 }
 
-/** No path returns. */
+/** Whether no path through a function returns normally. */
 const alwaysThrows: (fn: FunctionValue) => boolean = holdsFor((fn) => {
   const { entry, exit } = graphOf(fn);
   const throws = (node: Node) => {
@@ -39,20 +39,20 @@ const alwaysThrows: (fn: FunctionValue) => boolean = holdsFor((fn) => {
   return !reachable([entry], (node) => (node.onThrow && throws(node) ? [node.onThrow] : evenOnError(node))).has(exit);
 });
 
-/** A handler that always throws only passes the error on. */
+/** Whether a call handles a rejection. A handler that always throws only passes the error on. */
 export function stopsRejection(site: CallSite): boolean {
   const handlers = handlersAt(site);
   return handlers !== undefined && !(handlers.length > 0 && handlers.every((handler) => alwaysThrows(handler)));
 }
 
-/** The call that makes a new promise of the one in a sink: a `then` on it, or a `Promise.all` of it. */
+/** The call that derives a new promise from the one in a sink: a `then` on it, or a `Promise.all` of it. */
 export function derivedAt(file: FlowFile, sink: Sink): CallFact | undefined {
   if (sink.kind === "receiver")
     return !sink.isNested && file.hasEffect(sink.event, "continues") ? sink.event : undefined;
   return sink.kind === "argument" && file.says(sink.event, "joins") ? sink.event : undefined;
 }
 
-/** The parameters that a call gives a place to. */
+/** The callees' parameters that receive a place as an argument. */
 export function parametersGiven({ file, call }: CallSite, place: PlaceId): { fn: FunctionValue; place: PlaceId }[] {
   const position = call.arguments.findIndex((given) => given.place === place);
   return targetsOf({ file, call }).flatMap((fn) =>
@@ -60,7 +60,7 @@ export function parametersGiven({ file, call }: CallSite, place: PlaceId): { fn:
   );
 }
 
-/** Whether a handler is attached to a promise or to one made from it: here, or by a helper that it is given to. */
+/** Whether a promise, or one derived from it, gets a rejection handler here or in a helper that receives it. */
 export function hasHandler({ file, call }: CallSite): boolean {
   const holders = [{ file, place: call.results[0] }];
   const seen = new Set<Sink>();
@@ -88,7 +88,7 @@ export function hasHandler({ file, call }: CallSite): boolean {
 
 const leftAlone = new WeakMap<CallFact, WeakMap<FlowFile, boolean>>();
 
-/** The calling function goes on, and ends, without waiting for the promise or for any that is made from it. */
+/** Whether the caller neither awaits nor returns the promise, or any promise derived from it. */
 export function isLeftAlone({ file, call: first }: CallSite): boolean {
   if (first.usage !== "used") return first.usage === "discarded";
   const byFile = remember(leftAlone, first, () => new WeakMap<FlowFile, boolean>());
@@ -109,7 +109,7 @@ export function isLeftAlone({ file, call: first }: CallSite): boolean {
   });
 }
 
-/** A call of it can come back before its work is done: it is async, or returns the promise of such work. */
+/** Whether a function can return before its work is done: it is async, or returns the promise of such work. */
 export const givesPendingWork: (fn: FunctionValue) => boolean = holdsFor(
   (fn) =>
     fn.fact.async ||
@@ -119,7 +119,7 @@ export const givesPendingWork: (fn: FunctionValue) => boolean = holdsFor(
     }),
 );
 
-/** The sinks of a promise and of those that are made from it, in the function that makes it. */
+/** The sinks of a promise and of those derived from it, within the function that makes it. */
 function sinksOfChain({ file, call: first }: CallSite): Sink[] {
   const calls = new Set([first]);
   const sinks: Sink[] = [];
@@ -142,7 +142,7 @@ export function awaitsFor(site: CallSite): Await[] {
   return sinksOfChain(site).flatMap((sink) => (sink.kind === "await" ? sink.event : []));
 }
 
-/** Some caller catches its rejection, so the project expects it to fail. */
+/** Whether some caller catches the function's rejection, which shows that the project expects it to fail. */
 export const isHandledSomewhere: (fn: FunctionValue) => boolean = holdsFor(({ incoming }) =>
   incoming.some(
     (each) =>
@@ -152,6 +152,6 @@ export const isHandledSomewhere: (fn: FunctionValue) => boolean = holdsFor(({ in
   ),
 );
 
-/** It is the callback of a `then` or the like, so all of it runs after a suspension. */
+/** Whether a function is the callback of a `then` or the like, so that all of it runs after a suspension. */
 export const isContinuation = ({ incoming }: FunctionValue): boolean =>
   incoming.some(({ symbol }) => symbol?.model.effect === "continues");

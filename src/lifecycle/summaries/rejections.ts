@@ -1,4 +1,4 @@
-// Whether a promise can reject, by the code that makes it.
+// Decides whether a promise can reject, from the code that makes it.
 import type { Await, Jump } from "../../syntax/control-facts.js";
 import { type CallFact, ELEMENT, type PlaceId } from "../../syntax/flow-facts.js";
 import { factOf } from "../paths/conditions.js";
@@ -13,25 +13,26 @@ import { handlersAt, stopsRejection, targetsOf } from "./promises.js";
 import { Summary } from "./summary.js";
 
 /**
- * `faint`: only a plain call outside any `try` can fail, by throwing.
- * `unknown`: a call that cannot be followed, and is not known to give a promise.
- * `remote`: only the handling of another error can fail, or a promise that some object holds.
- * `possible`: such a call does give one. `shown`: the code shows a way to fail, such as a `throw` or a `fetch`.
+ * The evidence that a promise can reject, weakest first.
+ * `faint`: only a synchronous call outside any `try` can throw. `unknown`: an unresolved call may return a promise.
+ * `remote`: only code in a `catch` can fail, or a promise that is kept in a member.
+ * `possible`: an unresolved call does return a promise. `shown`: there is a visible failure, such as `throw` or
+ * `fetch`.
  */
 const EVIDENCE = ["faint", "unknown", "remote", "possible", "shown"] as const;
 
 export interface Rejection {
-  /** A `throw`, the call at the head of the chain that rejects, or the wait for a promise from elsewhere. */
+  /** A `throw`, the first call of the chain that rejects, or an `await` of a promise from elsewhere. */
   cause: CallFact | Jump | Await;
   evidence: (typeof EVIDENCE)[number];
-  /** Why the function that the cause calls fails. */
+  /** If `cause` is a call, the reason why its callee rejects. */
   inside?: Rejection & { file: FlowFile };
 }
 
 const rankOf = ({ evidence }: Rejection) => EVIDENCE.indexOf(evidence);
 const strongest = (found: readonly (Rejection | undefined)[]) =>
   found.reduce((best, each) => (each && (!best || rankOf(each) > rankOf(best)) ? each : best), undefined);
-/** Whatever is awaited or continued is a promise. */
+/** An unknown result that is awaited or continued is taken to be a promise. */
 const asPromise = (found: Rejection | undefined): Rejection | undefined =>
   found?.evidence === "unknown" ? { ...found, evidence: "possible" } : found;
 
@@ -40,7 +41,7 @@ const summary: Summary<Rejection> = new Summary((fn) => {
   const thrown = fact.async ? file.controls("throw", id).find((jump) => !isCaught(fn, jump)) : undefined;
   if (thrown) return { cause: thrown, evidence: "shown" };
   const awaited = file.controls("await", id).filter((each) => !isCaught(fn, each));
-  // A `try` does not see the rejection of a promise that is only returned.
+  // A `try` does not catch the rejection of a promise that is returned without `await`.
   const returned = passedOn(fn, rejectionIn(fn, fact.results[0]));
   const handlers = file.controls("try", id).flatMap((each) => each.handlers);
   const inAwaits = awaited.map((each): Rejection | undefined => {
@@ -58,7 +59,10 @@ const summary: Summary<Rejection> = new Summary((fn) => {
   return found ?? (bare && { cause: bare, evidence: "faint" });
 }, rankOf);
 
-/** What a function returns of an unknown call is a promise by its declared type, or where it only delegates or expects a failure. */
+/**
+ * A returned result of an unknown call is taken to be a promise if the return type says so, if the function only
+ * delegates to a member, or if the call is all the work of a `try`.
+ */
 function passedOn({ file, id, fact }: FunctionValue, found: Rejection | undefined): Rejection | undefined {
   if (found?.evidence !== "unknown" || !("callee" in found.cause)) return found;
   if (!fact.async) return file.looksLike("pendingResults", file.unitOf(id)?.signature) ? asPromise(found) : found;
@@ -67,11 +71,11 @@ function passedOn({ file, id, fact }: FunctionValue, found: Rejection | undefine
   const { kind } = file.place(slot);
   const delegates = kind === "self" && fields.length > 1 && file.modelled(call).length === 0;
   if (isAllOfTry({ file, call }) || (delegates && file.controls("await", id).length === 0)) return asPromise(found);
-  // As in `return response.json(rows)`. To await an async function says nothing of that.
+  // A method of a parameter, as in `return response.json(rows)`, is not taken to return a promise.
   return kind === "parameter" && fields.length > 0 ? undefined : found;
 }
 
-/** A method that is neither async, nor a library's, nor a log line. */
+/** Whether a call is of a method that is not async, not a library's, and not logging. */
 function isPlainWork(file: FlowFile, call: CallFact): boolean {
   const isMethod = file.place(call.callee).base !== undefined && file.rootKindOf(call.callee) !== "global";
   const isAsync = targetsOf({ file, call }).some(({ fact }) => fact.async);
@@ -80,14 +84,17 @@ function isPlainWork(file: FlowFile, call: CallFact): boolean {
   );
 }
 
-/** The best reason why the promise that a function gives can reject. */
+/** The strongest evidence that a function's promise can reject. */
 export const rejectionOf = (fn: FunctionValue): Rejection | undefined => summary.of(fn);
 
 export function canReject(fn: FunctionValue, wait: Await): Rejection | undefined {
   return wait.value === undefined ? undefined : waitedFor(fn, wait.value, wait);
 }
 
-/** One that the function does not make is a caller's, or mostly a signal that is kept in a member and never fails. */
+/**
+ * The rejection of an awaited promise. One that the function does not make comes from a caller (`possible`), or from a
+ * member, where it is usually a signal that never fails (`remote`).
+ */
 function waitedFor(
   fn: FunctionValue,
   promise: PlaceId,
@@ -101,10 +108,10 @@ function waitedFor(
   return { cause: wait, evidence: isSelf(file, file.slotOf(origin)) ? "remote" : "possible" };
 }
 
-/** Of the promises that a function's own calls put into a place. */
+/** The strongest rejection among the promises that a function's own calls put into a place. */
 function rejectionIn(fn: FunctionValue, place: PlaceId | undefined, met = new Set<CallFact>()): Rejection | undefined {
   const found = callsReaching(fn, place).map((call) => rejectionAt({ file: fn.file, call }, met));
-  // Where one of them is a promise, so are the others.
+  // If one of the results is a promise, the others are taken to be promises too.
   return strongest(found.some((each) => each && each.evidence !== "unknown") ? found.map(asPromise) : found);
 }
 
@@ -117,7 +124,7 @@ function callsReaching({ file, id }: FunctionValue, place: PlaceId | undefined):
   return [...places].flatMap((each) => file.producerOf(each) ?? []).filter(({ fn }) => fn === id);
 }
 
-/** `met` are the links of the chain that are already being looked at. */
+/** `met` holds the calls already visited, which stops cycles. */
 export function rejectionAt(site: CallSite, met = new Set<CallFact>()): Rejection | undefined {
   const { file, call } = site;
   if (met.has(call)) return undefined;
@@ -129,11 +136,11 @@ export function rejectionAt(site: CallSite, met = new Set<CallFact>()): Rejectio
   if (file.says(call, "settles") || file.says(call, "awaitable")) return undefined;
   if (file.looksLike("pauses", file.place(call.callee).name)) return undefined;
   if (file.says(call, "joins")) return throughElements(site, met);
-  // What is looked up in one of the code's own collections was made elsewhere.
+  // A promise looked up in one of the project's collections was made elsewhere, and is judged there.
   const isOwnList = file.valuesOf(file.place(call.callee).base ?? -1).some(({ kind }) => kind === "object");
   if (isOwnList && file.modelsOf(call).some(({ returns }) => returns === "$element")) return undefined;
   if (!file.hasEffect(call, "continues")) return file.isResolved(call) ? undefined : own("unknown");
-  // What a handler starts, such as a retry, has no handler of its own.
+  // Work that a rejection handler starts, such as a retry, has no handler of its own.
   const handlers = handlersAt(site) ?? [];
   if (stopsRejection(site)) return handlers.map(rejectionOf).some(isShownCall) ? own("shown") : undefined;
   const { base } = file.place(call.callee);
@@ -151,7 +158,7 @@ export const isKnownToReject = ({ file, call }: CallSite): boolean =>
     ? !isDeferred(file, call)
     : !file.isResolved(call) && file.looksLike("rejecters", file.spell(call.callee));
 
-/** What is declared as a promise holds the type too, and its `reject` is not that of `Promise`. */
+/** A variable typed as a promise also holds the `Promise` symbol, but its `reject` is not `Promise.reject`. */
 const isDeferred = (file: FlowFile, { callee }: CallFact) =>
   file.place(callee).name === "reject" && file.rootKindOf(callee) !== "global";
 
@@ -159,7 +166,7 @@ const isShownCall = (found: Rejection | undefined) => found?.evidence === "shown
 
 function throughTargets(site: CallSite, targets: readonly FunctionValue[]): Rejection | undefined {
   const found = targets.map((target) => (isAskedForNoPromise(target, site) ? undefined : rejectionOf(target)));
-  // A helper that runs all sorts of functions is not at fault for the few that reject.
+  // Takes the median, so that a helper which runs many functions is not blamed for the few that reject.
   const ranks = found.map((each) => (each ? rankOf(each) : -1)).sort((a, b) => b - a);
   const evidence = EVIDENCE[ranks[(ranks.length - 1) >> 1] ?? -1];
   const index = found.findIndex((each) => each?.evidence === evidence);
@@ -167,7 +174,7 @@ function throughTargets(site: CallSite, targets: readonly FunctionValue[]): Reje
   return evidence && { cause: site.call, evidence, inside: reason && target && { ...reason, file: target.file } };
 }
 
-/** As in `Promise.all([save(), send()])` or `Promise.all(rows.map(save))`. */
+/** The rejection of `Promise.all([save(), send()])` or `Promise.all(rows.map(save))`. */
 function throughElements(site: CallSite, met: Set<CallFact>): Rejection | undefined {
   const { file, call } = site;
   const fn = callerOf(site);
@@ -186,7 +193,7 @@ function elementsOf(file: FlowFile, list: PlaceId | undefined): PlaceId[] {
   return moves.flatMap(({ to, from }) => (file.place(to).base === list && file.place(to).name === ELEMENT ? from : []));
 }
 
-/** A new promise whose executor uses the means to reject it. */
+/** Whether a call constructs a promise whose executor uses its `reject` parameter. */
 function usesReject({ file, call }: CallSite): boolean {
   return file.invocationsAt(call).some(({ symbol, target }) => {
     const reject = target.fact.parameters[1]?.place;
@@ -194,7 +201,10 @@ function usesReject({ file, call }: CallSite): boolean {
   });
 }
 
-/** It makes its promise only under a test of a parameter, which this call's callback or flag fails. */
+/**
+ * Whether the callee makes its promise only under a test of a parameter that this call's argument fails, as in `if
+ * (!callback) return new Promise(…)`.
+ */
 function isAskedForNoPromise(target: FunctionValue, { file, call }: CallSite): boolean {
   const found = call.arguments.length > 0 && !target.fact.async ? rejectionOf(target) : undefined;
   const cause = found?.evidence === "unknown" ? undefined : found?.cause;

@@ -1,4 +1,4 @@
-// The uses of values that throw once their scope has ended, as they show from a function's callers.
+// Summarises, for a function's callers, its uses of values that throw once their scope has ended.
 import type { CallFact } from "../../syntax/flow-facts.js";
 import type { Event } from "../paths/control-flow.js";
 import type { Ending } from "../paths/ending.js";
@@ -11,18 +11,18 @@ import { awaitsFor, hasHandler, isLeftAlone, isReturned, targetsOf } from "./pro
 import { holdsFor, Summary } from "./summary.js";
 import { detachment, stillHolds } from "./timing.js";
 
-/** Where a function needs such a value: at a use of its own, or at a call that leads to one before any suspension. */
+/** A point where a function needs such a value: its own use, or a call that reaches one before any `await`. */
 export interface Need {
   event: Event;
   used: ShortLivedUse;
-  /** The function that has the use. */
+  /** The function that contains the use. */
   user: FunctionValue;
-  /** The calls that lead there, the first one first. */
+  /** The calls that lead to the use, outermost first. */
   calls: Invocation[];
 }
 
 export class StaleUses {
-  /** The functions that use a short-lived value, and all that lead to those. */
+  /** The functions that use a short-lived value, and their transitive callers. */
   readonly functions: Set<FunctionValue>;
   private readonly atOnce: Summary<Need> = new Summary((fn) =>
     this.needsOf(fn).find(({ event }) => !suspensionBefore(fn, event) && this.isExposed(fn, event)),
@@ -46,7 +46,7 @@ export class StaleUses {
     return [...own.map((used) => ({ event: used.event, used, user: fn, calls: [] })), ...below];
   }
 
-  /** Nothing in the function protects an event. */
+  /** Whether neither a `catch` nor a teardown check in the function protects an event. */
   isExposed(fn: FunctionValue, event: Event): boolean {
     return !isCaught(fn, event) && this.ending.guardOf(fn, event) === undefined;
   }
@@ -55,7 +55,7 @@ export class StaleUses {
 export const contextOf = ({ calls }: Need): Context | undefined =>
   calls.reduce<Context | undefined>((outer, invocation) => ({ invocation, outer }), undefined);
 
-/** Whether a call ends the scope: by its model, or as a function of the project's that waits for such a call. */
+/** Whether a call ends the scope: its model says so, or it runs a project function that waits for such a call. */
 export function replacesScope(site: CallSite): boolean {
   return site.file.says(site.call, "replaces") || targetsOf(site).some(replaces);
 }
@@ -65,7 +65,7 @@ const replaces: (fn: FunctionValue) => boolean = holdsFor(({ file, id }) => {
   return file.within(id, "calls").some((call) => replacesScope({ file, call }) && isWaitedFor(call));
 });
 
-/** Some caller lets what the function throws get out, or it has none. */
+/** Whether an error from a function can escape all of its callers. True if it has none. */
 export const mayThrowOut: (fn: FunctionValue) => boolean = holdsFor(
   ({ incoming }) =>
     incoming.length === 0 ||

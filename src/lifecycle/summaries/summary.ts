@@ -2,8 +2,8 @@ import { remember } from "../../model/collections.js";
 import type { FunctionValue } from "../values/graph.js";
 
 /**
- * A property of functions that depends on the same property of others, solved on demand to a fixed point.
- * Each function starts without it, and only ever takes a value of a higher rank, so recursion needs no depth limit.
+ * A function summary that depends on the summaries of other functions, solved on demand to a fixed point.
+ * Each starts as `undefined` and only moves to a higher rank, so recursion needs no depth limit.
  */
 export class Summary<Value> {
   private readonly values = new WeakMap<FunctionValue, { value?: Value }>();
@@ -11,7 +11,7 @@ export class Summary<Value> {
   private readonly dependents = new Map<FunctionValue, Set<FunctionValue>>();
   private current?: FunctionValue;
 
-  /** `compute` asks this summary's `of` about other functions. */
+  /** `compute` may call this summary's `of` for other functions. */
   constructor(
     private readonly compute: (fn: FunctionValue) => Value | undefined,
     private readonly rankOf: (value: Value) => number = () => 0,
@@ -46,7 +46,7 @@ export class Summary<Value> {
   }
 }
 
-/** A summary that is a plain yes or no. */
+/** A boolean summary. */
 export function holdsFor(compute: (fn: FunctionValue) => boolean): (fn: FunctionValue) => boolean {
   const summary = new Summary((fn) => compute(fn) || undefined);
   return (fn) => summary.of(fn) ?? false;

@@ -1,4 +1,4 @@
-// When a callback runs, relative to the code that handed it over.
+// Decides when a callback runs, relative to the code that passed it.
 import { isLate, type LateEffect } from "../../languages/library-model.js";
 import { remember } from "../../model/collections.js";
 import type { CallFact, Use } from "../../syntax/flow-facts.js";
@@ -19,14 +19,14 @@ import { isDropped, sinksOfResult } from "../values/sinks.js";
 import { givesPendingWork, isLeftAlone } from "./promises.js";
 import { Summary } from "./summary.js";
 
-/** A guessed model lapses when the callee turns out to be known. */
+/** False for an invocation that came from a guessed model, once its callee has been resolved. */
 export function stillHolds({ file, call, symbol }: Invocation): boolean {
   return !symbol || file.modelled(call).some((each) => each.symbol === symbol);
 }
 
 const detachments = new WeakMap<Invocation, { effect?: LateEffect }>();
 
-/** How an invocation runs on a stack of its own, unless the code waits for it. */
+/** The effect by which an invocation runs on a separate stack. `undefined` if it runs inline or is waited for. */
 export function detachment(invocation: Invocation): LateEffect | undefined {
   if (!invocation.symbol && !invocation.target.fact.async) return undefined;
   return remember(detachments, invocation, () => ({ effect: findDetachment(invocation) })).effect;
@@ -39,11 +39,11 @@ function findDetachment(invocation: Invocation): LateEffect | undefined {
   if (effect === "continues") return isLeftAlone(site) ? effect : undefined;
   if (site.call.usage === "awaited" || (effect === "spawns" && isWaitedFor(site))) return undefined;
   const executor = awaitedExecutorAround(callerOf(invocation));
-  // A callback that only runs while the promise is pending, such as a progress report, is not what is waited for.
+  // An awaited promise waits only for the callback that settles it, and not for others such as a progress report.
   return executor && settles(invocation.target, executor) ? undefined : effect;
 }
 
-/** Where calling an async function only makes its future, the call that starts that as a task: `spawn(work())`. */
+/** The call that starts a coroutine or future as a task: `spawn` in `spawn(work())`. */
 export function spawnerOf(invocation: Invocation): LibraryCall | undefined {
   const { file, call, symbol, target } = invocation;
   if (symbol || !target.fact.async || call.usage !== "used") return undefined;
@@ -55,19 +55,22 @@ export function spawnerOf(invocation: Invocation): LibraryCall | undefined {
     ?.each;
 }
 
-/** An async function whose promise is dropped, or only put aside, goes on by itself from its first `await`. */
+/** Whether an async function's promise is dropped or only stored, so that it runs detached from its first `await`. */
 export function isLeftRunning(invocation: Invocation): boolean {
   const { effect = "calls", awaitable } = invocation.symbol?.model ?? {};
   return effect === "calls" && !awaitable && givesPendingWork(invocation.target) && isLeftAlone(invocation);
 }
 
-/** Whether a callback, or a function that it calls, uses the means by which an executor settles its promise. */
+/** Whether a callback, or a function that it calls directly, uses an executor's `resolve` or `reject`. */
 function settles(callback: FunctionValue, { file, fact }: FunctionValue): boolean {
   const near = new Set([callback, ...callback.outgoing.map(({ target }) => target)]);
   return fact.parameters.some(({ place }) => file.usesOf(place).some((use) => near.has(file.function(use.fn))));
 }
 
-/** Whether the caller can block after the call, before it leaves a region or returns. That is taken to be for the call. */
+/**
+ * Whether the caller can block after a call, before it leaves `region` or returns. Such a wait is assumed to be for
+ * that call.
+ */
 export function isWaitedFor(site: CallSite, region?: Region): boolean {
   const { file, call } = site;
   const waits = (node: Node) =>
@@ -76,14 +79,14 @@ export function isWaitedFor(site: CallSite, region?: Region): boolean {
 }
 
 export function isWait(file: FlowFile, call: CallFact): boolean {
-  // A method that only shares its name with a wait, as a string's `join` does, is given something to work on.
+  // A method that only shares its name with a wait, such as a string's `join`, takes data as an argument.
   const takesData = () => call.arguments.some((given) => !given.name && typeof constantOf(file, given) !== "number");
   return file
     .modelled(call)
     .some(({ symbol, guessed }) => symbol.model.effect === "waits" && !(guessed && takesData()));
 }
 
-/** The wait is on a local that neither the task nor anything else is given. */
+/** Whether a wait is on an older local that the task cannot reach, and so must be for other work. */
 function isForOthers(wait: CallFact, site: CallSite): boolean {
   const { file, call } = site;
   const { base } = file.place(wait.callee);
@@ -95,7 +98,7 @@ function isForOthers(wait: CallFact, site: CallSite): boolean {
   return isOlder && !file.usesOf(base).some(mayTie);
 }
 
-/** What a call that starts a task uses: in its arguments, and in the functions of its file that it runs. */
+/** The uses in a call that starts a task: in its arguments, and in the functions of the same file that it runs. */
 export function usesOfTask({ file, call }: CallSite): Use[] {
   const targets = file.invocationsAt(call).filter(({ target }) => target.file === file);
   return [...new Set([call, ...targets.map(({ target }) => target.fact)].flatMap((code) => file.usesIn(code)))];
@@ -108,5 +111,5 @@ const executors: Summary<{ executor?: FunctionValue }> = new Summary((fn) => {
   return creator && executors.of(creator);
 });
 
-/** The executor that a function is or lies in, if someone waits for its promise. */
+/** The promise executor that is or encloses a function, unless its promise is dropped. */
 export const awaitedExecutorAround = (fn: FunctionValue): FunctionValue | undefined => executors.of(fn)?.executor;

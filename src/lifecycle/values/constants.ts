@@ -1,4 +1,4 @@
-// The values of literals, also where a variable or a parameter brings them.
+// Evaluates literals, following them through variables and parameters.
 import { type SymbolModel, selectArguments } from "../../languages/library-model.js";
 import type { Operand } from "../../syntax/control-facts.js";
 import { numberIn, stringIn } from "../../syntax/literals.js";
@@ -6,7 +6,7 @@ import { resolved } from "./definitions.js";
 import type { CallSite, FlowFile, Invocation } from "./graph.js";
 import { type Context, enteredBy } from "./witness.js";
 
-/** `null` stands for each language's word for nothing. */
+/** `null` also stands for `undefined`, `nil`, `None` and `nullptr`. */
 export type Constant = string | number | boolean | null;
 
 const LONGEST_LITERAL = 200;
@@ -28,7 +28,7 @@ export function stringOf(file: FlowFile, operand: Operand | undefined): string |
   return typeof constant === "string" ? constant : undefined;
 }
 
-/** What an argument's object literal says of an option. Anything else that is passed may hold any. */
+/** The value of a boolean option in an object literal argument. `unknown` if the argument is not a literal. */
 export function optionOf(file: FlowFile, given: Operand, key: string): boolean | "absent" | "unknown" {
   const literal = resolved(file, given).place;
   const object = literal === undefined ? undefined : file.cell(literal).own?.find(({ kind }) => kind === "object");
@@ -38,7 +38,7 @@ export function optionOf(file: FlowFile, given: Operand, key: string): boolean |
   return object.fields.has(key) || file.movesInto(literal).length > 0 ? "unknown" : "absent";
 }
 
-/** A timer's delay, where that is a constant here or at a call on the way. */
+/** A timer's delay, if it is a constant here or is passed as one by a call in `context`. */
 export function millisecondsOf(
   site: CallSite & { symbol?: { model: SymbolModel } },
   context?: Context,
@@ -62,7 +62,7 @@ export function millisecondsOf(
   return undefined;
 }
 
-/** Such as `240s`. */
+/** A timer's delay as text, such as `240s`. */
 export function delayOf(start: Invocation, context?: Context): string | undefined {
   const milliseconds = millisecondsOf(start, context);
   if (milliseconds === undefined) return undefined;

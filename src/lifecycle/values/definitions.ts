@@ -1,4 +1,4 @@
-// Where a value comes from. A variable that is only ever given one value stands for that value.
+// Follows a value back to its definition. A variable that is assigned once stands for the assigned expression.
 import type { Span } from "../../model/lines.js";
 import type { Operand } from "../../syntax/control-facts.js";
 import { type CallFact, type PlaceId, type PlacePath, pathOf } from "../../syntax/flow-facts.js";
@@ -8,7 +8,7 @@ export function isReassigned(file: FlowFile, place: PlaceId): boolean {
   return file.usesOf(file.slotOf(place)).some((use) => use.kind === "write" && use.place === place);
 }
 
-/** The one expression that a variable is given. */
+/** The expression assigned to a variable, if there is exactly one. */
 export function definitionOf(file: FlowFile, place: PlaceId): Operand | undefined {
   const { kind, initial } = file.place(place);
   if (kind !== "local" && kind !== "module") return undefined;
@@ -21,7 +21,7 @@ export function definitionOf(file: FlowFile, place: PlaceId): Operand | undefine
   return { start, end, place: move.from };
 }
 
-/** An expression, or what the variable that it names is defined as, and so on. */
+/** Follows an expression through single-assignment variables to its definition. */
 export function resolved(file: FlowFile, operand: Operand): Operand {
   const seen = new Set([operand.place]);
   for (let current = operand; ; ) {
@@ -35,17 +35,17 @@ export function resolved(file: FlowFile, operand: Operand): Operand {
 export const originOf = (file: FlowFile, place: PlaceId): PlaceId =>
   resolved(file, { start: 0, end: 0, place }).place ?? place;
 
-/** The call whose result a place holds, itself or through variables. */
+/** The call whose result a place holds, directly or through variables. */
 export function callBehind(file: FlowFile, place: PlaceId | undefined): CallFact | undefined {
   return place === undefined ? undefined : file.producerOf(originOf(file, place));
 }
 
-/** The calls whose results a variable or field is given, at any time. */
+/** Every call whose result is assigned to a variable or field. */
 export function callsInto(file: FlowFile, place: PlaceId): CallFact[] {
   return file.movesInto(place).flatMap(({ from }) => callBehind(file, from) ?? []);
 }
 
-/** `this.node.style` for `node.style`, after `const node = this.node`. It starts at the last variable that has a name. */
+/** Expands aliases: after `const node = this.node`, `node.style` gives `this.node.style`. Stops at temporaries. */
 export function accessPathOf(file: FlowFile, place: PlaceId): PlacePath {
   let path = pathOf(file.flow, place);
   for (const seen = new Set<PlaceId>(); !seen.has(path.slot); ) {
@@ -70,23 +70,23 @@ export function calleePathOf(file: FlowFile, call: CallFact): string {
   return names.join(".");
 }
 
-/** An object or a list that is written out. */
+/** Whether a place is an object or list literal. */
 export function isLiteral(file: FlowFile, place: PlaceId | undefined): boolean {
   const own = place === undefined || file.producerOf(place) ? [] : file.cell(place).own;
   return own?.some(({ kind }) => kind === "object") ?? false;
 }
 
-/** `this`, which in the methods of an object literal is that literal. */
+/** Whether a place is `this`, which in the methods of an object literal is the literal's own temporary. */
 export function isSelf(file: FlowFile, place: PlaceId | undefined): boolean {
   const kind = place === undefined ? undefined : file.place(place).kind;
   if (place === undefined || kind !== "temporary") return kind === "self";
   return isLiteral(file, place) && file.usesOf(place).some(({ fn }) => fn !== file.place(place).owner);
 }
 
-/** The call that a decorator makes has the span of the function that it is given. */
+/** A decorator's implicit call has the span of the function that it decorates. */
 export const decorates = (call: CallFact, fn: Span): boolean => call.start === fn.start && call.end === fn.end;
 
-/** What a variable is declared with, or else the type after its name. */
+/** The text of a variable's initialiser, or else its name and type. */
 export function declarationOf(file: FlowFile, place: PlaceId): string {
   const { at, initial } = file.place(place);
   const rest = file.code.text.slice(at, file.source.lines.endOf(file.lineAt(at)));

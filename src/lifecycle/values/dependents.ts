@@ -2,7 +2,7 @@ import type { FlowFacts, PlaceId } from "../../syntax/flow-facts.js";
 
 const NONE = -1;
 
-/** For each place, the rows of one table that take their values from it. Linked lists, since most have one row or none. */
+/** Maps a place to the rows of a fact table that read it. Uses linked lists, as most places have at most one row. */
 class RowsByPlace {
   private readonly first: Int32Array;
   private readonly next: Int32Array;
@@ -27,7 +27,7 @@ class RowsByPlace {
   }
 }
 
-/** What in a file reads from each of its places. */
+/** For each place in a file, the fields, moves and calls that read it. */
 export class Dependents {
   readonly fields: RowsByPlace;
   readonly moves: RowsByPlace;

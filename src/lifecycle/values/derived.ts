@@ -1,13 +1,13 @@
-// What an unknown function makes of a short-lived value: `withLogger(ctx)` adds to it, `detach(ctx)` ends the tie.
+// Passes a lifetime through an unknown function: `withLogger(ctx)` keeps that of `ctx`, and `detach(ctx)` does not.
 import { wordsOf } from "../../model/text.js";
 import { type CallFact, spell } from "../../syntax/flow-facts.js";
 import { type CallSite, type FlowFile, type Graph, LINK, type Value } from "./graph.js";
 
-/** Lets the result of an unknown call hold the values that it derives from its first argument. */
+/** Links an unknown call's first argument to its result, if the result derives from that argument. */
 export function deriveThrough({ file, call }: CallSite, graph: Graph): void {
   const [given, result] = [call.arguments[0]?.place, call.results[0]];
   if (given === undefined || result === undefined || !file.library.derives) return;
-  // What an unread file's function gives is known once that file is read.
+  // A callee in an unread file needs no guess: its result is known once the file is read.
   if (file.cell(call.callee).values.length > 0) return;
   let isLinked = false;
   graph.watch(file.cell(given), (value) => {

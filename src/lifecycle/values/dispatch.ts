@@ -1,4 +1,4 @@
-// The calls that no move shows: of a getter by a read, and of an override by its base class.
+// Adds the implicit call edges: from a property read to its getter, and from a base class's call to its overrides.
 import { append, remember } from "../../model/collections.js";
 import { CONSTRUCTOR, type PlaceId, type Use } from "../../syntax/flow-facts.js";
 import {
@@ -13,13 +13,13 @@ import {
 } from "./graph.js";
 import type { Solver } from "./solver.js";
 
-/** The field in which an object keeps the getter of a property. */
+/** The synthetic field under which an object stores a property's getter. */
 const getterKey = (name: string) => `get ${name}`;
 
 export class Dispatch {
   private readonly files: FlowFile[] = [];
   private readonly getterNames = new Set<string>();
-  /** By base class and name, the methods that its heirs define. */
+  /** The methods that subclasses define, by base class and method name. */
   private readonly overrides = new Map<ObjectValue, Map<string, Cell>>();
 
   constructor(private readonly solver: Solver) {}
@@ -71,7 +71,7 @@ export class Dispatch {
     );
   }
 
-  /** Any other receiver holds the very classes that are put into it. */
+  /** Only calls on `this` need these edges. Any other receiver already holds the concrete classes that flow into it. */
   private callOverrides(file: FlowFile): void {
     for (const call of file.flow.calls) {
       const { base, name } = file.place(call.callee);
@@ -108,7 +108,7 @@ export class Dispatch {
   }
 }
 
-/** `this`, or a parameter such as Python's `self` that is given it. */
+/** `this`, or a parameter that is bound to it, such as Python's `self`. */
 function isOwnReceiver(file: FlowFile, place: PlaceId): boolean {
   const { kind } = file.place(place);
   const isGivenSelf = () => file.movesInto(place).some(({ from }) => file.place(from).kind === "self");

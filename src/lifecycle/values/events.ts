@@ -1,4 +1,4 @@
-// An emitted event runs the listeners that were registered under its name on the same emitter.
+// Connects each emitted event to the listeners registered under its name on the same emitter.
 import { remember } from "../../model/collections.js";
 import { stringOf } from "./constants.js";
 import { accessPathOf } from "./definitions.js";
@@ -18,7 +18,7 @@ export class Events {
 
   note(site: LibraryCall): void {
     const { emits, effect, withinLifetime } = site.symbol.model;
-    // A host's own events come from the host.
+    // Only the host emits a host's events, so no `emit` in the project reaches their listeners.
     if (!emits && (effect !== "registers" || withinLifetime)) return;
     const name = stringOf(site.file, site.call.arguments[0]);
     if (name === undefined) return;
@@ -47,7 +47,7 @@ export class Events {
   }
 }
 
-/** By the objects that they are; one that a library makes has no value here, and goes by its name. */
+/** Compares emitters by value. One that a library creates has no value in the graph, and is compared by name. */
 function shareEmitter(emit: LibraryCall, listen: LibraryCall): boolean {
   const [one, other] = [emit, listen].map(({ file, call }) => {
     const { base = call.callee } = file.place(call.callee);

@@ -22,7 +22,7 @@ import { type Guess, NAME_GUESSES } from "../name-guesses.js";
 
 type PerFunction = "calls" | "uses" | "moves" | "controls";
 
-/** The look-ups into one file's facts. Each table is made on first use. */
+/** Indexes over one file's facts. Each is built on first use. */
 export class FactIndex {
   readonly flow: FlowFacts;
   private readonly tables = new Map<PerFunction, Map<FunctionId, unknown[]>>();
@@ -83,7 +83,7 @@ export class FactIndex {
     return all.filter((control): control is ControlOf<Kind> => control.kind === kind);
   }
 
-  /** The negation, comparison or short-circuit operator that an expression is. */
+  /** The negation, comparison or short-circuit operator with exactly this span. */
   testAt({ start, end }: Span): Test | undefined {
     this.#tests ??= groupBy(this.controls("test"), (test) => test.start);
     return this.#tests.get(start)?.find((test) => test.end === end);
@@ -114,30 +114,30 @@ export class FactIndex {
     return this.#movesOutOf.get(place) ?? [];
   }
 
-  /** Where the first result of a call is put. */
+  /** The moves out of a call's first result. */
   movesOfResult({ results: [result] }: Pick<CallFact, "results">): readonly Move[] {
     return result === undefined ? [] : this.movesOutOf(result);
   }
 
-  /** The uses of values in a span, those in its closures too, in source order. */
+  /** The uses of values in a span, including its closures, in source order. */
   usesIn(code: Span): Use[] {
     this.#uses ??= this.flow.uses.filter(({ kind }) => kind !== "type").sort((a, b) => a.start - b.start);
     return startingIn(this.#uses, code);
   }
 
-  /** The same for calls. */
+  /** The calls in a span, including its closures, in source order. */
   callsIn(code: Span): CallFact[] {
     this.#calls ??= this.flow.calls.toSorted((a, b) => a.start - b.start);
     return startingIn(this.#calls, code).filter((call) => covers(code, call));
   }
 
-  /** The uses of a slot and of its fields. */
+  /** The uses of a variable and of its fields. */
   usesOf(slot: PlaceId): readonly Use[] {
     this.#usesOf ??= groupBy(this.flow.uses, ({ place }) => this.slotOf(place));
     return this.#usesOf.get(slot) ?? [];
   }
 
-  /** The kind of the variable through which a place is reached. */
+  /** The kind of the variable at the root of a place's access path. */
   rootKindOf(place: PlaceId): Place["kind"] {
     return this.place(this.slotOf(place)).kind;
   }
@@ -167,19 +167,19 @@ export class FactIndex {
     return this.#symbols.get(offset);
   }
 
-  /** The calls of methods of a place. */
+  /** The method calls that have a place as their receiver. */
   callsOn(receiver: PlaceId): readonly CallFact[] {
     this.#receivers ??= groupBy(this.flow.calls, ({ callee }) => this.place(callee).base);
     return this.#receivers.get(receiver) ?? [];
   }
 
-  /** The calls of the function that a place holds. */
+  /** The calls that have a place as their callee. */
   callsOf(callee: PlaceId): readonly CallFact[] {
     this.#callees ??= groupBy(this.flow.calls, (call) => call.callee);
     return this.#callees.get(callee) ?? [];
   }
 
-  /** The calls that are given a place as an argument. */
+  /** The calls that have a place as an argument. */
   takersOf(place: PlaceId): readonly CallFact[] {
     if (!this.#takers) {
       this.#takers = new Map();
@@ -188,20 +188,20 @@ export class FactIndex {
     return this.#takers.get(place) ?? [];
   }
 
-  /** The call of which a use is a whole argument. */
+  /** The call that has this use as a whole argument. */
   takerOf({ place, start }: Use): CallFact | undefined {
     const isIt = (given: Argument) => given.place === place && given.start <= start && start < given.end;
     return this.takersOf(place).find((call) => call.arguments.some(isIt));
   }
 
-  /** Whether a name fits one of the language's guesses. Nothing fits one that it lacks. */
+  /** Whether a name matches a guess. False if the guess has no pattern for the file's language. */
   looksLike(guess: Guess, name = ""): boolean {
     const { dialect } = this.language.lifecycle;
     const patterns: Partial<Record<Dialect, RegExp>> = NAME_GUESSES[guess];
     return (dialect && patterns[dialect]?.test(name)) ?? false;
   }
 
-  /** Its comments are blank. */
+  /** The text of a span, with comments blanked out. */
   textOf({ start, end }: Span): string {
     return this.code.text.slice(start, end);
   }
@@ -211,7 +211,7 @@ export class FactIndex {
   }
 }
 
-/** For a list in source order. */
+/** The items that start in a span. `items` must be in source order. */
 export function startingIn<Item extends Span>(items: readonly Item[], { start, end }: Span): Item[] {
   const firstFrom = (offset: number) => {
     let [low, high] = [0, items.length];

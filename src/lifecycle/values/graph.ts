@@ -1,4 +1,5 @@
-// Which values each place may hold. The graph ignores order and call sites; `witness.ts` restores the call sites.
+// The points-to graph: which values each place may hold. It is flow- and context-insensitive; `witness.ts` restores the
+// calling context.
 
 import type { Language } from "../../languages/language.js";
 import type { Library, LibrarySymbol } from "../../languages/library.js";
@@ -16,17 +17,17 @@ export interface FunctionValue {
   file: FlowFile;
   id: FunctionId;
   fact: FunctionFact;
-  /** What it calls or hands to a library. */
+  /** The functions that this one calls or passes to a library as callbacks. */
   outgoing: Invocation[];
-  /** What runs it. */
+  /** The calls that run this function. */
   incoming: Invocation[];
 }
 
-/** Everything made at one spot of the code. A class stands for all of its instances. */
+/** All objects from one allocation site. A class stands for all of its instances. */
 export interface ObjectValue {
   kind: "object" | "class";
   fields: Map<string, Cell>;
-  /** Holds the values whose fields it inherits. */
+  /** Holds the values whose fields this object inherits. */
   parents?: Cell;
 }
 
@@ -36,7 +37,7 @@ export interface LibraryValue {
   library: Library;
 }
 
-/** Anything that comes from a project file which has not been read. */
+/** A placeholder for any value from a project file that has not been read. */
 export interface UnreadValue {
   kind: "unread";
   path: string;
@@ -44,7 +45,7 @@ export interface UnreadValue {
 
 export type Value = FunctionValue | ObjectValue | LibraryValue | UnreadValue;
 
-/** The call that a read of a property is, where that has a getter. */
+/** The implicit call made by reading a property that has a getter. */
 export interface GetterCall extends CallFact {
   standsFor: Use;
 }
@@ -54,10 +55,10 @@ export interface CallSite {
   call: CallFact;
 }
 
-/** A call that runs a function: itself, or through the library that `symbol` describes. */
+/** A call that runs a function, directly or through the library function that `symbol` describes. */
 export interface Invocation extends CallSite {
   target: FunctionValue;
-  /** Where the target was found. */
+  /** The cell that holds the target. */
   through: Cell;
   symbol?: LibrarySymbol;
   /** The call names a method of a base class, which the target overrides. */
@@ -66,11 +67,11 @@ export interface Invocation extends CallSite {
 
 export interface LibraryCall extends CallSite {
   symbol: LibrarySymbol;
-  /** It was matched by the method's name alone. */
+  /** The model was matched by the method's name alone. */
   guessed: boolean;
-  /** The callbacks, or for `stores` and `cancels` whatever is stored or cancelled. */
+  /** The callbacks. For `stores` and `cancels`, the stored or cancelled values. */
   subjects: Cell[];
-  /** For a late effect: the handle that the call gives, by which it can be cancelled. */
+  /** For a late effect, the returned handle by which it can be cancelled. */
   handle?: Value;
 }
 
@@ -81,7 +82,7 @@ export type Step =
   /** A read of a field of `object`, which `base` holds. */
   | { kind: "load"; base: Cell; object: ObjectValue }
   | { kind: "stored"; site: CallSite }
-  /** A library gives it to a function that it finds by its signature. */
+  /** A library passes the value to a handler that it finds by signature. */
   | { kind: "served"; target: FunctionValue }
   | { kind: "link" };
 
@@ -91,7 +92,7 @@ export type Edge = propagation.Edge<Value, Step>;
 export type Cell = propagation.Cell<Value, Step>;
 export const Cell = propagation.Cell<Value, Step>;
 
-/** A place that gathers more than this is a general helper, and following it says nothing. */
+/** A place that holds more values than this belongs to a generic helper, and following it only adds noise. */
 const MOST_VALUES: Partial<Record<Value["kind"], number>> = { object: 48, unread: 48, class: 64, function: 512 };
 
 export class Graph extends propagation.Graph<Value, Step> {
@@ -106,7 +107,7 @@ export function isObject(value: Value): value is ObjectValue {
 
 export const isFunction = (value: Value): value is FunctionValue => value.kind === "function";
 
-/** What a call schedules or cancels. A stand-in for an unread file is the same for all of its members, so it tells none apart. */
+/** The values that a call schedules or cancels. Placeholders are left out, since one stands for a whole unread file. */
 export function subjectValuesOf({ subjects }: LibraryCall): Value[] {
   return subjects.flatMap(({ values }) => values.filter(({ kind }) => kind !== "unread"));
 }
@@ -116,9 +117,9 @@ const NO_CALLS: readonly LibraryCall[] = [];
 /** One file's part of the graph. */
 export class FlowFile extends FactIndex {
   readonly functions: FunctionValue[];
-  /** Every model that was applied to each call, lapsed guesses too. */
+  /** Every model applied to each call, including guesses that `modelled` no longer returns. */
   readonly libraryCalls = new Map<CallFact, LibraryCall[]>();
-  /** The solver's means to join a place to what reads from it. */
+  /** Set by the solver. Returns the function that connects a place to its readers. */
   wakerOf?: (place: PlaceId) => (() => void) | undefined;
   private readonly cells: (Cell | undefined)[];
   #allModelled?: LibraryCall[];
@@ -152,7 +153,7 @@ export class FlowFile extends FactIndex {
     return cell;
   }
 
-  /** What a place holds, without making a cell for one that holds nothing. */
+  /** The values of a place. Unlike `cell`, this allocates nothing for an empty place. */
   valuesOf(place: PlaceId): readonly Value[] {
     return this.cells[place]?.values ?? propagation.NO_VALUES;
   }
@@ -161,19 +162,19 @@ export class FlowFile extends FactIndex {
     return itemAt(this.functions, id);
   }
 
-  /** The functions that are written directly in one. */
+  /** The functions nested directly in a function. */
   closuresIn(id: FunctionId): readonly FunctionValue[] {
     this.#closures ??= groupBy(this.functions.slice(1), ({ fact }) => fact.parent);
     return this.#closures.get(id) ?? [];
   }
 
-  /** The functions that are written in some code, outer ones first. */
+  /** The functions defined in a span, outer ones first. */
   functionsIn(code: Span): FunctionValue[] {
     const facts = startingIn(this.flow.functions, code).filter((fact) => covers(code, fact));
     return facts.flatMap(({ value }) => this.cell(value).own?.filter(isFunction) ?? []);
   }
 
-  /** What a call runs, once the graph is solved. */
+  /** The invocations that a call makes. Valid only once the graph is solved. */
   invocationsAt(call: CallFact): readonly Invocation[] {
     this.#invocations ??= groupBy(
       this.functions.flatMap(({ outgoing }) => outgoing),
@@ -182,7 +183,7 @@ export class FlowFile extends FactIndex {
     return this.#invocations.get(call) ?? [];
   }
 
-  /** The models that hold for a call. A guess lapses once the callee turns out to be the project's own. */
+  /** The models that apply to a call. A guess is discarded once the callee resolves to project code. */
   modelled(call: CallFact): readonly LibraryCall[] {
     return this.libraryCalls.get(call)?.filter(({ guessed }) => !guessed || !this.isResolved(call)) ?? NO_CALLS;
   }
@@ -191,7 +192,7 @@ export class FlowFile extends FactIndex {
     return this.modelled(call).map(({ symbol }) => symbol.model);
   }
 
-  /** Whether a model of the call has a key set. */
+  /** Whether any model of the call sets a key. */
   says(call: CallFact, key: keyof SymbolModel): boolean {
     return this.modelled(call).some(({ symbol }) => symbol.model[key]);
   }
@@ -200,7 +201,7 @@ export class FlowFile extends FactIndex {
     return this.modelled(call).some(({ symbol: { model } }) => model.effect && effects.includes(model.effect));
   }
 
-  /** Every call that has a model, in source order. Only for a solved graph. */
+  /** Every call that has a model, in source order. Valid only once the graph is solved. */
   get allModelled(): readonly LibraryCall[] {
     this.#allModelled ??= [...this.libraryCalls.keys()]
       .flatMap((call) => this.modelled(call))
@@ -222,12 +223,12 @@ export class FlowFile extends FactIndex {
   }
 }
 
-/** The function that a function is written in. The top level has none. */
+/** The enclosing function. The top level has none. */
 export function creatorOf({ file, id, fact }: FunctionValue): FunctionValue | undefined {
   return id === fact.parent ? undefined : file.function(fact.parent);
 }
 
-/** Whether a function is another one, or is written inside it. */
+/** Whether `inner` is `outer` or is nested in it. */
 export function encloses(outer: FunctionValue, inner: FunctionValue): boolean {
   return outer.file === inner.file && outer.id <= inner.id && covers(outer.fact, inner.fact);
 }

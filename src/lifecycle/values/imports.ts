@@ -1,4 +1,4 @@
-// Joins files by their imports. A file that is not read yet is stood in for, so that it is read only if it matters.
+// Links files by their imports. An unread file gets a placeholder, so that it is read only if it matters.
 import { append, remember } from "../../model/collections.js";
 import type { ImportTarget, ModuleResolver } from "../../resolve/modules/modules.js";
 import { EXPORTS, type ImportFact, type PlaceId } from "../../syntax/flow-facts.js";
@@ -9,7 +9,7 @@ import type { Solver } from "./solver.js";
 
 export interface Links extends Package {
   imports: ImportTarget[];
-  /** A cell has room for few modules, so a name from a wide barrel is linked straight to the files that have it. */
+  /** A cell holds few modules, so a name from a large barrel file links directly to the files that export it. */
   shortcuts: { place: PlaceId; files: string[]; name: string }[];
   neighbours: string[];
 }
@@ -89,7 +89,7 @@ export class ImportLinker {
   private moduleOf(paths: readonly string[]): Cell {
     return remember(this.modules, paths.toSorted().join("\0"), () => {
       const { graph } = this.solver;
-      // The files of a package share one object, or else every name would be looked for in each of them.
+      // The files of a package share one object, so that a name is looked up once and not in each file.
       const module = paths.length > 1 ? this.solver.newObject() : new Cell();
       const join = (file: FlowFile) => {
         if (paths.length === 1) return graph.connect(file.cell(EXPORTS), module, LINK);

@@ -1,18 +1,18 @@
-// Decides whether an argument is worth reading another file for.
+// Decides whether an argument justifies reading the callee's file.
 import { pathOf } from "../../syntax/flow-facts.js";
 import { type Cell, type FunctionValue, isObject, type Value } from "./graph.js";
 import { hasLifetime } from "./short-lived.js";
 
 const DEEPEST = 4;
 
-/** For one round of reading: the graph must not change meanwhile. */
+/** Caches its answers, so an instance is valid only while the graph is unchanged. */
 export class Interest {
   private readonly depthTried = new Map<Cell, number>();
   private readonly found = new Set<Cell>();
 
   constructor(private readonly isFollowed: (fn: FunctionValue) => boolean) {}
 
-  /** Whether it holds a followed function or a short-lived value, itself or in a field or a capture. */
+  /** Whether a cell holds a followed function or a short-lived value, directly or in a field or capture. */
   isIn(cell: Cell, depth = DEEPEST): boolean {
     if (this.found.has(cell)) return true;
     if (depth <= (this.depthTried.get(cell) ?? 0)) return false;

@@ -1,4 +1,4 @@
-// What a call does according to its library model.
+// Applies library models to calls, adding the edges that each model describes.
 import { type LibrarySymbol, namesLike } from "../../languages/library.js";
 import { callbackArguments, isLate } from "../../languages/library-model.js";
 import { append } from "../../model/collections.js";
@@ -25,22 +25,22 @@ export class LibraryCalls {
     this.events = new Events(solver);
   }
 
-  /** Runs the listeners of each event that is emitted, as far as both are known by now. */
+  /** Connects the emits and listeners found so far. */
   deliverEvents(): void {
     this.events.deliver();
   }
 
-  /** The model of an unknown receiver's method of this name. */
+  /** The `*.method` model that matches a call by name alone. */
   guessFor({ file, call }: CallSite): LibrarySymbol | undefined {
     const { kind, name } = file.place(call.callee);
     if (kind === "temporary" || kind === "parameter") return undefined;
     const symbol = file.library.method(name, () => stringOf(file, call.arguments[0]));
-    // With no event, and for its result, it is a wrapper such as lodash's `once`.
+    // A `once` that has no event name, and whose result is used, is a wrapper such as lodash's.
     if (symbol?.model.once && call.arguments.length < 2 && call.usage !== "discarded") return undefined;
     return kind === "field" || symbol?.model.bare ? symbol : undefined;
   }
 
-  /** Applies `*.method` models to the calls that nothing else explains. */
+  /** Applies `*.method` models to the calls that neither resolve nor have a model. */
   guess(file: FlowFile): void {
     for (const call of file.flow.calls) {
       if (file.isResolved(call) || file.libraryCalls.has(call)) continue;
@@ -51,7 +51,10 @@ export class LibraryCalls {
     }
   }
 
-  /** A call that is waited for has mostly finished with its handlers by then. */
+  /**
+   * Assumes that an unknown callee keeps the handlers in an options object. An awaited or returned call is exempt: it
+   * has usually finished with them.
+   */
   private lastGuessFor({ file, call }: CallSite): LibrarySymbol | undefined {
     const { unknown } = file.library;
     if (!unknown || call.usage === "awaited" || call.usage === "returned") return undefined;
@@ -64,7 +67,7 @@ export class LibraryCalls {
     return isGivenFunction ? unknown : undefined;
   }
 
-  /** Gives the functions that a library finds by their signature what it passes to them. */
+  /** Finds the handlers that a library recognises by signature, and binds their parameters to the values it passes. */
   serve(file: FlowFile): void {
     for (const { symbol, signature } of file.library.handlers) {
       for (const target of file.functions.filter(({ id }) => signature.test(file.unitOf(id)?.signature ?? ""))) {
@@ -147,7 +150,7 @@ export class LibraryCalls {
     });
   }
 
-  /** What the library passes to its callback. */
+  /** The arguments that the library passes to its callback. */
   private givenTo(site: CallSite, symbol: LibrarySymbol): Given[] {
     const { passes = [], forwards, spreads } = symbol.model;
     const list = site.call.arguments[spreads ?? -1]?.place;
@@ -165,7 +168,7 @@ export class LibraryCalls {
       libraryCall.handle = { kind: "object", fields: new Map() };
       graph.source(libraryCall.handle, first);
     }
-    // Calling a type makes one of it.
+    // Calling a type constructs an instance.
     const isType = !guessed && (symbol.members.size > 0 || symbol.model.lifetime !== undefined);
     if (symbol.model.returns === undefined && isType)
       graph.source(this.solver.libraryValue(file.library, symbol), first);
@@ -175,7 +178,7 @@ export class LibraryCalls {
     });
   }
 
-  /** A value as a model names it. */
+  /** The cell for a name in a model's `passes` or `returns`, such as `$receiver` or `$0`. */
   private cellFor(name: string, site: CallSite, from: LibrarySymbol): Cell | undefined {
     const { file, call } = site;
     const receiver = receiverOf(site);
@@ -199,7 +202,7 @@ function holdsFunction(value: Value): boolean {
   return false;
 }
 
-/** The fields that the cell's objects have by now, and whose names fit a pattern. */
+/** The fields known so far on a cell's objects whose names match a pattern. */
 function fieldsLike(cell: Cell, pattern: string): Cell[] {
   const names = namesLike(pattern);
   const fields = cell.values.flatMap((value) => (value.kind === "object" ? [...value.fields] : []));

@@ -1,4 +1,4 @@
-// Spreads values along edges until nothing changes. It knows nothing of what they stand for.
+// A generic worklist solver: propagates values along edges to a fixed point.
 import { itemAt } from "../../model/collections.js";
 
 export interface Edge<Value, Step> {
@@ -10,26 +10,26 @@ export interface Edge<Value, Step> {
 export const NO_VALUES: readonly never[] = [];
 const LISTED_VALUES = 12;
 
-/** A list that starts empty is given room for 17 at its first item, and most of these never get a second. */
+/** V8 gives an empty array 17 slots on its first push, and most of these lists never get a second item. */
 function appended<T>(list: T[] | undefined, item: T): T[] {
   if (!list) return [item];
   list.push(item);
   return list;
 }
 
-/** A place, or a field of one object. Most never hold anything, so their parts are made on demand. */
+/** The value set of a place or of one object's field. Most cells stay empty, so their arrays are allocated lazily. */
 export class Cell<Value, Step> {
   private order?: Value[];
-  /** Only for more values than a glance along the list takes in. */
+  /** An index over `order`, built once that is too long for a linear search. */
   private held?: Set<Value>;
-  /** How many of the held values the edges and watchers have seen. */
+  /** How many of the values have been propagated to edges and watchers. */
   seen = 0;
   outgoing?: Edge<Value, Step>[];
   incoming?: Edge<Value, Step>[];
   watchers?: ((value: Value) => void)[];
-  /** The values that start here. */
+  /** The values that originate here. */
   own?: Value[];
-  /** Makes its edges and watchers, which nothing needs before its first value. */
+  /** Creates the cell's edges and watchers, which are not needed before its first value. */
   wake?: () => void;
 
   get values(): readonly Value[] {
@@ -49,14 +49,14 @@ export class Cell<Value, Step> {
 
 export class Graph<Value, Step> {
   steps = 0;
-  /** The values that some cell had no more room for. */
+  /** The values that some full cell refused. */
   readonly dropped = new Set<Value>();
   private readonly pending: Cell<Value, Step>[] = [];
 
-  /** `roomFor` says how many values a cell may hold, and still take this one. */
+  /** A cell refuses a value once it holds `capacityFor(value)` values. */
   constructor(private readonly roomFor: (value: Value) => number) {}
 
-  /** A cell in which a value starts. */
+  /** Makes a value originate in a cell. */
   source(value: Value, cell = new Cell<Value, Step>()): Cell<Value, Step> {
     cell.own = appended(cell.own, value);
     this.add(cell, value);
@@ -78,14 +78,14 @@ export class Graph<Value, Step> {
     for (let index = 0; index < seen; index++) watcher(itemAt(values, index));
   }
 
-  /** Spreads values until nothing changes. False if the steps ran out first. */
+  /** Propagates to a fixed point. Returns false if the step budget runs out first. */
   settle(mostSteps: number): boolean {
     for (let cell = this.pending.pop(); cell; cell = this.pending.pop()) {
       const { wake } = cell;
       cell.wake = undefined;
       wake?.();
       for (let value = cell.values[cell.seen]; value; value = cell.values[cell.seen]) {
-        // Edges and watchers that are added meanwhile get this value as they are added.
+        // Counted first, so that an edge or watcher added during this step gets the value when it is added.
         cell.seen++;
         const watchers = cell.watchers?.length ?? 0;
         for (const { to } of cell.outgoing ?? []) this.add(to, value);

@@ -1,3 +1,4 @@
+// Reads and parses files ahead of the solver.
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Outcome } from "../../model/result.js";
 import type { ModuleResolver } from "../../resolve/modules/modules.js";
@@ -10,7 +11,7 @@ export interface Sources {
   snapshot: Snapshot;
   resolver: ModuleResolver;
   signal: AbortSignal;
-  /** No later call will come, so nothing is worth watching. */
+  /** No later call will come, so there is no need to watch files. */
   isLast: boolean;
   onRead?: (done: number, total: number) => void;
 }
@@ -21,10 +22,10 @@ export interface Reading {
   file?: Outcome<FlowFile>;
 }
 
-/** Enough that a long file holds up no other parser. */
+/** Enough read-ahead that one long file leaves no other parser idle. */
 const AHEAD_PER_PARSER = 16;
 
-/** In the order of the paths, until the signal ends it. */
+/** Yields files in the order of `paths`, until the signal aborts. */
 export async function* flowFilesAt(paths: readonly string[], sources: Sources): AsyncGenerator<Reading> {
   const ahead: Promise<Reading>[] = [];
   const unread = paths.values();
@@ -34,7 +35,7 @@ export async function* flowFilesAt(paths: readonly string[], sources: Sources): 
     const next = ahead.shift();
     if (!next) return;
     yield await next;
-    // Facts that are at hand come without a pause, in which the time limit could strike.
+    // Cached facts resolve without yielding to the event loop, so the time limit could never fire.
     await nextTurn();
   }
 }

@@ -4,12 +4,12 @@ import { type CallFact, type PlaceId, spell, type Use } from "../../syntax/flow-
 import { callBehind } from "./definitions.js";
 import type { FlowFile, FunctionValue, Invocation, LibraryValue, Value } from "./graph.js";
 
-/** A use that needs a short-lived value to be valid still. */
+/** A use that requires a short-lived value to be still valid. */
 export interface ShortLivedUse {
   use: Use;
-  /** The use, or the call whose result it is. */
+  /** The use, or the call that produces the used value. */
   event: Use | CallFact;
-  /** The step of the use's chain that holds the value. */
+  /** The prefix of the use's access path that holds the value: `ctx` in `ctx.ui.notify`. */
   holder: PlaceId;
   value: LibraryValue;
   lifetime: Lifetime;
@@ -19,7 +19,7 @@ type Held = Pick<ShortLivedUse, "value" | "lifetime">;
 
 export type UsesByFunction = ReadonlyMap<FunctionValue, ShortLivedUse[]>;
 
-/** By function, in source order. A value is known by where it came from, never by its name. */
+/** Groups the uses by function, in source order. A value is recognised by its origin, never by its name. */
 export function shortLivedUses(files: Iterable<FlowFile>): Map<FunctionValue, ShortLivedUse[]> {
   const found = new Map<FunctionValue, ShortLivedUse[]>();
   for (const file of files) {
@@ -34,7 +34,7 @@ export function shortLivedUses(files: Iterable<FlowFile>): Map<FunctionValue, Sh
   return found;
 }
 
-/** The places that hold a short-lived value, and their fields. A field comes after its base. */
+/** The places that hold a short-lived value, and their fields. One pass suffices, as a field comes after its base. */
 function placesThroughValues(file: FlowFile): Set<PlaceId> {
   const found = new Set<PlaceId>();
   file.flow.places.forEach(({ base }, place) => {
@@ -45,7 +45,7 @@ function placesThroughValues(file: FlowFile): Set<PlaceId> {
 
 export const hasLifetime = (value: Value) => value.kind === "library" && value.symbol.model.lifetime !== undefined;
 
-/** What a library gives straight into another call, as in `send(request.Context())`, has no variable that is used. */
+/** Synthesises a use for a library result that is passed on without a variable: `send(request.Context())`. */
 function resultsPassedOn(file: FlowFile): Use[] {
   return file.allModelled.flatMap(({ call, symbol }) => {
     const [place] = call.results;
@@ -73,21 +73,21 @@ function asAWhole(file: FlowFile, use: Use): ShortLivedUse | undefined {
 function isNeeded(file: FlowFile, use: Use, { throws, derivedAs }: Lifetime): boolean {
   const taker = file.takerOf(use);
   if (derivedAs && taker && takesOnlyValues(file, taker)) return false;
-  // A model says what its function does with the value, so only what comes of that can be a hazard.
+  // Passing the value to a modelled function is no use in itself: the model says where the value goes next.
   if (!throws) return !(taker && (file.modelled(taker).some(({ guessed }) => !guessed) || ignores(file, taker, use)));
-  // A value whose members throw is harmless to hold, and to pass on to where it can be followed.
+  // A value whose members throw is harmless to hold, or to pass to a callee that can be followed.
   const isCopied = file.movesOutOf(use.place).some(({ kind, fn }) => kind === "inherit" && fn === use.fn);
   return use.kind === "call" || isCopied || (taker !== undefined && isUnknown(file, taker));
 }
 
-/** A log line takes no more of a context, and neither does `withValues(context.Background(), ctx)`. */
+/** Whether a call reads only a context's values, as logging and `withValues(context.Background(), ctx)` do. */
 function takesOnlyValues(file: FlowFile, { callee, arguments: [first] }: CallFact): boolean {
   const maker = callBehind(file, first?.place);
   const copies = maker !== undefined && file.looksLike("detachers", file.place(maker.callee).name);
   return copies || file.looksLike("trivialCalls", spell(file.flow, callee));
 }
 
-/** Every function that the call may run takes the argument only to fit a signature. */
+/** Whether every possible callee leaves the parameter unused. */
 function ignores(file: FlowFile, call: CallFact, { place }: Use): boolean {
   const position = call.arguments.findIndex((given) => given.place === place);
   const isUnused = ({ target }: Invocation) => {

@@ -1,4 +1,4 @@
-// Where a value goes from the expression that makes it. Variables, choices and literals on the way are transparent.
+// Finds where a value goes from the expression that makes it, looking through variables, conditionals and literals.
 import { remember } from "../../model/collections.js";
 import { covers, type Span } from "../../model/lines.js";
 import type { Await } from "../../syntax/control-facts.js";
@@ -7,27 +7,27 @@ import type { CallSite, FlowFile } from "./graph.js";
 
 interface Holder {
   place: PlaceId;
-  /** It holds the value as an element or a property. */
+  /** The place holds the value as an element or a property. */
   isNested: boolean;
-  /** It holds what an `await` made of the value. */
+  /** The place holds the result of awaiting the value. */
   isSettled: boolean;
 }
 
 export type Sink = Holder &
   (
     | { kind: "await"; event: Await }
-    /** `store`: into a field, or a variable of another function. */
+    /** `store`: into a field, or into a variable of another function. */
     | { kind: "return" | "store"; event: Move }
-    /** `receiver`: one of its methods is called. */
+    /** `receiver`: one of the value's methods is called. */
     | { kind: "argument" | "receiver" | "callee"; event: CallFact }
-    /** Any other use, such as an operand or the read of a member. */
+    /** Any other use, such as an operand or a member read. */
     | { kind: "read"; event: Use }
   );
 
 const known = new WeakMap<FlowFile, Map<PlaceId, Sink[]>>();
 const spanOf = (event: Sink["event"]): Span => ("at" in event ? { start: event.at, end: event.end } : event);
 
-/** In the function that makes the value, and in the closures that capture a variable which holds it. */
+/** A value's sinks in the function that makes it, and in closures that capture a variable holding it. */
 export function sinksOf(file: FlowFile, origin: PlaceId | undefined): readonly Sink[] {
   if (origin === undefined) return [];
   const byOrigin = remember(known, file, () => new Map<PlaceId, Sink[]>());
@@ -51,7 +51,7 @@ function isLocalTo(file: FlowFile, place: PlaceId, fn: FunctionId): boolean {
   return owner >= fn && (kind === "local" || kind === "temporary" || kind === "parameter");
 }
 
-/** A field or an outer variable is followed in one function `only`, since elsewhere it may hold any other value. */
+/** A field or outer variable is followed in the function `only`, since elsewhere it may hold another value. */
 function sinksAt(file: FlowFile, holder: Holder, only: FunctionId | undefined, add: (next: Holder) => void): Sink[] {
   const { place } = holder;
   const here = <Event extends { fn: FunctionId }>(events: readonly Event[]) =>
@@ -96,7 +96,7 @@ function isUnexplained(file: FlowFile, use: Use, place: PlaceId, moves: readonly
   return use.kind === "read" && !isConsumed && !file.takerOf(use);
 }
 
-/** What the function does with the result of a call, wherever it puts that first. */
+/** How a function uses a call's result, looking through variables: `const p = f(); await p` is `awaited`. */
 export function usageOf(site: CallSite): CallFact["usage"] {
   const { file, call } = site;
   if (call.usage !== "used") return call.usage;
@@ -122,14 +122,14 @@ const lastOfChain = (site: CallSite): CallSite => ({
   call: chainFrom(site).at(-1) ?? site.call,
 });
 
-/** Whether the code goes on without a look at what the call gives. */
+/** Whether the result of a call, or of the chain that it starts, is ignored. */
 export const isDropped = (site: CallSite): boolean => usageOf(lastOfChain(site)) === "discarded";
 
-/** Whether a move takes what an `await` made of its source, and not the promise itself. */
+/** Whether a move takes the awaited result of its source, and not the promise itself. */
 export const isSettledBy = (file: FlowFile, move: Move): boolean =>
   file.awaitsOf(move.from).some((each) => covers(spanOf(move), each));
 
-/** The calls that are chained on a call in one expression. */
+/** Like `chainFrom`, but within one expression: variables are not followed. */
 export function writtenChainFrom({ file, call }: CallSite): CallFact[] {
   const chain = new Set([call]);
   for (const link of chain)

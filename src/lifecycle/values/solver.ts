@@ -22,7 +22,7 @@ import {
 const MOST_UNPACKED = 5;
 const keyAt = (position: number) => `<${position}>`;
 
-/** A value on its way to a parameter. */
+/** An argument to be bound to a parameter. */
 export interface Given {
   cell?: Cell;
   name?: string;
@@ -31,19 +31,19 @@ export interface Given {
 
 export interface UnreadCall extends CallSite {
   callee: UnreadValue;
-  /** The call hands it to a library that runs it later. */
+  /** The call passes `callee` to a library that runs it later. */
   calledBack?: boolean;
 }
 
 export class Solver {
   readonly graph = new Graph();
-  /** Calls of something from a file that has not been read. */
+  /** Calls whose callee comes from an unread file. */
   readonly unreadCalls: UnreadCall[] = [];
   private readonly libraryValues = new Map<LibrarySymbol, LibraryValue>();
 
   constructor(private readonly onLibraryCall: (site: CallSite, callee: LibraryValue) => void) {}
 
-  /** Most places never hold anything, so each is joined to what reads from it only when it does. */
+  /** Most places stay empty, so each is connected to its readers only when it gets a value. */
   add(file: FlowFile): void {
     const { graph } = this;
     const { places, allocations, moves } = file.flow;
@@ -55,7 +55,7 @@ export class Solver {
       const symbol = kind === "global" ? file.library.named(name) : undefined;
       if (symbol) graph.source(this.libraryValue(file.library, symbol), file.cell(id));
     });
-    // An object has the fields that are written, whatever they hold.
+    // Stores are added eagerly, since an object has every field that is written, even one that stays empty.
     for (const move of moves) {
       const { base, name } = file.place(move.to);
       if (base !== undefined && move.kind !== "inherit")
@@ -84,7 +84,7 @@ export class Solver {
     });
   }
 
-  /** Notes that a call runs a function, and hands it the arguments. */
+  /** Records that a call runs a function, and binds the arguments to its parameters. */
   invoke(invocation: Invocation, given: readonly Given[]): void {
     const { target } = invocation;
     callerOf(invocation).outgoing.push(invocation);
@@ -103,7 +103,7 @@ export class Solver {
     }
   }
 
-  /** Hands arguments to the functions in a cell ahead of any call. */
+  /** Binds arguments to the functions in a cell without calling them, as `Function.bind` does. */
   bind(functions: Cell, given: readonly Given[]): void {
     this.graph.watch(functions, (fn) => {
       if (fn.kind !== "function") return;
@@ -114,12 +114,12 @@ export class Solver {
     });
   }
 
-  /** Gives the objects in `heirs` the fields of what `from` holds. */
+  /** Makes the objects in `subclasses` inherit the fields of those in `from`. */
   inherit(from: Cell, heirs: Cell, step: Step): void {
     this.graph.watch(heirs, (heir) => isObject(heir) && this.graph.connect(from, this.parentsOf(heir), step));
   }
 
-  /** The arguments that a rest parameter took, one by one. */
+  /** The elements of a rest parameter, as separate arguments. */
   unpacked(rest: Cell): Given[] {
     return Array.from({ length: MOST_UNPACKED }, (_, position) => ({ cell: this.load(rest, keyAt(position)) }));
   }
@@ -130,7 +130,7 @@ export class Solver {
     return all;
   }
 
-  /** Hands what a function returns to the call that ran it. */
+  /** Connects a function's return values to the results of a call. */
   deliverResults(invocation: Invocation): void {
     const { file, call, target } = invocation;
     target.fact.results.forEach((result, index) => {
@@ -144,7 +144,7 @@ export class Solver {
     return this.graph.source({ kind: "object", fields: new Map() });
   }
 
-  /** Where a function is called by a method, as in `work.run()`, that method is the function itself. */
+  /** Where a function is invoked through a method, as in `work.run()`, that method resolves to the function itself. */
   private callThroughMethods(file: FlowFile, names: RegExp): void {
     for (const callee of new Set(file.flow.calls.map((call) => call.callee))) {
       const { base, name } = file.place(callee);
@@ -158,7 +158,7 @@ export class Solver {
     }
   }
 
-  /** An element of a rest parameter keeps its position, for a wrapper that hands all of them on. */
+  /** An element of a rest parameter keeps its position, for wrappers that forward `...args`. */
   private collectionOf(element: Cell, position: number): Cell {
     const collection = this.newObject();
     for (const key of [ELEMENT, keyAt(position)]) this.store(collection, key, element, LINK);
@@ -202,14 +202,14 @@ export class Solver {
     moves.forEach(place, (row) => {
       const move = itemAt(file.flow.moves, row);
       const step: Step = { kind: "move", file, move };
-      // For a field, the direct edge serves where the object is not known.
+      // A move into a field gets this direct edge too, for when the object is unknown.
       if (move.kind === "inherit") this.inherit(cell, file.cell(move.to), step);
       else this.graph.connect(cell, file.cell(move.to), step);
     });
     calls.forEach(place, (row) => this.call({ file, call: itemAt(file.flow.calls, row) }, cell, true));
   }
 
-  /** `met` are the objects that are already known to be called here. */
+  /** `met` holds the objects already called at this site, which stops cycles. */
   private call(site: CallSite, through: Cell, returns: boolean, met?: Set<ObjectValue>): void {
     let called = met;
     this.graph.watch(through, (callee) => {

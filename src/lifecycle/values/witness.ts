@@ -1,7 +1,7 @@
-// The graph says that a cell may hold a value. A witness is one way that it gets there, with calls and returns matched.
+// The graph says that a cell may hold a value. A witness is one path by which it does, with calls and returns matched.
 import type { Cell, Edge, FunctionValue, Invocation, Step, Value } from "./graph.js";
 
-/** Which call each function was entered by, latest first. */
+/** A calling context: the call through which each function was entered, latest first. */
 export interface Context {
   invocation: Invocation;
   outer?: Context;
@@ -13,16 +13,16 @@ export function enteredBy(context: Context | undefined, fn: FunctionValue): Invo
 }
 
 export interface Witness {
-  /** From where the value starts to the cell. */
+  /** The path from the value's origin to the cell. */
   steps: Step[];
-  /** The calls under which the value was made. */
+  /** The calling context in which the value originated. */
   context?: Context;
 }
 
 interface Trail {
   cell: Cell;
   context?: Context;
-  /** The steps from here on, and the trail that they lead to. */
+  /** The steps from this cell to that of `next`. */
   steps: Step[];
   next?: Trail;
 }
@@ -30,7 +30,7 @@ interface Trail {
 const DEEPEST_OBJECT = 4;
 const MOST_EDGES = 4_000;
 
-/** Whether the search may follow a step back. */
+/** Whether the search may follow a step backwards. */
 export type StepFilter = (step: Step, context: Context | undefined) => boolean;
 
 export function findWitness(cell: Cell, value: Value, context?: Context, allows?: StepFilter): Witness | undefined {
@@ -69,7 +69,7 @@ class Search {
         const entered = enteredBy(context, step.invocation.target);
         if (!entered) return { ...trail, context: { invocation: step.invocation, outer: context } };
         if (entered.call === step.invocation.call) return trail;
-        // A function that calls itself got its first argument from elsewhere.
+        // A recursive call's argument can originate at another call site.
         return isRecursive(entered)
           ? { ...trail, context: { invocation: step.invocation, outer: context } }
           : undefined;
@@ -91,7 +91,7 @@ function isRecursive({ file, call, target }: Invocation): boolean {
   return file === target.file && target.fact.start <= call.start && call.end <= target.fact.end;
 }
 
-/** What was put into a field or an outer variable may have been put there by any call. */
+/** Any call may have stored into a field or an outer variable, so the calling context is lost at such a step. */
 function outlastsItsCall(step: Step): boolean {
   if (step.kind !== "move") return step.kind === "stored";
   const { kind, owner } = step.file.place(step.move.to);

@@ -31,9 +31,9 @@ export class Analyses {
     const key = JSON.stringify(question);
     const known = this.finished.get(key);
     const changes = await this.changesSoFar();
-    if (known && stillHolds(known, sources, changes)) return known.analysis;
+    if (known && isCurrent(known, sources, changes)) return known.analysis;
     const analysis = new Analysis(await Program.solve(question, sources));
-    if (analysis.program.isRepeatable) this.finished.set(key, { analysis });
+    if (analysis.program.isCacheable) this.finished.set(key, { analysis });
     // Without a watcher, imports are resolved again on each call.
     if (!sources.isLast) this.subscription ??= Promise.allSettled([this.watcher.subscribe(() => {})]);
     return analysis;
@@ -47,7 +47,7 @@ export class Analyses {
 }
 
 /** Resolving every import costs more than the rest of a warm report, so it is redone only after a change on disk. */
-function stillHolds(known: Finished, sources: Sources, changes: number | undefined): boolean {
+function isCurrent(known: Finished, sources: Sources, changes: number | undefined): boolean {
   const { program } = known.analysis;
   if (!program.hasSameTexts(sources)) return false;
   if (changes !== undefined && changes === known.resolvedAt) return true;

@@ -38,13 +38,13 @@ export class Analysis {
   }
 
   get staleUses(): StaleUses {
-    this.#staleUses ??= new StaleUses(this.shortLivedUses, this.teardown.ending);
+    this.#staleUses ??= new StaleUses(this.shortLivedUses, this.teardown.guards);
     return this.#staleUses;
   }
 
   /** Late uses of short-lived values, protected or not. */
   get exposures(): readonly Exposure[] {
-    this.#exposures ??= findExposures(this.shortLivedUses, this.teardown.ending);
+    this.#exposures ??= findExposures(this.shortLivedUses, this.teardown.guards);
     return this.#exposures;
   }
 

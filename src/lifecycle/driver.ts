@@ -4,7 +4,7 @@ import type { Severity } from "../model/finding.js";
 import type { Settings } from "../workspace/settings.js";
 import type { Analysis } from "./analysis.js";
 import { droppedResults } from "./frameworks/must-keep.js";
-import { withHabitsNamedOnce } from "./habits.js";
+import { collapseRepeats } from "./repeated-findings.js";
 import type { Report, Rule } from "./rule.js";
 import { RULES } from "./rules/index.js";
 import { isSuppressed } from "./suppressions.js";
@@ -49,7 +49,7 @@ function reportsOf(analysis: Analysis): Reported[] {
       ({ language }) => rule.languages?.some((each) => each === language.lifecycle.dialect) ?? true,
     );
     const unsilenced = [...rule.check(files, analysis)].filter((report) => !isSuppressed(rule.id, report));
-    return withHabitsNamedOnce(unsilenced).map((report) => ({ rule, report }));
+    return collapseRepeats(unsilenced).map((report) => ({ rule, report }));
   });
   // A project's model may name a rule of its own.
   const declared = subjects.flatMap(droppedResults).filter(({ id }) => !RULES.some((rule) => rule.id === id));

@@ -100,7 +100,7 @@ export const NAME_GUESSES = {
   endEvents: { javascript: /^(close|end|exit|dispose|destroy|disconnect|abort|stop|shutdown)(e?d|ped)?$/ },
   constants: { javascript: /(^|\.)[A-Z][A-Z_0-9]+$/ },
   /** Members that a component borrows from outside, and that outlive it. */
-  lentMembers: {
+  borrowedMembers: {
     javascript: /^(props|context|\$(root|parent|store|router|events?|socket|nuxt)|events|[\w$]*([bB]us|[hH]ub))$/,
   },
   /** Members that hold a component's own elements. `pageMembers` lead from an element to its page. */

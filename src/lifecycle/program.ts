@@ -1,4 +1,5 @@
 // Reads files on demand, starting from the requested ones, and solves their value graph.
+
 import { isDeepStrictEqual } from "node:util";
 import type { FileRoles } from "../languages/file-roles.js";
 import { remember } from "../model/collections.js";
@@ -6,7 +7,7 @@ import { count } from "../model/text.js";
 import type { ModuleResolver } from "../resolve/modules/modules.js";
 import type { CallFact, FunctionId } from "../syntax/flow-facts.js";
 import { platformOf } from "./frameworks/packages.js";
-import { isAllOfTry } from "./paths/regions.js";
+import { isSoleCallInTry } from "./paths/regions.js";
 import { Dispatch } from "./values/dispatch.js";
 import {
   type CallSite,
@@ -17,14 +18,14 @@ import {
   type LibraryCall,
 } from "./values/graph.js";
 import { ImportLinker, type Links, linksOf } from "./values/imports.js";
-import { Interest } from "./values/interest.js";
 import { LibraryCalls } from "./values/library-calls.js";
 import { flowFilesAt, type Sources } from "./values/reading.js";
-import { givenBy, Solver, type UnreadCall } from "./values/solver.js";
+import { Relevance } from "./values/relevance.js";
+import { passedArguments, Solver, type UnreadCall } from "./values/solver.js";
 
-const MOST_FURTHER_FILES = 400;
+const MAX_FURTHER_FILES = 400;
 const STEPS_PER_CHARACTER = 4;
-const LEAST_STEPS = 1_000_000;
+const MIN_STEPS = 1_000_000;
 
 export interface Hint {
   path: string;
@@ -61,7 +62,7 @@ export class Program {
   private readonly asked: ReadonlySet<string>;
   characters = 0;
   /** False if time ran out or a file could not be read. Any other gap would recur on a retry. */
-  isRepeatable = true;
+  isCacheable = true;
 
   private constructor(
     readonly question: Question,
@@ -98,10 +99,10 @@ export class Program {
 
   /** The calls that receive a relevant value and have no known callee. */
   openCalls(): CallSite[] {
-    const interest = new Interest((fn) => this.isFollowed(fn));
+    const relevance = new Relevance((fn) => this.isFollowed(fn));
     const isOpen = (site: CallSite) =>
       !site.file.cell(site.call.callee).values.some(({ kind }) => kind !== "unread" && kind !== "object") &&
-      this.isWorthFollowing(site, interest);
+      this.isWorthFollowing(site, relevance);
     return [...this.files.values()].flatMap((file) => file.flow.calls.map((call) => ({ file, call })).filter(isOpen));
   }
 
@@ -134,13 +135,13 @@ export class Program {
     const { paths, origins = [], hints = [] } = this.question;
     const first = [...new Set([...paths, ...origins, ...hints.flatMap(({ path, target }) => [path, target.path])])];
     for (let wanted = first; wanted.length > 0; wanted = this.wanted()) {
-      if (this.tried.size > 0 && this.tried.size + wanted.length > first.length + MOST_FURTHER_FILES) {
+      if (this.tried.size > 0 && this.tried.size + wanted.length > first.length + MAX_FURTHER_FILES) {
         this.gaps.push(`callbacks were followed through ${this.files.size} files and no further`);
         return;
       }
       const added = await this.read(wanted, sources);
       if (sources.signal.aborted) this.gaps.push("the time for following callbacks ran out (limits.callMs)");
-      if (sources.signal.aborted || this.gaps.length > 0) this.isRepeatable = false;
+      if (sources.signal.aborted || this.gaps.length > 0) this.isCacheable = false;
       for (const file of added) this.linker.link(file, this.linksOf(file));
       if (wanted === first) for (const hint of hints) this.takeHint(hint);
       if (!this.settle(added)) this.gaps.push("following callbacks used up its step budget");
@@ -156,18 +157,19 @@ export class Program {
   }
 
   private takeHint({ path, call, target }: Hint): void {
-    const [file, home] = [this.files.get(path), this.files.get(target.path)];
+    const [file, targetFile] = [this.files.get(path), this.files.get(target.path)];
     const callee = file?.flow.calls[call]?.callee;
-    if (file && home && callee !== undefined) this.solver.graph.source(home.function(target.fn), file.cell(callee));
+    if (file && targetFile && callee !== undefined)
+      this.solver.graph.source(targetFile.function(target.fn), file.cell(callee));
   }
 
   private settle(added: readonly FlowFile[]): boolean {
-    if (!this.solver.graph.settle(this.mostSteps)) return false;
+    if (!this.solver.graph.settle(this.maxSteps)) return false;
     this.dispatch.connect(added);
-    if (!this.solver.graph.settle(this.mostSteps)) return false;
+    if (!this.solver.graph.settle(this.maxSteps)) return false;
     for (const file of added) this.libraryCalls.guess(file);
     this.libraryCalls.deliverEvents();
-    return this.solver.graph.settle(this.mostSteps);
+    return this.solver.graph.settle(this.maxSteps);
   }
 
   /** Solves each file while the parsers work on the next ones. The order is deterministic. */
@@ -192,31 +194,31 @@ export class Program {
     this.links.set(file, this.resolveLinks(file, resolver));
     this.characters += file.source.text.length;
     this.solver.add(file);
-    this.libraryCalls.serve(file);
-    this.solver.graph.settle(this.mostSteps);
+    this.libraryCalls.bindHandlers(file);
+    this.solver.graph.settle(this.maxSteps);
   }
 
-  private get mostSteps(): number {
-    return LEAST_STEPS + this.characters * STEPS_PER_CHARACTER;
+  private get maxSteps(): number {
+    return MIN_STEPS + this.characters * STEPS_PER_CHARACTER;
   }
 
   /** The unread files to load next: neighbours, and those that define a callee or callback which matters. */
   private wanted(): string[] {
-    const interest = new Interest((fn) => this.isFollowed(fn));
+    const relevance = new Relevance((fn) => this.isFollowed(fn));
     const wanted = new Set([...this.links.values()].flatMap(({ neighbours }) => neighbours));
     for (const site of this.solver.unreadCalls) {
       const { path } = site.callee;
-      if (!wanted.has(path) && !this.tried.has(path) && this.needsCallee(site, interest)) wanted.add(path);
+      if (!wanted.has(path) && !this.tried.has(path) && this.needsCallee(site, relevance)) wanted.add(path);
     }
     return [...wanted].filter((path) => !this.tried.has(path)).sort();
   }
 
-  private needsCallee(site: UnreadCall, interest: Interest): boolean {
+  private needsCallee(site: UnreadCall, relevance: Relevance): boolean {
     const isAsked = this.asked.has(site.file.path);
     return site.calledBack
       ? isAsked
-      : (isAsked && (dropsAsyncWork(site) || isTimersWork(site) || this.mayDropPromise(site))) ||
-          this.isWorthFollowing(site, interest);
+      : (isAsked && (dropsAsyncWork(site) || isCallInTimer(site) || this.mayDropPromise(site))) ||
+          this.isWorthFollowing(site, relevance);
   }
 
   /** Only the callee's own file shows whether it returns a promise. */
@@ -224,14 +226,14 @@ export class Program {
     const { file, call } = site;
     if (!this.question.judgesDropped || file.language.lifecycle.dialect !== "javascript") return false;
     const isContinued = file.callsOn(call.results[0] ?? -1).some((next) => file.hasEffect(next, "continues"));
-    return (call.usage === "discarded" || isContinued) && (this.runsInProcess(file) || isAllOfTry(site));
+    return (call.usage === "discarded" || isContinued) && (this.runsInProcess(file) || isSoleCallInTry(site));
   }
 
-  private isWorthFollowing(site: CallSite, interest: Interest): boolean {
+  private isWorthFollowing(site: CallSite, relevance: Relevance): boolean {
     // `map` or `then` on a result from an unread file is hardly ever a method that the file defines.
     const effect = this.libraryCalls.guessFor(site)?.model.effect;
     if (effect === "calls" || effect === "continues") return false;
-    return givenBy(site.file, site.call.arguments).some(({ cell }) => cell && interest.isIn(cell));
+    return passedArguments(site.file, site.call.arguments).some(({ cell }) => cell && relevance.isIn(cell));
   }
 
   private isFollowed({ file, id }: FunctionValue): boolean {
@@ -253,7 +255,7 @@ function dropsAsyncWork({ file, call }: CallSite): boolean {
 }
 
 /** A call in a timer's callback. Only the callee's own file shows whether it catches its errors. */
-function isTimersWork(site: CallSite): boolean {
+function isCallInTimer(site: CallSite): boolean {
   const { usage } = site.call;
   return usage !== "used" && callerOf(site).incoming.some(({ symbol }) => symbol?.model.effect === "schedules");
 }

@@ -12,7 +12,7 @@ export interface Report extends Spot {
   /** The evidence is too weak for more than `info`. */
   isDoubtful?: boolean;
   /** Findings in one file that have the same key share one fix. */
-  habit?: string;
+  fixKey?: string;
   /** The callback that holds the value. */
   subject?: FunctionValue;
   links?: Link[];

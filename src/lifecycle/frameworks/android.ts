@@ -22,7 +22,7 @@ const holdersOf = (file: FlowFile, call: CallFact) =>
 /**
  * Whether nothing cancels a task. A stored job or scope is assumed to be cancelled, unless the file cancels nothing.
  */
-export function isLeftToItself(start: Invocation): boolean {
+export function isNeverCancelled(start: Invocation): boolean {
   const { file, call, symbol } = start;
   const holders = holdersOf(file, call);
   const maker = file.producerOf(file.slotOf(call.callee));

@@ -7,7 +7,7 @@ import { CAPTURED_KINDS } from "../../syntax/outline/captures.js";
 import type { Analysis } from "../analysis.js";
 import { isDeclaredIn, isIn } from "../paths/regions.js";
 import { chainOf, type Link } from "../retention/chain.js";
-import { stillHolds } from "../summaries/timing.js";
+import { modelApplies } from "../summaries/timing.js";
 import { decorates } from "../values/definitions.js";
 import type { FlowFile, FunctionValue, Invocation } from "../values/graph.js";
 import { type Sink, sinksOf } from "../values/sinks.js";
@@ -66,7 +66,7 @@ export const takersOf = (closure: Closure): CallFact[] =>
 
 /** The library calls that run a function on a separate stack. */
 export function lateStarts({ incoming }: FunctionValue): Invocation[] {
-  return incoming.filter((invocation) => isLate(invocation.symbol?.model.effect) && stillHolds(invocation));
+  return incoming.filter((invocation) => isLate(invocation.symbol?.model.effect) && modelApplies(invocation));
 }
 
 /** The retention chain from a closure to the call that starts it. */

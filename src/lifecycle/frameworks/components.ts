@@ -3,8 +3,8 @@ import { type SymbolModel, selectArguments } from "../../languages/library-model
 import { append, remember } from "../../model/collections.js";
 import type { Span } from "../../model/lines.js";
 import { type CallFact, TOP_LEVEL } from "../../syntax/flow-facts.js";
-import { Ending } from "../paths/ending.js";
 import { isIn } from "../paths/regions.js";
+import { TeardownGuards } from "../paths/teardown-guards.js";
 import { withCallees } from "../summaries/call-graph.js";
 import { isContinuation } from "../summaries/promises.js";
 import { stringOf } from "../values/constants.js";
@@ -26,7 +26,7 @@ export interface Owner {
   isComponent: boolean;
   /** The owner's cleanups, and the functions that they call or contain. */
   cleanups: ReadonlySet<FunctionValue>;
-  ending: Ending;
+  guards: TeardownGuards;
 }
 
 /** The library calls that run a function, directly or through an enclosing wrapper that returns its result. */
@@ -43,12 +43,12 @@ export const isEnteredBy = (fn: FunctionValue, key: keyof SymbolModel): boolean 
 export function isHook(fn: FunctionValue, phase: "mounts" | "unmounts"): boolean {
   const unit = fn.file.unitOf(fn.id);
   const isNamedSo = unit !== undefined && fn.file.library.method(unit.name)?.model[phase];
-  const isMember = () => unit?.role === "method" || unit?.kind === "object_property_callback" || isGivenOut(fn);
+  const isMember = () => unit?.role === "method" || unit?.kind === "object_property_callback" || isReturnedAsMethod(fn);
   return (isNamedSo && isMember()) || isEnteredBy(fn, phase);
 }
 
 /** Whether a factory returns the function as a method, as in `return { start, stop }`. */
-const isGivenOut = ({ file, fact }: FunctionValue) =>
+const isReturnedAsMethod = ({ file, fact }: FunctionValue) =>
   sinksOf(file, fact.value).some(({ kind, isNested }) => kind === "return" && isNested);
 
 const renders = new WeakMap<FunctionValue, boolean>();
@@ -58,7 +58,8 @@ export function isRender(fn: FunctionValue): boolean {
   const { file, id } = fn;
   if (id === TOP_LEVEL) return file.language.lifecycle.topLevelMounts ?? false;
   const makesState = (call: CallFact) =>
-    file.says(call, "stateful") || (file.says(call, "findsElement") && file.looksLike("hooks", file.unitOf(id)?.name));
+    file.modelSays(call, "stateful") ||
+    (file.modelSays(call, "findsElement") && file.looksLike("hooks", file.unitOf(id)?.name));
   return remember(renders, fn, () => file.within(id, "calls").some(makesState));
 }
 
@@ -78,7 +79,7 @@ export function runsAgain(hook: FunctionValue): boolean {
 }
 
 /** Whether a cancellation only looks like a hook's cleanup: it runs at once, or nothing ever calls it. */
-export function isNoCleanup(cancellation: LibraryCall): boolean {
+export function isFalseCleanup(cancellation: LibraryCall): boolean {
   const fn = callerOf(cancellation);
   // A hook with an empty dependency list runs only on mount, so a cancellation in its body cleans up nothing.
   if (isHook(fn, "mounts")) return usageOf(cancellation) === "returned" || !runsAgain(fn);
@@ -97,9 +98,9 @@ export class Components {
   constructor(private readonly file: FlowFile) {
     this.mountHooks = file.functions.filter((fn) => isHook(fn, "mounts") && !isOfRoot(fn));
     for (const hook of [...this.mountHooks, ...file.functions.filter((fn) => isHook(fn, "unmounts"))])
-      append(this.hooks, this.homeOf(hook), hook);
+      append(this.hooks, this.ownerSpanOf(hook), hook);
     for (const { fact } of file.functions.filter(isRender)) remember(this.hooks, fact, () => []);
-    for (const view of file.functions.filter(drawsView)) remember(this.hooks, this.homeOf(view), () => []);
+    for (const view of file.functions.filter(isRenderMethod)) remember(this.hooks, this.ownerSpanOf(view), () => []);
     const continuations = this.mountHooks.flatMap(({ fact }) => file.functionsIn(fact).filter(isContinuation));
     this.mounting = withCallees([...this.mountHooks, ...continuations]);
   }
@@ -125,7 +126,7 @@ export class Components {
   }
 
   /** The span of a hook's owner: the class of a method, or else the enclosing function. */
-  private homeOf(hook: FunctionValue): Span {
+  private ownerSpanOf(hook: FunctionValue): Span {
     const unit = this.file.unitOf(hook.id);
     const parent =
       unit?.role === "method" && unit.parent !== undefined ? this.file.facts.units[unit.parent] : undefined;
@@ -151,15 +152,15 @@ export class Components {
     const cleanups = withCallees([...roots, ...atEnd].flatMap((root) => root.file.functionsIn(root.fact)));
     const isMounted = mounts.some((hook) => body?.id !== TOP_LEVEL || hook.incoming.length === 0);
     return {
-      isComponent: isMounted || (body ? isRender(body) : file.functionsIn(home).some(drawsView)),
+      isComponent: isMounted || (body ? isRender(body) : file.functionsIn(home).some(isRenderMethod)),
       cleanups,
-      ending: new Ending({ functions: cleanups }),
+      guards: new TeardownGuards({ functions: cleanups }),
     };
   }
 }
 
 /** Whether a function is the `render` method of a class component. */
-function drawsView({ file, id }: FunctionValue): boolean {
+function isRenderMethod({ file, id }: FunctionValue): boolean {
   const unit = file.unitOf(id);
   const isInComponentFile = () => file.flow.imports.some(({ module }) => file.looksLike("pageModules", module));
   return unit?.role === "method" && unit.name === "render" && isInComponentFile();
@@ -176,6 +177,6 @@ function givenToHooks(body: FunctionValue | undefined): FunctionValue[] {
   const { file } = body;
   return file
     .within(body.id, "calls")
-    .filter((call) => call.usage === "discarded" && !file.says(call, "mounts") && !file.says(call, "repeats"))
+    .filter((call) => call.usage === "discarded" && !file.modelSays(call, "mounts") && !file.modelSays(call, "repeats"))
     .flatMap((call) => call.arguments.flatMap(({ place = -1 }) => file.valuesOf(place).filter(isFunction)));
 }

@@ -70,7 +70,7 @@ export function escapeOf(analysis: Analysis, fn: FunctionValue): Escape | undefi
     .within(home.id, "moves")
     .find(({ kind, from, to }) => kind === "assign" && holdsIt(from) && isOutside(file, to));
   if (stored) return { how: `is kept in ${file.spell(stored.to)}`, isCertain: isLast };
-  const maker = takers.find((call) => leavesInResult(file, call));
+  const maker = takers.find((call) => escapesInResult(file, call));
   return maker && { how: `is kept by what ${calleeName({ file, call: maker })} gives`, isCertain: isLast };
 }
 
@@ -88,8 +88,8 @@ const makesObject = (file: FlowFile, call: CallFact) =>
   call.constructs || file.looksLike("factories", calleeName({ file, call }));
 
 /** Whether a call's result escapes: as an object stored outside the function, or as returned unfinished work. */
-function leavesInResult(file: FlowFile, call: CallFact): boolean {
-  if (file.isResolved(call) || file.says(call, "effect")) return false;
+function escapesInResult(file: FlowFile, call: CallFact): boolean {
+  if (file.isResolved(call) || file.modelSays(call, "effect")) return false;
   if (usageOf({ file, call }) === "returned") return file.looksLike("pendingResults", file.unitOf(call.fn)?.signature);
   return makesObject(file, call) && file.movesOfResult(call).some(({ to }) => isOutside(file, to));
 }
@@ -117,10 +117,10 @@ function isSharedPointer(file: FlowFile, slot: PlaceId): boolean {
 export function outlivesCaller(start: LibraryCall): boolean {
   const { file, symbol, handle } = start;
   if (!handle || isWaitedFor(start)) return false;
-  const letsGo = sinksOfResult(start).some(({ kind, event }) => {
+  const handleEscapes = sinksOfResult(start).some(({ kind, event }) => {
     if (kind === "return" || kind === "store") return kind === "return" || isOutside(file, event.to);
-    if (kind === "receiver") return file.says(event, "detaches");
+    if (kind === "receiver") return file.modelSays(event, "detaches");
     return kind === "argument" && file.hasEffect(event, "stores") && isOutside(file, event.callee);
   });
-  return letsGo || !symbol.model.endsWithHandle;
+  return handleEscapes || !symbol.model.endsWithHandle;
 }

@@ -4,11 +4,11 @@ import type { Analysis } from "../analysis.js";
 import type { Event, Node } from "../paths/control-flow.js";
 import { dominatorsOf } from "../paths/dominators.js";
 import { isIn } from "../paths/regions.js";
-import { endsRoundOf, findAfter, reachingDefinitions } from "../paths/search.js";
+import { endsIterationOf, findAfter, reachingDefinitions } from "../paths/search.js";
 import type { Frame } from "../retention/late-runs.js";
 import { holdsFor } from "../summaries/summary.js";
 import { isWaitedFor } from "../summaries/timing.js";
-import { callBehind, calleePathOf, originOf } from "../values/definitions.js";
+import { calleePathOf, definingCall, originOf } from "../values/definitions.js";
 import {
   type CallSite,
   calleeName,
@@ -19,10 +19,10 @@ import {
   isFunction,
   type Value,
 } from "../values/graph.js";
-import { isTied } from "./task-ties.js";
+import { isJoinable } from "./task-joins.js";
 
 /** A task that nothing waits for, and its use of a context that ends when the starting function returns. */
-export interface DoomedTask {
+export interface ContextEscape {
   task: CallSite;
   use: Use;
   /** The function cancels the context itself. Otherwise the context is borrowed from the caller. */
@@ -30,16 +30,17 @@ export interface DoomedTask {
   advice?: string;
 }
 
-export function doomedTasks(file: FlowFile, analysis: Analysis): DoomedTask[] {
-  const borrows = ({ fact }: FunctionValue) => fact.parameters.some(({ place }) => file.valuesOf(place).some(isLent));
+export function tasksOutlivingContext(file: FlowFile, analysis: Analysis): ContextEscape[] {
+  const borrows = ({ fact }: FunctionValue) =>
+    fact.parameters.some(({ place }) => file.valuesOf(place).some(isBorrowed));
   const borrowers = new Set(file.functions.filter(borrows).map(({ id }) => id));
-  return file.flow.calls.flatMap((call): DoomedTask[] => {
+  return file.flow.calls.flatMap((call): ContextEscape[] => {
     const task = { file, call };
     const goesToStarter = () =>
       borrowers.has(call.fn) && closuresGivenAt(task).some((each) => isStartedBy(analysis, task, each));
     if (!file.hasEffect(call, "spawns", "schedules") && !goesToStarter()) return [];
-    const found = cancelledOnReturn(task) ?? borrowed(task);
-    return found && !isWaitedFor(task) && !isTied(task) ? [found] : [];
+    const found = cancelledOnReturn(task) ?? withBorrowedContext(task);
+    return found && !isWaitedFor(task) && !isJoinable(task) ? [found] : [];
   });
 }
 
@@ -66,17 +67,17 @@ function isStartedBy(analysis: Analysis, site: CallSite, closure: FunctionValue)
   if (!file.isResolved(call)) return file.looksLike("starters", calleeName(site));
   const helpers = file.invocationsAt(call).map(({ target }) => target);
   const starts = ({ effect, start }: Frame) =>
-    (effect === "spawns" || effect === "schedules") && helpers.includes(callerOf(start)) && !isTied(start);
+    (effect === "spawns" || effect === "schedules") && helpers.includes(callerOf(start)) && !isJoinable(start);
   return call.usage !== "returned" && analysis.retentionOf(closure).some(starts);
 }
 
 /** Finds a task that is the function's last work, while an earlier `defer` cancels its context. */
-function cancelledOnReturn(task: CallSite): DoomedTask | undefined {
+function cancelledOnReturn(task: CallSite): ContextEscape | undefined {
   const { file, call } = task;
   const fn = callerOf(task);
   const cancelOf = ({ place }: Use) => {
     const maker = file.movesInto(place).flatMap(({ from, fn }) => (fn === call.fn && file.producerOf(from)) || []);
-    const [result] = maker.flatMap((each) => (file.says(each, "mustKeep") ? (each.results[1] ?? []) : []));
+    const [result] = maker.flatMap((each) => (file.modelSays(each, "mustKeep") ? (each.results[1] ?? []) : []));
     return file.movesOutOf(result ?? -1)[0]?.to;
   };
   const isDeferred = (cancel: PlaceId | undefined) =>
@@ -95,23 +96,23 @@ function cancelledOnReturn(task: CallSite): DoomedTask | undefined {
     (node.kind === "use" && file.slotOf(node.event.place) === use.place) ||
     (node.kind === "call" && !file.looksLike("trivialCalls", calleePathOf(file, node.event)));
   const advice = "Let the task make and cancel its own context.";
-  return findAfter(fn, call, works, endsRoundOf(fn, call)) ? undefined : { task, use, isCancelled: true, advice };
+  return findAfter(fn, call, works, endsIterationOf(fn, call)) ? undefined : { task, use, isCancelled: true, advice };
 }
 
 /** Finds a one-off task that uses the context which the function borrowed from its caller. */
-function borrowed(task: CallSite): DoomedTask | undefined {
-  const lent = (use: Use) =>
-    use.kind === "read" && isHandedToWork(task.file, use) ? lentValueAt(task, use.place) : undefined;
-  const use = usesIn(task).find(lent);
-  const value = use && lent(use);
-  return use && value?.kind === "library" && isErrand(task)
+function withBorrowedContext(task: CallSite): ContextEscape | undefined {
+  const borrowedAt = (use: Use) =>
+    use.kind === "read" && isPassedToWork(task.file, use) ? borrowedValueAt(task, use.place) : undefined;
+  const use = usesIn(task).find(borrowedAt);
+  const value = use && borrowedAt(use);
+  return use && value?.kind === "library" && isOneOffTask(task)
     ? { task, use, isCancelled: false, advice: value.symbol.model.lent }
     : undefined;
 }
 
-const isLent = (value: Value) => value.kind === "library" && value.symbol.model.lent !== undefined;
+const isBorrowed = (value: Value) => value.kind === "library" && value.symbol.model.lent !== undefined;
 
-function lentValueAt(task: CallSite, place: PlaceId): Value | undefined {
+function borrowedValueAt(task: CallSite, place: PlaceId): Value | undefined {
   const fn = callerOf(task);
   const { file, fact, incoming } = fn;
   const source = parentContextOf(fn, place, task.call);
@@ -122,12 +123,12 @@ function lentValueAt(task: CallSite, place: PlaceId): Value | undefined {
       given === undefined
         ? []
         : reachingDefinitions(callerOf(each), given, each.call).map((move) => move?.from ?? given);
-    return sources.some((from) => detaches(each.file, callBehind(each.file, from)));
+    return sources.some((from) => detaches(each.file, definingCall(each.file, from)));
   };
   if (source === undefined || position === -1) return undefined;
   return incoming.length > 0 && incoming.every(isGivenDetached) && !hasUnseenCallers(fn)
     ? undefined
-    : file.valuesOf(source).find(isLent);
+    : file.valuesOf(source).find(isBorrowed);
 }
 
 const detaches = (file: FlowFile, call: CallFact | undefined) =>
@@ -141,7 +142,7 @@ function parentContextOf(fn: FunctionValue, place: PlaceId, at: Event, seen = ne
   const maker = file.producerOf(place);
   const parent = maker?.arguments[0]?.place;
   if (maker)
-    return parent !== undefined && addsToParent(fn, maker) ? parentContextOf(fn, parent, maker, seen) : undefined;
+    return parent !== undefined && derivesFromParent(fn, maker) ? parentContextOf(fn, parent, maker, seen) : undefined;
   const { name } = file.place(place);
   const sources = reachingDefinitions(fn, place, at).flatMap((move) => {
     if (!move || seen.has(move)) return move ? [] : [place];
@@ -152,9 +153,9 @@ function parentContextOf(fn: FunctionValue, place: PlaceId, at: Event, seen = ne
   return sources.includes(undefined) ? undefined : sources[0];
 }
 
-function addsToParent({ file, id }: FunctionValue, maker: CallFact): boolean {
+function derivesFromParent({ file, id }: FunctionValue, maker: CallFact): boolean {
   const cancels = file.movesOutOf(maker.results[1] ?? -1).flatMap(({ to }) => file.usesOf(to));
-  const isEndedHere = file.says(maker, "mustKeep") && cancels.some((use) => use.fn === id && use.kind !== "write");
+  const isEndedHere = file.modelSays(maker, "mustKeep") && cancels.some((use) => use.fn === id && use.kind !== "write");
   return (
     !isEndedHere && !detaches(file, maker) && file.invocationsAt(maker).every(({ target }) => returnsParent(target))
   );
@@ -174,13 +175,13 @@ function hasUnseenCallers(fn: FunctionValue): boolean {
   return file.flow.calls.some((call) => takesIt(call) && !incoming.some((each) => each.call === call));
 }
 
-function isHandedToWork(file: FlowFile, use: Use): boolean {
-  const taker = file.takerOf(use);
+function isPassedToWork(file: FlowFile, use: Use): boolean {
+  const taker = file.callTaking(use);
   if (!taker) return false;
   const deferred = file.modelsOf(taker).some(({ forwards }) => forwards) ? taker.arguments[0]?.place : undefined;
   const name = deferred === undefined ? calleePathOf(file, taker) : file.spell(deferred);
   // `withValues(context.Background(), ctx)` copies only the values.
-  const first = callBehind(file, taker.arguments[0]?.place);
+  const first = definingCall(file, taker.arguments[0]?.place);
   const isCopied = taker.arguments[0]?.place !== use.place && detaches(file, first);
   return (
     !isCopied &&
@@ -191,7 +192,7 @@ function isHandedToWork(file: FlowFile, use: Use): boolean {
 /**
  * Whether a task ends by itself. A loop or server takes a context in order to be stopped, and a group is waited for.
  */
-function isErrand(task: CallSite): boolean {
+function isOneOffTask(task: CallSite): boolean {
   const { file, call } = task;
   const fn = callerOf(task);
   const called = usesIn(task).filter(({ kind, place }) => kind === "call" || place === call.arguments[0]?.place);
@@ -205,11 +206,11 @@ function isErrand(task: CallSite): boolean {
   const lasts = ({ file: home, id }: FunctionValue) =>
     home.loopsOf(id).some(({ isEndless }) => isEndless) ||
     home.within(id, "calls").some(({ callee }) => isEndSignal(home, callee));
-  const goesOn = findAfter(fn, call, (node) => node.kind === "loop" && !isIn(node.event, call)) !== undefined;
-  return !goesOn && !names.some((name) => file.looksLike("lastingWork", name)) && !near.some(lasts);
+  const loopsAfterwards = findAfter(fn, call, (node) => node.kind === "loop" && !isIn(node.event, call)) !== undefined;
+  return !loopsAfterwards && !names.some((name) => file.looksLike("lastingWork", name)) && !near.some(lasts);
 }
 
 function isEndSignal(file: FlowFile, callee: PlaceId): boolean {
   const { base, name } = file.place(callee);
-  return base !== undefined && file.valuesOf(base).some(isLent) && file.looksLike("endSignals", name);
+  return base !== undefined && file.valuesOf(base).some(isBorrowed) && file.looksLike("endSignals", name);
 }

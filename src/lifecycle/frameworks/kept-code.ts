@@ -17,7 +17,7 @@ import {
 } from "../values/graph.js";
 import { sinksOf, usageOf } from "../values/sinks.js";
 import { entriesOf } from "./components.js";
-import { armsItself } from "./listeners.js";
+import { reschedulesItself } from "./listeners.js";
 
 interface Kept {
   /** The call that keeps the code. */
@@ -136,7 +136,7 @@ function isDelayed(start: LibraryCall): boolean {
 
 function runsRepeatedly(start: LibraryCall): boolean {
   const { repeats, persists } = start.symbol.model;
-  return Boolean(repeats || persists) || armsItself(start);
+  return Boolean(repeats || persists) || reschedulesItself(start);
 }
 
 /** The argument if it is a function, or else the functions defined in it or in its initialiser. */

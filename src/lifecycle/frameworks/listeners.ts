@@ -3,7 +3,7 @@ import { selectArguments } from "../../languages/library-model.js";
 import type { PlaceId, PlacePath } from "../../syntax/flow-facts.js";
 import { withCallees } from "../summaries/call-graph.js";
 import { constantOf, optionOf, stringOf } from "../values/constants.js";
-import { accessPathOf, callBehind, originOf, spellPath } from "../values/definitions.js";
+import { accessPathOf, definingCall, originOf, spellPath } from "../values/definitions.js";
 import {
   type CallSite,
   calleeName,
@@ -88,7 +88,7 @@ export function cancelsItself({ file, call, symbol }: LibraryCall): boolean {
 }
 
 /** Whether a timer's callback reaches the call that set the timer. */
-export function armsItself(start: LibraryCall): boolean {
+export function reschedulesItself(start: LibraryCall): boolean {
   const callback = isTimer(start) ? callbackOf(start) : undefined;
   return callback !== undefined && withCallees([callback]).has(callerOf(start));
 }
@@ -101,14 +101,14 @@ export const isOnce = ({ file, call }: CallSite) =>
 export function isFresh(site: LibraryCall): boolean {
   const { file } = site;
   const { place } = listenerArgumentOf(site) ?? {};
-  const producer = callBehind(file, place);
+  const producer = definingCall(file, place);
   if (place === undefined || !producer || file.usesOf(place).length > 1) return false;
   const wraps = ({ target: { file: home, fact }, symbol }: Invocation) =>
     !symbol &&
     fact.results.some((result) =>
       home.movesInto(result).some(({ from }) => home.isFunctionLiteral(originOf(home, from))),
     );
-  return file.says(producer, "fresh") || file.invocationsAt(producer).some(wraps);
+  return file.modelSays(producer, "fresh") || file.invocationsAt(producer).some(wraps);
 }
 
 /** Whether a removal removes this listener. If either listener's value is unknown, they are assumed to match. */

@@ -1,4 +1,5 @@
 // Decides whether a promise is left without a rejection handler, and whether that happens in a timer.
+
 import { TOP_LEVEL } from "../../syntax/flow-facts.js";
 import { graphOf } from "../paths/builder.js";
 import type { Node } from "../paths/control-flow.js";
@@ -9,12 +10,12 @@ import {
   derivedAt,
   hasHandler,
   isContinuation,
-  isLeftAlone,
+  isUnawaited,
   parametersGiven,
   sinksOfPromise,
 } from "../summaries/promises.js";
 import { holdsFor } from "../summaries/summary.js";
-import { stillHolds } from "../summaries/timing.js";
+import { modelApplies } from "../summaries/timing.js";
 import { originOf } from "../values/definitions.js";
 import { type CallSite, callerOf, type FlowFile, type FunctionValue, type Invocation } from "../values/graph.js";
 import { type Sink, sinksOf } from "../values/sinks.js";
@@ -67,7 +68,7 @@ function takesOver({ file }: CallSite, sink: Sink): boolean {
 }
 
 /** Whether the promise that this call is chained on is also awaited, returned or chained elsewhere. */
-export function isWaitedForBeside({ file, call }: CallSite): boolean {
+export function isReceiverUsedElsewhere({ file, call }: CallSite): boolean {
   const { base } = file.place(call.callee);
   const sinks = base === undefined ? [] : sinksOf(file, originOf(file, base));
   return sinks.some(
@@ -86,7 +87,7 @@ export const isExecutor = ({ file, call, symbol }: Invocation): boolean =>
 /** Whether a library ignores the promise that its callback returns. A timer does so even when it is awaited. */
 export function dropsResult(start: Invocation, program: Program): boolean {
   const { effect, contained, fixedIn, repeats, once, passes, returns, mounts } = start.symbol?.model ?? {};
-  if (!start.symbol || !stillHolds(start)) return false;
+  if (!start.symbol || !modelApplies(start)) return false;
   if (contained) return predates(program.linksOf(start.file), fixedIn);
   if (isTimer(start) || isExecutor(start)) return true;
   // Many listeners that are only guessed from a name such as `onSave` are in fact awaited.
@@ -94,14 +95,14 @@ export function dropsResult(start: Invocation, program: Program): boolean {
   if (effect === "continues") return !start.symbol.isGuess;
   return (
     effect === "calls" &&
-    (mounts !== undefined || ((!returns || passes !== undefined) && isLeftAlone(start) && !hasHandler(start)))
+    (mounts !== undefined || ((!returns || passes !== undefined) && isUnawaited(start) && !hasHandler(start)))
   );
 }
 
 /** Whether a function is a timer's callback, or is only ever called from one. */
 export function isTimed(fn: FunctionValue): boolean {
   return (
-    fn.incoming.some((each) => stillHolds(each) && isPlainTimer(each)) || (reachesFromTimer(fn) && !runsOtherwise(fn))
+    fn.incoming.some((each) => modelApplies(each) && isPlainTimer(each)) || (reachesFromTimer(fn) && !runsOtherwise(fn))
   );
 }
 
@@ -109,7 +110,7 @@ const onSameStack = (each: Invocation) => !each.symbol || each.symbol.model.effe
 
 export const reachesFromTimer: (fn: FunctionValue) => boolean = holdsFor(({ incoming }) =>
   incoming.some(
-    (each) => stillHolds(each) && (isPlainTimer(each) || (onSameStack(each) && reachesFromTimer(callerOf(each)))),
+    (each) => modelApplies(each) && (isPlainTimer(each) || (onSameStack(each) && reachesFromTimer(callerOf(each)))),
   ),
 );
 
@@ -121,8 +122,8 @@ const runsOtherwise: (fn: FunctionValue) => boolean = holdsFor(
 );
 
 /**
- * Whether a call is the program itself: any call in a script's main flow, or a file's last top-level call. Its failure
- * should end the process.
+ * Whether a call is the program itself, whose failure should end the process: a call in a script's main flow, in a
+ * file's last two top-level statements, or of a top-level function literal.
  */
 export function isProgram({ file, call }: CallSite): boolean {
   if (file.looksLike("scripts", file.path) && callerOf({ file, call }).incoming.every(onSameStack)) return true;

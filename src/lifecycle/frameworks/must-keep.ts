@@ -72,13 +72,13 @@ function keeps(file: FlowFile, sink: Sink): boolean {
   return !file.modelsOf(sink.event).some(({ effect = "continues" }) => effect === "continues");
 }
 
-function onlyUses(file: FlowFile, { kind, event, place }: Sink, ender: string): boolean {
+function onlyUses(file: FlowFile, { kind, event, place }: Sink, stopMethod: string): boolean {
   const member = kind === "read" ? event.place : kind === "receiver" ? event.callee : place;
-  return member !== place && file.place(member).name !== ender;
+  return member !== place && file.place(member).name !== stopMethod;
 }
 
 /** Whether a `return` can follow the sink. A loop over an endless source, such as a ticker, has no other exit. */
-const isLeftAfter = (file: FlowFile, { event }: Sink) =>
+const canReturnAfter = (file: FlowFile, { event }: Sink) =>
   findAfter(file.function(event.fn), event, (node) => node.kind === "jump" && node.event.kind === "return") !==
   undefined;
 
@@ -95,7 +95,7 @@ function direct(file: FlowFile) {
       const sinks = all.filter((sink) => keeps(file, sink) && !(endedBy && onlyUses(file, sink, endedBy)));
       // A result that is used forever, as in `for range ticker.C`, need not be stopped.
       if (endedBy && sinks.length === 0)
-        return all.some((sink) => isLeftAfter(file, sink)) ? reportOf(site, symbol) : [];
+        return all.some((sink) => canReturnAfter(file, sink)) ? reportOf(site, symbol) : [];
       if (sinks.length === 0) {
         const holders = file.movesOutOf(result ?? -1).filter(({ kind }) => kind === "assign");
         if (call.usage !== "discarded" && all.length + holders.length === 0) return [];
@@ -135,14 +135,14 @@ function isResultIgnored(fn: FunctionValue): boolean {
 }
 
 /** The must-keep call whose result a function returns without keeping it. */
-const handedOut: Summary<LibraryCall> = new Summary((fn) => {
+const returnedMustKeep: Summary<LibraryCall> = new Summary((fn) => {
   const { file, id, fact } = fn;
   for (const call of fact.async || fact.results.length === 0 ? [] : file.within(id, "calls")) {
     const sinks = () => sinksOf(file, call.results[0]).filter((sink) => keeps(file, sink) && sink.kind !== "read");
     const own = file.modelled(call).find((each) => each.handle && mustBeKept(each));
     const [maker] = own
       ? [own]
-      : file.invocationsAt(call).flatMap(({ symbol, target }) => (!symbol && handedOut.of(target)) || []);
+      : file.invocationsAt(call).flatMap(({ symbol, target }) => (!symbol && returnedMustKeep.of(target)) || []);
     if (maker && sinks().length > 0 && sinks().every(({ kind }) => kind === "return")) return maker;
   }
   return undefined;
@@ -153,7 +153,7 @@ function throughWrappers(file: FlowFile) {
     .flatMap(({ outgoing }) => outgoing)
     .filter((each) => !each.symbol && each.call.usage === "discarded");
   return uniqueBy(invocations, ({ call }) => call).flatMap((site) => {
-    const maker = handedOut.of(site.target);
+    const maker = returnedMustKeep.of(site.target);
     const links = maker && [{ file: maker.file, at: maker.call.nameAt, step: `made by ${calleeName(maker)}` }];
     return maker ? reportOf(site, maker.symbol, { links }) : [];
   });

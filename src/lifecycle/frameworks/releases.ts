@@ -17,7 +17,7 @@ import {
   type Value,
 } from "../values/graph.js";
 import { type Sink, sinksOfResult } from "../values/sinks.js";
-import { isEnteredBy, isHook, isNoCleanup, type Owner } from "./components.js";
+import { isEnteredBy, isFalseCleanup, isHook, type Owner } from "./components.js";
 import {
   callbackOf,
   cancelsItself,
@@ -71,23 +71,23 @@ export class Releases {
     // An abort listener that only removes itself does no more than `once`: it stays if the signal never fires.
     const isOnlyRunByIt = ({ incoming }: FunctionValue) =>
       incoming.length > 0 && incoming.every(({ call }) => call === start.call);
-    return all.filter((each) => !isNoCleanup(each) && !(model.when && isOnlyRunByIt(callerOf(each))));
+    return all.filter((each) => !isFalseCleanup(each) && !(model.when && isOnlyRunByIt(callerOf(each))));
   }
 
   /** Whether the means to stop a timer or listener escapes to code that cannot be followed. */
-  isHandedOver(start: LibraryCall): boolean {
+  cancellerEscapes(start: LibraryCall): boolean {
     if (cancelsItself(start) || isManaged(start)) return true;
     if (isTimer(start)) return start.handle !== undefined && this.escaped.has(start.handle);
-    return (!start.symbol.model.cancelledBy || givesMeansToEnd(start)) && this.isResultUsed(start);
+    return (!start.symbol.model.cancelledBy || returnsDisposer(start)) && this.isResultUsed(start);
   }
 
   isNeverStopped(start: LibraryCall): boolean {
-    return !this.isHandedOver(start) && this.of(start).length === 0;
+    return !this.cancellerEscapes(start) && this.of(start).length === 0;
   }
 
   /** Whether a timer or listener is still running after its owner's cleanups, even if other code may stop it. */
-  outlasts(start: LibraryCall, { cleanups, ending }: Owner): boolean {
-    if (this.isHandedOver(start)) return false;
+  outlives(start: LibraryCall, { cleanups, guards }: Owner): boolean {
+    if (this.cancellerEscapes(start)) return false;
     const { handle } = start;
     const touchesHandle = ({ file, id }: FunctionValue) =>
       file.within(id, "uses").some(({ place }) => handle && file.valuesOf(place).includes(handle));
@@ -102,7 +102,7 @@ export class Releases {
     // A cleanup may instead set a flag that the callback checks.
     const callback = callbackOf(start);
     const running = callback ? [...withCallees(callback.file.functionsIn(callback.fact))] : [];
-    return !running.some((fn) => fn.file === this.file && ending.isCheckedIn(fn));
+    return !running.some((fn) => fn.file === this.file && guards.isCheckedIn(fn));
   }
 
   /** Whether a registration's result may be used to undo it. Chaining more library calls on it does not count. */
@@ -115,7 +115,7 @@ export class Releases {
       const sinks = sinksOfResult({ file, call });
       if (call.usage === "used" && sinks.length + file.movesOfResult(call).length === 0) return true;
       for (const sink of sinks) {
-        if (sink.kind === "receiver" && goesOn(file, sink.event)) calls.add(sink.event);
+        if (sink.kind === "receiver" && continuesChain(file, sink.event)) calls.add(sink.event);
         else if (
           sink.kind === "store" ? this.isReadElsewhere(sink.event.to) : sink.kind !== "await" && !isInOwnCallback(sink)
         )
@@ -135,7 +135,7 @@ export class Releases {
     const reads = file.flow.uses.filter(
       ({ kind, place }) => kind !== "write" && pathOf(file.flow, place).fields.includes(name),
     );
-    return reads.length > file.callsOn(holder).filter((call) => goesOn(file, call)).length;
+    return reads.length > file.callsOn(holder).filter((call) => continuesChain(file, call)).length;
   }
 
   /** Matches a timer to its cancellations by the field that holds its handle, since the object is often unknown. */
@@ -185,14 +185,14 @@ export class Releases {
   }
 }
 
-const goesOn = (file: FlowFile, call: CallFact) =>
+const continuesChain = (file: FlowFile, call: CallFact) =>
   file.modelsOf(call).some(({ effect }) => effect !== "cancels" && effect !== "continues");
 
 /**
  * Whether a registration returns a disposer. The DOM's `addEventListener` does not, but an imported one does, as does
  * one whose result is called.
  */
-function givesMeansToEnd(start: CallSite): boolean {
+function returnsDisposer(start: CallSite): boolean {
   const { file, call } = start;
   const isCalled = (holder: PlaceId) => file.callsOf(holder).length + file.callsOn(holder).length > 0;
   const kind = emitterKindOf(start);

@@ -22,13 +22,13 @@ import {
 /** A channel is an emitter and an event. */
 const channelOf = (site: LibraryCall, event = eventKeyOf(site)) => `${emitterKeyOf(site)}\0${event}`;
 const siblingKeyOf = (start: LibraryCall) => `${start.call.fn} ${emitterKeyOf(start)}`;
-const namesakeKeyOf = (site: LibraryCall) => `${eventKeyOf(site)}\0${listenerKeyOf(site)}`;
+const eventAndListenerOf = (site: LibraryCall) => `${eventKeyOf(site)}\0${listenerKeyOf(site)}`;
 
 export class Removals {
   private readonly all: LibraryCall[];
   private readonly listeners: Map<string, LibraryCall[]>;
   private readonly removals: Map<string, LibraryCall[]>;
-  #namesakes?: Map<string, LibraryCall[]>;
+  #byEventAndListener?: Map<string, LibraryCall[]>;
   #siblings?: Map<string, { all: number; removed: Set<LibraryCall> }>;
 
   constructor(
@@ -45,41 +45,41 @@ export class Removals {
   of(start: LibraryCall): LibraryCall[] {
     const { file } = this;
     const named = [channelOf(start), channelOf(start, "")].flatMap((channel) => this.removals.get(channel) ?? []);
-    const isForRival = (removal: LibraryCall) =>
+    const isForOtherListener = (removal: LibraryCall) =>
       listenerKeyOf(removal) !== listenerKeyOf(start) &&
-      this.rivalsOf(start).some((rival) => listenerKeyOf(rival) === listenerKeyOf(removal));
+      this.listenersOnChannel(start).some((other) => listenerKeyOf(other) === listenerKeyOf(removal));
     // A listener that is a parameter has no known value, but may be removed through a member that stores it.
     const { place = -1 } = listenerArgumentOf(start) ?? {};
     const copies =
       file.flow.places[place]?.kind === "parameter" ? file.movesOutOf(place).map(({ to }) => file.spell(to)) : [];
     const ofCopies =
       copies.length > 0 ? this.all.filter((removal) => copies.includes(listenerKeyOf(removal) ?? "\0")) : [];
-    return [...named.filter((each) => removes(each, start) && !isForRival(each)), ...ofCopies];
+    return [...named.filter((each) => removes(each, start) && !isForOtherListener(each)), ...ofCopies];
   }
 
   /** A removal on the listener's emitter and event that removes no listener at all. */
-  idleFor(start: LibraryCall): LibraryCall | undefined {
-    const isIdle = (removal: LibraryCall) =>
-      !this.rivalsOf(start).some((each) => removes(removal, each)) &&
-      !takesAnothersAway(removal, start) &&
-      !this.isForNamesake(removal);
+  ineffectiveFor(start: LibraryCall): LibraryCall | undefined {
+    const isIneffective = (removal: LibraryCall) =>
+      !this.listenersOnChannel(start).some((each) => removes(removal, each)) &&
+      !removesForeignListener(removal, start) &&
+      !this.mayBeOnAlias(removal);
     // `removeEventListener(listener)` passes the listener in place of the event.
     const isEventless = ({ call, symbol }: LibraryCall) =>
       call.arguments.length === 1 && symbol.model.captureFlag !== undefined;
     // The result of `bind` equals no other function, so the removal fails however the emitter is spelled.
-    const isTwin = (removal: LibraryCall) =>
+    const isBoundCopy = (removal: LibraryCall) =>
       (isFresh(removal) || callbackOf(start) !== undefined) &&
       eventOf(removal) === eventOf(start) &&
       callbackOf(removal) === callbackOf(start);
     return (
-      this.removals.get(channelOf(start))?.find(isIdle) ??
+      this.removals.get(channelOf(start))?.find(isIneffective) ??
       this.removals.get(channelOf(start, listenerKeyOf(start) ?? "\0"))?.find(isEventless) ??
-      (isFresh(start) ? this.all.find(isTwin) : undefined)
+      (isFresh(start) ? this.all.find(isBoundCopy) : undefined)
     );
   }
 
   /** A removal of this listener that names the wrong emitter or event. */
-  strayFor(start: LibraryCall): LibraryCall | undefined {
+  misdirectedFor(start: LibraryCall): LibraryCall | undefined {
     const removals = cancelsItself(start)
       ? []
       : this.cancellations.of(start).filter(({ call }) => call.arguments.length > 1);
@@ -92,10 +92,10 @@ export class Removals {
         (site) => eventOf(site) !== undefined || this.file.looksLike("constants", eventKeyOf(site)),
       ) &&
       !removals.some((other) => other !== removal && callerOf(other) === callerOf(removal));
-    const strays = removals.every((each) => this.isElsewhere(each, start))
+    const misdirected = removals.every((each) => this.isElsewhere(each, start))
       ? removals
       : removals.filter(isOnlyOneOnItsPath);
-    return strays.find((removal) => !this.listeners.has(channelOf(removal)));
+    return misdirected.find((removal) => !this.listeners.has(channelOf(removal)));
   }
 
   /** Whether this listener is never removed, while most that the same function adds to the same emitter are. */
@@ -114,14 +114,14 @@ export class Removals {
     return !removed.has(start) && removed.size >= 2 && removed.size * 2 >= all;
   }
 
-  private rivalsOf(start: LibraryCall): LibraryCall[] {
+  private listenersOnChannel(start: LibraryCall): LibraryCall[] {
     return this.listeners.get(channelOf(start)) ?? [];
   }
 
   /** Whether the same event and listener were added under another emitter name, which may be an alias. */
-  private isForNamesake(removal: LibraryCall): boolean {
-    this.#namesakes ??= groupBy(this.starts, namesakeKeyOf);
-    const added = isFresh(removal) ? [] : (this.#namesakes.get(namesakeKeyOf(removal)) ?? []);
+  private mayBeOnAlias(removal: LibraryCall): boolean {
+    this.#byEventAndListener ??= groupBy(this.starts, eventAndListenerOf);
+    const added = isFresh(removal) ? [] : (this.#byEventAndListener.get(eventAndListenerOf(removal)) ?? []);
     return added.some((each) => channelOf(each) !== channelOf(removal));
   }
 
@@ -142,7 +142,7 @@ export class Removals {
 }
 
 /** Whether a removal comes first and names an unknown listener, as when code replaces someone else's. */
-function takesAnothersAway({ call, subjects }: LibraryCall, start: LibraryCall): boolean {
+function removesForeignListener({ call, subjects }: LibraryCall, start: LibraryCall): boolean {
   const isUnknown = subjects.every(({ values }) => values.length === 0);
   return isUnknown && call.fn === start.call.fn && comesAfter(callerOf(start), call, start.call);
 }

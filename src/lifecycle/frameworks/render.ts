@@ -47,7 +47,7 @@ export class Render {
         continue;
       }
       const isData = use.kind === "read" || fields.length > 1;
-      if (kind === "parameter" || this.isState(slot) || (isData && this.isFromOwnHook(slot))) return true;
+      if (kind === "parameter" || this.isState(slot) || (isData && this.isFromCustomHook(slot))) return true;
       for (const input of this.inputsOf(slot)) if (!inputs.has(input.place)) inputs.set(input.place, input);
     }
     return false;
@@ -67,7 +67,7 @@ export class Render {
     const { file } = this;
     return file.movesInto(slot).some(({ kind, from }) => {
       const call = kind === "destructure" ? file.producerOf(file.slotOf(from)) : undefined;
-      const isFirst = file.place(from).name !== ELEMENT || this.opensPair(slot, from);
+      const isFirst = file.place(from).name !== ELEMENT || this.isFirstOfPair(slot, from);
       return call !== undefined && isFirst && file.modelsOf(call).some(({ stateful }) => stateful);
     });
   }
@@ -75,7 +75,7 @@ export class Render {
   /**
    * Whether a variable is the first of several in a pattern. `[, update]` omits the state, and `[value]` its setter.
    */
-  private opensPair(slot: PlaceId, elements: PlaceId): boolean {
+  private isFirstOfPair(slot: PlaceId, elements: PlaceId): boolean {
     return this.file.place(slot).isFirstElement === true && this.file.movesOutOf(elements).length > 1;
   }
 
@@ -83,7 +83,7 @@ export class Render {
    * Whether a variable is changing data from a custom hook. A hook's whole result is usually stable, unless its name
    * says otherwise; destructured data is not.
    */
-  private isFromOwnHook(slot: PlaceId): boolean {
+  private isFromCustomHook(slot: PlaceId): boolean {
     const { file } = this;
     return file.movesInto(slot).some(({ kind, from }) => {
       const call = file.producerOf(file.slotOf(from));
@@ -93,7 +93,7 @@ export class Render {
         return (
           file.looksLike("changingHooks", name) || (call.arguments.length > 0 && file.looksLike("selectorHooks", name))
         );
-      return file.place(from).name !== ELEMENT || this.opensPair(slot, from);
+      return file.place(from).name !== ELEMENT || this.isFirstOfPair(slot, from);
     });
   }
 

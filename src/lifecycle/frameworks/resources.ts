@@ -41,7 +41,7 @@ export class Resource {
         if (kind !== "return" && file.slotOf(from) === holder && ["local", "temporary"].includes(file.rootKindOf(to)))
           this.owned.add(file.slotOf(to));
       for (const call of this.calls) {
-        const isOwned = file.slotOf(call.callee) === holder && file.says(call, "ownsResult");
+        const isOwned = file.slotOf(call.callee) === holder && file.modelSays(call, "ownsResult");
         const wraps = call.constructs && call.arguments.some((given) => given.place === holder);
         if (isOwned || wraps) this.owned.add(call.results[0] ?? holder);
       }
@@ -115,7 +115,7 @@ export class Resource {
     return (
       isCarried ||
       file.looksLike("views", this.lastNameOf(call)) ||
-      (call.usage === "returned" && file.says(call, "ownsResult"))
+      (call.usage === "returned" && file.modelSays(call, "ownsResult"))
     );
   }
 

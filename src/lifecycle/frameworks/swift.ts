@@ -20,8 +20,8 @@ export function keepersOf(closure: FunctionValue): PlaceId[] {
   const sources = closure.incoming.filter(
     (start) => start.symbol && start.file === file && start.call.fn === fact.parent && lasts(start),
   );
-  const loopsForGood = file.loopsOf(id).some(({ isEndless }) => isEndless);
-  const tasks = loopsForGood ? closure.incoming.filter(({ symbol }) => symbol?.model.effect === "spawns") : [];
+  const loopsForever = file.loopsOf(id).some(({ isEndless }) => isEndless);
+  const tasks = loopsForever ? closure.incoming.filter(({ symbol }) => symbol?.model.effect === "spawns") : [];
   return holdersOf(file.function(fact.parent), [fact.value, ...[...sources, ...tasks].flatMap(sourcesOf)]);
 }
 
@@ -34,7 +34,9 @@ function holdersOf(fn: FunctionValue, first: readonly PlaceId[]): PlaceId[] {
     const isOwn = ["local", "temporary"].includes(file.place(slot).kind);
     if (!isOwn) continue;
     const moved = file.movesOutOf(place).map(({ to }) => to);
-    const taken = file.takersOf(place).flatMap((call) => (call.fn === home.id ? takersAt(file, call, place) : []));
+    const taken = file
+      .takersOf(place)
+      .flatMap((call) => (call.fn === home.id ? holdersAfterCall(file, call, place) : []));
     for (const next of [slot, ...moved, ...taken]) if (!holders.has(next)) holders.set(next, home);
     if (!home.fact.results.includes(place)) continue;
     for (const { call } of home.incoming.filter((each) => each.file === file && !each.symbol)) {
@@ -45,7 +47,7 @@ function holdersOf(fn: FunctionValue, first: readonly PlaceId[]): PlaceId[] {
 }
 
 /** The places that hold an argument after a call: a method's receiver, or the object that an initialiser makes. */
-function takersAt(file: FlowFile, call: CallFact, place: PlaceId): PlaceId[] {
+function holdersAfterCall(file: FlowFile, call: CallFact, place: PlaceId): PlaceId[] {
   const given = call.arguments.find((each) => each.place === place);
   if (!given) return [];
   const { base, name } = file.place(call.callee);
@@ -105,10 +107,10 @@ export function keepersAt(file: FlowFile, use: Use): PlaceId[] {
   const assigned = file
     .movesOutOf(use.place)
     .filter(({ kind, at, end }) => kind === "assign" && isIn({ start: at, end }, use));
-  const taker = file.takerOf(use);
+  const taker = file.callTaking(use);
   return holdersOf(file.function(use.fn), [
     ...assigned.map(({ to }) => to),
-    ...(taker ? takersAt(file, taker, use.place) : []),
+    ...(taker ? holdersAfterCall(file, taker, use.place) : []),
   ]);
 }
 

@@ -3,8 +3,8 @@ import type { PlaceId } from "../../syntax/flow-facts.js";
 import { placesTestedBy } from "../paths/conditions.js";
 import type { Event } from "../paths/control-flow.js";
 import { conditionsAt } from "../paths/dominators.js";
-import { Ending } from "../paths/ending.js";
 import { suspensionBefore } from "../paths/search.js";
+import { TeardownGuards } from "../paths/teardown-guards.js";
 import type { Program } from "../program.js";
 import { withCallees } from "../summaries/call-graph.js";
 import type { Cancellations } from "../summaries/cancellations.js";
@@ -15,7 +15,7 @@ import { callerOf, encloses, type FlowFile, type FunctionValue, type Invocation,
 import { hasLifetime, type UsesByFunction } from "../values/short-lived.js";
 
 export class Teardown {
-  readonly ending: Ending;
+  readonly guards: TeardownGuards;
   private readonly handlers: FunctionValue[];
   /** The functions that run at every shutdown, whatever its reason. */
   private readonly certain: Set<FunctionValue>;
@@ -30,7 +30,7 @@ export class Teardown {
       .flatMap(({ subjects }) => subjects.flatMap(({ values }) => values.filter(isFunction)));
     const throwing = new Set([...uses.values()].flat().flatMap(({ use, lifetime }) => (lifetime.throws ? use : [])));
     const functions = withCallees(this.handlers);
-    this.ending = new Ending({ functions, throws: (use) => throwing.has(use), isEnded: leadsToShortLived });
+    this.guards = new TeardownGuards({ functions, throws: (use) => throwing.has(use), isEnded: leadsToShortLived });
     this.certain = new Set(this.handlers);
     for (const fn of this.certain)
       for (const each of fn.outgoing)

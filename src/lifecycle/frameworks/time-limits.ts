@@ -9,7 +9,7 @@ import { withCallees } from "../summaries/call-graph.js";
 import { handlersAt, sinksOfPromise } from "../summaries/promises.js";
 import { canReject, type Rejection, rejectionAt } from "../summaries/rejections.js";
 import { awaitedExecutorAround } from "../summaries/timing.js";
-import { callBehind } from "../values/definitions.js";
+import { definingCall } from "../values/definitions.js";
 import {
   type CallSite,
   calleeName,
@@ -27,7 +27,7 @@ export function isTimeLimit(start: LibraryCall): boolean {
   const { file } = start;
   const [fn, callback] = [callerOf(start), callbackOf(start)];
   const run = [...withCallees(callback?.file === file ? [callback] : [])].filter((each) => each.file === file);
-  const aborts = ({ id }: FunctionValue) => file.within(id, "calls").some((call) => file.says(call, "aborts"));
+  const aborts = ({ id }: FunctionValue) => file.within(id, "calls").some((call) => file.modelSays(call, "aborts"));
   const executor = awaitedExecutorAround(fn);
   const construction = executor?.incoming.find(({ symbol }) => symbol?.model.awaitable);
   if (!executor || !construction)
@@ -44,21 +44,21 @@ export function isTimeLimit(start: LibraryCall): boolean {
   const armsAtOnce = fn === executor || entriesOf(fn).some(({ call }) => call === construction.call);
   return isAlone
     ? isRaced(construction) || resolves.length === 0
-    : armsAtOnce && (rejects.some(isWritten) || isAgainstEvents(start, executor));
+    : armsAtOnce && (rejects.some(isWritten) || waitsForEvents(start, executor));
 }
 
 const isRaced = (site: CallSite) =>
-  sinksOfPromise(site).some(({ kind, event }) => kind === "argument" && site.file.says(event, "races"));
+  sinksOfPromise(site).some(({ kind, event }) => kind === "argument" && site.file.modelSays(event, "races"));
 
 /** Whether the executor also waits for an event or a promise. */
-function isAgainstEvents({ file }: LibraryCall, executor: FunctionValue): boolean {
+function waitsForEvents({ file }: LibraryCall, executor: FunctionValue): boolean {
   return file.callsIn(executor.fact).some((call) => file.hasEffect(call, "registers", "continues"));
 }
 
 const isLikely = (rejection?: Rejection) => rejection?.evidence === "possible" || rejection?.evidence === "shown";
 
 /** The `await` or `then` whose rejection skips every stop, where only the starting function has any stops. */
-export function failureThatSkips(start: LibraryCall, stops: readonly LibraryCall[]): Event | undefined {
+export function failureSkippingStop(start: LibraryCall, stops: readonly LibraryCall[]): Event | undefined {
   const { file } = start;
   const fn = callerOf(start);
   const callback = callbackOf(start);
@@ -79,7 +79,7 @@ export function failureThatSkips(start: LibraryCall, stops: readonly LibraryCall
     (start.symbol.model.repeats
       ? isTimer(start) && stops.length > others.length
       : file.callsIn(callback.fact).some((call) => file.looksLike("killers", calleeName({ file, call }))));
-  const isOnOwn = callBehind(file, emitterOf(start))?.constructs;
+  const isOnOwn = definingCall(file, emitterOf(start))?.constructs;
   if (isKept || takesOver || isOnOwn || !others.every((stop) => callerOf(stop) === fn || waitOf(stop)))
     return undefined;
   const graph = graphOf(fn);

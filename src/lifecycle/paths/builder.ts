@@ -8,7 +8,7 @@ import { ControlFlow, type LoopScope, type Node } from "./control-flow.js";
 import { type Item, itemsOf, partition } from "./items.js";
 
 /** A `finally` block is copied for each exit, so nested ones would grow exponentially. */
-const MOST_NESTED_COPIES = 2;
+const MAX_NESTED_COPIES = 2;
 
 /** An enclosing construct that a jump targets or passes through. */
 interface Frame {
@@ -162,13 +162,13 @@ class Builder {
     // Code after the body, such as Python's `else`, runs once the loop has finished.
     const tail = loop.testsLast ? undefined : { start: loop.body.end, end: loop.end };
     const [body, tested = [], update, after, header = []] = partition(items, [loop.body, condition, loop.update, tail]);
-    const round = this.graph.add({ kind: "round", event: loop }, [], outer.scope);
-    const frame = { outer: outer.frame, onBreak: next, onContinue: round };
-    const context = { ...outer, frame, scope: { loop, round, outer: outer.scope } };
-    const [yes, no] = [this.sequence(body, round, context), this.sequence(after, next, outer)];
+    const iteration = this.graph.add({ kind: "iteration", event: loop }, [], outer.scope);
+    const frame = { outer: outer.frame, onBreak: next, onContinue: iteration };
+    const context = { ...outer, frame, scope: { loop, iteration, outer: outer.scope } };
+    const [yes, no] = [this.sequence(body, iteration, context), this.sequence(after, next, outer)];
     const ways = loop.isEndless && header.length === 0 ? [yes] : [yes, no];
     const test = condition ? this.condition(condition, tested, { yes, no, condition }, context) : this.join(...ways);
-    round.next.push(this.sequence(update, test, context));
+    iteration.next.push(this.sequence(update, test, context));
     const entry = this.graph.add({ kind: "loop", event: loop }, [loop.testsLast ? yes : test], outer.scope);
     return this.sequence(header, entry, outer);
   }
@@ -178,7 +178,7 @@ class Builder {
     const [finalizer, otherwise, body, ...rest] = partition(items, parts);
     const copies = new Map<Node, Node>();
     const finish = (then: Node) =>
-      fact.finalizer && (then === next || outer.copies < MOST_NESTED_COPIES)
+      fact.finalizer && (then === next || outer.copies < MAX_NESTED_COPIES)
         ? remember(copies, then, () => this.sequence(finalizer, then, { ...outer, copies: outer.copies + 1 }))
         : then;
     const inside = { ...outer, onThrow: finish(outer.onThrow), frame: { outer: outer.frame, leave: finish } };
@@ -201,10 +201,10 @@ class Builder {
     if (kind === "goto") return remember(this.labels, label ?? "", () => this.join());
     const passed: Frame[] = [];
     let target: Node | undefined;
-    let round: Node | undefined;
+    let iteration: Node | undefined;
     for (let frame = context.frame; frame && !target; frame = frame.outer) {
-      round = frame.onContinue ?? round;
-      if (kind !== "return" && frame.label === label) target = kind === "break" ? frame.onBreak : round;
+      iteration = frame.onContinue ?? iteration;
+      if (kind !== "return" && frame.label === label) target = kind === "break" ? frame.onBreak : iteration;
       if (frame.leave) passed.push(frame);
     }
     // A `return` leaves the function, and so does a `break` outside any loop, as in a Ruby block.

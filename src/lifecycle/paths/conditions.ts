@@ -7,10 +7,10 @@ import { resolved } from "../values/definitions.js";
 import type { FlowFile, FunctionValue } from "../values/graph.js";
 import { graphOf } from "./builder.js";
 import type { Assumption, Event, Node } from "./control-flow.js";
-import { evenOnError, type NodeTest } from "./search.js";
+import { allSuccessors, type NodeTest } from "./search.js";
 
 /** The most facts tracked on one path. Older ones are forgotten. */
-const MOST_FACTS = 16;
+const MAX_FACTS = 16;
 
 /** A place is truthy, or equals a constant. `holds: false` negates that. */
 export interface Fact {
@@ -61,7 +61,7 @@ class FactFlow {
     // One test has two nodes, and prunes nothing unless its place is also tested or set elsewhere.
     for (const group of groupBy(all, ({ fact }) => fact.place).values())
       if (group.length > 2) for (const { node, fact } of group) this.facts.set(node, fact);
-    this.fromEntry = this.facts.size > 0 ? this.spread(new Map([[entry, []]]), evenOnError) : new Map();
+    this.fromEntry = this.facts.size > 0 ? this.spread(new Map([[entry, []]]), allSuccessors) : new Map();
   }
 
   after(starts: readonly Node[], stops: NodeTest): Set<Node> {
@@ -101,7 +101,7 @@ class FactFlow {
     if (fact) {
       const same = facts.find((each) => isAbout(each, fact));
       if (node.kind === "assume" && same) return same.holds === fact.holds ? facts : undefined;
-      return [...facts.filter((each) => each !== same), fact].slice(-MOST_FACTS);
+      return [...facts.filter((each) => each !== same), fact].slice(-MAX_FACTS);
     }
     if (facts.length === 0) return facts;
     // Other code runs during an `await`, and may change any field or outer variable.

@@ -25,7 +25,7 @@ export type Step =
   | { kind: "jump"; event: Jump }
   | { kind: "assume"; event: Assumption }
   /** `loop`: the loop is entered. `iteration`: one iteration ends, and the next may start. */
-  | { kind: "loop" | "round"; event: Loop }
+  | { kind: "loop" | "iteration"; event: Loop }
   /** `raise`: an error leaves the function. `recover`: an error handler ends without throwing. */
   | { kind: "entry" | "exit" | "raise" | "recover" | "join"; event: undefined };
 
@@ -34,7 +34,7 @@ export type Event = NonNullable<Step["event"]> | GetterCall;
 /** A loop that encloses a node. */
 export interface LoopScope {
   loop: Loop;
-  round: Node;
+  iteration: Node;
   outer?: LoopScope;
 }
 
@@ -62,7 +62,7 @@ export class ControlFlow {
   /** Builds the back links and the event index. Call it after adding the last node. */
   seal(): this {
     for (const node of this.nodes) {
-      if (node.event && node.kind !== "round") append(this.byEvent, node.event, node);
+      if (node.event && node.kind !== "iteration") append(this.byEvent, node.event, node);
       for (const next of node.next) next.previous.push(node);
       node.onThrow?.previous.push(node);
     }

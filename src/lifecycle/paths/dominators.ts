@@ -2,7 +2,7 @@ import { remember } from "../../model/collections.js";
 import type { FunctionValue } from "../values/graph.js";
 import { graphOf } from "./builder.js";
 import type { Assumption, ControlFlow, Event, Node } from "./control-flow.js";
-import { evenOnError } from "./search.js";
+import { allSuccessors } from "./search.js";
 
 const known = new WeakMap<ControlFlow, Map<Node, Node>>();
 
@@ -51,7 +51,7 @@ function postorder(entry: Node): Map<Node, number> {
   const [rank, seen] = [new Map<Node, number>(), new Set([entry])];
   const stack = [entry];
   for (let node = stack.at(-1); node; node = stack.at(-1)) {
-    const next = evenOnError(node).find((each) => !seen.has(each));
+    const next = allSuccessors(node).find((each) => !seen.has(each));
     if (next) {
       seen.add(next);
       stack.push(next);

@@ -25,7 +25,7 @@ export const isLoopVariable = (file: FlowFile, slot: PlaceId, loop: Loop): boole
   file.place(slot).block === loop.start;
 
 /** Whether a variable is scoped to a block inside the loop, so that each iteration has its own. */
-export const isFreshEachRound = (file: FlowFile, slot: PlaceId, loop: Loop): boolean =>
+export const isPerIteration = (file: FlowFile, slot: PlaceId, loop: Loop): boolean =>
   (file.place(slot).block ?? -1) > loop.start;
 
 /** Whether a variable exists before the loop. A comprehension's result counts: it starts where its loop does. */
@@ -34,7 +34,8 @@ export const precedesLoop = (file: FlowFile, place: PlaceId, loop: Loop): boolea
 
 /** Matches the nodes outside a region and, if the region is a loop, the end of its iteration. */
 export function leaves(region: Region): NodeTest {
-  return ({ kind, event }) => event !== undefined && ((kind === "round" && event === region) || !isIn(region, event));
+  return ({ kind, event }) =>
+    event !== undefined && ((kind === "iteration" && event === region) || !isIn(region, event));
 }
 
 /** The loops around an event that can iterate again after it, innermost first. */
@@ -42,15 +43,15 @@ export function repeatingLoops(fn: FunctionValue, event: Event): Loop[] {
   if (!fn.file.loopsOf(fn.id).some((loop) => loop !== event && isIn(loop, event))) return [];
   const loops: Loop[] = [];
   for (let scope = graphOf(fn).nodesOf(event)[0]?.scope; scope; scope = scope.outer) {
-    const { loop, round } = scope;
-    const isLeft = (node: Node) => node !== round && leaves(loop)(node);
-    if (findAfter(fn, event, (node) => node === round, isLeft)) loops.push(loop);
+    const { loop, iteration } = scope;
+    const isLeft = (node: Node) => node !== iteration && leaves(loop)(node);
+    if (findAfter(fn, event, (node) => node === iteration, isLeft)) loops.push(loop);
   }
   return loops;
 }
 
 /** Whether a call is the only real work in a `try`, which shows that its author relies on the `catch`. */
-export function isAllOfTry({ file, call }: CallSite): boolean {
+export function isSoleCallInTry({ file, call }: CallSite): boolean {
   const isOther = (each: CallFact) => !isIn(call, each) && !file.looksLike("trivialCalls", file.spell(each.callee));
   const holdsOnlyIt = ({ body, handlers }: Try) =>
     handlers.length > 0 && isIn(body, call) && !file.callsIn(body).some((each) => each.fn === call.fn && isOther(each));

@@ -8,11 +8,11 @@ import type { Event, Node } from "./control-flow.js";
 
 export type NodeTest = (node: Node) => boolean;
 
-export const normally = ({ next }: Node): readonly Node[] => next;
-export const evenOnError = ({ next, onThrow }: Node): readonly Node[] => (onThrow ? [...next, onThrow] : next);
+export const normalSuccessors = ({ next }: Node): readonly Node[] => next;
+export const allSuccessors = ({ next, onThrow }: Node): readonly Node[] => (onThrow ? [...next, onThrow] : next);
 
 /** The nodes reachable from `from` in one or more steps. */
-export function reachable(from: Iterable<Node>, successors = normally): Set<Node> {
+export function reachable(from: Iterable<Node>, successors = normalSuccessors): Set<Node> {
   const reached = new Set<Node>();
   for (const node of from) for (const next of successors(node)) reached.add(next);
   for (const node of reached) for (const next of successors(node)) reached.add(next);
@@ -21,7 +21,7 @@ export function reachable(from: Iterable<Node>, successors = normally): Set<Node
 
 /** The nearest node after an event that passes `isWanted`. Follows non-throwing paths, and never past `stops`. */
 export function findAfter(fn: FunctionValue, event: Event, isWanted: NodeTest, stops?: NodeTest): Node | undefined {
-  const reached = new Set(graphOf(fn).nodesOf(event).flatMap(normally));
+  const reached = new Set(graphOf(fn).nodesOf(event).flatMap(normalSuccessors));
   for (const node of reached) {
     if (stops?.(node)) continue;
     if (isWanted(node)) return node;
@@ -32,14 +32,14 @@ export function findAfter(fn: FunctionValue, event: Event, isWanted: NodeTest, s
 
 /** Whether `later` can follow `earlier` within the same iteration of the loops around `earlier`. */
 export function comesAfter(fn: FunctionValue, earlier: Event, later: Event): boolean {
-  return findAfter(fn, earlier, ({ event }) => event === later, endsRoundOf(fn, earlier)) !== undefined;
+  return findAfter(fn, earlier, ({ event }) => event === later, endsIterationOf(fn, earlier)) !== undefined;
 }
 
 /** Matches the iteration ends of the loops around an event. */
-export function endsRoundOf(fn: FunctionValue, event: Event): NodeTest {
+export function endsIterationOf(fn: FunctionValue, event: Event): NodeTest {
   const rounds = new Set<Node>();
   for (const node of graphOf(fn).nodesOf(event))
-    for (let scope = node.scope; scope; scope = scope.outer) rounds.add(scope.round);
+    for (let scope = node.scope; scope; scope = scope.outer) rounds.add(scope.iteration);
   return (node) => rounds.has(node);
 }
 
@@ -56,7 +56,7 @@ function lastSuspensions(fn: FunctionValue): Map<Node, Await> {
   const found = new Map<Node, Await>();
   for (const each of fn.file.controls("await", fn.id).sort((a, b) => b.end - a.end)) {
     const onward = (node: Node) =>
-      node.kind === "await" && node.event !== each ? [] : evenOnError(node).filter((next) => !found.has(next));
+      node.kind === "await" && node.event !== each ? [] : allSuccessors(node).filter((next) => !found.has(next));
     for (const node of reachable(graphOf(fn).nodesOf(each), onward)) found.set(node, each);
   }
   return found;

@@ -46,7 +46,7 @@ export function chainOf(frame: Frame): Link[] {
 }
 
 function spawnLink(site: CallSite): Link {
-  const claim: Claim = { kind: "library", isRefutable: isOpenToDoubt(site) };
+  const claim: Claim = { kind: "library", isRefutable: canBeRefuted(site) };
   return { file: site.file, at: site.call.nameAt, step: calleeName(site), claim };
 }
 
@@ -94,7 +94,7 @@ function callsClaim(target: FunctionValue): Claim {
 }
 
 /** A server cannot refute a model matched through an import, or a keyword: at `go f()` it would answer for `f`. */
-function isOpenToDoubt({ file, call }: CallSite): boolean {
+function canBeRefuted({ file, call }: CallSite): boolean {
   const { name = "" } = file.place(call.callee);
   const isSpelled = columnsOf(name, file.code.text.slice(call.nameAt, call.nameAt + name.length + 1))[0] === 1;
   return isSpelled && file.place(file.slotOf(call.callee)).kind !== "import";
@@ -125,11 +125,11 @@ export function runLink(invocation: Invocation, steps: readonly Step[], context?
   if (symbol) {
     const delay = delayOf(invocation, context);
     const event = stringOf(file, call.arguments[0]);
-    const ending = delay ? `${name} ${delay}` : event ? `${name}("${clip(event, 40)}")` : name;
+    const label = delay ? `${name} ${delay}` : event ? `${name}("${clip(event, 40)}")` : name;
     return {
       ...here,
-      step: detachment(invocation) ? ending : `called by ${name}`,
-      claim: { kind: "library", isRefutable: isOpenToDoubt(invocation), callback: target },
+      step: detachment(invocation) ? label : `called by ${name}`,
+      claim: { kind: "library", isRefutable: canBeRefuted(invocation), callback: target },
     };
   }
   if (invocation.isOverride) return { ...here, step: `called as ${spell(file.flow, call.callee)}, which it overrides` };

@@ -2,8 +2,8 @@
 
 import type { Move, PlaceId } from "../../syntax/flow-facts.js";
 import type { Event } from "../paths/control-flow.js";
-import type { Ending } from "../paths/ending.js";
 import { reachingDefinitions } from "../paths/search.js";
+import type { TeardownGuards } from "../paths/teardown-guards.js";
 import { detachment } from "../summaries/timing.js";
 import { isReassigned } from "../values/definitions.js";
 import { derives } from "../values/derived.js";
@@ -27,12 +27,12 @@ export interface Exposure extends ShortLivedUse {
   /** The frame of the retained callback from which the use is reached. */
   subject: Frame;
   /** The value's path from its origin to the use. */
-  way: Step[];
+  valuePath: Step[];
   /** The reason why the use is safe: `try/catch`, `the library`, or a condition's text. */
   protection?: string;
 }
 
-export function findExposures(uses: UsesByFunction, ending: Ending): Exposure[] {
+export function findExposures(uses: UsesByFunction, guards: TeardownGuards): Exposure[] {
   const exposures: Exposure[] = [];
   const mayBeLate = ({ symbol }: Invocation) => !symbol?.model.withinLifetime;
   for (const frame of lateRuns(new Set(uses.keys()), mayBeLate)) {
@@ -42,7 +42,13 @@ export function findExposures(uses: UsesByFunction, ending: Ending): Exposure[] 
       const cell = frame.fn.file.cell(each.holder);
       const witness = findWitness(cell, each.value, frame.context, fromBeforeTheRun(frame, each));
       if (!witness) continue;
-      exposures.push({ ...each, frame, subject, way: witness.steps, protection: protectionOf(ending, frame, each) });
+      exposures.push({
+        ...each,
+        frame,
+        subject,
+        valuePath: witness.steps,
+        protection: protectionOf(guards, frame, each),
+      });
     }
   }
   return exposures;
@@ -62,7 +68,7 @@ function fromBeforeTheRun(frame: Frame, { lifetime }: ShortLivedUse): StepFilter
       const { withinLifetime, replaces } = step.invocation.symbol?.model ?? {};
       return !((withinLifetime || replaces) && isPartOfRun(frame, step.invocation.target));
     }
-    if (step.kind === "served") return !isPartOfRun(frame, step.target);
+    if (step.kind === "injected") return !isPartOfRun(frame, step.target);
     if (step.kind !== "move" || step.move.kind !== "type") return true;
     const declaredIn = step.file.function(step.file.place(step.move.to).owner);
     // Only the host makes values that throw, so a run has a fresh one only if its first function receives it.
@@ -71,12 +77,12 @@ function fromBeforeTheRun(frame: Frame, { lifetime }: ShortLivedUse): StepFilter
   };
 }
 
-function protectionOf(ending: Ending, frame: Frame, { event, lifetime }: ShortLivedUse): string | undefined {
+function protectionOf(guards: TeardownGuards, frame: Frame, { event, lifetime }: ShortLivedUse): string | undefined {
   if (!lifetime.throws) return undefined;
   const catcher = catcherOf(frame, event);
   if (catcher) return catcher;
   return pointsSinceAwait(frame, event)
-    .map((point) => ending.guardOf(point.fn, point.event))
+    .map((point) => guards.guardOf(point.fn, point.event))
     .find((guard) => guard !== undefined);
 }
 

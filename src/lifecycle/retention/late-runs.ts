@@ -3,14 +3,14 @@
 import type { LateEffect } from "../../languages/library-model.js";
 import { TOP_LEVEL } from "../../syntax/flow-facts.js";
 import type { Event } from "../paths/control-flow.js";
-import { THE_LIBRARY, TRY_CATCH } from "../paths/ending.js";
 import { isCaught, suspensionBefore } from "../paths/search.js";
-import { awaitsFor, hasHandler, isLeftAlone } from "../summaries/promises.js";
-import { detachment, isLeftRunning, stillHolds } from "../summaries/timing.js";
+import { THE_LIBRARY, TRY_CATCH } from "../paths/teardown-guards.js";
+import { awaitsFor, hasHandler, isUnawaited } from "../summaries/promises.js";
+import { detachment, isLeftRunning, modelApplies } from "../summaries/timing.js";
 import { callerOf, creatorOf, type FunctionValue, type Invocation, type Step } from "../values/graph.js";
 import { type Context, enteredBy, findWitness } from "../values/witness.js";
 
-const MOST_FRAMES_A_RUN = 400;
+const MAX_FRAMES_PER_RUN = 400;
 
 /** A function on the stack of a detached callback. */
 export interface Frame {
@@ -80,7 +80,7 @@ export function catcherOf(frame: Frame, event: Event): typeof TRY_CATCH | typeof
     if (isRejection && hasHandler(invocation)) return TRY_CATCH;
     if (!caller) return invocation.symbol?.model.contained ? THE_LIBRARY : undefined;
     // A rejection bypasses a `try` that does not await it, and nothing can catch it once the promise is dropped.
-    if (isRejection && isLeftAlone(invocation)) return undefined;
+    if (isRejection && isUnawaited(invocation)) return undefined;
     const awaits: Event[] = isRejection ? awaitsFor(invocation) : [invocation.call];
     if (awaits.length > 0 && awaits.every((each) => isCaught(caller.fn, each))) return TRY_CATCH;
     isRejection &&= awaits.length === 0;
@@ -117,7 +117,7 @@ export function* lateRuns(
   const leading = new Set(targets);
   const starts: [Invocation, LateEffect][] = [];
   for (const fn of leading) {
-    for (const invocation of fn.incoming.filter((each) => stillHolds(each))) {
+    for (const invocation of fn.incoming.filter((each) => modelApplies(each))) {
       const detached = detachment(invocation);
       if (!detached) leading.add(callerOf(invocation));
       const effect = detached ?? (isLeftRunning(invocation) ? "continues" : undefined);
@@ -132,21 +132,21 @@ export function* lateRuns(
       if (targets.has(frame.fn)) yield frame;
       // The callees of a host's own handler run within the value's lifetime, so they are not followed.
       if (start.symbol?.model.withinLifetime) continue;
-      if (queue.length > MOST_FRAMES_A_RUN) continue;
+      if (queue.length > MAX_FRAMES_PER_RUN) continue;
       for (const invocation of frame.fn.outgoing) {
         if (!leading.has(invocation.target) || entered.has(invocation)) continue;
-        if (detachment(invocation) || !stillHolds(invocation)) continue;
+        if (detachment(invocation) || !modelApplies(invocation)) continue;
         const callee = enter(invocation, { start, effect, caller: frame, depth: frame.depth + 1 });
         if (!callee) continue;
         // A helper that runs its argument has a different callee for each caller, so it may be entered again.
-        if (!isRetainedOrGiven(callee)) entered.add(invocation);
+        if (!wasPassedAsArgument(callee)) entered.add(invocation);
         if (!stackOf(frame).some((each) => each.invocation === invocation)) queue.push(callee);
       }
     }
   }
 }
 
-const isRetainedOrGiven = ({ steps }: Frame) => steps.some(({ kind }) => kind === "argument");
+const wasPassedAsArgument = ({ steps }: Frame) => steps.some(({ kind }) => kind === "argument");
 
 function enter(invocation: Invocation, run: Pick<Frame, "start" | "effect" | "caller" | "depth">): Frame | undefined {
   const witness = findWitness(invocation.through, invocation.target, run.caller?.context);

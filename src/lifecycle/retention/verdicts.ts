@@ -1,7 +1,7 @@
 // Chooses the exposures to report, and marks the doubtful ones.
 import { remember } from "../../model/collections.js";
 import type { Analysis } from "../analysis.js";
-import { dropsMeansToWait, isTied } from "../frameworks/task-ties.js";
+import { dropsJoinHandle, isJoinable } from "../frameworks/task-joins.js";
 import { isIn } from "../paths/regions.js";
 import { suspensionBefore } from "../paths/search.js";
 import { stringOf } from "../values/constants.js";
@@ -10,8 +10,8 @@ import type { Exposure } from "./exposures.js";
 import { type Frame, hasAwaited } from "./late-runs.js";
 
 /** Enough for a value to pass from a handler to a service and on to its task. */
-const MOST_HANDOVERS = 3;
-const MOST_USES_A_FRAME = 3;
+const MAX_HANDOVERS = 3;
+const MAX_USES_PER_FRAME = 3;
 
 export interface Verdict {
   exposure: Exposure;
@@ -28,8 +28,8 @@ export function verdictsOn(analysis: Analysis): Verdict[] {
     const { teardown } = analysis;
     const counts = new Map<Frame, number>();
     const leads = ({ frame, event }: Exposure) =>
-      teardown.ending.canBeFirst(frame.fn, event) &&
-      (counts.set(frame, (counts.get(frame) ?? 0) + 1).get(frame) ?? 0) <= MOST_USES_A_FRAME;
+      teardown.guards.canBeFirst(frame.fn, event) &&
+      (counts.set(frame, (counts.get(frame) ?? 0) + 1).get(frame) ?? 0) <= MAX_USES_PER_FRAME;
     const ranked = analysis.exposures
       .filter((exposure) => exposure.protection === undefined && (!exposure.lifetime.throws || leads(exposure)))
       .map((exposure) => ({
@@ -43,9 +43,9 @@ export function verdictsOn(analysis: Analysis): Verdict[] {
     return ranked.filter(({ exposure: { lifetime, subject, frame, use, event }, isDoubtful }) => {
       // Uses inside one callback share a finding. A value that does not throw gets one for each detached call.
       const spot = isWrittenIn(frame, subject) ? (suspensionBefore(frame.fn, event) ?? subject.fn) : use;
-      const parties = lifetime.throws ? [subject.fn, spot] : [frame.start.call];
-      const isNew = parties.some((party) => !named.has(party)) && !(isDoubtful && named.has(use));
-      for (const party of [...parties, use]) named.add(party);
+      const keys = lifetime.throws ? [subject.fn, spot] : [frame.start.call];
+      const isNew = keys.some((key) => !named.has(key)) && !(isDoubtful && named.has(use));
+      for (const key of [...keys, use]) named.add(key);
       return isNew;
     });
   });
@@ -54,15 +54,15 @@ export function verdictsOn(analysis: Analysis): Verdict[] {
 const isWrittenIn = (frame: Frame, outer: Frame) => encloses(outer.fn, frame.fn);
 
 /** Whether a callback is an error listener, or starts under a modal dialog, which keeps the session from ending. */
-function isHardlyLate({ start, effect }: Frame): boolean {
+function isRarelyLate({ start, effect }: Frame): boolean {
   const { file, call } = start;
   if (effect === "registers") return file.looksLike("failureEvents", stringOf(file, call.arguments[0]));
   return effect === "continues" && file.allModelled.some((each) => each.symbol.model.modal && isIn(each.call, call));
 }
 
 /** A value that does not throw is doubtful far from its origin, or where the task watches its end or can be joined. */
-function isDoubtful({ frame, lifetime, way, holder }: Exposure): boolean {
-  if (lifetime.throws) return isHardlyLate(frame);
+function isDoubtful({ frame, lifetime, valuePath, holder }: Exposure): boolean {
+  if (lifetime.throws) return isRarelyLate(frame);
   const { file } = frame.fn;
   const watchesEnd = file
     .callsOn(holder)
@@ -70,10 +70,12 @@ function isDoubtful({ frame, lifetime, way, holder }: Exposure): boolean {
       ({ callee, fn }) =>
         lifetime.watchedBy?.includes(file.place(callee).name) && encloses(frame.fn, file.function(fn)),
     );
-  const handovers = way.filter(({ kind }) => kind === "argument" || kind === "load" || kind === "stored").length;
+  const handovers = valuePath.filter(({ kind }) => kind === "argument" || kind === "load" || kind === "stored").length;
   // A use in a callee is doubtful: a task that holds the value has a use of its own, if only to pass it on.
-  const isFar = handovers > MOST_HANDOVERS || (!encloses(frame.start.target, frame.fn) && !lifetime.ambient);
+  const isFar = handovers > MAX_HANDOVERS || (!encloses(frame.start.target, frame.fn) && !lifetime.ambient);
   return (
-    isFar || watchesEnd || (frame.effect === "spawns" && isTied(frame.start) && !dropsMeansToWait(frame.start, way))
+    isFar ||
+    watchesEnd ||
+    (frame.effect === "spawns" && isJoinable(frame.start) && !dropsJoinHandle(frame.start, valuePath))
   );
 }

@@ -4,8 +4,8 @@ import type { Rule } from "../rule.js";
 export const emptyCatch: Rule = {
   id: "empty-catch",
   severity: "info",
-  summary: "A handler has neither code nor a comment.",
-  explanation: "A failure there leaves no trace. A comment shows that this is meant.",
+  summary: "An error handler has neither code nor a comment.",
+  explanation: "A failure there leaves no trace. A comment shows that this is intended.",
   example: {
     extension: "js",
     bad: "try {\n  save();\n} catch {}",
@@ -24,7 +24,7 @@ export const broadCatch: Rule = {
   id: "broad-catch",
   severity: "info",
   languages: ["python"],
-  summary: "A bare `except` does not raise again.",
+  summary: "A bare `except` does not re-raise.",
   explanation: "It also swallows cancellation and exit.",
   example: {
     extension: "py",

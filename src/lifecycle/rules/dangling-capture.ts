@@ -4,7 +4,7 @@ import { holdOf } from "../../syntax/outline/captures.js";
 import type { Analysis } from "../analysis.js";
 import { capturedUses, closureOf, literalsOf } from "../frameworks/closures.js";
 import { escapeOf, outlivesCaller } from "../frameworks/cpp.js";
-import { fateOf } from "../frameworks/rounds.js";
+import { iterationEscapeOf } from "../frameworks/iterations.js";
 import { isDeclaredIn, isIn, leaves, repeatingLoops } from "../paths/regions.js";
 import { findAfter } from "../paths/search.js";
 import type { Report, Rule } from "../rule.js";
@@ -19,8 +19,8 @@ export const danglingCapture: Rule = {
   severity: "warning",
   languages: ["c", "cpp"],
   summary: "A lambda or a thread refers to a local of a function that returns first.",
-  explanation: `The lambda is returned, stored, or given to a thread, pool, signal or future; or a thread gets a local's address. It is
-\`info\` where a later call may run the lambda in time.`,
+  explanation: `The lambda is returned, stored, or given to a thread, pool, signal or future; or a thread gets a
+local's address. It is \`info\` if a later call may run the lambda before the function returns.`,
   example: { extension: "cpp", bad: example("&"), good: example("this, rate") },
   *check(files, analysis) {
     for (const file of files) {
@@ -28,7 +28,7 @@ export const danglingCapture: Rule = {
         const firstUses = uniqueBy(capturedUses(closure), ({ place }) => file.slotOf(place));
         const references = firstUses.filter((use) => holdOf(closure.fact, use) === "reference");
         const report =
-          references[0] && (pastTheRound(closure, references) ?? pastTheCall(closure, references, analysis));
+          references[0] && (afterIteration(closure, references) ?? afterReturn(closure, references, analysis));
         if (report) yield report;
       }
       yield* file.allModelled.flatMap(byAddress);
@@ -36,34 +36,34 @@ export const danglingCapture: Rule = {
   },
 };
 
-function pastTheCall(closure: FunctionValue, references: readonly Use[], analysis: Analysis): Report | undefined {
+function afterReturn(closure: FunctionValue, references: readonly Use[], analysis: Analysis): Report | undefined {
   const { file, fact } = closure;
-  const fate = escapeOf(analysis, closure);
+  const escapeRoute = escapeOf(analysis, closure);
   // A const reference may be bound to a caller's temporary, which a thread or timer outlives.
   const isTemporary = (slot: PlaceId) =>
-    fate?.isStarted &&
+    escapeRoute?.isStarted &&
     file.place(slot).reference === "constant" &&
     !file.callsOn(slot).some((call) => isIn(call, fact));
   const dangling = references.filter(
     ({ place }) => endsWith(file, file.slotOf(place), fact.parent) || isTemporary(file.slotOf(place)),
   );
-  if (!dangling[0] || !fate) return undefined;
+  if (!dangling[0] || !escapeRoute) return undefined;
   const names = dangling.map(({ place }) => file.spell(file.slotOf(place))).join(", ");
-  const problem = `captures ${names} by reference and ${fate.how}, so it can run after its function has returned`;
+  const problem = `captures ${names} by reference and ${escapeRoute.how}, so it can run after its function has returned`;
   const advice = "Capture by value, or wait for it before returning.";
   return {
     file,
     at: dangling[0].start,
     problem,
     advice,
-    isDoubtful: !fate.isCertain,
+    isDoubtful: !escapeRoute.isCertain,
     subject: closure,
-    links: fate.links,
+    links: escapeRoute.links,
   };
 }
 
 /** A variable of one iteration is gone or changed in the next, even if the function waits after the loop. */
-function pastTheRound(fn: FunctionValue, references: readonly Use[]): Report | undefined {
+function afterIteration(fn: FunctionValue, references: readonly Use[]): Report | undefined {
   const closure = closureOf(fn);
   const { file, home, event } = closure;
   const loops = repeatingLoops(home, event);
@@ -71,11 +71,11 @@ function pastTheRound(fn: FunctionValue, references: readonly Use[]): Report | u
     const { kind, outlivesFunction } = file.place(file.slotOf(place));
     return kind === "local" && !outlivesFunction && loops.some((loop) => isDeclaredIn(file, place, loop));
   });
-  const fate = use && fateOf(closure, loops);
-  if (!use || !loops[0] || !fate?.isLate) return undefined;
+  const escapeRoute = use && iterationEscapeOf(closure, loops);
+  if (!use || !loops[0] || !escapeRoute?.isLate) return undefined;
   if (findAfter(home, event, (node) => node.kind === "call" && isWait(file, node.event), leaves(loops[0])))
     return undefined;
-  const problem = `captures ${file.spell(file.slotOf(use.place))} by reference and ${fate.how}, so it can run after its round of the loop`;
+  const problem = `captures ${file.spell(file.slotOf(use.place))} by reference and ${escapeRoute.how}, so it can run after its round of the loop`;
   return { file, at: use.start, problem, advice: "Capture it by value.", subject: fn };
 }
 
@@ -86,7 +86,7 @@ function byAddress(start: LibraryCall): Report[] {
     (_, position) => effect === "spawns" && (position >= forwards || passes.includes(`$${position}`)),
   );
   const isReferredTo = (use: Use) =>
-    use.isAddress || file.looksLike("references", file.spell(file.takerOf(use)?.callee ?? call.callee));
+    use.isAddress || file.looksLike("references", file.spell(file.callTaking(use)?.callee ?? call.callee));
   return given
     .flatMap((each) => file.usesIn(each))
     .filter(

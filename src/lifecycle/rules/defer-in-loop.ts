@@ -1,6 +1,6 @@
 import type { Loop } from "../../syntax/control-facts.js";
 import { type CallFact, ELEMENT, type PlaceId } from "../../syntax/flow-facts.js";
-import { keepsArguments } from "../frameworks/rounds.js";
+import { keepsArguments } from "../frameworks/iterations.js";
 import { placesTestedBy } from "../paths/conditions.js";
 import { dominatorsOf } from "../paths/dominators.js";
 import { isDeclaredIn, isIn, repeatingLoops } from "../paths/regions.js";
@@ -13,8 +13,8 @@ export const deferInLoop: Rule = {
   severity: "warning",
   languages: ["go"],
   isHarmlessInTests: true,
-  summary: "A loop defers a call, so what each round opens stays open until the function returns.",
-  explanation: `It is \`info\` where the call releases nothing, or something that is meant to outlast the round.`,
+  summary: "A loop defers a call, so each iteration's resource stays open until the function returns.",
+  explanation: `It is \`info\` if the call releases nothing, or a resource that is meant to outlive the iteration.`,
   example: {
     extension: "go",
     bad: "package main\n\nfunc copyAll(names []string) {\n\tfor _, name := range names {\n\t\tfile := open(name)\n\t\tdefer file.Close()\n\t}\n}",
@@ -32,14 +32,14 @@ export const deferInLoop: Rule = {
         at: call.start,
         problem: "defers a call in a loop, so what each round opens stays open until the function returns",
         advice: "Move the body of the loop into a function.",
-        isDoubtful: !releases || !releasesRound(file, call, loop) || undoesOnFailure(file, call, loop),
+        isDoubtful: !releases || !releasesIterationResource(file, call, loop) || undoesOnFailure(file, call, loop),
       };
     }
   },
 };
 
 /** Whether a deferred call releases something that the iteration acquired, and that only the iteration needs. */
-function releasesRound(file: FlowFile, deferred: CallFact, loop: Loop): boolean {
+function releasesIterationResource(file: FlowFile, deferred: CallFact, loop: Loop): boolean {
   const receiver =
     deferred.arguments.length === 1 ? file.place(deferred.arguments[0]?.place ?? deferred.callee).base : undefined;
   // An outer resource that each iteration acquires again, such as a lock.
@@ -50,11 +50,11 @@ function releasesRound(file: FlowFile, deferred: CallFact, loop: Loop): boolean 
   const needed = file.usesIn(deferred).map(({ place }) => file.slotOf(place));
   const taken = needed.filter((slot) => file.place(slot).owner <= deferred.fn && isOpenedIn(file, slot, loop));
   // A cancel function also releases the context that was returned with it.
-  const fellows = taken
+  const siblingResults = taken
     .flatMap((slot) => callsInto(file, slot))
-    .flatMap((call) => (file.says(call, "mustKeep") ? call.results : []));
-  const held = [...taken, ...fellows.flatMap((result) => file.movesOutOf(result).map(({ to }) => to))];
-  return taken.length > 0 && !held.some((slot) => outlastsRound(file, slot, deferred, loop));
+    .flatMap((call) => (file.modelSays(call, "mustKeep") ? call.results : []));
+  const held = [...taken, ...siblingResults.flatMap((result) => file.movesOutOf(result).map(({ to }) => to))];
+  return taken.length > 0 && !held.some((slot) => outlivesIteration(file, slot, deferred, loop));
 }
 
 /** Whether the loop's body opens a variable's value. One that it only receives or looks up was opened elsewhere. */
@@ -81,7 +81,7 @@ function undoesOnFailure(file: FlowFile, deferred: CallFact, loop: Loop): boolea
 }
 
 /** Whether the iteration passes a value to a task or a collection, which shows that it should stay open. */
-function outlastsRound(file: FlowFile, slot: PlaceId, deferred: CallFact, loop: Loop): boolean {
+function outlivesIteration(file: FlowFile, slot: PlaceId, deferred: CallFact, loop: Loop): boolean {
   const isCollected = (from: PlaceId | undefined) =>
     file.movesOutOf(from ?? -1).some(({ to }) => file.place(to).name === ELEMENT && !isDeclaredIn(file, to, loop));
   const isGiven = (call: CallFact) =>

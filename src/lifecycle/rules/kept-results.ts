@@ -19,8 +19,9 @@ const activation = (line: string) =>
 export const droppedTask = mustKeep({
   id: "dropped-task",
   severity: "warning",
-  summary: "Nothing holds an asyncio task.",
-  explanation: `The event loop holds a task only weakly, even with \`add_done_callback\`. It is \`info\` where a local holds it while its function awaits.`,
+  summary: "Nothing keeps a reference to an asyncio task.",
+  explanation: `The event loop holds a task only weakly, even with \`add_done_callback\`, so it can be
+garbage-collected unfinished. It is \`info\` if a local holds the task while its function awaits.`,
   example: {
     extension: "py",
     bad: "import asyncio\n\nasync def start():\n    asyncio.create_task(poll())",
@@ -31,7 +32,7 @@ export const droppedTask = mustKeep({
 export const lostCancel = mustKeep({
   id: "lost-cancel",
   severity: "warning",
-  summary: "On some path, a Go context's cancel function is neither called nor handed on.",
+  summary: "On some path, a Go context's cancel function is neither called nor passed on.",
   explanation: "The context and its timer then live as long as their parent.",
   example: {
     extension: "go",
@@ -44,7 +45,7 @@ export const droppedDisposable = mustKeep({
   id: "dropped-disposable",
   severity: "info",
   summary: "The disposable of a VS Code listener or command is dropped.",
-  explanation: "Nothing can take the listener off when the extension is deactivated.",
+  explanation: "Nothing can remove the listener when the extension is deactivated.",
   example: {
     extension: "js",
     bad: activation("vscode.workspace.onDidSaveTextDocument(lint);"),

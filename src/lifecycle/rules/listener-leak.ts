@@ -1,6 +1,6 @@
 import { TOP_LEVEL } from "../../syntax/flow-facts.js";
 import { entriesOf } from "../frameworks/components.js";
-import { outlastsCall } from "../frameworks/emitters.js";
+import { outlivesCall } from "../frameworks/emitters.js";
 import {
   callbackOf,
   describeStart,
@@ -24,9 +24,9 @@ export const listenerLeak: Rule = {
   id: "listener-leak",
   severity: "warning",
   isHarmlessInTests: true,
-  summary: "A listener is never removed from something that lasts.",
-  explanation: `Its removal names the wrong function, emitter, event or phase. Or it stays on an abort signal that outlives the call,
-even with \`once\`. Or each promise, event or loop round adds one more.`,
+  summary: "A listener is never removed from a long-lived emitter.",
+  explanation: `Its removal names the wrong function, emitter, event or phase. Or it stays on an abort signal that
+outlives the call, even with \`once\`. Or each promise, event or loop iteration adds another.`,
   example: {
     extension: "js",
     bad: 'export function wait(signal, stop) {\n  signal.addEventListener("abort", () => stop(), { once: true });\n}',
@@ -38,11 +38,15 @@ even with \`once\`. Or each promise, event or loop round adds one more.`,
     for (const file of files) {
       const releases = releasesIn(file, analysis);
       for (const start of [...releases.repeating.filter((each) => !isTimer(each)), ...releases.waiting]) {
-        const [idle, stray] = [releases.removals.idleFor(start), releases.removals.strayFor(start)];
-        if (!stray && !((idle || isOnLasting(start, releases)) && releases.isNeverStopped(start))) continue;
-        const removal = stray ?? idle;
+        const [ineffective, misdirected] = [
+          releases.removals.ineffectiveFor(start),
+          releases.removals.misdirectedFor(start),
+        ];
+        if (!misdirected && !((ineffective || isOnLongLivedEmitter(start, releases)) && releases.isNeverStopped(start)))
+          continue;
+        const removal = misdirected ?? ineffective;
         const why = removal
-          ? `the removal on line ${file.lineAt(removal.call.nameAt)} names ${stray ? "another receiver or event" : mistakeOf(removal, start)}`
+          ? `the removal on line ${file.lineAt(removal.call.nameAt)} names ${misdirected ? "another receiver or event" : mistakeOf(removal, start)}`
           : "its receiver outlives the call, and holds the listener and all that it captures";
         yield {
           file,
@@ -61,7 +65,7 @@ function mistakeOf(removal: LibraryCall, start: LibraryCall): string {
   return isSamePhase(removal, start) ? "another function" : "another phase";
 }
 
-function isOnLasting(start: LibraryCall, { repeating, waiting }: Releases): boolean {
+function isOnLongLivedEmitter(start: LibraryCall, { repeating, waiting }: Releases): boolean {
   const { once, mustCancel } = start.symbol.model;
   if (once) return losesRace(start, waiting);
   // If only this listener clears an interval, the listener is needed for as long as the interval runs.
@@ -72,7 +76,7 @@ function isOnLasting(start: LibraryCall, { repeating, waiting }: Releases): bool
       callback && sinks.length > 0 && sinks.every(({ event }) => encloses(callback, start.file.function(event.fn)))
     );
   };
-  return (mustCancel && outlastsCall(start) && !repeating.some(isEndedByIt)) || isAddedEachTime(start);
+  return (mustCancel && outlivesCall(start) && !repeating.some(isEndedByIt)) || isAddedEachTime(start);
 }
 
 /** Whether each new promise, or each event, adds another listener to a long-lived emitter. */
@@ -91,7 +95,7 @@ function isAddedEachTime(start: LibraryCall): boolean {
     );
   if (!entries.some(({ symbol, call }) => symbol?.model.awaitable && call.fn !== TOP_LEVEL)) return false;
   if (kind === "import" || kind === "module") return !isReassigned(file, slot);
-  return file.looksLike("replyEvents", eventOf(start)) && !isOnce(start) && (kind === "global" || outlastsCall(start));
+  return file.looksLike("replyEvents", eventOf(start)) && !isOnce(start) && (kind === "global" || outlivesCall(start));
 }
 
 /**
@@ -102,12 +106,12 @@ function losesRace(start: LibraryCall, waiting: readonly LibraryCall[]): boolean
   const { file, call } = start;
   const promise = awaitedExecutorAround(callerOf(start))?.incoming.find(({ symbol }) => symbol?.model.awaitable);
   if (promise?.file !== file || eventOf(start) !== "error") return false;
-  const isRival = (other: LibraryCall) =>
+  const isOnSameEmitter = (other: LibraryCall) =>
     other !== start && other.call.fn === call.fn && emitterKeyOf(other) === emitterKeyOf(start);
   const isRepeated = repeatingLoops(callerOf(promise), promise.call).some(
     (loop) => !isDeclaredIn(file, emitterPathOf(start).slot, loop),
   );
   return waiting
-    .filter(isRival)
-    .some((rival) => isRepeated || (file.looksLike("replyEvents", eventOf(rival)) && outlastsCall(start)));
+    .filter(isOnSameEmitter)
+    .some((sibling) => isRepeated || (file.looksLike("replyEvents", eventOf(sibling)) && outlivesCall(start)));
 }

@@ -13,30 +13,30 @@ import {
   AFTER_COMPONENT,
   AFTER_EFFECT,
   AFTER_OWNER,
-  actsOutward,
   cancelsAny,
-  dueEndOf,
+  cleanupDeadlineOf,
   endsWithGesture,
+  hasOutsideEffect,
   isBrief,
   lateSetupsOf,
   returnsCleanup,
   stateSetBy,
   staysOpen,
   staysSubscribed,
-} from "../frameworks/due-ends.js";
+} from "../frameworks/expected-cleanup.js";
 import {
-  armsItself,
   assignedPlaceOf,
   callbackOf,
   describeStart,
   isAssignedHandler,
   isOnGlobal,
   isTimer,
+  reschedulesItself,
 } from "../frameworks/listeners.js";
 import { droppedUnder } from "../frameworks/must-keep.js";
 import { platformOf, predates } from "../frameworks/packages.js";
 import { type Releases, releasesIn } from "../frameworks/releases.js";
-import { failureThatSkips, isTimeLimit } from "../frameworks/time-limits.js";
+import { failureSkippingStop, isTimeLimit } from "../frameworks/time-limits.js";
 import { placesTestedBy } from "../paths/conditions.js";
 import type { Node } from "../paths/control-flow.js";
 import { conditionsAt } from "../paths/dominators.js";
@@ -67,14 +67,16 @@ export const missingCleanup: Rule = {
   id: "missing-cleanup",
   severity: "warning",
   isHarmlessInTests: true,
-  summary: "A component, a disposable object or a piece of work leaves something running when it ends.",
-  explanation: `That is a timer, an observer, a socket, a ticker below Go 1.23, or a listener on something from outside. Only a cleanup
-counts, on every path of an effect. What an effect sets up after an \`await\` needs a flag from the cleanup.
+  summary: "A component, a disposable object or a function leaves something running when it ends.",
+  explanation: `That is a timer, an observer, a socket, a ticker below Go 1.23, or a listener on an outside object. A
+cleanup must stop it, on every path through an effect. Setup after an \`await\` must check a flag that the cleanup
+sets.
 
-Work must clear its time limit, and what it stops after an \`await\` must also stop if that fails.
+A function must clear the timeout that limits its work. Whatever it stops after an \`await\`, it must also stop if
+that \`await\` fails.
 
-It is \`info\` for an interval with no owner, a drag's listeners, a brief timeout, and a handler's timeout that only sets
-state in React 18 or later.`,
+It is \`info\` for an interval outside any component or disposable, a drag's listeners, a brief timeout, and a
+handler's timeout that only sets state in React 18 or later.`,
   example: {
     extension: "js",
     bad: example("setInterval(tick, 1000);"),
@@ -83,24 +85,24 @@ state in React 18 or later.`,
   *check(files, analysis) {
     yield* droppedUnder("missing-cleanup", files, analysis);
     for (const file of files.filter(startsAnything)) {
-      const scene = {
+      const context = {
         components: new Components(file),
         releases: releasesIn(file, analysis),
         program: analysis.program,
       };
       const leaks = file.allModelled.flatMap((start): Report[] => {
-        const leak = leakOf(start, scene);
+        const leak = leakOf(start, context);
         return leak ? [{ file, at: start.call.nameAt, subject: callbackOf(start), ...leak }] : [];
       });
       yield* uniqueBy(
-        [...leaks, ...scene.components.mountHooks.flatMap((hook) => ofHook(hook, scene))],
+        [...leaks, ...context.components.mountHooks.flatMap((hook) => hookLeaks(hook, context))],
         ({ at }) => at,
       );
     }
   },
 };
 
-interface Scene {
+interface FileContext {
   components: Components;
   releases: Releases;
   program: Program;
@@ -114,7 +116,7 @@ const startsAnything = ({ allModelled }: FlowFile) =>
       model.effect === "schedules" || model.effect === "registers" || model.opens || model.mounts || model.scoped,
   );
 
-function leakOf(start: LibraryCall, scene: Scene): Leak | undefined {
+function leakOf(start: LibraryCall, context: FileContext): Leak | undefined {
   const { file, call, symbol } = start;
   const [fn, name] = [callerOf(start), describeStart(start)];
   if (
@@ -129,13 +131,14 @@ function leakOf(start: LibraryCall, scene: Scene): Leak | undefined {
       subject: fn,
     };
   if (symbol.model.mustKeep) return undefined;
-  if (symbol.model.repeats) return ofEffect(start, scene) ?? leftByWork(start, scene) ?? leftRunning(start, scene);
+  if (symbol.model.repeats)
+    return incompleteCleanup(start, context) ?? leftAfterWork(start, context) ?? leftRunning(start, context);
   // A socket's own `setTimeout` method is not a timer.
   const isPlain = symbol.model.forwards || symbol.model.logsErrors ? !symbol.model.fresh : false;
   if (isTimer(start) && isPlain && (!start.guessed || isOnGlobal(start) || callbackOf(start)))
-    return leftByWork(start, scene) ?? leftArmed(start, scene);
-  const owner = symbol.model.opens || symbol.model.persists ? scene.components.ownerOf(fn) : undefined;
-  const isInHook = scene.components.mountHooks.includes(fn);
+    return leftAfterWork(start, context) ?? pendingTimeout(start, context);
+  const owner = symbol.model.opens || symbol.model.persists ? context.components.ownerOf(fn) : undefined;
+  const isInHook = context.components.mountHooks.includes(fn);
   if (owner && isInHook && (staysOpen(start, owner) || staysSubscribed(start))) {
     const problem = `${name} is never ${symbol.model.opens ? "closed" : "undone"}, so its callbacks go on running ${AFTER_EFFECT}`;
     return { problem, advice: "End it in the cleanup.", subject: fn };
@@ -152,11 +155,11 @@ function leakOf(start: LibraryCall, scene: Scene): Leak | undefined {
 }
 
 /** Finds an interval or listener that nothing stops, or that its owner's cleanups do not stop. */
-function leftRunning(start: LibraryCall, { components, releases }: Scene): Leak | undefined {
+function leftRunning(start: LibraryCall, { components, releases }: FileContext): Leak | undefined {
   const { removals } = releases;
-  const [end, owner] = [dueEndOf(start, components, removals), components.ownerOf(callerOf(start))];
+  const [end, owner] = [cleanupDeadlineOf(start, components, removals), components.ownerOf(callerOf(start))];
   // `listener-leak` reports a removal that misses its listener.
-  if (!isTimer(start) && (!end || removals.idleFor(start) || removals.strayFor(start))) return undefined;
+  if (!isTimer(start) && (!end || removals.ineffectiveFor(start) || removals.misdirectedFor(start))) return undefined;
   const isNever = releases.isNeverStopped(start);
   if (
     !isNever &&
@@ -164,17 +167,17 @@ function leftRunning(start: LibraryCall, { components, releases }: Scene): Leak 
       end &&
       owner &&
       (owner.isComponent || (isTimer(start) && !awaitedExecutorAround(callerOf(start)))) &&
-      releases.outlasts(start, owner)
+      releases.outlives(start, owner)
     )
   )
     return undefined;
   const isDoubtful = !end || (!isNever && endsWithGesture(start, components, releases.of(start)));
-  const habit = isTimer(start) ? undefined : `${start.call.fn} ${start.file.spell(start.call.callee)}`;
+  const fixKey = isTimer(start) ? undefined : `${start.call.fn} ${start.file.spell(start.call.callee)}`;
   const [verb, fix] = isTimer(start)
     ? ["cleared", "Keep its handle and clear it"]
     : ["removed", "Name the listener and remove it"];
   const problem = `${describeStart(start)} is ${isNever ? `never ${verb}` : `${verb} by no cleanup`}, so its callback goes on running ${end ?? "for good"}`;
-  return { problem, advice: `${fix} in the cleanup.`, isDoubtful, links: observationsOf(start), habit };
+  return { problem, advice: `${fix} in the cleanup.`, isDoubtful, links: observationsOf(start), fixKey };
 }
 
 /** Links to an observer's `observe` calls, which say what it runs for. */
@@ -192,7 +195,7 @@ function observationsOf(start: LibraryCall): Link[] | undefined {
 }
 
 /** Finds an effect that stops what it starts, but not on every path or before every rerun. */
-function ofEffect(start: LibraryCall, { components, releases }: Scene): Leak | undefined {
+function incompleteCleanup(start: LibraryCall, { components, releases }: FileContext): Leak | undefined {
   const { file, call, handle } = start;
   const hook = callerOf(start);
   const stoppers = components.mountHooks.includes(hook) ? releases.of(start).map(callerOf) : [];
@@ -223,16 +226,16 @@ function ofEffect(start: LibraryCall, { components, releases }: Scene): Leak | u
 }
 
 /** Finds a timer or listener that outlives the work it was started for, always or when that work fails. */
-function leftByWork(start: LibraryCall, { releases, program }: Scene): Leak | undefined {
+function leftAfterWork(start: LibraryCall, { releases, program }: FileContext): Leak | undefined {
   const { file, symbol } = start;
   const [name, stops] = [describeStart(start), releases.of(start)];
   const isTimeout = isTimer(start) && !symbol.model.repeats;
   // A timeout expires by itself, so its only harm is to keep a process alive until then.
   const isReleased = () =>
-    sinksOfResult(start).some(({ kind, event }) => kind === "receiver" && file.says(event, "detaches"));
+    sinksOfResult(start).some(({ kind, event }) => kind === "receiver" && file.modelSays(event, "detaches"));
   const isDoubtful =
     isTimeout && (platformOf(file, program.linksOf(file)) === "page" || isBrief(start) || isReleased());
-  const failure = failureThatSkips(start, stops);
+  const failure = failureSkippingStop(start, stops);
   const advice = `${isTimer(start) ? "Clear" : "Remove"} it in a finally block.`;
   if (failure)
     return {
@@ -245,21 +248,21 @@ function leftByWork(start: LibraryCall, { releases, program }: Scene): Leak | un
 }
 
 /** Finds a timeout that is still pending after its owner's teardown. */
-function leftArmed(start: LibraryCall, { components, releases, program }: Scene): Leak | undefined {
+function pendingTimeout(start: LibraryCall, { components, releases, program }: FileContext): Leak | undefined {
   const { file, call } = start;
   const [fn, name] = [callerOf(start), describeStart(start)];
   const [owner, hook] = [components.ownerOf(fn), components.hookAround(fn)];
   if (!owner || owner.cleanups.has(fn)) return undefined;
   const [isNever, isKept] = [releases.isNeverStopped(start), sinksOfResult(start).some(({ kind }) => kind === "store")];
-  if (!releases.outlasts(start, owner) || awaitedExecutorAround(fn)) return undefined;
+  if (!releases.outlives(start, owner) || awaitedExecutorAround(fn)) return undefined;
   const isOfEffect = components.mounting.has(fn);
   const end = isOfEffect ? AFTER_EFFECT : owner.isComponent ? AFTER_COMPONENT : AFTER_OWNER;
   const advice = "Keep its handle and clear it in the cleanup.";
   // A timeout that resets itself under a condition may be a retry or an animation, which ends by itself.
-  if (hook && isNever && armsItself(start) && conditionsAt(fn, call).length === 0)
+  if (hook && isNever && reschedulesItself(start) && conditionsAt(fn, call).length === 0)
     return { problem: `${name} arms itself again and again, and goes on ${AFTER_EFFECT}`, advice };
   const isLong = !isBrief(start);
-  const [acts, state] = [isLong && actsOutward(start), isLong ? stateSetBy(start) : undefined];
+  const [acts, state] = [isLong && hasOutsideEffect(start), isLong ? stateSetBy(start) : undefined];
   if (!isKept && !acts && !state && !(isOfEffect && start.symbol.model.delay !== undefined)) return undefined;
   // A handler's short delay, and a state update that the library ignores, are left to expire on purpose.
   const isMeantToBeCleared =
@@ -269,7 +272,7 @@ function leftArmed(start: LibraryCall, { components, releases, program }: Scene)
   return { problem, advice, isDoubtful: !isMeantToBeCleared && !isHarmful };
 }
 
-function ofHook(hook: FunctionValue, { components }: Scene): Report[] {
+function hookLeaks(hook: FunctionValue, { components }: FileContext): Report[] {
   const { file } = hook;
   const owner = components.ownerOf(hook);
   const late = (owner ? lateSetupsOf(hook, owner) : []).map((move) => ({

@@ -23,8 +23,8 @@ export const retainCycle: Rule = {
   languages: ["swift"],
   isHarmlessInTests: true,
   summary: "An object keeps a closure that holds the object strongly.",
-  explanation: `It keeps it in a property, a subview, a subscription, a repeating timer or an endless task. A method reference is such a
-closure. It is \`info\` where the class clears that property outside \`deinit\`.`,
+  explanation: `The closure is kept in a property, a subview, a subscription, a repeating timer or an endless task. A
+method reference counts as a closure. It is \`info\` if the class clears that property outside \`deinit\`.`,
   example: { extension: "swift", bad: example("self.tick()"), good: example("[weak self] in self?.tick()") },
   *check(files) {
     for (const file of files) {

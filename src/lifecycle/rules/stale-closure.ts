@@ -25,9 +25,10 @@ export const staleClosure: Rule = {
   severity: "warning",
   languages: ["javascript"],
   isHarmlessInTests: true,
-  summary: "A callback that is kept across renders reads a prop or state on which its hook does not depend.",
-  explanation: `It is an effect's interval or listener, a memoised function, or a closure given to \`useRef\` or \`useState\`. Values computed
-from props count too. A \`useCallback\` with \`exhaustive-deps\` switched off is \`info\`.`,
+  summary: "A callback that is kept across renders reads a prop or state missing from its hook's dependencies.",
+  explanation: `The callback is an effect's interval or listener, a memoised function, or a closure given to
+\`useRef\` or \`useState\`. Values computed from props count too. A \`useCallback\` with \`exhaustive-deps\` switched
+off is \`info\`.`,
   example: { extension: "js", bad: example("count + 1"), good: example("(last) => last + 1") },
   *check(files) {
     for (const hook of files.flatMap((file) => file.allModelled))
@@ -49,7 +50,7 @@ function* pastDependencies(hook: LibraryCall): Generator<Report> {
   );
   // With an empty dependency list, a cleanup sees only the initial state. A handle kept in state is always one render
   // behind.
-  const isCancelled = (use: Use) => file.hasEffect(file.takerOf(use) ?? call, "cancels");
+  const isCancelled = (use: Use) => file.hasEffect(file.callTaking(use) ?? call, "cancels");
   const initial = staleIn(symbol.model.mounts ? cleanupsOf(body).map(({ fact }) => fact) : [])
     .filter((stale) => render.isState(file.slotOf(stale.place)) && (render.listed.size === 0 || isCancelled(stale)))
     .map((stale) => ({ keeper: undefined, stale }));

@@ -2,8 +2,8 @@ import { groupBy } from "../../model/collections.js";
 import { clip } from "../../model/text.js";
 import { captureName } from "../../syntax/outline/captures.js";
 import type { Analysis } from "../analysis.js";
-import { doomedTasks } from "../frameworks/go-contexts.js";
-import { isTied } from "../frameworks/task-ties.js";
+import { tasksOutlivingContext } from "../frameworks/go-contexts.js";
+import { isJoinable } from "../frameworks/task-joins.js";
 import { chainOf, linksOf, type Spot } from "../retention/chain.js";
 import { DETACHED_AS } from "../retention/flags.js";
 import { type Verdict, verdictsOn } from "../retention/verdicts.js";
@@ -17,14 +17,16 @@ const example = (body: string) =>
 export const staleValue: Rule = {
   id: "stale-value",
   severity: "warning",
-  summary: "A timer, task, listener or dropped promise uses a value that can have ended by then.",
-  explanation: `Such values are pi's \`ctx\` and \`pi\`, a Go request's context and writer, Flask's \`request\`, a FastAPI upload, an
-SQLAlchemy session, and those that a model declares. So is a Go context that its function cancels on return or only borrows.
+  summary: "A timer, task, listener or dropped promise uses a value that may have expired.",
+  explanation: `Such values are pi's \`ctx\` and \`pi\`, a Go request's context and writer, Flask's \`request\`, a
+FastAPI upload, an SQLAlchemy session, and those that a model declares. So is a Go context that the starting function
+cancels on return or got from its caller.
 
-It is quiet where the code waits for the task. For a value that throws, a catch helps too, and so does a check for
-shutdown with no \`await\` after it. A null check does not.
+Waiting for the task prevents the finding. If the expired value throws, so does a catch, or a shutdown check with no
+\`await\` after it. A null check does not.
 
-It is \`info\` where shutdown cancels the timer in time, in an error listener or a dialog, or where a task follows the value's end.`,
+It is \`info\` if shutdown cancels the timer in time, in an error listener or a modal dialog, or if the task watches
+for the expiry.`,
   example: {
     extension: "ts",
     bad: example('setTimeout(() => ctx.ui.notify("idle"), 60_000);'),
@@ -51,24 +53,27 @@ It is \`info\` where shutdown cancels the timer in time, in an error listener or
 };
 
 function reportOf({ exposure, isCancelled, isDoubtful }: Verdict): Report {
-  const { frame, subject, use, holder, lifetime, way } = exposure;
+  const { frame, subject, use, holder, lifetime, valuePath } = exposure;
   const { file } = frame.fn;
   const captured = captureName(file.flow, use);
   const isCaptured = frame === subject && file.unitOf(frame.fn.id)?.captures.includes(captured);
   const what = isCaptured ? `captures ${captured}` : `uses ${file.spell(use.place) || clip(file.code.spell(use), 60)}`;
   const name = file.spell(holder) || "it";
-  const fate = lifetime.throws ? `, with no error boundary; ${name} throws by then` : `; ${name} ends with it`;
+  const consequence = lifetime.throws ? `, with no error boundary; ${name} throws by then` : `; ${name} ends with it`;
   const isCallback = subject.fn.file.unitOf(subject.fn.id)?.category === "callback";
   return {
     file,
     at: use.start,
-    problem: `${what} in a ${DETACHED_AS[frame.effect]} that may outlive the ${lifetime.scope}${fate}${isCancelled ? ", though it is cancelled at shutdown" : ""}`,
+    problem: `${what} in a ${DETACHED_AS[frame.effect]} that may outlive the ${lifetime.scope}${consequence}${isCancelled ? ", though it is cancelled at shutdown" : ""}`,
     advice: lifetime.advice,
     isDoubtful: isCancelled || isDoubtful,
     // A named async function that is left running is not a callback, and most of it runs in time.
     subject: detachment(subject.start) || subject.caller || isCallback ? subject.fn : undefined,
     // A value that does not throw is usually fixed where it is passed, so those calls are linked too.
-    links: [...(lifetime.throws ? [] : linksOf(way.filter(({ kind }) => kind === "argument"))), ...chainOf(frame)],
+    links: [
+      ...(lifetime.throws ? [] : linksOf(valuePath.filter(({ kind }) => kind === "argument"))),
+      ...chainOf(frame),
+    ],
   };
 }
 
@@ -84,13 +89,13 @@ function staleArguments(file: FlowFile): Report[] {
         .flatMap((value) => (value.kind === "library" && value.symbol.model.lifetime) || []);
       if (!lifetime?.outlivedBy.includes(effect) || isWaitedFor(site)) return [];
       const problem = `gives ${clip(file.code.spell(given), 60)} to a ${DETACHED_AS[effect]} that may outlive the ${lifetime.scope}`;
-      return [{ file, at: given.start, problem, advice: lifetime.advice, isDoubtful: isTied(site) }];
+      return [{ file, at: given.start, problem, advice: lifetime.advice, isDoubtful: isJoinable(site) }];
     });
   });
 }
 
 function endingContexts(file: FlowFile, analysis: Analysis): Report[] {
-  return doomedTasks(file, analysis).map(({ task, use, isCancelled, advice }) => ({
+  return tasksOutlivingContext(file, analysis).map(({ task, use, isCancelled, advice }) => ({
     file,
     at: use.start,
     problem: isCancelled

@@ -1,4 +1,4 @@
-import { collectorOf, isLeftToItself, screenHeldBy } from "../frameworks/android.js";
+import { collectorOf, isNeverCancelled, screenHeldBy } from "../frameworks/android.js";
 import { lateStarts, linksTo, literalsOf } from "../frameworks/closures.js";
 import { isIn } from "../paths/regions.js";
 import type { Rule } from "../rule.js";
@@ -12,12 +12,13 @@ export const unscopedTask: Rule = {
   languages: ["kotlin"],
   isHarmlessInTests: true,
   summary: "A coroutine that nothing cancels holds an activity, a fragment, a view or the like.",
-  explanation: `It runs in \`GlobalScope\`, or in the class's own scope where the file cancels nothing. Such objects are known by type name.`,
+  explanation: `It runs in \`GlobalScope\`, or in its class's own scope in a file that never calls \`cancel\`. UI
+objects are recognised by type name.`,
   example: { extension: "kt", bad: example("GlobalScope"), good: example("host.lifecycleScope") },
   *check(files, analysis) {
     for (const closure of files.flatMap(literalsOf)) {
       const { file, fact } = closure;
-      const [start, collector] = [lateStarts(closure).find(isLeftToItself), collectorOf(closure)];
+      const [start, collector] = [lateStarts(closure).find(isNeverCancelled), collectorOf(closure)];
       const held = (start || collector) && screenHeldBy(closure);
       if (!held) continue;
       yield {

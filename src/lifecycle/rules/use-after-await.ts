@@ -7,7 +7,7 @@ import { handlerOf, suspensionBefore } from "../paths/search.js";
 import { verdictsOn } from "../retention/verdicts.js";
 import type { Report, Rule } from "../rule.js";
 import { awaitsFor } from "../summaries/promises.js";
-import { contextOf, mayThrowOut, type Need, replacesScope } from "../summaries/stale-uses.js";
+import { contextOf, mayEscapeCallers, type Need, replacesScope } from "../summaries/stale-uses.js";
 import { detachment } from "../summaries/timing.js";
 import { isReassigned, originOf } from "../values/definitions.js";
 import { calleeName, type FunctionValue, type Invocation } from "../values/graph.js";
@@ -34,13 +34,13 @@ other \`await\` it is \`info\`.`,
     const { staleUses, teardown } = analysis;
     for (const fn of staleUses.functions) {
       const needs = staleUses.needsOf(fn);
-      const certain = afterTheEnd(analysis, fn, needs);
+      const certain = usesAfterReplacement(analysis, fn, needs);
       yield* certain;
       const isContinuation = fn.incoming.some((each) => each.symbol?.model.effect === "continues" && !detachment(each));
-      if (certain.length > 0 || !(fn.fact.async || isContinuation) || !mayThrowOut(fn)) continue;
+      if (certain.length > 0 || !(fn.fact.async || isContinuation) || !mayEscapeCallers(fn)) continue;
       for (const need of uniqueBy(needs, ({ event }) => event)) {
         const isLate = (isContinuation || suspensionBefore(fn, need.event)) && staleUses.isExposed(fn, need.event);
-        if (!isLate || known.has(need.used.use) || !teardown.ending.canBeFirst(fn, need.event)) continue;
+        if (!isLate || known.has(need.used.use) || !teardown.guards.canBeFirst(fn, need.event)) continue;
         const when = `after an await, during which the ${need.used.lifetime.scope} can end`;
         yield { ...reportOf(fn, need, when), advice: "Read what it needs before the await.", isDoubtful: true };
       }
@@ -56,7 +56,7 @@ function reportOf({ file }: FunctionValue, { used: { use }, user, calls: [first]
 }
 
 /** Reports the first direct use, and the first call leading to a use, that must fail as the session was replaced. */
-function afterTheEnd(analysis: Analysis, fn: FunctionValue, needs: readonly Need[]): Report[] {
+function usesAfterReplacement(analysis: Analysis, fn: FunctionValue, needs: readonly Need[]): Report[] {
   const { file, id, incoming } = fn;
   const follows = ({ file: home, call, symbol }: Invocation) => {
     const before =
@@ -66,19 +66,19 @@ function afterTheEnd(analysis: Analysis, fn: FunctionValue, needs: readonly Need
     return before !== undefined && replacesScope({ file: home, call: before });
   };
   const opener = incoming.find((each) => each.symbol?.model.replaces || follows(each));
-  const endings = file
+  const replacements = file
     .within(id, "calls")
     .filter((call) => replacesScope({ file, call }))
     .map((call) => ({ call, after: eventsAfter(analysis, fn, call) }));
   const reportsOf = (need: Need): Report[] => {
     if (isRenewed(fn, need)) return [];
     // A use with its own `try` is expected to throw.
-    const ending = endings.find(
+    const replacement = replacements.find(
       ({ call, after }) =>
         after.has(need.event) && [undefined, handlerOf(fn, call)].includes(handlerOf(fn, need.event)),
     );
-    const cause = ending
-      ? `after awaiting ${calleeName({ file, call: ending.call })}, which ends`
+    const cause = replacement
+      ? `after awaiting ${calleeName({ file, call: replacement.call })}, which ends`
       : opener && isFromOutside(fn, need) && `in a callback that runs once ${calleeName(opener)} has ended`;
     const advice = "Do this before the call, or with the new context that the call hands to a callback.";
     return cause ? [{ ...reportOf(fn, need, `${cause} the ${need.used.lifetime.scope}`), advice }] : [];
@@ -102,7 +102,7 @@ function eventsAfter({ teardown }: Analysis, fn: FunctionValue, call: CallFact):
     // A helper's result may say whether it replaced the session.
     return placesTestedBy(file, assumption).some(isOutcome)
       ? declinedBy === undefined
-      : teardown.ending.rulesOut(fn, assumption);
+      : teardown.guards.rulesOut(fn, assumption);
   };
   const nodes = awaitsFor({ file, call }).flatMap((each) => [
     ...feasibleAfter(fn, each, (node) => node.kind === "assume" && isRuledOut(node.event)),

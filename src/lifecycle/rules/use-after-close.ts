@@ -21,9 +21,9 @@ const example = (modifier: string, wait: string) =>
 export const useAfterClose: Rule = {
   id: "use-after-close",
   severity: "warning",
-  summary: "A value that is closed at the end of its block is needed after it.",
-  explanation: `The block is C#'s \`using\`, Java's try-with-resources, Kotlin's \`use\` or Python's \`with\`. The value is needed by a task or
-listener that nothing waits for, a collection, or what is returned.`,
+  summary: "A resource is needed after the block that closes it.",
+  explanation: `The block is C#'s \`using\`, Java's try-with-resources, Kotlin's \`use\` or Python's \`with\`. The
+resource escapes in a task or listener that nothing waits for, a collection, or the return value.`,
   example: { extension: "cs", bad: example("", ""), good: example("async ", "await ") },
   *check(files, analysis) {
     for (const resource of files.flatMap(resourcesOf)) {
@@ -78,7 +78,7 @@ function* inResults(resource: Resource): Generator<Report> {
   const isTask = (call: CallFact) => !fn.fact.async && resource.startsWork(call);
   // An already completed task no longer needs the resource.
   const task =
-    results.find((call) => (resource.givesPendingResult || isTask(call)) && !file.says(call, "settles")) ??
+    results.find((call) => (resource.givesPendingResult || isTask(call)) && !file.modelSays(call, "settles")) ??
     resource.calls.find((call) => resource.isAmbient && call.usage === "returned" && isTask(call));
   const view = results.find((call) => resource.givesView(call));
   if (task) {

@@ -4,7 +4,7 @@ import type { Await } from "../../syntax/control-facts.js";
 import type { CallFact, PlaceId } from "../../syntax/flow-facts.js";
 import { graphOf } from "../paths/builder.js";
 import type { Node } from "../paths/control-flow.js";
-import { evenOnError, isCaught, reachable } from "../paths/search.js";
+import { allSuccessors, isCaught, reachable } from "../paths/search.js";
 import { type CallSite, type FlowFile, type FunctionValue, isFunction } from "../values/graph.js";
 import { chainFrom, type Sink, sinksOf, sinksOfResult } from "../values/sinks.js";
 import { holdsFor } from "./summary.js";
@@ -36,7 +36,7 @@ const alwaysThrows: (fn: FunctionValue) => boolean = holdsFor((fn) => {
     const targets = node.kind === "call" ? targetsOf({ file: fn.file, call: node.event }) : [];
     return targets.length > 0 && targets.every((target) => !target.fact.async && alwaysThrows(target));
   };
-  return !reachable([entry], (node) => (node.onThrow && throws(node) ? [node.onThrow] : evenOnError(node))).has(exit);
+  return !reachable([entry], (node) => (node.onThrow && throws(node) ? [node.onThrow] : allSuccessors(node))).has(exit);
 });
 
 /** Whether a call handles a rejection. A handler that always throws only passes the error on. */
@@ -49,7 +49,7 @@ export function stopsRejection(site: CallSite): boolean {
 export function derivedAt(file: FlowFile, sink: Sink): CallFact | undefined {
   if (sink.kind === "receiver")
     return !sink.isNested && file.hasEffect(sink.event, "continues") ? sink.event : undefined;
-  return sink.kind === "argument" && file.says(sink.event, "joins") ? sink.event : undefined;
+  return sink.kind === "argument" && file.modelSays(sink.event, "joins") ? sink.event : undefined;
 }
 
 /** The callees' parameters that receive a place as an argument. */
@@ -74,7 +74,7 @@ export function hasHandler({ file, call }: CallSite): boolean {
       if (
         sink.kind === "receiver"
           ? stopsRejection(site)
-          : home.says(sink.event, "joins") && home.says(sink.event, "settles")
+          : home.modelSays(sink.event, "joins") && home.modelSays(sink.event, "settles")
       )
         return true;
       if (derivedAt(home, sink)) holders.push({ file: home, place: sink.event.results[0] });
@@ -86,12 +86,12 @@ export function hasHandler({ file, call }: CallSite): boolean {
   return false;
 }
 
-const leftAlone = new WeakMap<CallFact, WeakMap<FlowFile, boolean>>();
+const unawaited = new WeakMap<CallFact, WeakMap<FlowFile, boolean>>();
 
 /** Whether the caller neither awaits nor returns the promise, or any promise derived from it. */
-export function isLeftAlone({ file, call: first }: CallSite): boolean {
+export function isUnawaited({ file, call: first }: CallSite): boolean {
   if (first.usage !== "used") return first.usage === "discarded";
-  const byFile = remember(leftAlone, first, () => new WeakMap<FlowFile, boolean>());
+  const byFile = remember(unawaited, first, () => new WeakMap<FlowFile, boolean>());
   return remember(byFile, file, () => {
     const calls = new Set([first]);
     for (const call of calls) {
@@ -110,11 +110,11 @@ export function isLeftAlone({ file, call: first }: CallSite): boolean {
 }
 
 /** Whether a function can return before its work is done: it is async, or returns the promise of such work. */
-export const givesPendingWork: (fn: FunctionValue) => boolean = holdsFor(
+export const returnsPendingWork: (fn: FunctionValue) => boolean = holdsFor(
   (fn) =>
     fn.fact.async ||
     fn.outgoing.some(({ file, call, symbol, target }) => {
-      const isPending = symbol ? symbol.model.effect === "continues" : givesPendingWork(target);
+      const isPending = symbol ? symbol.model.effect === "continues" : returnsPendingWork(target);
       return isPending && isReturned({ file, call });
     }),
 );

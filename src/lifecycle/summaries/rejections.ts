@@ -3,7 +3,7 @@ import type { Await, Jump } from "../../syntax/control-facts.js";
 import { type CallFact, ELEMENT, type PlaceId } from "../../syntax/flow-facts.js";
 import { factOf } from "../paths/conditions.js";
 import { conditionsAt } from "../paths/dominators.js";
-import { isAllOfTry, isIn } from "../paths/regions.js";
+import { isIn, isSoleCallInTry } from "../paths/regions.js";
 import { isCaught } from "../paths/search.js";
 import { constantOf } from "../values/constants.js";
 import { accessPathOf, isSelf, originOf } from "../values/definitions.js";
@@ -42,7 +42,7 @@ const summary: Summary<Rejection> = new Summary((fn) => {
   if (thrown) return { cause: thrown, evidence: "shown" };
   const awaited = file.controls("await", id).filter((each) => !isCaught(fn, each));
   // A `try` does not catch the rejection of a promise that is returned without `await`.
-  const returned = passedOn(fn, rejectionIn(fn, fact.results[0]));
+  const returned = asReturned(fn, rejectionIn(fn, fact.results[0]));
   const handlers = file.controls("try", id).flatMap((each) => each.handlers);
   const inAwaits = awaited.map((each): Rejection | undefined => {
     const found = canReject(fn, each);
@@ -63,14 +63,15 @@ const summary: Summary<Rejection> = new Summary((fn) => {
  * A returned result of an unknown call is taken to be a promise if the return type says so, if the function only
  * delegates to a member, or if the call is all the work of a `try`.
  */
-function passedOn({ file, id, fact }: FunctionValue, found: Rejection | undefined): Rejection | undefined {
+function asReturned({ file, id, fact }: FunctionValue, found: Rejection | undefined): Rejection | undefined {
   if (found?.evidence !== "unknown" || !("callee" in found.cause)) return found;
   if (!fact.async) return file.looksLike("pendingResults", file.unitOf(id)?.signature) ? asPromise(found) : found;
   const call = found.cause;
   const { slot, fields } = accessPathOf(file, call.callee);
   const { kind } = file.place(slot);
   const delegates = kind === "self" && fields.length > 1 && file.modelled(call).length === 0;
-  if (isAllOfTry({ file, call }) || (delegates && file.controls("await", id).length === 0)) return asPromise(found);
+  if (isSoleCallInTry({ file, call }) || (delegates && file.controls("await", id).length === 0))
+    return asPromise(found);
   // A method of a parameter, as in `return response.json(rows)`, is not taken to return a promise.
   return kind === "parameter" && fields.length > 0 ? undefined : found;
 }
@@ -99,9 +100,9 @@ function waitedFor(
   fn: FunctionValue,
   promise: PlaceId,
   wait: Await | CallFact,
-  met?: Set<CallFact>,
+  visited?: Set<CallFact>,
 ): Rejection | undefined {
-  if (callsReaching(fn, promise).length > 0) return asPromise(rejectionIn(fn, promise, met));
+  if (callsReaching(fn, promise).length > 0) return asPromise(rejectionIn(fn, promise, visited));
   const { file } = fn;
   const origin = originOf(file, promise);
   if (file.place(origin).kind === "temporary") return undefined;
@@ -109,8 +110,12 @@ function waitedFor(
 }
 
 /** The strongest rejection among the promises that a function's own calls put into a place. */
-function rejectionIn(fn: FunctionValue, place: PlaceId | undefined, met = new Set<CallFact>()): Rejection | undefined {
-  const found = callsReaching(fn, place).map((call) => rejectionAt({ file: fn.file, call }, met));
+function rejectionIn(
+  fn: FunctionValue,
+  place: PlaceId | undefined,
+  visited = new Set<CallFact>(),
+): Rejection | undefined {
+  const found = callsReaching(fn, place).map((call) => rejectionAt({ file: fn.file, call }, visited));
   // If one of the results is a promise, the others are taken to be promises too.
   return strongest(found.some((each) => each && each.evidence !== "unknown") ? found.map(asPromise) : found);
 }
@@ -124,18 +129,18 @@ function callsReaching({ file, id }: FunctionValue, place: PlaceId | undefined):
   return [...places].flatMap((each) => file.producerOf(each) ?? []).filter(({ fn }) => fn === id);
 }
 
-/** `met` holds the calls already visited, which stops cycles. */
-export function rejectionAt(site: CallSite, met = new Set<CallFact>()): Rejection | undefined {
+/** `visited` holds the calls already visited, which stops cycles. */
+export function rejectionAt(site: CallSite, visited = new Set<CallFact>()): Rejection | undefined {
   const { file, call } = site;
-  if (met.has(call)) return undefined;
-  met.add(call);
+  if (visited.has(call)) return undefined;
+  visited.add(call);
   const targets = targetsOf(site);
   if (targets.length > 0) return throughTargets(site, targets);
   const own = (evidence: Rejection["evidence"]): Rejection => ({ cause: call, evidence });
   if (isKnownToReject(site) || usesReject(site)) return own("shown");
-  if (file.says(call, "settles") || file.says(call, "awaitable")) return undefined;
+  if (file.modelSays(call, "settles") || file.modelSays(call, "awaitable")) return undefined;
   if (file.looksLike("pauses", file.place(call.callee).name)) return undefined;
-  if (file.says(call, "joins")) return throughElements(site, met);
+  if (file.modelSays(call, "joins")) return throughElements(site, visited);
   // A promise looked up in one of the project's collections was made elsewhere, and is judged there.
   const isOwnList = file.valuesOf(file.place(call.callee).base ?? -1).some(({ kind }) => kind === "object");
   if (isOwnList && file.modelsOf(call).some(({ returns }) => returns === "$element")) return undefined;
@@ -146,7 +151,7 @@ export function rejectionAt(site: CallSite, met = new Set<CallFact>()): Rejectio
   const { base } = file.place(call.callee);
   if (base === undefined || file.modelled(call).some(({ guessed }) => !guessed)) return undefined;
   const fn = callerOf(site);
-  const earlier = waitedFor(fn, base, call, met);
+  const earlier = waitedFor(fn, base, call, visited);
   const callbacks = file.invocationsAt(call).map(({ target }) => rejectionOf(target));
   const isFailing = callbacks.some((each) => each?.evidence === "shown");
   if (isFailing) return { cause: call, ...earlier, evidence: "shown" };
@@ -154,7 +159,7 @@ export function rejectionAt(site: CallSite, met = new Set<CallFact>()): Rejectio
 }
 
 export const isKnownToReject = ({ file, call }: CallSite): boolean =>
-  file.says(call, "rejects")
+  file.modelSays(call, "rejects")
     ? !isDeferred(file, call)
     : !file.isResolved(call) && file.looksLike("rejecters", file.spell(call.callee));
 
@@ -165,7 +170,7 @@ const isDeferred = (file: FlowFile, { callee }: CallFact) =>
 const isShownCall = (found: Rejection | undefined) => found?.evidence === "shown" && "callee" in found.cause;
 
 function throughTargets(site: CallSite, targets: readonly FunctionValue[]): Rejection | undefined {
-  const found = targets.map((target) => (isAskedForNoPromise(target, site) ? undefined : rejectionOf(target)));
+  const found = targets.map((target) => (skipsPromiseBranch(target, site) ? undefined : rejectionOf(target)));
   // Takes the median, so that a helper which runs many functions is not blamed for the few that reject.
   const ranks = found.map((each) => (each ? rankOf(each) : -1)).sort((a, b) => b - a);
   const evidence = EVIDENCE[ranks[(ranks.length - 1) >> 1] ?? -1];
@@ -175,14 +180,14 @@ function throughTargets(site: CallSite, targets: readonly FunctionValue[]): Reje
 }
 
 /** The rejection of `Promise.all([save(), send()])` or `Promise.all(rows.map(save))`. */
-function throughElements(site: CallSite, met: Set<CallFact>): Rejection | undefined {
+function throughElements(site: CallSite, visited: Set<CallFact>): Rejection | undefined {
   const { file, call } = site;
   const fn = callerOf(site);
   const list = call.arguments[0]?.place;
   const made = callsReaching(fn, list).flatMap((maker) =>
     file.invocationsAt(maker).map(({ target }) => rejectionOf(target)),
   );
-  const listed = elementsOf(file, list).map((place) => rejectionIn(fn, place, met));
+  const listed = elementsOf(file, list).map((place) => rejectionIn(fn, place, visited));
   const evidence =
     [...made, ...listed].length === 0 ? "possible" : asPromise(strongest([...made, ...listed]))?.evidence;
   return evidence && { cause: call, evidence };
@@ -205,7 +210,7 @@ function usesReject({ file, call }: CallSite): boolean {
  * Whether the callee makes its promise only under a test of a parameter that this call's argument fails, as in `if
  * (!callback) return new Promise(…)`.
  */
-function isAskedForNoPromise(target: FunctionValue, { file, call }: CallSite): boolean {
+function skipsPromiseBranch(target: FunctionValue, { file, call }: CallSite): boolean {
   const found = call.arguments.length > 0 && !target.fact.async ? rejectionOf(target) : undefined;
   const cause = found?.evidence === "unknown" ? undefined : found?.cause;
   const truthAt = (place: PlaceId) => {

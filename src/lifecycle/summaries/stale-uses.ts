@@ -1,15 +1,15 @@
 // Summarises, for a function's callers, its uses of values that throw once their scope has ended.
 import type { CallFact } from "../../syntax/flow-facts.js";
 import type { Event } from "../paths/control-flow.js";
-import type { Ending } from "../paths/ending.js";
 import { isCaught, suspensionBefore } from "../paths/search.js";
+import type { TeardownGuards } from "../paths/teardown-guards.js";
 import { type CallSite, callerOf, type FunctionValue, type Invocation } from "../values/graph.js";
 import type { ShortLivedUse, UsesByFunction } from "../values/short-lived.js";
 import type { Context } from "../values/witness.js";
 import { withCallers } from "./call-graph.js";
-import { awaitsFor, hasHandler, isLeftAlone, isReturned, targetsOf } from "./promises.js";
+import { awaitsFor, hasHandler, isReturned, isUnawaited, targetsOf } from "./promises.js";
 import { holdsFor, Summary } from "./summary.js";
-import { detachment, stillHolds } from "./timing.js";
+import { detachment, modelApplies } from "./timing.js";
 
 /** A point where a function needs such a value: its own use, or a call that reaches one before any `await`. */
 export interface Need {
@@ -30,7 +30,7 @@ export class StaleUses {
 
   constructor(
     private readonly uses: UsesByFunction,
-    private readonly ending: Ending,
+    private readonly guards: TeardownGuards,
   ) {
     this.functions = withCallers(uses.keys());
   }
@@ -39,7 +39,7 @@ export class StaleUses {
     const own = this.uses.get(fn)?.filter(({ lifetime }) => lifetime.throws) ?? [];
     const below = fn.outgoing.flatMap((each): Need[] => {
       const isAtOnce = each.symbol?.model.effect !== "continues" && !each.symbol?.model.replaces && !detachment(each);
-      const isFollowed = this.functions.has(each.target) && isAtOnce && stillHolds(each) && !hasHandler(each);
+      const isFollowed = this.functions.has(each.target) && isAtOnce && modelApplies(each) && !hasHandler(each);
       const need = isFollowed ? this.atOnce.of(each.target) : undefined;
       return need ? [{ ...need, event: each.call, calls: [each, ...need.calls] }] : [];
     });
@@ -48,7 +48,7 @@ export class StaleUses {
 
   /** Whether neither a `catch` nor a teardown check in the function protects an event. */
   isExposed(fn: FunctionValue, event: Event): boolean {
-    return !isCaught(fn, event) && this.ending.guardOf(fn, event) === undefined;
+    return !isCaught(fn, event) && this.guards.guardOf(fn, event) === undefined;
   }
 }
 
@@ -57,7 +57,7 @@ export const contextOf = ({ calls }: Need): Context | undefined =>
 
 /** Whether a call ends the scope: its model says so, or it runs a project function that waits for such a call. */
 export function replacesScope(site: CallSite): boolean {
-  return site.file.says(site.call, "replaces") || targetsOf(site).some(replaces);
+  return site.file.modelSays(site.call, "replaces") || targetsOf(site).some(replaces);
 }
 
 const replaces: (fn: FunctionValue) => boolean = holdsFor(({ file, id }) => {
@@ -66,13 +66,13 @@ const replaces: (fn: FunctionValue) => boolean = holdsFor(({ file, id }) => {
 });
 
 /** Whether an error from a function can escape all of its callers. True if it has none. */
-export const mayThrowOut: (fn: FunctionValue) => boolean = holdsFor(
+export const mayEscapeCallers: (fn: FunctionValue) => boolean = holdsFor(
   ({ incoming }) =>
     incoming.length === 0 ||
     incoming.some((each) => {
       if (hasHandler(each)) return false;
-      if ((each.symbol && each.symbol.model.effect !== "continues") || isLeftAlone(each)) return true;
+      if ((each.symbol && each.symbol.model.effect !== "continues") || isUnawaited(each)) return true;
       const [point = each.call] = awaitsFor(each);
-      return !isCaught(callerOf(each), point) && mayThrowOut(callerOf(each));
+      return !isCaught(callerOf(each), point) && mayEscapeCallers(callerOf(each));
     }),
 );

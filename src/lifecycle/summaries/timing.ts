@@ -16,11 +16,11 @@ import {
   type LibraryCall,
 } from "../values/graph.js";
 import { isDropped, sinksOfResult } from "../values/sinks.js";
-import { givesPendingWork, isLeftAlone } from "./promises.js";
+import { isUnawaited, returnsPendingWork } from "./promises.js";
 import { Summary } from "./summary.js";
 
 /** False for an invocation that came from a guessed model, once its callee has been resolved. */
-export function stillHolds({ file, call, symbol }: Invocation): boolean {
+export function modelApplies({ file, call, symbol }: Invocation): boolean {
   return !symbol || file.modelled(call).some((each) => each.symbol === symbol);
 }
 
@@ -36,7 +36,7 @@ function findDetachment(invocation: Invocation): LateEffect | undefined {
   const site = spawnerOf(invocation) ?? invocation;
   const effect = site.symbol?.model.effect;
   if (!isLate(effect)) return undefined;
-  if (effect === "continues") return isLeftAlone(site) ? effect : undefined;
+  if (effect === "continues") return isUnawaited(site) ? effect : undefined;
   if (site.call.usage === "awaited" || (effect === "spawns" && isWaitedFor(site))) return undefined;
   const executor = awaitedExecutorAround(callerOf(invocation));
   // An awaited promise waits only for the callback that settles it, and not for others such as a progress report.
@@ -58,7 +58,7 @@ export function spawnerOf(invocation: Invocation): LibraryCall | undefined {
 /** Whether an async function's promise is dropped or only stored, so that it runs detached from its first `await`. */
 export function isLeftRunning(invocation: Invocation): boolean {
   const { effect = "calls", awaitable } = invocation.symbol?.model ?? {};
-  return effect === "calls" && !awaitable && givesPendingWork(invocation.target) && isLeftAlone(invocation);
+  return effect === "calls" && !awaitable && returnsPendingWork(invocation.target) && isUnawaited(invocation);
 }
 
 /** Whether a callback, or a function that it calls directly, uses an executor's `resolve` or `reject`. */
@@ -74,7 +74,7 @@ function settles(callback: FunctionValue, { file, fact }: FunctionValue): boolea
 export function isWaitedFor(site: CallSite, region?: Region): boolean {
   const { file, call } = site;
   const waits = (node: Node) =>
-    node.kind === "await" || (node.kind === "call" && isWait(file, node.event) && !isForOthers(node.event, site));
+    node.kind === "await" || (node.kind === "call" && isWait(file, node.event) && !waitsForOtherWork(node.event, site));
   return findAfter(callerOf(site), call, waits, region && leaves(region)) !== undefined;
 }
 
@@ -87,15 +87,15 @@ export function isWait(file: FlowFile, call: CallFact): boolean {
 }
 
 /** Whether a wait is on an older local that the task cannot reach, and so must be for other work. */
-function isForOthers(wait: CallFact, site: CallSite): boolean {
+function waitsForOtherWork(wait: CallFact, site: CallSite): boolean {
   const { file, call } = site;
   const { base } = file.place(wait.callee);
   if (base === undefined || file.place(base).kind !== "local" || file.movesOfResult(call).length > 0) return false;
   const inTask = new Set(usesOfTask(site));
   const isReachable = ({ fn }: Use) => fn !== call.fn && file.function(fn).incoming.some(({ symbol }) => !symbol);
-  const mayTie = (use: Use) => use.place === base || inTask.has(use) || isReachable(use);
+  const mayReachTask = (use: Use) => use.place === base || inTask.has(use) || isReachable(use);
   const isOlder = isDeclaredIn(file, base, { start: 0, end: call.start });
-  return isOlder && !file.usesOf(base).some(mayTie);
+  return isOlder && !file.usesOf(base).some(mayReachTask);
 }
 
 /** The uses in a call that starts a task: in its arguments, and in the functions of the same file that it runs. */

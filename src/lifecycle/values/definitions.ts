@@ -36,13 +36,13 @@ export const originOf = (file: FlowFile, place: PlaceId): PlaceId =>
   resolved(file, { start: 0, end: 0, place }).place ?? place;
 
 /** The call whose result a place holds, directly or through variables. */
-export function callBehind(file: FlowFile, place: PlaceId | undefined): CallFact | undefined {
+export function definingCall(file: FlowFile, place: PlaceId | undefined): CallFact | undefined {
   return place === undefined ? undefined : file.producerOf(originOf(file, place));
 }
 
 /** Every call whose result is assigned to a variable or field. */
 export function callsInto(file: FlowFile, place: PlaceId): CallFact[] {
-  return file.movesInto(place).flatMap(({ from }) => callBehind(file, from) ?? []);
+  return file.movesInto(place).flatMap(({ from }) => definingCall(file, from) ?? []);
 }
 
 /** Expands aliases: after `const node = this.node`, `node.style` gives `this.node.style`. Stops at temporaries. */

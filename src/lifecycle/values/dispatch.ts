@@ -48,7 +48,7 @@ export class Dispatch {
     }
   }
 
-  private noteOverride(heirs: Cell, name: string, method: Cell): void {
+  private noteOverride(subclasses: Cell, name: string, method: Cell): void {
     const { graph } = this.solver;
     const bases = new Set<ObjectValue>();
     const climb = (from: Cell | undefined) => {
@@ -60,7 +60,7 @@ export class Dispatch {
         climb(base.parents);
       });
     };
-    for (const heir of heirs.values) if (heir.kind === "class") climb(heir.parents);
+    for (const subclass of subclasses.values) if (subclass.kind === "class") climb(subclass.parents);
   }
 
   private overridesOf(base: ObjectValue, name: string): Cell {

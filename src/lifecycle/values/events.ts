@@ -3,7 +3,7 @@ import { remember } from "../../model/collections.js";
 import { stringOf } from "./constants.js";
 import { accessPathOf } from "./definitions.js";
 import { isFunction, type LibraryCall } from "./graph.js";
-import { givenBy, type Solver } from "./solver.js";
+import { passedArguments, type Solver } from "./solver.js";
 
 interface Channel {
   emits: LibraryCall[];
@@ -38,7 +38,7 @@ export class Events {
   }
 
   private connect({ file, call, symbol }: LibraryCall, { subjects }: LibraryCall): void {
-    const given = givenBy(file, call.arguments.slice(1));
+    const given = passedArguments(file, call.arguments.slice(1));
     for (const through of subjects) {
       this.solver.graph.watch(through, (target) => {
         if (isFunction(target)) this.solver.invoke({ file, call, target, through, symbol }, given);

@@ -189,7 +189,7 @@ export class FactIndex {
   }
 
   /** The call that has this use as a whole argument. */
-  takerOf({ place, start }: Use): CallFact | undefined {
+  callTaking({ place, start }: Use): CallFact | undefined {
     const isIt = (given: Argument) => given.place === place && given.start <= start && start < given.end;
     return this.takersOf(place).find((call) => call.arguments.some(isIt));
   }

@@ -83,7 +83,7 @@ export type Step =
   | { kind: "load"; base: Cell; object: ObjectValue }
   | { kind: "stored"; site: CallSite }
   /** A library passes the value to a handler that it finds by signature. */
-  | { kind: "served"; target: FunctionValue }
+  | { kind: "injected"; target: FunctionValue }
   | { kind: "link" };
 
 export const LINK: Step = { kind: "link" };
@@ -93,11 +93,11 @@ export type Cell = propagation.Cell<Value, Step>;
 export const Cell = propagation.Cell<Value, Step>;
 
 /** A place that holds more values than this belongs to a generic helper, and following it only adds noise. */
-const MOST_VALUES: Partial<Record<Value["kind"], number>> = { object: 48, unread: 48, class: 64, function: 512 };
+const MAX_VALUES: Partial<Record<Value["kind"], number>> = { object: 48, unread: 48, class: 64, function: 512 };
 
 export class Graph extends propagation.Graph<Value, Step> {
   constructor() {
-    super(({ kind }) => MOST_VALUES[kind] ?? Number.POSITIVE_INFINITY);
+    super(({ kind }) => MAX_VALUES[kind] ?? Number.POSITIVE_INFINITY);
   }
 }
 
@@ -120,7 +120,7 @@ export class FlowFile extends FactIndex {
   /** Every model applied to each call, including guesses that `modelled` no longer returns. */
   readonly libraryCalls = new Map<CallFact, LibraryCall[]>();
   /** Set by the solver. Returns the function that connects a place to its readers. */
-  wakerOf?: (place: PlaceId) => (() => void) | undefined;
+  connectorOf?: (place: PlaceId) => (() => void) | undefined;
   private readonly cells: (Cell | undefined)[];
   #allModelled?: LibraryCall[];
   #invocations?: Map<CallFact, Invocation[]>;
@@ -148,7 +148,7 @@ export class FlowFile extends FactIndex {
     const known = this.cells[place];
     if (known) return known;
     const cell = new Cell();
-    cell.wake = this.wakerOf?.(place);
+    cell.connectReaders = this.connectorOf?.(place);
     this.cells[place] = cell;
     return cell;
   }
@@ -193,7 +193,7 @@ export class FlowFile extends FactIndex {
   }
 
   /** Whether any model of the call sets a key. */
-  says(call: CallFact, key: keyof SymbolModel): boolean {
+  modelSays(call: CallFact, key: keyof SymbolModel): boolean {
     return this.modelled(call).some(({ symbol }) => symbol.model[key]);
   }
 

@@ -39,7 +39,7 @@ export function linksOf({ language, path, flow, source }: FlowFile, resolver: Mo
 export class ImportLinker {
   private readonly waiting = new Map<string, ((file: FlowFile) => void)[]>();
   private readonly modules = new Map<string, Cell>();
-  private readonly standIns = new Map<string, UnreadValue>();
+  private readonly placeholders = new Map<string, UnreadValue>();
 
   constructor(
     private readonly solver: Solver,
@@ -103,7 +103,7 @@ export class ImportLinker {
       // Reading one file of a package brings in its neighbours.
       for (const path of unread.slice(0, 1))
         graph.source(
-          remember(this.standIns, path, () => ({ kind: "unread", path })),
+          remember(this.placeholders, path, () => ({ kind: "unread", path })),
           module,
         );
       return module;

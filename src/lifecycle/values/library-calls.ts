@@ -16,7 +16,7 @@ import {
   type LibraryCall,
   type Value,
 } from "./graph.js";
-import { type Given, givenBy, type Solver } from "./solver.js";
+import { type PassedArgument, passedArguments, type Solver } from "./solver.js";
 
 export class LibraryCalls {
   private readonly events: Events;
@@ -45,7 +45,7 @@ export class LibraryCalls {
     for (const call of file.flow.calls) {
       if (file.isResolved(call) || file.libraryCalls.has(call)) continue;
       const site = { file, call };
-      const symbol = this.guessFor(site) ?? this.lastGuessFor(site);
+      const symbol = this.guessFor(site) ?? this.fallbackGuessFor(site);
       if (symbol) this.apply(site, symbol, true);
       else deriveThrough(site, this.solver.graph);
     }
@@ -55,7 +55,7 @@ export class LibraryCalls {
    * Assumes that an unknown callee keeps the handlers in an options object. An awaited or returned call is exempt: it
    * has usually finished with them.
    */
-  private lastGuessFor({ file, call }: CallSite): LibrarySymbol | undefined {
+  private fallbackGuessFor({ file, call }: CallSite): LibrarySymbol | undefined {
     const { unknown } = file.library;
     if (!unknown || call.usage === "awaited" || call.usage === "returned") return undefined;
     if (!call.arguments.some(({ place }) => place !== undefined && file.valuesOf(place).some(holdsFunction)))
@@ -68,13 +68,13 @@ export class LibraryCalls {
   }
 
   /** Finds the handlers that a library recognises by signature, and binds their parameters to the values it passes. */
-  serve(file: FlowFile): void {
+  bindHandlers(file: FlowFile): void {
     for (const { symbol, signature } of file.library.handlers) {
       for (const target of file.functions.filter(({ id }) => signature.test(file.unitOf(id)?.signature ?? ""))) {
         target.fact.parameters.forEach(({ place }, position) => {
           const name = symbol.model.passes?.[position];
           const passed = name ? this.sourceOf(file, symbol, name) : undefined;
-          if (passed) this.solver.graph.connect(passed, file.cell(place), { kind: "served", target });
+          if (passed) this.solver.graph.connect(passed, file.cell(place), { kind: "injected", target });
         });
       }
     }
@@ -94,7 +94,7 @@ export class LibraryCalls {
     const receiverType = model.receiver && this.cellFor(model.receiver, site, symbol);
     if (receiver && receiverType) graph.connect(receiverType, receiver, LINK);
     if (receiver && model.binds !== undefined)
-      this.solver.bind(receiver, givenBy(file, call.arguments.slice(model.binds)));
+      this.solver.bind(receiver, passedArguments(file, call.arguments.slice(model.binds)));
     if (model.effect === "stores") {
       for (const subject of subjects)
         if (receiver) this.solver.store(receiver, ELEMENT, subject, { kind: "stored", site });
@@ -124,7 +124,7 @@ export class LibraryCalls {
   }
 
   private appended(site: CallSite): Cell {
-    const [first, ...added] = givenBy(site.file, site.call.arguments);
+    const [first, ...added] = passedArguments(site.file, site.call.arguments);
     const list = this.solver.newObject();
     if (first?.cell) this.solver.graph.connect(first.cell, list, LINK);
     for (const { cell } of added) if (cell) this.solver.store(list, ELEMENT, cell, { kind: "stored", site });
@@ -132,14 +132,14 @@ export class LibraryCalls {
   }
 
   private merged({ file, call }: CallSite): Cell | undefined {
-    const [first, ...added] = givenBy(file, call.arguments).map(({ cell }) => cell);
+    const [first, ...added] = passedArguments(file, call.arguments).map(({ cell }) => cell);
     for (const cell of added) if (first && cell) this.solver.inherit(cell, first, LINK);
     return first;
   }
 
   private callBack(site: CallSite, symbol: LibrarySymbol, through: Cell): void {
     const { effect, returns } = symbol.model;
-    const given = this.givenTo(site, symbol);
+    const given = this.callbackArgumentsAt(site, symbol);
     this.solver.graph.watch(through, (target) => {
       if (target.kind === "unread" && isLate(effect))
         this.solver.unreadCalls.push({ ...site, callee: target, calledBack: true });
@@ -151,11 +151,11 @@ export class LibraryCalls {
   }
 
   /** The arguments that the library passes to its callback. */
-  private givenTo(site: CallSite, symbol: LibrarySymbol): Given[] {
+  private callbackArgumentsAt(site: CallSite, symbol: LibrarySymbol): PassedArgument[] {
     const { passes = [], forwards, spreads } = symbol.model;
     const list = site.call.arguments[spreads ?? -1]?.place;
     if (list !== undefined) return this.solver.unpacked(site.file.cell(list));
-    if (forwards !== undefined) return givenBy(site.file, site.call.arguments.slice(forwards));
+    if (forwards !== undefined) return passedArguments(site.file, site.call.arguments.slice(forwards));
     return passes.map((name) => ({ cell: name === null ? undefined : this.cellFor(name, site, symbol) }));
   }
 
@@ -187,7 +187,7 @@ export class LibraryCalls {
     if (name === "$list") return this.appended(site);
     if (name === "$merged") return this.merged(site);
     if (name === "$new") return this.solver.newObject();
-    if (/^\$\d+$/.test(name)) return givenBy(file, call.arguments)[Number(name.slice(1))]?.cell;
+    if (/^\$\d+$/.test(name)) return passedArguments(file, call.arguments)[Number(name.slice(1))]?.cell;
     return this.sourceOf(file, from, name);
   }
 

@@ -30,7 +30,7 @@ export class Cell<Value, Step> {
   /** The values that originate here. */
   own?: Value[];
   /** Creates the cell's edges and watchers, which are not needed before its first value. */
-  wake?: () => void;
+  connectReaders?: () => void;
 
   get values(): readonly Value[] {
     return this.order ?? NO_VALUES;
@@ -54,7 +54,7 @@ export class Graph<Value, Step> {
   private readonly pending: Cell<Value, Step>[] = [];
 
   /** A cell refuses a value once it holds `capacityFor(value)` values. */
-  constructor(private readonly roomFor: (value: Value) => number) {}
+  constructor(private readonly capacityFor: (value: Value) => number) {}
 
   /** Makes a value originate in a cell. */
   source(value: Value, cell = new Cell<Value, Step>()): Cell<Value, Step> {
@@ -79,11 +79,11 @@ export class Graph<Value, Step> {
   }
 
   /** Propagates to a fixed point. Returns false if the step budget runs out first. */
-  settle(mostSteps: number): boolean {
+  settle(maxSteps: number): boolean {
     for (let cell = this.pending.pop(); cell; cell = this.pending.pop()) {
-      const { wake } = cell;
-      cell.wake = undefined;
-      wake?.();
+      const { connectReaders } = cell;
+      cell.connectReaders = undefined;
+      connectReaders?.();
       for (let value = cell.values[cell.seen]; value; value = cell.values[cell.seen]) {
         // Counted first, so that an edge or watcher added during this step gets the value when it is added.
         cell.seen++;
@@ -91,7 +91,7 @@ export class Graph<Value, Step> {
         for (const { to } of cell.outgoing ?? []) this.add(to, value);
         for (let index = 0; index < watchers; index++) cell.watchers?.[index]?.(value);
       }
-      if (this.steps > mostSteps) return false;
+      if (this.steps > maxSteps) return false;
     }
     return true;
   }
@@ -99,7 +99,7 @@ export class Graph<Value, Step> {
   private add(cell: Cell<Value, Step>, value: Value): void {
     this.steps++;
     if (cell.holds(value)) return;
-    if (cell.values.length >= this.roomFor(value)) {
+    if (cell.values.length >= this.capacityFor(value)) {
       this.dropped.add(value);
       return;
     }

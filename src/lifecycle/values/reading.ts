@@ -1,4 +1,5 @@
 // Reads and parses files ahead of the solver.
+
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Outcome } from "../../model/result.js";
 import type { ModuleResolver } from "../../resolve/modules/modules.js";

@@ -1,7 +1,7 @@
 import type { Lifetime } from "../../languages/library-model.js";
 import { append } from "../../model/collections.js";
 import { type CallFact, type PlaceId, spell, type Use } from "../../syntax/flow-facts.js";
-import { callBehind } from "./definitions.js";
+import { definingCall } from "./definitions.js";
 import type { FlowFile, FunctionValue, Invocation, LibraryValue, Value } from "./graph.js";
 
 /** A use that requires a short-lived value to be still valid. */
@@ -51,7 +51,7 @@ function resultsPassedOn(file: FlowFile): Use[] {
     const [place] = call.results;
     if (place === undefined || !symbol.model.returns) return [];
     const use: Use = { kind: "read", place, fn: call.fn, start: call.start, end: call.end };
-    return file.takerOf(use) ? [use] : [];
+    return file.callTaking(use) ? [use] : [];
   });
 }
 
@@ -71,8 +71,8 @@ function asAWhole(file: FlowFile, use: Use): ShortLivedUse | undefined {
 }
 
 function isNeeded(file: FlowFile, use: Use, { throws, derivedAs }: Lifetime): boolean {
-  const taker = file.takerOf(use);
-  if (derivedAs && taker && takesOnlyValues(file, taker)) return false;
+  const taker = file.callTaking(use);
+  if (derivedAs && taker && readsOnlyValues(file, taker)) return false;
   // Passing the value to a modelled function is no use in itself: the model says where the value goes next.
   if (!throws) return !(taker && (file.modelled(taker).some(({ guessed }) => !guessed) || ignores(file, taker, use)));
   // A value whose members throw is harmless to hold, or to pass to a callee that can be followed.
@@ -81,8 +81,8 @@ function isNeeded(file: FlowFile, use: Use, { throws, derivedAs }: Lifetime): bo
 }
 
 /** Whether a call reads only a context's values, as logging and `withValues(context.Background(), ctx)` do. */
-function takesOnlyValues(file: FlowFile, { callee, arguments: [first] }: CallFact): boolean {
-  const maker = callBehind(file, first?.place);
+function readsOnlyValues(file: FlowFile, { callee, arguments: [first] }: CallFact): boolean {
+  const maker = definingCall(file, first?.place);
   const copies = maker !== undefined && file.looksLike("detachers", file.place(maker.callee).name);
   return copies || file.looksLike("trivialCalls", spell(file.flow, callee));
 }

@@ -93,7 +93,7 @@ function isUnexplained(file: FlowFile, use: Use, place: PlaceId, moves: readonly
     return step === place;
   }
   const isConsumed = [...moves, ...awaits].some((event) => event.fn === use.fn && covers(spanOf(event), use));
-  return use.kind === "read" && !isConsumed && !file.takerOf(use);
+  return use.kind === "read" && !isConsumed && !file.callTaking(use);
 }
 
 /** How a function uses a call's result, looking through variables: `const p = f(); await p` is `awaited`. */

@@ -19,11 +19,11 @@ import {
   type Value,
 } from "./graph.js";
 
-const MOST_UNPACKED = 5;
+const MAX_UNPACKED = 5;
 const keyAt = (position: number) => `<${position}>`;
 
 /** An argument to be bound to a parameter. */
-export interface Given {
+export interface PassedArgument {
   cell?: Cell;
   name?: string;
   trailing?: boolean;
@@ -48,7 +48,7 @@ export class Solver {
     const { graph } = this;
     const { places, allocations, moves } = file.flow;
     const dependents = new Dependents(file.flow);
-    file.wakerOf = (place) => (dependents.has(place) ? () => this.join(file, place, dependents) : undefined);
+    file.connectorOf = (place) => (dependents.has(place) ? () => this.join(file, place, dependents) : undefined);
     for (const fn of file.functions.slice(1)) graph.source(fn, file.cell(fn.fact.value));
     for (const { place, kind } of allocations) graph.source({ kind, fields: new Map() }, file.cell(place));
     places.forEach(({ kind, name }, id) => {
@@ -85,7 +85,7 @@ export class Solver {
   }
 
   /** Records that a call runs a function, and binds the arguments to its parameters. */
-  invoke(invocation: Invocation, given: readonly Given[]): void {
+  invoke(invocation: Invocation, given: readonly PassedArgument[]): void {
     const { target } = invocation;
     callerOf(invocation).outgoing.push(invocation);
     target.incoming.push(invocation);
@@ -104,7 +104,7 @@ export class Solver {
   }
 
   /** Binds arguments to the functions in a cell without calling them, as `Function.bind` does. */
-  bind(functions: Cell, given: readonly Given[]): void {
+  bind(functions: Cell, given: readonly PassedArgument[]): void {
     this.graph.watch(functions, (fn) => {
       if (fn.kind !== "function") return;
       fn.fact.parameters.forEach(({ place }, position) => {
@@ -115,13 +115,16 @@ export class Solver {
   }
 
   /** Makes the objects in `subclasses` inherit the fields of those in `from`. */
-  inherit(from: Cell, heirs: Cell, step: Step): void {
-    this.graph.watch(heirs, (heir) => isObject(heir) && this.graph.connect(from, this.parentsOf(heir), step));
+  inherit(from: Cell, subclasses: Cell, step: Step): void {
+    this.graph.watch(
+      subclasses,
+      (subclass) => isObject(subclass) && this.graph.connect(from, this.parentsOf(subclass), step),
+    );
   }
 
   /** The elements of a rest parameter, as separate arguments. */
-  unpacked(rest: Cell): Given[] {
-    return Array.from({ length: MOST_UNPACKED }, (_, position) => ({ cell: this.load(rest, keyAt(position)) }));
+  unpacked(rest: Cell): PassedArgument[] {
+    return Array.from({ length: MAX_UNPACKED }, (_, position) => ({ cell: this.load(rest, keyAt(position)) }));
   }
 
   union(cells: readonly Cell[]): Cell {
@@ -209,9 +212,9 @@ export class Solver {
     calls.forEach(place, (row) => this.call({ file, call: itemAt(file.flow.calls, row) }, cell, true));
   }
 
-  /** `met` holds the objects already called at this site, which stops cycles. */
-  private call(site: CallSite, through: Cell, returns: boolean, met?: Set<ObjectValue>): void {
-    let called = met;
+  /** `visited` holds the objects already called at this site, which stops cycles. */
+  private call(site: CallSite, through: Cell, returns: boolean, visited?: Set<ObjectValue>): void {
+    let called = visited;
     this.graph.watch(through, (callee) => {
       const { file, call } = site;
       if (callee.kind === "function") {
@@ -238,14 +241,14 @@ export class Solver {
     const { file, call } = invocation;
     const last = call.arguments.at(-1);
     const list = last?.spread && last.place !== undefined ? file.place(last.place).base : undefined;
-    const given = givenBy(file, call.arguments);
+    const given = passedArguments(file, call.arguments);
     const isRest = list !== undefined && file.isRestParameter(list);
     this.invoke(invocation, isRest ? [...given.slice(0, -1), ...this.unpacked(file.cell(list))] : given);
     if (returns) this.deliverResults(invocation);
   }
 }
 
-export function givenBy(file: FlowFile, given: readonly Argument[]): Given[] {
+export function passedArguments(file: FlowFile, given: readonly Argument[]): PassedArgument[] {
   return given.map(({ place, name, trailing }) => ({
     cell: place === undefined ? undefined : file.cell(place),
     name,

@@ -28,7 +28,7 @@ interface Trail {
 }
 
 const DEEPEST_OBJECT = 4;
-const MOST_EDGES = 4_000;
+const MAX_EDGES = 4_000;
 
 /** Whether the search may follow a step backwards. */
 export type StepFilter = (step: Step, context: Context | undefined) => boolean;
@@ -38,7 +38,7 @@ export function findWitness(cell: Cell, value: Value, context?: Context, allows?
 }
 
 class Search {
-  private edgesLeft = MOST_EDGES;
+  private edgesLeft = MAX_EDGES;
 
   constructor(private readonly allows?: StepFilter) {}
 
@@ -82,7 +82,7 @@ class Search {
         return object && { ...trail, context: object.context, steps: [...object.steps, step] };
       }
       default:
-        return outlastsItsCall(step) ? { ...trail, context: undefined } : trail;
+        return outlivesItsCall(step) ? { ...trail, context: undefined } : trail;
     }
   }
 }
@@ -92,7 +92,7 @@ function isRecursive({ file, call, target }: Invocation): boolean {
 }
 
 /** Any call may have stored into a field or an outer variable, so the calling context is lost at such a step. */
-function outlastsItsCall(step: Step): boolean {
+function outlivesItsCall(step: Step): boolean {
   if (step.kind !== "move") return step.kind === "stored";
   const { kind, owner } = step.file.place(step.move.to);
   return step.move.kind === "assign" && (kind === "field" || owner !== step.move.fn);

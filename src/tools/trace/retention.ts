@@ -4,7 +4,12 @@ import type { Call } from "../../engine/call.js";
 import { describeChain } from "../../findings/describe.js";
 import { analyseBySyntax, handleOf, refined, retentionOf, withHints } from "../../findings/lifecycle.js";
 import type { Analysis } from "../../lifecycle/analysis.js";
-import { type Ending, OpenEndings, plainEndings, restingPlace } from "../../lifecycle/retention/endings.js";
+import {
+  type Destination,
+  farthestDestination,
+  inlineDestinations,
+  UnknownDestinations,
+} from "../../lifecycle/retention/destinations.js";
 import { type Frame, stackOf } from "../../lifecycle/retention/late-runs.js";
 import { callerOf, type FunctionValue, type Step } from "../../lifecycle/values/graph.js";
 import { SightlineError } from "../../model/errors.js";
@@ -26,7 +31,7 @@ export interface RetentionTrace extends Result {
 }
 
 /** One place where a function ends up: in a detached call, or at some other ending. */
-type Route = { fn: FunctionValue } & ({ frame: Frame } | { ending: Ending });
+type Route = { fn: FunctionValue } & ({ frame: Frame } | { ending: Destination });
 
 /** Where a callback ends up, and which callbacks reach a function that keeps or schedules what it is given. */
 export async function traceRetention(request: TraceRequest): Promise<Answer<RetentionTrace>> {
@@ -82,7 +87,7 @@ async function importersAround(call: Call, path: string): Promise<{ paths: strin
 }
 
 function routesOf(analysis: Analysis, subject: FunctionValue): Route[] {
-  const open = new OpenEndings(analysis.program);
+  const open = new UnknownDestinations(analysis.program);
   const entersSubject = (steps: readonly Step[]) =>
     steps.some((step) => step.kind === "argument" && step.invocation.target === subject);
   const passesSubject = (frame: Frame) =>
@@ -100,10 +105,10 @@ function routesOf(analysis: Analysis, subject: FunctionValue): Route[] {
   return [...own.filter((route) => isCallback || "frame" in route || route.ending.links.length > 0), ...reaching];
 }
 
-function allRoutes(analysis: Analysis, open: OpenEndings, fn: FunctionValue): Route[] {
+function allRoutes(analysis: Analysis, open: UnknownDestinations, fn: FunctionValue): Route[] {
   const detached = analysis.retentionOf(fn).map((frame) => ({ fn, frame }));
-  const endings = [...open.of(fn), ...(detached.length === 0 ? plainEndings(fn) : [])];
-  if (detached.length === 0 && endings.length === 0 && fn.incoming.length === 0) endings.push(restingPlace(fn));
+  const endings = [...open.of(fn), ...(detached.length === 0 ? inlineDestinations(fn) : [])];
+  if (detached.length === 0 && endings.length === 0 && fn.incoming.length === 0) endings.push(farthestDestination(fn));
   return [...detached, ...endings.map((ending) => ({ fn, ending }))];
 }
 

@@ -2,12 +2,12 @@
 import { isAssumed } from "../../languages/library.js";
 import { append, uniqueBy } from "../../model/collections.js";
 import type { Program } from "../program.js";
-import { detachment, stillHolds } from "../summaries/timing.js";
+import { detachment, modelApplies } from "../summaries/timing.js";
 import { type CallSite, type Cell, calleeName, type FunctionValue, type Step } from "../values/graph.js";
 import { findWitness } from "../values/witness.js";
 import { type Link, linksOf, runLink } from "./chain.js";
 
-export interface Ending {
+export interface Destination {
   /** Whether the function is known to be called there. */
   isKnown: boolean;
   reason: string;
@@ -16,7 +16,7 @@ export interface Ending {
 }
 
 /** The calls that pass a function to unknown code, directly or as a property of an object. */
-export class OpenEndings {
+export class UnknownDestinations {
   private readonly byFunction = new Map<FunctionValue, { site: CallSite; cell: Cell; holder?: Step[] }[]>();
 
   constructor(program: Program) {
@@ -27,8 +27,8 @@ export class OpenEndings {
     }
   }
 
-  of(fn: FunctionValue): Ending[] {
-    const endings = (this.byFunction.get(fn) ?? []).flatMap(({ site, cell, holder = [] }) => {
+  of(fn: FunctionValue): Destination[] {
+    const destinations = (this.byFunction.get(fn) ?? []).flatMap(({ site, cell, holder = [] }) => {
       const witness = findWitness(cell, fn);
       const name = calleeName(site);
       const last = { file: site.file, at: site.call.nameAt, step: `passed to ${name}` };
@@ -36,7 +36,7 @@ export class OpenEndings {
       const reason = `${name} is neither the project's own nor described by a model`;
       return witness ? [{ isKnown: false, reason, steps, links: [...linksOf(steps), last] }] : [];
     });
-    return uniqueBy(endings, ({ links }) => `${links.at(-1)?.file.path}:${links.at(-1)?.at}`);
+    return uniqueBy(destinations, ({ links }) => `${links.at(-1)?.file.path}:${links.at(-1)?.at}`);
   }
 
   private note(site: CallSite, cell: Cell, holder?: Step[]): void {
@@ -50,9 +50,9 @@ export class OpenEndings {
 }
 
 /** The calls that run a function which was passed to them, without detaching it. */
-export function plainEndings(fn: FunctionValue): Ending[] {
+export function inlineDestinations(fn: FunctionValue): Destination[] {
   return fn.incoming
-    .filter((each) => stillHolds(each) && !detachment(each))
+    .filter((each) => modelApplies(each) && !detachment(each))
     .flatMap((invocation) => {
       const steps = findWitness(invocation.through, fn)?.steps;
       const links = linksOf(steps ?? []);
@@ -63,7 +63,7 @@ export function plainEndings(fn: FunctionValue): Ending[] {
 }
 
 /** The farthest place that a function reaches, for one with no known caller. */
-export function restingPlace(fn: FunctionValue): Ending {
+export function farthestDestination(fn: FunctionValue): Destination {
   const reached = new Set([fn.file.cell(fn.fact.value)]);
   for (const cell of reached) for (const { to } of cell.outgoing ?? []) if (to.holds(fn)) reached.add(to);
   const steps = findWitness([...reached].at(-1) ?? fn.file.cell(fn.fact.value), fn)?.steps ?? [];

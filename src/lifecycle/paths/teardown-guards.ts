@@ -11,13 +11,13 @@ import type { FlowFile, FunctionValue } from "../values/graph.js";
 import { graphOf } from "./builder.js";
 import type { Assumption, Event, Node } from "./control-flow.js";
 import { conditionsAt } from "./dominators.js";
-import { evenOnError, isCaught, reachable, suspensionBefore } from "./search.js";
+import { allSuccessors, isCaught, reachable, suspensionBefore } from "./search.js";
 
 export const TRY_CATCH = "try/catch";
 export const THE_LIBRARY = "the library";
 const LONGEST_GUARD = 60;
 /** Bounds the evaluation of one condition. Real conditions have only a few parts. */
-const MOST_PARTS = 100;
+const MAX_PARTS = 100;
 
 /** An expression's value after teardown. `changed`: unknown but different from before, such as a bumped counter. */
 type Outcome = { constant: Constant } | "changed" | undefined;
@@ -27,7 +27,7 @@ const outcomeOf = (truth: boolean | "changed" | undefined): Outcome =>
   typeof truth === "boolean" ? { constant: truth } : truth;
 
 /** Describes one kind of teardown, such as a session's shutdown or a component's unmount. */
-export interface EndingFacts {
+export interface TeardownFacts {
   /** The functions that run at teardown. */
   functions: Iterable<FunctionValue>;
   /** Whether a use throws after teardown. */
@@ -36,7 +36,7 @@ export interface EndingFacts {
   isEnded?: (file: FlowFile, place: PlaceId) => boolean;
 }
 
-export class Ending {
+export class TeardownGuards {
   private readonly written = new Map<string, Outcome>();
   private readonly files = new Set<FlowFile>();
   private readonly predicates = new Summary(
@@ -44,9 +44,9 @@ export class Ending {
     (outcome) => Number(outcome !== "changed"),
   );
   private readonly unguarded = new WeakMap<FunctionValue, Set<Node>>();
-  private readonly unfailed = new WeakMap<FunctionValue, Set<Node>>();
+  private readonly beforeFirstThrow = new WeakMap<FunctionValue, Set<Node>>();
 
-  constructor(private readonly facts: EndingFacts) {
+  constructor(private readonly facts: TeardownFacts) {
     // If several functions write a flag, the one nearest to the teardown handler wins.
     for (const { file, id } of facts.functions) {
       this.files.add(file);
@@ -75,7 +75,7 @@ export class Ending {
 
   /** Whether an event is reachable after teardown without an earlier use throwing. */
   canBeFirst(fn: FunctionValue, event: Event): boolean {
-    const reached = remember(this.unfailed, fn, () => this.walk(fn, (use) => this.throws(use)));
+    const reached = remember(this.beforeFirstThrow, fn, () => this.walk(fn, (use) => this.throws(use)));
     return isAmong(fn, event, reached) !== false;
   }
 
@@ -99,7 +99,7 @@ export class Ending {
     const { entry, nodes } = graphOf(fn);
     return reachable([entry, ...nodes.filter(({ kind }) => kind === "await")], (node) => {
       if (node.kind === "assume" && this.rulesOut(fn, node.event)) return [];
-      return node.kind === "use" && node.onThrow && fails(node.event) ? [node.onThrow] : evenOnError(node);
+      return node.kind === "use" && node.onThrow && fails(node.event) ? [node.onThrow] : allSuccessors(node);
     });
   }
 
@@ -111,7 +111,7 @@ export class Ending {
 
   private evaluate(evaluation: Evaluation, operand: Operand): Outcome {
     const { file } = evaluation.fn;
-    if (evaluation.parts++ > MOST_PARTS) return undefined;
+    if (evaluation.parts++ > MAX_PARTS) return undefined;
     const { operator, operands: [left, right] = [] } = file.testAt(operand) ?? {};
     if (!left) return operand.place === undefined ? this.opaque(file, operand) : this.read(evaluation, operand.place);
     if (operator === "not" || !right) return negated(this.evaluate(evaluation, left));
@@ -174,7 +174,7 @@ export class Ending {
     // A ref's `current` or `value` is judged by the name of the ref.
     const name = [file.place(slot).name, ...fields].findLast((each) => each !== "current" && each !== "value");
     const words = wordsOf(name ?? "").join(" ");
-    if (WORD_GUESSES.tokens.test(words)) return this.leavesAlone(file, place) ? undefined : "changed";
+    if (WORD_GUESSES.tokens.test(words)) return this.isUnchangedByTeardown(file, place) ? undefined : "changed";
     const isOver = WORD_GUESSES.endFlags.test(words);
     return isOver || WORD_GUESSES.liveFlags.test(words) ? { constant: isOver } : undefined;
   }
@@ -183,7 +183,7 @@ export class Ending {
    * Whether teardown leaves a counter unchanged: the file has teardown code, which does not write it. The next session
    * gets its own variables, so it cannot change this one.
    */
-  private leavesAlone(file: FlowFile, place: PlaceId): boolean {
+  private isUnchangedByTeardown(file: FlowFile, place: PlaceId): boolean {
     const key = keyOf(file, place);
     const isOwn = () =>
       file.place(place).base === undefined ||

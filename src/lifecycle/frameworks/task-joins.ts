@@ -6,7 +6,7 @@ import { declarationOf } from "../values/definitions.js";
 import { type CallSite, callerOf, encloses, type FlowFile, type Invocation, type Step } from "../values/graph.js";
 
 /** Whether a task shares a channel or the like with its starter, or the starter returns a way to wait for it. */
-export function isTied(start: CallSite): boolean {
+export function isJoinable(start: CallSite): boolean {
   const { file, call } = start;
   const { results } = callerOf(start).fact;
   if (file.language.lifecycle.dialect !== "go" && file.language.lifecycle.dialect !== "python")
@@ -24,12 +24,12 @@ export function isTied(start: CallSite): boolean {
 }
 
 /** Whether the starter returns a way to wait for the task, and the caller that passed the value discards it. */
-export function dropsMeansToWait(start: CallSite, way: readonly Step[]): boolean {
+export function dropsJoinHandle(start: CallSite, valuePath: readonly Step[]): boolean {
   const drops = ({ file, call, target }: Invocation) =>
     target === callerOf(start) &&
     call.results.length > 1 &&
     file.movesOfResult(call).every(({ to }) => file.place(to).name === "_");
-  return way.some((step) => step.kind === "argument" && drops(step.invocation));
+  return valuePath.some((step) => step.kind === "argument" && drops(step.invocation));
 }
 
 /**

@@ -4,7 +4,7 @@ import type { Loop } from "../../syntax/control-facts.js";
 import type { CallFact, Move, PlaceId } from "../../syntax/flow-facts.js";
 import { isDeclaredIn, isIn, leaves, precedesLoop } from "../paths/regions.js";
 import { findAfter } from "../paths/search.js";
-import { isWaitedFor, stillHolds } from "../summaries/timing.js";
+import { isWaitedFor, modelApplies } from "../summaries/timing.js";
 import {
   type CallSite,
   type Cell,
@@ -17,7 +17,7 @@ import {
 import { sinksOf, sinksOfResult } from "../values/sinks.js";
 import { type Closure, keepingCalls, seemsToKeep, sinksOfClosure } from "./closures.js";
 
-export interface Fate {
+export interface IterationEscape {
   /** The closure is known to run after its iteration. If false, it only may. */
   isLate: boolean;
   how: string;
@@ -33,43 +33,46 @@ export function keepsArguments(site: CallSite, [loop]: readonly Loop[]): boolean
 }
 
 /** How a closure escapes its iteration. `undefined` if it finishes before the next one. */
-export function fateOf(closure: Closure, loops: readonly Loop[]): Fate | undefined {
+export function iterationEscapeOf(closure: Closure, loops: readonly Loop[]): IterationEscape | undefined {
   const { file, fn, value } = closure;
   const { event } = closure;
   if (!fn)
-    return "kind" in event && outlastsRound(file, value, event, loops)
+    return "kind" in event && outlivesIteration(file, value, event, loops)
       ? { isLate: true, how: "is consumed later" }
       : undefined;
-  const invocations = fn.incoming.filter(stillHolds);
+  const invocations = fn.incoming.filter(modelApplies);
   const late = invocations.find(({ symbol }) => isLate(symbol?.model.effect) || symbol?.model.effect === "defers");
   if (late) {
-    const round = callerOf(late) === closure.home ? loops[0] : undefined;
-    const isWaited = late.symbol?.model.effect === "spawns" && isWaitedFor(late, round);
+    const iteration = callerOf(late) === closure.home ? loops[0] : undefined;
+    const isWaited = late.symbol?.model.effect === "spawns" && isWaitedFor(late, iteration);
     return late.call.usage === "awaited" || isWaited ? undefined : runsLater(late);
   }
   const pending = invocations.find((each) => isLeftPending(each, loops));
   if (pending) return pending.symbol ? runsLater(pending) : { isLate: true, how: "is not awaited in its round" };
   const after = file
     .within(fn.id, "calls")
-    .find((call) => file.says(call, "suspends") && file.rootKindOf(call.callee) === "parameter");
+    .find((call) => file.modelSays(call, "suspends") && file.rootKindOf(call.callee) === "parameter");
   if (after) return { isLate: true, how: `goes on later, after ${calleeName({ file, call: after })}`, after };
   if (isKept(closure, fn, loops)) return { isLate: true, how: "is kept for later" };
   return invocations.length > 0 ? undefined : { isLate: false, how: "may be kept for later" };
 }
 
-const runsLater = (site: CallSite): Fate => ({ isLate: true, how: `runs later, through ${calleeName(site)}` });
+const runsLater = (site: CallSite): IterationEscape => ({
+  isLate: true,
+  how: `runs later, through ${calleeName(site)}`,
+});
 
 /** Whether a call only creates a coroutine or lazy sequence, and that outlives the iteration. */
 function isLeftPending({ file, call, symbol, target }: Invocation, loops: readonly Loop[]): boolean {
   const isPending = symbol ? symbol.model.lazy : target.fact.async;
   if (!isPending || call.usage !== "used" || !loops.some((loop) => isIn(loop, call))) return false;
-  return outlastsRound(file, call.results[0], call, loops);
+  return outlivesIteration(file, call.results[0], call, loops);
 }
 
 /**
  * Whether a lazy value goes into a task, collection or field, or the next iteration wraps it: `rows = filter(f, rows)`.
  */
-function outlastsRound(
+function outlivesIteration(
   file: FlowFile,
   value: PlaceId | undefined,
   maker: CallFact | Loop,
@@ -88,7 +91,7 @@ function outlastsRound(
     if (sink.kind !== "argument" || sink.isNested || sink.event.usage === "awaited") return false;
     const site = { file, call: sink.event };
     // `extend` and `update` consume their argument at once.
-    if (file.says(sink.event, "consumes")) return false;
+    if (file.modelSays(sink.event, "consumes")) return false;
     const isTaskKept = () =>
       sinksOfResult(site).some((each) => each.kind === "argument" && file.hasEffect(each.event, "stores"));
     return keepsArguments(site, loops) || (file.hasEffect(sink.event, "spawns") && isTaskKept());
@@ -97,15 +100,16 @@ function outlastsRound(
 
 function isKept(closure: Closure, fn: FunctionValue, loops: readonly Loop[]): boolean {
   const { file, home } = closure;
-  const wholes = wholesWith(closure, loops);
+  const containers = containersOf(closure, loops);
   const carries = (place: PlaceId | undefined) =>
-    place !== undefined && (file.cell(place).holds(fn) || wholes.has(place));
+    place !== undefined && (file.cell(place).holds(fn) || containers.has(place));
   const calls = file.within(home.id, "calls");
   const given = sinksOfClosure(closure).flatMap((sink) => (sink.kind === "argument" ? sink.event : []));
   const takers = [...given, ...calls.filter((call) => call.arguments.some(({ place }) => carries(place)))];
   const senders = calls.filter(
     (call) =>
-      isIn(call, fn.fact) && call.arguments.some(({ place }) => place !== undefined && liesIn(file.cell(place), fn)),
+      isIn(call, fn.fact) &&
+      call.arguments.some(({ place }) => place !== undefined && containsClosure(file.cell(place), fn)),
   );
   // An iteration that awaits after passing the closure on has probably finished with it.
   const isLeftThere = (call: CallFact) =>
@@ -113,7 +117,7 @@ function isKept(closure: Closure, fn: FunctionValue, loops: readonly Loop[]): bo
   const keepers = [...keepingCalls(closure), ...takers.filter((call) => seemsToKeep(file, call))];
   return (
     [...takers, ...senders].some((call) => keepsArguments({ file, call }, loops)) ||
-    keepers.some((call) => isLeftThere(call) && !wrapsForRound(file, call)) ||
+    keepers.some((call) => isLeftThere(call) && !wrapsLocally(file, call)) ||
     file.flow.moves.some(
       (move) => file.place(move.to).base !== undefined && carries(move.from) && isStoredOutside(file, move, loops),
     )
@@ -121,7 +125,7 @@ function isKept(closure: Closure, fn: FunctionValue, loops: readonly Loop[]): bo
 }
 
 /** Whether a call only wraps the closure in an object that stays in the iteration: `test = Condition(closure)`. */
-function wrapsForRound(file: FlowFile, call: CallFact): boolean {
+function wrapsLocally(file: FlowFile, call: CallFact): boolean {
   const [given, other] = call.arguments;
   if (other || given?.name || file.place(call.callee).base !== undefined || file.movesOfResult(call).length !== 1)
     return false;
@@ -129,7 +133,7 @@ function wrapsForRound(file: FlowFile, call: CallFact): boolean {
 }
 
 /** Whether a cell holds the closure, directly or in a field at any depth. */
-function liesIn(outer: Cell, closure: FunctionValue): boolean {
+function containsClosure(outer: Cell, closure: FunctionValue): boolean {
   const cells = new Set([outer]);
   for (const { values } of cells)
     for (const value of values)
@@ -138,7 +142,7 @@ function liesIn(outer: Cell, closure: FunctionValue): boolean {
 }
 
 /** The closure's place, and the variables and objects of the iteration that contain it. */
-function wholesWith({ file, value, home }: Closure, loops: readonly Loop[]): Set<PlaceId> {
+function containersOf({ file, value, home }: Closure, loops: readonly Loop[]): Set<PlaceId> {
   const holders = new Set([value]);
   for (const holder of holders) {
     for (const slot of file.movesOutOf(holder).map(({ to }) => file.slotOf(to)))

@@ -6,7 +6,7 @@ import { suspensionBefore } from "../paths/search.js";
 import { withCallees } from "../summaries/call-graph.js";
 import { awaitedExecutorAround } from "../summaries/timing.js";
 import { millisecondsOf } from "../values/constants.js";
-import { callBehind, isSelf, originOf } from "../values/definitions.js";
+import { definingCall, isSelf, originOf } from "../values/definitions.js";
 import {
   calleeName,
   callerOf,
@@ -27,7 +27,7 @@ import {
   returnsSomething,
   runsAgain,
 } from "./components.js";
-import { outlastsOwner, sourceOf } from "./emitters.js";
+import { outlivesOwner, sourceOf } from "./emitters.js";
 import {
   callbackOf,
   emitterOf,
@@ -45,10 +45,10 @@ export const AFTER_COMPONENT = "after its component is gone";
 export const AFTER_OWNER = "after its owner is disposed of";
 
 /** A shorter timeout usually only ends an animation or yields to the browser. */
-const LEAST_MS = 500;
+const MIN_MS = 500;
 
 /** The point after which an interval or repeating listener should not run, worded for the message. */
-export function dueEndOf(start: LibraryCall, components: Components, removals: Removals): string | undefined {
+export function cleanupDeadlineOf(start: LibraryCall, components: Components, removals: Removals): string | undefined {
   const { file } = start;
   const fn = callerOf(start);
   const [owner, isMounting] = [components.ownerOf(fn), components.mounting.has(fn)];
@@ -61,7 +61,7 @@ export function dueEndOf(start: LibraryCall, components: Components, removals: R
   const isShared = isTimer(start) || isOnGlobal(start);
   if (isShared && (owner || isMounting)) return end;
   if (isTimer(start)) return undefined;
-  if (owner && outlastsOwner(start, owner, components.mountHooks.includes(fn)) && !isOnlyPaused(start, owner))
+  if (owner && outlivesOwner(start, owner, components.mountHooks.includes(fn)) && !isOnlyPaused(start, owner))
     return end;
   // On a component's own element, each rerun of the effect adds another listener.
   if (
@@ -116,10 +116,10 @@ export function endsWithGesture(start: LibraryCall, components: Components, remo
 }
 
 export const isBrief = (start: LibraryCall): boolean =>
-  !start.call.arguments[Number(start.symbol.model.delay)] || (millisecondsOf(start) ?? LEAST_MS) < LEAST_MS;
+  !start.call.arguments[Number(start.symbol.model.delay)] || (millisecondsOf(start) ?? MIN_MS) < MIN_MS;
 
 /** Whether a timeout has an effect outside its owner, or restarts the owner's work. */
-export function actsOutward(start: LibraryCall): boolean {
+export function hasOutsideEffect(start: LibraryCall): boolean {
   const { file, call } = start;
   const code = callbackOf(start)?.file === file ? callbackOf(start)?.fact : undefined;
   const called = code ? file.callsIn(code).map(({ callee }) => callee) : [];
@@ -173,7 +173,7 @@ export function staysSubscribed(start: LibraryCall): boolean {
           file.invocationsAt(call).some(({ target }) => encloses(fn, target)),
       );
   const mayBeEnded = returnsSomething(hook) && !(cleanupsOf(hook).length > 0 && cleanupsOf(hook).every(onlyCancels));
-  return !mayBeEnded && sourceOf(file, emitter) === "lent" && file.looksLike("handlers", calleeName(start));
+  return !mayBeEnded && sourceOf(file, emitter) === "borrowed" && file.looksLike("handlers", calleeName(start));
 }
 
 export const cancelsAny = ({ file, id }: FunctionValue): boolean =>
@@ -190,7 +190,7 @@ export function returnsCleanup(helper: FunctionValue): boolean {
  * The assignments that set a variable of a hook's cleanup only after an `await`, with no check that the cleanup has
  * already run.
  */
-export function lateSetupsOf(hook: FunctionValue, { ending }: Owner): Move[] {
+export function lateSetupsOf(hook: FunctionValue, { guards }: Owner): Move[] {
   const { file, id } = hook;
   const cleanups = cleanupsOf(hook).filter((fn) => encloses(hook, fn));
   const read = cleanups
@@ -207,7 +207,7 @@ export function lateSetupsOf(hook: FunctionValue, { ending }: Owner): Move[] {
     const starter = file.closuresIn(id).find((each) => encloses(each, file.function(move.fn)));
     if (!starter || cleanups.includes(starter)) return false;
     return (
-      !file.functionsIn(starter.fact).some((fn) => ending.isCheckedIn(fn)) && !file.usesIn(starter.fact).some(isShared)
+      !file.functionsIn(starter.fact).some((fn) => guards.isCheckedIn(fn)) && !file.usesIn(starter.fact).some(isShared)
     );
   });
 }
@@ -215,7 +215,7 @@ export function lateSetupsOf(hook: FunctionValue, { ending }: Owner): Move[] {
 /** Whether a move assigns a call's result after an `await`, or inside a `then` callback. */
 function comesLate(file: FlowFile, move: Move): boolean {
   const home = file.function(move.fn);
-  const producer = callBehind(file, move.from);
+  const producer = definingCall(file, move.from);
   const continuation = entriesOf(home).find(
     ({ symbol }) => symbol?.model.effect === "continues" && !symbol.model.catches,
   );
@@ -223,6 +223,6 @@ function comesLate(file: FlowFile, move: Move): boolean {
   if (!producer)
     return continuation !== undefined && continuation.target.fact.parameters[0]?.place === originOf(file, move.from);
   // A single timeout soon expires by itself.
-  if (file.hasEffect(producer, "schedules") && !file.says(producer, "repeats")) return false;
+  if (file.hasEffect(producer, "schedules") && !file.modelSays(producer, "repeats")) return false;
   return continuation !== undefined || suspensionBefore(home, move) !== undefined;
 }

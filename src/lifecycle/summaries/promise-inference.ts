@@ -3,7 +3,7 @@ import { append, groupBy, remember } from "../../model/collections.js";
 import { wordsOf } from "../../model/text.js";
 import type { PlaceId } from "../../syntax/flow-facts.js";
 import type { Program } from "../program.js";
-import { accessPathOf, callBehind, originOf } from "../values/definitions.js";
+import { accessPathOf, definingCall, originOf } from "../values/definitions.js";
 import { type CallSite, calleeName, type FlowFile, isFunction, isObject } from "../values/graph.js";
 import { derivedAt, sinksOfPromise } from "./promises.js";
 
@@ -13,10 +13,10 @@ const DECLARATION = /\b(\w+)\??(?:: *)?(?:<[^()\n]*>)?\((?:[^()]|\([^()]*\))*\)(
 interface Declaration {
   file: FlowFile;
   at: number;
-  givesPromise: boolean;
+  returnsPromise: boolean;
 }
 
-class Namesakes {
+class PromiseEvidence {
   private readonly declared = new Map<string, Declaration[]>();
   /** The calls whose result is used, by callee name. */
   private readonly used: Map<string, CallSite[]>;
@@ -32,7 +32,7 @@ class Namesakes {
     for (const file of files.filter(({ source }) => source.text.includes("Promise<"))) {
       for (const { 1: name = "", 2: result = "", index: at } of file.code.text.matchAll(DECLARATION))
         if (file.symbolNamedAt(at)?.fn === undefined)
-          append(this.declared, name, { file, at, givesPromise: /\bPromise\b/.test(result) });
+          append(this.declared, name, { file, at, returnsPromise: /\bPromise\b/.test(result) });
     }
   }
 
@@ -43,22 +43,22 @@ class Namesakes {
   isDeclared(file: FlowFile, callee: PlaceId): boolean {
     const { base, name, at } = file.place(originOf(file, callee));
     const all = this.declared.get(name) ?? [];
-    const maker = callBehind(file, base);
+    const maker = definingCall(file, base);
     const isTyped = file.valuesOf(base ?? -1).some(isObject) && !(maker && file.modelled(maker).length > 0);
     const own = isTyped ? all : all.filter((each) => each.file === file && each.at === at);
-    return own.length > 0 && own.every(({ givesPromise }) => givesPromise);
+    return own.length > 0 && own.every(({ returnsPromise }) => returnsPromise);
   }
 
   isAwaited(site: CallSite): boolean {
     const [name, signature] = [calleeName(site), signatureOf(site)];
-    const signatures = () => new Set(this.used.get(name)?.filter(isTakenForPromise).map(signatureOf));
+    const signatures = () => new Set(this.used.get(name)?.filter(isUsedAsPromise).map(signatureOf));
     return signature !== "" && remember(this.awaited, name, signatures).has(signature);
   }
 }
 
-const known = new WeakMap<Program, Namesakes>();
+const known = new WeakMap<Program, PromiseEvidence>();
 
-export function givesPromise(site: CallSite, program: Program): boolean {
+export function returnsPromise(site: CallSite, program: Program): boolean {
   const { file, call } = site;
   if (file.modelled(call).some(({ guessed }) => !guessed) || file.isResolved(call)) return false;
   // A function that takes a callback rarely returns a promise.
@@ -67,15 +67,15 @@ export function givesPromise(site: CallSite, program: Program): boolean {
   if (call.arguments.some(({ place }) => place !== undefined && isCallback(place))) return false;
   // A collection method's name, such as `add`, is too common for declarations of that name to count.
   const isPlain = file.modelsOf(call).every(({ effect, unmounts }) => unmounts || effect === "registers");
-  const namesakes = remember(known, program, () => new Namesakes(program));
+  const evidence = remember(known, program, () => new PromiseEvidence(program));
   return (
-    (isPlain && namesakes.isDeclared(file, call.callee)) ||
+    (isPlain && evidence.isDeclared(file, call.callee)) ||
     file.looksLike("pendingCalls", calleeName(site)) ||
-    namesakes.isAwaited(site)
+    evidence.isAwaited(site)
   );
 }
 
-function isTakenForPromise(site: CallSite): boolean {
+function isUsedAsPromise(site: CallSite): boolean {
   const { file, call } = site;
   const isWaitedFor = () =>
     sinksOfPromise(site).some(

@@ -6,7 +6,7 @@ import { hasLifetime } from "./short-lived.js";
 const DEEPEST = 4;
 
 /** Caches its answers, so an instance is valid only while the graph is unchanged. */
-export class Interest {
+export class Relevance {
   private readonly depthTried = new Map<Cell, number>();
   private readonly found = new Set<Cell>();
 

@@ -43,6 +43,7 @@ export class Builder {
 
   /** Moves files that are waiting to the front, ahead of those that earlier queries asked for. */
   prioritize(paths: readonly string[]): void {
+    if (paths.length === 0) return;
     this.urgent = new Set([...paths.filter((path) => this.waiting.has(path)), ...this.urgent]);
   }
 

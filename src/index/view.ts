@@ -1,9 +1,11 @@
 // Decides how long a query waits for the index, and what its answer must say about unindexed files.
 
 import type { FileRoles } from "../languages/file-roles.js";
+import { itemAt } from "../model/collections.js";
 import type { Outcome } from "../model/result.js";
 import { count } from "../model/text.js";
 import { timeoutSignal } from "../model/timeout.js";
+import type { Scope } from "../search/scope.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { filesAbout, filesWithNames, filesWithTerms } from "./first-files.js";
 import type { StoreReader } from "./reader.js";
@@ -59,8 +61,9 @@ export async function viewOf(
   session: Session,
   workspace: Workspace,
   caller: Caller,
-  { patience = "brief", names, terms, question }: ReadOptions,
+  options: ReadOptions,
 ): Promise<Outcome<IndexView>> {
+  const { patience = "brief", terms, question } = options;
   const { builder, scanner } = session;
   const { signal, oneShot } = caller;
   if (patience === "none" && session.isScanning && scanner.listed.size === 0) {
@@ -74,19 +77,20 @@ export async function viewOf(
   const howFar = () => `the index has ${done()} of ${count(total, "file")} so far`;
   if (patience === "none" && builder.remaining > few && !session.failure) return { ok: false, reason: howFar() };
 
-  let needed: string[] | undefined;
-  if (builder.remaining > few) {
-    const scope = { accept: (file: string) => scanner.listed.has(file), signal };
-    const likeliest = question ? await filesAbout(workspace, question, scope) : [];
-    if (names) needed = await filesWithNames(workspace, names, scope);
-    else if (terms) needed = await filesWithTerms(workspace, terms, scope);
-    builder.prioritize([...likeliest, ...(needed ?? [])]);
-  }
+  const scope = { accept: (file: string) => scanner.listed.has(file), signal };
+  const isLarge = builder.remaining > few;
+  const likeliest = isLarge && question ? await filesAbout(workspace, question, scope) : [];
+  builder.prioritize(likeliest);
+  const longWait = isLarge ? limitOnLongWait(workspace, caller, patience) : undefined;
+  const found = isLarge ? await filesNeeded(workspace, options, scope, longWait) : undefined;
+  const needed = found?.filter((file) => builder.isPending(file));
+  if (needed) builder.prioritize([...likeliest, ...needed]);
+  // They are indexed in order, so checking the last one is enough until that is done.
   const missing = () => {
-    needed = needed?.filter((file) => builder.isPending(file));
+    while (needed?.length && !builder.isPending(itemAt(needed, needed.length - 1))) needed.pop();
     return needed?.length ?? builder.remaining;
   };
-  const limit = missing() > few ? limitOnLongWait(workspace, caller, patience) : undefined;
+  const limit = missing() > few ? longWait : undefined;
   await session.until(
     () => {
       if (missing() > 0) caller.progress({ message: "indexing", done: done(), total });
@@ -113,6 +117,18 @@ export async function viewOf(
       listingRemarks: scanner.remarks,
     },
   };
+}
+
+/** The files that are enough for the answer. Undefined if it needs all, or if finding them outlasts `limit`. */
+async function filesNeeded(workspace: Workspace, { names, terms }: ReadOptions, scope: Scope, limit?: AbortSignal) {
+  if (names) return filesWithNames(workspace, names, scope);
+  const signal = AbortSignal.any([scope.signal, limit].flatMap((each) => each ?? []));
+  try {
+    return terms && (await filesWithTerms(workspace, terms, { ...scope, signal }));
+  } catch (error) {
+    if (limit?.aborted) return undefined;
+    throw error;
+  }
 }
 
 function limitOnLongWait({ settings }: Workspace, { oneShot }: Caller, patience: Patience): AbortSignal | undefined {

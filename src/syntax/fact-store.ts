@@ -1,6 +1,6 @@
 // Facts on disk, by content, so that every process, worktree and branch parses a version of a file once.
 import { createCipheriv, createDecipheriv, createHash, randomBytes } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, type Stats, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
 import type { Language } from "../languages/language.js";
@@ -31,9 +31,11 @@ export interface Slot {
 export class FactStore {
   private readonly folder = path.join(cacheFolder(), "facts");
   private readonly recipes = new Map<Language, string>();
+  /** Read now, or threads that outlive an upgrade would store their facts under the new build's name. */
+  private readonly build = statSync(workerScript());
 
   slotOf(job: JobName, language: Language, text: string): Slot {
-    const recipe = remember(this.recipes, language, () => recipeOf(language));
+    const recipe = remember(this.recipes, language, () => recipeOf(language, this.build));
     const key = createHash("sha256").update(`${job} ${recipe}`).update(text).digest();
     return { key, name: createHash("sha256").update(key).digest("hex").slice(0, 32) };
   }
@@ -67,8 +69,7 @@ export class FactStore {
 }
 
 /** Differs for another build of the parser, another grammar, and other queries or models. */
-function recipeOf(language: Language): string {
-  const { size, ctimeMs } = statSync(workerScript());
+function recipeOf(language: Language, { size, ctimeMs }: Stats): string {
   const tables = SHARED_TABLES.map((name) => packageJson("grammars", name));
   return createHash("sha1")
     .update(JSON.stringify([size, ctimeMs, process.versions.v8, language, tables]))

@@ -1,14 +1,14 @@
 import { expect, test } from "vitest";
-import { Recall } from "../../src/engine/stamped-cache.js";
+import { StampedCache } from "../../src/engine/stamped-cache.js";
 
 function counting(isWorthKeeping = () => true) {
-  const [recall, state] = [new Recall(), { stamp: "a", runs: 0 }];
+  const [cache, state] = [new StampedCache(), { stamp: "a", runs: 0 }];
   const ask = (owner) =>
-    recall.of(owner, { stamp: async () => state.stamp, work: async () => ++state.runs, isWorthKeeping });
+    cache.of(owner, { stamp: async () => state.stamp, work: async () => ++state.runs, isWorthKeeping });
   return { ask, state };
 }
 
-test("work is recalled for the same object under the same stamp, and for nothing else", async () => {
+test("a result is reused for the same object under the same stamp, and for nothing else", async () => {
   const { ask, state } = counting();
   const [one, other] = [{}, {}];
   expect([await ask(one), await ask(one), await ask(other)]).toEqual([1, 1, 2]);

@@ -3,7 +3,7 @@
 import { withCall } from "../dist/engine/call.js";
 import { FileRoles } from "../dist/languages/file-roles.js";
 import { findSymbol } from "../dist/outline/lookup/find-symbol.js";
-import { syntaxOutline } from "../dist/outline/outline.js";
+import { syntaxOutline } from "../dist/outline/outline-of.js";
 import { open, sampleOf } from "./support.js";
 
 const [root, language, samples = "100"] = process.argv.slice(2).filter((argument) => !argument.startsWith("--"));

@@ -4,7 +4,7 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { project, scratchFolder } from "../support/project.js";
 import { NATIVE_COMMAND, useQuickServer } from "../support/servers.js";
-import { answerOf, SOURCE, usePatience } from "./every-tool.js";
+import { answerOf, SOURCE, usePatience } from "../whole/every-tool.js";
 
 const later = { path: "a.ts", symbol: "later" };
 const QUESTIONS = [

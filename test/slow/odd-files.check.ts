@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { Engine } from "../../src/engine/engine.js";
 import { callTool, TOOLS } from "../../src/tools/registry.js";
 import { project, scratchFolder } from "../support/project.js";
-import { answersAbout, mapValues, questionsAbout, SOURCE, usePatience } from "./every-tool.js";
+import { answersAbout, mapValues, questionsAbout, SOURCE, usePatience } from "../whole/every-tool.js";
 
 const PLAIN = "plain.ts";
 

@@ -7,7 +7,7 @@ import { Sightline } from "../../src/hosts/library.js";
 import { Session } from "../../src/hosts/pi/session.js";
 import { timeoutSignal } from "../../src/model/timeout.js";
 import { project } from "../support/project.js";
-import { usePatience } from "./every-tool.js";
+import { usePatience } from "../whole/every-tool.js";
 
 const CALLS = 200;
 const VERSIONS = 12;

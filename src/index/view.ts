@@ -77,14 +77,16 @@ export async function viewOf(
   const howFar = () => `the index has ${done()} of ${count(total, "file")} so far`;
   if (patience === "none" && builder.remaining > few && !session.failure) return { ok: false, reason: howFar() };
 
-  const scope = { accept: (file: string) => scanner.listed.has(file), signal };
-  const isLarge = builder.remaining > few;
-  const likeliest = isLarge && question ? await filesAbout(workspace, question, scope) : [];
-  builder.prioritize(likeliest);
-  const longWait = isLarge ? limitOnLongWait(workspace, caller, patience) : undefined;
-  const found = isLarge ? await filesNeeded(workspace, options, scope, longWait) : undefined;
-  const needed = found?.filter((file) => builder.isPending(file));
-  if (needed) builder.prioritize([...likeliest, ...needed]);
+  let needed: string[] | undefined;
+  let longWait: AbortSignal | undefined;
+  if (builder.remaining > few) {
+    const scope = { accept: (file: string) => scanner.listed.has(file), signal };
+    const likeliest = question ? await filesAbout(workspace, question, scope) : [];
+    builder.prioritize(likeliest);
+    longWait = limitOnLongWait(workspace, caller, patience);
+    needed = (await filesNeeded(workspace, options, scope, longWait))?.filter((file) => builder.isPending(file));
+    if (needed) builder.prioritize([...likeliest, ...needed]);
+  }
   // They are indexed in order, so checking the last one is enough until that is done.
   const missing = () => {
     while (needed?.length && !builder.isPending(itemAt(needed, needed.length - 1))) needed.pop();

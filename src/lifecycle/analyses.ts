@@ -30,8 +30,7 @@ export class Analyses {
   async of(question: Question, sources: Sources): Promise<Analysis> {
     const key = JSON.stringify(question);
     const known = this.finished.get(key);
-    const changes = await this.changesSoFar();
-    if (known && isCurrent(known, sources, changes)) return known.analysis;
+    if (known && isCurrent(known, sources, await this.changesSoFar())) return known.analysis;
     const analysis = new Analysis(await Program.solve(question, sources));
     if (analysis.program.isCacheable) this.finished.set(key, { analysis });
     // Without a watcher, imports are resolved again on each call.

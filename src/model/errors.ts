@@ -40,3 +40,13 @@ export function messageOf(error: unknown): string {
 export function systemCodeOf(error: unknown): string | undefined {
   return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
 }
+
+/** The result of a file system call, or undefined if the system refuses it, as for a missing or unreadable path. */
+export function unlessRefused<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (systemCodeOf(error)) return undefined;
+    throw error;
+  }
+}

@@ -1,7 +1,7 @@
 // The files below one folder: those that a search takes in, and those that it has to skip.
 import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { systemCodeOf } from "../model/errors.js";
+import { unlessRefused } from "../model/errors.js";
 import type { FileChange } from "../workspace/watcher.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { folderOptions, runRipgrep } from "./ripgrep-run.js";
@@ -86,11 +86,6 @@ export class Inventory {
 
 /** Undefined for anything but a regular file within reach. */
 function sizeOf(absolute: string): number | undefined {
-  try {
-    const stats = lstatSync(absolute);
-    return stats.isFile() ? stats.size : undefined;
-  } catch (error) {
-    if (systemCodeOf(error)) return undefined;
-    throw error;
-  }
+  const stats = unlessRefused(() => lstatSync(absolute));
+  return stats?.isFile() ? stats.size : undefined;
 }

@@ -1,6 +1,7 @@
 // The ignore rules in places that the watcher does not see: above a root, in `.git`, and in the home folder.
 import { readFileSync, statSync } from "node:fs";
 import path from "node:path";
+import { unlessRefused } from "../model/errors.js";
 import { homeFolder } from "../workspace/folders.js";
 
 export const IGNORE_FILES = [".gitignore", ".ignore", ".rgignore"];
@@ -35,19 +36,9 @@ function ruleFilesAround(root: string): string[] {
 }
 
 /** A file that we cannot read is unreadable for ripgrep too. */
-function statOf(file: string) {
-  try {
-    return statSync(file, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
+const statOf = (file: string) => unlessRefused(() => statSync(file, { throwIfNoEntry: false }));
 
 /** Empty for a file that is missing or unreadable. */
 export function textOf(file: string): string {
-  try {
-    return statOf(file)?.isFile() ? readFileSync(file, "utf8") : "";
-  } catch {
-    return "";
-  }
+  return (statOf(file)?.isFile() && unlessRefused(() => readFileSync(file, "utf8"))) || "";
 }

@@ -1,8 +1,8 @@
 // Finds what ripgrep skips silently: links, and the paths that the `ignore` setting hides.
-import { type Dirent, readdirSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import path from "node:path";
 import { remember } from "../model/collections.js";
-import { systemCodeOf } from "../model/errors.js";
+import { unlessRefused } from "../model/errors.js";
 import { lastMatchingGlob } from "../workspace/globs.js";
 import { isWithin } from "../workspace/within.js";
 import type { Workspace } from "../workspace/workspace.js";
@@ -21,9 +21,10 @@ export function unlistedBelow({ fence }: Workspace, folder: Folder, listed: Read
   const root = fence.roots.find((each) => isWithin(each, folder.absolute)) ?? folder.absolute;
   const isHidden = ignoreTest(folder.ignoreGlobs);
   const isIgnored = folder.obeysIgnoreFiles ? ignoreFilesTest(root) : () => false;
-  const entered = foldersAbove(listed);
+  const entered = ancestorsOf(listed);
   const visit = (parent: string) => {
-    for (const entry of entriesOf(parent)) {
+    // A build may remove a folder at any moment, and ripgrep reports those that it cannot read.
+    for (const entry of unlessRefused(() => readdirSync(parent, { withFileTypes: true })) ?? []) {
       const absolute = path.join(parent, entry.name);
       if (listed.has(absolute) || VERSION_CONTROL.includes(entry.name)) continue;
       if (entered.has(absolute)) visit(absolute);
@@ -60,20 +61,10 @@ function ignoreFilesTest(root: string): (absolute: string) => boolean {
 
 const relativeTo = (folder: string, absolute: string) => path.relative(folder, absolute).replaceAll(path.sep, "/");
 
-function foldersAbove(files: Iterable<string>): Set<string> {
+function ancestorsOf(files: Iterable<string>): Set<string> {
   const folders = new Set<string>();
   for (const file of files) {
     for (let folder = path.dirname(file); !folders.has(folder); folder = path.dirname(folder)) folders.add(folder);
   }
   return folders;
-}
-
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch (error) {
-    // A build may remove a folder at any moment, and ripgrep reports those that it cannot read.
-    if (systemCodeOf(error)) return [];
-    throw error;
-  }
 }

@@ -5,7 +5,7 @@ import path from "node:path";
 import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
 import type { Language } from "../languages/language.js";
 import { remember } from "../model/collections.js";
-import { systemCodeOf } from "../model/errors.js";
+import { unlessRefused } from "../model/errors.js";
 import { cacheFolder } from "../workspace/folders.js";
 import { packageJson } from "../workspace/package.js";
 import type { JobName } from "./jobs.js";
@@ -27,6 +27,7 @@ export interface Slot {
 /**
  * Each entry is encrypted with a key made from its file's text. So it says nothing of code that was deleted or denied
  * since, and damage shows. Entries lie in a folder for the week of their last use, and older weeks are removed.
+ * Without a cache that can be read and written, files are simply parsed again.
  */
 export class FactStore {
   private readonly folder = path.join(cacheFolder(), "facts");
@@ -91,15 +92,5 @@ function unseal(sealed: Buffer, key: Buffer): Buffer | undefined {
     return brotliDecompressSync(plain);
   } catch {
     return undefined;
-  }
-}
-
-/** Without a cache that can be read and written, files are simply parsed again. */
-function unlessRefused<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch (error) {
-    if (systemCodeOf(error)) return undefined;
-    throw error;
   }
 }

@@ -51,6 +51,6 @@ for (const name of chosen) {
   }
   console.error(`${name}: ${((performance.now() - began) / 1000).toFixed(0)} s`);
 }
-const figures = `${tableOf(lines)}\n\n${conditions}`;
-console.log(figures);
-if (values.write) writeFigures(figures);
+const figures = (withTargets) => `${tableOf(lines, { withTargets })}\n\n${conditions}`;
+console.log(figures(true));
+if (values.write) writeFigures(figures(false));

@@ -6,14 +6,18 @@ import { packagePath } from "../../dist/workspace/package.js";
 const PAGE = packagePath("docs/performance.md");
 const FIGURES = /(?<=<!-- figures -->\n)[\s\S]*(?=<!-- \/figures -->)/;
 
-export function tableOf(lines) {
+const COLUMNS = ["What", "Sightline", "Beside", "Ratio"];
+const TARGET_COLUMNS = ["Target, at most", "Met"];
+
+/** The targets are for contributors, so the manual's table leaves them out. */
+export function tableOf(lines, { withTargets }) {
+  const heading = withTargets ? [...COLUMNS, ...TARGET_COLUMNS] : COLUMNS;
+  const rowOf = (cells) => `| ${cells.slice(0, heading.length).join(" | ")} |`;
   const rows = lines.map(({ what, ours, other = "", ratio = "", target = "", met }) => {
     const verdict = met === undefined ? "" : met ? "yes" : "**no**";
-    return `| ${[what, ours, other, ratio, target, verdict].join(" | ")} |`;
+    return rowOf([what, ours, other, ratio, target, verdict]);
   });
-  return ["| What | Sightline | Beside | Ratio | Target, at most | Met |", "|---|---|---|---|---|---|", ...rows].join(
-    "\n",
-  );
+  return [rowOf(heading), `|${"---|".repeat(heading.length)}`, ...rows].join("\n");
 }
 
 /** To be taken before the run, whose own work would count as load. */

@@ -62,8 +62,12 @@ export const NAME_GUESSES = {
   },
   /** Parameters that hold a callback. */
   callbacks: { javascript: /^(resolve|reject|cb|callback|done|next)$/ },
-  /** Calls that end a process. */
-  killers: { javascript: /^(kill|exit)$/ },
+  /** Calls that end another process. */
+  killers: { javascript: /\.(kill|terminate)$/ },
+  /** Calls that end the program itself. */
+  exits: { javascript: /(^|\.)exit$|^process\.kill$/ },
+  /** Calls that end something which lasts. */
+  closers: { javascript: /(^|\.)(close|destroy|dispose|teardown|(graceful)?[sS]hutdown)$/ },
   /** Paths of stories and examples. */
   demos: { javascript: /\.stories\.|(^|\/)(stories|examples?)\// },
   /** Paths of command-line scripts, where a failure should end the process. */
@@ -78,6 +82,16 @@ export const NAME_GUESSES = {
   // Components and listeners
 
   hooks: { javascript: /^use[A-Z]/ },
+  /** Functions that are a component's body if they make a ref. */
+  components: { javascript: /^(use[A-Z]|[A-Z]|setup$)/ },
+  /** Calls that run their callback when the component or object around them ends. */
+  cleanupHooks: { javascript: /^(use|on|tryOn)\w*(Unmount|Clean[uU]p|Dispose|Destroy|Leave|Lifecycle)|^toDisposable$/ },
+  /** Methods that end an object which is no component. */
+  teardowns: {
+    javascript: /^[_#]?(close|stop|end|disconnect|shutdown|clean[uU]p|destroy|dispose|tear[dD]own)(All)?_?$/,
+  },
+  /** Base classes that give an object a teardown. */
+  disposables: { javascript: /Disposable$/ },
   /** Hooks whose whole result changes between renders. */
   changingHooks: { javascript: /^use(\w*Value|Is[A-Z]\w*|Has[A-Z]\w*|MediaQuery|Params|Location|Pathname|Previous)$/ },
   /** Hooks whose result changes between renders if they are given a selector. */
@@ -97,20 +111,23 @@ export const NAME_GUESSES = {
   /** Events that fire at once or hardly ever. */
   failureEvents: { javascript: /^error$/ },
   /** Events that tell an object that it has ended. */
-  endEvents: { javascript: /^(close|end|exit|dispose|destroy|disconnect|abort|stop|shutdown)(e?d|ped)?$/ },
+  endEvents: {
+    javascript: /(^|[._])(close|end|exit|finish|dispose|destroy|disconnect|abort|stop|shutdown)(e?d|ped)?$/i,
+  },
   constants: { javascript: /(^|\.)[A-Z][A-Z_0-9]+$/ },
   /** Members that a component borrows from outside, and that outlive it. */
   borrowedMembers: {
     javascript: /^(props|context|\$(root|parent|store|router|events?|socket|nuxt)|events|[\w$]*([bB]us|[hH]ub))$/,
   },
-  /** Members that hold a component's own elements. `pageMembers` lead from an element to its page. */
-  viewMembers: { javascript: /^(\$el|\$?refs|shadowRoot)$/ },
-  pageMembers: { javascript: /^(ownerDocument|defaultView)$/ },
+  /** Members that hold a component's own elements or route. `pageMembers` lead from an element to its page. */
+  viewMembers: { javascript: /^(\$el|\$?refs|shadowRoot|\$?(activatedR|r)oute)$/ },
+  pageMembers: { javascript: /^(ownerDocument|defaultView|window)$/ },
   /** Calls that apply operators to a stream. `limiters` are the operators that complete it. */
   pipes: { javascript: /^pipe$/ },
   limiters: { javascript: /^(take|first|until)/ },
   /** Calls that take an application's root component, which lives as long as the page. */
   rootCalls: { javascript: /^(Vue\.)?createApp$/ },
+  rootFiles: { javascript: /(^|\/)[aA]pp\.(vue|svelte)$/ },
   /** Events on which a long-lived connection answers each of many requests. */
   replyEvents: { javascript: /^(message|response|reply|result|drain)$/ },
   /** Access paths of values that end with one request. */

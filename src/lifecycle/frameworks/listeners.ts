@@ -27,7 +27,8 @@ export const listenerArgumentOf = (site: CallSite) => site.call.arguments[takesE
 
 /** The object that a listener is added to. A call of a plain function has none. */
 export function emitterOf(site: CallSite): PlaceId | undefined {
-  return takesEmitter(site) ? site.call.arguments[0]?.place : site.file.place(site.call.callee).base;
+  const member = isAssignedHandler(site) ? assignedPlaceOf(site) : undefined;
+  return takesEmitter(site) ? site.call.arguments[0]?.place : site.file.place(member ?? site.call.callee).base;
 }
 
 /** The emitter's access path, or else that of the plain function. */
@@ -93,9 +94,37 @@ export function reschedulesItself(start: LibraryCall): boolean {
   return callback !== undefined && withCallees([callback]).has(callerOf(start));
 }
 
-/** Whether a listener's options have `once: true`. */
-export const isOnce = ({ file, call }: CallSite) =>
-  call.arguments.slice(2).some((given) => optionOf(file, given, "once") === true);
+/** Whether a callback is released by running: a timeout, or a listener for one event. */
+export function isOneShot(start: LibraryCall): boolean {
+  const { file, call, symbol } = start;
+  const isOnce = call.arguments.slice(2).some((given) => optionOf(file, given, "once") === true);
+  return !(symbol.model.repeats || symbol.model.persists || symbol.model.opens) || isOnce || isOnSignal(start);
+}
+
+/** Whether a listener waits for an event that comes at most once and usually never, as `abort` does. */
+export const isOnSignal = (start: LibraryCall): boolean =>
+  Boolean(start.symbol.model.mustCancel) && !isOnGlobal(start) && eventOf(start) !== undefined;
+
+/** Whether a call starts something that goes on until it is released. */
+export function isAcquisition(start: LibraryCall): boolean {
+  const { mustKeep, repeats, once, opens, persists, forwards, logsErrors, fresh } = start.symbol.model;
+  // A helper object with a `setInterval` of its own keeps track of its timers.
+  const isOfHelper =
+    start.guessed &&
+    isTimer(start) &&
+    emitterKindOf(start) === "self" &&
+    !start.file.looksLike("pageMembers", emitterPathOf(start).fields.at(-1) ?? "window");
+  if (isOfHelper) return false;
+  if (mustKeep || repeats || once || opens) return !mustKeep;
+  if (persists)
+    return (
+      callbackOf(start) !== undefined &&
+      (isAssignedHandler(start) || start.file.looksLike("handlers", calleeName(start)))
+    );
+  // A socket's `setTimeout` method takes no callback, and is not a timer.
+  const isCertain = !start.guessed || isOnGlobal(start) || callbackOf(start) !== undefined;
+  return isTimer(start) && Boolean(forwards || logsErrors) && !fresh && isCertain;
+}
 
 /** Whether a call such as `bind` creates the listener just for this site, so that no other function equals it. */
 export function isFresh(site: LibraryCall): boolean {
@@ -111,31 +140,8 @@ export function isFresh(site: LibraryCall): boolean {
   return file.modelSays(producer, "fresh") || file.invocationsAt(producer).some(wraps);
 }
 
-/** Whether a removal removes this listener. If either listener's value is unknown, they are assumed to match. */
-export function removes(removal: LibraryCall, start: LibraryCall): boolean {
-  const [listener, removed] = [start, removal].map((site) => listenerArgumentOf(site)?.place);
-  if (removal.call.arguments.length < 2) return true;
-  if (isFresh(start) || isFresh(removal) || takesResultOf(removal, start) || !isSamePhase(removal, start)) return false;
-  if (listener !== undefined && listener === removed) return true;
-  const [known = [], others = []] = [start, removal].map(subjectValuesOf);
-  const { file } = start;
-  const isLiteral =
-    listener !== undefined && file.usesOf(listener).length <= 1 && file.isFunctionLiteral(originOf(file, listener));
-  return known.some((value) => others.includes(value)) || (!isLiteral && (known.length === 0 || others.length === 0));
-}
-
-/** Whether a removal receives the registration's result, which for `addEventListener` is `undefined`. */
-export function takesResultOf(removal: LibraryCall, { handle }: LibraryCall): boolean {
-  return handle !== undefined && removal.subjects.some((cell) => cell.holds(handle));
-}
-
 /** The same function counts as two different listeners in the capture and bubbling phases. */
-export function isSamePhase(removal: LibraryCall, start: LibraryCall): boolean {
-  const [removed, added] = [removal, start].map(capturesOf);
-  return removed === "unknown" || added === "unknown" || removed === added;
-}
-
-function capturesOf({ file, call, symbol }: LibraryCall): boolean | "the caller's" | "unknown" {
+export function phaseOf({ file, call, symbol }: LibraryCall): boolean | "the caller's" | "unknown" {
   if (symbol.model.captureFlag === undefined) return "unknown";
   const flag = selectArguments(symbol.model.captureFlag, call.arguments)[0]?.argument;
   const constant = flag ? constantOf(file, flag) : false;

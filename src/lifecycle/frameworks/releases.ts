@@ -1,166 +1,179 @@
-// Finds the code that may stop the timers and listeners which a file starts.
-import { append, remember } from "../../model/collections.js";
+// Finds the calls that release a timer, a listener or a connection, and the removals that are meant to and miss.
+import { groupBy, remember } from "../../model/collections.js";
 import { type CallFact, type PlaceId, pathOf } from "../../syntax/flow-facts.js";
-import type { Analysis } from "../analysis.js";
 import { isIn } from "../paths/regions.js";
 import { comesAfter } from "../paths/search.js";
-import { withCallees } from "../summaries/call-graph.js";
 import type { Cancellations } from "../summaries/cancellations.js";
-import { callsInto, isSelf } from "../values/definitions.js";
-import {
-  type CallSite,
-  callerOf,
-  type FlowFile,
-  type FunctionValue,
-  isObject,
-  type LibraryCall,
-  type Value,
-} from "../values/graph.js";
+import { callsInto, isSelf, originOf } from "../values/definitions.js";
+import { callerOf, type FlowFile, isObject, type LibraryCall, subjectValuesOf, type Value } from "../values/graph.js";
 import { type Sink, sinksOfResult } from "../values/sinks.js";
-import { isEnteredBy, isFalseCleanup, isHook, type Owner } from "./components.js";
+import { isEnteredBy, isFalseCleanup, isHook } from "./components.js";
 import {
+  assignedPlaceOf,
   callbackOf,
   cancelsItself,
+  emitterKeyOf,
   emitterKindOf,
+  eventKeyOf,
   eventOf,
+  isAcquisition,
+  isAssignedHandler,
   isFresh,
   isManaged,
-  isSamePhase,
+  isOnGlobal,
   isTimer,
-  takesResultOf,
+  listenerArgumentOf,
+  listenerKeyOf,
+  phaseOf,
 } from "./listeners.js";
-import { Removals } from "./removals.js";
 
-const known = new WeakMap<FlowFile, Releases>();
+const PARTS = ["function", "phase", "event", "receiver"] as const;
+type Part = (typeof PARTS)[number];
+/** For each part that a removal must repeat, whether it does. `undefined` if that is unknown. */
+type Match = Record<Part, boolean | undefined>;
 
-export const releasesIn = (file: FlowFile, analysis: Analysis): Releases =>
-  remember(known, file, () => new Releases(file, analysis.cancellations));
+export interface Miss {
+  removal: LibraryCall;
+  part: Part;
+}
+
+const siblingKeyOf = (start: LibraryCall) => `${start.call.fn} ${emitterKeyOf(start)}`;
 
 export class Releases {
-  /** Intervals, and listeners that fire on every event. */
-  readonly repeating: LibraryCall[];
-  /** Listeners that fire once. */
-  readonly waiting: LibraryCall[];
-  readonly removals: Removals;
-  #fieldsHolding?: Map<Value, PlaceId[]>;
+  readonly starts: LibraryCall[];
+  private readonly removalsByEvent: Map<string, LibraryCall[]>;
+  private readonly startsByEvent: Map<string, LibraryCall[]>;
+  private readonly siblings: Map<string, LibraryCall[]>;
+  private readonly known = new Map<LibraryCall, LibraryCall[]>();
   #escaped?: Set<Value>;
 
   constructor(
     private readonly file: FlowFile,
     private readonly cancellations: Cancellations,
   ) {
-    this.repeating = file.allModelled.filter(({ symbol }) => symbol.model.repeats && !symbol.model.mustKeep);
-    this.waiting = file.allModelled.filter(({ symbol }) => symbol.model.once);
-    this.removals = new Removals(file, cancellations, [...this.repeating, ...this.waiting]);
+    this.starts = file.allModelled.filter(isAcquisition);
+    const listeners = this.starts.filter((start) => !isTimer(start));
+    this.startsByEvent = groupBy(listeners, eventKeyOf);
+    this.siblings = groupBy(listeners, siblingKeyOf);
+    const removals = file.allModelled.filter(({ symbol }) => symbol.model.effect === "cancels");
+    this.removalsByEvent = groupBy(removals, eventKeyOf);
   }
 
-  /** The calls that can stop a timer or listener. */
+  /** The calls that can release what `start` acquires. */
   of(start: LibraryCall): LibraryCall[] {
-    const { model } = start.symbol;
-    const isForOtherEvent = (removal: LibraryCall) =>
-      removal.call.arguments.length > 1 && eventOf(removal) && eventOf(start) && eventOf(removal) !== eventOf(start);
-    const byValue = this.cancellations
-      .of(start)
-      .filter(
-        (each) =>
-          !isForOtherEvent(each) && !(model.cancelledBy && takesResultOf(each, start)) && isSamePhase(each, start),
-      );
-    const all = isTimer(start)
-      ? [...byValue, ...this.byFieldName(start)]
-      : [...(isFresh(start) ? [] : byValue), ...this.removals.of(start)];
-    // An abort listener that only removes itself does no more than `once`: it stays if the signal never fires.
-    const isOnlyRunByIt = ({ incoming }: FunctionValue) =>
-      incoming.length > 0 && incoming.every(({ call }) => call === start.call);
-    return all.filter((each) => !isFalseCleanup(each) && !(model.when && isOnlyRunByIt(callerOf(each))));
+    return remember(this.known, start, () => {
+      const all = isTimer(start)
+        ? [...this.cancellations.of({ ...start, subjects: [] }), ...this.byFieldName(start)]
+        : this.removalsNear(start).filter((removal) => this.removes(removal, start));
+      return all.filter((each) => !isFalseCleanup(each, start));
+    });
   }
 
-  /** Whether the means to stop a timer or listener escapes to code that cannot be followed. */
-  cancellerEscapes(start: LibraryCall): boolean {
+  /** The other listeners that the same function adds to the same emitter. */
+  siblingsOf(start: LibraryCall): LibraryCall[] {
+    return this.siblings.get(siblingKeyOf(start))?.filter((each) => each !== start) ?? [];
+  }
+
+  /** A removal that releases nothing, and differs from this listener's registration in just one part. */
+  missOf(start: LibraryCall): Miss | undefined {
+    for (const removal of isTimer(start) ? [] : this.removalsNear(start).filter(({ file }) => file === this.file)) {
+      const match = this.compare(removal, start);
+      const [part, other] = PARTS.filter((each) => match[each] === false);
+      const isCopy = isFresh(start) && callbackOf(start) !== undefined && callbackOf(removal) === callbackOf(start);
+      const isMeant = PARTS.every((each) => each === "phase" || match[each] !== undefined) || isCopy;
+      if (!part || other || !isMeant || this.of(start).some(({ call }) => call.fn === removal.call.fn)) continue;
+      if (this.of(start).length > 0 && part !== "event") continue;
+      // A removal that comes first replaces someone else's listener.
+      const replaces = removal.call.fn === start.call.fn && comesAfter(callerOf(start), removal.call, start.call);
+      if (replaces && subjectValuesOf(removal).length === 0) continue;
+      if (!this.startsByEvent.get(eventKeyOf(removal))?.some((each) => this.removes(removal, each)))
+        return { removal, part };
+    }
+    return undefined;
+  }
+
+  /** Whether the means of release go to code that cannot be followed. */
+  isHandedOn(start: LibraryCall): boolean {
+    const { file } = this;
     if (cancelsItself(start) || isManaged(start)) return true;
     if (isTimer(start)) return start.handle !== undefined && this.escaped.has(start.handle);
-    return (!start.symbol.model.cancelledBy || returnsDisposer(start)) && this.isResultUsed(start);
+    const handler = isAssignedHandler(start) ? assignedPlaceOf(start) : undefined;
+    if (handler !== undefined)
+      return (
+        file.usesOf(file.slotOf(handler)).filter((use) => use.kind === "write" && use.place === handler).length > 1
+      );
+    return (!start.symbol.model.cancelledBy || returnsDisposer(start)) && isResultUsed(start);
   }
 
-  isNeverStopped(start: LibraryCall): boolean {
-    return !this.cancellerEscapes(start) && this.of(start).length === 0;
+  private removalsNear(start: LibraryCall): LibraryCall[] {
+    // A removal may omit the event, or have the listener in its place.
+    const keys = [eventKeyOf(start), "", listenerKeyOf(start) ?? ""];
+    const copies = copiesOfListener(start);
+    const ofCopies = copies.length > 0 ? [...this.removalsByEvent.values()].flat() : [];
+    return [
+      ...new Set([
+        ...keys.flatMap((key) => this.removalsByEvent.get(key) ?? []),
+        ...ofCopies.filter((removal) => copies.includes(listenerKeyOf(removal) ?? "")),
+        ...this.cancellations.of(start),
+      ]),
+    ];
   }
 
-  /** Whether a timer or listener is still running after its owner's cleanups, even if other code may stop it. */
-  outlives(start: LibraryCall, { cleanups, guards }: Owner): boolean {
-    if (this.cancellerEscapes(start)) return false;
-    const { handle } = start;
-    const touchesHandle = ({ file, id }: FunctionValue) =>
-      file.within(id, "uses").some(({ place }) => handle && file.valuesOf(place).includes(handle));
-    // A timer that its own function clears later is a time limit on that function's work.
-    const limitsWork = (each: LibraryCall) =>
-      callerOf(each) === callerOf(start) && comesAfter(callerOf(start), start.call, each.call);
-    if (
-      this.of(start).some((each) => cleanups.has(callerOf(each)) || limitsWork(each)) ||
-      [...cleanups].some(touchesHandle)
-    )
-      return false;
-    // A cleanup may instead set a flag that the callback checks.
-    const callback = callbackOf(start);
-    const running = callback ? [...withCallees(callback.file.functionsIn(callback.fact))] : [];
-    return !running.some((fn) => fn.file === this.file && guards.isCheckedIn(fn));
+  private removes(removal: LibraryCall, start: LibraryCall): boolean {
+    const match = this.compare(removal, start);
+    return !Object.values(match).includes(false) && Boolean(match.function || (match.receiver && match.event));
   }
 
-  /** Whether a registration's result may be used to undo it. Chaining more library calls on it does not count. */
-  private isResultUsed(start: CallSite): boolean {
-    const { file } = this;
-    const calls = new Set([start.call]);
-    const isInOwnCallback = ({ event }: Sink) =>
-      event.fn !== start.call.fn && isIn(start.call, event) && isHook(callerOf(start), "mounts");
-    for (const call of calls) {
-      const sinks = sinksOfResult({ file, call });
-      if (call.usage === "used" && sinks.length + file.movesOfResult(call).length === 0) return true;
-      for (const sink of sinks) {
-        if (sink.kind === "receiver" && continuesChain(file, sink.event)) calls.add(sink.event);
-        else if (
-          sink.kind === "store" ? this.isReadElsewhere(sink.event.to) : sink.kind !== "await" && !isInOwnCallback(sink)
-        )
-          return true;
-      }
+  private compare(removal: LibraryCall, start: LibraryCall): Match {
+    const { length } = removal.call.arguments;
+    const receiver = this.isSameReceiver(removal, start);
+    const isNamed = this.cancellations.of(start).includes(removal);
+    // Only the DOM's removal needs all of its arguments.
+    if (length < 2 && removal.symbol.model.captureFlag !== undefined)
+      return { function: isNamed || eventKeyOf(removal) === listenerKeyOf(start), event: false, receiver, phase: true };
+    if (length < 2) {
+      const event = length === 0 || eventKeyOf(removal) === eventKeyOf(start) || undefined;
+      return { function: isNamed || undefined, event, receiver: receiver || undefined, phase: true };
     }
-    return false;
+    const isConstant = (site: LibraryCall) => eventOf(site) || site.file.looksLike("constants", eventKeyOf(site));
+    const isComparable = [removal, start].every(isConstant) && !eventOf(removal) === !eventOf(start);
+    const phases = [removal, start].map(phaseOf);
+    return {
+      function: isSameListener(removal, start),
+      event: eventKeyOf(removal) === eventKeyOf(start) || (isComparable ? false : undefined),
+      receiver,
+      phase: phases.includes("unknown") ? undefined : phases[0] === phases[1],
+    };
   }
 
-  /**
-   * Any variable or field may be read elsewhere, except a member of `this`, whose reads are taken to be in this file.
-   */
-  private isReadElsewhere(holder: PlaceId): boolean {
-    const { file } = this;
-    const { name, base } = file.place(holder);
-    if (!isSelf(file, base)) return true;
-    const reads = file.flow.uses.filter(
-      ({ kind, place }) => kind !== "write" && pathOf(file.flow, place).fields.includes(name),
-    );
-    return reads.length > file.callsOn(holder).filter((call) => continuesChain(file, call)).length;
+  /** Two names may be aliases, unless both are globals, one holds the other, or one function listens to both. */
+  private isSameReceiver(removal: LibraryCall, start: LibraryCall): boolean | undefined {
+    const [removed, added] = [emitterKeyOf(removal), emitterKeyOf(start)];
+    if (removal.file !== this.file) return undefined;
+    if (removed === added) return true;
+    const isOther =
+      (isOnGlobal(removal) && isOnGlobal(start)) ||
+      (removed !== "" && added.replace(/\.[^.]+$/, "") === removed) ||
+      this.siblings.has(`${start.call.fn} ${removed}`);
+    return isOther ? false : undefined;
   }
 
   /** Matches a timer to its cancellations by the field that holds its handle, since the object is often unknown. */
-  private byFieldName({ handle }: LibraryCall): LibraryCall[] {
+  private byFieldName(start: LibraryCall): LibraryCall[] {
     const { file } = this;
-    const holders = handle && this.fieldsHolding.get(handle);
-    if (!holders) return [];
+    const holders = file.flow.moves
+      .filter(({ from, to }) => file.place(to).kind === "field" && file.valuesOf(from).includes(start.handle as Value))
+      .map(({ to }) => to);
     const kept = new Set(holders.map((place) => fieldNameOf(file, place)));
     // A base class in another file may cancel a handle that its subclass keeps in a member.
     const isMember = holders.some((place) => file.rootKindOf(place) === "self");
-    return this.cancellations.all.filter(({ file: home, call }) => {
-      const place = call.arguments[0]?.place;
+    return (kept.size > 0 ? this.cancellations.all : []).filter(({ file: home, call }) => {
+      const given = call.arguments[0]?.place;
+      const place = given === undefined ? undefined : originOf(home, given);
       if (place === undefined || home.place(place).kind !== "field" || !kept.has(fieldNameOf(home, place)))
         return false;
       return home === file || (isMember && extendsFrom(file, home.valuesOf(home.slotOf(place))));
     });
-  }
-
-  private get fieldsHolding(): Map<Value, PlaceId[]> {
-    const { file } = this;
-    if (this.#fieldsHolding) return this.#fieldsHolding;
-    this.#fieldsHolding = new Map();
-    for (const { from, to } of file.flow.moves.filter(({ to }) => file.place(to).kind === "field"))
-      for (const value of file.valuesOf(from)) append(this.#fieldsHolding, value, to);
-    return this.#fieldsHolding;
   }
 
   /** The values that the file returns, passes to unknown code, or stores in component state. */
@@ -185,14 +198,63 @@ export class Releases {
   }
 }
 
-const continuesChain = (file: FlowFile, call: CallFact) =>
-  file.modelsOf(call).some(({ effect }) => effect !== "cancels" && effect !== "continues");
+function isSameListener(removal: LibraryCall, start: LibraryCall): boolean | undefined {
+  const { file, handle } = start;
+  // The DOM's `addEventListener` returns `undefined`, and not the listener.
+  const takesResult = handle !== undefined && removal.subjects.some((cell) => cell.holds(handle));
+  if (isFresh(start) || isFresh(removal) || takesResult) return takesResult && !start.symbol.model.cancelledBy;
+  const [added = [], removed = []] = [start, removal].map(subjectValuesOf);
+  const { place } = listenerArgumentOf(start) ?? {};
+  if (added.some((value) => removed.includes(value))) return true;
+  if (place !== undefined && file.usesOf(place).length <= 1 && file.isFunctionLiteral(originOf(file, place)))
+    return false;
+  if ([listenerKeyOf(start), ...copiesOfListener(start)].includes(listenerKeyOf(removal))) return true;
+  return added.length > 0 && removed.length > 0 ? false : undefined;
+}
 
-/**
- * Whether a registration returns a disposer. The DOM's `addEventListener` does not, but an imported one does, as does
- * one whose result is called.
- */
-function returnsDisposer(start: CallSite): boolean {
+/** A listener that is a parameter has no known value, but may be removed through a member that stores it. */
+function copiesOfListener(start: LibraryCall): string[] {
+  const [{ file }, { place = -1 } = {}] = [start, listenerArgumentOf(start)];
+  const copies = file.flow.places[place]?.kind === "parameter" ? file.movesOutOf(place) : [];
+  return copies.map(({ to }) => file.spell(to)).filter(Boolean);
+}
+
+/** Whether a call's result may be used to undo it. Adding listeners to it does not count. */
+function isResultUsed(start: LibraryCall): boolean {
+  const { file } = start;
+  const calls = new Set([start.call]);
+  const isInOwnCallback = ({ event }: Sink) =>
+    event.fn !== start.call.fn && isIn(start.call, event) && isHook(callerOf(start), "mounts");
+  const isMemberRead = (sink: Sink) => sink.kind === "read" && sink.event.place !== sink.place;
+  for (const call of calls) {
+    const sinks = sinksOfResult({ file, call }).filter((sink) => !(start.symbol.model.opens && isMemberRead(sink)));
+    if (call.usage === "used" && sinks.length + file.movesOfResult(call).length === 0) return true;
+    for (const sink of sinks) {
+      if (sink.kind === "receiver" && continuesChain(file, sink.event)) calls.add(sink.event);
+      else if (
+        sink.kind === "store" ? isReadElsewhere(file, sink.event.to) : sink.kind !== "await" && !isInOwnCallback(sink)
+      )
+        return true;
+    }
+  }
+  return false;
+}
+
+/** Any variable or field may be read elsewhere, except a member of `this`, whose reads are taken to be in its file. */
+function isReadElsewhere(file: FlowFile, holder: PlaceId): boolean {
+  const { name, base } = file.place(holder);
+  if (!isSelf(file, base)) return true;
+  const reads = file.flow.uses.filter(
+    ({ kind, place }) => kind !== "write" && pathOf(file.flow, place).fields.includes(name),
+  );
+  return reads.length > file.callsOn(holder).filter((call) => continuesChain(file, call)).length;
+}
+
+const continuesChain = (file: FlowFile, call: CallFact) =>
+  file.modelsOf(call).some(({ effect, unmounts }) => effect !== "cancels" && effect !== "continues" && !unmounts);
+
+/** The DOM's `addEventListener` returns no disposer, but an imported one does, as does one whose result is called. */
+function returnsDisposer(start: LibraryCall): boolean {
   const { file, call } = start;
   const isCalled = (holder: PlaceId) => file.callsOf(holder).length + file.callsOn(holder).length > 0;
   const kind = emitterKindOf(start);

@@ -1,0 +1,124 @@
+// What is known of one timer, listener or connection: its releases, its emitter, and what its callback does.
+import type { SymbolModel } from "../../languages/library-model.js";
+import type { Span } from "../../model/lines.js";
+import type { PlaceId } from "../../syntax/flow-facts.js";
+import type { Guess } from "../name-guesses.js";
+import { withCallees } from "../summaries/call-graph.js";
+import { millisecondsOf } from "../values/constants.js";
+import { isSelf, originOf } from "../values/definitions.js";
+import { callerOf, creatorOf, encloses, type FlowFile, type FunctionValue, type LibraryCall } from "../values/graph.js";
+import { sinksOfResult } from "../values/sinks.js";
+import { type Source, sourceOf } from "./emitters.js";
+import { callbackOf, emitterKeyOf, emitterPathOf, eventKeyOf, isOneShot, isTimer } from "./listeners.js";
+import type { Owner, Owners } from "./owners.js";
+import { type Package, platformOf } from "./packages.js";
+import type { Releases } from "./releases.js";
+
+/** A shorter timeout usually only ends an animation or yields to the browser. */
+const MIN_MS = 500;
+
+export class Acquisition {
+  readonly file: FlowFile;
+  readonly model: SymbolModel;
+  /** The function that starts it. */
+  readonly fn: FunctionValue;
+  readonly callback?: FunctionValue;
+  readonly owner: Owner;
+  /** Its releases, without those that only repeat what firing once does. */
+  readonly stops: LibraryCall[];
+  /** The fields and outer variables that keep its handle. */
+  readonly holders: PlaceId[];
+  /** Where its emitter comes from. A timer has none. */
+  readonly source?: Source;
+  readonly isTimeout: boolean;
+  /** A mount hook starts it in its own body. */
+  readonly isInHook: boolean;
+  /** A mount hook starts it, directly or not. */
+  readonly isMounting: boolean;
+
+  constructor(
+    readonly start: LibraryCall,
+    readonly releases: Releases,
+    readonly owners: Owners,
+    readonly project: Package,
+  ) {
+    [this.file, this.model] = [start.file, start.symbol.model];
+    [this.fn, this.callback] = [callerOf(start), callbackOf(start)];
+    this.owner = owners.of(this.fn);
+    this.isTimeout = isTimer(start) && !this.model.repeats;
+    this.stops = releases.of(start).filter((stop) => !(isOneShot(start) && this.isOnlyRunByIt(stop)));
+    this.holders = sinksOfResult(start).flatMap(({ kind, event }) => (kind === "store" ? event.to : []));
+    this.source = isTimer(start) ? undefined : this.model.opens ? "shared" : sourceOf(start, this.owner);
+    [this.isInHook, this.isMounting] = [owners.mountHooks.includes(this.fn), owners.mounting.has(this.fn)];
+  }
+
+  /** Whether the emitter outlives the call, and does not end with the one request being served. */
+  get isOnOutsider(): boolean {
+    const { file, fn, start, source } = this;
+    if (file.looksLike("requestParts", emitterKeyOf(start))) return false;
+    if (source !== "member") return source === "shared" || source === "lent" || source === "passed";
+    const [member] = emitterPathOf(start).fields;
+    const assigns = ({ id }: FunctionValue) =>
+      file.unitOf(id)?.isConstructor || file.within(id, "moves").some(({ to }) => file.place(to).name === member);
+    return ![fn, creatorOf(fn) ?? fn].some(assigns);
+  }
+
+  listensTo(events: Guess, listener = this.start): boolean {
+    return this.file.looksLike(events, eventKeyOf(listener));
+  }
+
+  isOnlyRunByIt(stop: LibraryCall): boolean {
+    const { callback, start } = this;
+    const { incoming } = callback && encloses(callback, callerOf(stop)) ? callback : callerOf(stop);
+    return incoming.length > 0 && incoming.every(({ call }) => call === start.call);
+  }
+
+  isReadIn({ file, id }: FunctionValue): boolean {
+    const { handle } = this.start;
+    return file
+      .within(id, "uses")
+      .some((use) => use.kind === "read" && handle && file.valuesOf(use.place).includes(handle));
+  }
+
+  /** What the callback's own code calls, or else the callback itself. */
+  get callees(): PlaceId[] {
+    const { file, callback, start } = this;
+    if (callback?.file === file) return file.callsIn(callback.fact).map(({ callee }) => callee);
+    return start.call.arguments.slice(0, 1).flatMap(({ place }) => place ?? []);
+  }
+
+  calls(guess: Guess): boolean {
+    const { file, start } = this;
+    return [...this.callees, start.call.arguments[0]?.place ?? start.call.callee].some((place) =>
+      file.looksLike(guess, file.spell(place)),
+    );
+  }
+
+  get usesSelf(): boolean {
+    const { file, callback, start } = this;
+    const code: Span[] = [...start.call.arguments, ...(callback?.file === file ? [callback.fact] : [])];
+    return code.some((span) => file.usesIn(span).some(({ place }) => isSelf(file, originOf(file, file.slotOf(place)))));
+  }
+
+  /** Whether the callback checks a flag that a cleanup sets. */
+  get isGuarded(): boolean {
+    const { callback, file, owner } = this;
+    const running = callback ? [...withCallees(callback.file.functionsIn(callback.fact))] : [];
+    return running.some((each) => each.file === file && owner.guards.isCheckedIn(each));
+  }
+
+  /** A delay that is no constant may be long. */
+  get isLong(): boolean {
+    const hasDelay = this.start.call.arguments[Number(this.model.delay)] !== undefined;
+    return hasDelay && (millisecondsOf(this.start) ?? MIN_MS) >= MIN_MS;
+  }
+
+  /** A timeout expires by itself, so its least harm is to keep a process alive until then. */
+  get holdsProcess(): boolean {
+    const { file, start } = this;
+    const isDetached = sinksOfResult(start).some(
+      ({ kind, event }) => kind === "receiver" && file.modelSays(event, "detaches"),
+    );
+    return this.isLong && !isDetached && platformOf(file, this.project) !== "page";
+  }
+}

@@ -1,0 +1,130 @@
+// Finds a way for a call, a promise or an effect to end that skips the release of what it started.
+import type { Loop } from "../../syntax/control-facts.js";
+import type { Use } from "../../syntax/flow-facts.js";
+import { graphOf } from "../paths/builder.js";
+import type { Event, Node } from "../paths/control-flow.js";
+import { conditionsAt } from "../paths/dominators.js";
+import { lineOfExit, unmetAt } from "../paths/obligation.js";
+import { isIn, offsetOf } from "../paths/regions.js";
+import { comesAfter, reachable } from "../paths/search.js";
+import { withCallees, withCallers } from "../summaries/call-graph.js";
+import { handlersAt, sinksOfPromise } from "../summaries/promises.js";
+import { canReject, type Rejection, rejectionAt } from "../summaries/rejections.js";
+import { detachment } from "../summaries/timing.js";
+import { constantOf } from "../values/constants.js";
+import { callerOf, encloses, type FunctionValue, type Invocation, type LibraryCall } from "../values/graph.js";
+import { sinksOfResult } from "../values/sinks.js";
+import { cleanupsOf, entriesOf } from "./components.js";
+import { callbackOf, isOneShot } from "./listeners.js";
+
+type Stops = readonly LibraryCall[];
+
+const lineOf = ({ file }: LibraryCall, event: Event) => file.lineAt(offsetOf(event));
+const constructionOf = (executor: FunctionValue) => executor.incoming.find(({ symbol }) => symbol?.model.awaitable);
+const isLikely = (rejection?: Rejection) => rejection?.evidence === "possible" || rejection?.evidence === "shown";
+
+/** The successors of a node on paths that have not released yet, whether directly or through a helper. */
+function beforeRelease(fn: FunctionValue, stops: Stops, subject: Event): (node: Node) => readonly Node[] {
+  const { file } = fn;
+  const helpers = withCallers(stops.map(callerOf));
+  const isHelper = (each: Invocation) =>
+    helpers.has(each.target) && !detachment(each) && each.symbol?.model.effect !== "continues";
+  const calls = file
+    .within(fn.id, "calls")
+    .filter((call) => call !== subject)
+    .filter((call) => stops.some((stop) => stop.call === call) || file.invocationsAt(call).some(isHelper));
+  // In `if (timer) clearTimeout(timer)`, the other branch has nothing to release.
+  const conditionsOf = (event: Event) => conditionsAt(fn, event).map(({ condition }) => condition);
+  const shared = conditionsOf(subject);
+  const checks = calls.flatMap((call) => conditionsOf(call).slice(0, 1)).filter((each) => !shared.includes(each));
+  const waitsIn = (loop: Loop) => isIn(loop, subject) || file.controls("await", fn.id).some((each) => isIn(loop, each));
+  const releases = ({ kind, event }: Node) =>
+    (kind === "call" && calls.includes(event)) ||
+    (kind === "assume" && checks.includes(event.condition)) ||
+    (kind === "loop" && calls.some((call) => isIn(event, call)) && !waitsIn(event));
+  return (node) => (releases(node) ? [] : node.next);
+}
+
+/** The line of a wait whose failure skips the release, where only the starting function releases. */
+export function failingWait(start: LibraryCall, stops: Stops): number | undefined {
+  const { file } = start;
+  // A promise's executor runs at once, as part of the function around it.
+  const isInside = (each: LibraryCall) => encloses(callerOf(start), callerOf(each));
+  const site = (stops.some(isInside) ? undefined : constructionOf(callerOf(start))) ?? start;
+  const fn = callerOf(site);
+  // The callback of a `then` is like the code after an `await`.
+  const isUnguarded = (entry: Invocation) =>
+    callerOf(entry) === fn && entry.symbol?.model.passes && !handlersAt(entry) && isLikely(rejectionAt(entry));
+  const continued = stops.map((stop) => entriesOf(callerOf(stop)).find(isUnguarded));
+  if (continued[0] && continued.every(Boolean)) return lineOf(start, continued[0].call);
+  if (stops.some((stop) => callerOf(stop) !== fn) || !stops.some(({ call }) => comesAfter(fn, site.call, call)))
+    return undefined;
+  const [graph, onward] = [graphOf(fn), beforeRelease(fn, stops, site.call)];
+  const finalizers = file.controls("try", fn.id).flatMap(({ finalizer }) => finalizer ?? []);
+  const leaves = (from: Node) =>
+    [from, ...reachable([from], onward)].some(({ kind }) => kind === "exit" || kind === "raise");
+  for (const { kind, event, onThrow } of reachable(graph.nodesOf(site.call), onward)) {
+    if (kind !== "await" || finalizers.some((block) => isIn(block, event))) continue;
+    if (onThrow && isLikely(canReject(fn, event)) && leaves(onThrow)) return lineOf(start, event);
+  }
+  return undefined;
+}
+
+export interface Settlement {
+  /** The line on which the promise settles without a release, or else loses a race. */
+  line?: number;
+  /** The started callback can settle the promise. */
+  settles: boolean;
+  /** Only that callback resolves it, and other code can at most cancel the wait. */
+  isSleep: boolean;
+}
+
+/** How the promise of an executor can be done with while something that it started is still running. */
+export function settlementOf(start: LibraryCall, stops: Stops, executor: FunctionValue): Settlement {
+  const { file } = start;
+  const [callback, construction] = [callbackOf(start), constructionOf(executor)];
+  const [resolves = [], rejects = []] = executor.fact.parameters.map(({ place }) => file.usesOf(place));
+  const isWritten = (use: Event) => isIn(start.call, use) || (callback?.file === file && isIn(callback.fact, use));
+  const isSpent = (event: Event) => isOneShot(start) && isWritten(event);
+  const isOpen = (fn: FunctionValue, event: Event, isLater: boolean, seen: ReadonlySet<FunctionValue>): boolean => {
+    if (isSpent(event) || seen.has(fn)) return false;
+    // What the executor hands on runs later, whichever it does first.
+    if (fn === executor && isLater)
+      return isIn(start.call, event) || comesAfter(fn, event, start.call) || comesAfter(fn, start.call, event);
+    const [graph, onward] = [graphOf(fn), beforeRelease(fn, stops, event)];
+    const before = reachable(fn === executor ? graph.nodesOf(start.call) : [graph.entry], onward);
+    const nodes = graph.nodesOf(event).filter((node) => before.has(node));
+    if (!reachable(nodes, onward).has(graph.exit)) return false;
+    const opens = (each: Invocation) => isOpen(callerOf(each), each.call, Boolean(each.symbol), new Set([...seen, fn]));
+    return fn === executor || fn.incoming.length === 0 || fn.incoming.some(opens);
+  };
+  // With a release in sight, a `resolve` that is stored may be called together with it.
+  const isEnding = (use: Use) =>
+    stops.length === 0 ||
+    use.kind === "call" ||
+    file.hasEffect(file.callTaking(use) ?? start.call, "registers", "continues");
+  const uses = [...resolves, ...rejects];
+  const open = uses.find((use) => isEnding(use) && isOpen(file.function(use.fn), use, use.kind === "read", new Set()));
+  const races = construction ? sinksOfPromise(construction) : [];
+  // A promise that can only reject exists to be raced.
+  const isRaced =
+    resolves.length === 0 || races.some(({ kind, event }) => kind === "argument" && file.modelSays(event, "races"));
+  const run = [...withCallees(callback ? [callback] : [])].filter((each) => each.file === file);
+  const settles = uses.some((use) => isWritten(use) || run.some(({ id }) => id === use.fn));
+  const end = open ?? (isRaced ? construction?.call : undefined);
+  return { line: end && lineOf(start, end), settles, isSleep: !isRaced && resolves.every(isWritten) };
+}
+
+/** The line on which an effect returns without the cleanup that it has for other paths. */
+export function earlyReturn(start: LibraryCall, stops: Stops): number | undefined {
+  const [{ file, call }, hook] = [start, callerOf(start)];
+  const cleanups = withCallees(cleanupsOf(hook));
+  if (stops.length === 0 || !stops.map(callerOf).every((fn) => cleanups.has(fn) && encloses(hook, fn)))
+    return undefined;
+  const isMetBy = ({ kind, event }: Node) =>
+    kind === "move"
+      ? event.kind === "return" && constantOf(file, { start: 0, end: 0, place: event.from }) === undefined
+      : kind === "call" && file.invocationsAt(event).some(({ symbol, target }) => !symbol && cleanups.has(target));
+  const exit = unmetAt(hook, { after: call, isMetBy, holders: sinksOfResult(start).map(({ place }) => place) });
+  return exit && lineOfExit(hook, exit);
+}

@@ -1,0 +1,253 @@
+// The obligation to release a timer, listener or connection: who owns it, and does each end of that owner release it?
+import { remember } from "../../model/collections.js";
+import type { PlaceId } from "../../syntax/flow-facts.js";
+import type { Analysis } from "../analysis.js";
+import { conditionsAt } from "../paths/dominators.js";
+import { isDeclaredIn, repeatingLoops } from "../paths/regions.js";
+import { comesAfter } from "../paths/search.js";
+import { withCallees, withCallers } from "../summaries/call-graph.js";
+import { awaitedExecutorAround } from "../summaries/timing.js";
+import { originOf } from "../values/definitions.js";
+import {
+  callerOf,
+  encloses,
+  type FlowFile,
+  type FunctionValue,
+  isFunction,
+  type LibraryCall,
+} from "../values/graph.js";
+import { Acquisition } from "./acquisition.js";
+import { cleanupsOf, entriesOf, isRender, runsAgain } from "./components.js";
+import { endsWithOwner } from "./emitters.js";
+import { earlyReturn, failingWait, settlementOf } from "./endings.js";
+import {
+  emitterOf,
+  emitterPathOf,
+  eventKeyOf,
+  isAcquisition,
+  isOneShot,
+  isOnGlobal,
+  isOnSignal,
+  isTimer,
+  reschedulesItself,
+} from "./listeners.js";
+import { type Owner, Owners } from "./owners.js";
+import { predates } from "./packages.js";
+import { type Miss, Releases } from "./releases.js";
+
+type Cause = { isDoubtful?: boolean } & (
+  | ({ kind: "missed" } & Miss)
+  /** An ending of the work that it was started for skips its release. */
+  | { kind: "fails" | "settles" | "returns"; line: number }
+  /** `limits`: a time limit is never cleared. `repeated`: it starts again while the earlier one runs. */
+  | { kind: "limits" | "repeated" }
+  /** Each call, promise or event adds a listener to an emitter that outlives it. */
+  | { kind: "piles up" }
+  | { kind: "outlives"; owner: Owner["kind"] | "effect"; isNeverReleased: boolean }
+);
+
+export type Leak = Cause & { start: LibraryCall };
+/** How much it matters that something outlives its owner. */
+type Harm = "warning" | "info" | undefined;
+
+const known = new WeakMap<FlowFile, Leak[]>();
+
+export function leaksIn(file: FlowFile, { cancellations, program }: Analysis): Leak[] {
+  return remember(known, file, () => {
+    if (!file.allModelled.some(isAcquisition)) return [];
+    const [releases, owners] = [new Releases(file, cancellations), new Owners(file)];
+    return releases.starts.flatMap((start) => {
+      const cause =
+        !releases.isHandedOn(start) && causeOf(new Acquisition(start, releases, owners, program.linksOf(file)));
+      return cause ? { ...cause, start } : [];
+    });
+  });
+}
+
+/** Asks the owners from the inside out: the call, the promise, the effect, and then the component or object. */
+function causeOf(it: Acquisition): Cause | undefined {
+  if (it.model.persists || it.model.opens) return it.isInHook || isRender(it.fn) ? pastOwner(it) : undefined;
+  const miss = it.releases.missOf(it.start);
+  if (miss) return { kind: "missed", ...miss };
+  return (
+    pastCall(it) ??
+    pastPromise(it) ??
+    pastEffect(it) ??
+    pastOwner(it) ??
+    (pilesUp(it) ? { kind: "piles up" } : undefined)
+  );
+}
+
+function pastCall(it: Acquisition): Cause | undefined {
+  const { start, file, stops, isTimeout } = it;
+  const others = stops.filter((stop) => !it.isOnlyRunByIt(stop));
+  // An interval may clear itself, and a timeout may exist to end a process after a failure.
+  const takesOver = isTimeout
+    ? it.calls("exits") || it.calls("killers")
+    : isTimer(start) && others.length < stops.length;
+  const isShared = it.holders.some((place) => file.rootKindOf(place) !== "local");
+  const line = takesOver || isShared || it.source === "own" ? undefined : failingWait(start, others);
+  if (line) return { kind: "fails", line, isDoubtful: isTimeout && !it.holdsProcess };
+  if (!isTimeout || stops.length > 0 || it.calls("exits")) return undefined;
+  const aborts =
+    it.fn.fact.async && it.callees.some((place) => file.callsOf(place).some((call) => file.modelSays(call, "aborts")));
+  return aborts || it.calls("killers") ? { kind: "limits", isDoubtful: !it.holdsProcess } : undefined;
+}
+
+function pastPromise(it: Acquisition): Cause | undefined {
+  const { start, stops, fn, isTimeout } = it;
+  if (awaitedExecutorAround(fn) !== fn || !stops.every((stop) => encloses(fn, callerOf(stop)))) return undefined;
+  const { line, settles, isSleep } = settlementOf(start, stops, fn);
+  if (!line) return undefined;
+  const isDoubtful = isTimeout && !it.holdsProcess;
+  if (isTimer(start) && stops.length === 0)
+    return isTimeout && settles && !isSleep ? { kind: "limits", isDoubtful } : undefined;
+  if (isTimer(start)) return settles ? { kind: "settles", line, isDoubtful } : undefined;
+  // An emitter whose end the promise waits for does not outlive it.
+  const siblings = it.releases.siblingsOf(start);
+  if (!it.isOnOutsider || [start, ...siblings].some((each) => it.listensTo("endEvents", each))) return undefined;
+  if (stops.length > 0) return settles && !isOneShot(start) ? { kind: "settles", line } : undefined;
+  // A `once` is spent by its answer, but each answer leaves its sibling for `error` behind.
+  const answers = isOneShot(start) ? (it.listensTo("failureEvents") ? siblings : []) : [start];
+  const isOfModule = it.source === "shared" && !isOnGlobal(start) && fn.fact.parent > 0;
+  return answers.some((each) => isOfModule || it.listensTo("replyEvents", each)) ? { kind: "piles up" } : undefined;
+}
+
+function pastEffect(it: Acquisition): Cause | undefined {
+  const { start, stops, fn, owners } = it;
+  if (!it.model.repeats || it.owner.kind !== "component" || stops.length === 0) return undefined;
+  const line = it.isInHook ? earlyReturn(start, stops) : undefined;
+  if (line) return { kind: "returns", line };
+  if (!isTimer(start) || it.holders.length === 0) return undefined;
+  // The handle is overwritten, unless code that runs with this call looks at the old one.
+  const callers = [...withCallers([fn])];
+  const recurs = (each: FunctionValue) =>
+    owners.mountHooks.includes(each) ? runsAgain(each) : each.incoming.length === 0 && !isRender(each);
+  const near = withCallees(callers.flatMap((each) => (isRender(each) ? [] : [each, ...cleanupsOf(each)])));
+  return callers.some(recurs) && ![...near].some((each) => it.isReadIn(each)) ? { kind: "repeated" } : undefined;
+}
+
+function pastOwner(it: Acquisition): Cause | undefined {
+  if (isReleasedInTime(it)) return undefined;
+  const harm = isTimer(it.start) ? harmOfTimer(it) : harmOfListener(it);
+  const owner = it.isMounting ? "effect" : it.owner.kind;
+  return harm && { kind: "outlives", owner, isNeverReleased: it.stops.length === 0, isDoubtful: harm === "info" };
+}
+
+const clearsTimers = ({ file, id }: FunctionValue) =>
+  file
+    .within(id, "calls")
+    .some((call) => file.modelsOf(call).some(({ effect, callback }) => effect === "cancels" && !callback));
+
+function isReleasedInTime(it: Acquisition): boolean {
+  const { start, fn, owner, stops } = it;
+  // A promise's own endings have been asked already.
+  if (awaitedExecutorAround(fn) && (isOneShot(start) || stops.length > 0)) return true;
+  // A closure that has no known caller is a disposer, which other code runs.
+  const isDisposer = (each: FunctionValue) =>
+    each !== fn && encloses(fn, each) && each.incoming.length === 0 && !isRender(fn);
+  const isInTime = (stop: LibraryCall) =>
+    owner.cleanups.has(callerOf(stop)) ||
+    [...withCallers([callerOf(stop)])].some(isDisposer) ||
+    (callerOf(stop) === fn && comesAfter(fn, start.call, stop.call));
+  const passesHandleOn = (each: FunctionValue) => it.isReadIn(each) && !clearsTimers(each);
+  return stops.some(isInTime) || (isTimer(start) && [...owner.cleanups].some(passesHandleOn));
+}
+
+function harmOfTimer(it: Acquisition): Harm {
+  const { start, stops, fn, file, owner, isTimeout } = it;
+  const isEndless = !isTimeout || (reschedulesItself(start) && conditionsAt(fn, start.call).length === 0);
+  if (!owner.ends) {
+    if (isTimeout || stops.length > 0) return undefined;
+    // A class that is given its configuration, and is no framework's service, usually has many instances.
+    const isOfMany = file.unitOf(fn.id)?.isConstructor && fn.fact.parameters.length > 0 && !owner.isDecorated;
+    return isOfMany && it.holdsProcess ? "warning" : "info";
+  }
+  if (owner.cleanups.has(fn) && !it.isMounting && isTimeout) return undefined;
+  // A flag that the callback checks stops its work, but not an interval or a process's wait for it.
+  const isKept = it.holders.length > 0;
+  if (it.isGuarded && !(isTimeout ? isKept && it.holdsProcess : stops.length === 0)) return undefined;
+  return isEndless ? "warning" : harmOfTimeout(it);
+}
+
+/** A timeout expires by itself. It matters if its owner is seen to track it, or if it does more than update a view. */
+function harmOfTimeout(it: Acquisition): Harm {
+  const { file, fn, owner, owners, callees, isLong } = it;
+  const modelsOf = (place: PlaceId) => {
+    const call = file.producerOf(file.slotOf(originOf(file, place))) ?? file.callsOf(place)[0];
+    return call ? file.modelsOf(call) : [];
+  };
+  const setter = callees.flatMap(modelsOf).find(({ stateful, setsState }) => stateful || setsState);
+  const isHabit = [...owner.cleanups].some(clearsTimers);
+  const isOfEffect = it.isMounting || owners.mountHooks.some((hook) => encloses(hook, fn));
+  const updatesOnly = callees.every((place) =>
+    modelsOf(place).some((each) => each === setter || each.effect === "cancels"),
+  );
+  // Before React 18, a late update is logged as an error.
+  const isLogged = setter && predates(it.project, setter.fixedIn);
+  if (it.holders.length > 0)
+    return isLong || isHabit || isOfEffect || isLogged || !updatesOnly || owner.kind !== "component"
+      ? "warning"
+      : "info";
+  if (it.stops.length > 0 || it.model.delay === undefined) return undefined;
+  if (callees.flatMap(modelsOf).some(({ effect, repeats }) => effect === "schedules" && repeats)) return "warning";
+  if (!isLong) return isLogged && it.isMounting ? "warning" : it.isMounting ? "info" : undefined;
+  const isForeign = (place: PlaceId) =>
+    file.looksLike("outwardCalls", file.spell(place)) && !file.valuesOf(place).some(isFunction);
+  const acts = it.calls("restarters") || callees.some(isForeign) || (isHabit && it.holdsProcess);
+  return acts || isLogged || (setter && isOfEffect) ? "warning" : setter || it.isMounting ? "info" : undefined;
+}
+
+function harmOfListener(it: Acquisition): Harm {
+  const { start, stops, fn, owner, source, file } = it;
+  if (it.model.once || isOnSignal(start) || (owner.kind === "connection" && it.listensTo("endEvents")))
+    return undefined;
+  // On a component's own element, each rerun of an effect adds another listener.
+  const isAddedAgain = source === "fetched" || (source === "view" && it.model.repeats && runsAgain(fn));
+  const outlives = source === "shared" || source === "lent" || (it.isInHook && isAddedAgain);
+  if (!owner.ends || !outlives || endsWithOwner(start, owner, source ?? "own"))
+    return isOddOneOut(it) ? "warning" : undefined;
+  if (owner.kind !== "component") {
+    // An object that can `start` again after `stop` keeps its constructor's listeners on purpose.
+    const isPaused = file.unitOf(fn.id)?.isConstructor && owner.canRestart;
+    const isForOwner = emitterOf(start) === undefined || file.unitOf(fn.id)?.role !== "method" || it.usesSelf;
+    return stops.length === 0 && isForOwner && !isPaused ? "warning" : undefined;
+  }
+  if (it.isMounting || isRender(fn)) return "warning";
+  // What a handler adds for one event, one promise or one drag soon ends by itself.
+  if (isOneShot(start) || awaitedExecutorAround(fn) || (stops.length > 0 && it.isGuarded)) return undefined;
+  const isAtEnd = (remover: FunctionValue) =>
+    [
+      ...entriesOf(remover),
+      ...remover.file.within(remover.id, "calls").map((call) => ({ file: remover.file, call })),
+    ].some((site) => site.file.looksLike("gestureEnds", eventKeyOf(site)));
+  return stops.map(callerOf).some(isAtEnd) ? "info" : "warning";
+}
+
+/** Whether a listener is never removed, while most that its function adds to the same emitter are. */
+function isOddOneOut(it: Acquisition): boolean {
+  if (it.stops.length > 0 || isOneShot(it.start) || it.listensTo("failureEvents") || it.source === "own") return false;
+  const siblings = it.releases.siblingsOf(it.start);
+  const removed = siblings.filter((each) => it.releases.of(each).length > 0).length;
+  return removed >= 2 && removed * 2 > siblings.length;
+}
+
+/** Whether each call, event or iteration adds the listener again. */
+function pilesUp(it: Acquisition): boolean {
+  const { start, fn, file, callback, releases } = it;
+  if (isTimer(start) || it.stops.length > 0) return false;
+  // A listener that closes something or clears an interval is needed for as long as that goes on.
+  const endsInterval = (timer: LibraryCall) =>
+    isTimer(timer) && !isOneShot(timer) && releases.of(timer).some((stop) => callerOf(stop) === callback);
+  if (isOnSignal(start)) return it.isOnOutsider && !it.calls("closers") && !releases.starts.some(endsInterval);
+  const entries = entriesOf(fn).flatMap((entry) => entry.file.modelled(entry.call));
+  const isPerEvent =
+    entries.some(({ symbol }) => symbol.model.captureFlag !== undefined) &&
+    !entries.some((each) => isOnGlobal(each) || isOneShot(each));
+  if (isPerEvent) return isOnGlobal(start) && !isOneShot(start) && callback !== undefined && encloses(fn, callback);
+  const promise = entries.find((each) => each.symbol.model.awaitable && each.file === file);
+  const loops = promise && it.listensTo("failureEvents") ? repeatingLoops(callerOf(promise), promise.call) : [];
+  return (
+    releases.siblingsOf(start).length > 0 && loops.some((loop) => !isDeclaredIn(file, emitterPathOf(start).slot, loop))
+  );
+}

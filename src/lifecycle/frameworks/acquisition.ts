@@ -6,7 +6,15 @@ import type { Guess } from "../name-guesses.js";
 import { withCallees } from "../summaries/call-graph.js";
 import { millisecondsOf } from "../values/constants.js";
 import { isSelf, originOf } from "../values/definitions.js";
-import { callerOf, creatorOf, encloses, type FlowFile, type FunctionValue, type LibraryCall } from "../values/graph.js";
+import {
+  callerOf,
+  creatorOf,
+  encloses,
+  type FlowFile,
+  type FunctionValue,
+  isFunction,
+  type LibraryCall,
+} from "../values/graph.js";
 import { sinksOfResult } from "../values/sinks.js";
 import { type Source, sourceOf } from "./emitters.js";
 import { callbackOf, emitterKeyOf, emitterPathOf, eventKeyOf, isOneShot, isTimer } from "./listeners.js";
@@ -73,18 +81,23 @@ export class Acquisition {
     return incoming.length > 0 && incoming.every(({ call }) => call === start.call);
   }
 
+  /** Whether a function reads its handle from a field or an outer variable. */
   isReadIn({ file, id }: FunctionValue): boolean {
     const { handle } = this.start;
+    const isOuter = (place: PlaceId) => file.place(place).kind === "field" || file.place(place).owner !== id;
     return file
       .within(id, "uses")
-      .some((use) => use.kind === "read" && handle && file.valuesOf(use.place).includes(handle));
+      .some(({ kind, place }) => kind === "read" && isOuter(place) && handle && file.valuesOf(place).includes(handle));
   }
 
   /** What the callback's own code calls, or else the callback itself. */
   get callees(): PlaceId[] {
     const { file, callback, start } = this;
-    if (callback?.file === file) return file.callsIn(callback.fact).map(({ callee }) => callee);
-    return start.call.arguments.slice(0, 1).flatMap(({ place }) => place ?? []);
+    if (callback?.file !== file) return start.call.arguments.slice(0, 1).flatMap(({ place }) => place ?? []);
+    const isOwn = (place: PlaceId) =>
+      file.place(file.slotOf(place)).owner >= callback.id && file.valuesOf(place).some(isFunction);
+    const called = file.callsIn(callback.fact).map(({ callee }) => callee);
+    return called.filter((place) => !isOwn(place) && !file.looksLike("trivialCalls", file.spell(place)));
   }
 
   calls(guess: Guess): boolean {

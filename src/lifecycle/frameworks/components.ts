@@ -75,8 +75,8 @@ export function isFalseCleanup(cancellation: LibraryCall, start: LibraryCall): b
   const creator = creatorOf(fn);
   if (!creator || !isHook(creator, "mounts") || fn.incoming.length > 0) return false;
   // `const timer = ref.current` is read when the effect runs, before a handler sets it.
-  const { place = -1 } = call.arguments[0] ?? {};
-  const isCopy = file.flow.places[place]?.owner === creator.id && file.place(originOf(file, place)).name === "current";
-  if (isCopy && file.place(place).kind === "local" && !withCallees([creator]).has(callerOf(start))) return true;
+  const handle = originOf(file, call.arguments[0]?.place ?? call.callee);
+  const isCopy = file.place(handle).name === "current" && !file.usesIn(fn.fact).some(({ place }) => place === handle);
+  if (isCopy && !withCallees([creator]).has(callerOf(start))) return true;
   return sinksOf(file, fn.fact.value).every(({ kind }) => kind === "return" && creator.fact.async);
 }

@@ -20,7 +20,7 @@ import { callbackOf, isOneShot } from "./listeners.js";
 type Stops = readonly LibraryCall[];
 
 const lineOf = ({ file }: LibraryCall, event: Event) => file.lineAt(offsetOf(event));
-const constructionOf = (executor: FunctionValue) => executor.incoming.find(({ symbol }) => symbol?.model.awaitable);
+const constructionOf = (executor: FunctionValue) => entriesOf(executor).find(({ symbol }) => symbol?.model.awaitable);
 const isLikely = (rejection?: Rejection) => rejection?.evidence === "possible" || rejection?.evidence === "shown";
 
 /** The successors of a node on paths that have not released yet, whether directly or through a helper. */
@@ -89,14 +89,14 @@ export function settlementOf(start: LibraryCall, stops: Stops, executor: Functio
   const isOpen = (fn: FunctionValue, event: Event, isLater: boolean, seen: ReadonlySet<FunctionValue>): boolean => {
     if (isSpent(event) || seen.has(fn)) return false;
     // What the executor hands on runs later, whichever it does first.
-    if (fn === executor && isLater)
+    if (fn === callerOf(start) && isLater)
       return isIn(start.call, event) || comesAfter(fn, event, start.call) || comesAfter(fn, start.call, event);
     const [graph, onward] = [graphOf(fn), beforeRelease(fn, stops, event)];
-    const before = reachable(fn === executor ? graph.nodesOf(start.call) : [graph.entry], onward);
+    const before = reachable(fn === callerOf(start) ? graph.nodesOf(start.call) : [graph.entry], onward);
     const nodes = graph.nodesOf(event).filter((node) => before.has(node));
     if (!reachable(nodes, onward).has(graph.exit)) return false;
     const opens = (each: Invocation) => isOpen(callerOf(each), each.call, Boolean(each.symbol), new Set([...seen, fn]));
-    return fn === executor || fn.incoming.length === 0 || fn.incoming.some(opens);
+    return fn === callerOf(start) || fn.incoming.length === 0 || fn.incoming.some(opens);
   };
   // With a release in sight, a `resolve` that is stored may be called together with it.
   const isEnding = (use: Use) =>

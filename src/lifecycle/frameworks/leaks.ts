@@ -17,7 +17,7 @@ import {
   type LibraryCall,
 } from "../values/graph.js";
 import { Acquisition } from "./acquisition.js";
-import { cleanupsOf, entriesOf, isRender, runsAgain } from "./components.js";
+import { cleanupsOf, entriesOf, isEnteredBy, isRender, runsAgain } from "./components.js";
 import { endsWithOwner } from "./emitters.js";
 import { earlyReturn, failingWait, settlementOf } from "./endings.js";
 import {
@@ -96,8 +96,9 @@ function pastCall(it: Acquisition): Cause | undefined {
 
 function pastPromise(it: Acquisition): Cause | undefined {
   const { start, stops, fn, isTimeout } = it;
-  if (awaitedExecutorAround(fn) !== fn || !stops.every((stop) => encloses(fn, callerOf(stop)))) return undefined;
-  const { line, settles, isSleep } = settlementOf(start, stops, fn);
+  const executor = isEnteredBy(fn, "awaitable") ? awaitedExecutorAround(fn) : undefined;
+  if (!executor || !stops.every((stop) => encloses(fn, callerOf(stop)))) return undefined;
+  const { line, settles, isSleep } = settlementOf(start, stops, executor);
   if (!line) return undefined;
   const isDoubtful = isTimeout && !it.holdsProcess;
   if (isTimer(start) && stops.length === 0)
@@ -109,7 +110,7 @@ function pastPromise(it: Acquisition): Cause | undefined {
   if (stops.length > 0) return settles && !isOneShot(start) ? { kind: "settles", line } : undefined;
   // A `once` is spent by its answer, but each answer leaves its sibling for `error` behind.
   const answers = isOneShot(start) ? (it.listensTo("failureEvents") ? siblings : []) : [start];
-  const isOfModule = it.source === "shared" && !isOnGlobal(start) && fn.fact.parent > 0;
+  const isOfModule = it.source === "shared" && !isOnGlobal(start) && executor.fact.parent > 0;
   return answers.some((each) => isOfModule || it.listensTo("replyEvents", each)) ? { kind: "piles up" } : undefined;
 }
 
@@ -122,7 +123,9 @@ function pastEffect(it: Acquisition): Cause | undefined {
   // The handle is overwritten, unless code that runs with this call looks at the old one.
   const callers = [...withCallers([fn])];
   const recurs = (each: FunctionValue) =>
-    owners.mountHooks.includes(each) ? runsAgain(each) : each.incoming.length === 0 && !isRender(each);
+    owners.mountHooks.includes(each)
+      ? runsAgain(each)
+      : !isRender(each) && each.incoming.every(({ symbol }) => symbol?.model.effect === "registers");
   const near = withCallees(callers.flatMap((each) => (isRender(each) ? [] : [each, ...cleanupsOf(each)])));
   return callers.some(recurs) && ![...near].some((each) => it.isReadIn(each)) ? { kind: "repeated" } : undefined;
 }
@@ -143,9 +146,10 @@ function isReleasedInTime(it: Acquisition): boolean {
   const { start, fn, owner, stops } = it;
   // A promise's own endings have been asked already.
   if (awaitedExecutorAround(fn) && (isOneShot(start) || stops.length > 0)) return true;
-  // A closure that has no known caller is a disposer, which other code runs.
+  // A closure that has no known caller is a disposer, unless it is a handler or is lost in an effect's promise.
+  const canDispose = !isRender(fn) && !(fn.fact.async && it.isMounting);
   const isDisposer = (each: FunctionValue) =>
-    each !== fn && encloses(fn, each) && each.incoming.length === 0 && !isRender(fn);
+    each !== fn && encloses(fn, each) && each.incoming.length === 0 && canDispose;
   const isInTime = (stop: LibraryCall) =>
     owner.cleanups.has(callerOf(stop)) ||
     [...withCallers([callerOf(stop)])].some(isDisposer) ||

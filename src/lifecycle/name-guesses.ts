@@ -67,7 +67,7 @@ export const NAME_GUESSES = {
   /** Calls that end the program itself. */
   exits: { javascript: /(^|\.)exit$|^process\.kill$/ },
   /** Calls that end something which lasts. */
-  closers: { javascript: /(^|\.)(close|destroy|dispose|teardown|(graceful)?[sS]hutdown)$/ },
+  closers: { javascript: /(^|\.)(close|destroy|dispose|teardown|cleanup|(graceful)?[sS]hutdown)$/ },
   /** Paths of stories and examples. */
   demos: { javascript: /\.stories\.|(^|\/)(stories|examples?)\// },
   /** Paths of command-line scripts, where a failure should end the process. */
@@ -85,7 +85,10 @@ export const NAME_GUESSES = {
   /** Functions that are a component's body if they make a ref. */
   components: { javascript: /^(use[A-Z]|[A-Z]|setup$)/ },
   /** Calls that run their callback when the component or object around them ends. */
-  cleanupHooks: { javascript: /^(use|on|tryOn)\w*(Unmount|Clean[uU]p|Dispose|Destroy|Leave|Lifecycle)|^toDisposable$/ },
+  cleanupHooks: {
+    javascript:
+      /^(use|on|tryOn)\w*(Unmount|Clean[uU]p|Dispose|Destroy|Leave|Lifecycle)|^(toDisposable|onClose|onShutdown)$/,
+  },
   /** Methods that end an object which is no component. */
   teardowns: {
     javascript: /^[_#]?(close|stop|end|disconnect|shutdown|clean[uU]p|destroy|dispose|tear[dD]own)(All)?_?$/,

@@ -126,12 +126,17 @@ export class Acquisition {
     return hasDelay && (millisecondsOf(this.start) ?? MIN_MS) >= MIN_MS;
   }
 
-  /** A timeout expires by itself, so its least harm is to keep a process alive until then. */
-  get holdsProcess(): boolean {
+  /** Whether a timer stays for long, and is not told to let its process end. */
+  get lingers(): boolean {
     const { file, start } = this;
     const isDetached = sinksOfResult(start).some(
       ({ kind, event }) => kind === "receiver" && file.modelSays(event, "detaches"),
     );
-    return this.isLong && !isDetached && platformOf(file, this.project) !== "page";
+    return this.isLong && !isDetached;
+  }
+
+  /** A timeout expires by itself, so its least harm is to keep a process alive until then. */
+  get holdsProcess(): boolean {
+    return this.lingers && platformOf(this.file, this.project) !== "page";
   }
 }

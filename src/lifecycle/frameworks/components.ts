@@ -1,7 +1,7 @@
 // The parts of a component: its body, its hooks, and the cleanups that they return.
 import { type SymbolModel, selectArguments } from "../../languages/library-model.js";
 import { remember } from "../../model/collections.js";
-import { type CallFact, TOP_LEVEL } from "../../syntax/flow-facts.js";
+import { type CallFact, EXPORTS, type PlaceId, TOP_LEVEL } from "../../syntax/flow-facts.js";
 import { withCallees } from "../summaries/call-graph.js";
 import { originOf, resolved } from "../values/definitions.js";
 import {
@@ -34,7 +34,9 @@ export function isHook(fn: FunctionValue, phase: "mounts" | "unmounts"): boolean
 /** The name of a method, a property's function, or a function that a factory returns as in `return { start, stop }`. */
 export function methodNameOf({ file, id, fact }: FunctionValue): string | undefined {
   const unit = file.unitOf(id);
-  const isMember = (sink: Sink) => (sink.kind === "return" ? sink.isNested : sink.kind === "store");
+  const isOfObject = (to: PlaceId) => file.place(to).kind === "field" && file.slotOf(to) !== EXPORTS;
+  const isMember = (sink: Sink) =>
+    sink.kind === "return" ? sink.isNested : sink.kind === "store" && isOfObject(sink.event.to);
   const isMethod =
     unit?.role === "method" || unit?.kind === "object_property_callback" || sinksOf(file, fact.value).some(isMember);
   return isMethod ? unit?.name.replace(/.*\./, "") : undefined;

@@ -38,7 +38,7 @@ export function keptBy(hook: LibraryCall, body: FunctionValue, listed: ReadonlyS
       ...keptByLibraries(body, listed),
       ...bodies.flatMap((fn) => [...keptByUnknownCalls(fn), ...keptInRefs(hook, fn)]),
     ];
-  return [{ keeper: hook, spans: effect === "calls" ? bodies.flatMap(keptByMemo) : [body.fact] }];
+  return [{ keeper: hook, spans: effect === "calls" && listed.size === 0 ? bodies.flatMap(keptByMemo) : [body.fact] }];
 }
 
 /** The handler props that an effect stores in a ref, through which other code calls them. */
@@ -161,7 +161,7 @@ export function usesOfCallback(
 ): Use[] {
   const spans = new Set(code);
   const uses: Use[] = [];
-  const isLocal = (fn: FunctionValue) => encloses(file.function(component), fn);
+  const isLocal = (fn: FunctionValue) => fn.id !== component && encloses(file.function(component), fn);
   for (const span of spans) {
     for (const use of file.usesIn(span)) {
       uses.push(use);

@@ -87,11 +87,11 @@ function pastCall(it: Acquisition): Cause | undefined {
     : isTimer(start) && others.length < stops.length;
   const isShared = it.holders.some((place) => file.rootKindOf(place) !== "local");
   const line = takesOver || isShared || it.source === "own" ? undefined : failingWait(start, others);
-  if (line) return { kind: "fails", line, isDoubtful: isTimeout && !it.holdsProcess };
+  if (line) return { kind: "fails", line, isDoubtful: isTimeout && !it.lingers };
   if (!isTimeout || stops.length > 0 || it.calls("exits")) return undefined;
   const aborts =
     it.fn.fact.async && it.callees.some((place) => file.callsOf(place).some((call) => file.modelSays(call, "aborts")));
-  return aborts || it.calls("killers") ? { kind: "limits", isDoubtful: !it.holdsProcess } : undefined;
+  return aborts || it.calls("killers") ? { kind: "limits", isDoubtful: !it.lingers } : undefined;
 }
 
 function pastPromise(it: Acquisition): Cause | undefined {
@@ -100,7 +100,7 @@ function pastPromise(it: Acquisition): Cause | undefined {
   if (!executor || !stops.every((stop) => encloses(fn, callerOf(stop)))) return undefined;
   const { line, settles, isSleep } = settlementOf(start, stops, executor);
   if (!line) return undefined;
-  const isDoubtful = isTimeout && !it.holdsProcess;
+  const isDoubtful = isTimeout && !it.lingers;
   if (isTimer(start) && stops.length === 0)
     return isTimeout && settles && !isSleep ? { kind: "limits", isDoubtful } : undefined;
   if (isTimer(start)) return settles ? { kind: "settles", line, isDoubtful } : undefined;
@@ -159,19 +159,22 @@ function isReleasedInTime(it: Acquisition): boolean {
 }
 
 function harmOfTimer(it: Acquisition): Harm {
-  const { start, stops, fn, file, owner, isTimeout } = it;
+  const { start, stops, fn, owner, isTimeout } = it;
   const isEndless = !isTimeout || (reschedulesItself(start) && conditionsAt(fn, start.call).length === 0);
   if (!owner.ends) {
-    if (isTimeout || stops.length > 0) return undefined;
-    // A class that is given its configuration, and is no framework's service, usually has many instances.
-    const isOfMany = file.unitOf(fn.id)?.isConstructor && fn.fact.parameters.length > 0 && !owner.isDecorated;
-    return isOfMany && it.holdsProcess ? "warning" : "info";
+    if (!isEndless || stops.length > 0) return undefined;
+    return owner.isOneOfMany && it.lingers ? "warning" : isTimeout ? undefined : "info";
   }
   if (owner.cleanups.has(fn) && !it.isMounting && isTimeout) return undefined;
   // A flag that the callback checks stops its work, but not an interval or a process's wait for it.
   const isKept = it.holders.length > 0;
-  if (it.isGuarded && !(isTimeout ? isKept && it.holdsProcess : stops.length === 0)) return undefined;
-  return isEndless ? "warning" : harmOfTimeout(it);
+  if (it.isGuarded && !(isTimeout ? (isKept || reschedulesItself(start)) && it.holdsProcess : stops.length === 0))
+    return undefined;
+  if (!isEndless) return harmOfTimeout(it);
+  // An object's user may call the method that stops it, and a fast poll that stops itself is soon over.
+  const isPublic = (stop: LibraryCall) => owner.kind === "object" && callerOf(stop).incoming.length === 0;
+  const isBriefPoll = stops.length > 0 && !it.isLong && stops.every((stop) => it.isOnlyRunByIt(stop));
+  return stops.some(isPublic) || isBriefPoll ? "info" : "warning";
 }
 
 /** A timeout expires by itself. It matters if its owner is seen to track it, or if it does more than update a view. */
@@ -198,7 +201,8 @@ function harmOfTimeout(it: Acquisition): Harm {
   if (!isLong) return isLogged && it.isMounting ? "warning" : it.isMounting ? "info" : undefined;
   const isForeign = (place: PlaceId) =>
     file.looksLike("outwardCalls", file.spell(place)) && !file.valuesOf(place).some(isFunction);
-  const acts = it.calls("restarters") || callees.some(isForeign) || (isHabit && it.holdsProcess);
+  const acts =
+    it.calls("restarters") || reschedulesItself(it.start) || callees.some(isForeign) || (isHabit && it.holdsProcess);
   return acts || isLogged || (setter && isOfEffect) ? "warning" : setter || it.isMounting ? "info" : undefined;
 }
 
@@ -215,7 +219,7 @@ function harmOfListener(it: Acquisition): Harm {
     // An object that can `start` again after `stop` keeps its constructor's listeners on purpose.
     const isPaused = file.unitOf(fn.id)?.isConstructor && owner.canRestart;
     const isForOwner = emitterOf(start) === undefined || file.unitOf(fn.id)?.role !== "method" || it.usesSelf;
-    return stops.length === 0 && isForOwner && !isPaused ? "warning" : undefined;
+    return stops.length === 0 && isForOwner && !isPaused && !it.calls("closers") ? "warning" : undefined;
   }
   if (it.isMounting || isRender(fn)) return "warning";
   // What a handler adds for one event, one promise or one drag soon ends by itself.
@@ -240,10 +244,10 @@ function isOddOneOut(it: Acquisition): boolean {
 function pilesUp(it: Acquisition): boolean {
   const { start, fn, file, callback, releases } = it;
   if (isTimer(start) || it.stops.length > 0) return false;
-  // A listener that closes something or clears an interval is needed for as long as that goes on.
-  const endsInterval = (timer: LibraryCall) =>
-    isTimer(timer) && !isOneShot(timer) && releases.of(timer).some((stop) => callerOf(stop) === callback);
-  if (isOnSignal(start)) return it.isOnOutsider && !it.calls("closers") && !releases.starts.some(endsInterval);
+  // A listener that ends something which lasts is needed for as long as that goes on.
+  const isEndedByIt = (other: LibraryCall) =>
+    !isOneShot(other) && releases.of(other).some((stop) => callerOf(stop) === callback);
+  if (isOnSignal(start)) return it.isOnOutsider && !it.calls("closers") && !releases.starts.some(isEndedByIt);
   const entries = entriesOf(fn).flatMap((entry) => entry.file.modelled(entry.call));
   const isPerEvent =
     entries.some(({ symbol }) => symbol.model.captureFlag !== undefined) &&

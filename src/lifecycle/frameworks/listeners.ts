@@ -2,12 +2,14 @@
 import { selectArguments } from "../../languages/library-model.js";
 import type { PlaceId, PlacePath } from "../../syntax/flow-facts.js";
 import { withCallees } from "../summaries/call-graph.js";
+import { isContinuation } from "../summaries/promises.js";
 import { constantOf, optionOf, stringOf } from "../values/constants.js";
 import { accessPathOf, definingCall, originOf, spellPath } from "../values/definitions.js";
 import {
   type CallSite,
   calleeName,
   callerOf,
+  encloses,
   type FunctionValue,
   type Invocation,
   isFunction,
@@ -91,7 +93,12 @@ export function cancelsItself({ file, call, symbol }: LibraryCall): boolean {
 /** Whether a timer's callback reaches the call that set the timer. */
 export function reschedulesItself(start: LibraryCall): boolean {
   const callback = isTimer(start) ? callbackOf(start) : undefined;
-  return callback !== undefined && withCallees([callback]).has(callerOf(start));
+  return (
+    callback !== undefined &&
+    [...withCallees([callback])].some(
+      (fn) => fn === callerOf(start) || (isContinuation(callerOf(start)) && encloses(fn, callerOf(start))),
+    )
+  );
 }
 
 /** Whether a callback is released by running: a timeout, or a listener for one event. */

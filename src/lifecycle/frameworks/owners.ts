@@ -26,8 +26,8 @@ export interface Owner {
   scope: Span;
   /** It is known to end before the program does. */
   ends: boolean;
-  /** A framework makes its instances. */
-  isDecorated: boolean;
+  /** Its class takes arguments and is no framework's service, so there are probably many instances. */
+  isOneOfMany: boolean;
   /** Its only teardown is a `stop`, which a `start` undoes. */
   canRestart: boolean;
   /** Its cleanups, and the functions that they call or contain. */
@@ -68,7 +68,7 @@ export class Owners {
     }
     for (const fn of file.functions.slice(1)) {
       // Nothing calls a component's own `close` or `stop` when it unmounts.
-      const isNamedSo = () => file.looksLike("teardowns", nameOf(fn)) && !this.components.has(scopeOf(fn));
+      const isNamedSo = () => file.looksLike("teardowns", methodNameOf(fn)) && !this.components.has(scopeOf(fn));
       if (isHook(fn, "unmounts") || isNamedSo()) append(this.teardowns, scopeOf(fn), fn);
       for (const entry of entriesOf(fn).filter((each) => each.file === file && isOwnEnd(each)))
         this.connections.add(file.function(entry.call.fn).fact);
@@ -84,11 +84,14 @@ export class Owners {
       .sort((a, b) => b.start - a.start || a.end - b.end);
     const scope = around.find((each) => this.components.has(each)) ?? around[0];
     if (scope) return remember(this.known, scope, () => this.ownerAt(scope, around));
-    // Prototype methods lie at the top level among unrelated functions, and are told by their use of `this`.
+    // The methods of prototypes and object literals lie at the top level, among unrelated functions.
     const outermost = file.closuresIn(TOP_LEVEL).find((each) => encloses(each, fn));
     const usesSelf = outermost && file.usesIn(outermost.fact).some(({ place }) => file.rootKindOf(place) === "self");
     const owner = remember(this.known, top, () => this.ownerAt(top, [top]));
-    const isOwned = owner.kind === "component" ? fn.id !== TOP_LEVEL || isRender(fn) : usesSelf;
+    const isOwned =
+      owner.kind === "component"
+        ? fn.id !== TOP_LEVEL || isRender(fn)
+        : usesSelf || (outermost && methodNameOf(outermost));
     return isOwned ? owner : { ...owner, kind: "module", ends: false };
   }
 
@@ -107,14 +110,18 @@ export class Owners {
       (move) => move.kind === "inherit" && isIn(scope, move) && file.looksLike("disposables", file.spell(move.from)),
     );
     const ends = (kind !== "object" || roots.length > 0 || isDisposable) && !file.looksLike("rootFiles", file.path);
-    const isDecorated = file.facts.units.some((unit) => unit === scope && unit.decorators?.length);
+    const isConfigured = ({ id, fact }: FunctionValue) => file.unitOf(id)?.isConstructor && fact.parameters.length > 0;
+    const isOneOfMany =
+      file.facts.units.some((unit) => unit === scope && !unit.decorators?.length) &&
+      file.functionsIn(scope).some(isConfigured);
     const canRestart =
-      roots.every((root) => nameOf(root) === "stop") && file.functionsIn(scope).some((fn) => nameOf(fn) === "start");
+      roots.every((root) => methodNameOf(root) === "stop") &&
+      file.functionsIn(scope).some((fn) => methodNameOf(fn) === "start");
     return {
       kind,
       scope,
       ends,
-      isDecorated,
+      isOneOfMany,
       canRestart,
       cleanups,
       guards: new TeardownGuards({ functions: cleanups }),
@@ -133,12 +140,6 @@ function isOwnEnd(site: Invocation): boolean {
   // A signal may never fire, and what outlives a host's session is left to `stale-value`.
   const isOther = file.modelSays(call, "mustCancel") || file.modelSays(call, "ends");
   return isPlain && isGiven && isEndEvent(site) && !isOther;
-}
-
-/** A module's exported functions are its methods. */
-function nameOf(fn: FunctionValue): string | undefined {
-  const unit = fn.file.unitOf(fn.id);
-  return methodNameOf(fn) ?? (unit?.exported ? unit.name : undefined);
 }
 
 /** The class of a method, or else the enclosing function. */

@@ -5,7 +5,15 @@ import { isIn } from "../paths/regions.js";
 import { comesAfter } from "../paths/search.js";
 import type { Cancellations } from "../summaries/cancellations.js";
 import { callsInto, isSelf, originOf } from "../values/definitions.js";
-import { callerOf, type FlowFile, isObject, type LibraryCall, subjectValuesOf, type Value } from "../values/graph.js";
+import {
+  callerOf,
+  encloses,
+  type FlowFile,
+  isObject,
+  type LibraryCall,
+  subjectValuesOf,
+  type Value,
+} from "../values/graph.js";
 import { type Sink, sinksOfResult } from "../values/sinks.js";
 import { isEnteredBy, isFalseCleanup, isHook } from "./components.js";
 import {
@@ -63,7 +71,11 @@ export class Releases {
   of(start: LibraryCall): LibraryCall[] {
     return remember(this.known, start, () => {
       const all = isTimer(start)
-        ? [...this.cancellations.of({ ...start, subjects: [] }), ...this.byFieldName(start)]
+        ? [
+            ...this.cancellations.of({ ...start, subjects: [] }),
+            ...this.byFieldName(start),
+            ...this.byCollection(start),
+          ]
         : this.removalsNear(start).filter((removal) => this.removes(removal, start));
       return all.filter((each) => !isFalseCleanup(each, start));
     });
@@ -83,6 +95,8 @@ export class Releases {
       const isMeant = PARTS.every((each) => each === "phase" || match[each] !== undefined) || isCopy;
       if (!part || other || !isMeant || this.of(start).some(({ call }) => call.fn === removal.call.fn)) continue;
       if (this.of(start).length > 0 && part !== "event") continue;
+      // A `once` needs no removal, so one elsewhere is for another listener.
+      if (start.symbol.model.once && !encloses(callerOf(start), callerOf(removal))) continue;
       // A removal that comes first replaces someone else's listener.
       const replaces = removal.call.fn === start.call.fn && comesAfter(callerOf(start), removal.call, start.call);
       if (replaces && subjectValuesOf(removal).length === 0) continue;
@@ -174,6 +188,16 @@ export class Releases {
         return false;
       return home === file || (isMember && extendsFrom(file, home.valuesOf(home.slotOf(place))));
     });
+  }
+
+  /** Matches a timer in a collection to a call like `timers.forEach(clearTimeout)`. */
+  private byCollection(start: LibraryCall): LibraryCall[] {
+    const { file } = this;
+    const isCanceller = (value: Value) => value.kind === "library" && value.symbol.model.effect === "cancels";
+    const isCollected = sinksOfResult(start).some(
+      ({ kind, event, isNested }) => isNested || (kind === "argument" && file.hasEffect(event, "stores")),
+    );
+    return isCollected ? file.allModelled.filter((each) => subjectValuesOf(each).some(isCanceller)) : [];
   }
 
   /** The values that the file returns, passes to unknown code, or stores in component state. */

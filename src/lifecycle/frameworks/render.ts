@@ -72,6 +72,14 @@ export class Render {
     });
   }
 
+  /** Whether a call is to the setter that is declared with a state variable. */
+  sets({ callee }: CallFact, state: PlaceId): boolean {
+    const [pair] = this.file.movesInto(state);
+    return (
+      callee !== state && this.isState(state) && this.file.movesInto(callee).some(({ from }) => from === pair?.from)
+    );
+  }
+
   /**
    * Whether a variable is the first of several in a pattern. `[, update]` omits the state, and `[value]` its setter.
    */
@@ -122,7 +130,7 @@ export class Render {
   }
 
   private producersOf(slot: PlaceId): CallFact[] {
-    return this.file.movesInto(slot).flatMap(({ from }) => this.file.producerOf(from) ?? []);
+    return this.file.movesInto(slot).flatMap(({ from }) => this.file.producerOf(this.file.slotOf(from)) ?? []);
   }
 
   private dependenciesOf(call: CallFact): Span[] {

@@ -1,16 +1,25 @@
 import { selectArguments } from "../../languages/library-model.js";
 import { groupBy, uniqueBy } from "../../model/collections.js";
 import type { Span } from "../../model/lines.js";
-import { pathOf, type Use } from "../../syntax/flow-facts.js";
-import { cleanupsOf } from "../frameworks/components.js";
+import { type CallFact, pathOf, type Use } from "../../syntax/flow-facts.js";
+import { cleanupsOf, isHook, isRender } from "../frameworks/components.js";
 import { functionIn, keptBy, keptByMemo, keptIn, usesOfCallback } from "../frameworks/kept-code.js";
-import { describeStart } from "../frameworks/listeners.js";
+import { callbackOf, describeStart, isTimer } from "../frameworks/listeners.js";
 import { Render } from "../frameworks/render.js";
 import { isIn } from "../paths/regions.js";
+import { comesAfter } from "../paths/search.js";
 import type { Report, Rule } from "../rule.js";
 import { waivesDependencies } from "../suppressions.js";
 import { isLiteral, originOf, resolved } from "../values/definitions.js";
-import { calleeName, encloses, type FlowFile, type LibraryCall } from "../values/graph.js";
+import {
+  calleeName,
+  callerOf,
+  creatorOf,
+  encloses,
+  type FlowFile,
+  type FunctionValue,
+  type LibraryCall,
+} from "../values/graph.js";
 
 const example = (next: string) => `import { useEffect, useState } from "react";
 export function Counter() {
@@ -26,13 +35,17 @@ export const staleClosure: Rule = {
   languages: ["javascript"],
   isHarmlessInTests: true,
   summary: "A callback that is kept across renders reads a prop or state missing from its hook's dependencies.",
-  explanation: `The callback is an effect's interval or listener, a memoised function, or a closure given to
-\`useRef\` or \`useState\`. Values computed from props count too. A \`useCallback\` with \`exhaustive-deps\` switched
-off is \`info\`.`,
+  explanation: `The callback is an effect's interval or listener, a memoised function or value, or a closure given to
+\`useRef\` or \`useState\`. Or a handler sets state, and its timer still reads the old value. Values computed from
+props count too. A \`useCallback\` or \`useMemo\` with \`exhaustive-deps\` switched off is \`info\`.`,
   example: { extension: "js", bad: example("count + 1"), good: example("(last) => last + 1") },
   *check(files) {
-    for (const hook of files.flatMap((file) => file.allModelled))
-      yield* hook.symbol.model.keepsFirst ? fromFirstRender(hook) : pastDependencies(hook);
+    for (const site of files.flatMap((file) => file.allModelled))
+      yield* site.symbol.model.keepsFirst
+        ? fromFirstRender(site)
+        : isTimer(site)
+          ? pastUpdate(site)
+          : pastDependencies(site);
   },
 };
 
@@ -74,6 +87,39 @@ function* pastDependencies(hook: LibraryCall): Generator<Report> {
         keeper && !isIn(keeper.call, stale) ? [{ file, at: keeper.call.nameAt, step: `kept by ${name}` }] : undefined,
     };
   }
+}
+
+/** Finds a handler's timer that reads state which the handler has just set, or which the timer itself sets. */
+function* pastUpdate(start: LibraryCall): Generator<Report> {
+  const { file, call, symbol } = start;
+  const [fn, [given]] = [callerOf(start), call.arguments];
+  const around: FunctionValue[] = [];
+  for (let each: FunctionValue | undefined = fn; each; each = creatorOf(each)) around.push(each);
+  const component = around.find(isRender);
+  // An effect runs again for its dependencies, which `pastDependencies` checks.
+  if (!given || !component || component === fn || symbol.model.fresh || around.some((each) => isHook(each, "mounts")))
+    return;
+  const render = new Render(file, component.id, { start: 0, end: 0 });
+  const readBy = (each: CallFact) =>
+    each.arguments.flatMap((argument) => file.usesIn(argument).map(({ place }) => place));
+  // A callback that passes the new value on knows that the state lags behind.
+  const passed = file.callsIn(given).flatMap(readBy);
+  const earlier = file
+    .within(fn.id, "calls")
+    .filter((each) => comesAfter(fn, each, call) && !readBy(each).some((place) => passed.includes(place)));
+  const updates = [...earlier, ...(symbol.model.repeats ? file.callsIn(given) : [])];
+  const isSet = ({ place }: Use) => updates.some((each) => render.sets(each, file.slotOf(place)));
+  const stale = usesOfCallback(file, [given], component.id, render.listed).find(isSet);
+  if (!stale) return;
+  const name = describeStart(start);
+  yield {
+    file,
+    at: stale.start,
+    problem: `the callback of ${name} keeps the ${file.spell(file.slotOf(stale.place))} of the render that made it, and misses the update`,
+    advice: "Pass it the new value, or read it from a ref.",
+    subject: callbackOf(start),
+    links: isIn(call, stale) ? undefined : [{ file, at: call.nameAt, step: `kept by ${name}` }],
+  };
 }
 
 function callsProp(file: FlowFile, { kind, place }: Use): boolean {

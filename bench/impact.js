@@ -1,10 +1,10 @@
 // How well `impact` selects tests. Functions of a copy of a project are made to throw, one at a time, and the whole
 // suite says which test files then fail.
 //
-//   node bench/impact.js FOLDER "TEST COMMAND" [--functions 25] [--truth FILE] [--misses]
+//   node bench/impact.js FOLDER "TEST COMMAND" [--functions 25] [--truth FILE] [--record] [--misses]
 //
 // The command is vitest's, jest's, pytest's, or `go test` with the flags of a test binary. `--truth` keeps the suite's
-// answers, so that a later run needs no suite.
+// answers, so that a later run needs no suite. `--record` first records the tests' runs, in this process's environment.
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
@@ -12,15 +12,22 @@ import { parseArgs } from "node:util";
 import { encode } from "gpt-tokenizer";
 import { withCall } from "../dist/engine/call.js";
 import { Project } from "../dist/impact/project.js";
+import { recordRuns } from "../dist/impact/runs/record.js";
 import { withIndex } from "../dist/outline/indexed.js";
 import { callTool } from "../dist/tools/registry.js";
+import { userSettingsFile } from "../dist/workspace/settings.js";
 import { functionsIn, mutated } from "./impact/mutants.js";
 import { failingFiles } from "./impact/suite.js";
-import { copyOf, open } from "./support.js";
+import { copyOf, open, scratchFolder } from "./support.js";
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
-  options: { functions: { type: "string", default: "25" }, truth: { type: "string" }, misses: { type: "boolean" } },
+  options: {
+    functions: { type: "string", default: "25" },
+    truth: { type: "string" },
+    record: { type: "boolean" },
+    misses: { type: "boolean" },
+  },
 });
 const [folder, command] = positionals;
 const root = copyOf(folder);
@@ -28,6 +35,8 @@ const identity = ["-c", "user.name=bench", "-c", "user.email=bench@example.com"]
 for (const args of [["init"], ["add", "."], ["commit", "-m", "base"]]) {
   execFileSync("git", [...identity, ...args], { cwd: root, stdio: "ignore" });
 }
+process.env.SIGHTLINE_CONFIG_DIR = scratchFolder();
+writeFileSync(userSettingsFile(), JSON.stringify({ trust: [root] }));
 const { engine } = open(root);
 await callTool(engine, "workspace_index", { action: "build" });
 const withProject = async (work) =>
@@ -67,6 +76,11 @@ async function whileThrowing(functions, work) {
 }
 
 const alreadyFailing = failingFor("");
+if (options.record) {
+  const start = performance.now();
+  const { recorded, skipped } = await recordRuns(engine, []);
+  console.log(`recorded ${recorded.length} files in ${Math.round((performance.now() - start) / 1000)} s`, skipped);
+}
 const functions = await functionsIn(engine, paths);
 const cases = [];
 for (const each of functions.slice(0, Number(options.functions))) {

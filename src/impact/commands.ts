@@ -10,31 +10,47 @@ const MOST_NAMED_TESTS = 20;
 /** Jest needs it for ES modules. */
 const VM_MODULES = "--experimental-vm-modules";
 
-interface Runner {
-  /** Where the command runs. */
+export interface Invocation {
+  runner: string;
+  /** Where it runs. */
   folder: string;
+  env?: Record<string, string>;
+  words: string[];
+}
+
+interface Runner extends Omit<Invocation, "words"> {
   /** The tests with one key share a command. */
   key: string;
-  words(tests: readonly string[]): string[];
+  /** `mostNamed` limits how many test functions the command may list. */
+  words(tests: readonly string[], mostNamed?: number): string[];
 }
 
 const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
+/** For a POSIX shell at the root. */
+export function shellCommand({ folder, env = {}, words }: Invocation): string {
+  const command = [...Object.entries(env).map(([name, value]) => `${name}=${quoted(value)}`), ...words.map(quoted)];
+  return folder === "." ? command.join(" ") : `(cd ${quoted(pathFrom(".", folder))} && ${command.join(" ")})`;
+}
+
 export class Commands {
   constructor(private readonly project: Project) {}
 
-  /** Commands for a POSIX shell at the root. `unknown` lists the tests whose runner is not known. */
+  /** Shell commands. `unknown` lists the tests whose runner is not known. */
   for(tests: readonly string[]): { commands: string[]; unknown: string[] } {
     const all = tests.map((test) => ({ test, runner: this.runnerOf(test) }));
     const known = all.flatMap(({ test, runner }) => (runner ? [{ test, runner }] : []));
     const commands = [...groupBy(known, ({ runner }) => `${runner.folder}\0${runner.key}`).values()].map((group) => {
-      const { folder, words } = itemAt(group, 0).runner;
-      const command = words(group.map(({ test }) => test))
-        .map(quoted)
-        .join(" ");
-      return folder === "." ? command : `(cd ${quoted(pathFrom(".", folder))} && ${command})`;
+      const { runner } = itemAt(group, 0);
+      return shellCommand({ ...runner, words: runner.words(group.map(({ test }) => test)) });
     });
     return { commands, unknown: all.flatMap(({ test, runner }) => (runner ? [] : [test])) };
+  }
+
+  /** The command that runs one file's tests, and as few others as its runner allows. */
+  alone(test: string): Invocation | undefined {
+    const runner = this.runnerOf(test);
+    return runner && { ...runner, words: runner.words([test], Number.POSITIVE_INFINITY) };
   }
 
   private runnerOf(test: string): Runner | undefined {
@@ -44,7 +60,7 @@ export class Commands {
     if (family === "rust") return this.cargo(test);
     if (family !== "python") return /\.(java|kt|scala)$/.test(test) ? this.jvm(test) : undefined;
     const folder = this.foldersWith(test, ["pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg"])[0] ?? ".";
-    return withPaths(folder, "pytest");
+    return withPaths("pytest", folder, "pytest");
   }
 
   private node(test: string): Runner | undefined {
@@ -76,7 +92,8 @@ export class Commands {
     const command = asInScript(runner.command, step);
     const folder =
       configured(runner.name)[0] ?? packages[manifests.findIndex((text) => text.includes(runner.name))] ?? nearest;
-    return withPaths(folder, command);
+    const env = step.includes(VM_MODULES) && /vitest|jest/.test(command) ? { NODE_OPTIONS: VM_MODULES } : undefined;
+    return { ...withPaths(runner.name === "--test" ? runner.module : runner.name, folder, command), env };
   }
 
   private go(test: string): Runner {
@@ -85,7 +102,7 @@ export class Commands {
       (this.project.files.at(file)?.units ?? []).flatMap(({ handle }) =>
         /^(Test(?!Main$)|Example|Fuzz)\w*$/.test(handle) ? [handle] : [],
       );
-    const words = (tests: readonly string[]) => {
+    const words = (tests: readonly string[], mostNamed = MOST_NAMED_TESTS) => {
       const packages = [...new Set(tests.map(folderOf))];
       const isWhole = [...this.project.tests].every(
         (each) => !packages.includes(folderOf(each)) || tests.includes(each),
@@ -95,7 +112,7 @@ export class Commands {
       const hasSuite = tests.some((file) =>
         this.project.files.at(file)?.units.some(({ handle }) => /\.Test/.test(handle)),
       );
-      const isNamed = !isWhole && !hasSuite && names.length > 0 && names.length <= MOST_NAMED_TESTS;
+      const isNamed = !isWhole && !hasSuite && names.length > 0 && names.length <= mostNamed;
       const only = isNamed ? ["-run", `^(${names.join("|")})$`] : [];
       return [
         "go",
@@ -104,7 +121,7 @@ export class Commands {
         ...only,
       ];
     };
-    return { folder, key: "go", words };
+    return { runner: "go", folder, key: "go", words };
   }
 
   private cargo(test: string): Runner {
@@ -113,6 +130,7 @@ export class Commands {
       /^tests\/([^/]+?)(\.rs|\/main\.rs)$/.exec(path.posix.relative(folder, file))?.[1];
     if (targetOf(test)) {
       return {
+        runner: "cargo",
         folder,
         key: "integration",
         words: (tests) => ["cargo", "test", ...tests.flatMap((each) => ["--test", targetOf(each) ?? ""])],
@@ -126,7 +144,7 @@ export class Commands {
       const filters = modules.every(Boolean) ? modules.map((each) => `${each?.replaceAll("/", "::")}::`) : [];
       return ["cargo", "test", ...(filters.length > 0 ? ["--", ...filters] : [])];
     };
-    return { folder, key: "unit", words };
+    return { runner: "cargo", folder, key: "unit", words };
   }
 
   private jvm(test: string): Runner | undefined {
@@ -141,7 +159,7 @@ export class Commands {
         ...options,
         `-Dtest=${tests.map(classOf).join(",")}`,
       ];
-      return { folder: maven, key: "maven", words };
+      return { runner: "Maven", folder: maven, key: "maven", words };
     }
     const [module] = this.foldersWith(test, ["build.gradle", "build.gradle.kts"]);
     if (module === undefined) return undefined;
@@ -152,7 +170,7 @@ export class Commands {
       task,
       ...tests.flatMap((each) => ["--tests", classOf(each)]),
     ];
-    return { folder, key: task, words };
+    return { runner: "Gradle", folder, key: task, words };
   }
 
   /** The folders above a file that contain any of these files, nearest first. */
@@ -181,15 +199,15 @@ function asInScript(command: string, script: string): string {
   }
   if (command === "npx mocha")
     return [command, ...config.filter((each) => each.startsWith("--")), ...loaders].join(" ");
-  const modules = loaders.includes(VM_MODULES) ? [`NODE_OPTIONS=${VM_MODULES}`] : [];
-  return [...modules, command, ...(/vitest|jest/.test(command) ? config : [])].join(" ");
+  return [command, ...(/vitest|jest/.test(command) ? config : [])].join(" ");
 }
 
 /** A path that starts with a dash would be taken for an option. */
 const pathFrom = (folder: string, file: string) => path.posix.relative(folder, file).replace(/^[-@]/, "./$&");
 
-function withPaths(folder: string, command: string): Runner {
+function withPaths(runner: string, folder: string, command: string): Runner {
   return {
+    runner,
     folder,
     key: command,
     words: (tests) => [...command.split(" "), ...tests.map((test) => pathFrom(folder, test))],

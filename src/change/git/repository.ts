@@ -121,7 +121,7 @@ export class Repository {
     return { remarks: ["the repository has no commits, so every file is new"] };
   }
 
-  private async commitOf(revision: string): Promise<string | undefined> {
+  async commitOf(revision: string): Promise<string | undefined> {
     const args = ["rev-parse", "--verify", "--quiet", "--end-of-options", `${revision}^{commit}`];
     const { code, records } = await this.git.run(args, LINES);
     return code === 0 ? records.at(-1) : undefined;

@@ -6,7 +6,7 @@ import { SightlineError, systemCodeOf } from "../../model/errors.js";
 import { isBinary } from "../../workspace/file-reader.js";
 import { decodeText, SourceFile } from "../../workspace/source-file.js";
 import { type ChangedFile, pairRenames } from "./renames.js";
-import { Repository, type TreeEntry } from "./repository.js";
+import { type Base, Repository, type TreeEntry } from "./repository.js";
 
 export interface WorkingChange {
   files: ChangedFile[];
@@ -16,10 +16,17 @@ export interface WorkingChange {
 }
 
 export async function changeSince(call: Call, revision: string): Promise<WorkingChange> {
+  const repository = await Repository.open(call.engine.workspace, call.signal);
+  return changeFrom(call, repository, await repository.baseOf(revision));
+}
+
+export async function changeFrom(
+  call: Call,
+  repository: Repository,
+  { commit, remarks }: Base,
+): Promise<WorkingChange> {
   const { workspace, languages } = call.engine;
   const { root, fence, settings } = workspace;
-  const repository = await Repository.open(workspace, call.signal);
-  const { commit, remarks } = await repository.baseOf(revision);
   const paths = (await repository.pathsChangedSince(commit)).filter(
     (each) => !languages.roles.isDependency(`${each}/`),
   );

@@ -15,6 +15,7 @@ import { releasing } from "./signals.js";
 export interface OneShot {
   /** The real path from which relative ones start. */
   root: string;
+  roots: string[];
   call(tool: string, args: unknown): Promise<Reply>;
   /** A path as typed: from the working directory if it exists there inside the workspace, else from the root. */
   typedPath(given: string): string;
@@ -36,7 +37,7 @@ export async function withOneShot<T>(command: Command, args: unknown, work: (sho
     existsSync(given) && roots.some((root) => isWithin(root, realpathSync.native(given))) ? path.resolve(given) : given;
   return releasing(
     () => backend.dispose(),
-    () => work({ root: itemAt(roots, 0), call, typedPath }),
+    () => work({ root: itemAt(roots, 0), roots, call, typedPath }),
   );
 }
 

@@ -15,6 +15,7 @@ import { installCommands } from "./commands/install.js";
 import { mcpCommand } from "./commands/mcp.js";
 import { navCommand } from "./commands/nav.js";
 import { readCommand } from "./commands/read.js";
+import { recordCommand } from "./commands/record.js";
 import { reportCommand } from "./commands/report.js";
 import { searchCommand } from "./commands/search.js";
 import { stopCommand } from "./commands/stop.js";
@@ -31,6 +32,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   grepCommand,
   traceCommand,
   impactCommand,
+  recordCommand,
   navCommand,
   editCommand,
   renameCommand,

@@ -76,7 +76,7 @@ export class HiddenLoading {
   starters(file: string): Rule[] {
     const spawners = this.project.roleOf(file) === "source" && this.isProgram(file) ? this.spawners : [];
     const reason = `a test may run ${file} as a program`;
-    return [...this.loadersOf(file), ...spawners.map((other) => guessFrom(topOf(other), reason))];
+    return [...this.loadersOf(file), ...spawners.map((other) => this.guessFromFile(other, reason))];
   }
 
   /** The tests that start a process and have a call of a function in their text, as a script for `python -c` has. */
@@ -86,7 +86,7 @@ export class HiddenLoading {
       project.familyOf(test) === project.familyOf(file) &&
       project.files.at(test)?.sitesNamed(name).length === 0 &&
       new RegExp(`\\b${escapedForRegex(name)}\\(`).test(project.textOf(test));
-    return this.spawners.filter(isQuotedIn).map((test) => guessFrom(topOf(test), `a script in a test calls ${name}`));
+    return this.spawners.filter(isQuotedIn).map((test) => this.guessFromFile(test, `a script in a test calls ${name}`));
   }
 
   /** The code that may load a file unseen, and may then use any of its exports. */
@@ -105,9 +105,13 @@ export class HiddenLoading {
         ...compiled.map((other) => guessFrom(topOf(other), `the compiler makes calls of ${file}`)),
         ...this.byDynamicImport(file, isOrphan),
         ...(isOrphan ? this.byFramework(file) : []),
-        ...naming.map((other) => guessFrom(topOf(other), `a string names ${file}`)),
+        ...naming.map((other) => this.guessFromFile(other, `a string names ${file}`)),
       ];
     });
+  }
+
+  private guessFromFile(file: string, reason: string): Rule {
+    return { ...guessFrom(topOf(file), reason), leavesProcess: this.spawners.includes(file) };
   }
 
   /** A wholly computed path leads to a file that nothing imports, or to one in a folder that a string names. */

@@ -43,6 +43,8 @@ export interface Rule {
   edge?: Edge;
   /** Why the step may be taken although no code shows it. */
   guess?: string;
+  /** The step may start another process, of which a recorded run knows nothing. */
+  leavesProcess?: boolean;
 }
 
 export const COST = {

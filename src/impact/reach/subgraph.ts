@@ -53,8 +53,11 @@ export class Subgraph {
     return !signal.aborted;
   }
 
-  /** The cheapest path from a test to each goal: Dijkstra's search, where a step may depend on two nodes. */
-  arrivalsFrom(test: string, goals: readonly Node[]): (Arrival | undefined)[] {
+  /**
+   * The cheapest path from a test to each goal: Dijkstra's search, where a step may depend on two nodes.
+   * `isIdle` tells the functions that the test is known not to run.
+   */
+  arrivalsFrom(test: string, goals: readonly Node[], isIdle?: (node: Node) => boolean): (Arrival | undefined)[] {
     const { nodes, steps } = this;
     const ids = goals.map((goal) => this.ids.get(keyOfNode(goal)) ?? -1);
     const open = new Set(ids);
@@ -74,6 +77,8 @@ export class Subgraph {
           const previous = best[from];
           const needed = best[needs];
           if (isSettled[to] || !previous || !needed || !isSettled[from] || !isSettled[needs]) continue;
+          if (isIdle && rule.leavesProcess) return this.arrivalsFrom(test, goals);
+          if (isIdle?.(itemAt(nodes, to))) continue;
           const guess = previous.guess ?? needed.guess ?? rule.guess;
           const extra = rule.needs ? Math.ceil(withoutGuess(needed) * SHARE_OF_NEED) : 0;
           const cost = withoutGuess(previous) + withoutGuess(rule) + extra + (guess ? COST.guess : 0);

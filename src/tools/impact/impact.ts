@@ -112,6 +112,7 @@ async function analysed(
       [
         ...subject.remarks,
         ...reasonsForWidth(seeds.remarks, selection.isWhole ? tests : []),
+        ...selection.remarks,
         ...(unknown.length > 0 ? [`no command, since the runner is not known: ${someOf(unknown)}`] : []),
       ],
     ),

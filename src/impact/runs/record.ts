@@ -22,6 +22,7 @@ import { TRACERS, type Trace } from "./tracers.js";
 
 /** So that an interrupted recording keeps most of its work. */
 const SAVE_EVERY_MS = 10_000;
+const LONGEST_RUN_MINUTES = 10;
 
 export interface RecordResult {
   recorded: string[];
@@ -112,8 +113,10 @@ async function traced(command: Invocation | undefined, root: string, signal?: Ab
     env,
   } = tracer.instrument(command, output, root);
   try {
-    const child = spawn(program, args, { cwd, env: { ...process.env, ...env }, stdio: "ignore", signal });
+    const timeout = LONGEST_RUN_MINUTES * 60_000;
+    const child = spawn(program, args, { cwd, env: { ...process.env, ...env }, stdio: "ignore", signal, timeout });
     const [code] = await once(child, "exit");
+    if (child.killed) return { ok: false, reason: `it runs for over ${LONGEST_RUN_MINUTES} minutes` };
     if (code !== 0) return { ok: false, reason: `it fails: ${shellCommand(command)}` };
     const trace = tracer.read(output, cwd);
     return trace ? { ok: true, value: trace } : { ok: false, reason: "a part of its run could not be traced" };

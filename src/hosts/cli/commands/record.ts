@@ -7,7 +7,7 @@ export function recordCommand(program: Command): void {
     .description("run the tests and note the functions that each file runs, so that impact selects fewer")
     .argument("[paths...]", "test files or folders; by default, every test without a current run")
     .option("--delete", "forget the recorded runs, and run nothing")
-    .addHelpText("after", examples("record --delete"))
+    .addHelpText("after", examples("record", "record --delete"))
     .action(async (paths: string[], options: { delete?: boolean }, command: Command) => {
       const format = formatOf(command);
       const { runRecord } = await import("../record.js");

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { examples, formatOf } from "../options.js";
 
 const COMMANDS = {
-  trust: "let language servers run a project's own build and programs",
+  trust: "let language servers and record run a project's own code",
   untrust: "revoke trust in a folder and its subfolders",
 };
 

@@ -9,9 +9,15 @@ import type { CodeChange, DiffedFile } from "./diff/code-change.js";
 import { folderOf, type Project } from "./project.js";
 import { type Node, topOf } from "./reach/rules.js";
 import { isGroup, isInImport, nodeAt } from "./reach/sites.js";
-import type { Widening } from "./selection.js";
 
 const SETTINGS_NAME = /conf|settings|rc\b|env|\.(ini|toml|cfg|ya?ml|properties)$/i;
+
+/** Tests that are selected for a change whose effect cannot be followed. */
+export interface Widening {
+  reason: string;
+  path: string;
+  tests: readonly string[];
+}
 
 export class Seeds {
   readonly nodes: Node[] = [];

@@ -6,6 +6,7 @@ import type { Project } from "./project.js";
 import { COST, type Node, topOf } from "./reach/rules.js";
 import type { Arrival, Subgraph } from "./reach/subgraph.js";
 import type { KnownRuns } from "./runs/known-runs.js";
+import type { Widening } from "./seeds.js";
 
 const TESTS_A_TURN = 20;
 /** Puts a test that has run the change before any that only may. */
@@ -17,13 +18,6 @@ export interface SelectedTest {
   via: Node[];
   /** Why it is selected, where no code shows that it reaches the change. */
   reason?: string;
-}
-
-/** Tests that are selected for a change whose effect cannot be followed. */
-export interface Widening {
-  reason: string;
-  path: string;
-  tests: readonly string[];
 }
 
 export interface Selection {

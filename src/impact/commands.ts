@@ -9,6 +9,9 @@ const MOST_NAMED_TESTS = 20;
 
 /** Jest needs it for ES modules. */
 const VM_MODULES = "--experimental-vm-modules";
+/** The build tags that Go sets by itself, and `ignore`, which is never meant to be set. */
+const GO_OWN_TAG =
+  /^(ignore|go1\..*|goexperiment\..*|cgo|gc|gccgo|race|[am]san|unix|linux|darwin|windows|\w+bsd|dragonfly|solaris|illumos|aix|plan9|android|ios|js|wasm|wasip1|386|(amd64|arm|loong64|mips|ppc64|riscv64|s390x)(64)?(le)?(\..*)?)$/;
 
 export interface Invocation {
   runner: string;
@@ -98,6 +101,7 @@ export class Commands {
 
   private go(test: string): Runner {
     const folder = this.foldersWith(test, ["go.mod"])[0] ?? ".";
+    const tags = goTagsOf(this.project.textOf(test)).join(",");
     const namesIn = (file: string) =>
       (this.project.files.at(file)?.units ?? []).flatMap(({ handle }) =>
         /^(Test(?!Main$)|Example|Fuzz)\w*$/.test(handle) ? [handle] : [],
@@ -117,11 +121,12 @@ export class Commands {
       return [
         "go",
         "test",
+        ...(tags ? [`-tags=${tags}`] : []),
         ...packages.map((each) => (each === folder ? "." : `./${path.posix.relative(folder, each)}`)),
         ...only,
       ];
     };
-    return { runner: "go", folder, key: "go", words };
+    return { runner: "go", folder, key: `go ${tags}`, words };
   }
 
   private cargo(test: string): Runner {
@@ -185,6 +190,13 @@ export class Commands {
     const absolute = path.resolve(root, folder, name);
     return fence.contains(absolute) && existsSync(absolute);
   }
+}
+
+/** Without the tags that its constraint asks for, `go test` leaves a file out and passes. */
+function goTagsOf(text: string): string[] {
+  const [, constraint = ""] = /^\/\/go:build (.*)/m.exec(text.split(/^package /m, 1).join("")) ?? [];
+  const wanted = constraint.replace(/!\s*(\([^)]*\)|[\w.]+)/g, "").match(/[\w.]+/g) ?? [];
+  return wanted.filter((tag) => !GO_OWN_TAG.test(tag)).sort();
 }
 
 const runs = (script: string, name: string) =>

@@ -180,6 +180,19 @@ test("a command keeps the options of the project's script, and runs all of a Go 
   expect((await impact("Save")).commands).toEqual(["go test ."]);
 });
 
+test.each([
+  ["integration", "-tags=integration "],
+  ["(slow || e2e) && linux && go1.21 && !short", "-tags=e2e,slow "],
+  ["!(js || purego) && (arm64 || amd64.v3)", ""],
+])("a Go test with the constraint %s gets the tags that it needs", async (constraint, flag) => {
+  const { impact } = asking({
+    "go.mod": "module example.com/m\n",
+    "m.go": "package m\n\nfunc Save() {}\n",
+    "save_test.go": `//go:build ${constraint}\r\n\r\npackage m\r\n\r\nfunc TestSave(t *testing.T) { Save() }\r\n`,
+  });
+  expect((await impact("Save")).commands).toEqual([`go test ${flag}.`]);
+});
+
 test("Python: overrides of a generic base and of a caught error, and code behind the main guard", async () => {
   const { tests } = asking({
     "kinds.py": `class Kind(Generic[T]):

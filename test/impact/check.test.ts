@@ -47,7 +47,7 @@ test("the pre-commit hook's command fails only on a new warning", async () => {
   const repo = repository({ ...OLD, "broken.js": "function (" });
   const run = () => sightline(entry.split(" ").slice(1), { cwd: repo.root });
   expect(await run()).toMatchObject({ code: 0, stdout: expect.stringContaining("left out 1 problem from before") });
-  repo.write({ "draft.js": extension(hazard("turn_start", "ctx.ui.clear()")) });
+  repo.write({ "draft.js": extension(hazard("turn_start", "ctx.ui.clear()")), "sketch.js": "class {" });
   expect(await run()).toMatchObject({ code: 0 });
   repo.write({ "a.js": extension(hazard("turn_start"), hazard("turn_end")) });
   expect(await run()).toMatchObject({ code: 1, stdout: expect.stringMatching(/^a\.js:3 warning.*\n1 problem\n/s) });

@@ -1,4 +1,5 @@
 import { extname } from "node:path";
+import { Repository } from "../../change/git/repository.js";
 import { changeSince } from "../../change/git/working-change.js";
 import type { Call } from "../../engine/call.js";
 import { describeChain } from "../../findings/describe.js";
@@ -41,6 +42,7 @@ const parameters = {
     paths: { ...PATHS, minItems: 1 },
     sources: { type: "array", items: { type: "string", enum: SOURCE_NAMES }, minItems: 1 },
     since: { ...TEXT, description: "Only those new since this git revision" },
+    tracked: { type: "boolean", description: "Only files in git" },
     limit: LIMIT,
     offset: OFFSET,
   },
@@ -66,9 +68,11 @@ export const diagnostics: Tool<ArgumentsOf<typeof parameters>, Findings> = {
     // Read the named files now, so that a binary or oversized one is an error.
     const named = new Set(namedFiles(call, args.paths).map((path) => call.snapshot.read(path).path));
     const sources = SOURCE_NAMES.filter((name) => args.sources?.includes(name) ?? true);
+    const repository = args.tracked ? await Repository.open(workspace, call.signal) : undefined;
+    const leftOut = new Set(await repository?.untrackedPaths());
     // List only files that some source checks, so that other oversized files cause no gap.
     const accept = (path: string) =>
-      named.has(path) || !extname(path) || sources.some((name) => TAKES[name](call, path));
+      !leftOut.has(path) && (named.has(path) || !extname(path) || sources.some((name) => TAKES[name](call, path)));
     const change = args.since === undefined ? undefined : await changeSince(call, args.since);
     const listing = await listFiles(workspace, { paths: args.paths, accept, signal: call.signal });
     const reports = [];
@@ -77,7 +81,7 @@ export const diagnostics: Tool<ArgumentsOf<typeof parameters>, Findings> = {
       const diagnose = change ? onlyNew(SOURCES[source], change) : SOURCES[source];
       reports.push({ source, ...(await diagnose(call, request)) });
     }
-    const all = reports.flatMap(({ findings }) => findings).sort(bySeverity);
+    const all = reports.flatMap(({ findings }) => findings.filter(({ path }) => !leftOut.has(path))).sort(bySeverity);
     // An oversized file is no gap if the change does not touch it.
     const isListingOld = change?.files.every(
       ({ after, status, path }) => after || status === "removed" || !accept(path),

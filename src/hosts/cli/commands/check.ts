@@ -26,7 +26,7 @@ export function checkCommand(program: Command): void {
     .argument("[paths...]", "files and folders; the whole project by default")
     .option("--sources <list>", "any of lifecycle, syntax and lsp", words, ["lifecycle"])
     .option("--since <revision>", "only what is new since this git revision")
-    .option("--tracked", "leave out the findings in files that git does not track")
+    .option("--tracked", "leave out the files that git does not track")
     .option("--info", "in text and SARIF, also list findings that are only informational")
     .option("--explain <rule>", "say what a rule reports and how to fix it, and check nothing")
     .addHelpText("after", examples("check", "check index.ts --format sarif", "check --explain stale-value"))
@@ -37,11 +37,11 @@ export function checkCommand(program: Command): void {
       }
       const format = formatOf(command, "sarif");
       const { result, root } = await withOneShot(command, { paths }, async ({ call, typedPath, root }) => {
-        const args = { paths: paths.length > 0 ? paths.map(typedPath) : ["."], sources, since, limit: PAGE };
+        const args = { paths: paths.length > 0 ? paths.map(typedPath) : ["."], sources, since, tracked, limit: PAGE };
         const ask = async (offset: number) => (await call("diagnostics", { ...args, offset })).result as Findings;
         const all = await ask(0);
         for (let offset = PAGE; offset < all.total; offset += PAGE) all.findings.push(...(await ask(offset)).findings);
-        return { result: tracked ? await inTrackedFiles(all, root) : all, root };
+        return { result: all, root };
       });
       const serious = result.findings.filter(({ severity }) => severity !== "info");
       const findings = info ? result.findings : serious;
@@ -50,15 +50,6 @@ export function checkCommand(program: Command): void {
       else print([...findings.map(describe), summaryOf(result, serious.length, info)].join("\n"));
       if (serious.length > 0 || result.status !== "complete") process.exitCode = FAILED;
     });
-}
-
-async function inTrackedFiles(result: Findings, root: string): Promise<Findings> {
-  const { Repository } = await import("../../../change/git/repository.js");
-  const { Workspace } = await import("../../../workspace/workspace.js");
-  const repository = await Repository.open(new Workspace([root]), new AbortController().signal);
-  const untracked = new Set(await repository.untrackedPaths());
-  const findings = result.findings.filter(({ path }) => !untracked.has(path));
-  return { ...result, findings, total: findings.length };
 }
 
 /** Every location is printed as `path:line`, so that a terminal or a CI log can link it. */

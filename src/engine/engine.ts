@@ -6,7 +6,6 @@ import { ImportGraphs } from "../resolve/import-graph.js";
 import { ModuleResolver } from "../resolve/modules/modules.js";
 import { Syntax } from "../syntax/syntax.js";
 import type { Snapshot } from "../workspace/snapshot.js";
-import type { Watcher } from "../workspace/watcher.js";
 import { Workspace } from "../workspace/workspace.js";
 import { StampedCache } from "./stamped-cache.js";
 
@@ -25,7 +24,6 @@ export class Engine {
   readonly languages: Languages;
   readonly syntax: Syntax;
   readonly analyses: Analyses;
-  readonly watcher: Watcher;
   readonly servers: ServerPool;
   readonly index: WorkspaceIndex;
   readonly importGraphs: ImportGraphs;
@@ -39,10 +37,10 @@ export class Engine {
     const { models, grammars, limits } = this.workspace.settings;
     this.languages = new Languages(models, grammars);
     this.syntax = new Syntax(this.languages, limits, isEmbedded);
-    this.watcher = this.workspace.watcher;
-    this.analyses = new Analyses(this.watcher);
-    this.servers = new ServerPool(this.workspace, this.watcher);
-    this.index = new WorkspaceIndex(this.workspace, this.syntax, this.watcher);
+    const { watcher } = this.workspace;
+    this.analyses = new Analyses(watcher);
+    this.servers = new ServerPool(this.workspace, watcher);
+    this.index = new WorkspaceIndex(this.workspace, this.syntax, watcher);
     this.importGraphs = new ImportGraphs(this.workspace, this.languages);
   }
 
@@ -52,6 +50,6 @@ export class Engine {
 
   /** Ends every thread and process that the engine started. */
   async dispose(): Promise<void> {
-    await Promise.all([this.index.dispose(), this.syntax.dispose(), this.servers.dispose(), this.watcher.dispose()]);
+    await Promise.all([this.index, this.syntax, this.servers, this.workspace.watcher].map((part) => part.dispose()));
   }
 }

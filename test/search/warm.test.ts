@@ -10,7 +10,7 @@ import { project, scratchFolder } from "../support/project.js";
 
 async function watched(files) {
   const { root, engine, write } = project({ ".sightline.json": '{ "limits": { "fileBytes": 500 } }', ...files });
-  await engine.watcher.subscribe(() => {});
+  await engine.workspace.watcher.subscribe(() => {});
   return { root, write, workspace: engine.workspace };
 }
 

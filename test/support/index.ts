@@ -12,7 +12,7 @@ export function useCacheFolder(folder = scratchFolder()) {
 
 /** A second index of a project, as another process would open it. It shares the parsers, which are slow to start. */
 export function anotherIndex({ engine }) {
-  const index = new WorkspaceIndex(engine.workspace, engine.syntax, engine.watcher);
+  const index = new WorkspaceIndex(engine.workspace, engine.syntax, engine.workspace.watcher);
   onTestFinished(() => index.dispose());
   const other = Object.assign(Object.create(engine), { index });
   return { index, json: async (tool, args, options) => (await callTool(other, tool, args, options)).result };

@@ -112,7 +112,7 @@ describe("the stale callback", () => {
     // A repeated call starts the watcher, on which later ones rely.
     for (let call = 0; call < 3; call++) {
       expect((await report(workspace)).risks).toEqual([]);
-      await workspace.engine.watcher.drain();
+      await workspace.engine.workspace.watcher.drain();
     }
     workspace.write({ "turn.ts": extension["turn.ts"] });
     expect((await report(workspace)).risks).toHaveLength(1);

@@ -115,7 +115,8 @@ export const NAME_GUESSES = {
   failureEvents: { javascript: /^error$/ },
   /** Events that tell an object that it has ended. */
   endEvents: {
-    javascript: /(^|[._])(close|end|exit|finish|dispose|destroy|disconnect|abort|stop|shutdown)(e?d|ped)?$/i,
+    javascript:
+      /(^|[._-])(close|end|exit|quit|finish|dispose|destroy|disconnect|abort|stop|shutdown|sigint|sigterm)(e?d|ped)?$/i,
   },
   constants: { javascript: /(^|\.)[A-Z][A-Z_0-9]+$/ },
   /** Members that a component borrows from outside, and that outlive it. */

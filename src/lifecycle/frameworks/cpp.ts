@@ -8,7 +8,8 @@ import { isWait, isWaitedFor } from "../summaries/timing.js";
 import { calleePathOf, callsInto } from "../values/definitions.js";
 import { calleeName, type FlowFile, type FunctionValue, type LibraryCall } from "../values/graph.js";
 import { sinksOfResult, usageOf } from "../values/sinks.js";
-import { closureOf, keepingCalls, lateStarts, linksTo, seemsToKeep, sinksOfClosure, takersOf } from "./closures.js";
+import { closureOf, keepingCalls, lateStarts, linksTo, seemsToKeep, takersOf } from "./closures.js";
+import { holdersOf } from "./holders.js";
 
 interface Escape {
   how: string;
@@ -50,29 +51,23 @@ export function escapeOf(analysis: Analysis, fn: FunctionValue): Escape | undefi
       links: linksTo(analysis, fn, start),
     };
   }
-  const sinks = sinksOfClosure(closure).filter(({ isNested }) => !isNested);
-  if (sinks.some(({ kind }) => kind === "return")) return { how: "is returned", isCertain: true };
-  const lasting = file.movesOutOf(closure.value).find(({ to }) => isStaticLocal(file, to));
-  if (lasting) return { how: `is kept in the static ${file.spell(lasting.to)}`, isCertain: true };
-  const isPool = (call: CallFact) => !file.isResolved(call) && isOfPool(file, call);
-  const keepers = [...keepingCalls(closure), ...takers.filter(isPool)];
-  const keeper = [...keepers, ...takers.filter((call) => file.hasEffect(call, "stores"))].find(
-    ({ callee }) => isOutside(file, callee) || file.producerOf(file.slotOf(callee)),
-  );
-  if (keeper)
-    return {
-      how: `is kept by ${calleeName({ file, call: keeper })}`,
-      isCertain: isLast,
-      isStarted: keepers.includes(keeper),
-    };
-  const holdsIt = (place: PlaceId) => file.valuesOf(place).includes(fn);
-  const stored = file
-    .within(home.id, "moves")
-    .find(({ kind, from, to }) => kind === "assign" && holdsIt(from) && isOutside(file, to));
-  if (stored) return { how: `is kept in ${file.spell(stored.to)}`, isCertain: isLast };
+  const holders = holdersOf(home, [closure.value]);
+  if (holders.some(({ place, by }) => !by && home.fact.results.includes(place)))
+    return { how: "is returned", isCertain: true };
+  const pool = takers.find((call) => !file.isResolved(call) && isOfPool(file, call) && outlastsCall(file, call));
+  const keeper = pool ?? keepingCalls(closure).find((call) => outlastsCall(file, call));
+  if (keeper) return { how: `is kept by ${calleeName({ file, call: keeper })}`, isCertain: isLast, isStarted: true };
+  const { place, by } = holders.find((each) => isOutside(file, each.place) || isStaticLocal(file, each.place)) ?? {};
+  if (place !== undefined) {
+    const how = by ? `is kept by ${calleeName({ file, call: by })}` : `is kept in ${file.spell(place)}`;
+    return { how, isCertain: isLast || isStaticLocal(file, place) };
+  }
   const maker = takers.find((call) => escapesInResult(file, call));
   return maker && { how: `is kept by what ${calleeName({ file, call: maker })} gives`, isCertain: isLast };
 }
+
+const outlastsCall = (file: FlowFile, { callee }: CallFact) =>
+  isOutside(file, callee) || file.producerOf(file.slotOf(callee)) !== undefined;
 
 /** Whether a call is on a thread pool, judged by the names in its receiver: `Pool::shared().add(job)`. */
 function isOfPool(file: FlowFile, call: CallFact): boolean {

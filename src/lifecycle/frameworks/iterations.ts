@@ -2,7 +2,7 @@
 import { isLate } from "../../languages/library-model.js";
 import type { Loop } from "../../syntax/control-facts.js";
 import type { CallFact, Move, PlaceId } from "../../syntax/flow-facts.js";
-import { isDeclaredIn, isIn, leaves, precedesLoop } from "../paths/regions.js";
+import { isIn, leaves, precedesLoop } from "../paths/regions.js";
 import { findAfter } from "../paths/search.js";
 import { isWaitedFor, modelApplies } from "../summaries/timing.js";
 import {
@@ -15,7 +15,8 @@ import {
   type Invocation,
 } from "../values/graph.js";
 import { sinksOf, sinksOfResult } from "../values/sinks.js";
-import { type Closure, keepingCalls, seemsToKeep, sinksOfClosure } from "./closures.js";
+import { type Closure, keepingCalls, seemsToKeep } from "./closures.js";
+import { holdersOf } from "./holders.js";
 
 export interface IterationEscape {
   /** The closure is known to run after its iteration. If false, it only may. */
@@ -99,28 +100,24 @@ function outlivesIteration(
 }
 
 function isKept(closure: Closure, fn: FunctionValue, loops: readonly Loop[]): boolean {
-  const { file, home } = closure;
-  const containers = containersOf(closure, loops);
-  const carries = (place: PlaceId | undefined) =>
-    place !== undefined && (file.cell(place).holds(fn) || containers.has(place));
-  const calls = file.within(home.id, "calls");
-  const given = sinksOfClosure(closure).flatMap((sink) => (sink.kind === "argument" ? sink.event : []));
-  const takers = [...given, ...calls.filter((call) => call.arguments.some(({ place }) => carries(place)))];
-  const senders = calls.filter(
-    (call) =>
-      isIn(call, fn.fact) &&
-      call.arguments.some(({ place }) => place !== undefined && containsClosure(file.cell(place), fn)),
-  );
+  const { file, home, value } = closure;
+  // A function of the project may store the closure, or return it inside an object.
+  const seeds = file
+    .within(home.id, "calls")
+    .filter((call) => isIn(call, fn.fact))
+    .flatMap(({ results }) => results);
+  const holders = holdersOf(home, [value, ...seeds.filter((place) => containsClosure(file.cell(place), fn))]);
+  const carriers = holders.filter(({ by }) => !by).map(({ place }) => place);
+  const takers = carriers.flatMap((place) => file.takersOf(place)).filter((call) => call.fn === home.id);
   // An iteration that awaits after passing the closure on has probably finished with it.
   const isLeftThere = (call: CallFact) =>
     !findAfter(home, call, ({ kind }) => kind === "await", loops[0] && leaves(loops[0]));
   const keepers = [...keepingCalls(closure), ...takers.filter((call) => seemsToKeep(file, call))];
+  const isCarried = ({ from }: Move) => carriers.includes(from) || file.valuesOf(from).includes(fn);
   return (
-    [...takers, ...senders].some((call) => keepsArguments({ file, call }, loops)) ||
+    takers.some((call) => keepsArguments({ file, call }, loops)) ||
     keepers.some((call) => isLeftThere(call) && !wrapsLocally(file, call)) ||
-    file.flow.moves.some(
-      (move) => file.place(move.to).base !== undefined && carries(move.from) && isStoredOutside(file, move, loops),
-    )
+    file.flow.moves.some((move) => isCarried(move) && isStoredOutside(file, move, loops))
   );
 }
 
@@ -139,17 +136,6 @@ function containsClosure(outer: Cell, closure: FunctionValue): boolean {
     for (const value of values)
       if (value.kind === "object") for (const field of value.fields.values()) cells.add(field);
   return [...cells].some((cell) => cell.holds(closure));
-}
-
-/** The closure's place, and the variables and objects of the iteration that contain it. */
-function containersOf({ file, value, home }: Closure, loops: readonly Loop[]): Set<PlaceId> {
-  const holders = new Set([value]);
-  for (const holder of holders) {
-    for (const slot of file.movesOutOf(holder).map(({ to }) => file.slotOf(to)))
-      if (file.place(slot).owner === home.id && loops.some(({ body }) => isDeclaredIn(file, slot, body)))
-        holders.add(slot);
-  }
-  return holders;
 }
 
 /** Whether a move stores into a field or element of something that outlives the iteration. */

@@ -42,6 +42,8 @@ export class Owners {
   private readonly components = new Set<Span>();
   private readonly connections = new Set<Span>();
   private readonly teardowns = new Map<Span, FunctionValue[]>();
+  /** Inner ones first. */
+  private readonly scopes: Span[];
   private readonly known = new Map<Span, Owner>();
 
   constructor(private readonly file: FlowFile) {
@@ -73,15 +75,15 @@ export class Owners {
       for (const entry of entriesOf(fn).filter((each) => each.file === file && isOwnEnd(each)))
         this.connections.add(file.function(entry.call.fn).fact);
     }
+    const classes = file.facts.units.filter(({ role }) => role === "type");
+    this.scopes = [...new Set([...this.components, ...this.teardowns.keys(), ...this.connections, ...classes])];
+    this.scopes.sort((a, b) => b.start - a.start || a.end - b.end);
   }
 
   of(fn: FunctionValue): Owner {
     const { file } = this;
     const top = file.function(TOP_LEVEL).fact;
-    const classes = file.facts.units.filter(({ role }) => role === "type");
-    const around = [...new Set([...this.components, ...this.teardowns.keys(), ...this.connections, ...classes])]
-      .filter((span) => span !== top && fn.id !== TOP_LEVEL && isIn(span, fn.fact))
-      .sort((a, b) => b.start - a.start || a.end - b.end);
+    const around = this.scopes.filter((span) => span !== top && fn.id !== TOP_LEVEL && isIn(span, fn.fact));
     const scope = around.find((each) => this.components.has(each)) ?? around[0];
     if (scope) return remember(this.known, scope, () => this.ownerAt(scope, around));
     // The methods of prototypes and object literals lie at the top level, among unrelated functions.

@@ -54,6 +54,7 @@ export class Releases {
   private readonly siblings: Map<string, LibraryCall[]>;
   private readonly known = new Map<LibraryCall, LibraryCall[]>();
   #escaped?: Set<Value>;
+  #fieldsHolding?: Map<Value, { to: PlaceId }[]>;
 
   constructor(
     private readonly file: FlowFile,
@@ -175,9 +176,13 @@ export class Releases {
   /** Matches a timer to its cancellations by the field that holds its handle, since the object is often unknown. */
   private byFieldName(start: LibraryCall): LibraryCall[] {
     const { file } = this;
-    const holders = file.flow.moves
-      .filter(({ from, to }) => file.place(to).kind === "field" && file.valuesOf(from).includes(start.handle as Value))
-      .map(({ to }) => to);
+    this.#fieldsHolding ??= groupBy(
+      file.flow.moves
+        .filter(({ to }) => file.place(to).kind === "field")
+        .flatMap(({ from, to }) => file.valuesOf(from).map((value) => ({ value, to }))),
+      ({ value }) => value,
+    );
+    const holders = ((start.handle && this.#fieldsHolding.get(start.handle)) ?? []).map(({ to }) => to);
     const kept = new Set(holders.map((place) => fieldNameOf(file, place)));
     // A base class in another file may cancel a handle that its subclass keeps in a member.
     const isMember = holders.some((place) => file.rootKindOf(place) === "self");

@@ -4,7 +4,6 @@ import { isIn } from "../paths/regions.js";
 import { comesAfter } from "../paths/search.js";
 import { constantOf } from "../values/constants.js";
 import {
-  type CallSite,
   calleeName,
   creatorOf,
   type FlowFile,
@@ -14,6 +13,7 @@ import {
 } from "../values/graph.js";
 import { chainFrom } from "../values/sinks.js";
 import { lateStarts, seemsToKeep } from "./closures.js";
+import { holdersAfterCall, holdersOf, sourcesOf } from "./holders.js";
 
 export function keepersOf(closure: FunctionValue): PlaceId[] {
   const { file, fact, id } = closure;
@@ -22,39 +22,9 @@ export function keepersOf(closure: FunctionValue): PlaceId[] {
   );
   const loopsForever = file.loopsOf(id).some(({ isEndless }) => isEndless);
   const tasks = loopsForever ? closure.incoming.filter(({ symbol }) => symbol?.model.effect === "spawns") : [];
-  return holdersOf(file.function(fact.parent), [fact.value, ...[...sources, ...tasks].flatMap(sourcesOf)]);
-}
-
-/** The given places and all that they flow into, in the function and in the callers that it returns them to. */
-function holdersOf(fn: FunctionValue, first: readonly PlaceId[]): PlaceId[] {
-  const { file } = fn;
-  const holders = new Map(first.map((place) => [place, fn]));
-  for (const [place, home] of holders) {
-    const slot = file.slotOf(place);
-    const isOwn = ["local", "temporary"].includes(file.place(slot).kind);
-    if (!isOwn) continue;
-    const moved = file.movesOutOf(place).map(({ to }) => to);
-    const taken = file
-      .takersOf(place)
-      .flatMap((call) => (call.fn === home.id ? holdersAfterCall(file, call, place) : []));
-    for (const next of [slot, ...moved, ...taken]) if (!holders.has(next)) holders.set(next, home);
-    if (!home.fact.results.includes(place)) continue;
-    for (const { call } of home.incoming.filter((each) => each.file === file && !each.symbol)) {
-      for (const result of call.results) if (!holders.has(result)) holders.set(result, file.function(call.fn));
-    }
-  }
-  return [...holders.keys()];
-}
-
-/** The places that hold an argument after a call: a method's receiver, or the object that an initialiser makes. */
-function holdersAfterCall(file: FlowFile, call: CallFact, place: PlaceId): PlaceId[] {
-  const given = call.arguments.find((each) => each.place === place);
-  if (!given) return [];
-  const { base, name } = file.place(call.callee);
-  const effects = file.modelsOf(call).map(({ effect }) => effect);
-  if (effects.includes("stores") || file.looksLike("adopters", name)) return [base ?? []].flat();
-  if (effects.includes("registers")) return sourcesOf({ file, call });
-  return seemsToKeep(file, call, given.name) ? [base ?? [], ...sourcesOf({ file, call }), call.results].flat() : [];
+  return holdersOf(file.function(fact.parent), [fact.value, ...[...sources, ...tasks].flatMap(sourcesOf)]).map(
+    ({ place }) => place,
+  );
 }
 
 /** Whether a call is an operator on a declared stream, and not the array method of the same name. */
@@ -89,19 +59,6 @@ function isRepeatingTimer({ file, call, symbol, target }: Invocation): boolean {
   );
 }
 
-/** The places that hold a registered callback: its source, or wherever the subscription is stored. */
-function sourcesOf({ file, call }: CallSite): PlaceId[] {
-  const [, ...chained] = chainFrom({ file, call });
-  const result = (chained.at(-1) ?? call).results[0];
-  const source = file.place(call.callee).base ?? call.arguments[0]?.place;
-  const isKeptBySource = chained.length === 0 && file.movesOutOf(result ?? -1).length === 0;
-  return [
-    ...(result === undefined ? [] : [result]),
-    ...chained.flatMap((link) => link.arguments.flatMap(({ place }) => place ?? [])),
-    ...(isKeptBySource && source !== undefined ? [source] : []),
-  ];
-}
-
 /** The places that come to hold a used value, by assignment or through a call that keeps it. */
 export function keepersAt(file: FlowFile, use: Use): PlaceId[] {
   const assigned = file
@@ -111,7 +68,7 @@ export function keepersAt(file: FlowFile, use: Use): PlaceId[] {
   return holdersOf(file.function(use.fn), [
     ...assigned.map(({ to }) => to),
     ...(taker ? holdersAfterCall(file, taker, use.place) : []),
-  ]);
+  ]).map(({ place }) => place);
 }
 
 /** Whether a place is a member of `self`. A member that another file declares looks like a global here. */

@@ -81,6 +81,9 @@ export const NAME_GUESSES = {
 
   // Components and listeners
 
+  emitterMethods: { javascript: /^(on|off|(add|remove)(Event)?Listener|removeAllListeners)$/ },
+  /** Decorators that make a class a component. */
+  componentDecorators: { javascript: /^@?(Component|Directive)\b/ },
   hooks: { javascript: /^use[A-Z]/ },
   /** Functions that are a component's body if they make a ref. */
   components: { javascript: /^(use[A-Z]|[A-Z]|setup$)/ },
@@ -110,7 +113,7 @@ export const NAME_GUESSES = {
       /(^|\.)((on|handle)[A-Z]\w*|call[bB]ack|cb|navigate|\$?emit|dispatch|\$?(router|history|navigation)\.\w+)$/,
   },
   /** Calls that restart an object's work. */
-  restarters: { javascript: /(^|[._#])(re)?(connect|start|try|poll|schedule|init|open|subscribe)(?![a-z])\w*$/ },
+  restarters: { javascript: /(^|[._#])(re)?(connect|try|poll|schedule)(?![a-z])\w*$/ },
   /** Events that fire at once or hardly ever. */
   failureEvents: { javascript: /^error$/ },
   /** Events that tell an object that it has ended. */
@@ -124,14 +127,21 @@ export const NAME_GUESSES = {
     javascript: /^(props|context|\$(root|parent|store|router|events?|socket|nuxt)|events|[\w$]*([bB]us|[hH]ub))$/,
   },
   /** Members that hold a component's own elements or route. `pageMembers` lead from an element to its page. */
-  viewMembers: { javascript: /^(\$el|\$?refs|shadowRoot|\$?(activatedR|r)oute)$/ },
+  viewMembers: { javascript: /^(\$el|\$?refs|shadowRoot|nativeElement|\$?(activatedR|r)oute)$/ },
   pageMembers: { javascript: /^(ownerDocument|defaultView|window)$/ },
+  /** Functions that return an emitter which already exists. */
+  lenders: { javascript: /^get\w*(Instance|Emitter|Bus|Events|EventManager|Socket)$/ },
+  /** Methods that may end an emitter or drop its listeners. */
+  enders: {
+    javascript:
+      /clos|destroy|dispos|disconnect|^end|stop|kill|terminat|quit|abort|cancel|clea[nr]|remove|^\$?off|^un|shutdown|teardown|leave|reset|release|complete/i,
+  },
   /** Calls that apply operators to a stream. `limiters` are the operators that complete it. */
   pipes: { javascript: /^pipe$/ },
   limiters: { javascript: /^(take|first|until)/ },
   /** Calls that take an application's root component, which lives as long as the page. */
   rootCalls: { javascript: /^(Vue\.)?createApp$/ },
-  rootFiles: { javascript: /(^|\/)[aA]pp\.(vue|svelte)$/ },
+  rootFiles: { javascript: /(^|\/)[aA]pp(\.vue|\.svelte|(-?[rR]oot)?\.component\.ts)$/ },
   /** Events on which a long-lived connection answers each of many requests. */
   replyEvents: { javascript: /^(message|response|reply|result|drain)$/ },
   /** Access paths of values that end with one request. */

@@ -3,6 +3,8 @@ import type { SymbolModel } from "../../languages/library-model.js";
 import type { Span } from "../../model/lines.js";
 import type { PlaceId } from "../../syntax/flow-facts.js";
 import type { Guess } from "../name-guesses.js";
+import { placesTestedBy } from "../paths/conditions.js";
+import { comesAfter } from "../paths/search.js";
 import { withCallees } from "../summaries/call-graph.js";
 import { millisecondsOf } from "../values/constants.js";
 import { isSelf, originOf } from "../values/definitions.js";
@@ -75,6 +77,16 @@ export class Acquisition {
     return this.file.looksLike(events, eventKeyOf(listener));
   }
 
+  /** Whether its function listens for the end of its emitter. */
+  get awaitsEndOfEmitter(): boolean {
+    return [this.start, ...this.releases.siblingsOf(this.start)].some((each) => this.listensTo("endEvents", each));
+  }
+
+  /** Whether a release only makes room for this start. */
+  isReplacedAt(stop: LibraryCall): boolean {
+    return callerOf(stop) === this.fn && comesAfter(this.fn, stop.call, this.start.call);
+  }
+
   isOnlyRunByIt(stop: LibraryCall): boolean {
     const { callback, start } = this;
     const { incoming } = callback && encloses(callback, callerOf(stop)) ? callback : callerOf(stop);
@@ -118,6 +130,16 @@ export class Acquisition {
     const { callback, file, owner } = this;
     const running = callback ? [...withCallees(callback.file.functionsIn(callback.fact))] : [];
     return running.some((each) => each.file === file && owner.guards.isCheckedIn(each));
+  }
+
+  /** Whether the callback tests a local of the starting function, which other code sets when the work is done. */
+  get isCalledOffByFlag(): boolean {
+    const { callback, file, fn } = this;
+    const [branch] = callback?.file === file ? file.controls("branch", callback.id) : [];
+    const isSetElsewhere = (place: PlaceId) =>
+      file.place(place).owner === fn.id &&
+      file.usesOf(place).some((use) => use.kind === "write" && use.fn !== callback?.id);
+    return branch !== undefined && placesTestedBy(file, { operand: branch.condition }).some(isSetElsewhere);
   }
 
   /** A delay that is no constant may be long. */

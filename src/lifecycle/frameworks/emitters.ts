@@ -34,9 +34,10 @@ function sourceOfPlace(file: FlowFile, place: PlaceId, owner: Owner, seen: Set<P
   seen.add(place);
   const { slot, fields } = accessPathOf(file, place);
   const [{ kind, owner: fn }, [member = ""]] = [file.place(slot), fields];
-  if (kind === "global" || fields.some((field) => file.looksLike("pageMembers", field))) return "shared";
+  const isOfPage = fields.slice(isSelf(file, slot) ? 1 : 0).some((field) => file.looksLike("pageMembers", field));
+  if (kind === "global" || isOfPage) return "shared";
   if (isSelf(file, slot)) {
-    if (!member || file.looksLike("viewMembers", member)) return member ? "view" : "own";
+    if (!member || fields.some((field) => file.looksLike("viewMembers", field))) return member ? "view" : "own";
     const stores = storesInto(file, member);
     if (stores.some(({ from }) => definingCall(file, from)?.constructs)) return "member";
     if (file.looksLike("borrowedMembers", member)) return "lent";
@@ -65,7 +66,7 @@ function sourceOfPlace(file: FlowFile, place: PlaceId, owner: Owner, seen: Set<P
   const [name, { base }] = [calleeName({ file, call: maker }), file.place(maker.callee)];
   if (maker.constructs || file.modelSays(maker, "fresh")) return "own";
   if (file.modelSays(maker, "findsElement")) return "view";
-  if (file.looksLike("hooks", name)) return "lent";
+  if (file.looksLike("hooks", name) || file.looksLike("lenders", name)) return "lent";
   if (base !== undefined && file.looksLike("pipes", name)) {
     const ends = file.callsIn(maker).some((call) => file.looksLike("limiters", calleeName({ file, call })));
     return ends ? "own" : sourceOfPlace(file, base, owner, seen);
@@ -73,7 +74,7 @@ function sourceOfPlace(file: FlowFile, place: PlaceId, owner: Owner, seen: Set<P
   return ["global", "import"].includes(file.rootKindOf(maker.callee)) ? "fetched" : "own";
 }
 
-/** Whether a cleanup does anything with a listener's emitter that could end it. */
+/** Whether a cleanup may end a listener's emitter, or remove all of its listeners. */
 export function endsWithOwner(start: LibraryCall, { cleanups }: Owner, source: Source): boolean {
   const { file } = start;
   const [emitter, { slot, fields }] = [emitterOf(start), emitterPathOf(start)];
@@ -86,8 +87,11 @@ export function endsWithOwner(start: LibraryCall, { cleanups }: Owner, source: S
     names.some((name) => `${spellPath(file, accessPathOf(file, place))}.`.startsWith(`${name}.`));
   const mayEnd = (call: CallFact) => {
     if (call.arguments.some(({ place }) => place !== undefined && isIt(place))) return source === "fetched";
-    const isOther = file.modelSays(call, "emits") || (call.arguments.length > 1 && file.hasEffect(call, "cancels"));
-    return isIt(call.callee) && !isOther;
+    return (
+      isIt(call.callee) &&
+      file.looksLike("enders", calleeName({ file, call })) &&
+      !(call.arguments.length > 1 && file.hasEffect(call, "cancels"))
+    );
   };
   return [...cleanups].some((fn) => fn.file === file && file.within(fn.id, "calls").some(mayEnd));
 }

@@ -1,6 +1,7 @@
 // Finds a way for a call, a promise or an effect to end that skips the release of what it started.
 import type { Loop } from "../../syntax/control-facts.js";
 import type { Use } from "../../syntax/flow-facts.js";
+import type { Guess } from "../name-guesses.js";
 import { graphOf } from "../paths/builder.js";
 import type { Event, Node } from "../paths/control-flow.js";
 import { conditionsAt } from "../paths/dominators.js";
@@ -15,7 +16,7 @@ import { constantOf } from "../values/constants.js";
 import { callerOf, encloses, type FunctionValue, type Invocation, type LibraryCall } from "../values/graph.js";
 import { sinksOfResult } from "../values/sinks.js";
 import { cleanupsOf, entriesOf } from "./components.js";
-import { callbackOf, isOneShot } from "./listeners.js";
+import { callbackOf, emitterKeyOf, eventKeyOf, isOneShot, isTimer } from "./listeners.js";
 
 type Stops = readonly LibraryCall[];
 
@@ -70,6 +71,21 @@ export function failingWait(start: LibraryCall, stops: Stops): number | undefine
   return undefined;
 }
 
+/** The line of a listener for the failure or end of some work, if only its other listeners clear the time limit. */
+export function unheededEnd(start: LibraryCall, stops: Stops): number | undefined {
+  const { file, call } = start;
+  const clearers = withCallers(stops.map(callerOf));
+  const listeners = file.within(call.fn, "calls").flatMap((each) => file.modelled(each));
+  const clearing = listeners.filter((each) => !isTimer(each) && clearers.has(callbackOf(each) as FunctionValue));
+  const listensTo = (events: Guess) => (each: LibraryCall) => file.looksLike(events, eventKeyOf(each));
+  // A failure is followed by an end, so a release there is enough.
+  if (clearing.some(listensTo("endEvents"))) return undefined;
+  const unheeded = listeners
+    .filter((each) => !clearing.includes(each) && clearing.some((other) => emitterKeyOf(other) === emitterKeyOf(each)))
+    .find((each) => listensTo("endEvents")(each) || listensTo("failureEvents")(each));
+  return unheeded && lineOf(start, unheeded.call);
+}
+
 export interface Settlement {
   /** The line on which the promise settles without a release, or else loses a race. */
   line?: number;
@@ -111,7 +127,7 @@ export function settlementOf(start: LibraryCall, stops: Stops, executor: Functio
     resolves.length === 0 || races.some(({ kind, event }) => kind === "argument" && file.modelSays(event, "races"));
   const run = [...withCallees(callback ? [callback] : [])].filter((each) => each.file === file);
   const settles = uses.some((use) => isWritten(use) || run.some(({ id }) => id === use.fn));
-  const end = open ?? (isRaced ? construction?.call : undefined);
+  const end = open ?? (isRaced && stops.length === 0 ? construction?.call : undefined);
   return { line: end && lineOf(start, end), settles, isSleep: !isRaced && resolves.every(isWritten) };
 }
 

@@ -4,85 +4,103 @@ import { conditionsAt } from "../paths/dominators.js";
 import { awaitedExecutorAround } from "../summaries/timing.js";
 import { originOf } from "../values/definitions.js";
 import { callerOf, encloses, type FunctionValue, isFunction, type LibraryCall } from "../values/graph.js";
+import { sinksOfResult } from "../values/sinks.js";
 import type { Acquisition } from "./acquisition.js";
 import { entriesOf, isRender, runsAgain } from "./components.js";
 import { endsWithOwner } from "./emitters.js";
-import { emitterOf, eventKeyOf, isOneShot, isOnSignal, isTimer, reschedulesItself } from "./listeners.js";
+import {
+  emitterOf,
+  emitterPathOf,
+  eventKeyOf,
+  isOneShot,
+  isOnGlobal,
+  isOnSignal,
+  isTimer,
+  reschedulesItself,
+} from "./listeners.js";
 import { predates } from "./packages.js";
+import { holderAt } from "./releases.js";
 
 type Harm = "warning" | "info" | undefined;
 
-export const harmOf = (it: Acquisition): Harm => (isTimer(it.start) ? harmOfTimer(it) : harmOfListener(it));
+export function harmOf(it: Acquisition): Harm {
+  const { start, fn } = it;
+  if (!isTimer(start)) return harmOfListener(it) ?? (isOddOneOut(it) ? "warning" : undefined);
+  const isEndless = !it.isTimeout || (reschedulesItself(start) && conditionsAt(fn, start.call).length === 0);
+  return isEndless ? harmOfInterval(it) : harmOfTimeout(it);
+}
 
 export const clearsTimers = ({ file, id }: FunctionValue) =>
   file
     .within(id, "calls")
     .some((call) => file.modelsOf(call).some(({ effect, callback }) => effect === "cancels" && !callback));
 
-function harmOfTimer(it: Acquisition): Harm {
-  const { start, stops, fn, owner, isTimeout } = it;
-  const isEndless = !isTimeout || (reschedulesItself(start) && conditionsAt(fn, start.call).length === 0);
+/** A timeout that always sets itself again counts as an interval. */
+function harmOfInterval(it: Acquisition): Harm {
+  const { stops, owner, isTimeout } = it;
   if (!owner.ends) {
-    if (!isEndless || stops.length > 0) return undefined;
-    return owner.isOneOfMany && it.lingers ? "warning" : isTimeout ? undefined : "info";
+    if (!stops.every((stop) => it.isReplacedAt(stop))) return undefined;
+    return owner.isPlainClass && (owner.isSingleton ? it.holdsProcess : it.lingers)
+      ? "warning"
+      : isTimeout
+        ? undefined
+        : "info";
   }
-  if (owner.cleanups.has(fn) && !it.isMounting && isTimeout) return undefined;
-  // A flag that the callback checks stops its work, but not an interval or a process's wait for it.
-  const isKept = it.holders.length > 0;
-  if (it.isGuarded && !(isTimeout ? (isKept || reschedulesItself(start)) && it.holdsProcess : stops.length === 0))
-    return undefined;
-  if (!isEndless) return harmOfTimeout(it);
+  // A flag that the callback checks stops its work, but not the timer or a process's wait for it.
+  if (it.isGuarded && !(isTimeout ? it.holdsProcess : stops.length === 0)) return undefined;
   // An object's user may call the method that stops it, and a fast poll that stops itself is soon over.
   const isPublic = (stop: LibraryCall) => owner.kind === "object" && callerOf(stop).incoming.length === 0;
   const isBriefPoll = stops.length > 0 && !it.isLong && stops.every((stop) => it.isOnlyRunByIt(stop));
   return stops.some(isPublic) || isBriefPoll ? "info" : "warning";
 }
 
-/** A timeout expires by itself. It matters if its owner is seen to track it, or if it does more than update a view. */
+/** A timeout expires by itself. It matters if it does more than update a view, or its owner clears other timers. */
 function harmOfTimeout(it: Acquisition): Harm {
-  const { file, fn, owner, owners, callees, isLong } = it;
+  const { file, fn, owner, callees, isLong } = it;
+  const [isKept, polls] = [it.holders.length > 0, reschedulesItself(it.start)];
+  if (!owner.ends) return it.holdsProcess && isOddOneOut(it) ? "warning" : undefined;
+  if (owner.cleanups.has(fn) && !it.isMounting) return undefined;
+  if (it.isGuarded && !((isKept || polls) && it.holdsProcess)) return undefined;
+  if (!isKept && (it.stops.length > 0 || it.model.delay === undefined)) return undefined;
   const modelsOf = (place: PlaceId) => {
     const call = file.producerOf(file.slotOf(originOf(file, place))) ?? file.callsOf(place)[0];
     return call ? file.modelsOf(call) : [];
   };
-  const setter = callees.flatMap(modelsOf).find(({ stateful, setsState }) => stateful || setsState);
-  const isHabit = [...owner.cleanups].some(clearsTimers);
-  const isOfEffect = it.isMounting || owners.mountHooks.some((hook) => encloses(hook, fn));
-  const updatesOnly = callees.every((place) =>
-    modelsOf(place).some((each) => each === setter || each.effect === "cancels"),
-  );
+  const models = callees.flatMap(modelsOf);
+  const setter = models.find(({ stateful, setsState }) => stateful || setsState);
+  const isOfEffect = it.isMounting || it.owners.mountHooks.some((hook) => encloses(hook, fn));
   // Before React 18, a late update is logged as an error.
-  const isLogged = setter && predates(it.project, setter.fixedIn);
-  if (it.holders.length > 0)
-    return isLong || isHabit || isOfEffect || isLogged || !updatesOnly || owner.kind !== "component"
-      ? "warning"
-      : "info";
-  if (it.stops.length > 0 || it.model.delay === undefined) return undefined;
-  if (callees.flatMap(modelsOf).some(({ effect, repeats }) => effect === "schedules" && repeats)) return "warning";
-  if (!isLong) return isLogged && it.isMounting ? "warning" : it.isMounting ? "info" : undefined;
+  if (setter && predates(it.project, setter.fixedIn) && (isKept || isLong || isOfEffect)) return "warning";
+  if (isKept) {
+    const onlyUpdates = (place: PlaceId) => modelsOf(place).some((each) => each.stateful || each.effect === "cancels");
+    const acts = owner.kind !== "component" || !callees.every(onlyUpdates);
+    return acts || isOfEffect || [...owner.cleanups].some(clearsTimers) ? "warning" : "info";
+  }
+  if (polls || models.some(({ effect, repeats }) => effect === "schedules" && repeats)) return "warning";
   const isForeign = (place: PlaceId) =>
     file.looksLike("outwardCalls", file.spell(place)) && !file.valuesOf(place).some(isFunction);
-  const acts =
-    it.calls("restarters") || reschedulesItself(it.start) || callees.some(isForeign) || (isHabit && it.holdsProcess);
-  return acts || isLogged || (setter && isOfEffect) ? "warning" : setter || it.isMounting ? "info" : undefined;
+  if (isLong && (it.calls("restarters") || callees.some(isForeign) || (setter && isOfEffect))) return "warning";
+  return it.isMounting || (isLong && setter) ? "info" : undefined;
 }
 
 function harmOfListener(it: Acquisition): Harm {
-  const { start, stops, fn, owner, source, file } = it;
-  if (it.model.once || isOnSignal(start) || (owner.kind === "connection" && it.listensTo("endEvents")))
+  const { start, stops, fn, owner, source = "own" } = it;
+  // A global's one event, such as a signal to the process, usually never comes.
+  if (
+    (it.model.once && !isOnGlobal(start)) ||
+    isOnSignal(start) ||
+    (owner.kind === "connection" && it.listensTo("endEvents"))
+  )
     return undefined;
   // On a component's own element, each rerun of an effect adds another listener.
-  const isAddedAgain = source === "fetched" || (source === "view" && it.model.repeats && runsAgain(fn));
-  const outlives = source === "shared" || source === "lent" || (it.isInHook && isAddedAgain);
-  if (!owner.ends || !outlives || endsWithOwner(start, owner, source ?? "own"))
-    return isOddOneOut(it) ? "warning" : undefined;
-  if (owner.kind !== "component") {
-    // An object that can `start` again after `stop` keeps its constructor's listeners on purpose.
-    const isPaused = file.unitOf(fn.id)?.isConstructor && owner.canRestart;
-    const isForOwner = emitterOf(start) === undefined || file.unitOf(fn.id)?.role !== "method" || it.usesSelf;
-    const endsOwner = it.listensTo("endEvents") && it.calls("closers");
-    return stops.length === 0 && isForOwner && !isPaused && !endsOwner ? "warning" : undefined;
-  }
+  const isAddedAgain =
+    source === "fetched" || (source === "view" && it.model.repeats && runsAgain(fn) && stops.length === 0);
+  // A subscription is only kept in order to end it.
+  const isKept = stops.length === 0 && sinksOfResult(start).some((sink) => holderAt(it.file, sink) !== undefined);
+  const outlives = source === "shared" || source === "lent" || isKept || (it.isInHook && isAddedAgain);
+  if (!outlives || endsWithOwner(start, owner, source)) return undefined;
+  if (owner.kind !== "component") return stops.length === 0 ? harmToObject(it) : undefined;
+  if (!owner.ends) return undefined;
   if (it.isMounting || isRender(fn)) return "warning";
   // What a handler adds for one event, one promise or one drag soon ends by itself.
   if (isOneShot(start) || awaitedExecutorAround(fn) || (stops.length > 0 && it.isGuarded)) return undefined;
@@ -94,10 +112,28 @@ function harmOfListener(it: Acquisition): Harm {
   return stops.map(callerOf).some(isAtEnd) ? "info" : "warning";
 }
 
-/** Whether a listener is never removed, while most that its function adds to the same emitter are. */
+/** A listener that is never removed keeps its object for as long as the emitter lives. */
+function harmToObject(it: Acquisition): Harm {
+  const { start, fn, owner, file } = it;
+  const unit = file.unitOf(fn.id);
+  // An object that can `start` again after `stop` keeps its constructor's listeners on purpose.
+  const isPaused = unit?.isConstructor && owner.canRestart;
+  const isForOwner = emitterOf(start) === undefined || unit?.role !== "method" || it.usesSelf;
+  if (!isForOwner || isPaused || (it.listensTo("endEvents") && it.calls("closers"))) return undefined;
+  // An object that follows the end of what it was given probably ends with it.
+  if (owner.ends) return owner.isSingleton || (it.source === "lent" && it.awaitsEndOfEmitter) ? "info" : "warning";
+  const isOnPlatform = isOnGlobal(start) && emitterPathOf(start).fields.length === 0;
+  return owner.isPlainClass && !owner.isSingleton && isOnPlatform && it.usesSelf ? "warning" : undefined;
+}
+
+/** Whether nothing releases it, while other code undoes at least half of what its function starts. */
 function isOddOneOut(it: Acquisition): boolean {
-  if (it.stops.length > 0 || isOneShot(it.start) || it.listensTo("failureEvents") || it.source === "own") return false;
-  const siblings = it.releases.siblingsOf(it.start);
-  const removed = siblings.filter((each) => it.releases.of(each).length > 0).length;
-  return removed >= 2 && removed * 2 > siblings.length;
+  const { start, fn, releases } = it;
+  const isLast = !isTimer(start) && (isOneShot(start) || it.listensTo("failureEvents") || it.listensTo("endEvents"));
+  if (it.stops.length > 0 || isLast || it.source === "own") return false;
+  // What lives as long as the program outlives anything else that the function starts.
+  const peers = isTimer(start) || it.source === "shared" ? releases.startedBy(fn) : releases.siblingsOf(start);
+  const others = peers.filter((each) => each !== start && !isOneShot(each));
+  const undone = others.filter((each) => releases.of(each).length > 0).length;
+  return undone > 0 && undone * 2 >= others.length;
 }

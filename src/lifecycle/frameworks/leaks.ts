@@ -8,16 +8,16 @@ import { awaitedExecutorAround } from "../summaries/timing.js";
 import { callerOf, encloses, type FlowFile, type FunctionValue, type LibraryCall } from "../values/graph.js";
 import { Acquisition } from "./acquisition.js";
 import { cleanupsOf, entriesOf, isEnteredBy, isRender, runsAgain } from "./components.js";
-import { earlyReturn, failingWait, settlementOf } from "./endings.js";
+import { earlyReturn, failingWait, settlementOf, unheededEnd } from "./endings.js";
 import { clearsTimers, harmOf } from "./harm.js";
-import { emitterPathOf, isAcquisition, isOneShot, isOnGlobal, isOnSignal, isTimer } from "./listeners.js";
+import { emitterPathOf, isOneShot, isOnGlobal, isOnSignal, isTimer } from "./listeners.js";
 import { type Owner, Owners } from "./owners.js";
 import { type Miss, Releases } from "./releases.js";
 
 type Cause = { isDoubtful?: boolean } & (
   | ({ kind: "missed" } & Miss)
   /** An ending of the work that it was started for skips its release. */
-  | { kind: "fails" | "settles" | "returns"; line: number }
+  | { kind: "fails" | "ends" | "settles" | "returns"; line: number }
   /** `limits`: a time limit is never cleared. `repeated`: it starts again while the earlier one runs. */
   | { kind: "limits" | "repeated" }
   /** Each call, promise or event adds a listener to an emitter that outlives it. */
@@ -31,8 +31,9 @@ const known = new WeakMap<FlowFile, Leak[]>();
 
 export function leaksIn(file: FlowFile, { cancellations, program }: Analysis): Leak[] {
   return remember(known, file, () => {
-    if (!file.allModelled.some(isAcquisition)) return [];
-    const [releases, owners] = [new Releases(file, cancellations), new Owners(file)];
+    const releases = new Releases(file, cancellations);
+    if (releases.starts.length === 0) return [];
+    const owners = new Owners(file);
     return releases.starts.flatMap((start) => {
       const cause =
         !releases.isHandedOn(start) && causeOf(new Acquisition(start, releases, owners, program.linksOf(file)));
@@ -65,10 +66,15 @@ function pastCall(it: Acquisition): Cause | undefined {
   const isShared = it.holders.some((place) => file.rootKindOf(place) !== "local");
   const line = takesOver || isShared || it.source === "own" ? undefined : failingWait(start, others);
   if (line) return { kind: "fails", line, isDoubtful: isTimeout && !it.lingers };
+  const ending =
+    isTimeout && it.calls("enders") && !isEnteredBy(it.fn, "awaitable") ? unheededEnd(start, stops) : undefined;
+  if (ending) return { kind: "ends", line: ending, isDoubtful: !it.lingers };
   if (!isTimeout || stops.length > 0 || it.calls("exits")) return undefined;
   const aborts =
     it.fn.fact.async && it.callees.some((place) => file.callsOf(place).some((call) => file.modelSays(call, "aborts")));
-  return aborts || it.calls("killers") ? { kind: "limits", isDoubtful: !it.lingers } : undefined;
+  return aborts || it.calls("killers") || (it.isCalledOffByFlag && it.holdsProcess)
+    ? { kind: "limits", isDoubtful: !it.lingers }
+    : undefined;
 }
 
 function pastPromise(it: Acquisition): Cause | undefined {
@@ -82,11 +88,10 @@ function pastPromise(it: Acquisition): Cause | undefined {
     return isTimeout && settles && !isSleep ? { kind: "limits", isDoubtful } : undefined;
   if (isTimer(start)) return settles ? { kind: "settles", line, isDoubtful } : undefined;
   // An emitter whose end the promise waits for does not outlive it.
-  const siblings = it.releases.siblingsOf(start);
-  if (!it.isOnOutsider || [start, ...siblings].some((each) => it.listensTo("endEvents", each))) return undefined;
+  if (!it.isOnOutsider || it.awaitsEndOfEmitter) return undefined;
   if (stops.length > 0) return settles && !isOneShot(start) ? { kind: "settles", line } : undefined;
   // A `once` is spent by its answer, but each answer leaves its sibling for `error` behind.
-  const answers = isOneShot(start) ? (it.listensTo("failureEvents") ? siblings : []) : [start];
+  const answers = isOneShot(start) ? (it.listensTo("failureEvents") ? it.releases.siblingsOf(start) : []) : [start];
   const isOfModule = it.source === "shared" && !isOnGlobal(start) && executor.fact.parent > 0;
   return answers.some((each) => isOfModule || it.listensTo("replyEvents", each)) ? { kind: "piles up" } : undefined;
 }

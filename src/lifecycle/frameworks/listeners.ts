@@ -10,12 +10,26 @@ import {
   calleeName,
   callerOf,
   encloses,
+  type FlowFile,
   type FunctionValue,
   type Invocation,
   isFunction,
   type LibraryCall,
   subjectValuesOf,
 } from "../values/graph.js";
+
+/** The calls of a project's own `on` and `off` methods, which are taken to do what a library's do. */
+export function ownEmitterCallsIn(file: FlowFile): LibraryCall[] {
+  return file.flow.calls.flatMap((call) => {
+    const { kind, name } = file.place(call.callee);
+    const isOwn = kind === "field" && file.looksLike("emitterMethods", name) && file.isResolved(call);
+    const symbol = isOwn ? file.library.method(name) : undefined;
+    if (!symbol) return [];
+    const { place } = listenerArgumentOf({ file, call }) ?? {};
+    const site = { file, call, symbol, guessed: true, subjects: place === undefined ? [] : [file.cell(place)] };
+    return symbol.model.repeats && !callbackOf(site) ? [] : site;
+  });
+}
 
 /** Whether the emitter is the first argument and not the receiver, as in `on(window, "resize", listener)`. */
 function takesEmitter({ file, call }: CallSite): boolean {
@@ -121,7 +135,8 @@ export function isAcquisition(start: LibraryCall): boolean {
     isTimer(start) &&
     emitterKindOf(start) === "self" &&
     !start.file.looksLike("pageMembers", emitterPathOf(start).fields.at(-1) ?? "window");
-  if (isOfHelper) return false;
+  // `await broker.subscribe(topic)` adds no listener.
+  if (isOfHelper || (start.call.usage === "awaited" && !callbackOf(start))) return false;
   if (mustKeep || repeats || once || opens) return !mustKeep;
   if (persists)
     return (

@@ -26,8 +26,10 @@ export interface Owner {
   scope: Span;
   /** It is known to end before the program does. */
   ends: boolean;
-  /** Its class takes arguments and is no framework's service, so there are probably many instances. */
-  isOneOfMany: boolean;
+  /** It is a class and no framework's service, so there may be many instances. */
+  isPlainClass: boolean;
+  /** Its module makes an instance as it loads, which probably lives as long as the program. */
+  isSingleton: boolean;
   /** Its only teardown is a `stop`, which a `start` undoes. */
   canRestart: boolean;
   /** Its cleanups, and the functions that they call or contain. */
@@ -57,6 +59,8 @@ export class Owners {
       if (this.mountHooks.includes(hook)) for (const each of cleanupsOf(hook)) append(this.teardowns, scope, each);
     }
     for (const body of file.functions.filter(isRender)) this.components.add(body.fact);
+    for (const unit of file.facts.units)
+      if (unit.decorators?.some((each) => file.looksLike("componentDecorators", each))) this.components.add(unit);
     for (const call of file.flow.calls.filter(({ callee }) =>
       file.looksLike("cleanupHooks", file.place(callee).name),
     )) {
@@ -112,10 +116,11 @@ export class Owners {
       (move) => move.kind === "inherit" && isIn(scope, move) && file.looksLike("disposables", file.spell(move.from)),
     );
     const ends = (kind !== "object" || roots.length > 0 || isDisposable) && !file.looksLike("rootFiles", file.path);
-    const isConfigured = ({ id, fact }: FunctionValue) => file.unitOf(id)?.isConstructor && fact.parameters.length > 0;
-    const isOneOfMany =
-      file.facts.units.some((unit) => unit === scope && !unit.decorators?.length) &&
-      file.functionsIn(scope).some(isConfigured);
+    const type = file.facts.units.find((unit) => unit === scope);
+    const isPlainClass = type !== undefined && !type.decorators?.length;
+    const isSingleton = file
+      .within(TOP_LEVEL, "calls")
+      .some((call) => call.constructs && file.spell(call.callee) === type?.name);
     const canRestart =
       roots.every((root) => methodNameOf(root) === "stop") &&
       file.functionsIn(scope).some((fn) => methodNameOf(fn) === "start");
@@ -123,7 +128,8 @@ export class Owners {
       kind,
       scope,
       ends,
-      isOneOfMany,
+      isPlainClass,
+      isSingleton,
       canRestart,
       cleanups,
       guards: new TeardownGuards({ functions: cleanups }),

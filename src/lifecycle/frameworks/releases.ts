@@ -9,6 +9,7 @@ import {
   callerOf,
   encloses,
   type FlowFile,
+  type FunctionValue,
   isObject,
   type LibraryCall,
   subjectValuesOf,
@@ -32,6 +33,7 @@ import {
   isTimer,
   listenerArgumentOf,
   listenerKeyOf,
+  ownEmitterCallsIn,
   phaseOf,
 } from "./listeners.js";
 
@@ -45,13 +47,11 @@ export interface Miss {
   part: Part;
 }
 
-const siblingKeyOf = (start: LibraryCall) => `${start.call.fn} ${emitterKeyOf(start)}`;
-
 export class Releases {
   readonly starts: LibraryCall[];
   private readonly removalsByEvent: Map<string, LibraryCall[]>;
   private readonly startsByEvent: Map<string, LibraryCall[]>;
-  private readonly siblings: Map<string, LibraryCall[]>;
+  private readonly startsByFunction: Map<FunctionValue, LibraryCall[]>;
   private readonly known = new Map<LibraryCall, LibraryCall[]>();
   #escaped?: Set<Value>;
   #fieldsHolding?: Map<Value, { to: PlaceId }[]>;
@@ -60,11 +60,13 @@ export class Releases {
     private readonly file: FlowFile,
     private readonly cancellations: Cancellations,
   ) {
-    this.starts = file.allModelled.filter(isAcquisition);
+    const calls = [...file.allModelled, ...ownEmitterCallsIn(file)];
+    this.starts = calls.filter(isAcquisition);
+    this.startsByFunction = groupBy(this.starts, callerOf);
     const listeners = this.starts.filter((start) => !isTimer(start));
     this.startsByEvent = groupBy(listeners, eventKeyOf);
-    this.siblings = groupBy(listeners, siblingKeyOf);
-    const removals = file.allModelled.filter(({ symbol }) => symbol.model.effect === "cancels");
+
+    const removals = calls.filter(({ symbol }) => symbol.model.effect === "cancels");
     this.removalsByEvent = groupBy(removals, eventKeyOf);
   }
 
@@ -82,9 +84,15 @@ export class Releases {
     });
   }
 
-  /** The other listeners that the same function adds to the same emitter. */
-  siblingsOf(start: LibraryCall): LibraryCall[] {
-    return this.siblings.get(siblingKeyOf(start))?.filter((each) => each !== start) ?? [];
+  startedBy(fn: FunctionValue): readonly LibraryCall[] {
+    return this.startsByFunction.get(fn) ?? [];
+  }
+
+  /** The other listeners that the same function adds to an emitter, by default the same one. */
+  siblingsOf(start: LibraryCall, emitter = emitterKeyOf(start)): LibraryCall[] {
+    return this.startedBy(callerOf(start)).filter(
+      (each) => each !== start && !isTimer(each) && emitterKeyOf(each) === emitter,
+    );
   }
 
   /** A removal that releases nothing, and differs from this listener's registration in just one part. */
@@ -148,7 +156,12 @@ export class Releases {
       return { function: isNamed || eventKeyOf(removal) === listenerKeyOf(start), event: false, receiver, phase: true };
     if (length < 2) {
       const event = length === 0 || eventKeyOf(removal) === eventKeyOf(start) || undefined;
-      return { function: isNamed || undefined, event, receiver: receiver || undefined, phase: true };
+      return {
+        function: isNamed || undefined,
+        event,
+        receiver: receiver || (length === 0 ? undefined : receiver),
+        phase: true,
+      };
     }
     const isConstant = (site: LibraryCall) => eventOf(site) || site.file.looksLike("constants", eventKeyOf(site));
     const isComparable = [removal, start].every(isConstant) && !eventOf(removal) === !eventOf(start);
@@ -169,7 +182,7 @@ export class Releases {
     const isOther =
       (isOnGlobal(removal) && isOnGlobal(start)) ||
       (removed !== "" && added.replace(/\.[^.]+$/, "") === removed) ||
-      this.siblings.has(`${start.call.fn} ${removed}`);
+      this.siblingsOf(start, removed).length > 0;
     return isOther ? false : undefined;
   }
 
@@ -237,8 +250,11 @@ function isSameListener(removal: LibraryCall, start: LibraryCall): boolean | und
   if (added.some((value) => removed.includes(value))) return true;
   if (place !== undefined && file.usesOf(place).length <= 1 && file.isFunctionLiteral(originOf(file, place)))
     return false;
+  const isKnown = added.length > 0 && removed.length > 0;
+  // Two functions may each have a local of this name.
+  if (isKnown && place !== undefined && file.place(place).kind === "local") return false;
   if ([listenerKeyOf(start), ...copiesOfListener(start)].includes(listenerKeyOf(removal))) return true;
-  return added.length > 0 && removed.length > 0 ? false : undefined;
+  return isKnown ? false : undefined;
 }
 
 /** A listener that is a parameter has no known value, but may be removed through a member that stores it. */
@@ -259,14 +275,19 @@ function isResultUsed(start: LibraryCall): boolean {
     const sinks = sinksOfResult({ file, call }).filter((sink) => !(start.symbol.model.opens && isMemberRead(sink)));
     if (call.usage === "used" && sinks.length + file.movesOfResult(call).length === 0) return true;
     for (const sink of sinks) {
+      const holder = holderAt(file, sink);
       if (sink.kind === "receiver" && continuesChain(file, sink.event)) calls.add(sink.event);
-      else if (
-        sink.kind === "store" ? isReadElsewhere(file, sink.event.to) : sink.kind !== "await" && !isInOwnCallback(sink)
-      )
+      else if (holder === undefined ? sink.kind !== "await" && !isInOwnCallback(sink) : isReadElsewhere(file, holder))
         return true;
     }
   }
   return false;
+}
+
+/** The variable, field or collection that a sink stores into. */
+export function holderAt(file: FlowFile, { kind, event }: Sink): PlaceId | undefined {
+  if (kind === "store") return event.to;
+  return kind === "argument" && file.hasEffect(event, "stores") ? file.place(event.callee).base : undefined;
 }
 
 /** Any variable or field may be read elsewhere, except a member of `this`, whose reads are taken to be in its file. */
@@ -280,7 +301,9 @@ function isReadElsewhere(file: FlowFile, holder: PlaceId): boolean {
 }
 
 const continuesChain = (file: FlowFile, call: CallFact) =>
-  file.modelsOf(call).some(({ effect, unmounts }) => effect !== "cancels" && effect !== "continues" && !unmounts);
+  file
+    .modelsOf(call)
+    .some(({ effect, unmounts }) => (!effect || effect === "registers" || effect === "stores") && !unmounts);
 
 /** The DOM's `addEventListener` returns no disposer, but an imported one does, as does one whose result is called. */
 function returnsDisposer(start: LibraryCall): boolean {

@@ -26,13 +26,14 @@ Each way for its owner to end must release it:
 
 | Owner | Ends |
 |---|---|
-| A call | When it returns, or an \`await\` fails |
+| A call | When it returns, or its work fails |
 | A promise | At each \`resolve\` and \`reject\`, or when it loses a race |
 | An effect | At each \`return\`, and before each rerun. Setup after an \`await\` must check a flag that the cleanup sets |
 | A component | When it unmounts |
 | An object or a connection | In a method such as \`close\` or \`dispose\`, or on an event such as \`close\` |
 
-It is \`info\` for an interval whose owner has no end, a drag's listeners, and a timeout that only updates a view.`,
+With no end in sight, it warns of a class's interval, and of what is left out when other code stops its neighbours.
+It is \`info\` for a module's interval, a drag's listeners, and a timeout that only updates a view.`,
   example: {
     extension: "js",
     bad: example("setInterval(tick, 1000);"),
@@ -74,12 +75,14 @@ function reportOf(leak: Leak): Report[] {
       isDoubtful,
       subject: callbackOf(start) ?? (symbol.model.opens ? callerOf(start) : undefined),
       links: observationsOf(start),
-      fixKey: isTimer(start) ? undefined : `${call.fn} ${file.spell(call.callee)}`,
+      fixKey: isTimer(start) ? undefined : `${call.fn}`,
     },
   ];
   switch (leak.kind) {
     case "fails":
       return report(`is left running if the wait on line ${leak.line} fails`, `${verb} it in a finally block.`);
+    case "ends":
+      return report(`is left running on the event of line ${leak.line}`, `${verb} it there too.`);
     case "settles":
       return report(
         `is left running when its promise settles on line ${leak.line}`,

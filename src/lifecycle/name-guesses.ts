@@ -1,7 +1,7 @@
 // Heuristics on identifiers. Each is a last resort, for code that neither resolves nor has a model.
 import type { Dialect } from "../languages/lifecycle-rules.js";
 
-const END_WORDS = /\b(dispos|destroy|shut|stale|abort|cancel|torn|expired|invalidat|unmount)/;
+const END_WORDS = /\b(dispos|destroy|shut|stale|abort|cancel|torn|ended|expired|invalidat|unmount)/;
 const LIVE_WORDS = /\b(alive|mounted)\b/;
 const TOKEN_WORDS = /\b(generation|epoch)/;
 
@@ -58,7 +58,26 @@ export const NAME_GUESSES = {
   pendingCalls: { csharp: /Async$|^When(All|Any)$/, javascript: /[a-z]Async$/ },
   /** Functions whose promise only waits for a delay, a lock, a dialog or other work. */
   pauses: {
-    javascript: /^(sleep|delay|wait|\$?nextTick|lock|acquire|allSettled|show(\w+Message|QuickPick|InputBox))$/,
+    javascript: /^(sleep|delay|wait|\$?nextTick|lock|acquire|closed|allSettled|show(\w+Message|QuickPick|InputBox))$/,
+  },
+  /** Calls whose promise waits for seconds: for a network, a process, a model or a delay. */
+  slowCalls: {
+    javascript: /(^|\.)(fetch|exec(File)?(Async)?|spawn|complete(Simple)?|prompt|waitForIdle|sleep|delay|setTimeout)$/,
+  },
+  /** Built-in calls that only compute a value. */
+  pureCalls: {
+    javascript:
+      /^(is(NaN|Finite)|parse(Int|Float)|Boolean|Number|String|(Array|Date|JSON|Math|Number|Object|Buffer|path)\.\w+)$|(^|\.)(trim\w*|split|join|slice|includes|(starts|ends)With|to(String|\w+Case)|test|some|every|concat)$/,
+  },
+  /** Methods whose promise waits for a network, a database or a disk. */
+  inputOutput: {
+    javascript:
+      /(^|[.$#_])((fetch|post|request|send|query|exec|execute|save|insert|upsert|write|connect|invoke|upload|download)(?![a-z])\w*|(put|patch|find|update|delete|remove|list|read|publish|subscribe|mutate|h(set|get|del))(One|Many|All|First|Unique|ById|File|Async)?)$|(^|[.$#_])(api|axios|http|client|\w+(Api|Client))\.(get|create)\w*$/,
+  },
+  /** Objects that stand for a network, a database or another process. */
+  services: {
+    javascript:
+      /((^|[.$#_])(api|axios|client|db|http|sql|prisma|redis|socket|ipc|electron|connection|pool|bot)|Api|API|Client|D[bB]|Database|Repo(sitory)?|Model|Socket|Connection)\.(?!(is|has|can)[A-Z])/,
   },
   /** Parameters that hold a callback. */
   callbacks: { javascript: /^(resolve|reject|cb|callback|done|next)$/ },
@@ -68,12 +87,17 @@ export const NAME_GUESSES = {
   exits: { javascript: /(^|\.)exit$|^process\.kill$/ },
   /** Calls that end something which lasts. */
   closers: { javascript: /(^|\.)(close|destroy|dispose|teardown|cleanup|(graceful)?[sS]hutdown)$/ },
+  /** Events after which a process ends anyway. */
+  lastEvents: { javascript: /^(SIG(INT|TERM|QUIT)|uncaughtException|unhandledRejection|exit)$/ },
   /** Paths of stories and examples. */
-  demos: { javascript: /\.stories\.|(^|\/)(stories|examples?)\// },
+  demos: { javascript: /\.stories\.|(^|\/)(stories|examples?|samples?|(\w+_)?docs)\// },
   /** Paths of command-line scripts, where a failure should end the process. */
   scripts: { javascript: /(^|\/)(bin|scripts)\// },
   /** Calls that reject in everyday use. */
-  rejecters: { javascript: /(video|audio|media)\w*(\.current|\.value)?\.play$/i },
+  rejecters: {
+    javascript:
+      /(^fetch|(video|audio|media)\w*(\.current|\.value)?\.play|browser\.close|page\.(close|goto|evaluate|screenshot)|(bot|tabs|runtime|telegram)\.sendMessage|(interaction|message)\.(reply|editReply|followUp|deferReply)|redis\w*\.(connect|quit|publish)|prisma\.\w+\.\w+|\.sendMail|ipcRenderer\.invoke)$/i,
+  },
   /** Synchronous functions that throw on bad input or a missing file. */
   throwers: {
     javascript: /^JSON\.parse$|(?<!exists)(?<=\b(read|write|append|mk|rm|unlink|rename|stat|exec|copy)\w*)Sync$/,
@@ -151,7 +175,7 @@ export const NAME_GUESSES = {
   /** Modules and globals which show that the code runs as a process. */
   processModules: {
     javascript:
-      /^(node:|(fs|os|path|http|https|net|child_process|cluster|worker_threads|express|koa|fastify|@nestjs\/common|ioredis|socket\.io|ws|electron)(\/|$)|process\.(exit|on|once|cwd|argv|pid|stdout|stdin|platform)$)/,
+      /^(node:|(fs|os|path|http|https|net|child_process|cluster|worker_threads|express|koa|fastify|@nestjs\/common|ioredis|socket\.io|ws|electron|@[\w-]+\/pi-coding-agent)(\/|$)|process\.(exit|on|once|cwd|argv|pid|stdout|stdin|platform)$)/,
   },
   /** Folders that hold the process side of a project which also has a page. */
   processFolders: { javascript: /(^|\/)(server|backend|electron|cli|daemon)\// },

@@ -7,7 +7,7 @@ import { count } from "../model/text.js";
 import type { ModuleResolver } from "../resolve/modules/modules.js";
 import type { CallFact, FunctionId } from "../syntax/flow-facts.js";
 import { platformOf } from "./frameworks/packages.js";
-import { isSoleCallInTry } from "./paths/regions.js";
+import { callsBehindDropped } from "./summaries/dropped-calls.js";
 import { Dispatch } from "./values/dispatch.js";
 import {
   type CallSite,
@@ -191,6 +191,7 @@ export class Program {
 
   private add(file: FlowFile, resolver: ModuleResolver): void {
     this.files.set(file.path, file);
+    file.peers = this.files;
     this.links.set(file, this.resolveLinks(file, resolver));
     this.characters += file.source.text.length;
     this.solver.add(file);
@@ -206,9 +207,11 @@ export class Program {
   private wanted(): string[] {
     const relevance = new Relevance((fn) => this.isFollowed(fn));
     const wanted = new Set([...this.links.values()].flatMap(({ neighbours }) => neighbours));
-    for (const site of this.solver.unreadCalls) {
+    const unread = this.solver.unreadCalls.filter(({ callee }) => !this.tried.has(callee.path));
+    const decisive = this.question.judgesDropped && unread.length > 0 ? callsBehindDropped(this.subjects) : undefined;
+    for (const site of unread) {
       const { path } = site.callee;
-      if (!wanted.has(path) && !this.tried.has(path) && this.needsCallee(site, relevance)) wanted.add(path);
+      if (!wanted.has(path) && (decisive?.has(site.call) || this.needsCallee(site, relevance))) wanted.add(path);
     }
     return [...wanted].filter((path) => !this.tried.has(path)).sort();
   }
@@ -217,16 +220,7 @@ export class Program {
     const isAsked = this.asked.has(site.file.path);
     return site.calledBack
       ? isAsked
-      : (isAsked && (dropsAsyncWork(site) || isCallInTimer(site) || this.mayDropPromise(site))) ||
-          this.isWorthFollowing(site, relevance);
-  }
-
-  /** Only the callee's own file shows whether it returns a promise. */
-  private mayDropPromise(site: CallSite): boolean {
-    const { file, call } = site;
-    if (!this.question.judgesDropped || file.language.lifecycle.dialect !== "javascript") return false;
-    const isContinued = file.callsOn(call.results[0] ?? -1).some((next) => file.hasEffect(next, "continues"));
-    return (call.usage === "discarded" || isContinued) && (this.runsInProcess(file) || isSoleCallInTry(site));
+      : (isAsked && (dropsAsyncWork(site) || isCallInTimer(site))) || this.isWorthFollowing(site, relevance);
   }
 
   private isWorthFollowing(site: CallSite, relevance: Relevance): boolean {

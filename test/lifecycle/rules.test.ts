@@ -110,3 +110,15 @@ function tick() {}
   const { retention } = await workspace.json("trace", { symbol: "tick", direction: "retention", semantic: "off" });
   expect(retention.map(({ to }) => to)).toContain("setTimeout at slow.ts:4");
 });
+
+test.each([
+  ["4.19.0", [{ rule: "unhandled-rejection", severity: "warning", path: "rows.js", line: 1 }]],
+  ["5.0.0", []],
+])("a file of handlers is judged by the routes that use it, under Express %s", async (express, expected) => {
+  const files = {
+    "package.json": JSON.stringify({ dependencies: { express } }),
+    "routes.js": 'import express from "express";\nimport { list } from "./rows.js";\nexpress().get("/", list);\n',
+    "rows.js": 'export async function list(req, res) { res.json(await fetch("/rows")); }\n',
+  };
+  expect(await findingsIn(files, "rows.js")).toMatchObject(expected);
+});

@@ -72,6 +72,7 @@ export class DaemonServer {
   }
 
   private endIfDone(): void {
+    // sightline-ignore unhandled-rejection: the process ends either way, and a failure then shows its stack
     if (this.isRetired && this.clients.size === 0) void this.dispose().finally(this.markEnded);
   }
 

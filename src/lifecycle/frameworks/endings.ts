@@ -10,7 +10,7 @@ import { isIn, offsetOf } from "../paths/regions.js";
 import { comesAfter, reachable } from "../paths/search.js";
 import { withCallees, withCallers } from "../summaries/call-graph.js";
 import { handlersAt, sinksOfPromise } from "../summaries/promises.js";
-import { canReject, type Rejection, rejectionAt } from "../summaries/rejections.js";
+import { canReject, EVIDENCE, type Rejection, rejectionAt } from "../summaries/rejections.js";
 import { detachment } from "../summaries/timing.js";
 import { constantOf } from "../values/constants.js";
 import { callerOf, encloses, type FunctionValue, type Invocation, type LibraryCall } from "../values/graph.js";
@@ -22,7 +22,7 @@ type Stops = readonly LibraryCall[];
 
 const lineOf = ({ file }: LibraryCall, event: Event) => file.lineAt(offsetOf(event));
 const constructionOf = (executor: FunctionValue) => entriesOf(executor).find(({ symbol }) => symbol?.model.awaitable);
-const isLikely = (rejection?: Rejection) => rejection?.evidence === "possible" || rejection?.evidence === "shown";
+const isLikely = (rejection?: Rejection) => (rejection?.evidence ?? 0) >= EVIDENCE.possible;
 
 /** The successors of a node on paths that have not released yet, whether directly or through a helper. */
 function beforeRelease(fn: FunctionValue, stops: Stops, subject: Event): (node: Node) => readonly Node[] {

@@ -1,10 +1,12 @@
 // Decides whether a promise is left without a rejection handler, and whether that happens in a timer.
 
-import { TOP_LEVEL } from "../../syntax/flow-facts.js";
+import { covers } from "../../model/lines.js";
+import { type PlaceId, TOP_LEVEL } from "../../syntax/flow-facts.js";
 import { graphOf } from "../paths/builder.js";
 import type { Node } from "../paths/control-flow.js";
 import { unmetAt } from "../paths/obligation.js";
 import { isIn } from "../paths/regions.js";
+import { findAfter } from "../paths/search.js";
 import type { Program } from "../program.js";
 import {
   derivedAt,
@@ -16,7 +18,8 @@ import {
 } from "../summaries/promises.js";
 import { holdsFor } from "../summaries/summary.js";
 import { modelApplies } from "../summaries/timing.js";
-import { originOf } from "../values/definitions.js";
+import { stringOf } from "../values/constants.js";
+import { isElement, originOf } from "../values/definitions.js";
 import { type CallSite, callerOf, type FlowFile, type FunctionValue, type Invocation } from "../values/graph.js";
 import { type Sink, sinksOf } from "../values/sinks.js";
 import { predates } from "./packages.js";
@@ -26,29 +29,38 @@ export type Loss = { how: "dropped" | "stored" } | { how: "late"; at: Node };
 
 export function lossOf(site: CallSite): Loss | undefined {
   const { file, call } = site;
+  const fn = callerOf(site);
   if (call.usage !== "used") return call.usage === "discarded" ? { how: "dropped" } : undefined;
-  const sinks = sinksOfPromise(site).filter((sink) => !isIntoOwnList(file, sink));
   if (sinksOfPromise(site).length + file.movesOfResult(call).length === 0) return undefined;
+  // What the call itself contains, such as the head of a queue that it extends, cannot handle its result.
+  const sinks = sinksOfPromise(site).filter(
+    (sink) => !isIntoOwnList(file, sink) && !("start" in sink.event && covers(call, sink.event)),
+  );
   const [captured] = sinks.filter(({ event }) => event.fn !== call.fn);
   if (captured) {
     // The callback of another promise's `then` runs too late to attach the handler.
-    const { fact } = file.function(captured.event.fn);
-    const isLate = sinks.length === 1 && fact.parent === call.fn && isContinuation(file.function(captured.event.fn));
-    const [at] = isLate ? graphOf(callerOf(site)).nodesOf(fact) : [];
+    const closure = file.function(captured.event.fn);
+    const isLate = sinks.length === 1 && closure.fact.parent === call.fn && isContinuation(closure);
+    const [at] = isLate ? graphOf(fn).nodesOf(closure.fact) : [];
     return at && { how: "late", at };
   }
-  const takers = sinks.filter((sink) => takesOver(site, sink));
-  if (takers.length === 0) return { how: sinks.length === 0 ? "dropped" : "stored" };
-  const events = new Set<unknown>(takers.map(({ event }) => event));
-  const isMetBy = ({ event }: Node) => events.has(event);
+  const takers = new Set<unknown>(sinks.filter((sink) => takesOver(site, sink)).map(({ event }) => event));
+  const isMetBy = ({ event }: Node) => takers.has(event);
+  const homes = sinks.flatMap((sink) => homeOf(file, sink) ?? []);
   // A stored promise may be awaited elsewhere, so a path that skips the handler here is not reported.
-  const at = unmetAt(callerOf(site), {
-    after: call,
-    isMetBy,
-    holders: sinks.map(({ place }) => place),
-    isDueAtAwait: true,
-  });
-  return at && !sinks.some(({ kind }) => kind === "store") ? { how: "late", at } : undefined;
+  if (homes.length > 0) {
+    const isLasting = homes.every((home) => ["self", "module"].includes(file.rootKindOf(home)));
+    return findAfter(fn, call, isMetBy) || !(isLasting || isTimed(fn)) ? undefined : { how: "stored" };
+  }
+  if (takers.size === 0) return { how: "dropped" };
+  const at = unmetAt(fn, { after: call, isMetBy, holders: sinks.map(({ place }) => place), isDueAtAwait: true });
+  return at && { how: "late", at };
+}
+
+/** The variable, member or collection in which a sink keeps its value. */
+function homeOf(file: FlowFile, { kind, event }: Sink): PlaceId | undefined {
+  if (kind === "store") return event.to;
+  return kind === "argument" && file.hasEffect(event, "stores") ? file.place(event.callee).base : undefined;
 }
 
 /** After `pending.push(promise)` on a local list, the list's sinks stand for the promise's. */
@@ -60,7 +72,11 @@ function isIntoOwnList(file: FlowFile, sink: Sink): boolean {
 
 /** Whether a sink takes over responsibility for the rejection. */
 function takesOver({ file }: CallSite, sink: Sink): boolean {
-  if (sink.kind === "store") return false;
+  if (
+    homeOf(file, sink) !== undefined ||
+    (sink.isNested && sink.kind === "receiver" && file.hasEffect(sink.event, "stores"))
+  )
+    return false;
   if (sink.kind === "read") return sink.isNested || sink.event.place !== sink.place;
   if (sink.kind !== "argument" || sink.isNested || derivedAt(file, sink)) return true;
   const parameters = parametersGiven({ file, call: sink.event }, sink.place);
@@ -70,10 +86,8 @@ function takesOver({ file }: CallSite, sink: Sink): boolean {
 /** Whether the promise that this call is chained on is also awaited, returned or chained elsewhere. */
 export function isReceiverUsedElsewhere({ file, call }: CallSite): boolean {
   const { base } = file.place(call.callee);
-  const sinks = base === undefined ? [] : sinksOf(file, originOf(file, base));
-  return sinks.some(
-    ({ kind, event }) => event !== call && (kind === "await" || kind === "return" || kind === "receiver"),
-  );
+  const sinks = base === undefined || !file.hasEffect(call, "continues") ? [] : sinksOf(file, originOf(file, base));
+  return sinks.some(({ kind, event }) => event !== call && ["await", "return", "receiver"].includes(kind));
 }
 
 export const isTimer = ({ symbol }: Invocation): boolean => symbol?.model.effect === "schedules";
@@ -91,7 +105,7 @@ export function dropsResult(start: Invocation, program: Program): boolean {
   if (contained) return predates(program.linksOf(start.file), fixedIn);
   if (isTimer(start) || isExecutor(start)) return true;
   // Many listeners that are only guessed from a name such as `onSave` are in fact awaited.
-  if (effect === "registers") return Boolean(repeats || once) || !start.symbol.isGuess;
+  if (effect === "registers") return Boolean(repeats || once) || !start.symbol.isGuess || isElement(start.call);
   if (effect === "continues") return !start.symbol.isGuess;
   return (
     effect === "calls" &&
@@ -127,6 +141,12 @@ const runsOtherwise: (fn: FunctionValue) => boolean = holdsFor(
  */
 export function isProgram({ file, call }: CallSite): boolean {
   if (file.looksLike("scripts", file.path) && callerOf({ file, call }).incoming.every(onSameStack)) return true;
-  const isLast = file.facts.statements.slice(-2).some((statement) => isIn(statement, call));
+  const isLast =
+    call.usage === "discarded" && file.facts.statements.slice(-2).some((statement) => isIn(statement, call));
   return call.fn === TOP_LEVEL && (isLast || file.isFunctionLiteral(call.callee));
 }
+
+/** Whether a function only runs when its process is about to end. */
+export const runsAtExit = (fn: FunctionValue): boolean =>
+  fn.incoming.length > 0 &&
+  fn.incoming.every(({ file, call }) => file.looksLike("lastEvents", stringOf(file, call.arguments[0])));

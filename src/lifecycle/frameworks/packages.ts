@@ -38,8 +38,7 @@ function readPackage(text: string): Package {
   );
   // A package with a `bin` may also ship a page, but that page's files show so by their own imports.
   if (valueAt(manifest, "bin") !== undefined) return { platform: "process", versions };
-  if (valueAt(manifest, "browser") || Object.keys(versions).some((name) => pageModules.javascript.test(name)))
-    return { platform: "page", versions };
+  if (Object.keys(versions).some((name) => pageModules.javascript.test(name))) return { platform: "page", versions };
   const isProcess =
     valueAt(valueAt(manifest, "engines"), "node") !== undefined ||
     "@types/node" in versions ||

@@ -9,15 +9,15 @@ import {
   isTimed,
   isTimer,
   lossOf,
+  runsAtExit,
 } from "../frameworks/lost-promises.js";
 import { lineOfExit } from "../paths/obligation.js";
 import { isSoleCallInTry } from "../paths/regions.js";
 import type { Program } from "../program.js";
 import type { Link } from "../retention/chain.js";
 import type { Report, Rule } from "../rule.js";
-import { returnsPromise } from "../summaries/promise-inference.js";
 import { isHandledSomewhere, targetsOf } from "../summaries/promises.js";
-import { isKnownToReject, type Rejection, rejectionAt, rejectionOf } from "../summaries/rejections.js";
+import { EVIDENCE, type Rejection, rejectionAt, rejectionOf } from "../summaries/rejections.js";
 import { type CallSite, calleeName, callerOf, type FlowFile, type FunctionValue } from "../values/graph.js";
 
 export const unhandledRejection: Rule = {
@@ -30,9 +30,9 @@ export const unhandledRejection: Rule = {
 callback whose library ignores it: a timer, an emitter, \`forEach\`, Express 4. An unresolved call counts as a promise
 if a type says so, or if the project awaits similar calls.
 
-It is a warning in a timer, as the only call in a \`try\`, and under Node, where it ends the process. Node is inferred
-from imports, folders and \`package.json\`. In a browser, or under \`void\`, a failure must be evident, such as a
-\`fetch\`, or another caller that catches it.`,
+It is a warning if the promise waits for I/O, such as a \`fetch\`, or must throw. A less evident failure needs further
+signs: a timer, a \`try\` around only that call, a \`then\`, another caller that catches it, or Node, where a rejection ends the
+process. Node is inferred from imports, folders and \`package.json\`.`,
   example: {
     extension: "js",
     bad: 'setTimeout(async () => {\n  await fetch("/health");\n}, 1000);',
@@ -48,6 +48,7 @@ from imports, folders and \`package.json\`. In a browser, or under \`void\`, a f
 };
 
 const ADVICE = "Await it, or add a catch.";
+const { faint, unknown, possible, likely, shown } = EVIDENCE;
 
 const isInProcess = (file: FlowFile, program: Program) =>
   program.roles.roleOf(file.path) === "source" && program.runsInProcess(file);
@@ -56,31 +57,53 @@ const isInProcess = (file: FlowFile, program: Program) =>
 const runsForever = (fn: FunctionValue, program: Program) =>
   entriesOf(fn).some((each) => isTimer(each) && each.symbol?.model.repeats) && isInProcess(fn.file, program);
 
+/**
+ * A failure that is not shown still warns if enough signs say that it matters. Where nobody attends the code, as in a
+ * timer, it only has to be possible.
+ */
+function severityOf(
+  { evidence }: Rejection,
+  fn: FunctionValue,
+  program: Program,
+  isUnattended: boolean,
+  signs: boolean[],
+) {
+  if (evidence <= unknown) return evidence === faint && runsForever(fn, program) ? "warning" : undefined;
+  const weight = evidence + [isInProcess(fn.file, program), ...signs].filter(Boolean).length;
+  if (weight >= (isUnattended ? possible : shown)) return isUnattended || !runsAtExit(fn) ? "warning" : "info";
+  return weight >= likely ? "info" : undefined;
+}
+
 /** Reports a function that a library runs, and whose promise it drops. */
 function asCallback(fn: FunctionValue, program: Program): Report | undefined {
   const starts = fn.incoming.filter((each) => dropsResult(each, program));
   const start = starts.find(isTimer) ?? starts[0];
   const rejection = start && rejectionOf(fn);
   if (!start || !rejection) return undefined;
+  const isRepeated = start.symbol?.model.effect === "registers" && isInProcess(fn.file, program);
+  const severity = severityOf(rejection, fn, program, isPlainTimer(start) || isExecutor(start), [isRepeated]);
+  if (!severity) return undefined;
   const [{ file }, { cause, evidence }] = [fn, rejection];
   const site = "callee" in cause ? { file, call: cause } : undefined;
-  const isSerious = isTimer(start) ? isPlainTimer(start) : isExecutor(start) || isInProcess(file, program);
-  if ((!isSerious && !isTimer(start)) || (evidence === "faint" && !runsForever(fn, program))) return undefined;
-  if (evidence === "unknown" && !(site && returnsPromise(site, program))) return undefined;
-  const isDoubtful = !isSerious || (evidence === "remote" && !isTimer(start) && !isExecutor(start));
-  const report = { file, at: site?.call.nameAt ?? cause.start, subject: fn, isDoubtful, links: causeLinks(rejection) };
+  const report = {
+    file,
+    at: site?.call.nameAt ?? cause.start,
+    subject: fn,
+    isDoubtful: severity === "info",
+    links: causeLinks(rejection),
+  };
   const [name, line] = [site && calleeName(site), file.lineAt(report.at)];
   if (!fn.fact.async) {
     const problem = `drops the promise of ${name}${isTimer(start) ? " in a timer" : ""}, so nothing handles its rejection`;
     return { ...report, problem, advice: ADVICE };
   }
   const what =
-    name && (evidence !== "faint" || rejection.inside) ? `a rejection of ${name}` : `what it throws on line ${line}`;
+    name && (evidence !== faint || rejection.inside) ? `a rejection of ${name}` : `what it throws on line ${line}`;
   const problem = `the callback is async and runs from ${calleeName(start)}, so nothing handles ${what}`;
   const at = start.file === file ? start.call.nameAt : report.at;
   const fixKey =
     start.symbol?.model.fixedIn?.join() ??
-    (site && evidence !== "shown" && !isTimer(start) ? file.spell(site.call.callee) : undefined);
+    (site && evidence < shown && !isTimer(start) ? file.spell(site.call.callee) : undefined);
   return { ...report, at, problem, fixKey, advice: "Catch the error in the callback." };
 }
 
@@ -88,37 +111,30 @@ function asCallback(fn: FunctionValue, program: Program): Report | undefined {
 function lostAt(site: CallSite, program: Program): Report | undefined {
   const { file, call } = site;
   const rejection = call.usage === "discarded" || call.usage === "used" ? rejectionAt(site) : undefined;
-  if (!rejection || !("callee" in rejection.cause)) return undefined;
-  const [fn, head, { evidence }] = [callerOf(site), { file, call: rejection.cause }, rejection];
-  if (evidence === "unknown" && call.usage !== "discarded") return undefined;
-  if (evidence === "faint" && !runsForever(fn, program)) return undefined;
-  const [loss, isInTimer] = [lossOf(site), isTimed(fn)];
-  if (!loss || (loss.how === "stored" && !isInTimer)) return undefined;
-  const isBranch = call !== head.call && isReceiverUsedElsewhere(site);
-  const isExpected = evidence !== "unknown" && targetsOf(head).some(isHandledSomewhere);
-  const isShown = evidence === "shown" || isBranch || isExpected;
-  const isAfterTimer = () => fn.incoming.some((each) => !each.symbol && isTimed(callerOf(each)));
-  const isSerious =
-    (isInTimer && !(call.isVoided && evidence === "unknown")) ||
-    isSoleCallInTry(site) ||
-    (isShown && isAfterTimer()) ||
-    (isInProcess(file, program)
-      ? !isProgram(site) && (isShown || (!call.isVoided && evidence !== "remote"))
-      : !call.isVoided && (isKnownToReject(head) || (isExpected && evidence === "shown")));
-  if (!isSerious && !isShown && !file.isResolved(head.call)) return undefined;
-  if (evidence === "unknown" && !returnsPromise(site, program)) return undefined;
+  const fn = callerOf(site);
+  if (!rejection || !("callee" in rejection.cause) || rejection.evidence === unknown) return undefined;
+  const [loss, isInTimer, head] = [lossOf(site), isTimed(fn), { file, call: rejection.cause }];
+  if (!loss || (loss.how === "stored" && !isInTimer && rejection.evidence < shown)) return undefined;
+  const isBranch = isReceiverUsedElsewhere(site);
+  const isExpected = isBranch || targetsOf(head).some(isHandledSomewhere);
+  const isNeeded = loss.how === "late" || file.hasEffect(call, "continues");
+  const isUnattended = isInTimer || isSoleCallInTry(site);
+  const severity = severityOf(rejection, fn, program, isUnattended, [isExpected, isNeeded]);
+  if (!severity) return undefined;
   const named = isBranch ? site : head;
   const problem =
     loss.how === "late"
       ? `the promise of ${calleeName(head)} has no handler yet at the ${loss.at.kind === "jump" || loss.at.kind === "exit" ? "return" : "wait"} on line ${lineOfExit(fn, loss.at)}`
-      : `drops the promise of ${calleeName(named)}${isInTimer ? " in a timer" : ""}`;
+      : loss.how === "stored" && !isInTimer
+        ? `stores the promise of ${calleeName(named)} for later`
+        : `drops the promise of ${calleeName(named)}${isInTimer ? " in a timer" : ""}`;
   return {
     file,
     at: named.call.nameAt,
     problem: `${problem}, so nothing handles its rejection`,
     advice: loss.how === "late" ? "Wait for both with Promise.all, or add a catch at once." : ADVICE,
     subject: entriesOf(fn).some(isTimer) ? fn : undefined,
-    isDoubtful: !isSerious,
+    isDoubtful: severity === "info" || (!isUnattended && isProgram(site)),
     links: causeLinks(rejection),
     fixKey: isInTimer || loss.how === "late" || isBranch ? undefined : file.spell(head.call.callee),
   };

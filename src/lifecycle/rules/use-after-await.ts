@@ -7,10 +7,18 @@ import { handlerOf, suspensionBefore } from "../paths/search.js";
 import { verdictsOn } from "../retention/verdicts.js";
 import type { Report, Rule } from "../rule.js";
 import { awaitsFor } from "../summaries/promises.js";
-import { contextOf, mayEscapeCallers, type Need, replacesScope } from "../summaries/stale-uses.js";
+import {
+  contextOf,
+  continuedBy,
+  mayEscapeCallers,
+  type Need,
+  replacesScope,
+  runsInEvent,
+  slowWaitBefore,
+} from "../summaries/stale-uses.js";
 import { detachment } from "../summaries/timing.js";
 import { isReassigned, originOf } from "../values/definitions.js";
-import { calleeName, type FunctionValue, type Invocation } from "../values/graph.js";
+import { type CallSite, calleeName, type FunctionValue, type Invocation } from "../values/graph.js";
 import { enteredBy, findWitness, type StepFilter } from "../values/witness.js";
 
 const example = (first: string, second: string) =>
@@ -21,8 +29,8 @@ export const useAfterAwait: Rule = {
   id: "use-after-await",
   severity: "warning",
   summary: "A value that throws once its session ends is used after an `await`.",
-  explanation: `It is a warning where the awaited call replaces the session, and for an old value in a \`withSession\` callback. After any
-other \`await\` it is \`info\`.`,
+  explanation: `It is a warning where the awaited call replaces the session, and for an old value in a \`withSession\` callback. So it is
+after an event handler waits for a network, a process or a delay. After any other \`await\` it is \`info\`.`,
   example: {
     extension: "ts",
     bad: example("await ctx.reload();", 'ctx.ui.notify("reloaded");'),
@@ -38,11 +46,14 @@ other \`await\` it is \`info\`.`,
       yield* certain;
       const isContinuation = fn.incoming.some((each) => each.symbol?.model.effect === "continues" && !detachment(each));
       if (certain.length > 0 || !(fn.fact.async || isContinuation) || !mayEscapeCallers(fn)) continue;
+      let mayWarn = runsInEvent(fn);
       for (const need of uniqueBy(needs, ({ event }) => event)) {
         const isLate = (isContinuation || suspensionBefore(fn, need.event)) && staleUses.isExposed(fn, need.event);
         if (!isLate || known.has(need.used.use) || !teardown.guards.canBeFirst(fn, need.event)) continue;
-        const when = `after an await, during which the ${need.used.lifetime.scope} can end`;
-        yield { ...reportOf(fn, need, when), advice: "Read what it needs before the await.", isDoubtful: true };
+        const slow: CallSite | undefined = mayWarn ? slowWaitBefore(fn, need.event) : undefined;
+        mayWarn &&= !slow;
+        const when = `after ${slow ? `awaiting ${calleeName(slow)}` : "an await"}, during which the ${need.used.lifetime.scope} can end`;
+        yield { ...reportOf(fn, need, when), advice: "Read what it needs before the await.", isDoubtful: !slow };
       }
     }
   },
@@ -58,13 +69,7 @@ function reportOf({ file }: FunctionValue, { used: { use }, user, calls: [first]
 /** Reports the first direct use, and the first call leading to a use, that must fail as the session was replaced. */
 function usesAfterReplacement(analysis: Analysis, fn: FunctionValue, needs: readonly Need[]): Report[] {
   const { file, id, incoming } = fn;
-  const follows = ({ file: home, call, symbol }: Invocation) => {
-    const before =
-      symbol?.model.passes && symbol.model.effect === "continues"
-        ? home.producerOf(originOf(home, home.place(call.callee).base ?? call.callee))
-        : undefined;
-    return before !== undefined && replacesScope({ file: home, call: before });
-  };
+  const follows = (each: Invocation) => [continuedBy(each) ?? []].flat().some(replacesScope);
   const opener = incoming.find((each) => each.symbol?.model.replaces || follows(each));
   const replacements = file
     .within(id, "calls")

@@ -4,6 +4,7 @@ import type { Await } from "../../syntax/control-facts.js";
 import type { CallFact, PlaceId } from "../../syntax/flow-facts.js";
 import { graphOf } from "../paths/builder.js";
 import type { Node } from "../paths/control-flow.js";
+import { isSoleCallInTry } from "../paths/regions.js";
 import { allSuccessors, isCaught, reachable } from "../paths/search.js";
 import { type CallSite, type FlowFile, type FunctionValue, isFunction } from "../values/graph.js";
 import { chainFrom, type Sink, sinksOf, sinksOfResult } from "../values/sinks.js";
@@ -143,14 +144,13 @@ export function awaitsFor(site: CallSite): Await[] {
 }
 
 /** Whether some caller catches the function's rejection, which shows that the project expects it to fail. */
-export const isHandledSomewhere: (fn: FunctionValue) => boolean = holdsFor(({ incoming }) =>
+export const isHandledSomewhere = ({ incoming }: FunctionValue): boolean =>
   incoming.some(
     (each) =>
       !each.symbol &&
       (chainFrom(each).some((call) => stopsRejection({ file: each.file, call })) ||
-        awaitsFor(each).some((wait) => isCaught(each.file.function(wait.fn), wait))),
-  ),
-);
+        (isSoleCallInTry(each) && awaitsFor(each).length > 0)),
+  );
 
 /** Whether a function is the callback of a `then` or the like, so that all of it runs after a suspension. */
 export const isContinuation = ({ incoming }: FunctionValue): boolean =>

@@ -1,132 +1,170 @@
 // Decides whether a promise can reject, from the code that makes it.
 import type { Await, Jump } from "../../syntax/control-facts.js";
 import { type CallFact, ELEMENT, type PlaceId } from "../../syntax/flow-facts.js";
-import { factOf } from "../paths/conditions.js";
+import { isReachedBy } from "../paths/arguments.js";
 import { conditionsAt } from "../paths/dominators.js";
-import { isIn, isSoleCallInTry } from "../paths/regions.js";
-import { isCaught } from "../paths/search.js";
-import { constantOf } from "../values/constants.js";
-import { accessPathOf, isSelf, originOf } from "../values/definitions.js";
-import { type CallSite, callerOf, type FlowFile, type FunctionValue, isFunction } from "../values/graph.js";
+import { isIn } from "../paths/regions.js";
+import { isCaught, suspensionBefore } from "../paths/search.js";
+import { calleePathOf, originOf } from "../values/definitions.js";
+import {
+  type CallSite,
+  calleeName,
+  type FlowFile,
+  type FunctionValue,
+  type Invocation,
+  isFunction,
+  isObject,
+} from "../values/graph.js";
+import { hasLifetime } from "../values/short-lived.js";
 import { isSettledBy } from "../values/sinks.js";
+import { returnsPromise } from "./promise-inference.js";
 import { handlersAt, stopsRejection, targetsOf } from "./promises.js";
 import { Summary } from "./summary.js";
 
-/**
- * The evidence that a promise can reject, weakest first.
- * `faint`: only a synchronous call outside any `try` can throw. `unknown`: an unresolved call may return a promise.
- * `remote`: only code in a `catch` can fail, or a promise that is kept in a member.
- * `possible`: an unresolved call does return a promise. `shown`: there is a visible failure, such as `throw` or
- * `fetch`.
- */
-const EVIDENCE = ["faint", "unknown", "remote", "possible", "shown"] as const;
+/** The evidence that a promise can reject, weakest first. */
+export const EVIDENCE = {
+  /** Only a synchronous call outside any `try` can throw. */
+  faint: 1,
+  /** An unresolved call may return a promise. */
+  unknown: 2,
+  /** A precondition can fail, or code in a `catch`, or a promise whose maker is out of sight. */
+  remote: 3,
+  /** It depends on code that cannot be followed, such as a dependency or a callback. */
+  possible: 4,
+  /** It depends on several such things, on parsing, on a `reject`, or on a call whose name suggests I/O. */
+  likely: 5,
+  /** It depends on I/O, or the code itself reports a failure. */
+  shown: 6,
+};
+const { faint, unknown, remote, possible, likely, shown } = EVIDENCE;
 
 export interface Rejection {
   /** A `throw`, the first call of the chain that rejects, or an `await` of a promise from elsewhere. */
   cause: CallFact | Jump | Await;
-  evidence: (typeof EVIDENCE)[number];
+  evidence: number;
   /** If `cause` is a call, the reason why its callee rejects. */
   inside?: Rejection & { file: FlowFile };
+  /** The functions that a helper on the way may run. A caller that passes one of them depends on that one alone. */
+  among?: readonly FunctionValue[];
 }
 
-const rankOf = ({ evidence }: Rejection) => EVIDENCE.indexOf(evidence);
 const strongest = (found: readonly (Rejection | undefined)[]) =>
-  found.reduce((best, each) => (each && (!best || rankOf(each) > rankOf(best)) ? each : best), undefined);
-/** An unknown result that is awaited or continued is taken to be a promise. */
-const asPromise = (found: Rejection | undefined): Rejection | undefined =>
-  found?.evidence === "unknown" ? { ...found, evidence: "possible" } : found;
+  found.reduce((best, each) => (each && each.evidence > (best?.evidence ?? 0) ? each : best), undefined);
 
-const summary: Summary<Rejection> = new Summary((fn) => {
-  const { file, id, fact } = fn;
-  const thrown = fact.async ? file.controls("throw", id).find((jump) => !isCaught(fn, jump)) : undefined;
-  if (thrown) return { cause: thrown, evidence: "shown" };
-  const awaited = file.controls("await", id).filter((each) => !isCaught(fn, each));
-  // A `try` does not catch the rejection of a promise that is returned without `await`.
-  const returned = asReturned(fn, rejectionIn(fn, fact.results[0]));
-  const handlers = file.controls("try", id).flatMap((each) => each.handlers);
-  const inAwaits = awaited.map((each): Rejection | undefined => {
-    const found = canReject(fn, each);
-    return found?.evidence === "possible" && handlers.some((handler) => isIn(handler, each))
-      ? { ...found, evidence: "remote" }
-      : found;
-  });
-  const isThrower = (call: CallFact) => file.looksLike("throwers", file.spell(call.callee)) && !isCaught(fn, call);
-  const thrower = fact.async ? file.within(id, "calls").find(isThrower) : undefined;
-  const found = strongest([...inAwaits, returned, thrower && { cause: thrower, evidence: "possible" }]);
-  const isBare = (call: CallFact) =>
-    isPlainWork(file, call) && !handlers.some((handler) => isIn(handler, call)) && !isCaught(fn, call);
-  const bare = !found && fact.async ? file.within(id, "calls").find(isBare) : undefined;
-  return found ?? (bare && { cause: bare, evidence: "faint" });
-}, rankOf);
-
-/**
- * A returned result of an unknown call is taken to be a promise if the return type says so, if the function only
- * delegates to a member, or if the call is all the work of a `try`.
- */
-function asReturned({ file, id, fact }: FunctionValue, found: Rejection | undefined): Rejection | undefined {
-  if (found?.evidence !== "unknown" || !("callee" in found.cause)) return found;
-  if (!fact.async) return file.looksLike("pendingResults", file.unitOf(id)?.signature) ? asPromise(found) : found;
-  const call = found.cause;
-  const { slot, fields } = accessPathOf(file, call.callee);
-  const { kind } = file.place(slot);
-  const delegates = kind === "self" && fields.length > 1 && file.modelled(call).length === 0;
-  if (isSoleCallInTry({ file, call }) || (delegates && file.controls("await", id).length === 0))
-    return asPromise(found);
-  // A method of a parameter, as in `return response.json(rows)`, is not taken to return a promise.
-  return kind === "parameter" && fields.length > 0 ? undefined : found;
+/** The strongest of several ways to fail. Two that are possible make a failure likely. */
+function combined(found: readonly (Rejection | undefined)[]): Rejection | undefined {
+  const best = strongest(found);
+  const ways = new Set(found.flatMap((each) => (each?.evidence === possible ? each.cause : [])));
+  return best?.evidence === possible && ways.size > 1 ? { ...best, evidence: likely } : best;
 }
+
+const isChained = ({ symbol }: Invocation) =>
+  symbol?.model.effect === "continues" && symbol.model.returns !== undefined;
+
+/** Every way in which a function's promise can reject. A call may rule some out by its arguments. */
+const causes: Summary<Rejection[]> = new Summary(
+  (fn) => {
+    const { file, id, fact } = fn;
+    const handlers = file.controls("try", id).flatMap((each) => each.handlers);
+    const isInHandler = (event: Rejection["cause"]) => handlers.some((handler) => isIn(handler, event));
+    const escaping = <Event extends Rejection["cause"]>(events: readonly Event[]) =>
+      fact.async || fn.incoming.some(isChained) ? events.filter((each) => !isCaught(fn, each)) : [];
+    const thrown = escaping(file.controls("throw", id)).map((cause) => {
+      // A rethrow adds nothing to what its `try` awaits, and a precondition fails less often than the check of a result.
+      if (isInHandler(cause)) return { cause, evidence: remote };
+      if (conditionsAt(fn, cause).length === 0) return { cause, evidence: shown };
+      return { cause, evidence: !fact.async || suspensionBefore(fn, cause) ? possible : remote };
+    });
+    const awaited = escaping(file.controls("await", id)).flatMap((wait) => {
+      const found = canReject(fn, wait);
+      return found && found.evidence <= likely && found.evidence > remote && isInHandler(wait)
+        ? { ...found, evidence: remote }
+        : (found ?? []);
+    });
+    const called = escaping(file.within(id, "calls")).flatMap((cause) => {
+      if (file.looksLike("throwers", file.spell(cause.callee))) return { cause, evidence: likely };
+      return fact.async && !isInHandler(cause) && isPlainWork(file, cause) ? { cause, evidence: faint } : [];
+    });
+    // A `try` does not catch the rejection of a promise that is returned without `await`.
+    const isPending = !fact.async && file.looksLike("pendingResults", file.unitOf(id)?.signature);
+    const returned = rejectionsIn(file, fact.results[0], isPending).filter(
+      (each) => !fact.async || each.evidence !== unknown,
+    );
+    return [...thrown, ...awaited, ...returned, ...called];
+  },
+  (found) => found.reduce((sum, { evidence }) => sum + evidence, 0),
+);
 
 /** Whether a call is of a method that is not async, not a library's, and not logging. */
 function isPlainWork(file: FlowFile, call: CallFact): boolean {
   const isMethod = file.place(call.callee).base !== undefined && file.rootKindOf(call.callee) !== "global";
   const isAsync = targetsOf({ file, call }).some(({ fact }) => fact.async);
-  return (
-    isMethod && !isAsync && file.modelled(call).length === 0 && !file.looksLike("trivialCalls", file.spell(call.callee))
-  );
+  const isOfLibrary = file.modelled(call).length > 0 || file.valuesOf(file.slotOf(call.callee)).some(hasLifetime);
+  return isMethod && !isAsync && !isOfLibrary && !file.looksLike("trivialCalls", file.spell(call.callee));
 }
 
 /** The strongest evidence that a function's promise can reject. */
-export const rejectionOf = (fn: FunctionValue): Rejection | undefined => summary.of(fn);
+export const rejectionOf = (fn: FunctionValue): Rejection | undefined => combined(causes.of(fn) ?? []);
 
 export function canReject(fn: FunctionValue, wait: Await): Rejection | undefined {
-  return wait.value === undefined ? undefined : waitedFor(fn, wait.value, wait);
+  if (wait.value === undefined) return undefined;
+  // The grammar ends the `await` of `await load<Row>().catch(show)` before the `catch`.
+  const [next] = fn.file.producerOf(wait.value) ? fn.file.callsOn(wait.value) : [];
+  const promise = next && fn.file.hasEffect(next, "continues") ? next.results[0] : undefined;
+  return waitedFor(fn.file, promise ?? wait.value, wait, new Set());
 }
 
-/**
- * The rejection of an awaited promise. One that the function does not make comes from a caller (`possible`), or from a
- * member, where it is usually a signal that never fails (`remote`).
- */
-function waitedFor(
-  fn: FunctionValue,
-  promise: PlaceId,
-  wait: Await | CallFact,
-  visited?: Set<CallFact>,
-): Rejection | undefined {
-  if (callsReaching(fn, promise).length > 0) return asPromise(rejectionIn(fn, promise, visited));
-  const { file } = fn;
+/** The rejection of a promise that is awaited or continued. */
+function waitedFor(file: FlowFile, promise: PlaceId, wait: Await | CallFact, visited: Set<CallFact>) {
+  if (callsReaching(file, promise).length > 0) return strongest(rejectionsIn(file, promise, true, visited));
   const origin = originOf(file, promise);
-  if (file.place(origin).kind === "temporary") return undefined;
-  return { cause: wait, evidence: isSelf(file, file.slotOf(origin)) ? "remote" : "possible" };
+  const { kind, base = origin } = file.place(origin);
+  if (kind === "temporary") return undefined;
+  // A deferred promise, as in `ready.promise`, fails by `ready.reject`. Others that are kept are mostly mere signals.
+  const rejects = ({ callee }: CallFact) => file.place(callee).name === "reject";
+  if ([origin, base].some((place) => file.callsOn(place).some(rejects))) return { cause: wait, evidence: shown };
+  const isSignal = file.rootKindOf(origin) === "self" || file.valuesOf(base).some(isObject);
+  return { cause: wait, evidence: isSignal ? remote : possible };
 }
 
-/** The strongest rejection among the promises that a function's own calls put into a place. */
-function rejectionIn(
-  fn: FunctionValue,
-  place: PlaceId | undefined,
-  visited = new Set<CallFact>(),
-): Rejection | undefined {
-  const found = callsReaching(fn, place).map((call) => rejectionAt({ file: fn.file, call }, visited));
+/** The rejections of the calls whose results reach a place. `isPromise`: the place is known to hold a promise. */
+function rejectionsIn(file: FlowFile, place: PlaceId | undefined, isPromise: boolean, visited = new Set<CallFact>()) {
+  const found = callsReaching(file, place).flatMap((call) => rejectionAt({ file, call }, visited) ?? []);
   // If one of the results is a promise, the others are taken to be promises too.
-  return strongest(found.some((each) => each && each.evidence !== "unknown") ? found.map(asPromise) : found);
+  return isPromise || found.some(({ evidence }) => evidence > unknown)
+    ? found.map((each) => asPromise(file, each))
+    : found;
 }
 
-function callsReaching({ file, id }: FunctionValue, place: PlaceId | undefined): CallFact[] {
+/** Weighs an unknown result that has turned out to be a promise. */
+function asPromise(file: FlowFile, found: Rejection): Rejection {
+  const { cause, evidence, inside } = found;
+  if (evidence !== unknown || !("callee" in cause)) return found;
+  const inner = inside && { ...inside, ...asPromise(inside.file, inside) };
+  if (inner) return { ...found, evidence: inner.evidence, inside: inner };
+  return { cause, evidence: possible + outwardness(file, cause) };
+}
+
+/** How many of a call's method and receiver are named after I/O: both in `db.insert`. */
+function outwardness(file: FlowFile, call: CallFact): number {
+  const path = calleePathOf(file, call);
+  return Number(file.looksLike("inputOutput", path)) + Number(file.looksLike("services", path));
+}
+
+const functionsPassed = ({ file, call }: CallSite) =>
+  call.arguments.flatMap(({ place = -1 }) => file.valuesOf(place).filter(isFunction));
+
+/** A function's rejection, as seen from a call that runs it. */
+const below = (cause: CallFact, { file }: FunctionValue, found: Rejection | undefined): Rejection | undefined =>
+  found && { cause, evidence: found.evidence, inside: { ...found, file }, among: found.among };
+
+/** The calls whose results are moved to a place. Those of other functions count for a variable or field they share. */
+function callsReaching(file: FlowFile, place: PlaceId | undefined): CallFact[] {
   const places = new Set(place === undefined ? [] : [place]);
-  for (const each of places) {
+  for (const each of places)
     for (const move of file.movesInto(each))
-      if (move.fn === id && move.kind !== "type" && !isSettledBy(file, move)) places.add(move.from);
-  }
-  return [...places].flatMap((each) => file.producerOf(each) ?? []).filter(({ fn }) => fn === id);
+      if (move.kind !== "type" && !isSettledBy(file, move)) places.add(move.from);
+  return [...places].flatMap((each) => file.producerOf(each) ?? []);
 }
 
 /** `visited` holds the calls already visited, which stops cycles. */
@@ -135,67 +173,48 @@ export function rejectionAt(site: CallSite, visited = new Set<CallFact>()): Reje
   if (visited.has(call)) return undefined;
   visited.add(call);
   const targets = targetsOf(site);
-  if (targets.length > 0) return throughTargets(site, targets);
-  const own = (evidence: Rejection["evidence"]): Rejection => ({ cause: call, evidence });
-  if (isKnownToReject(site) || usesReject(site)) return own("shown");
-  if (file.modelSays(call, "settles") || file.modelSays(call, "awaitable")) return undefined;
-  if (file.looksLike("pauses", file.place(call.callee).name)) return undefined;
-  if (file.modelSays(call, "joins")) return throughElements(site, visited);
+  // A project's own promise class has a `catch` too.
+  if (targets.length > 0) return calleeName(site) === "catch" ? undefined : throughTargets(site, targets);
+  // A variable typed as a promise also holds the `Promise` symbol, but its `reject` is not `Promise.reject`.
+  const isStatic = calleeName(site) === "reject" || file.modelSays(call, "joins");
+  if (isStatic && file.rootKindOf(call.callee) !== "global") return undefined;
+  if (isKnownToReject(site)) return { cause: call, evidence: shown };
+  if (usesReject(site)) return { cause: call, evidence: likely };
+  if (file.modelsOf(call).some(({ settles, returns }) => settles && returns === "$0"))
+    return strongest(rejectionsIn(file, call.arguments[0]?.place, true, visited));
+  if (file.modelSays(call, "joins") && !file.modelSays(call, "settles")) return throughElements(site, visited);
+  if (file.hasEffect(call, "continues")) return throughContinuation(site, visited);
+  if (file.isResolved(call) || cannotReject(site)) return undefined;
+  // A lock, a queue or a span that is given async work fails when the work does.
+  const work = call.usage === "discarded" ? [] : functionsPassed(site).filter(({ fact }) => fact.async);
+  if (work.length > 0 && file.modelled(call).length === 0 && outwardness(file, call) === 0)
+    return strongest(work.map((fn) => below(call, fn, rejectionOf(fn))));
+  const found = { cause: call, evidence: unknown };
+  const sign = returnsPromise(site);
+  if (!sign && !call.isVoided) return found;
+  const { evidence } = asPromise(file, found);
+  // Any code may stand behind an interface. `void` shows a promise too, but also that its author expects no trouble.
+  return { cause: call, evidence: sign === "declared" ? Math.max(evidence, likely) : sign ? evidence : evidence - 1 };
+}
+
+function cannotReject({ file, call }: CallSite): boolean {
+  const { base = -1, name } = file.place(call.callee);
+  const isOwnList = file.valuesOf(base).some(({ kind }) => kind === "object");
   // A promise looked up in one of the project's collections was made elsewhere, and is judged there.
-  const isOwnList = file.valuesOf(file.place(call.callee).base ?? -1).some(({ kind }) => kind === "object");
-  if (isOwnList && file.modelsOf(call).some(({ returns }) => returns === "$element")) return undefined;
-  if (!file.hasEffect(call, "continues")) return file.isResolved(call) ? undefined : own("unknown");
-  // Work that a rejection handler starts, such as a retry, has no handler of its own.
-  const handlers = handlersAt(site) ?? [];
-  if (stopsRejection(site)) return handlers.map(rejectionOf).some(isShownCall) ? own("shown") : undefined;
-  const { base } = file.place(call.callee);
-  if (base === undefined || file.modelled(call).some(({ guessed }) => !guessed)) return undefined;
-  const fn = callerOf(site);
-  const earlier = waitedFor(fn, base, call, visited);
-  const callbacks = file.invocationsAt(call).map(({ target }) => rejectionOf(target));
-  const isFailing = callbacks.some((each) => each?.evidence === "shown");
-  if (isFailing) return { cause: call, ...earlier, evidence: "shown" };
-  return strongest([earlier, callbacks.some((each) => each?.evidence === "possible") ? own("possible") : undefined]);
-}
-
-export const isKnownToReject = ({ file, call }: CallSite): boolean =>
-  file.modelSays(call, "rejects")
-    ? !isDeferred(file, call)
-    : !file.isResolved(call) && file.looksLike("rejecters", file.spell(call.callee));
-
-/** A variable typed as a promise also holds the `Promise` symbol, but its `reject` is not `Promise.reject`. */
-const isDeferred = (file: FlowFile, { callee }: CallFact) =>
-  file.place(callee).name === "reject" && file.rootKindOf(callee) !== "global";
-
-const isShownCall = (found: Rejection | undefined) => found?.evidence === "shown" && "callee" in found.cause;
-
-function throughTargets(site: CallSite, targets: readonly FunctionValue[]): Rejection | undefined {
-  const found = targets.map((target) => (skipsPromiseBranch(target, site) ? undefined : rejectionOf(target)));
-  // Takes the median, so that a helper which runs many functions is not blamed for the few that reject.
-  const ranks = found.map((each) => (each ? rankOf(each) : -1)).sort((a, b) => b - a);
-  const evidence = EVIDENCE[ranks[(ranks.length - 1) >> 1] ?? -1];
-  const index = found.findIndex((each) => each?.evidence === evidence);
-  const [reason, target] = [found[index], targets[index]];
-  return evidence && { cause: site.call, evidence, inside: reason && target && { ...reason, file: target.file } };
-}
-
-/** The rejection of `Promise.all([save(), send()])` or `Promise.all(rows.map(save))`. */
-function throughElements(site: CallSite, visited: Set<CallFact>): Rejection | undefined {
-  const { file, call } = site;
-  const fn = callerOf(site);
-  const list = call.arguments[0]?.place;
-  const made = callsReaching(fn, list).flatMap((maker) =>
-    file.invocationsAt(maker).map(({ target }) => rejectionOf(target)),
+  return (
+    file.looksLike("pauses", name) ||
+    file.looksLike("pureCalls", file.spell(call.callee)) ||
+    file
+      .modelsOf(call)
+      .some(({ settles, awaitable, returns }) => settles || awaitable || (isOwnList && returns === "$element"))
   );
-  const listed = elementsOf(file, list).map((place) => rejectionIn(fn, place, visited));
-  const evidence =
-    [...made, ...listed].length === 0 ? "possible" : asPromise(strongest([...made, ...listed]))?.evidence;
-  return evidence && { cause: call, evidence };
 }
 
-function elementsOf(file: FlowFile, list: PlaceId | undefined): PlaceId[] {
-  const moves = list === undefined ? [] : file.within(file.place(list).owner, "moves");
-  return moves.flatMap(({ to, from }) => (file.place(to).base === list && file.place(to).name === ELEMENT ? from : []));
+function isKnownToReject(site: CallSite): boolean {
+  const { file, call } = site;
+  if (file.modelSays(call, "rejects")) return true;
+  const isNamedSo = file.looksLike("rejecters", file.spell(call.callee));
+  return isNamedSo && !file.isResolved(call) && functionsPassed(site).length === 0;
 }
 
 /** Whether a call constructs a promise whose executor uses its `reject` parameter. */
@@ -206,18 +225,59 @@ function usesReject({ file, call }: CallSite): boolean {
   });
 }
 
-/**
- * Whether the callee makes its promise only under a test of a parameter that this call's argument fails, as in `if
- * (!callback) return new Promise(…)`.
- */
-function skipsPromiseBranch(target: FunctionValue, { file, call }: CallSite): boolean {
-  const found = call.arguments.length > 0 && !target.fact.async ? rejectionOf(target) : undefined;
-  const cause = found?.evidence === "unknown" ? undefined : found?.cause;
-  const truthAt = (place: PlaceId) => {
-    const given = call.arguments[target.fact.parameters.findIndex((each) => each.place === place)];
-    const constant = constantOf(file, given);
-    return constant === undefined ? file.valuesOf(given?.place ?? -1).some(isFunction) || undefined : Boolean(constant);
+function throughTargets(site: CallSite, targets: readonly FunctionValue[]): Rejection | undefined {
+  const { call } = site;
+  const passed = functionsPassed(site);
+  const seenHere = (target: FunctionValue, found: Rejection): Rejection | undefined => {
+    const isReached = found.evidence > unknown ? isReachedBy(site, target, found.cause) : undefined;
+    if (isReached === false) return undefined;
+    if (isReached && "kind" in found.cause && found.cause.kind === "throw") return { ...found, evidence: shown };
+    const own = passed.filter((fn) => found.among?.includes(fn));
+    const evidence = own.length > 0 ? strongest(own.map(rejectionOf))?.evidence : found.evidence;
+    return own.length === 0 ? found : evidence ? { cause: found.cause, evidence } : undefined;
   };
-  const facts = cause ? conditionsAt(target, cause).flatMap((each) => factOf(target.file, each) ?? []) : [];
-  return facts.some(({ place, equals, holds }) => equals === undefined && truthAt(place) === !holds);
+  const found = targets
+    .map((target) => below(call, target, combined(causes.of(target)?.map((each) => seenHere(target, each)) ?? [])))
+    .sort((a, b) => (b?.evidence ?? 0) - (a?.evidence ?? 0));
+  // Takes the median, so that a helper which runs many functions is not blamed for the few that reject.
+  const median = found[(found.length - 1) >> 1];
+  if (targets.length === 1) return median;
+  return found[0] && { cause: call, evidence: Math.min(found[0].evidence, remote), ...median, among: targets };
+}
+
+/** The rejection of a `then`, `catch` or `finally`. */
+function throughContinuation(site: CallSite, visited: Set<CallFact>): Rejection | undefined {
+  const { file, call } = site;
+  const failures = (functions: FunctionValue[]) => functions.flatMap((fn) => rejectionOf(fn) ?? []);
+  // Work that a rejection handler starts, such as a retry, has no handler of its own.
+  if (stopsRejection(site)) {
+    const fails = failures(handlersAt(site) ?? []).some(
+      ({ cause, evidence }) => evidence === shown && "callee" in cause,
+    );
+    return fails ? { cause: call, evidence: shown } : undefined;
+  }
+  const { base } = file.place(call.callee);
+  if (base === undefined || file.modelled(call).some(({ guessed }) => !guessed)) return undefined;
+  const earlier = waitedFor(file, base, call, visited);
+  const later = strongest(failures(file.invocationsAt(call).map(({ target }) => target)));
+  if (!later || later.evidence === unknown || file.modelSays(call, "catches")) return earlier;
+  const evidence = combined([earlier, later])?.evidence ?? later.evidence;
+  return { ...(earlier ?? { cause: call }), evidence };
+}
+
+/** The rejection of `Promise.all([save(), send()])` or `Promise.all(rows.map(save))`. */
+function throughElements(site: CallSite, visited: Set<CallFact>): Rejection | undefined {
+  const { file, call } = site;
+  const list = call.arguments[0]?.place;
+  const made = callsReaching(file, list)
+    .flatMap((maker) => file.invocationsAt(maker))
+    .map(({ target }) => [rejectionOf(target) ?? []].flat().map((each) => asPromise(target.file, each)));
+  const listed = elementsOf(file, list).map((place) => rejectionsIn(file, place, true, visited));
+  const evidence = made.length + listed.length === 0 ? possible : strongest([...made, ...listed].flat())?.evidence;
+  return evidence === undefined ? undefined : { cause: call, evidence };
+}
+
+function elementsOf(file: FlowFile, list: PlaceId | undefined): PlaceId[] {
+  const moves = list === undefined ? [] : file.within(file.place(list).owner, "moves");
+  return moves.flatMap(({ to, from }) => (file.place(to).base === list && file.place(to).name === ELEMENT ? from : []));
 }

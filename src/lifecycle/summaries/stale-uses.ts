@@ -1,8 +1,10 @@
 // Summarises, for a function's callers, its uses of values that throw once their scope has ended.
 import type { CallFact } from "../../syntax/flow-facts.js";
 import type { Event } from "../paths/control-flow.js";
-import { isCaught, suspensionBefore } from "../paths/search.js";
+import { comesAfter, isCaught, suspensionBefore } from "../paths/search.js";
 import type { TeardownGuards } from "../paths/teardown-guards.js";
+import { stringOf } from "../values/constants.js";
+import { definingCall } from "../values/definitions.js";
 import { type CallSite, callerOf, type FunctionValue, type Invocation } from "../values/graph.js";
 import type { ShortLivedUse, UsesByFunction } from "../values/short-lived.js";
 import type { Context } from "../values/witness.js";
@@ -60,10 +62,47 @@ export function replacesScope(site: CallSite): boolean {
   return site.file.modelSays(site.call, "replaces") || targetsOf(site).some(replaces);
 }
 
-const replaces: (fn: FunctionValue) => boolean = holdsFor(({ file, id }) => {
-  const isWaitedFor = (call: CallFact) => isReturned({ file, call }) || awaitsFor({ file, call }).length > 0;
-  return file.within(id, "calls").some((call) => replacesScope({ file, call }) && isWaitedFor(call));
-});
+const waitedCallsOf = ({ file, id }: FunctionValue): CallSite[] =>
+  file
+    .within(id, "calls")
+    .map((call) => ({ file, call }))
+    .filter((site) => isReturned(site) || awaitsFor(site).length > 0);
+
+const replaces: (fn: FunctionValue) => boolean = holdsFor((fn) => waitedCallsOf(fn).some(replacesScope));
+
+/** Whether a call takes long enough for a user to end the session meanwhile. A modal dialog leaves no way to. */
+function isSlow({ file, call }: CallSite): boolean {
+  const isNamedSo = (each: CallFact) => file.looksLike("slowCalls", file.spell(each.callee));
+  const targets = targetsOf({ file, call });
+  return targets.length > 0
+    ? targets.some(waitsLong)
+    : !file.modelSays(call, "modal") && file.callsIn(call).some(isNamedSo);
+}
+
+const waitsLong: (fn: FunctionValue) => boolean = holdsFor((fn) => waitedCallsOf(fn).some(isSlow));
+
+/** A slow call that a function waits for before an event, with no check of the session in between. */
+export function slowWaitBefore(fn: FunctionValue, event: Event): CallSite | undefined {
+  const isBefore = (site: CallSite) => awaitsFor(site).some((wait) => comesAfter(fn, wait, event));
+  const chained = fn.incoming.flatMap((each) => continuedBy(each) ?? []);
+  return [...waitedCallsOf(fn).filter(isBefore), ...chained].find(isSlow);
+}
+
+/** The call whose promise a `then` continues. */
+export function continuedBy({ file, call, symbol }: Invocation): CallSite | undefined {
+  const isThen = symbol?.model.passes && symbol.model.effect === "continues";
+  const before = isThen ? definingCall(file, file.place(call.callee).base) : undefined;
+  return before && { file, call: before };
+}
+
+/** Whether a function runs in the handler of a host's event, other than those that the end of the scope waits for. */
+export const runsInEvent: (fn: FunctionValue) => boolean = holdsFor(({ incoming }) =>
+  incoming.some((each) => {
+    const { withinLifetime, ends } = each.symbol?.model ?? {};
+    if (!withinLifetime) return !detachment(each) && runsInEvent(callerOf(each));
+    return ends?.includes(stringOf(each.file, each.call.arguments[0]) ?? "") === false;
+  }),
+);
 
 /** Whether an error from a function can escape all of its callers. True if it has none. */
 export const mayEscapeCallers: (fn: FunctionValue) => boolean = holdsFor(

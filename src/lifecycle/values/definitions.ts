@@ -86,6 +86,9 @@ export function isSelf(file: FlowFile, place: PlaceId | undefined): boolean {
 /** A decorator's implicit call has the span of the function that it decorates. */
 export const decorates = (call: CallFact, fn: Span): boolean => call.start === fn.start && call.end === fn.end;
 
+/** A JSX element is a call whose one argument, its attributes, starts where the call does. */
+export const isElement = (call: CallFact): boolean => call.arguments[0]?.start === call.start;
+
 /** The text of a variable's initialiser, or else its name and type. */
 export function declarationOf(file: FlowFile, place: PlaceId): string {
   const { at, initial } = file.place(place);

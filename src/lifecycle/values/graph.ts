@@ -121,6 +121,8 @@ export class FlowFile extends FactIndex {
   readonly libraryCalls = new Map<CallFact, LibraryCall[]>();
   /** Set by the solver. Returns the function that connects a place to its readers. */
   connectorOf?: (place: PlaceId) => (() => void) | undefined;
+  /** All the files that are solved together with this one, by path. */
+  peers: ReadonlyMap<string, FlowFile> = new Map();
   private readonly cells: (Cell | undefined)[];
   #allModelled?: LibraryCall[];
   #invocations?: Map<CallFact, Invocation[]>;

@@ -4,6 +4,7 @@ import { callbackArguments, isLate } from "../../languages/library-model.js";
 import { append } from "../../model/collections.js";
 import { ELEMENT } from "../../syntax/flow-facts.js";
 import { stringOf } from "./constants.js";
+import { isElement } from "./definitions.js";
 import { deriveThrough } from "./derived.js";
 import { Events } from "./events.js";
 import {
@@ -57,7 +58,7 @@ export class LibraryCalls {
    */
   private fallbackGuessFor({ file, call }: CallSite): LibrarySymbol | undefined {
     const { unknown } = file.library;
-    if (!unknown || call.usage === "awaited" || call.usage === "returned") return undefined;
+    if (!unknown || call.usage === "awaited" || (call.usage === "returned" && !isElement(call))) return undefined;
     if (!call.arguments.some(({ place }) => place !== undefined && file.valuesOf(place).some(holdsFunction)))
       return undefined;
     const isGivenFunction = callbackArguments(unknown.model, call.arguments).some(

@@ -161,7 +161,7 @@ export const NAME_GUESSES = {
       /clos|destroy|dispos|disconnect|^end|stop|kill|terminat|quit|abort|cancel|clea[nr]|remove|^\$?off|^un|shutdown|teardown|leave|reset|release|complete/i,
   },
   /** Calls that apply operators to a stream. `limiters` are the operators that complete it. */
-  pipes: { javascript: /^pipe$/ },
+  pipes: { javascript: /^(pipe|select|asObservable)$/ },
   limiters: { javascript: /^(take|first|until)/ },
   /** Calls that take an application's root component, which lives as long as the page. */
   rootCalls: { javascript: /^(Vue\.)?createApp$/ },
@@ -170,6 +170,8 @@ export const NAME_GUESSES = {
   replyEvents: { javascript: /^(message|response|reply|result|drain)$/ },
   /** Access paths of values that end with one request. */
   requestParts: { javascript: /(^|\.)(req|request|\w+Req(uest)?|extra)\./ },
+  /** Parameter lists of functions that answer one request. */
+  requestHandlers: { javascript: /^_?req(uest)?,(res(ponse)?|reply)\b/ },
   /** Members that hold the size of a collection. */
   sizes: { javascript: /^(length|size)$/ },
   /** Modules and globals which show that the code runs as a process. */

@@ -6,7 +6,6 @@ import type { Guess } from "../name-guesses.js";
 import { placesTestedBy } from "../paths/conditions.js";
 import { comesAfter } from "../paths/search.js";
 import { withCallees } from "../summaries/call-graph.js";
-import { millisecondsOf } from "../values/constants.js";
 import { isSelf, originOf } from "../values/definitions.js";
 import {
   callerOf,
@@ -19,13 +18,10 @@ import {
 } from "../values/graph.js";
 import { sinksOfResult } from "../values/sinks.js";
 import { type Source, sourceOf } from "./emitters.js";
-import { callbackOf, emitterKeyOf, emitterPathOf, eventKeyOf, isOneShot, isTimer } from "./listeners.js";
+import { callbackOf, emitterKeyOf, emitterPathOf, eventKeyOf, isLong, isOneShot, isTimer } from "./listeners.js";
 import type { Owner, Owners } from "./owners.js";
 import { type Package, platformOf } from "./packages.js";
 import type { Releases } from "./releases.js";
-
-/** A shorter timeout usually only ends an animation or yields to the browser. */
-const MIN_MS = 500;
 
 export class Acquisition {
   readonly file: FlowFile;
@@ -142,19 +138,13 @@ export class Acquisition {
     return branch !== undefined && placesTestedBy(file, { operand: branch.condition }).some(isSetElsewhere);
   }
 
-  /** A delay that is no constant may be long. */
-  get isLong(): boolean {
-    const hasDelay = this.start.call.arguments[Number(this.model.delay)] !== undefined;
-    return hasDelay && (millisecondsOf(this.start) ?? MIN_MS) >= MIN_MS;
-  }
-
   /** Whether a timer stays for long, and is not told to let its process end. */
   get lingers(): boolean {
     const { file, start } = this;
     const isDetached = sinksOfResult(start).some(
       ({ kind, event }) => kind === "receiver" && file.modelSays(event, "detaches"),
     );
-    return this.isLong && !isDetached;
+    return isLong(start) && !isDetached;
   }
 
   /** A timeout expires by itself, so its least harm is to keep a process alive until then. */

@@ -3,7 +3,8 @@ import type { Loop } from "../../syntax/control-facts.js";
 import type { Use } from "../../syntax/flow-facts.js";
 import type { Guess } from "../name-guesses.js";
 import { graphOf } from "../paths/builder.js";
-import type { Event, Node } from "../paths/control-flow.js";
+import { factOf } from "../paths/conditions.js";
+import type { Assumption, Event, Node } from "../paths/control-flow.js";
 import { conditionsAt } from "../paths/dominators.js";
 import { lineOfExit, unmetAt } from "../paths/obligation.js";
 import { isIn, offsetOf } from "../paths/regions.js";
@@ -13,6 +14,7 @@ import { handlersAt, sinksOfPromise } from "../summaries/promises.js";
 import { canReject, EVIDENCE, type Rejection, rejectionAt } from "../summaries/rejections.js";
 import { detachment } from "../summaries/timing.js";
 import { constantOf } from "../values/constants.js";
+import { isSelf, originOf } from "../values/definitions.js";
 import { callerOf, encloses, type FunctionValue, type Invocation, type LibraryCall } from "../values/graph.js";
 import { sinksOfResult } from "../values/sinks.js";
 import { cleanupsOf, entriesOf } from "./components.js";
@@ -34,10 +36,22 @@ function beforeRelease(fn: FunctionValue, stops: Stops, subject: Event): (node: 
     .within(fn.id, "calls")
     .filter((call) => call !== subject)
     .filter((call) => stops.some((stop) => stop.call === call) || file.invocationsAt(call).some(isHelper));
-  // In `if (timer) clearTimeout(timer)`, the other branch has nothing to release.
-  const conditionsOf = (event: Event) => conditionsAt(fn, event).map(({ condition }) => condition);
-  const shared = conditionsOf(subject);
-  const checks = calls.flatMap((call) => conditionsOf(call).slice(0, 1)).filter((each) => !shared.includes(each));
+  // In `if (timer) clearTimeout(timer)` or after `if (isSettled) return`, the other branch has nothing to release.
+  const shared = conditionsAt(fn, subject);
+  const related = [
+    ...calls.flatMap((call) => file.usesIn(call).map(({ place }) => originOf(file, place))),
+    ...shared.flatMap((each) => factOf(file, each)?.place ?? []),
+  ];
+  const mayTell = (assumption: Assumption) => {
+    const { place } = factOf(file, assumption) ?? {};
+    const isOwn =
+      place !== undefined && file.place(file.slotOf(place)).owner === fn.id && !isSelf(file, file.slotOf(place));
+    return !isOwn || related.includes(place);
+  };
+  const checks = calls
+    .flatMap((call) => conditionsAt(fn, call).slice(0, 1))
+    .filter((each) => !shared.some(({ condition }) => condition === each.condition) && mayTell(each))
+    .map(({ condition }) => condition);
   const waitsIn = (loop: Loop) => isIn(loop, subject) || file.controls("await", fn.id).some((each) => isIn(loop, each));
   const releases = ({ kind, event }: Node) =>
     (kind === "call" && calls.includes(event)) ||
@@ -46,8 +60,8 @@ function beforeRelease(fn: FunctionValue, stops: Stops, subject: Event): (node: 
   return (node) => (releases(node) ? [] : node.next);
 }
 
-/** The line of a wait whose failure skips the release, where only the starting function releases. */
-export function failingWait(start: LibraryCall, stops: Stops): number | undefined {
+/** A wait whose failure skips the release, or a `return` that does, where only the starting function releases. */
+export function skipOf(start: LibraryCall, stops: Stops): { kind: "fails" | "leaves"; line: number } | undefined {
   const { file } = start;
   // A promise's executor runs at once, as part of the function around it.
   const isInside = (each: LibraryCall) => encloses(callerOf(start), callerOf(each));
@@ -57,16 +71,20 @@ export function failingWait(start: LibraryCall, stops: Stops): number | undefine
   const isUnguarded = (entry: Invocation) =>
     callerOf(entry) === fn && entry.symbol?.model.passes && !handlersAt(entry) && isLikely(rejectionAt(entry));
   const continued = stops.map((stop) => entriesOf(callerOf(stop)).find(isUnguarded));
-  if (continued[0] && continued.every(Boolean)) return lineOf(start, continued[0].call);
+  if (continued[0] && continued.every(Boolean)) return { kind: "fails", line: lineOf(start, continued[0].call) };
   if (stops.some((stop) => callerOf(stop) !== fn) || !stops.some(({ call }) => comesAfter(fn, site.call, call)))
     return undefined;
   const [graph, onward] = [graphOf(fn), beforeRelease(fn, stops, site.call)];
   const finalizers = file.controls("try", fn.id).flatMap(({ finalizer }) => finalizer ?? []);
   const leaves = (from: Node) =>
     [from, ...reachable([from], onward)].some(({ kind }) => kind === "exit" || kind === "raise");
-  for (const { kind, event, onThrow } of reachable(graph.nodesOf(site.call), onward)) {
+  for (const node of reachable(graph.nodesOf(site.call), onward)) {
+    const { kind, event, onThrow } = node;
+    const isEarly = kind === "jump" && event.kind === "return";
+    if (isEarly && leaves(node)) return { kind: "leaves", line: lineOf(start, event) };
     if (kind !== "await" || finalizers.some((block) => isIn(block, event))) continue;
-    if (onThrow && isLikely(canReject(fn, event)) && leaves(onThrow)) return lineOf(start, event);
+    if (onThrow && isLikely(canReject(fn, event)) && leaves(onThrow))
+      return { kind: "fails", line: lineOf(start, event) };
   }
   return undefined;
 }

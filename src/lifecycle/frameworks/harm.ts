@@ -12,6 +12,7 @@ import {
   emitterOf,
   emitterPathOf,
   eventKeyOf,
+  isLong,
   isOneShot,
   isOnGlobal,
   isOnSignal,
@@ -50,16 +51,17 @@ function harmOfInterval(it: Acquisition): Harm {
   if (it.isGuarded && !(isTimeout ? it.holdsProcess : stops.length === 0)) return undefined;
   // An object's user may call the method that stops it, and a fast poll that stops itself is soon over.
   const isPublic = (stop: LibraryCall) => owner.kind === "object" && callerOf(stop).incoming.length === 0;
-  const isBriefPoll = stops.length > 0 && !it.isLong && stops.every((stop) => it.isOnlyRunByIt(stop));
+  const isBriefPoll = stops.length > 0 && !isLong(it.start) && stops.every((stop) => it.isOnlyRunByIt(stop));
   return stops.some(isPublic) || isBriefPoll ? "info" : "warning";
 }
 
 /** A timeout expires by itself. It matters if it does more than update a view, or its owner clears other timers. */
 function harmOfTimeout(it: Acquisition): Harm {
-  const { file, fn, owner, callees, isLong } = it;
+  const { file, fn, owner, callees, start } = it;
   const [isKept, polls] = [it.holders.length > 0, reschedulesItself(it.start)];
   if (!owner.ends) return it.holdsProcess && isOddOneOut(it) ? "warning" : undefined;
-  if (owner.cleanups.has(fn) && !it.isMounting) return undefined;
+  if ((owner.cleanups.has(fn) && !it.isMounting) || (owner.kind === "connection" && owner.cleanups.size === 0))
+    return undefined;
   if (it.isGuarded && !((isKept || polls) && it.holdsProcess)) return undefined;
   if (!isKept && (it.stops.length > 0 || it.model.delay === undefined)) return undefined;
   const modelsOf = (place: PlaceId) => {
@@ -70,17 +72,18 @@ function harmOfTimeout(it: Acquisition): Harm {
   const setter = models.find(({ stateful, setsState }) => stateful || setsState);
   const isOfEffect = it.isMounting || it.owners.mountHooks.some((hook) => encloses(hook, fn));
   // Before React 18, a late update is logged as an error.
-  if (setter && predates(it.project, setter.fixedIn) && (isKept || isLong || isOfEffect)) return "warning";
+  if (setter && predates(it.project, setter.fixedIn) && (isKept || isLong(start))) return "warning";
   if (isKept) {
     const onlyUpdates = (place: PlaceId) => modelsOf(place).some((each) => each.stateful || each.effect === "cancels");
     const acts = owner.kind !== "component" || !callees.every(onlyUpdates);
     return acts || isOfEffect || [...owner.cleanups].some(clearsTimers) ? "warning" : "info";
   }
-  if (polls || models.some(({ effect, repeats }) => effect === "schedules" && repeats)) return "warning";
+  if (polls || (setter && isOfEffect) || models.some(({ effect, repeats }) => effect === "schedules" && repeats))
+    return "warning";
   const isForeign = (place: PlaceId) =>
     file.looksLike("outwardCalls", file.spell(place)) && !file.valuesOf(place).some(isFunction);
-  if (isLong && (it.calls("restarters") || callees.some(isForeign) || (setter && isOfEffect))) return "warning";
-  return it.isMounting || (isLong && setter) ? "info" : undefined;
+  if (isLong(start) && (it.calls("restarters") || callees.some(isForeign))) return "warning";
+  return it.isMounting || (isLong(start) && setter) ? "info" : undefined;
 }
 
 function harmOfListener(it: Acquisition): Harm {

@@ -8,7 +8,7 @@ import { awaitedExecutorAround } from "../summaries/timing.js";
 import { callerOf, encloses, type FlowFile, type FunctionValue, type LibraryCall } from "../values/graph.js";
 import { Acquisition } from "./acquisition.js";
 import { cleanupsOf, entriesOf, isEnteredBy, isRender, runsAgain } from "./components.js";
-import { earlyReturn, failingWait, settlementOf, unheededEnd } from "./endings.js";
+import { earlyReturn, settlementOf, skipOf, unheededEnd } from "./endings.js";
 import { clearsTimers, harmOf } from "./harm.js";
 import { emitterPathOf, isOneShot, isOnGlobal, isOnSignal, isTimer } from "./listeners.js";
 import { type Owner, Owners } from "./owners.js";
@@ -17,7 +17,7 @@ import { type Miss, Releases } from "./releases.js";
 type Cause = { isDoubtful?: boolean } & (
   | ({ kind: "missed" } & Miss)
   /** An ending of the work that it was started for skips its release. */
-  | { kind: "fails" | "ends" | "settles" | "returns"; line: number }
+  | { kind: "fails" | "leaves" | "ends" | "settles" | "returns"; line: number }
   /** `limits`: a time limit is never cleared. `repeated`: it starts again while the earlier one runs. */
   | { kind: "limits" | "repeated" }
   /** Each call, promise or event adds a listener to an emitter that outlives it. */
@@ -64,8 +64,8 @@ function pastCall(it: Acquisition): Cause | undefined {
     ? it.calls("exits") || it.calls("killers")
     : isTimer(start) && others.length < stops.length;
   const isShared = it.holders.some((place) => file.rootKindOf(place) !== "local");
-  const line = takesOver || isShared || it.source === "own" ? undefined : failingWait(start, others);
-  if (line) return { kind: "fails", line, isDoubtful: isTimeout && !it.lingers };
+  const skip = takesOver || isShared || it.source === "own" ? undefined : skipOf(start, others);
+  if (skip) return { ...skip, isDoubtful: isTimeout && !it.lingers };
   const ending =
     isTimeout && it.calls("enders") && !isEnteredBy(it.fn, "awaitable") ? unheededEnd(start, stops) : undefined;
   if (ending) return { kind: "ends", line: ending, isDoubtful: !it.lingers };
@@ -123,8 +123,9 @@ function isReleasedInTime(it: Acquisition): boolean {
   const { start, fn, owner, stops } = it;
   // A promise's own endings have been asked already.
   if (awaitedExecutorAround(fn) && (isOneShot(start) || stops.length > 0)) return true;
-  // A closure that has no known caller is a disposer, unless it is a handler or is lost in an effect's promise.
-  const canDispose = !isRender(fn) && !(fn.fact.async && it.isMounting);
+  // A closure that has no known caller is a disposer, unless it is a handler, or goes to a timer or an effect's promise.
+  const isLost = (fn.fact.async && it.isMounting) || entriesOf(fn).some(({ symbol }) => symbol?.model.delay);
+  const canDispose = !isRender(fn) && !isLost;
   const isDisposer = (each: FunctionValue) =>
     each !== fn && encloses(fn, each) && each.incoming.length === 0 && canDispose;
   const isInTime = (stop: LibraryCall) =>

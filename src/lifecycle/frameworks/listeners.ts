@@ -3,7 +3,7 @@ import { selectArguments } from "../../languages/library-model.js";
 import type { PlaceId, PlacePath } from "../../syntax/flow-facts.js";
 import { withCallees } from "../summaries/call-graph.js";
 import { isContinuation } from "../summaries/promises.js";
-import { constantOf, optionOf, stringOf } from "../values/constants.js";
+import { constantOf, millisecondsOf, optionOf, stringOf } from "../values/constants.js";
 import { accessPathOf, definingCall, originOf, spellPath } from "../values/definitions.js";
 import {
   type CallSite,
@@ -17,6 +17,9 @@ import {
   type LibraryCall,
   subjectValuesOf,
 } from "../values/graph.js";
+
+/** A shorter timeout usually only ends an animation or yields to the browser. */
+const LONG_MS = 500;
 
 /** The calls of a project's own `on` and `off` methods, which are taken to do what a library's do. */
 export function ownEmitterCallsIn(file: FlowFile): LibraryCall[] {
@@ -112,6 +115,20 @@ export function reschedulesItself(start: LibraryCall): boolean {
     [...withCallees([callback])].some(
       (fn) => fn === callerOf(start) || (isContinuation(callerOf(start)) && encloses(fn, callerOf(start))),
     )
+  );
+}
+
+/** Whether a library keeps a callback in order to run it any number of times. */
+export function runsRepeatedly(start: LibraryCall): boolean {
+  const { effect, once, repeats } = start.symbol.model;
+  return effect === "registers" ? !once : Boolean(repeats) || reschedulesItself(start);
+}
+
+/** Whether a timer's delay is long. One that is no constant may be. */
+export function isLong(start: LibraryCall): boolean {
+  const { call, symbol } = start;
+  return (
+    selectArguments(symbol.model.delay, call.arguments).length > 0 && (millisecondsOf(start) ?? LONG_MS) >= LONG_MS
   );
 }
 

@@ -7,6 +7,7 @@ import { lineOfExit, unmetAt } from "../paths/obligation.js";
 import { findAfter } from "../paths/search.js";
 import type { Report } from "../rule.js";
 import { Summary } from "../summaries/summary.js";
+import { isLiteral, originOf } from "../values/definitions.js";
 import {
   type CallSite,
   calleeName,
@@ -106,7 +107,7 @@ function direct(file: FlowFile) {
       if (index === 0 && !endedBy)
         return sinks.every(({ kind }) => kind === "return") && isResultIgnored(fn) ? reportOf(site, symbol) : [];
       const exit = skippedAt(site, sinks);
-      const problem = `gives ${endedBy ? `a result whose ${endedBy}` : "a cancel function that"} is not called on the way out at line ${exit && lineOfExit(fn, exit)}`;
+      const problem = `gives ${endedBy ? `a result whose ${endedBy}` : "a cancel function that"} is not called on the way to line ${exit && lineOfExit(fn, exit)}`;
       return exit ? reportOf(site, symbol, { problem }) : [];
     });
 }
@@ -120,11 +121,19 @@ function skippedAt(site: CallSite, sinks: readonly Sink[]): Node | undefined {
   // A variable declared earlier may already be captured by a closure or a deferred call.
   const isOlder = holders.some((place) => file.usesOf(place).some(({ kind }) => kind === "write"));
   if (isOlder && capturers.length > 0) return undefined;
+  // A field of a new local object keeps the result only if the object is passed on.
+  const uses = sinks.flatMap((sink) => {
+    const object = sink.kind === "store" ? file.place(sink.event.to).base : undefined;
+    const isNew = object !== undefined && file.place(object).owner === fn.id && isLiteral(file, originOf(file, object));
+    return isNew ? sinksOf(file, object).filter(({ kind }) => kind !== "read") : sink;
+  });
+  const isLostAt = ({ kind, event }: Node) =>
+    kind === "call" && event.results.some((result) => file.movesOutOf(result).some(({ to }) => holders.includes(to)));
   const isMetBy = (node: Node) =>
-    sinks.some(({ event }) => event === node.event) ||
+    uses.some(({ event }) => event === node.event) ||
     (node.kind === "closure" &&
       file.functionsIn(node.event).some((made) => capturers.some((each) => encloses(made, each))));
-  return unmetAt(fn, { after: call, isMetBy, holders });
+  return unmetAt(fn, { after: call, isMetBy, isLostAt, holders });
 }
 
 /** Whether a function is run by a timer or an emitter, or is passed to a call whose name suggests one. */

@@ -20,7 +20,7 @@ import { cleanupsOf, entriesOf, isHook, isRender, methodNameOf } from "./compone
 import { emitterPathOf, eventKeyOf } from "./listeners.js";
 
 export interface Owner {
-  /** `object`: a class's instance, or what a factory makes. `connection`: a function that listens for its own end. */
+  /** `object`: a class's instance, or what a factory makes. `connection`: a function that serves one client. */
   kind: "component" | "object" | "connection" | "module";
   /** The code that belongs to it. */
   scope: Span;
@@ -78,6 +78,7 @@ export class Owners {
       if (isHook(fn, "unmounts") || isNamedSo()) append(this.teardowns, scopeOf(fn), fn);
       for (const entry of entriesOf(fn).filter((each) => each.file === file && isOwnEnd(each)))
         this.connections.add(file.function(entry.call.fn).fact);
+      if (servesClient(fn)) this.connections.add(fn.fact);
     }
     const classes = file.facts.units.filter(({ role }) => role === "type");
     this.scopes = [...new Set([...this.components, ...this.teardowns.keys(), ...this.connections, ...classes])];
@@ -138,6 +139,13 @@ export class Owners {
 }
 
 const isEndEvent = (site: CallSite) => site.file.looksLike("endEvents", eventKeyOf(site));
+
+/** Whether a function runs for each request or connection. */
+function servesClient(fn: FunctionValue): boolean {
+  const { file, fact } = fn;
+  const names = fact.parameters.map(({ place }) => file.place(place).name).join();
+  return file.looksLike("requestHandlers", names) || entriesOf(fn).some((entry) => eventKeyOf(entry) === "connection");
+}
 
 /** Whether a plain function listens for the end of something that it was given. */
 function isOwnEnd(site: Invocation): boolean {

@@ -233,12 +233,15 @@ export class Releases {
         .flatMap((call) => call.arguments.flatMap(({ place = -1 }) => file.valuesOf(place)))
         .flatMap(withFields),
       ...file.functions
-        .filter((fn) => !isEnteredBy(fn, "awaitable"))
+        .filter((fn) => !isEnteredBy(fn, "awaitable") && !isResultDropped(fn))
         .flatMap(({ fact }) => fact.results.flatMap((place) => file.valuesOf(place))),
     ]);
     return this.#escaped;
   }
 }
+
+const isResultDropped = ({ incoming }: FunctionValue) =>
+  incoming.length > 0 && incoming.every(({ call }) => call.usage === "discarded");
 
 function isSameListener(removal: LibraryCall, start: LibraryCall): boolean | undefined {
   const { file, handle } = start;

@@ -47,7 +47,12 @@ export class Render {
         continue;
       }
       const isData = use.kind === "read" || fields.length > 1;
-      if (kind === "parameter" || this.isState(slot) || (isData && this.isFromCustomHook(slot))) return true;
+      if (
+        kind === "parameter" ||
+        this.isState(slot) ||
+        (isData && this.isFromCustomHook(slot, use.kind === "read" && fields.length > 0))
+      )
+        return true;
       for (const input of this.inputsOf(slot)) if (!inputs.has(input.place)) inputs.set(input.place, input);
     }
     return false;
@@ -89,9 +94,9 @@ export class Render {
 
   /**
    * Whether a variable is changing data from a custom hook. A hook's whole result is usually stable, unless its name
-   * says otherwise; destructured data is not.
+   * says otherwise; the data in it is not.
    */
-  private isFromCustomHook(slot: PlaceId): boolean {
+  private isFromCustomHook(slot: PlaceId, isMemberRead: boolean): boolean {
     const { file } = this;
     return file.movesInto(slot).some(({ kind, from }) => {
       const call = file.producerOf(file.slotOf(from));
@@ -99,7 +104,9 @@ export class Render {
       const { name } = file.place(call.callee);
       if (kind !== "destructure")
         return (
-          file.looksLike("changingHooks", name) || (call.arguments.length > 0 && file.looksLike("selectorHooks", name))
+          isMemberRead ||
+          file.looksLike("changingHooks", name) ||
+          (call.arguments.length > 0 && file.looksLike("selectorHooks", name))
         );
       return file.place(from).name !== ELEMENT || this.isFirstOfPair(slot, from);
     });

@@ -15,11 +15,13 @@ export interface Obligation {
   holders?: readonly PlaceId[];
   /** The obligation must also be met before any `await`, as attaching a promise's handler must. */
   isDueAtAwait?: boolean;
+  /** Matches the nodes after which it can no longer be met. */
+  isLostAt?: NodeTest;
 }
 
 /** A node that some path reaches with the obligation unmet: an `await`, a `return`, or the function's exit. */
 export function unmetAt(fn: FunctionValue, obligation: Obligation): Node | undefined {
-  const { after, isMetBy, holders = [], isDueAtAwait } = obligation;
+  const { after, isMetBy, holders = [], isDueAtAwait, isLostAt } = obligation;
   const isVoid = (node: Node) => {
     const fact = node.kind === "assume" && holders.length > 0 ? factOf(fn.file, node.event) : undefined;
     return (
@@ -30,9 +32,9 @@ export function unmetAt(fn: FunctionValue, obligation: Obligation): Node | undef
     );
   };
   const open = [...feasibleAfter(fn, after, (node) => isMetBy(node) || isVoid(node))];
-  const suspension = isDueAtAwait ? open.find(({ kind }) => kind === "await") : undefined;
+  const due = open.find((node) => (isDueAtAwait && node.kind === "await") || isLostAt?.(node));
   const exit = open.find(({ kind }) => kind === "exit");
-  return suspension ?? (exit && (open.find((node) => node.kind === "jump" && node.event.kind === "return") ?? exit));
+  return due ?? (exit && (open.find((node) => node.kind === "jump" && node.event.kind === "return") ?? exit));
 }
 
 /** The line of a node that `unmetAt` returned. */

@@ -81,6 +81,8 @@ function reportOf(leak: Leak): Report[] {
   switch (leak.kind) {
     case "fails":
       return report(`is left running if the wait on line ${leak.line} fails`, `${verb} it in a finally block.`);
+    case "leaves":
+      return report(`is left running by the return on line ${leak.line}`, `${verb} it in a finally block.`);
     case "ends":
       return report(`is left running on the event of line ${leak.line}`, `${verb} it there too.`);
     case "settles":

@@ -1,10 +1,11 @@
-import { selectArguments } from "../../languages/library-model.js";
+import { isAssumed } from "../../languages/library.js";
+import { callbackArguments, selectArguments } from "../../languages/library-model.js";
 import { groupBy, uniqueBy } from "../../model/collections.js";
 import type { Span } from "../../model/lines.js";
 import { type CallFact, pathOf, type Use } from "../../syntax/flow-facts.js";
 import { cleanupsOf, isHook, isRender } from "../frameworks/components.js";
 import { functionIn, keptBy, keptByMemo, keptIn, usesOfCallback } from "../frameworks/kept-code.js";
-import { callbackOf, describeStart, isTimer } from "../frameworks/listeners.js";
+import { callbackOf, describeStart, isTimer, runsRepeatedly } from "../frameworks/listeners.js";
 import { Render } from "../frameworks/render.js";
 import { isIn } from "../paths/regions.js";
 import { comesAfter } from "../paths/search.js";
@@ -36,14 +37,14 @@ export const staleClosure: Rule = {
   isHarmlessInTests: true,
   summary: "A callback that is kept across renders reads a prop or state missing from its hook's dependencies.",
   explanation: `The callback is an effect's interval or listener, a memoised function or value, or a closure given to
-\`useRef\` or \`useState\`. Or a handler sets state, and its timer still reads the old value. Values computed from
+\`useRef\` or \`useState\`. Or a handler sets state, and its timer or listener reads the old value. Values computed from
 props count too. A \`useCallback\` or \`useMemo\` with \`exhaustive-deps\` switched off is \`info\`.`,
   example: { extension: "js", bad: example("count + 1"), good: example("(last) => last + 1") },
   *check(files) {
     for (const site of files.flatMap((file) => file.allModelled))
       yield* site.symbol.model.keepsFirst
         ? fromFirstRender(site)
-        : isTimer(site)
+        : site.symbol.model.dependencies === undefined
           ? pastUpdate(site)
           : pastDependencies(site);
   },
@@ -59,7 +60,9 @@ function* pastDependencies(hook: LibraryCall): Generator<Report> {
   const staleIn = (spans: readonly Span[]) =>
     usesOfCallback(file, spans, call.fn, render.listed).filter((use) => render.goesStale(use));
   const kept = keptBy(hook, body, render.listed).flatMap(({ keeper, spans, isBrief }) =>
-    staleIn(spans).flatMap((stale) => (isBrief && !callsProp(file, stale) ? [] : { keeper, stale })),
+    staleIn(spans).flatMap((stale) =>
+      isBrief && !callsProp(file, stale) && !render.isState(file.slotOf(stale.place)) ? [] : { keeper, stale },
+    ),
   );
   // With an empty dependency list, a cleanup sees only the initial state. A handle kept in state is always one render
   // behind.
@@ -89,16 +92,18 @@ function* pastDependencies(hook: LibraryCall): Generator<Report> {
   }
 }
 
-/** Finds a handler's timer that reads state which the handler has just set, or which the timer itself sets. */
+/** Finds a handler's timer or listener that reads state which the handler sets before the callback runs. */
 function* pastUpdate(start: LibraryCall): Generator<Report> {
   const { file, call, symbol } = start;
-  const [fn, [given]] = [callerOf(start), call.arguments];
+  const [fn, repeats] = [callerOf(start), runsRepeatedly(start)];
+  const given = repeats || isTimer(start) ? callbackArguments(symbol.model, call.arguments)[0]?.argument : undefined;
+  if (!given || symbol.model.fresh || isAssumed(symbol)) return;
   const around: FunctionValue[] = [];
   for (let each: FunctionValue | undefined = fn; each; each = creatorOf(each)) around.push(each);
-  const component = around.find(isRender);
+  const depth = around.findIndex(isRender);
+  const [handler, component] = [around[depth - 1], around[depth]];
   // An effect runs again for its dependencies, which `pastDependencies` checks.
-  if (!given || !component || component === fn || symbol.model.fresh || around.some((each) => isHook(each, "mounts")))
-    return;
+  if (!handler || !component || around.some((each) => isHook(each, "mounts"))) return;
   const render = new Render(file, component.id, { start: 0, end: 0 });
   const readBy = (each: CallFact) =>
     each.arguments.flatMap((argument) => file.usesIn(argument).map(({ place }) => place));
@@ -107,7 +112,7 @@ function* pastUpdate(start: LibraryCall): Generator<Report> {
   const earlier = file
     .within(fn.id, "calls")
     .filter((each) => comesAfter(fn, each, call) && !readBy(each).some((place) => passed.includes(place)));
-  const updates = [...earlier, ...(symbol.model.repeats ? file.callsIn(given) : [])];
+  const updates = repeats ? file.callsIn(handler.fact) : earlier;
   const isSet = ({ place }: Use) => updates.some((each) => render.sets(each, file.slotOf(place)));
   const stale = usesOfCallback(file, [given], component.id, render.listed).find(isSet);
   if (!stale) return;

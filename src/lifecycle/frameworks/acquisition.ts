@@ -1,9 +1,10 @@
 // What is known of one timer, listener or connection: its releases, its emitter, and what its callback does.
 import type { SymbolModel } from "../../languages/library-model.js";
 import type { Span } from "../../model/lines.js";
-import type { PlaceId } from "../../syntax/flow-facts.js";
+import type { PlaceId, Use } from "../../syntax/flow-facts.js";
 import type { Guess } from "../name-guesses.js";
-import { placesTestedBy } from "../paths/conditions.js";
+import { graphOf } from "../paths/builder.js";
+import { factOf } from "../paths/conditions.js";
 import { comesAfter } from "../paths/search.js";
 import { withCallees } from "../summaries/call-graph.js";
 import { isSelf, originOf } from "../values/definitions.js";
@@ -121,21 +122,25 @@ export class Acquisition {
     return code.some((span) => file.usesIn(span).some(({ place }) => isSelf(file, originOf(file, file.slotOf(place)))));
   }
 
+  /** The callback, its closures, and the functions of this file that they call. */
+  private get running(): FunctionValue[] {
+    const { callback, file } = this;
+    return [...withCallees(callback?.file.functionsIn(callback.fact) ?? [])].filter((each) => each.file === file);
+  }
+
   /** Whether the callback checks a flag that a cleanup sets. */
   get isGuarded(): boolean {
-    const { callback, file, owner } = this;
-    const running = callback ? [...withCallees(callback.file.functionsIn(callback.fact))] : [];
-    return running.some((each) => each.file === file && owner.guards.isCheckedIn(each));
+    return this.running.some((each) => this.owner.guards.isCheckedIn(each));
   }
 
   /** Whether the callback tests a local of the starting function, which other code sets when the work is done. */
   get isCalledOffByFlag(): boolean {
-    const { callback, file, fn } = this;
-    const [branch] = callback?.file === file ? file.controls("branch", callback.id) : [];
-    const isSetElsewhere = (place: PlaceId) =>
-      file.place(place).owner === fn.id &&
-      file.usesOf(place).some((use) => use.kind === "write" && use.fn !== callback?.id);
-    return branch !== undefined && placesTestedBy(file, { operand: branch.condition }).some(isSetElsewhere);
+    const { file, fn, running } = this;
+    const isSetElsewhere = ({ kind, fn: writer }: Use) => kind === "write" && !running.includes(file.function(writer));
+    return running
+      .flatMap((each) => graphOf(each).nodes)
+      .flatMap(({ kind, event }) => (kind === "assume" ? (factOf(file, event)?.place ?? []) : []))
+      .some((place) => file.place(place).owner === fn.id && file.usesOf(place).some(isSetElsewhere));
   }
 
   /** Whether a timer stays for long, and is not told to let its process end. */

@@ -119,7 +119,8 @@ export function settlementOf(start: LibraryCall, stops: Stops, executor: Functio
   const [callback, construction] = [callbackOf(start), constructionOf(executor)];
   const [resolves = [], rejects = []] = executor.fact.parameters.map(({ place }) => file.usesOf(place));
   const isWritten = (use: Event) => isIn(start.call, use) || (callback?.file === file && isIn(callback.fact, use));
-  const isSpent = (event: Event) => isOneShot(start) && isWritten(event);
+  const firesOnce = isOneShot(start) || file.looksLike("failureEvents", eventKeyOf(start));
+  const isSpent = (event: Event) => firesOnce && isWritten(event);
   const isOpen = (fn: FunctionValue, event: Event, isLater: boolean, seen: ReadonlySet<FunctionValue>): boolean => {
     if (isSpent(event) || seen.has(fn)) return false;
     // What the executor hands on runs later, whichever it does first.

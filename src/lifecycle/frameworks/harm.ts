@@ -40,12 +40,8 @@ export const clearsTimers = ({ file, id }: FunctionValue) =>
 function harmOfInterval(it: Acquisition): Harm {
   const { stops, owner, isTimeout } = it;
   if (!owner.ends) {
-    if (!stops.every((stop) => it.isReplacedAt(stop))) return undefined;
-    return owner.isPlainClass && (owner.isSingleton ? it.holdsProcess : it.lingers)
-      ? "warning"
-      : isTimeout
-        ? undefined
-        : "info";
+    if (isTimeout || !stops.every((stop) => it.isReplacedAt(stop))) return undefined;
+    return owner.isPlainClass && (owner.isSingleton ? it.holdsProcess : it.lingers) ? "warning" : "info";
   }
   // A flag that the callback checks stops its work, but not the timer or a process's wait for it.
   if (it.isGuarded && !(isTimeout ? it.holdsProcess : stops.length === 0)) return undefined;
@@ -133,7 +129,7 @@ function harmToObject(it: Acquisition): Harm {
 function isOddOneOut(it: Acquisition): boolean {
   const { start, fn, releases } = it;
   const isLast = !isTimer(start) && (isOneShot(start) || it.listensTo("failureEvents") || it.listensTo("endEvents"));
-  if (it.stops.length > 0 || isLast || it.source === "own") return false;
+  if (it.stops.length > 0 || isLast || it.source === "own" || it.source === "view") return false;
   // What lives as long as the program outlives anything else that the function starts.
   const peers = isTimer(start) || it.source === "shared" ? releases.startedBy(fn) : releases.siblingsOf(start);
   const others = peers.filter((each) => each !== start && !isOneShot(each));

@@ -14,10 +14,10 @@ import { emitterPathOf, isOneShot, isOnGlobal, isOnSignal, isTimer } from "./lis
 import { type Owner, Owners } from "./owners.js";
 import { type Miss, Releases } from "./releases.js";
 
-type Cause = { isDoubtful?: boolean } & (
+type Cause = { isDoubtful?: boolean; line?: number } & (
   | ({ kind: "missed" } & Miss)
   /** An ending of the work that it was started for skips its release. */
-  | { kind: "fails" | "leaves" | "ends" | "settles" | "returns"; line: number }
+  | { kind: "fails" | "leaves" | "ends" | "settles" | "returns" }
   /** `limits`: a time limit is never cleared. `repeated`: it starts again while the earlier one runs. */
   | { kind: "limits" | "repeated" }
   /** Each call, promise or event adds a listener to an emitter that outlives it. */
@@ -88,12 +88,16 @@ function pastPromise(it: Acquisition): Cause | undefined {
     return isTimeout && settles && !isSleep ? { kind: "limits", isDoubtful } : undefined;
   if (isTimer(start)) return settles ? { kind: "settles", line, isDoubtful } : undefined;
   // An emitter whose end the promise waits for does not outlive it.
-  if (!it.isOnOutsider || it.awaitsEndOfEmitter) return undefined;
+  const loops = entriesOf(executor).flatMap((entry) => repeatingLoops(callerOf(entry), entry.call));
+  const isReused = loops.some((loop) => !isDeclaredIn(it.file, emitterPathOf(start).slot, loop));
+  if (!(it.isOnOutsider || isReused) || it.awaitsEndOfEmitter) return undefined;
   if (stops.length > 0) return settles && !isOneShot(start) ? { kind: "settles", line } : undefined;
   // A `once` is spent by its answer, but each answer leaves its sibling for `error` behind.
   const answers = isOneShot(start) ? (it.listensTo("failureEvents") ? it.releases.siblingsOf(start) : []) : [start];
   const isOfModule = it.source === "shared" && !isOnGlobal(start) && executor.fact.parent > 0;
-  return answers.some((each) => isOfModule || it.listensTo("replyEvents", each)) ? { kind: "piles up" } : undefined;
+  return answers.some((each) => isOfModule || isReused || it.listensTo("replyEvents", each))
+    ? { kind: "piles up" }
+    : undefined;
 }
 
 function pastEffect(it: Acquisition): Cause | undefined {
@@ -136,9 +140,9 @@ function isReleasedInTime(it: Acquisition): boolean {
   return stops.some(isInTime) || (isTimer(start) && [...owner.cleanups].some(passesHandleOn));
 }
 
-/** Whether each call, event or iteration adds the listener again. */
+/** Whether each call or event adds the listener again. */
 function pilesUp(it: Acquisition): boolean {
-  const { start, fn, file, callback, releases } = it;
+  const { start, fn, callback, releases } = it;
   if (isTimer(start) || it.stops.length > 0) return false;
   // A listener that ends something which lasts is needed for as long as that goes on.
   const isEndedByIt = (other: LibraryCall) =>
@@ -148,10 +152,5 @@ function pilesUp(it: Acquisition): boolean {
   const isPerEvent =
     entries.some(({ symbol }) => symbol.model.captureFlag !== undefined) &&
     !entries.some((each) => isOnGlobal(each) || isOneShot(each));
-  if (isPerEvent) return isOnGlobal(start) && !isOneShot(start) && callback !== undefined && encloses(fn, callback);
-  const promise = entries.find((each) => each.symbol.model.awaitable && each.file === file);
-  const loops = promise && it.listensTo("failureEvents") ? repeatingLoops(callerOf(promise), promise.call) : [];
-  return (
-    releases.siblingsOf(start).length > 0 && loops.some((loop) => !isDeclaredIn(file, emitterPathOf(start).slot, loop))
-  );
+  return isPerEvent && isOnGlobal(start) && !isOneShot(start) && callback !== undefined && encloses(fn, callback);
 }

@@ -58,7 +58,22 @@ const DEADLINES = {
   module: "for good",
 };
 
+/** The problem and its fix. `LINE` stands for the line that skips the release, and `Clear` for the fitting verb. */
+const MESSAGES = {
+  fails: ["is left running if the wait on line LINE fails", "Clear it in a finally block."],
+  leaves: ["is left running by the return on line LINE", "Clear it in a finally block."],
+  ends: ["is left running on the event of line LINE", "Clear it there too."],
+  settles: ["is left running when its promise settles on line LINE", "Clear it on every way to settle."],
+  returns: [
+    "is left running where the effect returns early, on line LINE, with no cleanup",
+    "Test the condition first.",
+  ],
+  limits: ["limits the time of some work, and stays armed once that is done", "Clear it when the work ends."],
+  repeated: ["overwrites the handle of an earlier one, which is left running", "Clear the earlier one first."],
+} as const;
+
 function reportOf(leak: Leak): Report[] {
+  if (leak.kind === "missed" || leak.kind === "piles up") return [];
   const { start, isDoubtful } = leak;
   const { file, call, symbol } = start;
   const [verb, released] = isTimer(start)
@@ -66,49 +81,26 @@ function reportOf(leak: Leak): Report[] {
     : symbol.model.opens
       ? ["Close", "closed"]
       : ["Remove", "removed"];
-  const report = (problem: string, advice: string): Report[] => [
+  const how = leak.kind === "outlives" && leak.isNeverReleased ? `never ${released}` : `${released} by no cleanup`;
+  const [problem, advice] =
+    leak.kind === "outlives"
+      ? [
+          `is ${how}, so its callback can run ${DEADLINES[leak.owner]}`,
+          `Keep it, and ${verb.toLowerCase()} it in the cleanup.`,
+        ]
+      : MESSAGES[leak.kind];
+  return [
     {
       file,
       at: call.nameAt,
-      problem: `${describeStart(start)} ${problem}`,
-      advice,
+      problem: `${describeStart(start)} ${problem.replace("LINE", `${leak.line}`)}`,
+      advice: advice.replace("Clear", verb),
       isDoubtful,
       subject: callbackOf(start) ?? (symbol.model.opens ? callerOf(start) : undefined),
       links: observationsOf(start),
       fixKey: isTimer(start) ? undefined : `${call.fn}`,
     },
   ];
-  switch (leak.kind) {
-    case "fails":
-      return report(`is left running if the wait on line ${leak.line} fails`, `${verb} it in a finally block.`);
-    case "leaves":
-      return report(`is left running by the return on line ${leak.line}`, `${verb} it in a finally block.`);
-    case "ends":
-      return report(`is left running on the event of line ${leak.line}`, `${verb} it there too.`);
-    case "settles":
-      return report(
-        `is left running when its promise settles on line ${leak.line}`,
-        `${verb} it on every way to settle.`,
-      );
-    case "returns":
-      return report(
-        `is left running where the effect returns early, on line ${leak.line}, with no cleanup`,
-        "Test the condition first.",
-      );
-    case "limits":
-      return report("limits the time of some work, and stays armed once that is done", "Clear it when the work ends.");
-    case "repeated":
-      return report("overwrites the handle of an earlier one, which is left running", "Clear the earlier one first.");
-    case "outlives": {
-      const how = leak.isNeverReleased ? `never ${released}` : `${released} by no cleanup`;
-      return report(
-        `is ${how}, so its callback can run ${DEADLINES[leak.owner]}`,
-        `Keep it, and ${verb.toLowerCase()} it in the cleanup.`,
-      );
-    }
-    default:
-      return [];
-  }
 }
 
 /** Links to an observer's `observe` calls, which say what it runs for. */

@@ -13,6 +13,7 @@ import type { Report, Rule } from "../rule.js";
 import { waivesDependencies } from "../suppressions.js";
 import { isLiteral, originOf, resolved } from "../values/definitions.js";
 import {
+  type CallSite,
   calleeName,
   callerOf,
   creatorOf,
@@ -78,16 +79,12 @@ function* pastDependencies(hook: LibraryCall): Generator<Report> {
     if (!first) continue;
     const { keeper, stale } = first;
     const what = [first, ...others].map((each) => nameOf(each.stale)).join(", ");
-    const name = keeper && describeStart(keeper);
+    const lacked = others.length > 0 ? "them" : what;
     yield {
-      file,
-      at: stale.start,
-      problem: `the ${name ? `callback of ${name}` : "cleanup"} keeps the ${what} of the render that made it, since the dependencies lack ${others.length > 0 ? "them" : what}`,
+      ...keptAt(file, stale, keeper, `${what} of the render that made it, since the dependencies lack ${lacked}`),
       advice: "List it as a dependency, or read it from a ref.",
       isDoubtful: !symbol.model.mounts && waivesDependencies(hook),
       subject: body,
-      links:
-        keeper && !isIn(keeper.call, stale) ? [{ file, at: keeper.call.nameAt, step: `kept by ${name}` }] : undefined,
     };
   }
 }
@@ -116,15 +113,17 @@ function* pastUpdate(start: LibraryCall): Generator<Report> {
   const isSet = ({ place }: Use) => updates.some((each) => render.sets(each, file.slotOf(place)));
   const stale = usesOfCallback(file, [given], component.id, render.listed).find(isSet);
   if (!stale) return;
-  const name = describeStart(start);
-  yield {
-    file,
-    at: stale.start,
-    problem: `the callback of ${name} keeps the ${file.spell(file.slotOf(stale.place))} of the render that made it, and misses the update`,
-    advice: "Pass it the new value, or read it from a ref.",
-    subject: callbackOf(start),
-    links: isIn(call, stale) ? undefined : [{ file, at: call.nameAt, step: `kept by ${name}` }],
-  };
+  const what = `${file.spell(file.slotOf(stale.place))} of the render that made it, and misses the update`;
+  const advice = "Pass it the new value, or read it from a ref.";
+  yield { ...keptAt(file, stale, start, what), advice, subject: callbackOf(start) };
+}
+
+/** Code with no keeper is an effect's cleanup. */
+function keptAt(file: FlowFile, stale: Use, keeper: CallSite | undefined, what: string): Report {
+  const name = keeper && describeStart(keeper);
+  const links =
+    keeper && !isIn(keeper.call, stale) ? [{ file, at: keeper.call.nameAt, step: `kept by ${name}` }] : undefined;
+  return { file, at: stale.start, problem: `the ${name ? `callback of ${name}` : "cleanup"} keeps the ${what}`, links };
 }
 
 function callsProp(file: FlowFile, { kind, place }: Use): boolean {

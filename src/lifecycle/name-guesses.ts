@@ -58,16 +58,17 @@ export const NAME_GUESSES = {
   pendingCalls: { csharp: /Async$|^When(All|Any)$/, javascript: /[a-z]Async$/ },
   /** Functions whose promise only waits for a delay, a lock, a dialog or other work. */
   pauses: {
-    javascript: /^(sleep|delay|wait|\$?nextTick|lock|acquire|closed|allSettled|show(\w+Message|QuickPick|InputBox))$/,
+    javascript:
+      /^(sleep|delay|wait|\$?nextTick|lock|acquire|closed|(when|is)Ready|\w*[eE]xists|allSettled|show(\w+Message|QuickPick|InputBox))$/,
   },
   /** Calls whose promise waits for seconds: for a network, a process, a model or a delay. */
   slowCalls: {
     javascript: /(^|\.)(fetch|exec(File)?(Async)?|spawn|complete(Simple)?|prompt|waitForIdle|sleep|delay|setTimeout)$/,
   },
-  /** Built-in calls that only compute a value. */
+  /** Calls that only compute a value, or answer a request. */
   pureCalls: {
     javascript:
-      /^(is(NaN|Finite)|parse(Int|Float)|Boolean|Number|String|(Array|Date|JSON|Math|Number|Object|Buffer|path)\.\w+)$|(^|\.)(trim\w*|split|join|slice|includes|(starts|ends)With|to(String|\w+Case)|test|some|every|concat)$/,
+      /^(is(NaN|Finite)|parse(Int|Float)|Boolean|Number|String|(Array|Date|JSON|Math|Number|Object|Buffer|path|res)\.\w+)$|(^|\.)(trim\w*|split|join|slice|includes|(starts|ends)With|to(String|\w+Case)|test|some|every|concat)$/,
   },
   /** Methods whose promise waits for a network, a database or a disk. */
   inputOutput: {
@@ -88,7 +89,7 @@ export const NAME_GUESSES = {
   /** Calls that end something which lasts. */
   closers: { javascript: /(^|\.)(close|destroy|dispose|teardown|cleanup|(graceful)?[sS]hutdown)$/ },
   /** Events after which a process ends anyway. */
-  lastEvents: { javascript: /^(SIG(INT|TERM|QUIT)|uncaughtException|unhandledRejection|exit)$/ },
+  lastEvents: { javascript: /^(SIG(INT|TERM|QUIT)|uncaughtException\w*|unhandledRejection|exit)$/ },
   /** Paths of stories and examples. */
   demos: { javascript: /\.stories\.|(^|\/)(stories|examples?|samples?|(\w+_)?docs)\// },
   /** Paths of command-line scripts, where a failure should end the process. */

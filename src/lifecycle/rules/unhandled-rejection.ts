@@ -114,20 +114,18 @@ function lostAt(site: CallSite, program: Program): Report | undefined {
   const fn = callerOf(site);
   if (!rejection || !("callee" in rejection.cause) || rejection.evidence === unknown) return undefined;
   const [loss, isInTimer, head] = [lossOf(site), isTimed(fn), { file, call: rejection.cause }];
-  if (!loss || (loss.how === "stored" && !isInTimer && rejection.evidence < shown)) return undefined;
+  if (!loss || (loss.how === "stored" && !isInTimer)) return undefined;
   const isBranch = isReceiverUsedElsewhere(site);
   const isExpected = isBranch || targetsOf(head).some(isHandledSomewhere);
   const isNeeded = loss.how === "late" || file.hasEffect(call, "continues");
-  const isUnattended = isInTimer || isSoleCallInTry(site);
+  const isUnattended = isInTimer || (isSoleCallInTry(site) && rejection.evidence >= possible);
   const severity = severityOf(rejection, fn, program, isUnattended, [isExpected, isNeeded]);
   if (!severity) return undefined;
   const named = isBranch ? site : head;
   const problem =
     loss.how === "late"
       ? `the promise of ${calleeName(head)} has no handler yet at the ${loss.at.kind === "jump" || loss.at.kind === "exit" ? "return" : "wait"} on line ${lineOfExit(fn, loss.at)}`
-      : loss.how === "stored" && !isInTimer
-        ? `stores the promise of ${calleeName(named)} for later`
-        : `drops the promise of ${calleeName(named)}${isInTimer ? " in a timer" : ""}`;
+      : `drops the promise of ${calleeName(named)}${isInTimer ? " in a timer" : ""}`;
   return {
     file,
     at: named.call.nameAt,

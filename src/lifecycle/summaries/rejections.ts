@@ -16,7 +16,7 @@ import {
   isObject,
 } from "../values/graph.js";
 import { hasLifetime } from "../values/short-lived.js";
-import { isSettledBy } from "../values/sinks.js";
+import { isSettledBy, usageOf } from "../values/sinks.js";
 import { returnsPromise } from "./promise-inference.js";
 import { handlersAt, stopsRejection, targetsOf } from "./promises.js";
 import { Summary } from "./summary.js";
@@ -71,7 +71,7 @@ const causes: Summary<Rejection[]> = new Summary(
       fact.async || fn.incoming.some(isChained) ? events.filter((each) => !isCaught(fn, each)) : [];
     const thrown = escaping(file.controls("throw", id)).map((cause) => {
       // A rethrow adds nothing to what its `try` awaits, and a precondition fails less often than the check of a result.
-      if (isInHandler(cause)) return { cause, evidence: remote };
+      if (isInHandler(cause) || isAbstract(fn, cause)) return { cause, evidence: remote };
       if (conditionsAt(fn, cause).length === 0) return { cause, evidence: shown };
       return { cause, evidence: !fact.async || suspensionBefore(fn, cause) ? possible : remote };
     });
@@ -94,6 +94,10 @@ const causes: Summary<Rejection[]> = new Summary(
   },
   (found) => found.reduce((sum, { evidence }) => sum + evidence, 0),
 );
+
+/** Whether a method only throws, to make its subclasses override it. */
+const isAbstract = ({ file, id }: FunctionValue, jump: Jump) =>
+  file.unitOf(id)?.role === "method" && file.within(id, "calls").every((call) => isIn(jump, call));
 
 /** Whether a call is of a method that is not async, not a library's, and not logging. */
 function isPlainWork(file: FlowFile, call: CallFact): boolean {
@@ -185,8 +189,9 @@ export function rejectionAt(site: CallSite, visited = new Set<CallFact>()): Reje
   if (file.modelSays(call, "joins") && !file.modelSays(call, "settles")) return throughElements(site, visited);
   if (file.hasEffect(call, "continues")) return throughContinuation(site, visited);
   if (file.isResolved(call) || cannotReject(site)) return undefined;
+  const isWaitedFor = ["awaited", "returned"].includes(usageOf(site));
   // A lock, a queue or a span that is given async work fails when the work does.
-  const work = call.usage === "discarded" ? [] : functionsPassed(site).filter(({ fact }) => fact.async);
+  const work = isWaitedFor ? functionsPassed(site).filter(({ fact }) => fact.async) : [];
   if (work.length > 0 && file.modelled(call).length === 0 && outwardness(file, call) === 0)
     return strongest(work.map((fn) => below(call, fn, rejectionOf(fn))));
   const found = { cause: call, evidence: unknown };

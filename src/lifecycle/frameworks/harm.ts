@@ -41,14 +41,18 @@ function harmOfInterval(it: Acquisition): Harm {
   const { stops, owner, isTimeout } = it;
   if (!owner.ends) {
     if (isTimeout || !stops.every((stop) => it.isReplacedAt(stop))) return undefined;
-    return owner.isPlainClass && (owner.isSingleton ? it.holdsProcess : it.lingers) ? "warning" : "info";
+    if (owner.isPlainClass && !owner.isSingleton) return it.lingers ? "warning" : "info";
+    // A function that returns something, but not the handle, is taken for a factory.
+    const isFactory = it.fn.fact.results.length > 0 && !sinksOfResult(it.start).some(({ kind }) => kind === "return");
+    return (owner.isPlainClass || isFactory) && it.holdsProcess ? "warning" : "info";
   }
   // A flag that the callback checks stops its work, but not the timer or a process's wait for it.
   if (it.isGuarded && !(isTimeout ? it.holdsProcess : stops.length === 0)) return undefined;
   // An object's user may call the method that stops it, and a fast poll that stops itself is soon over.
   const isPublic = (stop: LibraryCall) => owner.kind === "object" && callerOf(stop).incoming.length === 0;
-  const isBriefPoll = stops.length > 0 && !isLong(it.start) && stops.every((stop) => it.isOnlyRunByIt(stop));
-  return stops.some(isPublic) || isBriefPoll ? "info" : "warning";
+  const stopsItself = stops.length > 0 && stops.every((stop) => it.isOnlyRunByIt(stop));
+  const isBrief = owner.isRequest ? stops.length > 0 : stopsItself && !isLong(it.start);
+  return stops.some(isPublic) || isBrief ? "info" : "warning";
 }
 
 /** A timeout expires by itself. It matters if it does more than update a view, or its owner clears other timers. */
@@ -56,8 +60,7 @@ function harmOfTimeout(it: Acquisition): Harm {
   const { file, fn, owner, callees, start } = it;
   const [isKept, polls] = [it.holders.length > 0, reschedulesItself(it.start)];
   if (!owner.ends) return it.holdsProcess && isOddOneOut(it) ? "warning" : undefined;
-  if ((owner.cleanups.has(fn) && !it.isMounting) || (owner.kind === "connection" && owner.cleanups.size === 0))
-    return undefined;
+  if ((owner.cleanups.has(fn) && !it.isMounting) || owner.isRequest) return undefined;
   if (it.isGuarded && !((isKept || polls) && it.holdsProcess)) return undefined;
   if (!isKept && (it.stops.length > 0 || it.model.delay === undefined)) return undefined;
   const modelsOf = (place: PlaceId) => {

@@ -30,6 +30,8 @@ export interface Owner {
   isPlainClass: boolean;
   /** Its module makes an instance as it loads, which probably lives as long as the program. */
   isSingleton: boolean;
+  /** It serves a client without watching for its end, so what it starts may be meant to finish alone. */
+  isRequest: boolean;
   /** Its only teardown is a `stop`, which a `start` undoes. */
   canRestart: boolean;
   /** Its cleanups, and the functions that they call or contain. */
@@ -131,6 +133,7 @@ export class Owners {
       ends,
       isPlainClass,
       isSingleton,
+      isRequest: kind === "connection" && cleanups.size === 0,
       canRestart,
       cleanups,
       guards: new TeardownGuards({ functions: cleanups }),

@@ -52,6 +52,7 @@ export class Releases {
   private readonly removalsByEvent: Map<string, LibraryCall[]>;
   private readonly startsByEvent: Map<string, LibraryCall[]>;
   private readonly startsByFunction: Map<FunctionValue, LibraryCall[]>;
+  private readonly siblings: Map<string, LibraryCall[]>;
   private readonly known = new Map<LibraryCall, LibraryCall[]>();
   #escaped?: Set<Value>;
   #fieldsHolding?: Map<Value, { to: PlaceId }[]>;
@@ -65,7 +66,7 @@ export class Releases {
     this.startsByFunction = groupBy(this.starts, callerOf);
     const listeners = this.starts.filter((start) => !isTimer(start));
     this.startsByEvent = groupBy(listeners, eventKeyOf);
-
+    this.siblings = groupBy(listeners, (start) => `${start.call.fn} ${emitterKeyOf(start)}`);
     const removals = calls.filter(({ symbol }) => symbol.model.effect === "cancels");
     this.removalsByEvent = groupBy(removals, eventKeyOf);
   }
@@ -88,11 +89,9 @@ export class Releases {
     return this.startsByFunction.get(fn) ?? [];
   }
 
-  /** The other listeners that the same function adds to an emitter, by default the same one. */
-  siblingsOf(start: LibraryCall, emitter = emitterKeyOf(start)): LibraryCall[] {
-    return this.startedBy(callerOf(start)).filter(
-      (each) => each !== start && !isTimer(each) && emitterKeyOf(each) === emitter,
-    );
+  /** The other listeners that the same function adds to the same emitter. */
+  siblingsOf(start: LibraryCall): LibraryCall[] {
+    return this.siblings.get(`${start.call.fn} ${emitterKeyOf(start)}`)?.filter((each) => each !== start) ?? [];
   }
 
   /** A removal that releases nothing, and differs from this listener's registration in just one part. */
@@ -159,7 +158,7 @@ export class Releases {
       return {
         function: isNamed || undefined,
         event,
-        receiver: receiver || (length === 0 ? undefined : receiver),
+        receiver: length === 0 ? receiver || undefined : receiver,
         phase: true,
       };
     }
@@ -182,7 +181,7 @@ export class Releases {
     const isOther =
       (isOnGlobal(removal) && isOnGlobal(start)) ||
       (removed !== "" && added.replace(/\.[^.]+$/, "") === removed) ||
-      this.siblingsOf(start, removed).length > 0;
+      this.siblings.has(`${start.call.fn} ${removed}`);
     return isOther ? false : undefined;
   }
 

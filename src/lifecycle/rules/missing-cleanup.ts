@@ -30,9 +30,9 @@ Each way for its owner to end must release it:
 | A promise | At each \`resolve\` and \`reject\`, or when it loses a race |
 | An effect | At each \`return\`, and before each rerun. Setup after an \`await\` must check a flag that the cleanup sets |
 | A component | When it unmounts |
-| An object or a connection | In a method such as \`close\` or \`dispose\`, or on an event such as \`close\` |
+| An object, a request or a connection | In a method such as \`close\` or \`dispose\`, or on an event such as \`close\` |
 
-With no end in sight, it warns of a class's interval, and of what is left out when other code stops its neighbours.
+With no end in sight, it warns of a class's or factory's interval, and of what is left out when other code stops its neighbours.
 It is \`info\` for a module's interval, a drag's listeners, and a timeout that only updates a view.`,
   example: {
     extension: "js",

@@ -37,7 +37,7 @@ export const staleClosure: Rule = {
   languages: ["javascript"],
   isHarmlessInTests: true,
   summary: "A callback that is kept across renders reads a prop or state missing from its hook's dependencies.",
-  explanation: `The callback is an effect's interval or listener, a memoised function or value, or a closure given to
+  explanation: `The callback is an effect's timer or listener, a memoised function or value, or a closure given to
 \`useRef\` or \`useState\`. Or a handler sets state, and its timer or listener reads the old value. Values computed from
 props count too. A \`useCallback\` or \`useMemo\` with \`exhaustive-deps\` switched off is \`info\`.`,
   example: { extension: "js", bad: example("count + 1"), good: example("(last) => last + 1") },

@@ -27,9 +27,8 @@ export function hazardsOf(analysis: Analysis, settings: RuleSettings): Hazard[] 
   return remember(reports, analysis, () => reportsOf(analysis)).flatMap(({ rule, report }) => {
     const severity = settings[rule.id] ?? rule.severity;
     const { file, isDoubtful } = report;
-    const isWeak =
-      isDoubtful ||
-      (rule.isHarmlessInTests && (roles.roleOf(file.path) === "test" || file.looksLike("demos", file.path)));
+    const isAside = ["test", "sample"].includes(roles.roleOf(file.path)) || file.looksLike("demos", file.path);
+    const isWeak = isDoubtful || (rule.isHarmlessInTests && isAside);
     return severity === "off" ? [] : [{ ...report, rule: rule.id, severity: isWeak ? "info" : severity }];
   });
 }

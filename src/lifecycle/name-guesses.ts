@@ -84,14 +84,16 @@ export const NAME_GUESSES = {
   callbacks: { javascript: /^(resolve|reject|cb|callback|done|next)$/ },
   /** Calls that end another process. */
   killers: { javascript: /\.(kill|terminate)$/ },
+  /** Calls that fail a request which is kept as an object. */
+  failers: { javascript: /\.reject$/ },
   /** Calls that end the program itself. */
   exits: { javascript: /(^|\.)exit$|^process\.kill$/ },
   /** Calls that end something which lasts. */
   closers: { javascript: /(^|\.)(close|destroy|dispose|teardown|cleanup|(graceful)?[sS]hutdown)$/ },
   /** Events after which a process ends anyway. */
   lastEvents: { javascript: /^(SIG(INT|TERM|QUIT)|uncaughtException\w*|unhandledRejection|exit)$/ },
-  /** Paths of stories and examples. */
-  demos: { javascript: /\.stories\.|(^|\/)(stories|examples?|samples?|(\w+_)?docs)\// },
+  /** Paths of stories and experiments, which count as examples. */
+  demos: { javascript: /\.stories\.|(^|\/)(stories|playground|\w+_docs)\//, python: /^experiments\// },
   /** Paths of command-line scripts, where a failure should end the process. */
   scripts: { javascript: /(^|\/)(bin|scripts)\// },
   /** Calls that reject in everyday use. */

@@ -80,7 +80,7 @@ test("one file's findings include the promises that it drops of functions elsewh
 });
 
 test("code and its tests give their findings in one answer, under one count of progress", async () => {
-  const hazard = "import asyncio\nasync def start():\n    asyncio.create_task(poll())\n";
+  const hazard = "def make(names):\n    for name in names:\n        handlers.append(lambda: print(name))\n";
   const workspace = project({ "a.py": hazard, "tests/test_a.py": hazard, "z.py": hazard });
   const steps = [];
   const onProgress = ({ done, total }) => steps.push(`${done}/${total}`);

@@ -7,6 +7,7 @@ import { definingCall, originOf } from "../values/definitions.js";
 import { calleeName, encloses, type FlowFile, type FunctionValue, type Invocation } from "../values/graph.js";
 import { usageOf } from "../values/sinks.js";
 import { cleanupsOf, entriesOf, isEnteredBy } from "./components.js";
+import { isTimer, runsRepeatedly } from "./listeners.js";
 
 /** The calls in an effect with no cleanup that drop one: a function that cancels something and has no known caller. */
 export function droppedCleanupsOf(hook: FunctionValue): Invocation[] {
@@ -62,6 +63,6 @@ function comesLate(file: FlowFile, move: Move): boolean {
   if (!producer)
     return continuation !== undefined && continuation.target.fact.parameters[0]?.place === originOf(file, move.from);
   // A single timeout soon expires by itself.
-  if (file.hasEffect(producer, "schedules") && !file.modelSays(producer, "repeats")) return false;
+  if (file.modelled(producer).some((start) => isTimer(start) && !runsRepeatedly(start))) return false;
   return continuation !== undefined || suspensionBefore(home, move) !== undefined;
 }

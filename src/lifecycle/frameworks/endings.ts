@@ -121,13 +121,18 @@ export function settlementOf(start: LibraryCall, stops: Stops, executor: Functio
   const isWritten = (use: Event) => isIn(start.call, use) || (callback?.file === file && isIn(callback.fact, use));
   const firesOnce = isOneShot(start) || file.looksLike("failureEvents", eventKeyOf(start));
   const isSpent = (event: Event) => firesOnce && isWritten(event);
+  const mayFail = ({ kind, event }: Node) =>
+    kind === "await" ||
+    (kind === "call" && event !== start.call && !file.looksLike("trivialCalls", file.spell(event.callee)));
   const isOpen = (fn: FunctionValue, event: Event, isLater: boolean, seen: ReadonlySet<FunctionValue>): boolean => {
     if (isSpent(event) || seen.has(fn)) return false;
     // What the executor hands on runs later, whichever it does first.
     if (fn === callerOf(start) && isLater)
       return isIn(start.call, event) || comesAfter(fn, event, start.call) || comesAfter(fn, start.call, event);
     const [graph, onward] = [graphOf(fn), beforeRelease(fn, stops, event)];
-    const before = reachable(fn === callerOf(start) ? graph.nodesOf(start.call) : [graph.entry], onward);
+    const orFailing = (node: Node) =>
+      node.onThrow && mayFail(node) && onward(node).length > 0 ? [...node.next, node.onThrow] : onward(node);
+    const before = reachable(fn === callerOf(start) ? graph.nodesOf(start.call) : [graph.entry], orFailing);
     const nodes = graph.nodesOf(event).filter((node) => before.has(node));
     if (!reachable(nodes, onward).has(graph.exit)) return false;
     const opens = (each: Invocation) => isOpen(callerOf(each), each.call, Boolean(each.symbol), new Set([...seen, fn]));

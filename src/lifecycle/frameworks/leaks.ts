@@ -72,7 +72,7 @@ function pastCall(it: Acquisition): Cause | undefined {
   if (!isTimeout || stops.length > 0 || it.calls("exits")) return undefined;
   const aborts =
     it.fn.fact.async && it.callees.some((place) => file.callsOf(place).some((call) => file.modelSays(call, "aborts")));
-  return aborts || it.calls("killers") || (it.isCalledOffByFlag && it.holdsProcess)
+  return aborts || it.calls("killers") || ((it.isCalledOffByFlag || it.calls("failers")) && it.holdsProcess)
     ? { kind: "limits", isDoubtful: !it.lingers }
     : undefined;
 }

@@ -5,6 +5,7 @@ import {
   type CallFact,
   ELEMENT,
   type FunctionId,
+  type Move,
   type PlaceId,
   type PlacePath,
   pathOf,
@@ -100,7 +101,8 @@ export class Render {
     const { file } = this;
     return file.movesInto(slot).some(({ kind, from }) => {
       const call = file.producerOf(file.slotOf(from));
-      if (!call || !this.isHookCall(call) || this.dependenciesOf(call).length > 0) return false;
+      const isOfRef = file.place(from).name === "current";
+      if (!call || isOfRef || !this.isHookCall(call) || this.dependenciesOf(call).length > 0) return false;
       const { name } = file.place(call.callee);
       if (kind !== "destructure")
         return (
@@ -122,14 +124,16 @@ export class Render {
     const hooks = this.producersOf(slot).filter((call) => this.isHookCall(call));
     const { initial } = file.place(slot);
     const spans = hooks.length > 0 ? hooks.flatMap((call) => this.dependenciesOf(call)) : [initial ?? []].flat();
-    const destructured = file
+    const isReassignment = ({ kind, fn, at }: Move) =>
+      kind === "assign" && initial !== undefined && at >= initial.end && fn === this.component;
+    const moved = file
       .movesInto(slot)
-      .flatMap(({ kind, from, at, fn }): Use[] =>
-        kind === "destructure" || kind === "inherit" || (kind === "pass" && !initial)
-          ? [{ kind: "read", place: from, fn, start: at, end: at }]
-          : [],
-      );
-    return [...spans.flatMap((span) => file.usesIn(span)), ...destructured];
+      .filter(
+        (move) =>
+          isReassignment(move) || ["destructure", "inherit"].includes(move.kind) || (move.kind === "pass" && !initial),
+      )
+      .map(({ from, at, fn }): Use => ({ kind: "read", place: from, fn, start: at, end: at }));
+    return [...spans.flatMap((span) => file.usesIn(span)), ...moved];
   }
 
   private isHookCall({ callee }: CallFact): boolean {

@@ -19,6 +19,7 @@ const activation = (line: string) =>
 export const droppedTask = mustKeep({
   id: "dropped-task",
   severity: "warning",
+  isHarmlessInTests: true,
   summary: "Nothing keeps a reference to an asyncio task.",
   explanation: `The event loop holds a task only weakly, even with \`add_done_callback\`, so it can be
 garbage-collected unfinished. It is \`info\` if a local holds the task while its function awaits.`,

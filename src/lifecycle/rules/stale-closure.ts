@@ -42,14 +42,16 @@ export const staleClosure: Rule = {
 props count too. A \`useCallback\` or \`useMemo\` with \`exhaustive-deps\` switched off is \`info\`.`,
   example: { extension: "js", bad: example("count + 1"), good: example("(last) => last + 1") },
   *check(files) {
-    for (const site of files.flatMap((file) => file.allModelled))
-      yield* site.symbol.model.keepsFirst
-        ? fromFirstRender(site)
-        : site.symbol.model.dependencies === undefined
-          ? pastUpdate(site)
-          : pastDependencies(site);
+    // Several hooks may reach one stale read.
+    for (const file of files) yield* uniqueBy(file.allModelled.flatMap(reportsOf), ({ at }) => at);
   },
 };
+
+function reportsOf(site: LibraryCall): Report[] {
+  const { keepsFirst, dependencies } = site.symbol.model;
+  if (keepsFirst) return [...fromFirstRender(site)];
+  return [...(dependencies === undefined ? pastUpdate(site) : pastDependencies(site))];
+}
 
 function* pastDependencies(hook: LibraryCall): Generator<Report> {
   const { file, call, symbol } = hook;

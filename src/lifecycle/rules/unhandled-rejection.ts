@@ -16,7 +16,7 @@ import { isSoleCallInTry } from "../paths/regions.js";
 import type { Program } from "../program.js";
 import type { Link } from "../retention/chain.js";
 import type { Report, Rule } from "../rule.js";
-import { isHandledSomewhere, targetsOf } from "../summaries/promises.js";
+import { isHandledSomewhere, isInHandledChain, targetsOf } from "../summaries/promises.js";
 import { EVIDENCE, type Rejection, rejectionAt, rejectionOf } from "../summaries/rejections.js";
 import { type CallSite, calleeName, callerOf, type FlowFile, type FunctionValue } from "../values/graph.js";
 
@@ -116,7 +116,7 @@ function lostAt(site: CallSite, program: Program): Report | undefined {
   const [loss, isInTimer, head] = [lossOf(site), isTimed(fn), { file, call: rejection.cause }];
   if (!loss || (loss.how === "stored" && !isInTimer)) return undefined;
   const isBranch = isReceiverUsedElsewhere(site);
-  const isExpected = isBranch || targetsOf(head).some(isHandledSomewhere);
+  const isExpected = isBranch || targetsOf(head).some(isHandledSomewhere) || isInHandledChain(fn);
   const isNeeded = loss.how === "late" || file.hasEffect(call, "continues");
   const isUnattended = isInTimer || (isSoleCallInTry(site) && rejection.evidence >= possible);
   const severity = severityOf(rejection, fn, program, isUnattended, [isExpected, isNeeded]);

@@ -6,6 +6,7 @@ import { graphOf } from "../paths/builder.js";
 import type { Node } from "../paths/control-flow.js";
 import { isSoleCallInTry } from "../paths/regions.js";
 import { allSuccessors, isCaught, reachable } from "../paths/search.js";
+import { constantOf } from "../values/constants.js";
 import { type CallSite, type FlowFile, type FunctionValue, isFunction } from "../values/graph.js";
 import { chainFrom, type Sink, sinksOf, sinksOfResult } from "../values/sinks.js";
 import { holdsFor } from "./summary.js";
@@ -21,6 +22,9 @@ export function targetsOf({ file, call }: CallSite): FunctionValue[] {
 
 /** The rejection handlers of a `catch`, or of a `then` with two arguments. `undefined` for any other call. */
 export function handlersAt({ file, call }: CallSite): FunctionValue[] | undefined {
+  const [last] = call.arguments.slice(-1);
+  // `catch()` and `catch(null)` pass the rejection on.
+  if (!last || constantOf(file, last) !== undefined) return undefined;
   const handling = file
     .modelled(call)
     .find(
@@ -151,6 +155,10 @@ export const isHandledSomewhere = ({ incoming }: FunctionValue): boolean =>
       (chainFrom(each).some((call) => stopsRejection({ file: each.file, call })) ||
         (isSoleCallInTry(each) && awaitsFor(each).length > 0)),
   );
+
+/** Whether a function is a link of a chain that has a rejection handler. That covers only what the link returns. */
+export const isInHandledChain = ({ incoming }: FunctionValue): boolean =>
+  incoming.some((each) => each.symbol?.model.effect === "continues" && !handlersAt(each) && hasHandler(each));
 
 /** Whether a function is the callback of a `then` or the like, so that all of it runs after a suspension. */
 export const isContinuation = ({ incoming }: FunctionValue): boolean =>

@@ -151,7 +151,8 @@ export const NAME_GUESSES = {
   constants: { javascript: /(^|\.)[A-Z][A-Z_0-9]+$/ },
   /** Members that a component borrows from outside, and that outlive it. */
   borrowedMembers: {
-    javascript: /^(props|context|\$(root|parent|store|router|events?|socket|nuxt)|events|[\w$]*([bB]us|[hH]ub))$/,
+    javascript:
+      /^(props|context|options|opts|config(uration)?|\$(root|parent|store|router|events?|socket|nuxt)|events|[\w$]*([bB]us|[hH]ub))$/,
   },
   /** Members that hold a component's own elements or route. `pageMembers` lead from an element to its page. */
   viewMembers: { javascript: /^(\$el|\$?refs|shadowRoot|nativeElement|\$?(activatedR|r)oute)$/ },

@@ -104,8 +104,13 @@ function direct(file: FlowFile) {
         const isHeld = index === 0 && holders.length > 0 && findAfter(fn, call, ({ kind }) => kind === "await");
         return reportOf(site, symbol, { isDoubtful: Boolean(isHeld) });
       }
-      if (index === 0 && !endedBy)
-        return sinks.every(({ kind }) => kind === "return") && isResultIgnored(fn) ? reportOf(site, symbol) : [];
+      if (index === 0 && !endedBy) {
+        // A helper that watches a task's end itself is made for callers that drop it. Known ones are judged there.
+        const isWatched =
+          fn.incoming.length === 0 && all.some((sink) => sink.kind === "receiver" && !keeps(file, sink));
+        const isLost = sinks.every(({ kind }) => kind === "return") && (isWatched || isResultIgnored(fn));
+        return isLost ? reportOf(site, symbol) : [];
+      }
       const exit = skippedAt(site, sinks);
       const problem = `gives ${endedBy ? `a result whose ${endedBy}` : "a cancel function that"} is not called on the way to line ${exit && lineOfExit(fn, exit)}`;
       return exit ? reportOf(site, symbol, { problem }) : [];

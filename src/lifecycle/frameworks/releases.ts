@@ -315,9 +315,10 @@ function returnsDisposer(start: LibraryCall): boolean {
   return kind === "import" || (kind !== "global" && file.movesOfResult(call).some(({ to }) => isCalled(to)));
 }
 
-/** Every ref has a `current`, so a field of a call's result is keyed by its whole path. */
+/** Every ref has a `current`, so a direct field of a call's result is keyed by its whole path. */
 function fieldNameOf(file: FlowFile, field: PlaceId): string {
-  return callsInto(file, file.slotOf(field)).length > 0 ? file.spell(field) : file.place(field).name;
+  const { base = field, name } = file.place(field);
+  return callsInto(file, base).length > 0 ? file.spell(field) : name;
 }
 
 /** Whether a class in the file inherits from one of `classes`. */

@@ -250,16 +250,19 @@ function throughTargets(site: CallSite, targets: readonly FunctionValue[]): Reje
   return found[0] && { cause: call, evidence: Math.min(found[0].evidence, remote), ...median, among: targets };
 }
 
+const throwsItself = (fn: FunctionValue) => fn.file.controls("throw", fn.id).some((jump) => !isCaught(fn, jump));
+
 /** The rejection of a `then`, `catch` or `finally`. */
 function throughContinuation(site: CallSite, visited: Set<CallFact>): Rejection | undefined {
   const { file, call } = site;
   const failures = (functions: FunctionValue[]) => functions.flatMap((fn) => rejectionOf(fn) ?? []);
   // Work that a rejection handler starts, such as a retry, has no handler of its own.
   if (stopsRejection(site)) {
-    const fails = failures(handlersAt(site) ?? []).some(
-      ({ cause, evidence }) => evidence === shown && "callee" in cause,
-    );
-    return fails ? { cause: call, evidence: shown } : undefined;
+    const handlers = handlersAt(site) ?? [];
+    const fails = failures(handlers).some(({ cause, evidence }) => evidence === shown && "callee" in cause);
+    // To throw at the end of a chain is to ask for an unhandled rejection. Elsewhere it is meant for the caller.
+    const passesOn = call.usage !== "discarded" && handlers.some(throwsItself);
+    return fails || passesOn ? { cause: call, evidence: fails ? shown : likely } : undefined;
   }
   const { base } = file.place(call.callee);
   if (base === undefined || file.modelled(call).some(({ guessed }) => !guessed)) return undefined;
@@ -283,6 +286,10 @@ function throughElements(site: CallSite, visited: Set<CallFact>): Rejection | un
 }
 
 function elementsOf(file: FlowFile, list: PlaceId | undefined): PlaceId[] {
-  const moves = list === undefined ? [] : file.within(file.place(list).owner, "moves");
-  return moves.flatMap(({ to, from }) => (file.place(to).base === list && file.place(to).name === ELEMENT ? from : []));
+  if (list === undefined) return [];
+  const written = file
+    .within(file.place(list).owner, "moves")
+    .flatMap(({ to, from }) => (file.place(to).base === list && file.place(to).name === ELEMENT ? from : []));
+  const pushes = file.callsOn(list).filter((call) => file.hasEffect(call, "stores"));
+  return [...written, ...pushes.flatMap((call) => call.arguments.flatMap(({ place }) => place ?? []))];
 }

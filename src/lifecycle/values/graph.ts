@@ -185,9 +185,11 @@ export class FlowFile extends FactIndex {
     return this.#invocations.get(call) ?? [];
   }
 
-  /** The models that apply to a call. A guess is discarded once the callee resolves to project code. */
+  /** The models that apply to a call. A guess, except of a hook, is discarded once the callee resolves to project code. */
   modelled(call: CallFact): readonly LibraryCall[] {
-    return this.libraryCalls.get(call)?.filter(({ guessed }) => !guessed || !this.isResolved(call)) ?? NO_CALLS;
+    const holds = ({ guessed, symbol }: LibraryCall) =>
+      !guessed || symbol.model.dependencies !== undefined || !this.isResolved(call);
+    return this.libraryCalls.get(call)?.filter(holds) ?? NO_CALLS;
   }
 
   modelsOf(call: CallFact): SymbolModel[] {

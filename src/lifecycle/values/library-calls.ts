@@ -1,6 +1,6 @@
 // Applies library models to calls, adding the edges that each model describes.
 import { type LibrarySymbol, namesLike } from "../../languages/library.js";
-import { callbackArguments, isLate } from "../../languages/library-model.js";
+import { callbackArguments, isLate, selectArguments } from "../../languages/library-model.js";
 import { append } from "../../model/collections.js";
 import { ELEMENT } from "../../syntax/flow-facts.js";
 import { stringOf } from "./constants.js";
@@ -41,15 +41,23 @@ export class LibraryCalls {
     return kind === "field" || symbol?.model.bare ? symbol : undefined;
   }
 
-  /** Applies `*.method` models to the calls that neither resolve nor have a model. */
+  /**
+   * Applies `*.method` models to the calls that neither resolve nor have a model. A project's own hook gets one too,
+   * since what it does with a dependency list cannot be seen in the flow of values.
+   */
   guess(file: FlowFile): void {
     for (const call of file.flow.calls) {
-      if (file.isResolved(call) || file.libraryCalls.has(call)) continue;
       const site = { file, call };
+      if (file.libraryCalls.has(call) || (file.isResolved(call) && !this.passesDependencies(site))) continue;
       const symbol = this.guessFor(site) ?? this.fallbackGuessFor(site);
       if (symbol) this.apply(site, symbol, true);
       else deriveThrough(site, this.solver.graph);
     }
+  }
+
+  private passesDependencies(site: CallSite): boolean {
+    const { arguments: given } = site.call;
+    return given.length > 1 && selectArguments(this.guessFor(site)?.model.dependencies, given).length > 0;
   }
 
   /**

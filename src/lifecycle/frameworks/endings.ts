@@ -135,7 +135,9 @@ export function settlementOf(start: LibraryCall, stops: Stops, executor: Functio
     const before = reachable(fn === callerOf(start) ? graph.nodesOf(start.call) : [graph.entry], orFailing);
     const nodes = graph.nodesOf(event).filter((node) => before.has(node));
     if (!reachable(nodes, onward).has(graph.exit)) return false;
-    const opens = (each: Invocation) => isOpen(callerOf(each), each.call, Boolean(each.symbol), new Set([...seen, fn]));
+    // Another file cannot release it, so its call counts as an unknown caller's.
+    const opens = (each: Invocation) =>
+      each.file !== file || isOpen(callerOf(each), each.call, Boolean(each.symbol), new Set([...seen, fn]));
     return fn === callerOf(start) || fn.incoming.length === 0 || fn.incoming.some(opens);
   };
   // With a release in sight, a `resolve` that is stored may be called together with it.

@@ -7,7 +7,7 @@ import type { Node } from "../paths/control-flow.js";
 import { isSoleCallInTry } from "../paths/regions.js";
 import { allSuccessors, isCaught, reachable } from "../paths/search.js";
 import { constantOf } from "../values/constants.js";
-import { type CallSite, type FlowFile, type FunctionValue, isFunction } from "../values/graph.js";
+import { type CallSite, callerOf, encloses, type FlowFile, type FunctionValue, isFunction } from "../values/graph.js";
 import { chainFrom, type Sink, sinksOf, sinksOfResult } from "../values/sinks.js";
 import { holdsFor } from "./summary.js";
 
@@ -157,8 +157,13 @@ export const isHandledSomewhere = ({ incoming }: FunctionValue): boolean =>
   );
 
 /** Whether a function is a link of a chain that has a rejection handler. That covers only what the link returns. */
-export const isInHandledChain = ({ incoming }: FunctionValue): boolean =>
-  incoming.some((each) => each.symbol?.model.effect === "continues" && !handlersAt(each) && hasHandler(each));
+export const isInHandledChain: (fn: FunctionValue) => boolean = holdsFor((fn) =>
+  fn.incoming.some((each) =>
+    each.symbol
+      ? each.symbol.model.effect === "continues" && !handlersAt(each) && hasHandler(each)
+      : encloses(callerOf(each), fn) && isInHandledChain(callerOf(each)),
+  ),
+);
 
 /** Whether a function is the callback of a `then` or the like, so that all of it runs after a suspension. */
 export const isContinuation = ({ incoming }: FunctionValue): boolean =>

@@ -9,6 +9,7 @@ import { calleePathOf, originOf } from "../values/definitions.js";
 import {
   type CallSite,
   calleeName,
+  encloses,
   type FlowFile,
   type FunctionValue,
   type Invocation,
@@ -19,7 +20,7 @@ import { hasLifetime } from "../values/short-lived.js";
 import { isSettledBy, usageOf } from "../values/sinks.js";
 import { returnsPromise } from "./promise-inference.js";
 import { handlersAt, stopsRejection, targetsOf } from "./promises.js";
-import { Summary } from "./summary.js";
+import { holdsFor, Summary } from "./summary.js";
 
 /** The evidence that a promise can reject, weakest first. */
 export const EVIDENCE = {
@@ -97,7 +98,8 @@ const causes: Summary<Rejection[]> = new Summary(
 
 /** Whether a method only throws, to make its subclasses override it. */
 const isAbstract = ({ file, id }: FunctionValue, jump: Jump) =>
-  file.unitOf(id)?.role === "method" && file.within(id, "calls").every((call) => isIn(jump, call));
+  file.unitOf(id)?.role === "method" &&
+  file.within(id, "calls").every((call) => isIn(jump, call) || file.looksLike("trivialCalls", file.spell(call.callee)));
 
 /** Whether a call is of a method that is not async, not a library's, and not logging. */
 function isPlainWork(file: FlowFile, call: CallFact): boolean {
@@ -189,7 +191,8 @@ export function rejectionAt(site: CallSite, visited = new Set<CallFact>()): Reje
   if (file.modelSays(call, "joins") && !file.modelSays(call, "settles")) return throughElements(site, visited);
   if (file.hasEffect(call, "continues")) return throughContinuation(site, visited);
   if (file.isResolved(call) || cannotReject(site)) return undefined;
-  const isWaitedFor = ["awaited", "returned"].includes(usageOf(site));
+  const isContinued = file.callsOn(call.results[0] ?? -1).some((next) => file.hasEffect(next, "continues"));
+  const isWaitedFor = isContinued || ["awaited", "returned"].includes(usageOf(site));
   // A lock, a queue or a span that is given async work fails when the work does.
   const work = isWaitedFor ? functionsPassed(site).filter(({ fact }) => fact.async) : [];
   if (work.length > 0 && file.modelled(call).length === 0 && outwardness(file, call) === 0)
@@ -250,7 +253,14 @@ function throughTargets(site: CallSite, targets: readonly FunctionValue[]): Reje
   return found[0] && { cause: call, evidence: Math.min(found[0].evidence, remote), ...median, among: targets };
 }
 
-const throwsItself = (fn: FunctionValue) => fn.file.controls("throw", fn.id).some((jump) => !isCaught(fn, jump));
+/** Whether a `throw` that is written inside a function can leave it. */
+const throwsItself: (fn: FunctionValue) => boolean = holdsFor(
+  (fn) =>
+    fn.file.controls("throw", fn.id).some((jump) => !isCaught(fn, jump)) ||
+    fn.outgoing.some(
+      ({ symbol, call, target }) => !symbol && encloses(fn, target) && !isCaught(fn, call) && throwsItself(target),
+    ),
+);
 
 /** The rejection of a `then`, `catch` or `finally`. */
 function throughContinuation(site: CallSite, visited: Set<CallFact>): Rejection | undefined {

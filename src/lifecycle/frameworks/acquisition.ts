@@ -106,7 +106,7 @@ export class Acquisition {
     const isOwn = (place: PlaceId) =>
       file.place(file.slotOf(place)).owner >= callback.id && file.valuesOf(place).some(isFunction);
     const called = file.callsIn(callback.fact).map(({ callee }) => callee);
-    return called.filter((place) => !isOwn(place) && !file.looksLike("trivialCalls", file.spell(place)));
+    return called.filter((place) => !isOwn(place) && !file.isTrivial(place));
   }
 
   calls(guess: Guess): boolean {

@@ -34,7 +34,7 @@ export function escapeOf(analysis: Analysis, fn: FunctionValue): Escape | undefi
   // A later call in the function may run the closure, or wait for it.
   const isLast = !isFollowedBy(
     (call) =>
-      !file.looksLike("trivialCalls", file.spell(call.callee)) &&
+      !file.isTrivial(call.callee) &&
       !file.modelsOf(call).some(({ effect = "calls" }) => effect !== "calls") &&
       !seemsToKeep(file, call),
   );

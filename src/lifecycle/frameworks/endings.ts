@@ -122,8 +122,7 @@ export function settlementOf(start: LibraryCall, stops: Stops, executor: Functio
   const firesOnce = isOneShot(start) || file.looksLike("failureEvents", eventKeyOf(start));
   const isSpent = (event: Event) => firesOnce && isWritten(event);
   const mayFail = ({ kind, event }: Node) =>
-    kind === "await" ||
-    (kind === "call" && event !== start.call && !file.looksLike("trivialCalls", file.spell(event.callee)));
+    kind === "await" || (kind === "call" && event !== start.call && !file.isTrivial(event.callee));
   const isOpen = (fn: FunctionValue, event: Event, isLater: boolean, seen: ReadonlySet<FunctionValue>): boolean => {
     if (isSpent(event) || seen.has(fn)) return false;
     // What the executor hands on runs later, whichever it does first.

@@ -221,9 +221,7 @@ export class Releases {
   private get escaped(): Set<Value> {
     const { file } = this;
     const isUnknown = (call: CallFact) =>
-      !file.isResolved(call) &&
-      file.modelsOf(call).every(({ setsState }) => setsState) &&
-      !file.looksLike("trivialCalls", file.spell(call.callee));
+      !file.isResolved(call) && file.modelsOf(call).every(({ setsState }) => setsState) && !file.isTrivial(call.callee);
     const withFields = (value: Value) =>
       value.kind === "object" ? [value, ...[...value.fields.values()].flatMap(({ values }) => values)] : value;
     this.#escaped ??= new Set([

@@ -52,7 +52,7 @@ export function repeatingLoops(fn: FunctionValue, event: Event): Loop[] {
 
 /** Whether a call is the only real work in a `try`, which shows that its author relies on the `catch`. */
 export function isSoleCallInTry({ file, call }: CallSite): boolean {
-  const isOther = (each: CallFact) => !isIn(call, each) && !file.looksLike("trivialCalls", file.spell(each.callee));
+  const isOther = (each: CallFact) => !isIn(call, each) && !file.isTrivial(each.callee);
   const holdsOnlyIt = ({ body, handlers }: Try) =>
     handlers.length > 0 && isIn(body, call) && !file.callsIn(body).some((each) => each.fn === call.fn && isOther(each));
   return file.controls("try", call.fn).some(holdsOnlyIt);

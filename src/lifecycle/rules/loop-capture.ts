@@ -81,8 +81,7 @@ function isAssignedForTask({ file, fn, home, event }: Closure, loop: Loop, slot:
   const goesOn = findAfter(
     home,
     start.call,
-    (node) =>
-      node.kind === "await" || (node.kind === "call" && !file.looksLike("trivialCalls", file.spell(node.event.callee))),
+    (node) => node.kind === "await" || (node.kind === "call" && !file.isTrivial(node.event.callee)),
     leaves(loop),
   );
   return !goesOn && file.movesInto(slot).some((move) => isIn(loop.body, move));

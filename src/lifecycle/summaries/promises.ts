@@ -22,16 +22,16 @@ export function targetsOf({ file, call }: CallSite): FunctionValue[] {
 
 /** The rejection handlers of a `catch`, or of a `then` with two arguments. `undefined` for any other call. */
 export function handlersAt({ file, call }: CallSite): FunctionValue[] | undefined {
-  const [last] = call.arguments.slice(-1);
-  // `catch()` and `catch(null)` pass the rejection on.
-  if (!last || constantOf(file, last) !== undefined) return undefined;
   const handling = file
     .modelled(call)
     .find(
       ({ symbol: { model } }) =>
         model.catches || (model.effect === "continues" && model.passes && call.arguments.length > 1),
     );
-  return handling && (handling.subjects.at(-1)?.values.filter(isFunction) ?? []);
+  const last = call.arguments.at(-1);
+  // `catch()` and `catch(null)` pass the rejection on.
+  if (!handling || !last || constantOf(file, last) !== undefined) return undefined;
+  return handling.subjects.at(-1)?.values.filter(isFunction) ?? [];
 }
 
 /** Whether no path through a function returns normally. */

@@ -99,14 +99,14 @@ const causes: Summary<Rejection[]> = new Summary(
 /** Whether a method only throws, to make its subclasses override it. */
 const isAbstract = ({ file, id }: FunctionValue, jump: Jump) =>
   file.unitOf(id)?.role === "method" &&
-  file.within(id, "calls").every((call) => isIn(jump, call) || file.looksLike("trivialCalls", file.spell(call.callee)));
+  file.within(id, "calls").every((call) => isIn(jump, call) || file.isTrivial(call.callee));
 
 /** Whether a call is of a method that is not async, not a library's, and not logging. */
 function isPlainWork(file: FlowFile, call: CallFact): boolean {
   const isMethod = file.place(call.callee).base !== undefined && file.rootKindOf(call.callee) !== "global";
   const isAsync = targetsOf({ file, call }).some(({ fact }) => fact.async);
   const isOfLibrary = file.modelled(call).length > 0 || file.valuesOf(file.slotOf(call.callee)).some(hasLifetime);
-  return isMethod && !isAsync && !isOfLibrary && !file.looksLike("trivialCalls", file.spell(call.callee));
+  return isMethod && !isAsync && !isOfLibrary && !file.isTrivial(call.callee);
 }
 
 /** The strongest evidence that a function's promise can reject. */
@@ -191,11 +191,9 @@ export function rejectionAt(site: CallSite, visited = new Set<CallFact>()): Reje
   if (file.modelSays(call, "joins") && !file.modelSays(call, "settles")) return throughElements(site, visited);
   if (file.hasEffect(call, "continues")) return throughContinuation(site, visited);
   if (file.isResolved(call) || cannotReject(site)) return undefined;
-  const isContinued = file.callsOn(call.results[0] ?? -1).some((next) => file.hasEffect(next, "continues"));
-  const isWaitedFor = isContinued || ["awaited", "returned"].includes(usageOf(site));
   // A lock, a queue or a span that is given async work fails when the work does.
-  const work = isWaitedFor ? functionsPassed(site).filter(({ fact }) => fact.async) : [];
-  if (work.length > 0 && file.modelled(call).length === 0 && outwardness(file, call) === 0)
+  const work = functionsPassed(site).filter(({ fact }) => fact.async);
+  if (work.length > 0 && isResultAwaited(site) && file.modelled(call).length === 0 && outwardness(file, call) === 0)
     return strongest(work.map((fn) => below(call, fn, rejectionOf(fn))));
   const found = { cause: call, evidence: unknown };
   const sign = returnsPromise(site);
@@ -203,6 +201,13 @@ export function rejectionAt(site: CallSite, visited = new Set<CallFact>()): Reje
   const { evidence } = asPromise(file, found);
   // Any code may stand behind an interface. `void` shows a promise too, but also that its author expects no trouble.
   return { cause: call, evidence: sign === "declared" ? Math.max(evidence, likely) : sign ? evidence : evidence - 1 };
+}
+
+/** Whether a call's result is awaited, returned or continued. */
+function isResultAwaited(site: CallSite): boolean {
+  const { file, call } = site;
+  const isContinued = file.callsOn(call.results[0] ?? -1).some((next) => file.hasEffect(next, "continues"));
+  return isContinued || ["awaited", "returned"].includes(usageOf(site));
 }
 
 function cannotReject({ file, call }: CallSite): boolean {

@@ -187,9 +187,11 @@ export class FlowFile extends FactIndex {
 
   /** The models that apply to a call. A guess, except of a hook, is discarded once the callee resolves to project code. */
   modelled(call: CallFact): readonly LibraryCall[] {
-    const holds = ({ guessed, symbol }: LibraryCall) =>
-      !guessed || symbol.model.dependencies !== undefined || !this.isResolved(call);
-    return this.libraryCalls.get(call)?.filter(holds) ?? NO_CALLS;
+    const all = this.libraryCalls.get(call);
+    if (!all) return NO_CALLS;
+    return all.filter(
+      ({ guessed, symbol }) => !guessed || symbol.model.dependencies !== undefined || !this.isResolved(call),
+    );
   }
 
   modelsOf(call: CallFact): SymbolModel[] {
@@ -211,6 +213,11 @@ export class FlowFile extends FactIndex {
       .flatMap((call) => this.modelled(call))
       .sort((a, b) => a.call.start - b.call.start);
     return this.#allModelled;
+  }
+
+  /** Whether a callee is one such as a logger, whose call is no work of its own. */
+  isTrivial(callee: PlaceId): boolean {
+    return this.looksLike("trivialCalls", this.spell(callee));
   }
 
   isResolved({ callee }: CallFact): boolean {
